@@ -1,0 +1,26 @@
+add_executable(penna-bench
+    arguments.c
+    bench.c
+    fft.c
+    fields.c
+    host.c
+    info.c
+    main.c
+    race.c
+    report.c
+    signal.c
+    transpose.c)
+target_include_directories(penna-bench PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(penna-bench PRIVATE penna m)
+target_compile_definitions(penna-bench PRIVATE _GNU_SOURCE
+    BENCH_HAVE_CUDA=$<BOOL:${PENNA_HAVE_CUDA}> BENCH_HAVE_FFTW_MPI=$<BOOL:${FFTW_MPI_FOUND}>)
+penna_warn(penna-bench)
+
+if(PENNA_HAVE_CUDA)
+    target_sources(penna-bench PRIVATE cuda.c rival_cufft.c)
+    target_link_libraries(penna-bench PRIVATE CUDA::cudart_static CUDA::cufft)
+endif()
+if(FFTW_MPI_FOUND)
+    target_sources(penna-bench PRIVATE rival_fftw.c)
+    target_link_libraries(penna-bench PRIVATE FFTW::mpi)
+endif()

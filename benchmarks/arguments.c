@@ -1,0 +1,160 @@
+#include "benchmarks/arguments.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *const memory_names[] = {"auto", "host", "cuda", NULL};
+const char *const type_names[] = {"f32", "f64", "c64", "c128", NULL};
+const char *const layout_names[] = {"natural", "contiguous", NULL};
+const char *const arrays_names[] = {"heap", "registered", "plain", NULL};
+
+const char usage[] =
+    "usage: mpirun -n N penna-bench COMMAND [OPTION...]\n"
+    "\n"
+    "  fft        one direction of a 3D FFT; f32 and f64 are real to complex\n"
+    "  transpose  one X-Y-Z-Y-X cycle\n"
+    "  info       what was built, what was found, and why anything was passed over\n"
+    "\n"
+    "  --dims 512x512x512               or 512, or 512,256,128 (256 on a GPU, 128 on the host)\n"
+    "  --ranks 2x2                      rows and columns (chosen by Penna)\n"
+    "  --type f32|f64|c64|c128          (c128)\n"
+    "  --memory auto|host|cuda          (auto: cuda if every rank has a GPU)\n"
+    "  --backend auto|all|NAME          (auto)\n"
+    "  --layout natural|contiguous      x fastest, or each pencil's own axis (natural)\n"
+    "  --arrays heap|registered|plain   (heap)\n"
+    "  --in-place\n"
+    "  --fields N                       in each call (1)\n"
+    "  --samples N                      of which the median is taken (11)\n"
+    "  --alone                          time no limit or peer beside Penna\n"
+    "  --json                           one object a line\n";
+
+/** Reads up to @p most positive numbers, with x or a comma between them. Returns how many, or 0. */
+static int parse_numbers(const char *text, int64_t numbers[], int most, int64_t largest)
+{
+    for (int count = 0; count < most && isdigit((unsigned char)*text); count++) {
+        char *end = NULL;
+
+        errno = 0;
+        numbers[count] = strtoll(text, &end, 10);
+        if (errno != 0 || numbers[count] < 1 || numbers[count] > largest)
+            break;
+        if (*end == '\0')
+            return count + 1;
+        if (!strchr("xX,", *end))
+            break;
+        text = end + 1;
+    }
+    return 0;
+}
+
+/** One number is a cube, and two are a plane. */
+static bool parse_dims(const char *text, int64_t dims[3])
+{
+    const int count = parse_numbers(text, dims, 3, INT64_MAX);
+
+    if (count == 1)
+        dims[1] = dims[2] = dims[0];
+    if (count == 2)
+        dims[2] = 1;
+    return count > 0;
+}
+
+static bool parse_choice(const char *text, const char *const names[], int *choice)
+{
+    for (*choice = 0; names[*choice]; ++*choice)
+        if (strcmp(text, names[*choice]) == 0)
+            return true;
+    return false;
+}
+
+static bool *find_flag(const char *name, struct arguments *arguments)
+{
+    const struct {
+        const char *name;
+        bool *flag;
+    } flags[] = {
+        {"--in-place", &arguments->in_place}, {"--alone", &arguments->alone}, {"--json", &arguments->json},
+        {"--help", &arguments->help},         {"-h", &arguments->help},
+    };
+
+    for (size_t i = 0; i < sizeof flags / sizeof *flags; i++)
+        if (strcmp(name, flags[i].name) == 0)
+            return flags[i].flag;
+    return NULL;
+}
+
+/** What the option @p name takes, or NULL if there is no such option. Sets @p valid. */
+static const char *parse_option(const char *name, const char *value, struct arguments *arguments, bool *valid)
+{
+    const struct {
+        const char *name;
+        const char *takes;
+        const char *const *choices;
+        int *choice;
+        int64_t *numbers;
+        int count;
+    } options[] = {
+        {"--type", "f32, f64, c64 or c128", type_names, &arguments->type, NULL, 0},
+        {"--memory", "auto, host or cuda", memory_names, &arguments->memory, NULL, 0},
+        {"--layout", "natural or contiguous", layout_names, &arguments->layout, NULL, 0},
+        {"--arrays", "heap, registered or plain", arrays_names, &arguments->arrays, NULL, 0},
+        {"--ranks", "rows and columns, such as 2x2", NULL, NULL, arguments->ranks, 2},
+        {"--fields", "a positive number", NULL, NULL, &arguments->fields, 1},
+        {"--width", "a positive number", NULL, NULL, &arguments->width, 1},
+        {"--samples", "a positive number", NULL, NULL, &arguments->samples, 1},
+    };
+
+    if (strcmp(name, "--dims") == 0) {
+        *valid = parse_dims(value, arguments->dims);
+        return "sizes such as 512, 512x256x128 or 512,256,128";
+    }
+    if (strcmp(name, "--backend") == 0) {
+        arguments->backend = value;
+        *valid = *value != '\0';
+        return "auto, all or a backend's name";
+    }
+    for (size_t i = 0; i < sizeof options / sizeof *options; i++) {
+        if (strcmp(name, options[i].name) != 0)
+            continue;
+        *valid = options[i].choices
+                     ? parse_choice(value, options[i].choices, options[i].choice)
+                     : parse_numbers(value, options[i].numbers, options[i].count, 1 << 24) == options[i].count;
+        return options[i].takes;
+    }
+    return NULL;
+}
+
+bool arguments_parse(int count, char *const words[], struct arguments *arguments, char *error, size_t bytes)
+{
+    *arguments = (struct arguments){.backend = "auto", .type = -1, .fields = 1, .width = 1, .samples = 11};
+    for (int i = 1; i < count; i++) {
+        const char *equals = strchr(words[i], '=');
+        bool *flag = find_flag(words[i], arguments);
+        bool valid = false;
+        char name[64];
+
+        if (flag) {
+            *flag = true;
+            continue;
+        }
+        if (words[i][0] != '-' && !arguments->command) {
+            arguments->command = words[i];
+            continue;
+        }
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(words[i], "="), words[i]);
+        const char *value = equals ? equals + 1 : "";
+        if (!equals && i + 1 < count)
+            value = words[++i];
+        const char *takes = parse_option(name, value, arguments, &valid);
+        if (!takes)
+            snprintf(error, bytes, "%s is not an option", name);
+        else if (!valid)
+            snprintf(error, bytes, "%s is \"%s\", and takes %s", name, value, takes);
+        if (!valid)
+            return false;
+    }
+    return true;
+}

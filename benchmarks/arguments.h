@@ -1,0 +1,42 @@
+/* penna-bench's command line. */
+#ifndef BENCHMARKS_ARGUMENTS_H
+#define BENCHMARKS_ARGUMENTS_H
+
+#include <penna.h>
+#include <stdbool.h>
+
+enum { MEMORY_AUTO, MEMORY_HOST, MEMORY_CUDA };
+enum { TYPE_F32, TYPE_F64, TYPE_C64, TYPE_C128 };
+enum { LAYOUT_NATURAL, LAYOUT_CONTIGUOUS };
+enum { ARRAYS_HEAP, ARRAYS_REGISTERED, ARRAYS_PLAIN };
+
+/* The spellings of those, each list ending in NULL. */
+extern const char *const memory_names[];
+extern const char *const type_names[];
+extern const char *const layout_names[];
+extern const char *const arrays_names[];
+
+struct arguments {
+    const char *command;
+    int64_t dims[3];  /* 0 if not given */
+    int64_t ranks[2]; /* likewise */
+    const char *backend;
+    int memory;
+    int type; /* -1 if not given */
+    int layout;
+    int arrays;
+    int64_t fields;
+    int64_t width;
+    int64_t samples;
+    bool in_place;
+    bool alone;
+    bool json;
+    bool help;
+};
+
+extern const char usage[];
+
+/** False, with a message in @p error, if the line is malformed. */
+bool arguments_parse(int count, char *const words[], struct arguments *arguments, char *error, size_t bytes);
+
+#endif

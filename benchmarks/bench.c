@@ -1,0 +1,162 @@
+#include "benchmarks/bench.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* In the order that "auto" tries them. */
+static const struct machine *const machines[] = {
+#if BENCH_HAVE_CUDA
+    &machine_cuda,
+#endif
+    &machine_host,
+};
+
+bool everywhere(bool holds)
+{
+    int all = holds;
+
+    MPI_Allreduce(MPI_IN_PLACE, &all, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
+    return all && holds;
+}
+
+__attribute__((format(printf, 1, 0))) static void complain(const char *format, va_list arguments)
+{
+    char text[1024];
+
+    vsnprintf(text, sizeof text, format, arguments);
+    fprintf(stderr, "penna-bench: %s\n", text);
+}
+
+void bench_exit(int code, const char *format, ...)
+{
+    va_list arguments;
+    int rank = 0;
+
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    va_start(arguments, format);
+    if (rank == 0)
+        complain(format, arguments);
+    va_end(arguments);
+    MPI_Finalize();
+    exit(code);
+}
+
+void bench_abort(const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    complain(format, arguments);
+    va_end(arguments);
+    MPI_Abort(MPI_COMM_WORLD, EXIT_FAILED);
+    exit(EXIT_FAILED);
+}
+
+void must(penna_status status)
+{
+    if (status != PENNA_OK)
+        bench_abort("%s", penna_error_message());
+}
+
+void set_up(penna_status status)
+{
+    if (status == PENNA_TIMED_OUT)
+        must(status);
+    if (status != PENNA_OK)
+        bench_exit(status == PENNA_INVALID_ARGUMENT ? EXIT_USAGE : EXIT_FAILED, "%s", penna_error_message());
+}
+
+bool planned(const struct bench *bench, const char *backend, penna_status status)
+{
+    if (status != PENNA_UNSUPPORTED || strcmp(bench->arguments.backend, "all") != 0)
+        set_up(status);
+    else if (bench->rank == 0)
+        fprintf(stderr, "penna-bench: passed over %s: %s\n", backend, penna_error_message());
+    return status == PENNA_OK;
+}
+
+void *must_allocate(size_t count, size_t size)
+{
+    void *memory = calloc(count ? count : 1, size);
+
+    if (!memory)
+        bench_abort("out of host memory for %zu items of %zu bytes", count, size);
+    return memory;
+}
+
+static int place_on_node(void)
+{
+    MPI_Comm node = MPI_COMM_NULL;
+    int place = 0;
+
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+    MPI_Comm_rank(node, &place);
+    MPI_Comm_free(&node);
+    return place;
+}
+
+void bench_open(struct bench *bench)
+{
+    const int wanted = bench->arguments.memory;
+    const int place = place_on_node();
+    penna_context_options options = {.size = sizeof options};
+
+    MPI_Comm_rank(MPI_COMM_WORLD, &bench->rank);
+    options.memory = wanted == MEMORY_CUDA ? PENNA_MEMORY_CUDA : PENNA_MEMORY_HOST;
+    for (size_t i = 0; i < sizeof machines / sizeof(void *) && !bench->machine; i++)
+        if ((wanted == MEMORY_AUTO || machines[i]->memory == options.memory) &&
+            everywhere(machines[i]->open(place, &bench->stream)))
+            bench->machine = machines[i];
+    if (bench->machine)
+        options.memory = bench->machine->memory;
+    set_up(penna_context_create(MPI_COMM_WORLD, &options, &bench->context)); /* says why, if there is no GPU */
+    if (!bench->machine)
+        bench_exit(EXIT_FAILED, "a rank has no GPU");
+}
+
+void bench_make_grid(struct bench *bench, int default_type)
+{
+    static const penna_type types[] = {PENNA_F32, PENNA_F64, PENNA_C64, PENNA_C128};
+    struct arguments *arguments = &bench->arguments;
+    penna_grid_options options = {
+        .size = sizeof options,
+        .ranks = {(int32_t)arguments->ranks[0], (int32_t)arguments->ranks[1]},
+    };
+
+    if (arguments->fields > PENNA_MAX_FIELDS)
+        bench_exit(EXIT_USAGE, "--fields is %lld, and takes at most %d", (long long)arguments->fields, PENNA_MAX_FIELDS);
+    arguments->type = arguments->type < 0 ? default_type : arguments->type;
+    bench->type = types[arguments->type];
+    bench->element = penna_type_size(bench->type);
+    bench->fields = (int)arguments->fields;
+    for (int axis = 0; axis < 3; axis++)
+        options.dims[axis] = arguments->dims[axis] ? arguments->dims[axis] : bench->machine->default_size;
+    set_up(penna_grid_create(bench->context, &options, &bench->grid));
+    bench->grid_info.size = sizeof bench->grid_info;
+    must(penna_grid_query(bench->grid, &bench->grid_info));
+}
+
+penna_layout *bench_pencil(const struct bench *bench, penna_grid *grid, int axis, int64_t width)
+{
+    const int fastest = bench->arguments.layout == LAYOUT_CONTIGUOUS ? axis : PENNA_X;
+    const penna_layout_options options = {
+        .size = sizeof options,
+        .order = {fastest, (fastest + 1) % 3, (fastest + 2) % 3},
+        .halo_low = {width, width, width},
+        .halo_high = {width, width, width},
+    };
+    penna_layout *layout = NULL;
+
+    set_up(penna_layout_pencil(grid, axis, &options, &layout));
+    return layout;
+}
+
+penna_layout_info bench_layout_info(const penna_layout *layout)
+{
+    penna_layout_info info = {.size = sizeof info};
+
+    must(penna_layout_query(layout, PENNA_THIS_RANK, &info));
+    return info;
+}

@@ -1,0 +1,55 @@
+/* One run of penna-bench: its context and grid, and how it ends when something fails. */
+#ifndef BENCHMARKS_BENCH_H
+#define BENCHMARKS_BENCH_H
+
+#include "benchmarks/arguments.h"
+#include "benchmarks/machine.h"
+
+enum { EXIT_WRONG = 1, EXIT_USAGE = 2, EXIT_FAILED = 3 };
+
+struct bench {
+    struct arguments arguments;
+    const struct machine *machine;
+    penna_stream stream;
+    penna_context *context;
+    penna_grid *grid;
+    penna_grid_info grid_info;
+    penna_type type;
+    size_t element;
+    int fields;
+    int rank;
+};
+
+/** Opens the context. */
+void bench_open(struct bench *bench);
+
+/** Fills in the arguments' defaults, and makes the grid. */
+void bench_make_grid(struct bench *bench, int default_type);
+
+/** A grid's pencils in the order that the arguments ask for, with a halo of @p width. */
+penna_layout *bench_pencil(const struct bench *bench, penna_grid *grid, int axis, int64_t width);
+
+penna_layout_info bench_layout_info(const penna_layout *layout);
+
+/** Whether @p holds on every rank. */
+bool everywhere(bool holds);
+
+/** Collective. Says why once, and ends the program. */
+__attribute__((format(printf, 2, 3))) _Noreturn void bench_exit(int code, const char *format, ...);
+
+/** The same, for a failure that the other ranks may know nothing of. */
+__attribute__((format(printf, 1, 2))) _Noreturn void bench_abort(const char *format, ...);
+
+/** Ends the program if a set-up call has failed. */
+void set_up(penna_status status);
+
+/** Whether to go on after planning. With `--backend all`, one that cannot run is passed over with a word. */
+bool planned(const struct bench *bench, const char *backend, penna_status status);
+
+/** Ends the program if any other call has. */
+void must(penna_status status);
+
+/** Zeroed host memory. */
+void *must_allocate(size_t count, size_t size);
+
+#endif

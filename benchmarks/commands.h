@@ -1,0 +1,11 @@
+/* penna-bench's commands. Each returns whether the answers were right, or there were none to check. */
+#ifndef BENCHMARKS_COMMANDS_H
+#define BENCHMARKS_COMMANDS_H
+
+#include "benchmarks/bench.h"
+
+bool bench_fft(const struct bench *bench, const char *backend);
+bool bench_transpose(const struct bench *bench, const char *backend);
+bool bench_info(const struct bench *bench, const char *backend);
+
+#endif

@@ -1,0 +1,158 @@
+#include "benchmarks/commands.h"
+#include "benchmarks/report.h"
+#include "benchmarks/rival.h"
+#include "benchmarks/signal.h"
+
+#include <math.h>
+#include <stdio.h>
+
+static const struct rival *const rivals[] = {
+#if BENCH_HAVE_CUDA
+    &rival_cufft,
+#endif
+#if BENCH_HAVE_FFTW_MPI
+    &rival_fftw,
+#endif
+    NULL,
+};
+
+struct round_trip {
+    const struct bench *bench;
+    penna_plan *plan;
+    struct signal signal;
+    struct signal spectrum;
+    struct fields buffers[3];
+    const struct fields *stops[3]; /* the input, the spectrum, and the way back */
+};
+
+static void go(const struct round_trip *trip, bool backward)
+{
+    must((backward ? penna_fft_backward : penna_fft_forward)(trip->plan, trip->bench->fields,
+                                                             trip->stops[backward]->arrays,
+                                                             trip->stops[backward + 1]->arrays, trip->bench->stream));
+}
+
+static void run(void *trip)
+{
+    go(trip, false);
+    go(trip, true);
+}
+
+/** In place, the work is done on a copy of the input. */
+static void reset(void *state)
+{
+    const struct round_trip *trip = state;
+
+    for (int field = 0; field < trip->bench->fields; field++)
+        trip->bench->machine->copy(trip->buffers[1].arrays[field], trip->buffers[0].arrays[field],
+                                   signal_bytes(&trip->signal), trip->bench->stream);
+}
+
+static double cells_of(const struct bench *bench)
+{
+    return (double)(bench->grid_info.dims[0] * bench->grid_info.dims[1] * bench->grid_info.dims[2]);
+}
+
+static void check(struct round_trip *trip, struct result *result)
+{
+    const struct bench *bench = trip->bench;
+    const double tolerance = trip->signal.single ? 5e-6 : 1e-13;
+
+    signal_write(bench, &trip->signal, &trip->buffers[0]);
+    fields_poison(bench, trip->stops[1]);
+    fields_poison(bench, trip->stops[2]);
+    if (bench->arguments.in_place)
+        reset(trip);
+    go(trip, false);
+    result->error = signal_error(bench, &trip->spectrum, 1, trip->stops[1]);
+    go(trip, true);
+    result->verified =
+        signal_error(bench, &trip->signal, cells_of(bench), trip->stops[2]) < tolerance && result->error < tolerance;
+}
+
+static void time_it(struct round_trip *trip, struct result *result)
+{
+    const struct bench *bench = trip->bench;
+    const struct rival *const *rival = rivals;
+    struct runner runners[2] = {{.run = run, .reset = bench->arguments.in_place ? reset : NULL, .state = trip}};
+
+    while (*rival && (*rival)->memory != bench->machine->memory)
+        rival++;
+    const bool wanted = *rival && !bench->arguments.alone;
+    const bool beside = wanted && (*rival)->open(bench, &runners[1]);
+    if (wanted && !beside && bench->rank == 0)
+        fprintf(stderr, "penna-bench: %s has no room or no plan for this array\n", (*rival)->name);
+
+    race(bench, runners, 1 + beside);
+    result->seconds = runners[0].seconds / 2;
+    result->flops = (trip->signal.real ? 2.5 : 5) * cells_of(bench) * log2(cells_of(bench)) * bench->fields;
+    if (beside) {
+        *((*rival)->is_limit ? &result->limit : &result->peer) =
+            (struct yardstick){(*rival)->name, runners[1].seconds / 2};
+        (*rival)->close(runners[1].state);
+    }
+}
+
+static bool measure(const struct bench *bench, penna_plan *plan, const penna_layout *input)
+{
+    const bool in_place = bench->arguments.in_place;
+    const penna_layout *output = NULL;
+    struct round_trip trip = {.bench = bench, .plan = plan};
+    struct result result = {0};
+
+    must(penna_fft_layout(plan, &output));
+    const penna_layout_info infos[] = {bench_layout_info(input), bench_layout_info(output)};
+    trip.signal = signal_create(bench, &infos[0], false);
+    trip.spectrum = signal_create(bench, &infos[1], true);
+
+    const size_t bytes[] = {signal_bytes(&trip.signal), signal_bytes(&trip.spectrum)};
+    const int buffers = in_place ? 2 : 3;
+    for (int i = 0; i < buffers; i++)
+        fields_create(bench, bytes[bytes[1] > bytes[0]], &trip.buffers[i]);
+    for (int i = 0; i < 3; i++)
+        trip.stops[i] = &trip.buffers[in_place ? 1 : i];
+    check(&trip, &result);
+    if (result.verified)
+        time_it(&trip, &result);
+    report(bench, plan, &result);
+
+    for (int i = 0; i < buffers; i++)
+        fields_destroy(bench, &trip.buffers[i]);
+    signal_destroy(&trip.signal);
+    signal_destroy(&trip.spectrum);
+    return result.verified;
+}
+
+/** Z pencils of the spectrum, with z fastest. */
+static penna_layout *contiguous_output(const struct bench *bench)
+{
+    const penna_grid_info *info = &bench->grid_info;
+    const bool real = bench->type == PENNA_F32 || bench->type == PENNA_F64;
+    const penna_grid_options options = {
+        .size = sizeof options,
+        .dims = {real ? info->dims[0] / 2 + 1 : info->dims[0], info->dims[1], info->dims[2]},
+        .ranks = {info->ranks[0], info->ranks[1]},
+    };
+    penna_grid *grid = NULL;
+
+    set_up(penna_grid_create(bench->context, &options, &grid));
+    penna_layout *layout = bench_pencil(bench, grid, PENNA_Z, 0);
+    set_up(penna_grid_destroy(grid));
+    return layout;
+}
+
+bool bench_fft(const struct bench *bench, const char *backend)
+{
+    penna_layout *input = bench_pencil(bench, bench->grid, PENNA_X, 0);
+    penna_layout *output = bench->arguments.layout == LAYOUT_CONTIGUOUS ? contiguous_output(bench) : NULL;
+    const penna_fft_options options = {
+        .size = sizeof options, .backend = backend, .fields = bench->fields, .output = output};
+    penna_plan *plan = NULL;
+    const penna_status status = penna_plan_fft(input, bench->type, &options, &plan);
+    const bool right = !planned(bench, backend, status) || measure(bench, plan, input);
+
+    set_up(penna_plan_destroy(plan));
+    set_up(penna_layout_destroy(output));
+    set_up(penna_layout_destroy(input));
+    return right;
+}

@@ -1,0 +1,109 @@
+#include "benchmarks/fields.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { POISON = 0xff };
+
+void fields_create(const struct bench *bench, size_t bytes, struct fields *fields)
+{
+    fields->bytes = bytes;
+    for (int field = 0; field < bench->fields; field++) {
+        void **array = &fields->arrays[field];
+
+        if (bench->arguments.arrays == ARRAYS_HEAP) {
+            set_up(penna_alloc(bench->context, bytes, array));
+            continue;
+        }
+        *array = bench->machine->allocate(bytes);
+        if (!everywhere(*array))
+            bench_exit(EXIT_FAILED, "out of %s memory for arrays of %zu bytes", bench->machine->name, bytes);
+        if (bench->arguments.arrays == ARRAYS_REGISTERED)
+            set_up(penna_register(bench->context, *array, bytes));
+    }
+}
+
+void fields_destroy(const struct bench *bench, struct fields *fields)
+{
+    for (int field = 0; field < bench->fields; field++) {
+        if (bench->arguments.arrays == ARRAYS_REGISTERED)
+            set_up(penna_unregister(bench->context, fields->arrays[field]));
+        if (bench->arguments.arrays == ARRAYS_HEAP)
+            set_up(penna_free(bench->context, fields->arrays[field]));
+        else
+            bench->machine->release(fields->arrays[field]);
+    }
+}
+
+void fields_transfer(const struct bench *bench, void *to, const void *from, size_t bytes)
+{
+    bench->machine->copy(to, from, bytes, bench->stream);
+    bench->machine->wait(bench->stream);
+}
+
+void fields_poison(const struct bench *bench, const struct fields *fields)
+{
+    const size_t first = fields->bytes < 4096 ? fields->bytes : 4096;
+    char poison[4096];
+
+    memset(poison, POISON, sizeof poison);
+    for (int field = 0; field < bench->fields; field++) {
+        char *array = fields->arrays[field];
+
+        bench->machine->copy(array, poison, first, bench->stream);
+        for (size_t done = first; done < fields->bytes; done *= 2)
+            bench->machine->copy(array + done, array, done < fields->bytes - done ? done : fields->bytes - done,
+                                 bench->stream);
+    }
+    bench->machine->wait(bench->stream);
+}
+
+/** The 4-byte word numbered @p word of the cell that the walk has reached. */
+static uint32_t word_of(const struct walk *walk, int field, size_t word)
+{
+    uint64_t index = (uint64_t)field;
+
+    for (int axis = 2; axis >= 0; axis--) {
+        const int64_t length = walk->info->dims[axis];
+        int64_t wrapped = walk->cell[axis];
+
+        if (wrapped < 0 || wrapped >= length)
+            wrapped = (wrapped % length + length) % length;
+        index = index * (uint64_t)length + (uint64_t)wrapped;
+    }
+    return (uint32_t)((4 * index + word + 1) * UINT64_C(0x9e3779b97f4a7c15) >> 32);
+}
+
+void fields_number(const struct bench *bench, const penna_layout_info *info, const struct fields *fields)
+{
+    const size_t words = bench->element / sizeof(uint32_t);
+    const size_t bytes = (size_t)info->count * bench->element;
+    uint32_t *host = must_allocate(bytes, 1);
+
+    memset(host, POISON, bytes);
+    for (int field = 0; field < bench->fields; field++) {
+        for (struct walk walk = walk_begin(info, 0); !walk.over; walk_on(&walk))
+            for (size_t word = 0; word < words; word++)
+                host[(size_t)walk.element * words + word] = word_of(&walk, field, word);
+        fields_transfer(bench, fields->arrays[field], host, bytes);
+    }
+    free(host);
+}
+
+bool fields_are_numbered(const struct bench *bench, const penna_layout_info *info, int64_t width,
+                         const struct fields *fields)
+{
+    const size_t words = bench->element / sizeof(uint32_t);
+    const size_t bytes = (size_t)info->count * bench->element;
+    uint32_t *host = must_allocate(bytes, 1);
+    bool right = true;
+
+    for (int field = 0; field < bench->fields; field++) {
+        fields_transfer(bench, host, fields->arrays[field], bytes);
+        for (struct walk walk = walk_begin(info, width); !walk.over; walk_on(&walk))
+            for (size_t word = 0; word < words; word++)
+                right &= host[(size_t)walk.element * words + word] == word_of(&walk, field, word);
+    }
+    free(host);
+    return right;
+}

@@ -1,0 +1,71 @@
+#include "benchmarks/commands.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { NO_GRID = -1 };
+
+static const struct command {
+    const char *name;
+    bool (*run)(const struct bench *bench, const char *backend);
+    int default_type;
+} commands[] = {
+    {"fft", bench_fft, TYPE_C128},
+    {"transpose", bench_transpose, TYPE_C128},
+    {"info", bench_info, NO_GRID},
+};
+
+static const struct command *find_command(const char *name)
+{
+    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++)
+        if (name && strcmp(name, commands[i].name) == 0)
+            return &commands[i];
+    if (!name)
+        bench_exit(EXIT_USAGE, "which command?\n\n%s", usage);
+    bench_exit(EXIT_USAGE, "%s is not a command; --help lists them", name);
+}
+
+static bool run_on_all_backends(const struct bench *bench, const struct command *command)
+{
+    penna_feature feature = {.size = sizeof feature};
+    bool right = true;
+
+    for (int i = 0;; i++) {
+        must(penna_context_feature(bench->context, i, &feature));
+        if (!feature.name)
+            return right;
+        if (strcmp(feature.kind, "backend") == 0)
+            right &= command->run(bench, feature.name);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    struct bench bench = {0};
+    char error[256];
+    bool right = true;
+
+    MPI_Init(&argc, &argv);
+    MPI_Comm_rank(MPI_COMM_WORLD, &bench.rank);
+    if (!arguments_parse(argc, argv, &bench.arguments, error, sizeof error))
+        bench_exit(EXIT_USAGE, "%s; see --help", error);
+    if (bench.arguments.help) {
+        if (bench.rank == 0)
+            fputs(usage, stdout);
+        return MPI_Finalize();
+    }
+
+    const struct command *command = find_command(bench.arguments.command);
+    const char *backend = bench.arguments.backend;
+    bench_open(&bench);
+    if (command->default_type != NO_GRID)
+        bench_make_grid(&bench, command->default_type);
+    if (command->default_type != NO_GRID && strcmp(backend, "all") == 0)
+        right = run_on_all_backends(&bench, command);
+    else
+        right = command->run(&bench, strcmp(backend, "auto") == 0 ? NULL : backend);
+    set_up(penna_context_destroy(bench.context));
+    if (!right)
+        bench_exit(EXIT_WRONG, "an answer was wrong");
+    return MPI_Finalize();
+}

@@ -1,0 +1,17 @@
+/* Timing several things in one run, in turns, so that all of them meet the same machine. */
+#ifndef BENCHMARKS_RACE_H
+#define BENCHMARKS_RACE_H
+
+#include "benchmarks/bench.h"
+
+struct runner {
+    void (*run)(void *state);   /* does or enqueues the work once */
+    void (*reset)(void *state); /* if not NULL, the work spoils its own input, and this restores it */
+    void *state;
+    double seconds; /* the result: the median over the samples of the slowest rank's time for one run */
+};
+
+/** Collective. */
+void race(const struct bench *bench, struct runner runners[], int count);
+
+#endif

@@ -1,0 +1,29 @@
+/* Results, as a table or as JSON lines. Rank 0 prints them. */
+#ifndef BENCHMARKS_REPORT_H
+#define BENCHMARKS_REPORT_H
+
+#include "benchmarks/bench.h"
+
+/** Something that was timed beside Penna. */
+struct yardstick {
+    const char *name; /* NULL if there was none */
+    double seconds;
+};
+
+/** The members that do not apply are zero. */
+struct result {
+    bool verified; /* if not, nothing was timed */
+    double seconds;
+    double flops;
+    double bytes; /* that all the ranks' outputs receive */
+    double error; /* relative, in the 2-norm */
+    struct yardstick limit;
+    struct yardstick peer;
+};
+
+/** @p plan is one of those that were timed. */
+void report(const struct bench *bench, const penna_plan *plan, const struct result *result);
+
+void print_json_string(const char *text);
+
+#endif

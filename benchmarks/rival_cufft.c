@@ -1,0 +1,93 @@
+/* The limit on a GPU: the same FFT, undivided and out of place, on rank 0's device while the others idle. */
+#include "benchmarks/fields.h"
+#include "benchmarks/rival.h"
+
+#include <cufftXt.h>
+#include <stdlib.h>
+
+struct undivided {
+    const struct bench *bench;
+    cufftHandle plans[2];
+    int plan_count;
+    char *arrays[3]; /* the input, the spectrum, and the way back */
+};
+
+static void run(void *state)
+{
+    const struct undivided *fft = state;
+
+    for (int field = 0; field < fft->bench->fields && fft->plan_count > 0; field++)
+        if (cufftXtExec(fft->plans[0], fft->arrays[0], fft->arrays[1], CUFFT_FORWARD) != CUFFT_SUCCESS ||
+            cufftXtExec(fft->plans[1], fft->arrays[1], fft->arrays[2], CUFFT_INVERSE) != CUFFT_SUCCESS)
+            bench_abort("the undivided cuFFT failed");
+}
+
+static void close_undivided(void *state)
+{
+    struct undivided *fft = state;
+
+    for (int i = 0; i < fft->plan_count; i++)
+        cufftDestroy(fft->plans[i]);
+    for (int i = 0; i < 3; i++)
+        machine_cuda.release(fft->arrays[i]);
+    free(fft);
+}
+
+static void fill_input(const struct undivided *fft, size_t bytes, bool single)
+{
+    const size_t piece = 1 << 24;
+    void *noise = must_allocate(piece, 1);
+
+    fill_with_noise(noise, piece, single);
+    for (size_t done = 0; done < bytes; done += piece)
+        fields_transfer(fft->bench, fft->arrays[0] + done, noise, bytes - done < piece ? bytes - done : piece);
+    free(noise);
+}
+
+static bool prepare(struct undivided *fft)
+{
+    static const cufftType types[][2] = {
+        [TYPE_F32] = {CUFFT_R2C, CUFFT_C2R},
+        [TYPE_F64] = {CUFFT_D2Z, CUFFT_Z2D},
+        [TYPE_C64] = {CUFFT_C2C, CUFFT_C2C},
+        [TYPE_C128] = {CUFFT_Z2Z, CUFFT_Z2Z},
+    };
+    const struct bench *bench = fft->bench;
+    const int64_t *dims = bench->grid_info.dims;
+    const int flat = dims[2] == 1;
+    const size_t bytes = (size_t)((dims[0] + 2) * dims[1] * dims[2]) * bench->element;
+    long long lengths[] = {dims[2], dims[1], dims[0]};
+    size_t scratch = 0;
+
+    for (int i = 0; i < 3; i++) {
+        fft->arrays[i] = machine_cuda.allocate(bytes);
+        if (!fft->arrays[i])
+            return false;
+    }
+    fill_input(fft, bytes, bench->type == PENNA_F32 || bench->type == PENNA_C64);
+    for (int i = 0; i < 2; i++) {
+        if (cufftCreate(&fft->plans[i]) != CUFFT_SUCCESS)
+            return false;
+        fft->plan_count++;
+        if (cufftMakePlanMany64(fft->plans[i], 3 - flat, lengths + flat, NULL, 1, 0, NULL, 1, 0,
+                                types[bench->arguments.type][i], 1, &scratch) != CUFFT_SUCCESS ||
+            cufftSetStream(fft->plans[i], bench->stream) != CUFFT_SUCCESS)
+            return false;
+    }
+    return true;
+}
+
+static bool open_undivided(const struct bench *bench, struct runner *runner)
+{
+    struct undivided *fft = must_allocate(1, sizeof *fft);
+
+    fft->bench = bench;
+    if (!everywhere(bench->rank != 0 || prepare(fft))) {
+        close_undivided(fft);
+        return false;
+    }
+    *runner = (struct runner){.run = run, .state = fft};
+    return true;
+}
+
+const struct rival rival_cufft = {"undivided cuFFT", PENNA_MEMORY_CUDA, true, open_undivided, close_undivided};

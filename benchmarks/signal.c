@@ -1,0 +1,132 @@
+#include "benchmarks/signal.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/** From -1 to 1, and the same on every rank. */
+static double noise(uint64_t key)
+{
+    key = (key + 1) * UINT64_C(0x9e3779b97f4a7c15);
+    key = (key ^ key >> 31) * UINT64_C(0xbf58476d1ce4e5b9);
+    return (double)((key ^ key >> 29) >> 11) * 0x1p-52 - 1;
+}
+
+static double complex sample(int line, int64_t index, bool real)
+{
+    const uint64_t key = ((uint64_t)index * 3 * TERMS + (uint64_t)line) * 2;
+
+    return CMPLX(noise(key), real ? 0 : noise(key + 1));
+}
+
+/** Replaces the @p count samples from @p start on with that part of the line's spectrum, by its definition. */
+static void sum_directly(double complex values[], int64_t start, int64_t count, int line, int64_t length, bool real)
+{
+    double complex *roots = must_allocate(2 * (size_t)length, sizeof *roots);
+    double complex *samples = roots + length;
+
+    for (int64_t j = 0; j < length; j++) {
+        roots[j] = cexp(CMPLX(0, -2 * M_PI * (double)j / (double)length));
+        samples[j] = sample(line, j, real);
+    }
+    for (int64_t k = 0; k < count; k++) {
+        values[k] = 0;
+        for (int64_t j = 0, turn = 0; j < length; j++, turn = (turn + start + k) % length)
+            values[k] += samples[j] * roots[turn];
+    }
+    free(roots);
+}
+
+struct signal signal_create(const struct bench *bench, const penna_layout_info *info, bool spectral)
+{
+    const bool real = bench->type == PENNA_F32 || bench->type == PENNA_F64;
+    struct signal signal = {
+        .info = info, .real = real && !spectral, .single = bench->type == PENNA_F32 || bench->type == PENNA_C64};
+
+    for (int line = 0; line < 3 * TERMS; line++) {
+        const int axis = line % 3;
+        double complex *values = must_allocate((size_t)info->extent[axis], sizeof *values);
+
+        for (int64_t i = 0; i < info->extent[axis]; i++)
+            values[i] = sample(line, info->start[axis] + i, real);
+        if (spectral)
+            sum_directly(values, info->start[axis], info->extent[axis], line, bench->grid_info.dims[axis], real);
+        signal.lines[line / 3][axis] = values;
+    }
+    return signal;
+}
+
+void signal_destroy(struct signal *signal)
+{
+    for (int line = 0; line < 3 * TERMS; line++)
+        free(signal->lines[line / 3][line % 3]);
+}
+
+static int parts_of(const struct signal *signal)
+{
+    return signal->real ? 1 : 2;
+}
+
+size_t signal_bytes(const struct signal *signal)
+{
+    return (size_t)(signal->info->count * parts_of(signal)) * (signal->single ? sizeof(float) : sizeof(double));
+}
+
+static void evaluate(const struct signal *signal, const int64_t cell[3], int field, double parts[2])
+{
+    const int64_t *start = signal->info->start;
+    double complex sum = 0;
+
+    for (int term = 0; term < TERMS; term++)
+        sum += signal->lines[term][0][cell[0] - start[0]] * signal->lines[term][1][cell[1] - start[1]] *
+               signal->lines[term][2][cell[2] - start[2]];
+    parts[0] = (field + 1) * creal(sum);
+    parts[1] = (field + 1) * cimag(sum);
+}
+
+void signal_write(const struct bench *bench, const struct signal *signal, const struct fields *fields)
+{
+    void *host = must_allocate(signal_bytes(signal), 1);
+    double parts[2];
+
+    for (int field = 0; field < bench->fields; field++) {
+        for (struct walk walk = walk_begin(signal->info, 0); !walk.over; walk_on(&walk)) {
+            evaluate(signal, walk.cell, field, parts);
+            for (int part = 0; part < parts_of(signal); part++) {
+                const int64_t at = walk.element * parts_of(signal) + part;
+
+                if (signal->single)
+                    ((float *)host)[at] = (float)parts[part];
+                else
+                    ((double *)host)[at] = parts[part];
+            }
+        }
+        fields_transfer(bench, fields->arrays[field], host, signal_bytes(signal));
+    }
+    free(host);
+}
+
+double signal_error(const struct bench *bench, const struct signal *signal, double scale,
+                    const struct fields *fields)
+{
+    void *host = must_allocate(signal_bytes(signal), 1);
+    double squares[2] = {0, 0}; /* of the difference, and of the signal */
+    double parts[2];
+
+    for (int field = 0; field < bench->fields; field++) {
+        fields_transfer(bench, host, fields->arrays[field], signal_bytes(signal));
+        for (struct walk walk = walk_begin(signal->info, 0); !walk.over; walk_on(&walk)) {
+            evaluate(signal, walk.cell, field, parts);
+            for (int part = 0; part < parts_of(signal); part++) {
+                const int64_t at = walk.element * parts_of(signal) + part;
+                const double found = signal->single ? (double)((float *)host)[at] : ((double *)host)[at];
+                const double expected = scale * parts[part];
+
+                squares[0] += (found - expected) * (found - expected);
+                squares[1] += expected * expected;
+            }
+        }
+    }
+    free(host);
+    MPI_Allreduce(MPI_IN_PLACE, squares, 2, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+    return sqrt(squares[0] / squares[1]);
+}

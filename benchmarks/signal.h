@@ -1,0 +1,33 @@
+/* An input whose whole spectrum is known without a 3D transform: a sum of products of random lines, one
+ * along each axis. Its spectrum is the same sum of products of the lines' own spectra. */
+#ifndef BENCHMARKS_SIGNAL_H
+#define BENCHMARKS_SIGNAL_H
+
+#include "benchmarks/fields.h"
+
+#include <complex.h>
+
+enum { TERMS = 2 };
+
+/** The signal or its spectrum, over this rank's part of a layout. */
+struct signal {
+    const penna_layout_info *info;
+    double complex *lines[TERMS][3];
+    bool real;
+    bool single;
+};
+
+/** @p spectral says which of the two it is. */
+struct signal signal_create(const struct bench *bench, const penna_layout_info *info, bool spectral);
+void signal_destroy(struct signal *signal);
+
+size_t signal_bytes(const struct signal *signal);
+
+/** Each field gets a multiple of its own. */
+void signal_write(const struct bench *bench, const struct signal *signal, const struct fields *fields);
+
+/** Collective. The distance of the fields from @p scale times the signal, relative to its size. */
+double signal_error(const struct bench *bench, const struct signal *signal, double scale,
+                    const struct fields *fields);
+
+#endif

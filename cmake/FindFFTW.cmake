@@ -1,0 +1,27 @@
+# Finds FFTW 3 in both precisions as FFTW::serial, and its MPI libraries, if they are there, as FFTW::mpi.
+# Set FFTW_ROOT to look in a prefix of your own.
+include(FindPackageHandleStandardArgs)
+
+find_path(FFTW_INCLUDE_DIR fftw3.h)
+find_library(FFTW_DOUBLE_LIBRARY fftw3)
+find_library(FFTW_SINGLE_LIBRARY fftw3f)
+find_package_handle_standard_args(FFTW REQUIRED_VARS FFTW_DOUBLE_LIBRARY FFTW_SINGLE_LIBRARY FFTW_INCLUDE_DIR)
+
+find_path(FFTW_MPI_INCLUDE_DIR fftw3-mpi.h)
+find_library(FFTW_DOUBLE_MPI_LIBRARY fftw3_mpi)
+find_library(FFTW_SINGLE_MPI_LIBRARY fftw3f_mpi)
+set(FFTW_MPI_FOUND FALSE)
+if(FFTW_FOUND AND FFTW_MPI_INCLUDE_DIR AND FFTW_DOUBLE_MPI_LIBRARY AND FFTW_SINGLE_MPI_LIBRARY)
+    set(FFTW_MPI_FOUND TRUE)
+endif()
+
+if(FFTW_FOUND AND NOT TARGET FFTW::serial)
+    add_library(FFTW::serial INTERFACE IMPORTED)
+    target_include_directories(FFTW::serial INTERFACE ${FFTW_INCLUDE_DIR})
+    target_link_libraries(FFTW::serial INTERFACE ${FFTW_DOUBLE_LIBRARY} ${FFTW_SINGLE_LIBRARY})
+endif()
+if(FFTW_MPI_FOUND AND NOT TARGET FFTW::mpi)
+    add_library(FFTW::mpi INTERFACE IMPORTED)
+    target_include_directories(FFTW::mpi INTERFACE ${FFTW_MPI_INCLUDE_DIR})
+    target_link_libraries(FFTW::mpi INTERFACE ${FFTW_DOUBLE_MPI_LIBRARY} ${FFTW_SINGLE_MPI_LIBRARY} FFTW::serial)
+endif()

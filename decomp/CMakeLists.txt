@@ -1,0 +1,59 @@
+target_sources(penna_objects PRIVATE
+    backends/backend.c
+    backends/mpi_alltoall.c
+    backends/packing.c
+    backends/pgas/host.c
+    backends/pgas/schedule.c
+    backends/refusal.c
+    context/arrays.c
+    context/basics.c
+    context/context.c
+    context/grid.c
+    context/layout.c
+    context/options.c
+    context/queue.c
+    context/workspace.c
+    copy/box.c
+    copy/engine.c
+    copy/host.c
+    copy/reference.c
+    copy/tiles.c
+    features.c
+    fft/engine.c
+    fft/execute.c
+    fft/plan.c
+    fft/stages.c
+    geometry/layout.c
+    geometry/pieces.c
+    geometry/rank_list.c
+    geometry/tiling.c
+    geometry/traffic.c
+    plan/execute.c
+    plan/plan.c
+    plan/transpose.c)
+
+set(x86 FALSE)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+    set(x86 TRUE)
+    target_sources(penna_objects PRIVATE copy/avx2.c copy/avx512.c copy/x86.c)
+    set_source_files_properties(copy/avx2.c TARGET_DIRECTORY penna_objects PROPERTIES COMPILE_OPTIONS -mavx2)
+    set_source_files_properties(copy/avx512.c TARGET_DIRECTORY penna_objects PROPERTIES COMPILE_OPTIONS -mavx512f)
+endif()
+penna_have(X86 ${x86})
+
+penna_have(FFTW "${FFTW_FOUND}")
+if(FFTW_FOUND)
+    target_sources(penna_objects PRIVATE fft/fftw.c)
+    target_link_libraries(penna_objects PUBLIC FFTW::serial)
+endif()
+
+if(PENNA_HAVE_CUDA)
+    target_sources(penna_objects PRIVATE
+        backends/pgas/cuda.c
+        backends/pgas/kernel.cu
+        copy/cuda.c
+        copy/cuda_kernel.cu
+        fft/cufft.c
+        fft/scale.cu)
+    target_link_libraries(penna_objects PUBLIC CUDA::cufft)
+endif()

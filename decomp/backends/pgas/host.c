@@ -1,0 +1,211 @@
+/* The "pgas" backend on the host: the protocol as a state machine, which stops wherever it would wait. */
+#include "decomp/backends/pgas/schedule.h"
+#include "decomp/backends/refusal.h"
+#include "decomp/copy/host.h"
+
+#include <stdlib.h>
+
+/* Small enough to stay in cache between the sender's store and the receiver's load. */
+enum { RING_BYTES = 3 << 20 };
+
+struct runner {
+    struct schedule schedule;
+    uint64_t epoch;
+    enum arrival arrival;
+    bool greeted; /* all peers are ready */
+    int rounds;
+    int step;
+    uint64_t refusal;
+};
+
+static uint64_t acquire(const uint64_t *word)
+{
+    return __atomic_load_n(word, __ATOMIC_ACQUIRE);
+}
+
+static void signal_all(const struct exchange *exchange, size_t word, uint32_t count)
+{
+    const struct runner *runner = exchange->state;
+
+    for (int i = 0; i < exchange->traffic.count; i++)
+        __atomic_store_n((uint64_t *)((char *)runner->schedule.channels[i].outbox + word),
+                         stamp(runner->epoch, count), __ATOMIC_RELEASE);
+}
+
+/** Whether @p word has reached @p count. If not, the peer is the one awaited. */
+static bool has_reached(struct exchange *exchange, const struct channel *channel, const uint64_t *word,
+                        uint32_t count)
+{
+    const struct runner *runner = exchange->state;
+
+    exchange->awaited = channel->rank;
+    return acquire(word) >= stamp(runner->epoch, count);
+}
+
+static bool peer_stages(const struct channel *channel)
+{
+    return acquire(&channel->inbox->ready) & READY_STAGED;
+}
+
+static penna_status host_begin(struct exchange *exchange)
+{
+    struct runner *runner = exchange->state;
+    const struct call *call = &exchange->call;
+
+    runner->epoch++;
+    runner->arrival = schedule_arrival(exchange);
+    runner->greeted = false;
+    runner->step = 0;
+    runner->refusal = 0;
+    for (int i = 0; i < exchange->traffic.count; i++) {
+        const struct channel *channel = &runner->schedule.channels[i];
+        const bool staged = arrives_staged(runner->arrival, i == exchange->traffic.self);
+        const uint64_t ready =
+            announce(channel, runner->epoch, call->fields, staged, call->targets, call->staging_address);
+
+        __atomic_store_n(&channel->outbox->ready, ready, __ATOMIC_RELEASE);
+    }
+    return PENNA_OK;
+}
+
+/** Waits for every `ready`, and settles which steps follow: none, if a peer does not match. */
+static bool greet(struct exchange *exchange, struct runner *runner)
+{
+    const int fields = exchange->call.fields;
+    bool staged = runner->arrival != ARRIVE_DIRECT;
+
+    for (int i = 0; i < exchange->traffic.count; i++) {
+        const struct channel *channel = &runner->schedule.channels[i];
+
+        if (!has_reached(exchange, channel, &channel->inbox->ready, 0))
+            return false;
+        const unsigned theirs = ready_fields(acquire(&channel->inbox->ready), runner->epoch);
+        if (theirs != (unsigned)fields && !runner->refusal)
+            runner->refusal = refusal_word(channel->rank, theirs, fields);
+        staged |= peer_stages(channel);
+    }
+    runner->rounds = staged ? runner->schedule.rounds : 0;
+    if (runner->refusal) {
+        signal_all(exchange, offsetof(struct mailbox, freed), COUNT_VOID);
+        signal_all(exchange, offsetof(struct mailbox, filled), COUNT_VOID);
+        runner->step = step_count(runner->rounds);
+    }
+    runner->greeted = true;
+    return true;
+}
+
+/** Waits for the peers that take part to fill @p count rounds, and notes any that has given up. */
+static bool await_filled(struct exchange *exchange, struct runner *runner, uint32_t count)
+{
+    for (int i = 0; i < exchange->traffic.count; i++) {
+        const struct channel *channel = &runner->schedule.channels[i];
+        const struct mailbox *inbox = channel->inbox;
+
+        if (ready_fields(acquire(&inbox->ready), runner->epoch) != 0 &&
+            !has_reached(exchange, channel, &inbox->filled, count))
+            return false;
+        if (!runner->refusal && acquire(&inbox->filled) == stamp(runner->epoch, COUNT_VOID))
+            runner->refusal = refusal_word(channel->rank, REFUSAL_AT_SECOND_HAND, exchange->call.fields);
+    }
+    return true;
+}
+
+static bool await_freed(struct exchange *exchange, const struct runner *runner, uint32_t count)
+{
+    for (int i = 0; i < exchange->traffic.count; i++) {
+        const struct channel *channel = &runner->schedule.channels[i];
+
+        if (peer_stages(channel) && !has_reached(exchange, channel, &channel->inbox->freed, count))
+            return false;
+    }
+    return true;
+}
+
+static void copy_box(const struct exchange *exchange, const struct runner *runner, enum role role,
+                     const struct copy_box *box, int field, bool streaming)
+{
+    const struct call *call = &exchange->call;
+    const struct channel *channel = &runner->schedule.channels[box->link];
+    const bool self = box->link == exchange->traffic.self;
+    const void *from = call->in[field];
+    void *to = call->out[field];
+
+    if (role == ROLE_UNPACK) {
+        if (runner->refusal || !arrives_staged(runner->arrival, self))
+            return;
+        from = call->staging;
+    } else {
+        if (peer_stages(channel) != (role == ROLE_PACK))
+            return;
+        if (role == ROLE_PACK || !self)
+            to = pgas_resolve(&exchange->platform->team.view, channel->slot,
+                              mailbox_targets(channel->inbox)[role == ROLE_PACK ? 0 : field]);
+    }
+    host_copy_field(&runner->schedule.copies, box, field, from, to, streaming);
+}
+
+static bool take_step(struct exchange *exchange, struct runner *runner)
+{
+    const struct step step = step_at(runner->step, runner->rounds);
+    const struct copy_list *copies = &runner->schedule.copies;
+    const struct copy_section *section = &copies->sections[runner->step];
+    const int64_t target_bytes = (step.role == ROLE_PACK ? section : copies->sections)->bytes;
+    const bool unpacks = step.role == ROLE_UNPACK;
+
+    if (step.wait && !(unpacks ? await_filled(exchange, runner, step.wait) : await_freed(exchange, runner, step.wait)))
+        return false;
+    for (int field = 0; field < exchange->call.fields; field++)
+        for (size_t i = section->first; i < section->end; i++)
+            copy_box(exchange, runner, step.role, &copies->boxes[i], field,
+                     host_should_stream(target_bytes * exchange->call.fields));
+    if (step.signal)
+        signal_all(exchange, unpacks ? offsetof(struct mailbox, freed) : offsetof(struct mailbox, filled),
+                   step.signal);
+    runner->step++;
+    exchange->steps++;
+    return true;
+}
+
+static penna_status host_advance(struct exchange *exchange, bool *done)
+{
+    struct runner *runner = exchange->state;
+
+    *done = exchange->call.fields == 0;
+    if (*done || (!runner->greeted && !greet(exchange, runner)))
+        return PENNA_OK;
+    while (runner->step < step_count(runner->rounds))
+        if (!take_step(exchange, runner))
+            return PENNA_OK;
+    *done = await_filled(exchange, runner, COUNT_ALL);
+    return *done ? refusal_status(runner->refusal) : PENNA_OK;
+}
+
+static penna_status host_prepare(struct exchange *exchange)
+{
+    struct runner *runner = pgas_calloc(1, sizeof *runner);
+
+    exchange->state = runner;
+    return schedule_create(runner ? &runner->schedule : NULL, exchange, RING_BYTES,
+                           runner ? PENNA_OK : PENNA_NO_MEMORY);
+}
+
+static void host_release(struct exchange *exchange)
+{
+    struct runner *runner = exchange->state;
+
+    if (runner)
+        schedule_release(&runner->schedule, exchange);
+    free(runner);
+}
+
+const struct backend backend_pgas_host = {
+    .name = "pgas",
+    .summary = PGAS_BACKEND_SUMMARY,
+    .space = &pgas_space_host,
+    .uses_heap = true,
+    .accepts = schedule_accepts,
+    .prepare = host_prepare,
+    .begin = host_begin,
+    .advance = host_advance,
+    .release = host_release,
+};

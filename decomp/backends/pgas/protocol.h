@@ -1,0 +1,120 @@
+/* The exchange over PGAS, as both the host and the kernel follow it. docs/architecture.md tells it in full.
+ *
+ * Every pair of peers has a mailbox each way. Each word has one writer, and holds the call's epoch above
+ * a count, so it only rises.
+ *
+ *  1. A rank posts `ready` to all its peers: how many fields it has, and where they are to be written.
+ *  2. It waits for theirs. It may now write, because their streams have reached the same call.
+ *  3. It takes the steps below, and raises `filled` as its stores become visible.
+ *  4. It waits until every peer has filled all there is.
+ *
+ * A rank passes 4 only after its peers have read its `ready` for the last time, so it may then post the
+ * next. A rank that refuses a call posts `ready` with no fields and goes on at once; a peer that finds a
+ * later epoch there knows that this is what happened. */
+#ifndef DECOMP_BACKENDS_PGAS_PROTOCOL_H
+#define DECOMP_BACKENDS_PGAS_PROTOCOL_H
+
+#include "pgas/device/view.h"
+
+/** Followed by a pgas_address for each field: the output, or in the first alone, the staging. */
+struct mailbox {
+    uint64_t ready;  /* the number of fields, and READY_STAGED */
+    uint64_t filled; /* rounds that the writer has stored here */
+    uint64_t freed;  /* rounds of the reader's that the writer has unpacked */
+};
+
+struct channel {
+    struct mailbox *inbox;  /* on this rank */
+    struct mailbox *outbox; /* on the peer */
+    int64_t staging_offset; /* of the peer's ring in this rank's staging */
+    int32_t rank;
+    int32_t slot;
+};
+
+enum {
+    COUNT_BITS = 24,
+    READY_STAGED = 1 << 16,
+    COUNT_ALL = (1 << COUNT_BITS) - 2,
+    COUNT_VOID = (1 << COUNT_BITS) - 1, /* as good as all, from a rank that has given the call up */
+    RING_SLOTS = 3,
+    MOST_ROUNDS = 256
+};
+
+PGAS_ANYWHERE uint64_t stamp(uint64_t epoch, uint32_t count)
+{
+    return epoch << COUNT_BITS | count;
+}
+
+PGAS_ANYWHERE pgas_address *mailbox_targets(struct mailbox *mailbox)
+{
+    return (pgas_address *)(mailbox + 1);
+}
+
+/** The fields that a peer brings to the call of @p epoch, or 0 if it has refused it or is past it. */
+PGAS_ANYWHERE unsigned ready_fields(uint64_t ready, uint64_t epoch)
+{
+    return ready >> COUNT_BITS == epoch ? (unsigned)(ready & (READY_STAGED - 1)) : 0;
+}
+
+/** How a rank's outputs arrive. Its own cells are staged only in place. */
+enum arrival { ARRIVE_DIRECT, ARRIVE_STAGED, ARRIVE_IN_PLACE };
+
+PGAS_ANYWHERE bool arrives_staged(enum arrival arrival, bool from_self)
+{
+    return arrival == ARRIVE_IN_PLACE || (arrival == ARRIVE_STAGED && !from_self);
+}
+
+/** Writes the targets for one peer, and returns the `ready` word that is to follow them. */
+PGAS_ANYWHERE uint64_t announce(const struct channel *channel, uint64_t epoch, int fields, bool staged,
+                                const pgas_address outputs[], pgas_address staging)
+{
+    pgas_address *targets = mailbox_targets(channel->outbox);
+
+    if (staged)
+        targets[0] = staging + (uint64_t)channel->staging_offset;
+    for (int field = 0; field < fields && !staged; field++)
+        targets[field] = outputs[field];
+    return stamp(epoch, (uint32_t)fields | (staged ? READY_STAGED : 0));
+}
+
+enum role { ROLE_DIRECT, ROLE_PACK, ROLE_UNPACK };
+
+/** A step waits, copies the section of its own number, and then signals. A count of 0 does neither.
+ *  Packing waits on `freed`, from the peers that stage, and unpacking on `filled`, from all.
+ *  Unpacking signals `freed`, and the others `filled`. */
+struct step {
+    enum role role;
+    int round;
+    uint32_t wait;
+    uint32_t signal;
+};
+
+/** @p rounds is 0 if neither this rank nor any of its peers stages. */
+PGAS_ANYWHERE int step_count(int rounds)
+{
+    return 1 + 2 * rounds;
+}
+
+/** First the direct copies. Then the rounds, each packed before the one before it is unpacked, so that a
+ *  peer is seldom waited for. Every wait is for an earlier round of the peer's, so none is circular. */
+PGAS_ANYWHERE struct step step_at(int index, int rounds)
+{
+    struct step step = {ROLE_DIRECT, 0, 0, rounds == 0 ? (uint32_t)COUNT_ALL : 0};
+
+    if (index == 0)
+        return step;
+    if (index == 1 || (index % 2 == 0 && index < 2 * rounds)) {
+        step.role = ROLE_PACK;
+        step.round = index / 2;
+        step.wait = step.round < RING_SLOTS ? 0 : (uint32_t)(step.round - RING_SLOTS + 1);
+        step.signal = step.round == rounds - 1 ? (uint32_t)COUNT_ALL : (uint32_t)step.round + 1;
+    } else {
+        step.role = ROLE_UNPACK;
+        step.round = index / 2 - 1;
+        step.wait = (uint32_t)step.round + 1;
+        step.signal = step.round + RING_SLOTS < rounds ? (uint32_t)step.round + 1 : 0;
+    }
+    return step;
+}
+
+#endif

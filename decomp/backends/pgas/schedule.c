@@ -1,0 +1,164 @@
+#include "decomp/backends/pgas/schedule.h"
+
+#include "decomp/backends/packing.h"
+
+#include <stdlib.h>
+
+enum { MAILBOX_ALIGNMENT = 128 };
+
+penna_status schedule_accepts(const struct platform *platform, const struct traffic *traffic)
+{
+    const struct pgas_team *team = &platform->team;
+
+    for (int i = 0; i < traffic->count; i++)
+        if (pgas_node_slot(&team->node, traffic->links[i].rank) < 0)
+            return PGAS_FAIL(PENNA_UNSUPPORTED, "the backend pgas cannot reach rank %d: %s",
+                             traffic->links[i].rank, *team->isolation ? team->isolation : "it is on another node");
+    return PENNA_OK;
+}
+
+/** Own cells never pass through a ring unless the call is in place. */
+static bool is_staged_link(const struct exchange *exchange, int link)
+{
+    return link != exchange->traffic.self || exchange->in_place;
+}
+
+/** In place, nothing can be unpacked before everything is packed, so there is one round. */
+static int64_t rounds_wanted(const struct exchange *exchange, int64_t ring_bytes)
+{
+    int64_t cells = 0;
+
+    if (exchange->in_place || exchange->always_reachable)
+        return exchange->in_place;
+    for (int i = 0; i < exchange->traffic.count; i++)
+        cells += is_staged_link(exchange, i) ? exchange->traffic.links[i].receives.cells : 0;
+
+    const int64_t bytes = cells * (int64_t)exchange->element * exchange->fields;
+    return bytes <= ring_bytes ? 1 : min64(MOST_ROUNDS, divide_up(RING_SLOTS * bytes, ring_bytes));
+}
+
+/** A link's ring holds each field in turn, and a field each slot. Both ranks work out the same sizes. */
+static int64_t slot_bytes(const struct schedule *schedule, const struct exchange *exchange,
+                          const struct move_list *moves)
+{
+    return round_up(packed_bytes(moves, exchange->element, schedule->rounds), PGAS_ALIGNMENT);
+}
+
+static int64_t ring_slots(const struct schedule *schedule)
+{
+    return min64(RING_SLOTS, schedule->rounds);
+}
+
+/** Sets the channels, and @p slots to the bytes of each link's slots for packing and for unpacking. */
+static void open_channels(struct schedule *schedule, struct exchange *exchange, int64_t mailbox_bytes,
+                          int64_t slots[][2])
+{
+    const struct pgas_team *team = &exchange->platform->team;
+
+    for (int i = 0; i < exchange->traffic.count; i++) {
+        const struct link *link = &exchange->traffic.links[i];
+        const int slot = pgas_node_slot(&team->node, link->rank);
+        char *theirs = pgas_window_resolve(&team->windows, slot, schedule->mailboxes->address);
+
+        schedule->channels[i] = (struct channel){
+            .inbox = (struct mailbox *)(schedule->mailboxes->memory + slot * mailbox_bytes),
+            .outbox = (struct mailbox *)(theirs + team->node.slot * mailbox_bytes),
+            .staging_offset = exchange->staging_bytes,
+            .rank = link->rank,
+            .slot = slot,
+        };
+        if (!is_staged_link(exchange, i))
+            continue;
+        slots[i][PACK] = slot_bytes(schedule, exchange, &link->sends);
+        slots[i][UNPACK] = slot_bytes(schedule, exchange, &link->receives);
+        exchange->staging_bytes += slots[i][UNPACK] * ring_slots(schedule) * exchange->fields;
+    }
+}
+
+static penna_status add_link(struct schedule *schedule, const struct exchange *exchange, struct step step,
+                             int index, const int64_t slots[2])
+{
+    const struct link *link = &exchange->traffic.links[index];
+    const enum packing_direction direction = step.role == ROLE_PACK ? PACK : UNPACK;
+    const struct packing packing = {
+        .link = index,
+        .element = exchange->element,
+        .round = step.round,
+        .rounds = schedule->rounds,
+        .offset = step.round % RING_SLOTS * slots[direction] +
+                  (direction == PACK ? 0 : schedule->channels[index].staging_offset),
+        .field_stride = slots[direction] * ring_slots(schedule),
+    };
+
+    if (step.role == ROLE_DIRECT)
+        return add_direct_copies(&schedule->copies, &link->sends, exchange->element, index);
+    if (!is_staged_link(exchange, index))
+        return PENNA_OK;
+    return add_packed_copies(&schedule->copies, direction == PACK ? &link->sends : &link->receives, &packing,
+                             direction);
+}
+
+/** Each rank begins with the peer after itself, so that they do not all store to one at once. */
+static penna_status list_copies(struct schedule *schedule, const struct exchange *exchange, int64_t slots[][2])
+{
+    const struct traffic *traffic = &exchange->traffic;
+    penna_status status = PENNA_OK;
+
+    for (int index = 0; index < step_count(schedule->rounds) && status == PENNA_OK; index++) {
+        status = copy_list_add_section(&schedule->copies);
+        for (int i = 1; i <= traffic->count && status == PENNA_OK; i++) {
+            const int link = (traffic->self + i) % traffic->count;
+
+            status = add_link(schedule, exchange, step_at(index, schedule->rounds), link, slots[link]);
+        }
+    }
+    if (status != PENNA_OK)
+        return status;
+    return copy_list_compile(&schedule->copies, exchange->platform->copy, &exchange->platform->team.device);
+}
+
+penna_status schedule_create(struct schedule *schedule, struct exchange *exchange, int64_t ring_bytes,
+                             penna_status status)
+{
+    struct platform *platform = exchange->platform;
+    const size_t links = (size_t)exchange->traffic.count;
+    const int64_t mailbox_bytes = round_up(
+        (int64_t)sizeof(struct mailbox) + exchange->fields * (int64_t)sizeof(pgas_address), MAILBOX_ALIGNMENT);
+    int64_t rounds =
+        rounds_wanted(exchange, platform->settings.ring_size ? platform->settings.ring_size : ring_bytes);
+
+    status = pgas_agree_on_largest(&platform->group, status, &rounds, 1);
+    if (status != PENNA_OK)
+        return status;
+    schedule->rounds = (int)rounds;
+    schedule->channels = pgas_calloc(links, sizeof *schedule->channels);
+    int64_t(*slots)[2] = schedule->channels ? pgas_calloc(links, sizeof *slots) : NULL;
+    status = pgas_heap_allocate_zeroed(&platform->team.heap, slots ? PENNA_OK : PENNA_NO_MEMORY,
+                                       (size_t)(mailbox_bytes * platform->team.node.slots), &schedule->mailboxes);
+    if (status == PENNA_OK && slots) {
+        open_channels(schedule, exchange, mailbox_bytes, slots);
+        status = pgas_agree(&platform->group, list_copies(schedule, exchange, slots));
+    }
+    free(slots);
+    return status;
+}
+
+void schedule_release(struct schedule *schedule, struct exchange *exchange)
+{
+    copy_list_release(&schedule->copies);
+    free(schedule->channels);
+    pgas_heap_free(&exchange->platform->team.heap, schedule->mailboxes);
+}
+
+enum arrival schedule_arrival(struct exchange *exchange)
+{
+    const struct call *call = &exchange->call;
+    enum arrival arrival = ARRIVE_DIRECT;
+
+    if (call->fields > 0 && call->in_place)
+        arrival = ARRIVE_IN_PLACE;
+    else if (call->fields > 0 && !call->reachable && exchange->traffic.count > 1)
+        arrival = ARRIVE_STAGED;
+    exchange->route = arrival == ARRIVE_DIRECT ? PENNA_ROUTE_DIRECT : PENNA_ROUTE_STAGED;
+    return arrival;
+}

@@ -1,0 +1,28 @@
+/* What the "pgas" backend plans, in either memory space: mailboxes, rings, and the copies of each step. */
+#ifndef DECOMP_BACKENDS_PGAS_SCHEDULE_H
+#define DECOMP_BACKENDS_PGAS_SCHEDULE_H
+
+#include "decomp/backends/backend.h"
+#include "decomp/backends/pgas/protocol.h"
+
+#define PGAS_BACKEND_SUMMARY "senders store straight into the receiver's memory"
+
+struct schedule {
+    struct pgas_block *mailboxes;
+    struct channel *channels; /* one for each link */
+    int rounds;               /* the same on all ranks; 0 if no call can be staged */
+    struct copy_list copies;  /* a section for each step */
+};
+
+penna_status schedule_accepts(const struct platform *platform, const struct traffic *traffic);
+
+/** Collective. @p ring_bytes is the staging that suits the memory space. Release it even after a failure,
+ *  unless it is NULL, as it may be if @p status, the caller's so far, is one. */
+penna_status schedule_create(struct schedule *schedule, struct exchange *exchange, int64_t ring_bytes,
+                             penna_status status);
+void schedule_release(struct schedule *schedule, struct exchange *exchange);
+
+/** How the call in hand arrives. Sets the exchange's route to match. */
+enum arrival schedule_arrival(struct exchange *exchange);
+
+#endif

@@ -1,0 +1,273 @@
+#include "decomp/context/context.h"
+
+#include "decomp/backends/refusal.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+const struct memory_row memory_spaces[MEMORY_SPACES] = {
+    [PENNA_MEMORY_HOST] = {"host", &pgas_transport_shm},
+#if PENNA_HAVE_CUDA
+    [PENNA_MEMORY_CUDA] = {"cuda", &pgas_transport_nvlink},
+#else
+    [PENNA_MEMORY_CUDA] = {"cuda", NULL},
+#endif
+};
+
+static penna_status check_communicator(MPI_Comm comm)
+{
+    int started = 0;
+    int ended = 0;
+    int between_groups = 0;
+
+    MPI_Initialized(&started);
+    MPI_Finalized(&ended);
+    if (!started || ended)
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "MPI is not running");
+    if (comm != MPI_COMM_NULL)
+        MPI_Comm_test_inter(comm, &between_groups);
+    if (comm == MPI_COMM_NULL || between_groups)
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "comm is MPI_COMM_NULL or an intercommunicator");
+    return PENNA_OK;
+}
+
+/** The environment, with the options laid over it. */
+static penna_status read_settings(const penna_context_options *options, struct pgas_settings *settings)
+{
+    penna_status status = pgas_settings_read(settings);
+
+    status = require_range(status, "memory", options->memory, 0, MEMORY_SPACES - 1);
+    status = require_range(status, "heap_limit", options->heap_limit, 0, INT64_MAX);
+    if (status == PENNA_OK && isnan(options->timeout))
+        status = PGAS_FAIL(PENNA_INVALID_ARGUMENT, "timeout is not a number");
+    if (status == PENNA_OK && !memory_spaces[options->memory].transport)
+        status = PGAS_FAIL(PENNA_UNSUPPORTED, "memory is PENNA_MEMORY_CUDA, and Penna was built without CUDA");
+    if (options->heap_limit)
+        settings->heap_limit = options->heap_limit;
+    if (options->timeout != 0)
+        settings->timeout = options->timeout > 0 ? options->timeout : 0;
+    settings->check_calls |= options->check_calls != 0;
+    return status;
+}
+
+static penna_status agree_on_settings(struct platform *platform, int memory, penna_status status)
+{
+    const struct pgas_settings *settings = &platform->settings;
+    struct pgas_facts facts;
+
+    pgas_facts_begin(&facts, "penna_context_create");
+    pgas_facts_add(&facts, "memory", "%d", memory);
+    pgas_facts_add(&facts, "PENNA_HEAP_LIMIT", "%lld", (long long)settings->heap_limit);
+    pgas_facts_add(&facts, "PENNA_CHECK_CALLS", "%d", settings->check_calls);
+    pgas_facts_add(&facts, "PENNA_NODE_SIZE", "%lld", (long long)settings->node_size);
+    return pgas_agree_on(&platform->group, status, &facts);
+}
+
+static void advance_queue(void *queue)
+{
+    queue_advance(queue);
+}
+
+static penna_status open_parts(penna_context *context)
+{
+    struct platform *platform = &context->platform;
+    const struct pgas_space *space = platform->team.space;
+    const char *copy = space == &pgas_space_host ? platform->settings.host_copy : "auto";
+    void *refusal = NULL;
+    penna_status status = copy_engine_find(space, copy, &platform->copy);
+
+    if (status == PENNA_OK && backend_check_name(platform, platform->settings.backend) != PENNA_OK)
+        status = PGAS_FAIL(PENNA_INVALID_ARGUMENT, "PENNA_BACKEND: %s", pgas_message());
+    if (status == PENNA_OK)
+        status = queue_open(&context->queue, platform);
+    if (status == PENNA_OK)
+        status = space->allocate(PGAS_ON_HOST, sizeof *platform->refusal, &refusal);
+    if (status != PENNA_OK)
+        return status;
+    platform->refusal = refusal;
+    *platform->refusal = 0;
+    context->workspaces.queue = &context->queue;
+    platform->group.progress = advance_queue;
+    platform->group.owner = &context->queue;
+    return PENNA_OK;
+}
+
+static void release(penna_context *context)
+{
+    while (context->objects) {
+        struct object *object = context->objects;
+
+        context->objects = object->next;
+        object->release(object);
+    }
+    workspaces_release(&context->workspaces);
+    queue_close(&context->queue);
+    if (context->platform.refusal)
+        context->platform.team.space->release(PGAS_ON_HOST, context->platform.refusal);
+    pgas_team_close(&context->platform.team);
+    pgas_group_close(&context->platform.group);
+    free(context->features);
+    free(context);
+}
+
+/** Collective, once the group is open. */
+static penna_status set_up(penna_context *context, const penna_context_options *given, penna_status status)
+{
+    struct platform *platform = &context->platform;
+    penna_context_options options = {0};
+
+    if (platform->group.rank == 0)
+        pgas_settings_warn_of_unknown();
+    if (status == PENNA_OK)
+        status = OPTIONS_READ(penna_context_options, given, &options);
+    if (status == PENNA_OK)
+        status = read_settings(&options, &platform->settings);
+    status = agree_on_settings(platform, options.memory, status);
+    if (status != PENNA_OK)
+        return status;
+    /* Ranks may reach their GPUs at very different speeds, so the deadline starts afterwards. */
+    status = pgas_team_open(&platform->team, &platform->group, memory_spaces[options.memory].transport,
+                            &platform->settings);
+    if (status == PENNA_OK)
+        status = pgas_agree(&platform->group, open_parts(context));
+    if (status == PENNA_OK)
+        pgas_team_set_timeout(&platform->team, platform->settings.timeout);
+    return status;
+}
+
+penna_status penna_context_create(MPI_Comm comm, const penna_context_options *options, penna_context **context)
+{
+    penna_status status = check_communicator(comm);
+
+    if (context)
+        *context = NULL;
+    if (status != PENNA_OK)
+        return status;
+
+    penna_context *made = pgas_calloc(1, sizeof *made);
+    if (!made) {
+        struct pgas_group none;
+
+        pgas_group_open(&none, comm, PENNA_NO_MEMORY);
+        return PENNA_NO_MEMORY;
+    }
+    status = pgas_group_open(&made->platform.group, comm, PENNA_OK);
+    if (status == PENNA_OK)
+        status = set_up(made, options, require(context, "context"));
+    if (status != PENNA_OK || !context) {
+        release(made);
+        return status;
+    }
+    *context = made;
+    return PENNA_OK;
+}
+
+penna_status context_agree(penna_context *context, penna_status status, const struct pgas_facts *facts)
+{
+    context->platform.team.space->activate(&context->platform.team.device);
+    return pgas_agree_on(&context->platform.group, status, facts);
+}
+
+penna_status context_quiesce(penna_context *context)
+{
+    queue_drain(&context->queue);
+    return pgas_agree(&context->platform.group, context->platform.team.space->wait_for_device());
+}
+
+penna_status penna_context_destroy(penna_context *context)
+{
+    struct pgas_error error = {0};
+    struct pgas_facts facts;
+
+    if (!context)
+        return PENNA_OK;
+    pgas_facts_begin(&facts, __func__);
+    pgas_error_keep(&error, context_agree(context, PENNA_OK, &facts));
+    if (error.status == PENNA_OK)
+        pgas_error_keep(&error, context_quiesce(context));
+    else
+        context->platform.team.space->wait_for_device();
+
+    /* The solver may free a registered array as soon as this returns, so no peer may still map it. */
+    pgas_windows_close_registered(&context->platform.team.windows);
+    if (error.status == PENNA_OK)
+        pgas_error_keep(&error, pgas_agree(&context->platform.group, PENNA_OK));
+    release(context);
+    return pgas_error_take(&error);
+}
+
+penna_status penna_context_query(const penna_context *context, penna_context_info *info)
+{
+    if (!context)
+        return require(context, "context");
+
+    const struct pgas_team *team = &context->platform.team;
+    penna_context_info known = {
+        .rank = team->group->rank,
+        .ranks = team->group->size,
+        .mapped_ranks = team->node.slots,
+        .heap_used = team->heap.used,
+        .heap_size = team->heap.size,
+    };
+    while (memory_spaces[known.memory].transport != team->transport)
+        known.memory++;
+    return INFO_WRITE(penna_context_info, info, &known);
+}
+
+penna_status penna_context_status(const penna_context *context)
+{
+    return context ? pgas_group_health(&context->platform.group) : require(context, "context");
+}
+
+penna_status penna_context_synchronize(penna_context *context, penna_stream stream)
+{
+    struct pgas_facts facts;
+
+    if (!context)
+        return require(context, "context");
+
+    struct platform *platform = &context->platform;
+    platform->team.space->activate(&platform->team.device);
+    queue_drain(&context->queue);
+    pgas_error_keep(&context->failed, queue_enter(&context->queue, stream));
+    pgas_error_keep(&context->failed, platform->team.space->wait_for_stream(stream));
+    pgas_error_keep(&context->failed, refusal_status(__atomic_exchange_n(platform->refusal, 0, __ATOMIC_RELAXED)));
+
+    /* A refusal is the cause, and what the peers met is only its effect. */
+    struct pgas_error failed = context->failed;
+    context->failed.status = PENNA_OK;
+    pgas_facts_begin(&facts, __func__);
+    const penna_status status = pgas_agree_on(&platform->group, pgas_error_take(&context->refused), &facts);
+    return status == PENNA_OK ? pgas_agree(&platform->group, pgas_error_take(&failed)) : status;
+}
+
+void object_adopt(struct object *object)
+{
+    object->serial = ++object->context->serials;
+    object->next = object->context->objects;
+    object->context->objects = object;
+}
+
+penna_status object_destroy(struct object *object, const char *call)
+{
+    struct pgas_facts facts;
+
+    if (!object)
+        return PENNA_OK;
+
+    penna_context *context = object->context;
+    struct object **link = &context->objects;
+    while (*link && *link != object)
+        link = &(*link)->next;
+    pgas_facts_begin(&facts, call);
+    pgas_facts_add(&facts, "the object", "number %lld", (long long)object->serial);
+    penna_status status = context_agree(
+        context, *link ? PENNA_OK : PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s: that belongs to a plan", call), &facts);
+    if (status == PENNA_OK)
+        status = context_quiesce(context);
+    if (status != PENNA_OK)
+        return status;
+    *link = object->next;
+    object->release(object);
+    return workspaces_fit(&context->workspaces);
+}

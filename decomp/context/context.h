@@ -1,0 +1,51 @@
+/* The context, and the objects that are made from it. */
+#ifndef DECOMP_CONTEXT_CONTEXT_H
+#define DECOMP_CONTEXT_CONTEXT_H
+
+#include "decomp/context/options.h"
+#include "decomp/context/workspace.h"
+
+/** The first member of every grid, layout and plan. */
+struct object {
+    struct object *next;
+    penna_context *context;
+    int64_t serial; /* the same on all ranks, so that they can tell whether they mean the same object */
+    /** Local. Takes a half-made object too, and frees it. */
+    void (*release)(struct object *object);
+};
+
+struct feature_list;
+
+struct penna_context {
+    struct platform platform;
+    struct queue queue;
+    struct workspaces workspaces;
+    struct object *objects; /* the newest first */
+    int64_t serials;
+    struct pgas_error refused; /* the first call that this rank turned down since the last synchronisation */
+    struct pgas_error failed;  /* the first that failed here otherwise */
+    struct feature_list *features;
+};
+
+/** A memory space, by its PENNA_MEMORY_* number. `transport` is NULL if it was not built. */
+struct memory_row {
+    const char *name;
+    const struct pgas_transport *transport;
+};
+
+enum { MEMORY_SPACES = 2 };
+extern const struct memory_row memory_spaces[MEMORY_SPACES];
+
+/** Collective. The first step of every set-up call: agrees on @p status and the @p facts. */
+penna_status context_agree(penna_context *context, penna_status status, const struct pgas_facts *facts);
+
+/** Collective. Returns once no rank has work in flight, so that memory may go. */
+penna_status context_quiesce(penna_context *context);
+
+/** Gives a finished object its number, and makes the context release it at the latest. */
+void object_adopt(struct object *object);
+
+/** Collective. The whole of a `_destroy` call. */
+penna_status object_destroy(struct object *object, const char *call);
+
+#endif

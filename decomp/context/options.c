@@ -1,0 +1,77 @@
+#include "decomp/context/options.h"
+
+#include "pgas/base/agree.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* No struct will grow to this. A larger size is more likely one that was never set. */
+enum { LARGEST_STRUCT = 4096 };
+
+static penna_status read_size(const void *given, const char *type, size_t *size)
+{
+    memcpy(size, given, sizeof *size);
+    if (*size >= sizeof *size && *size <= LARGEST_STRUCT)
+        return PENNA_OK;
+    return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "the size of a %s is %zu, and must be set to its sizeof", type, *size);
+}
+
+penna_status options_read(const void *given, void *known, size_t size, const char *type)
+{
+    size_t given_size = 0;
+    const penna_status status = given ? read_size(given, type, &given_size) : PENNA_OK;
+
+    memset(known, 0, size);
+    if (!given || status != PENNA_OK)
+        return status;
+    for (size_t i = size; i < given_size; i++)
+        if (((const char *)given)[i] != 0)
+            return PGAS_FAIL(PENNA_UNSUPPORTED, "a %s sets a member that Penna %s does not have", type,
+                             penna_version());
+    memcpy(known, given, given_size < size ? given_size : size);
+    return PENNA_OK;
+}
+
+penna_status info_write(void *given, const void *known, size_t size, const char *type)
+{
+    size_t given_size = 0;
+    penna_status status = require(given, type);
+
+    if (status == PENNA_OK)
+        status = read_size(given, type, &given_size);
+    if (status != PENNA_OK)
+        return status;
+    memset(given, 0, given_size);
+    memcpy(given, known, given_size < size ? given_size : size);
+    memcpy(given, &given_size, sizeof given_size);
+    return PENNA_OK;
+}
+
+penna_status require_ranges(penna_status status, const char *name, const int64_t values[3], int64_t least,
+                            int64_t most)
+{
+    if (status == PENNA_OK)
+        status = require(values, name);
+    for (int axis = 0; axis < 3 && status == PENNA_OK; axis++) {
+        char member[64];
+
+        snprintf(member, sizeof member, "%s[%d]", name, axis);
+        status = require_range(status, member, values[axis], least, most);
+    }
+    return status;
+}
+
+penna_status require_dims(penna_status status, const int64_t dims[3])
+{
+    status = require_ranges(status, "dims", dims, 1, MOST_CELLS_ALONG_AXIS);
+    if (status == PENNA_OK && MOST_CELLS / dims[0] / dims[1] < dims[2])
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "dims is %lld x %lld x %lld, which is more than 2^56 cells",
+                         (long long)dims[0], (long long)dims[1], (long long)dims[2]);
+    return status;
+}
+
+void facts_add_triple(struct pgas_facts *facts, const char *name, const int64_t values[3])
+{
+    pgas_facts_add(facts, name, "(%lld, %lld, %lld)", (long long)values[0], (long long)values[1],
+                   (long long)values[2]);
+}

@@ -1,0 +1,51 @@
+/* Reading and writing the API's structs, which may come from a program built against another release. */
+#ifndef DECOMP_CONTEXT_OPTIONS_H
+#define DECOMP_CONTEXT_OPTIONS_H
+
+#include "pgas/base/status.h"
+
+/** Copies the caller's struct, which may be NULL, into @p known. What it lacks is zero. */
+penna_status options_read(const void *given, void *known, size_t size, const char *type);
+
+/** Copies as much of @p known as the caller's struct has room for, but not its size. */
+penna_status info_write(void *given, const void *known, size_t size, const char *type);
+
+#define OPTIONS_READ(type, given, known) options_read(given, known, sizeof(type), #type)
+#define INFO_WRITE(type, given, known) info_write(given, known, sizeof(type), #type)
+
+/** Fails, naming the argument, if @p pointer is NULL. */
+static inline penna_status require(const void *pointer, const char *name)
+{
+    return pointer ? PENNA_OK : PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s is NULL", name);
+}
+
+/** Passes a failed @p status on, or else fails if @p value is outside its range. */
+static inline penna_status require_range(penna_status status, const char *name, int64_t value, int64_t least,
+                                         int64_t most)
+{
+    if (status != PENNA_OK || (value >= least && value <= most))
+        return status;
+    if (least == most)
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s is %lld, and must be %lld", name, (long long)value,
+                         (long long)least);
+    return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s is %lld, and must be from %lld to %lld", name, (long long)value,
+                     (long long)least, (long long)most);
+}
+
+/** The same, for a value on each axis. */
+penna_status require_ranges(penna_status status, const char *name, const int64_t values[3], int64_t least,
+                            int64_t most);
+
+/** Checks the size of a global array. */
+penna_status require_dims(penna_status status, const int64_t dims[3]);
+
+/* The largest global array, and the largest array of one rank. */
+#define MOST_CELLS (INT64_C(1) << 56)
+#define MOST_CELLS_ALONG_AXIS (INT64_C(1) << 40)
+#define MOST_LOCAL_BYTES (INT64_C(1) << 46)
+
+struct pgas_facts;
+
+void facts_add_triple(struct pgas_facts *facts, const char *name, const int64_t values[3]);
+
+#endif

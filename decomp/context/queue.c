@@ -1,0 +1,129 @@
+#include "decomp/context/queue.h"
+
+#include <stdlib.h>
+
+penna_status queue_open(struct queue *queue, struct platform *platform)
+{
+    *queue = (struct queue){.platform = platform};
+
+    const penna_status status = platform->team.space->create_event(&queue->eager_event);
+    return status == PENNA_OK ? platform->team.space->create_event(&queue->captured_event) : status;
+}
+
+void queue_close(struct queue *queue)
+{
+    if (!queue->platform)
+        return;
+    queue->platform->team.space->destroy_event(queue->eager_event);
+    queue->platform->team.space->destroy_event(queue->captured_event);
+}
+
+/* CUDA lets a stream that is being captured wait only for events of the same capture. */
+penna_status queue_enter(struct queue *queue, void *stream)
+{
+    const struct pgas_space *space = queue->platform->team.space;
+    const uint64_t capture = space->capture(stream);
+
+    if (getenv("K_NOCHAIN"))
+        return PENNA_OK;
+    if (capture == 0)
+        return space->follow(stream, queue->eager_event);
+    queue->ever_captured = true;
+    return capture == queue->capture ? space->follow(stream, queue->captured_event) : PENNA_OK;
+}
+
+penna_status queue_leave(struct queue *queue, void *stream)
+{
+    const struct pgas_space *space = queue->platform->team.space;
+    const uint64_t capture = space->capture(stream);
+
+    if (getenv("K_NOCHAIN"))
+        return PENNA_OK;
+    if (capture == 0)
+        return space->record(queue->eager_event, stream);
+    queue->capture = capture;
+    return space->record(queue->captured_event, stream);
+}
+
+static penna_status begin(struct queue *queue, struct job *job)
+{
+    void *stream = job->exchange.call.stream;
+    penna_status status = job->overlaps ? queue->platform->team.space->follow(stream, job->started) : PENNA_OK;
+
+    job->begun = true;
+    if (status == PENNA_OK)
+        status = queue_enter(queue, stream);
+    return status == PENNA_OK ? job->exchange.backend->begin(&job->exchange) : status;
+}
+
+static void end(struct queue *queue, struct job *job)
+{
+    void *stream = job->exchange.call.stream;
+
+    if (job->begun)
+        pgas_error_keep(&job->error, queue_leave(queue, stream));
+    if (job->overlaps)
+        pgas_error_keep(&job->error, queue->platform->team.space->record(job->ended, stream));
+    job->queued = false;
+    queue->head = job->next;
+}
+
+bool queue_advance(struct queue *queue)
+{
+    bool ended = false;
+
+    while (queue->head) {
+        struct job *job = queue->head;
+        bool done = false;
+
+        pgas_error_keep(&job->error, pgas_group_health(&queue->platform->group));
+        if (job->error.status == PENNA_OK && !job->begun)
+            pgas_error_keep(&job->error, begin(queue, job));
+        if (job->error.status == PENNA_OK)
+            pgas_error_keep(&job->error, job->exchange.backend->advance(&job->exchange, &done));
+        if (job->error.status == PENNA_OK && !done)
+            break;
+        end(queue, job);
+        ended = true;
+    }
+    return ended;
+}
+
+void queue_push(struct queue *queue, struct job *job, void *stream, bool overlaps)
+{
+    const struct pgas_team *team = &queue->platform->team;
+    struct job **last = &queue->head;
+
+    job->error.status = PENNA_OK;
+    job->exchange.call.stream = overlaps ? team->device.stream : stream;
+    job->overlaps = overlaps;
+    job->begun = false;
+    job->queued = true;
+    job->next = NULL;
+    if (overlaps)
+        pgas_error_keep(&job->error, team->space->record(job->started, stream));
+    while (*last)
+        last = &(*last)->next;
+    *last = job;
+    queue_advance(queue);
+}
+
+void queue_wait(struct queue *queue, struct job *job)
+{
+    struct pgas_patience patience = {0};
+    unsigned steps = 0;
+
+    while (job->queued) {
+        if (queue_advance(queue) || queue->head->exchange.steps != steps)
+            patience = (struct pgas_patience){0};
+        else if (!pgas_pause(&queue->platform->group, &patience))
+            pgas_team_give_up(&queue->platform->team, queue->head->exchange.awaited);
+        steps = queue->head ? queue->head->exchange.steps : 0;
+    }
+}
+
+void queue_drain(struct queue *queue)
+{
+    while (queue->head)
+        queue_wait(queue, queue->head);
+}

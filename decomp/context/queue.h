@@ -1,0 +1,51 @@
+/* The order of a context's exchanges. They run one after another, as they were started, which is the same
+ * on all ranks. So none waits for a later one, and they can share their workspace.
+ *
+ * On the host that order is a queue, which every wait advances. On a GPU it is also a chain of events,
+ * because CUDA may serialise two streams in a different order on each rank. */
+#ifndef DECOMP_CONTEXT_QUEUE_H
+#define DECOMP_CONTEXT_QUEUE_H
+
+#include "decomp/backends/backend.h"
+
+/** An exchange with its place in the queue. */
+struct job {
+    struct exchange exchange;
+    struct job *next;
+    bool queued;
+    bool begun;
+    bool overlaps; /* it runs on the context's stream, between these two events */
+    void *started;
+    void *ended;
+    struct pgas_error error;
+};
+
+struct queue {
+    struct platform *platform;
+    struct job *head;
+    void *eager_event;    /* after the latest work outside any graph */
+    void *captured_event; /* after the latest work in the graph `capture` */
+    uint64_t capture;
+    bool ever_captured; /* since the workspaces last moved */
+};
+
+penna_status queue_open(struct queue *queue, struct platform *platform);
+void queue_close(struct queue *queue);
+
+/** Work on @p stream between these two follows all that the context has enqueued, and precedes the rest. */
+penna_status queue_enter(struct queue *queue, void *stream);
+penna_status queue_leave(struct queue *queue, void *stream);
+
+/** Queues the job's call, after the work now on @p stream, and takes it as far as it goes without waiting. */
+void queue_push(struct queue *queue, struct job *job, void *stream, bool overlaps);
+
+/** Takes the queued jobs as far as they go without waiting. Says whether one ended. */
+bool queue_advance(struct queue *queue);
+
+/** Waits until the host's part of the job is over, and leaves its outcome in it. */
+void queue_wait(struct queue *queue, struct job *job);
+
+/** Waits so for every job. */
+void queue_drain(struct queue *queue);
+
+#endif

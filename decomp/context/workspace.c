@@ -1,0 +1,124 @@
+#include "decomp/context/workspace.h"
+
+#include <stdlib.h>
+
+static enum pgas_placement placement(const struct platform *platform, int kind)
+{
+    return kind == WORKSPACE_MESSAGES ? message_placement(platform) : PGAS_IN_SPACE;
+}
+
+static void release_memory(struct platform *platform, int kind, struct buffer *buffer)
+{
+    if (kind == WORKSPACE_HEAP)
+        pgas_heap_free(&platform->team.heap, buffer->block);
+    else if (buffer->memory && !(kind == WORKSPACE_MESSAGES && platform->group.abandoned))
+        platform->team.space->release(placement(platform, kind), buffer->memory);
+    *buffer = (struct buffer){.retired = buffer->retired};
+}
+
+static void release_all(struct platform *platform, int kind, struct buffer *buffer)
+{
+    release_memory(platform, kind, buffer);
+    while (buffer->retired) {
+        struct buffer *retired = buffer->retired;
+
+        buffer->retired = retired->retired;
+        release_memory(platform, kind, retired);
+        free(retired);
+    }
+}
+
+/** Collective. */
+static penna_status allocate(struct platform *platform, int kind, int64_t bytes, struct buffer *buffer)
+{
+    penna_status status = PENNA_OK;
+    void *memory = NULL;
+
+    if (kind == WORKSPACE_HEAP) {
+        status = pgas_heap_allocate(&platform->team.heap, status, (size_t)bytes, &buffer->block);
+        memory = status == PENNA_OK ? buffer->block->memory : NULL;
+    } else {
+        status = platform->team.space->allocate(placement(platform, kind), (size_t)bytes, &memory);
+        status = pgas_agree(&platform->group, status);
+    }
+    buffer->memory = memory;
+    buffer->bytes = bytes;
+    if (status != PENNA_OK)
+        release_memory(platform, kind, buffer);
+    return status;
+}
+
+/** Collective. The old memory goes first, so that the peak is no more than the new size. */
+static penna_status resize(struct platform *platform, int kind, int64_t bytes, struct buffer *buffer)
+{
+    if (buffer->captured) {
+        struct buffer *retired = pgas_calloc(1, sizeof *retired);
+        struct buffer larger = {.retired = retired};
+        penna_status status = pgas_agree(&platform->group, retired ? PENNA_OK : PENNA_NO_MEMORY);
+
+        if (status == PENNA_OK)
+            status = allocate(platform, kind, bytes, &larger);
+        if (status != PENNA_OK) {
+            free(retired);
+            return status;
+        }
+        *retired = *buffer;
+        *buffer = larger;
+        return PENNA_OK;
+    }
+    release_memory(platform, kind, buffer);
+    return allocate(platform, kind, bytes, buffer);
+}
+
+penna_status workspaces_fit(struct workspaces *workspaces)
+{
+    struct platform *platform = workspaces->queue->platform;
+    int64_t captured = workspaces->queue->ever_captured;
+    penna_status status = pgas_agree_on_largest(&platform->group, PENNA_OK, &captured, 1);
+
+    workspaces->queue->ever_captured = false;
+    for (int kind = 0; kind < WORKSPACE_KINDS; kind++)
+        workspaces->buffers[kind].captured |= captured && workspaces->buffers[kind].memory;
+    for (int kind = 0; kind < WORKSPACE_KINDS && status == PENNA_OK; kind++) {
+        struct buffer *buffer = &workspaces->buffers[kind];
+        int64_t bytes = 0;
+
+        for (const struct claim *claim = workspaces->claims; claim; claim = claim->next)
+            bytes = max64(bytes, claim->bytes[kind]);
+        if (bytes == 0)
+            release_all(platform, kind, buffer);
+        else if (bytes > buffer->bytes || (bytes < buffer->bytes && !buffer->captured))
+            status = resize(platform, kind, bytes, buffer);
+    }
+    return status;
+}
+
+penna_status workspaces_claim(struct workspaces *workspaces, struct claim *claim)
+{
+    struct pgas_error error = {0};
+
+    claim->next = workspaces->claims;
+    workspaces->claims = claim;
+    pgas_error_keep(&error, workspaces_fit(workspaces));
+    if (error.status != PENNA_OK) {
+        workspaces_drop(workspaces, claim);
+        workspaces_fit(workspaces); /* takes back what it had; plans check that it did */
+    }
+    return pgas_error_take(&error);
+}
+
+void workspaces_drop(struct workspaces *workspaces, struct claim *claim)
+{
+    struct claim **link = &workspaces->claims;
+
+    while (*link && *link != claim)
+        link = &(*link)->next;
+    if (*link)
+        *link = claim->next;
+}
+
+void workspaces_release(struct workspaces *workspaces)
+{
+    for (int kind = 0; kind < WORKSPACE_KINDS && workspaces->queue; kind++)
+        release_all(workspaces->queue->platform, kind, &workspaces->buffers[kind]);
+}

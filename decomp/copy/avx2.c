@@ -1,0 +1,39 @@
+/* Compiled for AVX2, so nothing here may run before x86.c has found it. */
+#include <immintrin.h>
+
+typedef __m256i vector;
+
+static inline vector load(const char *from)
+{
+    return _mm256_loadu_si256((const void *)from);
+}
+
+static inline void store(char *to, vector value)
+{
+    _mm256_storeu_si256((void *)to, value);
+}
+
+static inline void store_past_cache(char *to, vector value)
+{
+    _mm256_stream_si256((void *)to, value);
+}
+
+static inline void zip(vector a, vector b, int cell, vector *low, vector *high)
+{
+    vector even = a; /* the first and third quarters of the result */
+    vector odd = b;
+
+    if (cell == 4) {
+        even = _mm256_unpacklo_epi32(a, b);
+        odd = _mm256_unpackhi_epi32(a, b);
+    } else if (cell == 8) {
+        even = _mm256_unpacklo_epi64(a, b);
+        odd = _mm256_unpackhi_epi64(a, b);
+    }
+    *low = _mm256_permute2x128_si256(even, odd, 0x20);
+    *high = _mm256_permute2x128_si256(even, odd, 0x31);
+}
+
+#include "decomp/copy/x86_turn.h"
+
+const struct host_kernels host_kernels_avx2 = X86_KERNELS;

@@ -1,0 +1,30 @@
+/* A box to copy, in bytes, reduced to its simplest form. */
+#ifndef DECOMP_COPY_BOX_H
+#define DECOMP_COPY_BOX_H
+
+#include "decomp/geometry/traffic.h"
+
+struct copy_side {
+    int64_t offset;
+    int64_t field_stride; /* between fields that share one buffer; 0 for arrays of their own */
+    int64_t stride[3];
+};
+
+/** Axes that run on in both arrays are merged, and the rest are in the order of the target's strides. */
+struct copy_box {
+    int64_t run; /* bytes that are contiguous on both sides */
+    int64_t extent[3];
+    struct copy_side from;
+    struct copy_side to;
+    bool permutes; /* runs are adjacent along axis 0 in the target, and along axis 1 in the source */
+    int link;      /* for the backend */
+};
+
+struct copy_box copy_box_of(const struct move *move, size_t element);
+
+static inline int64_t copy_box_bytes(const struct copy_box *box)
+{
+    return box->run * cells_in(box->extent);
+}
+
+#endif

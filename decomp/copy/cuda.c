@@ -1,0 +1,86 @@
+/* The CUDA copy engine: one launch for all the boxes and fields of a section. */
+#include "decomp/copy/cuda.h"
+
+#include "decomp/copy/engine.h"
+#include "pgas/memory/cuda_calls.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* So that the tiles of all fields, and a grid's worth more, can be counted in 32 bits. */
+static const int64_t most_tiles = INT32_MAX / PENNA_MAX_FIELDS;
+
+static void cuda_release(void *compiled)
+{
+    struct tile_list *tiled = compiled;
+
+    pgas_space_cuda.release(PGAS_IN_SPACE, tiled->memory);
+    free(tiled->sections);
+    free(tiled);
+}
+
+/** Fills in the host's image of the device's tables. */
+static penna_status cut_into_tiles(const struct copy_list *list, struct tile_list *tiled)
+{
+    struct tile_box *boxes = (struct tile_box *)(tiled->sections + list->section_count);
+    const struct tile_box *device_boxes =
+        (struct tile_box *)((struct tile_section *)tiled->memory + list->section_count);
+
+    for (size_t s = 0; s < list->section_count; s++) {
+        const struct copy_section *section = &list->sections[s];
+        int64_t tiles = 0;
+
+        for (size_t i = section->first; i < section->end; i++) {
+            const int64_t count = tile_box_of(&list->boxes[i], &boxes[i]);
+
+            boxes[i].first = (uint32_t)tiles;
+            tiled->permutes |= boxes[i].permutes;
+            tiles += count;
+        }
+        if (tiles > most_tiles)
+            return PGAS_FAIL(PENNA_UNSUPPORTED, "a copy of %lld bytes is too large for one GPU",
+                             (long long)section->bytes);
+        tiled->sections[s] = (struct tile_section){device_boxes + section->first,
+                                                   (uint32_t)(section->end - section->first), (uint32_t)tiles};
+    }
+    return PENNA_OK;
+}
+
+static penna_status cuda_compile(struct copy_list *list, const struct pgas_device *device)
+{
+    const size_t bytes = list->section_count * sizeof(struct tile_section) + list->count * sizeof(struct tile_box);
+    struct tile_list *tiled = pgas_calloc(1, sizeof *tiled);
+
+    list->compiled = tiled;
+    if (tiled)
+        tiled->sections = pgas_calloc(1, bytes);
+    if (!tiled || !tiled->sections)
+        return PENNA_NO_MEMORY;
+
+    penna_status status = pgas_space_cuda.allocate(PGAS_IN_SPACE, bytes, &tiled->memory);
+    if (status == PENNA_OK)
+        status = cut_into_tiles(list, tiled);
+    if (status == PENNA_OK)
+        status = pgas_space_cuda.transfer(device, tiled->memory, tiled->sections, bytes);
+    return status == PENNA_OK ? pgas_cuda(copy_kernel_load(), "loading the copy kernel") : status;
+}
+
+static penna_status cuda_run(const struct copy_list *list, int section, int fields, void *const from[],
+                             void *const to[], void *stream)
+{
+    const struct tile_list *tiled = list->compiled;
+    struct copy_launch launch = {.section = tiled->sections[section], .fields = fields};
+
+    memcpy(launch.from, from, (size_t)fields * sizeof *from);
+    memcpy(launch.to, to, (size_t)fields * sizeof *to);
+    return pgas_cuda(copy_kernel_launch(&launch, tiled->permutes, stream), "launching a copy");
+}
+
+const struct copy_engine copy_engine_cuda = {
+    .name = "cuda",
+    .space = &pgas_space_cuda,
+    .needs = "a GPU",
+    .compile = cuda_compile,
+    .release = cuda_release,
+    .run = cuda_run,
+};

@@ -1,0 +1,34 @@
+/* A copy list as the CUDA engine compiles it, and the engine's kernel. */
+#ifndef DECOMP_COPY_CUDA_H
+#define DECOMP_COPY_CUDA_H
+
+#include "decomp/copy/tiles.h"
+
+#include <cuda_runtime_api.h>
+#include <penna.h>
+
+struct tile_list {
+    void *memory; /* on the device: the sections, and then their boxes */
+    bool permutes;
+    struct tile_section *sections; /* the host's copy */
+};
+
+struct copy_launch {
+    struct tile_section section;
+    int fields;
+    void *from[PENNA_MAX_FIELDS];
+    void *to[PENNA_MAX_FIELDS];
+};
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+cudaError_t copy_kernel_load(void);
+cudaError_t copy_kernel_launch(const struct copy_launch *launch, bool permutes, cudaStream_t stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,43 @@
+/* What the host's engines share. */
+#ifndef DECOMP_COPY_HOST_H
+#define DECOMP_COPY_HOST_H
+
+#include "decomp/copy/engine.h"
+
+enum { CACHE_LINE = 64 };
+
+/** Turns @p n0 × @p n1 cells: those `from_stride` apart along axis 0 become adjacent, and those that were
+ *  adjacent along axis 1 end up `to_stride` apart. Both counts fill whole cache lines. */
+typedef void host_turner(char *to, int64_t to_stride, const char *from, int64_t from_stride, int64_t n0,
+                         int64_t n1);
+
+/** What an instruction set improves. Any member may be NULL. */
+struct host_kernels {
+    host_turner *turn4; /* for cells of 4 bytes */
+    host_turner *turn8;
+    host_turner *turn16;
+    /** Copies whole cache lines to an aligned target, past the cache. */
+    void (*stream)(char *to, const char *from, int64_t bytes);
+    /** Orders streamed stores before later ones. */
+    void (*fence)(void);
+};
+
+/** Whether a target of @p bytes is better written past the cache. */
+static inline bool host_should_stream(int64_t bytes)
+{
+    return bytes >= 8 << 20;
+}
+
+/** Copies a box in blocks that stay in cache. */
+void host_copy_blocked(const struct host_kernels *kernels, const struct copy_box *box, const char *from,
+                       char *to, bool streaming);
+
+/** Copies one field of a box with the list's engine. */
+void host_copy_field(const struct copy_list *list, const struct copy_box *box, int field, const void *from,
+                     void *to, bool streaming);
+
+/** The `run` of every host engine. */
+penna_status host_run(const struct copy_list *list, int section, int fields, void *const from[],
+                      void *const to[], void *stream);
+
+#endif

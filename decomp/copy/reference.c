@@ -1,0 +1,26 @@
+/* The plainest copy, which says what all the others must do. */
+#include "decomp/copy/host.h"
+
+#include <string.h>
+
+static int64_t place(const struct copy_side *side, int64_t i, int64_t j, int64_t k)
+{
+    return side->offset + i * side->stride[0] + j * side->stride[1] + k * side->stride[2];
+}
+
+static void reference_copy(const struct copy_box *box, const char *from, char *to, bool streaming)
+{
+    (void)streaming;
+    for (int64_t k = 0; k < box->extent[2]; k++)
+        for (int64_t j = 0; j < box->extent[1]; j++)
+            for (int64_t i = 0; i < box->extent[0]; i++)
+                memcpy(to + place(&box->to, i, j, k), from + place(&box->from, i, j, k), (size_t)box->run);
+}
+
+const struct copy_engine copy_engine_reference = {
+    .name = "reference",
+    .space = &pgas_space_host,
+    .needs = "nothing: plain loops",
+    .run = host_run,
+    .copy = reference_copy,
+};

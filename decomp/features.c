@@ -1,0 +1,100 @@
+/* What was built, what was found, and why anything was passed over. */
+#include "decomp/context/context.h"
+#include "decomp/fft/engine.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+enum { MOST_FEATURES = 64 };
+
+struct feature_list {
+    int count;
+    penna_feature features[MOST_FEATURES];
+    char details[MOST_FEATURES][PGAS_MESSAGE_BYTES];
+};
+
+__attribute__((format(printf, 6, 7))) static void add(struct feature_list *list, const char *kind, const char *name,
+                                                      bool available, bool chosen, const char *format, ...)
+{
+    char *detail = list->details[list->count];
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(detail, PGAS_MESSAGE_BYTES, format, arguments);
+    va_end(arguments);
+    list->features[list->count++] = (penna_feature){
+        .kind = kind, .name = name, .detail = detail, .available = available, .chosen = available && chosen};
+}
+
+static void add_memory(struct feature_list *list, const struct pgas_team *team)
+{
+    for (const struct memory_row *row = memory_spaces; row < memory_spaces + MEMORY_SPACES; row++) {
+        char found[PGAS_MESSAGE_BYTES] = "Penna was built without it";
+        const bool available = row->transport && row->transport->space->probe(found, sizeof found) == PENNA_OK;
+
+        add(list, "memory", row->name, available, row->transport == team->transport, "%s",
+            row->transport && !available ? pgas_message() : found);
+    }
+    if (*team->isolation)
+        add(list, "transport", team->transport->name, false, false, "%s", team->isolation);
+    else
+        add(list, "transport", team->transport->name, true, true, "maps %d of the %d ranks", team->node.slots,
+            team->group->size);
+}
+
+static void add_backends(struct feature_list *list, const struct platform *platform)
+{
+    bool chosen = false;
+
+    for (const struct backend *const *row = backends; *row; row++) {
+        if (!backend_serves(*row, platform))
+            continue;
+        const bool everywhere = !(*row)->uses_heap || platform->team.node.slots == platform->group.size;
+        const bool first = !chosen && everywhere && backend_answers_to(*row, platform, platform->settings.backend);
+
+        add(list, "backend", (*row)->name, true, first, "%s%s", (*row)->summary,
+            everywhere ? "" : "; only for plans whose peers are all mapped");
+        chosen |= first;
+    }
+}
+
+static void add_engines(struct feature_list *list, const struct platform *platform)
+{
+    const struct fft_engine *fft = fft_engine_find(platform->team.space);
+    char version[PGAS_MESSAGE_BYTES];
+
+    if (fft)
+        fft->describe(version, sizeof version);
+    add(list, "fft", fft ? fft->name : "fftw", fft, true, "%s", fft ? version : pgas_message());
+    for (const struct copy_engine *const *row = copy_engines; *row; row++)
+        if ((*row)->space == platform->team.space)
+            add(list, "copy", (*row)->name, !(*row)->usable || (*row)->usable(), *row == platform->copy, "needs %s",
+                (*row)->needs);
+}
+
+static void add_settings(struct feature_list *list, const struct pgas_settings *settings)
+{
+    for (int i = 0; i < PGAS_SETTING_COUNT; i++)
+        add(list, "setting", pgas_setting_list[i].name, true, settings->given[i], "%s (%s)", settings->texts[i],
+            pgas_setting_list[i].meaning);
+}
+
+penna_status penna_context_feature(penna_context *context, int index, penna_feature *feature)
+{
+    const penna_status status = require_range(require(context, "context"), "index", index, 0, INT32_MAX);
+    const penna_feature none = {0};
+
+    if (status != PENNA_OK)
+        return status;
+    if (!context->features) {
+        context->features = pgas_calloc(1, sizeof *context->features);
+        if (!context->features)
+            return PENNA_NO_MEMORY;
+        add_memory(context->features, &context->platform.team);
+        add_backends(context->features, &context->platform);
+        add_engines(context->features, &context->platform);
+        add_settings(context->features, &context->platform.settings);
+    }
+    return INFO_WRITE(penna_feature, feature,
+                      index < context->features->count ? &context->features->features[index] : &none);
+}

@@ -1,0 +1,67 @@
+/* FFT engines: each transforms one rank's array along the axes that it holds whole. */
+#ifndef DECOMP_FFT_ENGINE_H
+#define DECOMP_FFT_ENGINE_H
+
+#include "decomp/copy/engine.h"
+
+enum { NO_AXIS = -1 };
+
+/** The sides of a transform: before the forward one, and after it. */
+enum { PHYSICAL, SPECTRAL };
+
+struct fft_shape {
+    int64_t extent[3]; /* before the forward transform */
+    int order[3];      /* of the dense arrays that it is planned for */
+    bool axes[3];      /* that are transformed */
+    int real_axis;     /* the one that is halved, or NO_AXIS */
+    bool single;       /* precision */
+};
+
+static inline size_t fft_complex_bytes(const struct fft_shape *shape)
+{
+    return shape->single ? 2 * sizeof(float) : 2 * sizeof(double);
+}
+
+/** The extent after the forward transform. */
+static inline void fft_spectral_extent(const struct fft_shape *shape, int64_t extent[3])
+{
+    for (int axis = 0; axis < 3; axis++)
+        extent[axis] = axis == shape->real_axis ? shape->extent[axis] / 2 + 1 : shape->extent[axis];
+}
+
+/** `from` and `to` are the same array with the same view, if complex, or else do not overlap.
+ *  `from` survives unless the transform is real and backward. */
+struct fft_run {
+    bool backward;
+    char *from;
+    char *to;
+    struct view from_view;
+    struct view to_view;
+    double scale;
+    void *scratch;
+    void *stream;
+};
+
+struct fft_engine {
+    const char *name;
+    const struct pgas_space *space;
+    void (*describe)(char *detail, size_t bytes);
+
+    /** If false, views must be dense, in the shape's order and at offset 0, and arrays aligned to
+     *  a complex number. */
+    bool takes_any_view;
+    /** Whether it can work in the shape's order, which it always can with the transformed axes fastest and
+     *  the real one first. Asked of the global array, so that all ranks get one answer. NULL if always. */
+    bool (*accepts)(const struct fft_shape *shape);
+
+    /** Local, for an array that is not empty. `release` follows even a failure. */
+    penna_status (*prepare)(const struct fft_shape *shape, const struct copy_engine *copy, void **state,
+                            int64_t *scratch_bytes);
+    penna_status (*run)(void *state, const struct fft_run *run);
+    void (*release)(void *state);
+};
+
+/** The engine for @p space, or NULL with a message that says why there is none. */
+const struct fft_engine *fft_engine_find(const struct pgas_space *space);
+
+#endif

@@ -1,0 +1,183 @@
+#include "decomp/fft/plan.h"
+#include "decomp/plan/execute.h"
+
+enum { CALLERS = -1 };
+
+/** One direction of one call. */
+struct journey {
+    struct fft_plan *fft;
+    const struct arguments *arguments;
+    struct ticket ticket;
+    bool backward;
+    int buffer; /* that holds the array now, or CALLERS before the first step */
+    struct job **next_job;
+    struct pgas_error error; /* after one, the exchanges that are left only tell the peers */
+};
+
+/** Sets each field's pointer to a buffer, or for CALLERS to the @p operand. */
+static void locate(const struct journey *journey, int buffer, const struct operand *operand, void *arrays[])
+{
+    const struct fft_plan *fft = journey->fft;
+
+    for (int field = 0; field < journey->ticket.fields; field++)
+        arrays[field] = buffer == CALLERS
+                            ? operand_array(operand, field)
+                            : journey->ticket.workspace + (buffer * fft->plan.fields + field) * fft->field_bytes;
+}
+
+static int other_buffer(int buffer)
+{
+    return buffer == 0;
+}
+
+static void exchange(struct journey *journey, int target)
+{
+    penna_plan *plan = &journey->fft->plan;
+    struct job *job = *journey->next_job++;
+
+    if (journey->error.status != PENNA_OK)
+        journey->ticket.fields = 0;
+
+    struct call *call = execute_prepare_call(plan, job, &journey->ticket);
+    locate(journey, journey->buffer, &journey->arguments->in, call->in);
+    locate(journey, target, &journey->arguments->out, call->out);
+    for (int field = 0; field < call->fields && target != CALLERS; field++)
+        call->targets[field] =
+            journey->ticket.workspace_address + (uint64_t)((char *)call->out[field] - journey->ticket.workspace);
+    call->reachable |= target != CALLERS;
+    pgas_error_keep(&journey->error, execute_job(plan, job, journey->arguments->stream));
+    plan->route = job->exchange.route > plan->route ? job->exchange.route : plan->route;
+    journey->buffer = target;
+}
+
+/** Whether the engine can work on the caller's arrays as they are. */
+static bool is_usable(const struct journey *journey, const struct fft_end *end, const struct operand *operand)
+{
+    uintptr_t bits = 0;
+
+    for (int field = 0; field < journey->ticket.fields; field++)
+        bits |= (uintptr_t)operand_array(operand, field);
+    return journey->fft->engine->takes_any_view || (end->dense && bits % journey->fft->complex_bytes == 0);
+}
+
+static void copy(struct journey *journey, const struct fft_end *end, int target)
+{
+    void *from[PENNA_MAX_FIELDS];
+    void *to[PENNA_MAX_FIELDS];
+
+    locate(journey, journey->buffer, &journey->arguments->in, from);
+    locate(journey, target, &journey->arguments->out, to);
+    pgas_error_keep(&journey->error, copy_list_run(&end->copies, target == CALLERS ? COPY_OUT : COPY_IN,
+                                                   journey->ticket.fields, from, to, journey->arguments->stream));
+    journey->buffer = target;
+}
+
+static void transform(struct journey *journey, const struct fft_step *step, int target, double scale)
+{
+    const struct fft_plan *fft = journey->fft;
+    const int before = journey->backward ? SPECTRAL : PHYSICAL;
+    struct fft_run run = {
+        .backward = journey->backward,
+        .from_view = journey->buffer == CALLERS ? fft->ends[before].view : step->views[before],
+        .to_view = target == CALLERS ? fft->ends[!before].view : step->views[!before],
+        .scale = scale,
+        .scratch = journey->ticket.workspace + fft->scratch_offset,
+        .stream = journey->arguments->stream,
+    };
+    void *from[PENNA_MAX_FIELDS];
+    void *to[PENNA_MAX_FIELDS];
+
+    locate(journey, journey->buffer, &journey->arguments->in, from);
+    locate(journey, target, &journey->arguments->out, to);
+    for (int field = 0; field < journey->ticket.fields; field++) {
+        run.from = from[field];
+        run.to = to[field];
+        pgas_error_keep(&journey->error, fft->engine->run(step->state, &run));
+    }
+    journey->buffer = target;
+}
+
+/** A stage, with a copy on either side where the engine cannot use the caller's array. */
+static void take_step(struct journey *journey, const struct fft_step *step, bool last)
+{
+    const struct fft_end *source = &journey->fft->ends[journey->backward ? SPECTRAL : PHYSICAL];
+    const struct fft_end *goal = &journey->fft->ends[journey->backward ? PHYSICAL : SPECTRAL];
+    const bool arrives = last && goal->local;
+    const bool writes_output = arrives && is_usable(journey, goal, &journey->arguments->out);
+
+    if (journey->buffer == CALLERS) {
+        const bool destroys_input = step->real && journey->backward;
+        const bool overwrites_input =
+            writes_output && journey->ticket.aliased && (step->real || !source->dense || !goal->dense);
+
+        if (destroys_input || overwrites_input || !is_usable(journey, source, &journey->arguments->in))
+            copy(journey, source, 0);
+    }
+
+    int target = journey->buffer == CALLERS || step->real ? other_buffer(journey->buffer) : journey->buffer;
+    if (writes_output)
+        target = CALLERS;
+    transform(journey, step, target, last ? journey->fft->scales[journey->backward] : 1);
+    if (arrives && !writes_output)
+        copy(journey, goal, CALLERS);
+}
+
+static void travel(struct journey *journey)
+{
+    const struct fft_plan *fft = journey->fft;
+    const int before = journey->backward ? SPECTRAL : PHYSICAL;
+
+    for (int i = 0; i < fft->step_count; i++) {
+        const struct fft_step *step = &fft->steps[journey->backward ? fft->step_count - 1 - i : i];
+
+        if (i > 0 || !fft->ends[before].local)
+            exchange(journey, other_buffer(journey->buffer));
+        if (step->state && journey->error.status == PENNA_OK)
+            take_step(journey, step, i == fft->step_count - 1);
+    }
+    if (!fft->ends[!before].local)
+        exchange(journey, CALLERS);
+}
+
+static penna_status execute(penna_plan *plan, struct arguments *arguments, bool backward)
+{
+    struct journey journey;
+    struct fft_plan *fft = (struct fft_plan *)plan;
+
+    if (plan && plan->kind == &fft_kind) {
+        arguments->in.bytes = fft->ends[backward ? SPECTRAL : PHYSICAL].bytes;
+        arguments->out.bytes = fft->ends[backward ? PHYSICAL : SPECTRAL].bytes;
+    }
+    const penna_status status = execute_admit(plan, &fft_kind, arguments, &journey.ticket);
+    if (status != PENNA_OK || !plan)
+        return status;
+
+    struct queue *queue = &plan->object.context->queue;
+    journey.fft = fft;
+    journey.arguments = arguments;
+    journey.backward = backward;
+    journey.buffer = CALLERS;
+    journey.next_job = plan->jobs + (backward ? plan->exchanges_per_call : 0);
+    journey.error = journey.ticket.why;
+    plan->route = PENNA_ROUTE_DIRECT;
+
+    queue_drain(queue); /* the workspace is shared with whatever was started before */
+    pgas_error_keep(&journey.error, queue_enter(queue, arguments->stream));
+    travel(&journey);
+    pgas_error_keep(&journey.error, queue_leave(queue, arguments->stream));
+    return execute_conclude(plan, &journey.ticket, pgas_error_take(&journey.error));
+}
+
+penna_status penna_fft_forward(penna_plan *plan, int fields, void *const in[], void *const out[], penna_stream stream)
+{
+    struct arguments arguments = {__func__, fields, {"in", in, 0}, {"out", out, 0}, true, stream};
+
+    return execute(plan, &arguments, false);
+}
+
+penna_status penna_fft_backward(penna_plan *plan, int fields, void *const in[], void *const out[], penna_stream stream)
+{
+    struct arguments arguments = {__func__, fields, {"in", in, 0}, {"out", out, 0}, true, stream};
+
+    return execute(plan, &arguments, true);
+}

@@ -1,0 +1,283 @@
+/* FFTs on the host. Each axis is one pass: a block of lines is gathered into cache, transformed there by
+ * FFTW, and scattered. So any strides cost about the same, and planning measures only a small block. */
+#include "decomp/copy/host.h"
+#include "decomp/fft/engine.h"
+
+#include <fftw3.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static int knob(const char *name, int fallback)
+{
+    return getenv(name) ? atoi(getenv(name)) : fallback;
+}
+
+enum {
+    SMALLEST_MEASURED = 1 << 18 /* cells; for fewer, measuring takes longer than it could ever save */
+};
+
+/* FFTW's planner is not thread-safe, and contexts on different threads may plan at once. */
+static pthread_mutex_t planner = PTHREAD_MUTEX_INITIALIZER;
+
+/** One side of a pass. */
+struct side {
+    size_t element;
+    int64_t extent[3]; /* of the array */
+    int64_t block[3];
+    struct view view; /* of the block */
+};
+
+struct pass {
+    int axis;
+    struct side sides[2];
+    void *plans[2]; /* forward and backward, from the first block to the second */
+};
+
+struct transform {
+    struct fft_shape shape;
+    const struct copy_engine *copy;
+    struct pass passes[3]; /* in forward order */
+    int count;
+    int slab_axis; /* all passes take one slab of it before the next, while that is in cache; or NO_AXIS */
+    size_t block_bytes;
+    void *blocks[2];
+};
+
+static void shape_pass(struct transform *transform, int axis)
+{
+    const struct fft_shape *shape = &transform->shape;
+    struct pass *pass = &transform->passes[transform->count++];
+    struct side *spectral = &pass->sides[SPECTRAL];
+    int order[3] = {axis};
+    int placed = 1;
+
+    pass->axis = axis;
+    spectral->element = fft_complex_bytes(shape);
+    fft_spectral_extent(shape, spectral->extent);
+    int64_t lines = (axis == shape->order[0] ? knob("K_B0", 32) : knob("K_B1", 128)) * 1024 / (spectral->extent[axis] * (int64_t)spectral->element);
+    lines = max64(lines, axis == shape->order[0] ? 1 : CACHE_LINE / (int64_t)spectral->element);
+    spectral->block[axis] = spectral->extent[axis];
+    for (int i = 0; i < 3; i++) {
+        const int other = shape->order[i];
+
+        if (other == axis)
+            continue;
+        order[placed++] = other;
+        /* Blocks of nearly equal size, in whole cache lines, since the last costs as much as any. */
+        const int64_t extent = other == transform->slab_axis ? 1 : spectral->extent[other];
+        const int64_t even = divide_up(extent, divide_up(extent, lines));
+        spectral->block[other] = min64(extent, i == 0 ? round_up(even, CACHE_LINE / (int64_t)spectral->element) : even);
+        lines = max64(1, lines / extent);
+    }
+
+    struct side *physical = &pass->sides[PHYSICAL];
+    *physical = *spectral;
+    if (axis == shape->real_axis) {
+        physical->element /= 2;
+        physical->extent[axis] = physical->block[axis] = shape->extent[axis];
+    }
+    for (int side = PHYSICAL; side <= SPECTRAL; side++)
+        pass->sides[side].view = dense_view(pass->sides[side].block, knob("K_ORDER", 0) ? shape->order : order);
+    const size_t bytes = (size_t)cells_in(spectral->block) * spectral->element;
+    transform->block_bytes = bytes > transform->block_bytes ? bytes : transform->block_bytes;
+}
+
+static void *plan_pass(const struct transform *transform, const struct pass *pass, bool backward)
+{
+    const struct side *from = &pass->sides[backward ? SPECTRAL : PHYSICAL];
+    const struct side *to = &pass->sides[backward ? PHYSICAL : SPECTRAL];
+    const unsigned flags =
+        FFTW_DESTROY_INPUT | (cells_in(transform->shape.extent) < SMALLEST_MEASURED ? FFTW_ESTIMATE : FFTW_MEASURE);
+    const int sign = backward ? FFTW_BACKWARD : FFTW_FORWARD;
+    const bool single = transform->shape.single;
+    void *in = transform->blocks[0];
+    void *out = transform->blocks[1];
+    fftw_iodim64 dims[3];
+
+    for (int i = 0; i < 3; i++) {
+        const int axis = (pass->axis + i) % 3;
+
+        dims[i] = (fftw_iodim64){pass->sides[PHYSICAL].block[axis], from->view.stride[axis], to->view.stride[axis]};
+    }
+    if (pass->axis != transform->shape.real_axis)
+        return single ? (void *)fftwf_plan_guru64_dft(1, dims, 2, dims + 1, in, out, sign, flags)
+                      : (void *)fftw_plan_guru64_dft(1, dims, 2, dims + 1, in, out, sign, flags);
+    if (backward)
+        return single ? (void *)fftwf_plan_guru64_dft_c2r(1, dims, 2, dims + 1, in, out, flags)
+                      : (void *)fftw_plan_guru64_dft_c2r(1, dims, 2, dims + 1, in, out, flags);
+    return single ? (void *)fftwf_plan_guru64_dft_r2c(1, dims, 2, dims + 1, in, out, flags)
+                  : (void *)fftw_plan_guru64_dft_r2c(1, dims, 2, dims + 1, in, out, flags);
+}
+
+static void shape_passes(struct transform *transform)
+{
+    const struct fft_shape *shape = &transform->shape;
+    const int slowest = shape->order[2];
+    const int64_t slab_bytes = cells_in(shape->extent) / shape->extent[slowest] * (int64_t)fft_complex_bytes(shape);
+    const bool by_slab = !shape->axes[slowest] && shape->axes[shape->order[0]] && shape->axes[shape->order[1]] &&
+                         slab_bytes >= 32 << 10 && knob("K_SLAB", 1);
+
+    transform->slab_axis = by_slab ? slowest : NO_AXIS;
+    if (shape->real_axis != NO_AXIS)
+        shape_pass(transform, shape->real_axis);
+    for (int i = 0; i < 3; i++)
+        if (shape->axes[shape->order[i]] && shape->order[i] != shape->real_axis)
+            shape_pass(transform, shape->order[i]);
+}
+
+static penna_status fftw_prepare(const struct fft_shape *shape, const struct copy_engine *copy, void **state,
+                                 int64_t *scratch_bytes)
+{
+    struct transform *transform = pgas_calloc(1, sizeof *transform);
+    penna_status status = PENNA_OK;
+
+    *state = transform;
+    *scratch_bytes = 0;
+    if (!transform)
+        return PENNA_NO_MEMORY;
+    transform->shape = *shape;
+    transform->copy = copy;
+    shape_passes(transform);
+    for (int i = 0; i < 2 && status == PENNA_OK; i++)
+        status = pgas_space_host.allocate(PGAS_IN_SPACE, transform->block_bytes, &transform->blocks[i]);
+
+    pthread_mutex_lock(&planner);
+    for (int i = 0; i < 2 * transform->count && status == PENNA_OK; i++) {
+        struct pass *pass = &transform->passes[i / 2];
+
+        pass->plans[i % 2] = plan_pass(transform, pass, i % 2);
+        if (!pass->plans[i % 2])
+            status = PGAS_FAIL(PENNA_SYSTEM_ERROR, "FFTW could not plan a length of %lld",
+                               (long long)shape->extent[pass->axis]);
+    }
+    pthread_mutex_unlock(&planner);
+    return status;
+}
+
+static void transform_block(const struct transform *transform, void *plan, const struct side *to, double scale)
+{
+    const size_t bytes = scale == 1 ? 0 : (size_t)cells_in(to->block) * to->element;
+
+    if (transform->shape.single) {
+        float *numbers = transform->blocks[1];
+
+        fftwf_execute(plan);
+        for (size_t i = 0; i < bytes / sizeof *numbers; i++)
+            numbers[i] *= (float)scale;
+    } else {
+        double *numbers = transform->blocks[1];
+
+        fftw_execute(plan);
+        for (size_t i = 0; i < bytes / sizeof *numbers; i++)
+            numbers[i] *= scale;
+    }
+}
+
+/** The copy of the block at @p start from an array into the side's buffer, or back. */
+static struct copy_box block_copy(const struct side *side, const int64_t start[3], struct view array, bool gathers)
+{
+    struct move move;
+
+    for (int axis = 0; axis < 3; axis++) {
+        move.extent[axis] = min64(side->block[axis], side->extent[axis] - start[axis]);
+        array.offset += start[axis] * array.stride[axis];
+    }
+    move.from = gathers ? array : side->view;
+    move.to = gathers ? side->view : array;
+    return copy_box_of(&move, side->element);
+}
+
+static void run_block(const struct transform *transform, const struct pass *pass, const struct fft_run *run,
+                      const int64_t start[3], bool streaming)
+{
+    const struct side *from = &pass->sides[run->backward ? SPECTRAL : PHYSICAL];
+    const struct side *to = &pass->sides[run->backward ? PHYSICAL : SPECTRAL];
+    const struct copy_box gather = block_copy(from, start, run->from_view, true);
+    const struct copy_box scatter = block_copy(to, start, run->to_view, false);
+
+    /* Lines past the array's edge are transformed too, and must not grow into infinities. */
+    if (copy_box_bytes(&gather) < cells_in(from->block) * (int64_t)from->element)
+        memset(transform->blocks[0], 0, transform->block_bytes);
+    transform->copy->copy(&gather, run->from, transform->blocks[0], false);
+    transform_block(transform, pass->plans[run->backward], to, run->scale);
+    transform->copy->copy(&scatter, transform->blocks[1], run->to, streaming);
+}
+
+static void run_pass(const struct transform *transform, const struct pass *pass, const struct fft_run *run,
+                     int64_t slab, bool last)
+{
+    const int *order = transform->shape.order;
+    const struct side *side = &pass->sides[PHYSICAL];
+    const bool by_slab = transform->slab_axis != NO_AXIS;
+    const bool streaming = run->from != run->to && (last || !by_slab) && knob("K_STREAM", 1) &&
+                           host_should_stream(cells_in(side->extent) * (int64_t)side->element);
+    int64_t at[3];
+
+    for (at[order[2]] = slab; at[order[2]] < (by_slab ? slab + 1 : side->extent[order[2]]);
+         at[order[2]] += side->block[order[2]])
+        for (at[order[1]] = 0; at[order[1]] < side->extent[order[1]]; at[order[1]] += side->block[order[1]])
+            for (at[order[0]] = 0; at[order[0]] < side->extent[order[0]]; at[order[0]] += side->block[order[0]])
+                run_block(transform, pass, run, at, streaming);
+}
+
+/** One pass moves the array to `to`, and the others work in place. It is the real one, if there is one. */
+static penna_status fftw_run(void *state, const struct fft_run *run)
+{
+    const struct transform *transform = state;
+    const int count = transform->count;
+    const int moving = run->backward && transform->shape.real_axis != NO_AXIS ? count - 1 : 0;
+    const int64_t slabs = transform->slab_axis == NO_AXIS ? 1 : transform->shape.extent[transform->slab_axis];
+
+    for (int64_t slab = 0; slab < slabs; slab++) {
+        for (int i = 0; i < count; i++) {
+            struct fft_run step = *run;
+
+            if (i < moving) {
+                step.to = run->from;
+                step.to_view = run->from_view;
+            } else if (i > moving) {
+                step.from = run->to;
+                step.from_view = run->to_view;
+            }
+            step.scale = i == moving ? run->scale : 1;
+            run_pass(transform, &transform->passes[moving > 0 ? count - 1 - i : i], &step, slab, i == count - 1);
+        }
+    }
+    return PENNA_OK;
+}
+
+static void fftw_release(void *state)
+{
+    struct transform *transform = state;
+
+    pthread_mutex_lock(&planner);
+    for (int i = 0; i < 2 * transform->count; i++) {
+        void *plan = transform->passes[i / 2].plans[i % 2];
+
+        if (plan && transform->shape.single)
+            fftwf_destroy_plan(plan);
+        else if (plan)
+            fftw_destroy_plan(plan);
+    }
+    pthread_mutex_unlock(&planner);
+    free(transform->blocks[0]);
+    free(transform->blocks[1]);
+    free(transform);
+}
+
+static void fftw_describe(char *detail, size_t bytes)
+{
+    snprintf(detail, bytes, "%s", fftw_version);
+}
+
+const struct fft_engine fft_engine_fftw = {
+    .name = "fftw",
+    .space = &pgas_space_host,
+    .describe = fftw_describe,
+    .takes_any_view = true,
+    .prepare = fftw_prepare,
+    .run = fftw_run,
+    .release = fftw_release,
+};

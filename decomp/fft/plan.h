@@ -1,0 +1,48 @@
+/* An FFT plan. The array alternates between two buffers in the workspace, which peers can always reach, and
+ * only the first and last steps touch the caller's arrays. So any of those will do, in place too. */
+#ifndef DECOMP_FFT_PLAN_H
+#define DECOMP_FFT_PLAN_H
+
+#include "decomp/fft/stages.h"
+#include "decomp/plan/plan.h"
+
+/** This rank's part of a stage. */
+struct fft_step {
+    void *state; /* the engine's; NULL if the rank has no cells */
+    bool real;
+    struct view views[2]; /* of its dense arrays, on each side */
+};
+
+enum { COPY_IN, COPY_OUT };
+
+/** The caller's array on one side of the transform. */
+struct fft_end {
+    bool local; /* the stage beside it has the same cells, so no exchange lies between them */
+    int64_t bytes;
+    struct view view;
+    bool dense;              /* it lies as that stage's own arrays do */
+    struct copy_list copies; /* to and from those */
+};
+
+/** The jobs are the forward exchanges in their order, and then the backward ones in theirs. */
+struct fft_plan {
+    penna_plan plan;
+    const struct fft_engine *engine;
+    penna_layout spectrum;
+    int64_t dims[3];
+    bool axes[3];
+    size_t complex_bytes;
+    double scales[2]; /* forward and backward */
+
+    struct fft_step steps[3];
+    int step_count;
+    struct fft_end ends[2];
+
+    /* The workspace holds each field of one buffer, each field of the other, and the engine's scratch. */
+    int64_t field_bytes;
+    int64_t scratch_offset;
+};
+
+extern const struct plan_kind fft_kind;
+
+#endif

@@ -1,0 +1,63 @@
+#include "decomp/geometry/layout.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct view dense_view(const int64_t extent[3], const int order[3])
+{
+    struct view view = {0};
+
+    view.stride[order[0]] = 1;
+    view.stride[order[1]] = extent[order[0]];
+    view.stride[order[2]] = extent[order[0]] * extent[order[1]];
+    return view;
+}
+
+struct array layout_array(const struct layout *layout, int rank)
+{
+    const int64_t *padding = layout->paddings ? layout->paddings[rank] : layout->padding;
+    struct array array = {.interior = tiling_box(&layout->tiling, rank)};
+
+    for (int axis = 0; axis < 3; axis++)
+        array.shape[axis] =
+            layout->halo_low[axis] + array.interior.extent[axis] + layout->halo_high[axis] + padding[axis];
+    array.view = dense_view(array.shape, layout->order);
+    if (box_is_empty(&array.interior))
+        return array;
+    for (int axis = 0; axis < 3; axis++)
+        array.view.offset += layout->halo_low[axis] * array.view.stride[axis];
+    array.count = cells_in(array.shape);
+    return array;
+}
+
+struct view array_view(const struct array *array, const int64_t start[3])
+{
+    struct view view = array->view;
+
+    for (int axis = 0; axis < 3; axis++)
+        view.offset += (start[axis] - array->interior.start[axis]) * view.stride[axis];
+    return view;
+}
+
+penna_status layout_copy(const struct layout *model, struct layout *copy)
+{
+    const size_t ranks = (size_t)tiling_ranks(&model->tiling);
+
+    *copy = *model;
+    copy->paddings = NULL;
+    const penna_status status = tiling_copy_resized(&model->tiling, 0, model->tiling.dims[0], &copy->tiling);
+    if (status != PENNA_OK || !model->paddings)
+        return status;
+    copy->paddings = pgas_calloc(ranks, sizeof *copy->paddings);
+    if (!copy->paddings)
+        return PENNA_NO_MEMORY;
+    memcpy(copy->paddings, model->paddings, ranks * sizeof *copy->paddings);
+    return PENNA_OK;
+}
+
+void layout_release(struct layout *layout)
+{
+    tiling_release(&layout->tiling);
+    free(layout->paddings);
+    layout->paddings = NULL;
+}

@@ -1,0 +1,96 @@
+#include "decomp/geometry/traffic.h"
+
+#include <stdlib.h>
+
+penna_status move_list_add(struct move_list *list, const struct move *move)
+{
+    struct move *moves = pgas_make_room(list->moves, list->count, &list->capacity, sizeof *moves);
+
+    if (!moves)
+        return PENNA_NO_MEMORY;
+    list->moves = moves;
+    moves[list->count++] = *move;
+    list->cells += cells_in(move->extent);
+    return PENNA_OK;
+}
+
+static penna_status add_link(move_lister *list_moves, const void *operation, int rank, int peer,
+                             struct traffic *traffic)
+{
+    struct link *link = &traffic->links[traffic->count++];
+    penna_status status = list_moves(operation, rank, peer, &link->sends);
+
+    link->rank = peer;
+    if (status == PENNA_OK)
+        status = list_moves(operation, peer, rank, &link->receives);
+    if (peer == rank)
+        traffic->self = traffic->count - 1;
+    else if (link->sends.count == 0 && link->receives.count == 0)
+        traffic->count--;
+    return status;
+}
+
+penna_status traffic_create(move_lister *list_moves, const void *operation, int rank,
+                            struct rank_list *candidates, struct traffic *traffic)
+{
+    penna_status status = rank_list_add(candidates, rank);
+
+    rank_list_tidy(candidates);
+    *traffic = (struct traffic){0};
+    if (status == PENNA_OK) {
+        traffic->links = pgas_calloc(candidates->count, sizeof *traffic->links);
+        status = traffic->links ? PENNA_OK : PENNA_NO_MEMORY;
+    }
+    for (size_t i = 0; i < candidates->count && status == PENNA_OK; i++)
+        status = add_link(list_moves, operation, rank, candidates->ranks[i], traffic);
+    return status;
+}
+
+void traffic_release(struct traffic *traffic)
+{
+    for (int i = 0; i < traffic->count; i++) {
+        free(traffic->links[i].sends.moves);
+        free(traffic->links[i].receives.moves);
+    }
+    free(traffic->links);
+    *traffic = (struct traffic){0};
+}
+
+struct transpose {
+    const struct layout *from;
+    const struct layout *to;
+};
+
+static penna_status list_transpose(const void *operation, int sender, int receiver, struct move_list *list)
+{
+    const struct transpose *transpose = operation;
+    const struct array from = layout_array(transpose->from, sender);
+    const struct array to = layout_array(transpose->to, receiver);
+    struct box common;
+
+    if (!box_intersect(&from.interior, &to.interior, &common))
+        return PENNA_OK;
+    const struct move move = {
+        .extent = {common.extent[0], common.extent[1], common.extent[2]},
+        .from = array_view(&from, common.start),
+        .to = array_view(&to, common.start),
+    };
+    return move_list_add(list, &move);
+}
+
+penna_status traffic_of_transpose(const struct layout *from, const struct layout *to, int rank,
+                                  struct traffic *traffic)
+{
+    const struct transpose transpose = {from, to};
+    const struct box before = tiling_box(&from->tiling, rank);
+    const struct box after = tiling_box(&to->tiling, rank);
+    struct rank_list candidates = {0};
+    penna_status status = tiling_find_owners(&to->tiling, &before, &candidates);
+
+    if (status == PENNA_OK)
+        status = tiling_find_owners(&from->tiling, &after, &candidates);
+    if (status == PENNA_OK)
+        status = traffic_create(list_transpose, &transpose, rank, &candidates, traffic);
+    free(candidates.ranks);
+    return status;
+}

@@ -1,0 +1,219 @@
+#include "decomp/plan/execute.h"
+
+static penna_status check_operand(const struct pgas_team *team, const struct operand *operand, int fields,
+                                  pgas_address addresses[])
+{
+    if (!operand->name || operand->bytes == 0)
+        return PENNA_OK;
+    if (!operand->arrays)
+        return require(operand->arrays, operand->name);
+    for (int field = 0; field < fields; field++)
+        if (pgas_team_locate(team, operand->arrays[field], (size_t)operand->bytes, &addresses[field]) != PENNA_OK)
+            return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s[%d] %s", operand->name, field, pgas_message());
+    return PENNA_OK;
+}
+
+static bool overlap(const void *a, int64_t a_bytes, const void *b, int64_t b_bytes)
+{
+    return (uintptr_t)a < (uintptr_t)b + (uint64_t)b_bytes && (uintptr_t)b < (uintptr_t)a + (uint64_t)a_bytes;
+}
+
+static penna_status check_overlaps(const struct arguments *arguments, struct ticket *ticket)
+{
+    const struct operand *in = &arguments->in;
+    const struct operand *out = &arguments->out;
+
+    for (int i = 0; i < arguments->fields && out->bytes > 0; i++) {
+        for (int j = 0; j < i; j++)
+            if (overlap(out->arrays[i], out->bytes, out->arrays[j], out->bytes))
+                return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s[%d] overlaps %s[%d]", out->name, i, out->name, j);
+        for (int j = 0; j < arguments->fields && in->name && in->bytes > 0; j++) {
+            const bool own = i == j && out->arrays[i] == in->arrays[j];
+
+            if (own && arguments->may_alias)
+                ticket->aliased = true;
+            else if (overlap(out->arrays[i], out->bytes, in->arrays[j], in->bytes))
+                return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s[%d] %s %s[%d]%s", out->name, i, own ? "is" : "overlaps",
+                                 in->name, j, own ? ", and the plan was made without in_place" : "");
+        }
+    }
+    return PENNA_OK;
+}
+
+static penna_status find_workspace(const penna_plan *plan, struct ticket *ticket)
+{
+    const penna_context *context = plan->object.context;
+    const struct buffer *buffers = context->workspaces.buffers;
+    const struct buffer *buffer = &buffers[plan->backend->uses_heap ? WORKSPACE_HEAP : WORKSPACE_ORDINARY];
+
+    for (int kind = 0; kind < WORKSPACE_KINDS; kind++)
+        if (buffers[kind].bytes < plan->claim.bytes[kind])
+            return PGAS_FAIL(PENNA_NO_MEMORY, "memory ran out while the workspace was resized: destroy any plan "
+                                              "or make one, and it is tried again");
+    ticket->workspace = buffer->memory;
+    ticket->workspace_address = buffer->block ? buffer->block->address : 0;
+    if (!plan->borrows || plan->workspace_bytes == 0)
+        return PENNA_OK;
+
+    ticket->workspace = plan->borrowed;
+    if (pgas_team_locate(&context->platform.team, plan->borrowed, (size_t)plan->workspace_bytes,
+                         &ticket->workspace_address) != PENNA_OK ||
+        (plan->backend->uses_heap && ticket->workspace_address == 0))
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "the plan has no workspace: call penna_plan_set_workspace()");
+    return PENNA_OK;
+}
+
+static penna_status check_call(const penna_plan *plan, const struct arguments *arguments, struct ticket *ticket)
+{
+    const struct pgas_team *team = &plan->object.context->platform.team;
+    penna_status status = PENNA_OK;
+
+    if (arguments->fields < 1 || arguments->fields > plan->fields)
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "fields is %d, and the plan was made for 1 to %d", arguments->fields,
+                         plan->fields);
+    if (!plan->backend->only_enqueues && team->space->capture(arguments->stream))
+        return PGAS_FAIL(PENNA_UNSUPPORTED, "the backend %s cannot be captured in a graph", plan->backend->name);
+    status = check_operand(team, &arguments->in, arguments->fields, ticket->targets);
+    if (status == PENNA_OK)
+        status = check_operand(team, &arguments->out, arguments->fields, ticket->targets);
+    if (status == PENNA_OK)
+        status = check_overlaps(arguments, ticket);
+    for (int field = 0; field < arguments->fields && status == PENNA_OK; field++) {
+        if (arguments->out.bytes == 0)
+            ticket->targets[field] = 0;
+        else
+            ticket->reachable &= ticket->targets[field] != 0;
+    }
+    return status == PENNA_OK ? find_workspace(plan, ticket) : status;
+}
+
+static penna_status agree_on_call(const penna_plan *plan, const struct arguments *arguments, penna_status status)
+{
+    struct pgas_facts facts;
+
+    pgas_facts_begin(&facts, arguments->call);
+    pgas_facts_add(&facts, "plan", "number %lld", (long long)plan->object.serial);
+    pgas_facts_add(&facts, "fields", "%d", arguments->fields);
+    return pgas_agree_on(&plan->object.context->platform.group, status, &facts);
+}
+
+penna_status execute_admit(penna_plan *plan, const struct plan_kind *kind, const struct arguments *arguments,
+                           struct ticket *ticket)
+{
+    if (!plan)
+        return require(plan, "plan");
+
+    penna_context *context = plan->object.context;
+    struct platform *platform = &context->platform;
+    penna_status status = plan_check_kind(plan, kind);
+
+    platform->team.space->activate(&platform->team.device);
+    if (status == PENNA_OK)
+        status = pgas_group_health(&platform->group);
+    if (status == PENNA_OK && plan->in_flight)
+        status = PGAS_FAIL(PENNA_BUSY, "%s: the plan has been started, and not finished", arguments->call);
+
+    ticket->why.status = PENNA_OK;
+    ticket->aliased = false;
+    ticket->reachable = true;
+    ticket->workspace = NULL;
+    ticket->workspace_address = 0;
+    ticket->refusal = status == PENNA_OK ? check_call(plan, arguments, ticket) : status;
+    ticket->fields = ticket->refusal == PENNA_OK ? arguments->fields : 0;
+    if (platform->settings.check_calls)
+        return agree_on_call(plan, arguments, ticket->refusal);
+    if (status != PENNA_OK)
+        return status;
+    if (ticket->refusal != PENNA_OK)
+        pgas_describe("%s: %s", arguments->call, pgas_message());
+    pgas_error_keep(&ticket->why, ticket->refusal);
+    return PENNA_OK;
+}
+
+struct call *execute_prepare_call(penna_plan *plan, struct job *job, const struct ticket *ticket)
+{
+    penna_context *context = plan->object.context;
+    struct call *call = &job->exchange.call;
+
+    queue_wait(&context->queue, job); /* a refused start may still be there */
+    call->fields = ticket->fields;
+    call->in_place = false;
+    call->reachable = ticket->reachable;
+    call->staging = ticket->workspace ? ticket->workspace + plan->own_bytes : NULL;
+    call->staging_address = ticket->workspace_address + (uint64_t)plan->own_bytes;
+    call->messages = context->workspaces.buffers[WORKSPACE_MESSAGES].memory;
+    for (int field = 0; field < ticket->fields; field++)
+        call->targets[field] = ticket->targets[field];
+    return call;
+}
+
+penna_status execute_job(penna_plan *plan, struct job *job, void *stream)
+{
+    struct queue *queue = &plan->object.context->queue;
+
+    queue_push(queue, job, stream, false);
+    queue_wait(queue, job);
+    return pgas_error_take(&job->error);
+}
+
+penna_status execute_conclude(penna_plan *plan, const struct ticket *ticket, penna_status status)
+{
+    penna_context *context = plan->object.context;
+
+    if (ticket && ticket->refusal != PENNA_OK) {
+        pgas_describe("%s", ticket->why.message);
+        pgas_error_keep(&context->refused, ticket->refusal);
+        return ticket->refusal;
+    }
+    pgas_error_keep(&context->failed, status);
+    return status;
+}
+
+penna_status execute_exchange(penna_plan *plan, const struct plan_kind *kind, const struct arguments *arguments,
+                              bool overlaps)
+{
+    struct ticket ticket;
+    penna_status status = execute_admit(plan, kind, arguments, &ticket);
+
+    if (status != PENNA_OK)
+        return status;
+
+    struct job *job = plan->jobs[0];
+    struct call *call = execute_prepare_call(plan, job, &ticket);
+    const struct operand *in = arguments->in.name ? &arguments->in : &arguments->out;
+    call->in_place = ticket.aliased;
+    for (int field = 0; field < ticket.fields; field++) {
+        call->in[field] = operand_array(in, field);
+        call->out[field] = operand_array(&arguments->out, field);
+    }
+    if (overlaps) {
+        /* Nobody will finish a refusal, so it stays on the caller's stream, which it does not hold up. */
+        plan->in_flight = ticket.refusal == PENNA_OK ? job : NULL;
+        queue_push(&plan->object.context->queue, job, arguments->stream, plan->in_flight);
+    } else {
+        status = execute_job(plan, job, arguments->stream);
+    }
+    plan->route = job->exchange.route;
+    return execute_conclude(plan, &ticket, status);
+}
+
+penna_status execute_finish(penna_plan *plan, const struct plan_kind *kind, void *stream)
+{
+    const penna_status status = plan_check_kind(plan, kind);
+
+    if (status != PENNA_OK)
+        return status;
+    if (!plan->in_flight)
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "the plan has not been started");
+
+    penna_context *context = plan->object.context;
+    const struct pgas_team *team = &context->platform.team;
+    struct job *job = plan->in_flight;
+
+    team->space->activate(&team->device);
+    plan->in_flight = NULL;
+    queue_wait(&context->queue, job);
+    plan->route = job->exchange.route;
+    pgas_error_keep(&job->error, team->space->follow(stream, job->ended));
+    return execute_conclude(plan, NULL, pgas_error_take(&job->error));
+}

@@ -1,0 +1,178 @@
+/* What the example solvers need besides Penna: a command line, and loops that run on a GPU or on the CPU. */
+#pragma once
+
+#include <penna.h>
+
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <map>
+#include <string>
+
+#ifdef __CUDACC__
+#define ANYWHERE __host__ __device__
+#else
+#define ANYWHERE
+#endif
+
+inline void check(penna_status status)
+{
+    if (status != PENNA_OK) {
+        std::fprintf(stderr, "%s\n", penna_error_message());
+        MPI_Abort(MPI_COMM_WORLD, 1);
+    }
+}
+
+inline bool is_first_rank()
+{
+    int rank = 0;
+
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    return rank == 0;
+}
+
+/** Collective. Ends the program for a reason that all ranks share. */
+[[noreturn]] inline void quit(int code, const std::string &message)
+{
+    if (is_first_rank())
+        std::fprintf(code == 0 ? stdout : stderr, "%s\n", message.c_str());
+    MPI_Finalize();
+    std::exit(code);
+}
+
+/** Options of the form `--name value`. */
+class Options
+{
+public:
+    Options(int argc, char **argv, std::map<std::string, std::string> defaults) : values(std::move(defaults))
+    {
+        std::string usage = std::string("usage: ") + argv[0];
+
+        for (const auto &[name, value] : values)
+            usage.append(" [").append(name).append(" ").append(value).append("]");
+        for (int i = 1; i < argc; i += 2) {
+            if (std::strcmp(argv[i], "--help") == 0)
+                quit(0, usage);
+            if (values.count(argv[i]) == 0 || i + 1 == argc)
+                quit(2, std::string(argv[i]) + " is not an option with a value\n" + usage);
+            values[argv[i]] = argv[i + 1];
+        }
+    }
+
+    const std::string &word(const char *name) const { return values.at(name); }
+
+    double number(const char *name, double least, double most, bool whole = false) const
+    {
+        const char *text = word(name).c_str();
+        char *end = nullptr;
+        const double value = std::strtod(text, &end);
+        char range[80];
+
+        std::snprintf(range, sizeof range, "%s number from %g to %g", whole ? "whole" : "a", least, most);
+        if (end == text || *end != '\0' || !(value >= least && value <= most) || (whole && value != std::floor(value)))
+            quit(2, std::string(name) + " is \"" + text + "\", and must be " + (whole ? "a " : "") + range);
+        return value;
+    }
+
+private:
+    std::map<std::string, std::string> values;
+};
+
+#ifdef __CUDACC__
+inline void check(cudaError_t error)
+{
+    if (error != cudaSuccess) {
+        std::fprintf(stderr, "%s\n", cudaGetErrorString(error));
+        MPI_Abort(MPI_COMM_WORLD, 1);
+    }
+}
+
+template <typename Body>
+__global__ void loop_kernel(int64_t count, Body body)
+{
+    if (const int64_t i = int64_t(blockIdx.x) * blockDim.x + threadIdx.x; i < count)
+        body(i);
+}
+#endif
+
+/** The processor that a rank computes on, and its Penna context. */
+class Machine
+{
+public:
+    penna_context *context = nullptr;
+    penna_stream stream = nullptr;
+    bool gpu = false;
+
+    /** @p memory is auto, host or cuda. The ranks of a node share out its GPUs. */
+    explicit Machine(const std::string &memory)
+    {
+        if (memory != "auto" && memory != "host" && memory != "cuda")
+            quit(2, "--memory is \"" + memory + "\", and must be auto, host or cuda");
+        int found = memory != "host" && take_gpu() ? 1 : 0;
+        MPI_Allreduce(MPI_IN_PLACE, &found, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
+        gpu = found != 0 || memory == "cuda";
+
+        const penna_context_options options = {sizeof options, gpu ? PENNA_MEMORY_CUDA : PENNA_MEMORY_HOST, 0, 0, 0};
+        if (penna_context_create(MPI_COMM_WORLD, &options, &context) != PENNA_OK)
+            quit(1, penna_error_message());
+    }
+
+    /** Collective. The context frees it. */
+    template <typename T>
+    T *allocate(int64_t count) const
+    {
+        void *array = nullptr;
+
+        check(penna_alloc(context, size_t(count) * sizeof(T), &array));
+        return static_cast<T *>(array);
+    }
+
+    /** Calls `body(i)` for i from 0 up to @p count, in the order of the stream. */
+    template <typename Body>
+    void loop(int64_t count, Body body) const
+    {
+#ifdef __CUDACC__
+        if (gpu && count > 0) {
+            loop_kernel<<<unsigned((count + 255) / 256), 256, 0, cudaStream_t(stream)>>>(count, body);
+            return check(cudaGetLastError());
+        }
+#endif
+        for (int64_t i = 0; i < count; i++)
+            body(i);
+    }
+
+    /** Copies to or from the host, after the work on the stream. */
+    void copy(void *to, const void *from, size_t bytes) const
+    {
+#ifdef __CUDACC__
+        if (gpu) {
+            check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, cudaStream_t(stream)));
+            return check(cudaStreamSynchronize(cudaStream_t(stream)));
+        }
+#endif
+        if (bytes > 0)
+            std::memcpy(to, from, bytes);
+    }
+
+private:
+    bool take_gpu() // NOLINT(readability-convert-member-functions-to-static): not with CUDA
+    {
+#ifdef __CUDACC__
+        MPI_Comm node = MPI_COMM_NULL;
+        cudaStream_t created = nullptr;
+        int place = 0;
+        int devices = 0;
+
+        MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+        MPI_Comm_rank(node, &place);
+        MPI_Comm_free(&node);
+        if (cudaGetDeviceCount(&devices) == cudaSuccess && devices > 0) {
+            check(cudaSetDevice(place % devices));
+            check(cudaStreamCreate(&created));
+            stream = created;
+        }
+#endif
+        return stream != nullptr;
+    }
+};

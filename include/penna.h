@@ -1,0 +1,416 @@
+/** @file
+ *  Penna: transposes, halo updates and FFTs of 3D arrays that are divided among MPI ranks, on GPUs and CPUs.
+ *
+ *  These rules hold for every call.
+ *
+ *  - Sizes and indices are 64-bit, count from 0, and are in x, y, z order whatever the memory order.
+ *  - A struct starts with its own size: `penna_plan_options options = {.size = sizeof options};`. A zero
+ *    member, or a NULL pointer to options, means the default.
+ *  - A call returns a status and never ends the process. penna_error_message() names the cause.
+ *  - *Collective*: all ranks of the context make the call, in the same order.
+ *  - *Set-up* calls are collective and wait for each other. They check that the ranks agree, and give
+ *    every rank the same status and message. One that fails leaves nothing behind, and sets the handle
+ *    that it would have made to NULL. Only a rank that passes no valid handle at all fails alone.
+ *  - *Execution* calls (transposes, halo updates, FFTs) are collective, allocate nothing, and wait for
+ *    no rank but those they trade cells with. See penna_context_synchronize() for how they fail.
+ *  - *Queries* are local.
+ *  - One thread at a time uses a context and what was made from it. MPI_THREAD_FUNNELED is enough.
+ */
+#ifndef PENNA_H
+#define PENNA_H
+
+#include <mpi.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define PENNA_VERSION_MAJOR 0
+#define PENNA_VERSION_MINOR 1
+#define PENNA_VERSION_PATCH 0
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#if defined(__GNUC__)
+#define PENNA_API __attribute__((visibility("default")))
+#else
+#define PENNA_API
+#endif
+
+/* ---- Status ------------------------------------------------------------------------------------------ */
+
+typedef enum {
+    PENNA_OK = 0,
+    PENNA_INVALID_ARGUMENT = 1, /**< an argument or a setting is wrong */
+    PENNA_MISMATCH = 2,         /**< the ranks disagree on something that they must share */
+    PENNA_NO_MEMORY = 3,        /**< memory, or the heap's limit, ran out */
+    PENNA_UNSUPPORTED = 4,      /**< this build or this machine cannot do it */
+    PENNA_BUSY = 5,             /**< the plan already has an exchange in flight */
+    PENNA_TIMED_OUT = 6,        /**< a rank stayed silent beyond the deadline; permanent for the context */
+    PENNA_SYSTEM_ERROR = 7      /**< MPI, CUDA, an FFT library or the operating system failed */
+} penna_status;
+
+/** The name of @p status, such as "PENNA_NO_MEMORY". The string is static. */
+PENNA_API const char *penna_status_name(penna_status status);
+
+/** Why this thread's last failed call failed. The string lasts until the thread's next call. */
+PENNA_API const char *penna_error_message(void);
+
+/** The version of the library in use, as "major.minor.patch". The string is static. */
+PENNA_API const char *penna_version(void);
+
+/* ---- Elements, axes and streams ---------------------------------------------------------------------- */
+
+/** What a cell holds: one of the constants below, or PENNA_BYTES(n). */
+typedef int32_t penna_type;
+
+enum {
+    PENNA_F32 = -1,
+    PENNA_F64 = -2,
+    PENNA_C64 = -3,  /**< two floats, the real part first */
+    PENNA_C128 = -4, /**< two doubles, the real part first */
+    PENNA_I32 = -5,
+    PENNA_I64 = -6
+};
+
+/** A cell of any @p n bytes, such as interleaved components. It can be moved, but not computed with. */
+#define PENNA_BYTES(n) ((penna_type)(n))
+
+/** The bytes in a cell of @p type, or 0 if there is no such type. */
+PENNA_API size_t penna_type_size(penna_type type);
+
+enum { PENNA_X = 0, PENNA_Y = 1, PENNA_Z = 2 };
+
+/** The most fields that one call can take. */
+enum { PENNA_MAX_FIELDS = 128 };
+
+/** A `cudaStream_t` in a CUDA context, where NULL is the legacy default stream. Ignored on the host. */
+typedef void *penna_stream;
+
+/* ---- Context ----------------------------------------------------------------------------------------- */
+
+/** A group of ranks, a memory space and a heap. Any number can live side by side. */
+typedef struct penna_context penna_context;
+
+enum { PENNA_MEMORY_HOST = 0, PENNA_MEMORY_CUDA = 1 };
+
+/** Where a member is zero, the setting named beside it is read from the environment. */
+typedef struct {
+    size_t size;
+    int32_t memory;      /**< where arrays live: PENNA_MEMORY_HOST, or PENNA_MEMORY_CUDA */
+    int32_t check_calls; /**< nonzero: execution calls first agree among all ranks (PENNA_CHECK_CALLS) */
+    int64_t heap_limit;  /**< the most heap bytes that a rank may hold (PENNA_HEAP_LIMIT) */
+    double timeout;      /**< seconds to wait for a silent rank; negative: for ever (PENNA_TIMEOUT) */
+} penna_context_options;
+
+typedef struct {
+    size_t size;
+    int32_t rank;
+    int32_t ranks;
+    int32_t memory;
+    int32_t mapped_ranks; /**< how many ranks' heaps this one can store into, its own included */
+    int64_t heap_used;    /**< bytes in arrays, workspaces and signals: what the heap's limit counts */
+    int64_t heap_size;    /**< bytes taken from the system for them */
+} penna_context_info;
+
+/** One thing that Penna can use, or cannot and why. The strings last as long as the context. */
+typedef struct {
+    size_t size;
+    const char *kind;   /**< "memory", "transport", "backend", "copy", "fft" or "setting" */
+    const char *name;   /**< NULL past the last feature */
+    const char *detail; /**< what was found, why it was passed over, or a setting's value and meaning */
+    int32_t available;
+    int32_t chosen; /**< nonzero if this context uses it unless told otherwise, or the setting was given */
+} penna_feature;
+
+/** Set-up over @p comm, which is duplicated. MPI must be running.
+ *  A CUDA context belongs to the device that is current now, and its calls make that device current. */
+PENNA_API penna_status penna_context_create(MPI_Comm comm, const penna_context_options *options,
+                                            penna_context **context);
+
+/** Set-up. Waits for work in flight, then releases the context and every grid, layout, plan, array and
+ *  registration still made from it, even when it reports a failure. Call it before MPI_Finalize().
+ *  Takes NULL. */
+PENNA_API penna_status penna_context_destroy(penna_context *context);
+
+/** Query. */
+PENNA_API penna_status penna_context_query(const penna_context *context, penna_context_info *info);
+
+/** Query the feature numbered @p index, from 0 up to the first whose name is NULL. */
+PENNA_API penna_status penna_context_feature(penna_context *context, int index, penna_feature *feature);
+
+/** Query, without waiting: PENNA_TIMED_OUT, naming the silent rank, once any wait has failed. */
+PENNA_API penna_status penna_context_status(const penna_context *context);
+
+/** Set-up. Waits for @p stream, then gives every rank the first error that an execution call met on any
+ *  rank since the last such call.
+ *
+ *  A rank that gives an execution call a wrong argument gets the error at once, touches no array, and
+ *  tells its peers, so that none hangs and the context goes on working. Their outputs are then undefined.
+ *  Their own calls fail too, unless these only enqueue work on a GPU; this call is how those, and all the
+ *  other ranks, hear of it. With `check_calls`, every rank gets the error from the execution call itself,
+ *  before any array is touched, at the price of a reduction over all ranks in each call. */
+PENNA_API penna_status penna_context_synchronize(penna_context *context, penna_stream stream);
+
+/* ---- Arrays ------------------------------------------------------------------------------------------ */
+
+/** Set-up. Allocates an array on the heap, where peers can store straight into it. It is aligned to 256
+ *  bytes and not initialised. @p bytes may differ between ranks, or be 0; each rank's heap grows by the
+ *  largest. Do not hand a GPU heap array to MPI: some MPI libraries crash on such memory. */
+PENNA_API penna_status penna_alloc(penna_context *context, size_t bytes, void **array);
+
+/** Set-up. Waits for work in flight, then frees the array that one penna_alloc() gave the ranks.
+ *  Takes NULL, if every rank passes it. */
+PENNA_API penna_status penna_free(penna_context *context, void *array);
+
+/** Set-up. A hint: let peers store straight into the caller's own array. It takes effect for `cudaMalloc`
+ *  memory; any other array, and NULL with 0 bytes, is accepted and goes on being staged. */
+PENNA_API penna_status penna_register(penna_context *context, void *array, size_t bytes);
+
+/** Set-up. Waits for work in flight, then undoes one penna_register(). Call it before freeing the array. */
+PENNA_API penna_status penna_unregister(penna_context *context, void *array);
+
+/* ---- Grid -------------------------------------------------------------------------------------------- */
+
+/** An array's size and a process grid of rows × columns, which between them fix three sets of pencils:
+ *
+ *      pencil   whole along   divided over the rows   divided over the columns
+ *      X        x             y                       z
+ *      Y        y             x                       z
+ *      Z        z             x                       y
+ *
+ *  One row, or one column, gives slabs. */
+typedef struct penna_grid penna_grid;
+
+enum {
+    PENNA_ROW_MAJOR = 0,   /**< rank = row × columns + column */
+    PENNA_COLUMN_MAJOR = 1 /**< rank = column × rows + row */
+};
+
+/** A split lists the cells of each row or column, zeros allowed, and needs `ranks` to be given. Without
+ *  one, n cells over p parts give the first n mod p parts one cell more than the rest. */
+typedef struct {
+    size_t size;
+    int64_t dims[3];    /**< cells along each axis, at least 1; required */
+    int32_t ranks[2];   /**< rows and columns; Penna chooses those that are 0 */
+    int32_t rank_order; /**< PENNA_ROW_MAJOR or PENNA_COLUMN_MAJOR */
+    int32_t reserved;   /**< must be 0 */
+    const int64_t *x_over_rows;
+    const int64_t *y_over_rows;
+    const int64_t *y_over_columns;
+    const int64_t *z_over_columns;
+} penna_grid_options;
+
+typedef struct {
+    size_t size;
+    int64_t dims[3];
+    int32_t ranks[2];    /**< rows and columns */
+    int32_t position[2]; /**< this rank's row and column */
+    int32_t rank_order;
+    int32_t reserved;
+} penna_grid_info;
+
+/** Set-up. The options are the same on all ranks, and are copied. */
+PENNA_API penna_status penna_grid_create(penna_context *context, const penna_grid_options *options,
+                                         penna_grid **grid);
+
+/** Set-up. Layouts made from the grid outlive it. Takes NULL. */
+PENNA_API penna_status penna_grid_destroy(penna_grid *grid);
+
+/** Query. */
+PENNA_API penna_status penna_grid_query(const penna_grid *grid, penna_grid_info *info);
+
+/** Query the ranks in this one's @p row, numbered by column, and in its @p column, numbered by row.
+ *  The communicators are the grid's: use them, and do not free them. Either pointer may be NULL. */
+PENNA_API penna_status penna_grid_communicators(const penna_grid *grid, MPI_Comm *row, MPI_Comm *column);
+
+/** Query the rank whose @p pencil lies @p steps places from this one's along @p axis, be it empty or not.
+ *  Beyond an edge that is not @p periodic, it is -1. */
+PENNA_API penna_status penna_grid_neighbour(const penna_grid *grid, int pencil, int axis, int steps,
+                                            int periodic, int *rank);
+
+/* ---- Layout ------------------------------------------------------------------------------------------ */
+
+/** Which cells each rank owns, and how they lie in its array. Along each axis the array holds the low
+ *  halo, the rank's own cells (the interior), the high halo, and then the padding. */
+typedef struct penna_layout penna_layout;
+
+typedef struct {
+    size_t size;
+    int32_t order[3];     /**< the axes from fastest to slowest; all 0 means x, y, z */
+    int32_t reserved;     /**< must be 0 */
+    int64_t halo_low[3];  /**< cells before the interior */
+    int64_t halo_high[3]; /**< cells after it */
+    int64_t padding[3];   /**< unused cells; the one member that may differ between ranks */
+} penna_layout_options;
+
+/** Global cell (x, y, z) is element
+ *  `first + (x - start[0]) * stride[0] + (y - start[1]) * stride[1] + (z - start[2]) * stride[2]`. */
+typedef struct {
+    size_t size;
+    int64_t dims[3];   /**< of the global array */
+    int64_t start[3];  /**< global index of the first interior cell */
+    int64_t extent[3]; /**< interior cells */
+    int64_t shape[3];  /**< cells with halos and padding */
+    int64_t stride[3]; /**< in elements */
+    int64_t first;     /**< element that holds the first interior cell */
+    int64_t count;     /**< elements to allocate; 0 for a rank that owns nothing, whose arrays may be NULL */
+    int64_t halo_low[3];
+    int64_t halo_high[3];
+    int32_t order[3];
+    int32_t reserved;
+} penna_layout_info;
+
+/** For penna_layout_query(): the calling rank. */
+enum { PENNA_THIS_RANK = -1 };
+
+/** Set-up. The grid's pencils that are whole along @p axis. */
+PENNA_API penna_status penna_layout_pencil(penna_grid *grid, int axis, const penna_layout_options *options,
+                                           penna_layout **layout);
+
+/** Set-up. Any tiling of a @p dims array: this rank owns @p extent cells from @p start on. The ranks'
+ *  bricks must hold every cell exactly once, and any of them may be empty. */
+PENNA_API penna_status penna_layout_brick(penna_context *context, const int64_t dims[3],
+                                          const int64_t start[3], const int64_t extent[3],
+                                          const penna_layout_options *options, penna_layout **layout);
+
+/** Set-up. Plans made from the layout outlive it. Takes NULL. */
+PENNA_API penna_status penna_layout_destroy(penna_layout *layout);
+
+/** Query the array of any @p rank, or of PENNA_THIS_RANK. */
+PENNA_API penna_status penna_layout_query(const penna_layout *layout, int rank, penna_layout_info *info);
+
+/** Query the rank that owns a global @p cell. */
+PENNA_API penna_status penna_layout_owner(const penna_layout *layout, const int64_t cell[3], int *rank);
+
+/* ---- Plans ------------------------------------------------------------------------------------------- */
+
+/** An operation made ready to run, on any arrays of its layouts in the context's memory space.
+ *
+ *  On the host, an execution call returns when this rank's outputs are complete. On a GPU it is ordered
+ *  on the caller's stream. There the "pgas" backend only enqueues work, and can be captured in a CUDA
+ *  graph; an MPI backend blocks the caller and refuses capture. A context's calls run one after another,
+ *  in the order made, whatever their streams. Graph launches are the caller's to order against them. */
+typedef struct penna_plan penna_plan;
+
+/** The way by which cells reached this rank. */
+enum {
+    PENNA_ROUTE_NONE = 0,    /**< the plan has not run */
+    PENNA_ROUTE_DIRECT = 1,  /**< senders stored into the output: one pass, and no staging */
+    PENNA_ROUTE_STAGED = 2,  /**< through the workspace */
+    PENNA_ROUTE_MESSAGES = 3 /**< packed into messages */
+};
+
+typedef struct {
+    size_t size;
+    const char *backend;     /**< the one in use; the string is static */
+    int32_t fields;          /**< the most that a call may pass */
+    int32_t route;           /**< of the latest call; of its slowest exchange, for an FFT */
+    int32_t exchanges;       /**< in each call */
+    int32_t peers;           /**< other ranks that this one trades with, summed over the exchanges */
+    int64_t sent_bytes;      /**< from this rank to others, for each field of a call */
+    int64_t workspace_bytes; /**< the same on all ranks; a context's plans share the largest */
+    int64_t message_bytes;   /**< an MPI backend's own buffers, shared likewise */
+} penna_plan_info;
+
+/** Set-up. Waits for work in flight, then releases the plan. Takes NULL. */
+PENNA_API penna_status penna_plan_destroy(penna_plan *plan);
+
+/** Query. */
+PENNA_API penna_status penna_plan_query(const penna_plan *plan, penna_plan_info *info);
+
+/** Set-up. Lends @p workspace, of at least `workspace_bytes` and aligned to 256, to a plan that was made
+ *  with `borrow_workspace`. The "pgas" backend needs one from penna_alloc(), or registered with effect.
+ *  The plan keeps nothing there between calls, so the caller and other plans may use it too. */
+PENNA_API penna_status penna_plan_set_workspace(penna_plan *plan, void *workspace, size_t bytes);
+
+/* ---- Transposes -------------------------------------------------------------------------------------- */
+
+typedef struct {
+    size_t size;
+    const char *backend;      /**< "pgas", "mpi-alltoall", or "auto", the default (PENNA_BACKEND) */
+    int32_t fields;           /**< the most that a call will pass; 1 by default */
+    int32_t borrow_workspace; /**< nonzero: allocate none, and wait for penna_plan_set_workspace() */
+    int32_t in_place;         /**< nonzero: an output may be its own input, for a pencil of workspace */
+    int32_t reserved;         /**< must be 0 */
+} penna_plan_options;
+
+/** Set-up. Plans to move an array between any two layouts of the same context and size. */
+PENNA_API penna_status penna_plan_transpose(const penna_layout *from, const penna_layout *to, penna_type type,
+                                            const penna_plan_options *options, penna_plan **plan);
+
+/** Execution. Moves the interior of each `in[i]` to the interior of `out[i]`, for i < @p fields, which is
+ *  the same on all ranks. Inputs, and the outputs' halos and padding, are left as they were.
+ *  An output overlaps no other array, except that in a plan made `in_place` it may be its own input. It
+ *  must then be large enough for both layouts. */
+PENNA_API penna_status penna_transpose(penna_plan *plan, int fields, void *const in[], void *const out[],
+                                       penna_stream stream);
+
+/** Execution. Starts penna_transpose(), and makes neither the caller nor @p stream wait for a peer.
+ *  Until it is finished the inputs are read-only, and the outputs' interiors are not to be touched.
+ *  Several plans may be in flight, and be finished in any order. A start that fails needs no finish.
+ *  On the host, and with an MPI backend, cells move only while the rank is inside a Penna call: between
+ *  start and finish, do not block on something that a peer does after its own finish.
+ *  @return PENNA_BUSY if this plan is already in flight. */
+PENNA_API penna_status penna_transpose_start(penna_plan *plan, int fields, void *const in[],
+                                             void *const out[], penna_stream stream);
+
+/** Execution. Waits for the started transpose; on a GPU, makes @p stream wait for it. */
+PENNA_API penna_status penna_transpose_finish(penna_plan *plan, penna_stream stream);
+
+/* ---- FFTs -------------------------------------------------------------------------------------------- */
+
+/** What is done along an axis. */
+enum {
+    PENNA_FFT_FOURIER = 0, /**< forward is the sum of f exp(-ikx), and backward of f exp(+ikx) */
+    PENNA_FFT_NONE = 1     /**< nothing: the axis is a batch */
+};
+
+/** Which direction divides by N, the product of the transformed lengths. */
+enum {
+    PENNA_SCALE_NONE = 0, /**< neither: there and back multiplies by N */
+    PENNA_SCALE_FORWARD = 1,
+    PENNA_SCALE_BACKWARD = 2,
+    PENNA_SCALE_UNITARY = 3 /**< both, by its square root */
+};
+
+typedef struct {
+    size_t size;
+    const char *backend;        /**< as in penna_plan_options */
+    int32_t fields;             /**< likewise */
+    int32_t borrow_workspace;   /**< likewise */
+    int32_t kind[3];            /**< PENNA_FFT_FOURIER or PENNA_FFT_NONE */
+    int32_t scaling;            /**< one of PENNA_SCALE_* */
+    const penna_layout *output; /**< where the spectrum is to lie; NULL: wherever it is soonest */
+} penna_fft_options;
+
+/** Set-up. Plans both directions of an FFT of arrays in the layout @p input.
+ *  PENNA_C64 and PENNA_C128 give a complex transform. PENNA_F32 and PENNA_F64 give a real one, whose
+ *  spectrum is complex and has n/2 + 1 cells along the lowest-numbered Fourier axis. */
+PENNA_API penna_status penna_plan_fft(const penna_layout *input, penna_type type,
+                                      const penna_fft_options *options, penna_plan **plan);
+
+/** Query the layout of the spectrum. It is the plan's, and lasts as long. Unless the caller dictated it,
+ *  it has the input's memory order, and no halos or padding. */
+PENNA_API penna_status penna_fft_layout(const penna_plan *plan, const penna_layout **spectrum);
+
+/** Query the wavenumbers of this rank's `extent[axis]` spectral cells along @p axis: index i of n has i
+ *  up to n/2, and i - n beyond. Along an axis that is not transformed, they are the global indices. */
+PENNA_API penna_status penna_fft_wavenumbers(const penna_plan *plan, int axis, int64_t wavenumbers[]);
+
+/** Execution. Transforms each `in[i]` into the spectrum `out[i]`, for i < @p fields, which is the same on
+ *  all ranks. An output may be its own input, if large enough for both layouts; otherwise it overlaps no
+ *  other array, and inputs, halos and padding are left as they were. */
+PENNA_API penna_status penna_fft_forward(penna_plan *plan, int fields, void *const in[], void *const out[],
+                                         penna_stream stream);
+
+/** Execution. The way back, from spectra, under the same rules. For a real transform, the spectrum must
+ *  be that of a real array. */
+PENNA_API penna_status penna_fft_backward(penna_plan *plan, int fields, void *const in[], void *const out[],
+                                          penna_stream stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,133 @@
+#include "pgas/base/agree.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static const char rank_prefix[] = "on rank ";
+
+void pgas_facts_begin(struct pgas_facts *facts, const char *call)
+{
+    facts->text[0] = '\0';
+    pgas_facts_add(facts, "the call", "%s", call);
+}
+
+void pgas_facts_add(struct pgas_facts *facts, const char *name, const char *format, ...)
+{
+    const size_t used = strlen(facts->text);
+    char value[96];
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(value, sizeof value, format, arguments);
+    va_end(arguments);
+    snprintf(facts->text + used, sizeof facts->text - used, "%s\t%s\n", name, value);
+}
+
+uint64_t pgas_digest(const void *data, size_t bytes)
+{
+    uint64_t digest = UINT64_C(0xcbf29ce484222325); /* FNV-1a */
+
+    for (size_t i = 0; i < bytes; i++)
+        digest = (digest ^ ((const unsigned char *)data)[i]) * UINT64_C(0x100000001b3);
+    return digest;
+}
+
+static penna_status broadcast_scratch(struct pgas_group *group, int root)
+{
+    MPI_Request request = MPI_REQUEST_NULL;
+    const int result = MPI_Ibcast(group->scratch, PGAS_SCRATCH_BYTES, MPI_BYTE, root, group->comm, &request);
+
+    return result == MPI_SUCCESS ? pgas_complete(group, 1, &request) : pgas_mpi(result, "MPI_Ibcast");
+}
+
+/** Spreads @p root's @p error. A message that has been spread before keeps the rank that it names. */
+static penna_status spread_error(struct pgas_group *group, int root, struct pgas_error *error)
+{
+    _Static_assert(sizeof *error <= PGAS_SCRATCH_BYTES, "an error travels in the scratch buffer");
+
+    memcpy(group->scratch, error, sizeof *error);
+    const penna_status status = broadcast_scratch(group, root);
+    if (status != PENNA_OK)
+        return status;
+    memcpy(error, group->scratch, sizeof *error);
+    if (error->status == PENNA_TIMED_OUT)
+        pgas_group_fail(group, PGAS_UNKNOWN_RANK);
+    if (strncmp(error->message, rank_prefix, strlen(rank_prefix)) == 0)
+        return pgas_error_take(error);
+    return PGAS_FAIL(error->status, "%s%d: %s", rank_prefix, root, error->message);
+}
+
+/** Names the first line on which @p mine differs from rank 0's @p theirs. */
+static penna_status compare_facts(const char *mine, const char *theirs)
+{
+    size_t line = 0;
+
+    if (strcmp(mine, theirs) == 0)
+        return PENNA_OK;
+    for (size_t i = 0; mine[i] == theirs[i]; i++)
+        if (mine[i] == '\n')
+            line = i + 1;
+    mine += line;
+    theirs += line;
+    if (!strchr(mine, '\t') || !strchr(theirs, '\t'))
+        return PGAS_FAIL(PENNA_MISMATCH, "this rank and rank 0 are in different calls");
+
+    const char *my_value = strchr(mine, '\t') + 1;
+    const char *their_value = strchr(theirs, '\t') + 1;
+    return PGAS_FAIL(PENNA_MISMATCH, "the ranks disagree: %.*s is %.*s here, and %.*s on rank 0",
+                     (int)strcspn(mine, "\t"), mine, (int)strcspn(my_value, "\n"), my_value,
+                     (int)strcspn(their_value, "\n"), their_value);
+}
+
+/** One reduction. Sets @p differ if no rank has failed but their texts are not all the same. */
+static penna_status vote(struct pgas_group *group, penna_status status, const char *text, bool *differ)
+{
+    const int64_t digest = (int64_t)(pgas_digest(text, strlen(text)) >> 1);
+    struct pgas_error error = {0};
+    int64_t *ballot = group->scratch;
+    MPI_Request request = MPI_REQUEST_NULL;
+
+    pgas_error_keep(&error, status);
+    pgas_error_keep(&error, pgas_group_health(group));
+    if (group->abandoned)
+        return pgas_error_take(&error);
+
+    ballot[0] = error.status == PENNA_OK ? group->size : group->rank;
+    ballot[1] = digest;
+    ballot[2] = -digest;
+    status = pgas_mpi(MPI_Iallreduce(MPI_IN_PLACE, ballot, 3, MPI_INT64_T, MPI_MIN, group->comm, &request),
+                      "MPI_Iallreduce");
+    if (status == PENNA_OK)
+        status = pgas_complete(group, 1, &request);
+    if (status != PENNA_OK)
+        return status;
+    if (ballot[0] < group->size)
+        return spread_error(group, (int)ballot[0], &error);
+    *differ = ballot[1] != -ballot[2];
+    return PENNA_OK;
+}
+
+penna_status pgas_settle(struct pgas_group *group, penna_status status, const struct pgas_facts *facts)
+{
+    const char *text = facts ? facts->text : "";
+    bool differ = false;
+
+    status = vote(group, status, text, &differ);
+    if (status != PENNA_OK || !differ)
+        return status;
+    memcpy(group->scratch, text, strlen(text) + 1);
+    status = broadcast_scratch(group, 0);
+    if (status == PENNA_OK)
+        status = compare_facts(text, group->scratch);
+    return vote(group, status, "", &differ);
+}
+
+penna_status pgas_agree_on_largest(struct pgas_group *group, penna_status status, int64_t values[], int count)
+{
+    status = pgas_agree(group, status);
+    if (status != PENNA_OK)
+        return status;
+    return pgas_mpi(MPI_Allreduce(MPI_IN_PLACE, values, count, MPI_INT64_T, MPI_MAX, group->comm),
+                    "MPI_Allreduce");
+}

@@ -1,0 +1,118 @@
+#include "pgas/base/group.h"
+
+#include <sched.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum { SPINS_BEFORE_YIELDING = 256 };
+
+/* How long a failed group still waits in a collective, so that live ranks can tell each other why. */
+static const double grace_seconds = 2;
+
+static double now(void)
+{
+    struct timespec time;
+
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+penna_status pgas_group_open(struct pgas_group *group, MPI_Comm comm, penna_status status)
+{
+    *group = (struct pgas_group){.comm = MPI_COMM_NULL, .alarm = &group->own_alarm};
+    if (status == PENNA_OK) {
+        group->scratch = pgas_calloc(1, PGAS_SCRATCH_BYTES);
+        status = group->scratch ? PENNA_OK : PENNA_NO_MEMORY;
+    }
+
+    int failed = status != PENNA_OK;
+    status = pgas_mpi(MPI_Allreduce(MPI_IN_PLACE, &failed, 1, MPI_INT, MPI_MAX, comm), "MPI_Allreduce");
+    if (status == PENNA_OK && failed)
+        status = PGAS_FAIL(PENNA_NO_MEMORY, "a rank is out of host memory for the context");
+    if (status == PENNA_OK)
+        status = pgas_mpi(MPI_Comm_dup(comm, &group->comm), "MPI_Comm_dup");
+    if (status != PENNA_OK)
+        return status;
+    MPI_Comm_set_errhandler(group->comm, MPI_ERRORS_RETURN);
+    MPI_Comm_rank(group->comm, &group->rank);
+    MPI_Comm_size(group->comm, &group->size);
+    return PENNA_OK;
+}
+
+void pgas_group_close(struct pgas_group *group)
+{
+    if (group->abandoned)
+        return;
+    if (group->comm != MPI_COMM_NULL)
+        MPI_Comm_free(&group->comm);
+    free(group->scratch);
+}
+
+penna_status pgas_group_health(const struct pgas_group *group)
+{
+    const uint64_t alarm = __atomic_load_n(group->alarm, __ATOMIC_RELAXED);
+
+    if (alarm == 0)
+        return PENNA_OK;
+    if (alarm - 1 == PGAS_UNKNOWN_RANK)
+        return PGAS_FAIL(PENNA_TIMED_OUT, "some rank did not join a collective call within %g s (PENNA_TIMEOUT)",
+                         group->timeout);
+    return PGAS_FAIL(PENNA_TIMED_OUT, "rank %d was silent for %g s (PENNA_TIMEOUT)", (int)(alarm - 1),
+                     group->timeout);
+}
+
+penna_status pgas_group_fail(struct pgas_group *group, int silent_rank)
+{
+    uint64_t quiet = 0;
+
+    __atomic_compare_exchange_n(group->alarm, &quiet, (uint64_t)silent_rank + 1, false, __ATOMIC_RELAXED,
+                                __ATOMIC_RELAXED);
+    return pgas_group_health(group);
+}
+
+static void relax(void)
+{
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("yield");
+#endif
+}
+
+bool pgas_pause(const struct pgas_group *group, struct pgas_patience *patience)
+{
+    int arrived = 0;
+
+    if (patience->spins < SPINS_BEFORE_YIELDING) {
+        if (++patience->spins == SPINS_BEFORE_YIELDING)
+            patience->since = now();
+        relax();
+        return true;
+    }
+    /* A peer may be blocked in an MPI call of the solver's that needs this rank's library to run. */
+    MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, group->comm, &arrived, MPI_STATUS_IGNORE);
+    sched_yield();
+    return group->timeout == 0 || now() - patience->since < group->timeout;
+}
+
+penna_status pgas_complete(struct pgas_group *group, int count, MPI_Request requests[])
+{
+    struct pgas_patience patience = {0};
+    double failed_at = 0;
+
+    for (;;) {
+        int done = 0;
+        const int result = MPI_Testall(count, requests, &done, MPI_STATUSES_IGNORE);
+
+        if (result != MPI_SUCCESS || done)
+            return pgas_mpi(result, "MPI_Testall");
+        if (group->progress)
+            group->progress(group->owner);
+        if (failed_at == 0 && __atomic_load_n(group->alarm, __ATOMIC_RELAXED))
+            failed_at = now();
+        if (!pgas_pause(group, &patience) || (failed_at > 0 && now() - failed_at > grace_seconds)) {
+            group->abandoned = true;
+            return pgas_group_fail(group, PGAS_UNKNOWN_RANK);
+        }
+    }
+}

@@ -1,0 +1,53 @@
+/* A group of ranks, and how one of them waits for the others. */
+#ifndef PGAS_BASE_GROUP_H
+#define PGAS_BASE_GROUP_H
+
+#include "pgas/base/status.h"
+
+/** In place of the silent rank, where a collective does not tell which one it was. */
+enum { PGAS_UNKNOWN_RANK = INT32_MAX };
+
+struct pgas_group {
+    MPI_Comm comm;
+    int rank;
+    int size;
+    double timeout; /* seconds; 0 for none */
+
+    /* 1 + the rank that stayed silent, or 0. Kernels and peers set it too, so read it atomically. */
+    uint64_t *alarm;
+    uint64_t own_alarm; /* what `alarm` points to while there is no heap */
+
+    /* MPI still holds a request that was given up on, so its communicator and buffers are never freed. */
+    bool abandoned;
+    void *scratch; /* the buffer of the group's own collectives */
+
+    /* Called in set-up's waits, for the peers that wait on work in flight here. */
+    void (*progress)(void *owner);
+    void *owner;
+};
+
+enum { PGAS_SCRATCH_BYTES = 2048 };
+
+/** Collective. Duplicates @p comm. @p status is the caller's so far; all ranks fail if any has. */
+penna_status pgas_group_open(struct pgas_group *group, MPI_Comm comm, penna_status status);
+void pgas_group_close(struct pgas_group *group);
+
+/** PENNA_TIMED_OUT, with a message, once the alarm is raised. */
+penna_status pgas_group_health(const struct pgas_group *group);
+
+/** Raises the alarm, unless it is raised already, and returns the group's health. */
+penna_status pgas_group_fail(struct pgas_group *group, int silent_rank);
+
+/** The state of one wait. Start it zeroed, and zero it again whenever the awaited work advances. */
+struct pgas_patience {
+    unsigned spins;
+    double since;
+};
+
+/** Lets a moment pass: spins at first, then yields and lets MPI progress. False once the deadline is past. */
+bool pgas_pause(const struct pgas_group *group, struct pgas_patience *patience);
+
+/** Waits for MPI requests, until the deadline. */
+penna_status pgas_complete(struct pgas_group *group, int count, MPI_Request requests[]);
+
+#endif

@@ -1,0 +1,180 @@
+#include "pgas/base/settings.h"
+
+#include "pgas/base/arithmetic.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/** Reads digits with an optional point, whatever the locale. Returns what follows them, or NULL. */
+static const char *parse_decimal(const char *text, double *value)
+{
+    double divisor = 1;
+    bool fraction = false;
+    int digits = 0;
+
+    *value = 0;
+    for (; isdigit((unsigned char)*text) || (*text == '.' && !fraction); text++) {
+        if (*text == '.') {
+            fraction = true;
+            continue;
+        }
+        *value = *value * 10 + (*text - '0');
+        divisor *= fraction ? 10 : 1;
+        digits++;
+    }
+    *value /= divisor;
+    return digits ? text + strspn(text, " ") : NULL;
+}
+
+static bool is_one_of(const char *text, const char *const words[])
+{
+    while (*words && strcmp(text, *words) != 0)
+        words++;
+    return *words != NULL;
+}
+
+static bool parse_size(const char *text, void *value)
+{
+    static const char prefixes[] = "kmgt";
+    double bytes = 0;
+
+    if (!is_one_of(text, (const char *[]){"none", "auto", NULL})) {
+        const char *unit = parse_decimal(text, &bytes);
+        const char *prefix = unit && *unit ? strchr(prefixes, *unit) : NULL;
+
+        if (prefix) {
+            bytes *= (double)(INT64_C(1) << (10 * (prefix - prefixes + 1)));
+            unit += unit[1] == 'i' ? 2 : 1;
+        }
+        if (!unit || !is_one_of(unit, (const char *[]){"", "b", NULL}) || bytes < 1 || bytes > 0x1p62)
+            return false;
+    }
+    *(pgas_size *)value = (pgas_size)bytes;
+    return true;
+}
+
+static bool parse_count(const char *text, void *value)
+{
+    double count = 0;
+
+    if (strcmp(text, "auto") != 0) {
+        const char *rest = parse_decimal(text, &count);
+
+        if (!rest || *rest || strchr(text, '.') || count < 1 || count > INT32_MAX)
+            return false;
+    }
+    *(pgas_count *)value = (pgas_count)count;
+    return true;
+}
+
+static bool parse_seconds(const char *text, void *value)
+{
+    const char *unit = "";
+
+    *(pgas_seconds *)value = 0;
+    if (!is_one_of(text, (const char *[]){"off", "none", NULL}))
+        unit = parse_decimal(text, value);
+    return unit && is_one_of(unit, (const char *[]){"", "s", NULL});
+}
+
+static bool parse_flag(const char *text, void *value)
+{
+    *(pgas_flag *)value = is_one_of(text, (const char *[]){"1", "yes", "on", "true", NULL});
+    return *(pgas_flag *)value || is_one_of(text, (const char *[]){"0", "no", "off", "false", NULL});
+}
+
+static bool parse_word(const char *text, void *value)
+{
+    *(pgas_word *)value = text;
+    return true;
+}
+
+static const char expected_size[] = "a size such as 512M or 1.5GiB";
+static const char expected_count[] = "a positive whole number";
+static const char expected_seconds[] = "a number of seconds, or off";
+static const char expected_flag[] = "yes or no";
+static const char expected_word[] = "a name";
+
+#define SETTING_ROW(kind, member, name, fallback, meaning) \
+    {name, fallback, meaning, expected_##kind, parse_##kind, offsetof(struct pgas_settings, member)},
+const struct pgas_setting pgas_setting_list[PGAS_SETTING_COUNT] = {PGAS_SETTINGS(SETTING_ROW)};
+
+/** Copies @p value without the space around it, in lower case. Fails if it is too long. */
+static bool tidy(const char *value, char text[PGAS_SETTING_BYTES])
+{
+    while (isspace((unsigned char)*value))
+        value++;
+    size_t length = strlen(value);
+    while (length > 0 && isspace((unsigned char)value[length - 1]))
+        length--;
+    if (length >= PGAS_SETTING_BYTES)
+        return false;
+    for (size_t i = 0; i < length; i++)
+        text[i] = (char)tolower((unsigned char)value[i]);
+    text[length] = '\0';
+    return true;
+}
+
+penna_status pgas_settings_read(struct pgas_settings *settings)
+{
+    for (int i = 0; i < PGAS_SETTING_COUNT; i++) {
+        const struct pgas_setting *setting = &pgas_setting_list[i];
+        const char *value = getenv(setting->name);
+        char *text = settings->texts[i];
+
+        settings->given[i] = value && *value;
+        if (!value || !*value)
+            value = setting->fallback;
+        if (!tidy(value, text) || !setting->parse(text, (char *)settings + setting->offset))
+            return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s is \"%.100s\", and must be %s", setting->name, value,
+                             setting->expected);
+    }
+    return PENNA_OK;
+}
+
+/** The fewest insertions, deletions and changes that turn @p length letters of @p word into @p name. */
+static int64_t edit_distance(const char *word, size_t length, const char *name)
+{
+    const size_t width = strlen(name);
+    int64_t row[PGAS_SETTING_BYTES];
+
+    for (size_t j = 0; j <= width; j++)
+        row[j] = (int64_t)j;
+    for (size_t i = 0; i < length; i++) {
+        int64_t diagonal = row[0]++;
+
+        for (size_t j = 1; j <= width; j++) {
+            const int64_t changed = diagonal + (word[i] != name[j - 1]);
+
+            diagonal = row[j];
+            row[j] = min64(changed, min64(row[j], row[j - 1]) + 1);
+        }
+    }
+    return row[width];
+}
+
+void pgas_settings_warn_of_unknown(void)
+{
+    for (char **entry = environ; entry && *entry; entry++) {
+        const size_t length = strcspn(*entry, "=");
+        const char *nearest = NULL;
+        int64_t least = INT64_MAX;
+
+        if (strncmp(*entry, "PENNA_", 6) != 0)
+            continue;
+        for (int i = 0; i < PGAS_SETTING_COUNT; i++) {
+            const int64_t distance = edit_distance(*entry, length, pgas_setting_list[i].name);
+
+            if (distance < least) {
+                least = distance;
+                nearest = pgas_setting_list[i].name;
+            }
+        }
+        if (least > 0)
+            fprintf(stderr, "penna: warning: %.*s is not a setting; the nearest is %s\n", (int)length, *entry,
+                    nearest);
+    }
+}

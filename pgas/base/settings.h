@@ -1,0 +1,55 @@
+/* The environment variables, declared once. docs/settings.md lists them, and a test holds it to that. */
+#ifndef PGAS_BASE_SETTINGS_H
+#define PGAS_BASE_SETTINGS_H
+
+#include "pgas/base/status.h"
+
+enum { PGAS_SETTING_BYTES = 64 };
+
+typedef int64_t pgas_size;   /* bytes; 0 for "none" and "auto" */
+typedef int64_t pgas_count;  /* positive; 0 for "auto" */
+typedef double pgas_seconds; /* 0 for "off" */
+typedef bool pgas_flag;
+typedef const char *pgas_word;
+
+/* clang-format off */
+#define PGAS_SETTINGS(ROW) \
+    ROW(seconds, timeout,        "PENNA_TIMEOUT",        "600",  "seconds to wait for a silent rank, or off") \
+    ROW(size,    heap_limit,     "PENNA_HEAP_LIMIT",     "none", "the most heap that a rank may hold") \
+    ROW(word,    backend,        "PENNA_BACKEND",        "auto", "the backend of plans that name none") \
+    ROW(flag,    check_calls,    "PENNA_CHECK_CALLS",    "no",   "execution calls first agree among all ranks") \
+    ROW(flag,    cuda_aware_mpi, "PENNA_CUDA_AWARE_MPI", "no",   "MPI can be given device pointers") \
+    ROW(size,    ring_size,      "PENNA_RING_SIZE",      "auto", "staging for arrays that peers cannot reach") \
+    ROW(word,    host_copy,      "PENNA_HOST_COPY",      "auto", "the copy engine on the host") \
+    ROW(count,   node_size,      "PENNA_NODE_SIZE",      "auto", "each so many ranks pass for a node")
+/* clang-format on */
+
+#define PGAS_SETTING_INDEX(kind, member, name, fallback, meaning) PGAS_SETTING_##member,
+enum { PGAS_SETTINGS(PGAS_SETTING_INDEX) PGAS_SETTING_COUNT };
+
+/** Words point into `texts`, so the struct is never copied. */
+struct pgas_settings {
+#define PGAS_SETTING_MEMBER(kind, member, name, fallback, meaning) pgas_##kind member;
+    PGAS_SETTINGS(PGAS_SETTING_MEMBER)
+    char texts[PGAS_SETTING_COUNT][PGAS_SETTING_BYTES]; /* as given, trimmed and in lower case */
+    bool given[PGAS_SETTING_COUNT];
+};
+
+struct pgas_setting {
+    const char *name;
+    const char *fallback;
+    const char *meaning;
+    const char *expected;
+    bool (*parse)(const char *text, void *value);
+    size_t offset;
+};
+
+extern const struct pgas_setting pgas_setting_list[PGAS_SETTING_COUNT];
+
+/** Reads the environment. A malformed value is an error that names it. */
+penna_status pgas_settings_read(struct pgas_settings *settings);
+
+/** Warns on standard error of each PENNA_ variable that is no setting, and names the nearest one. */
+void pgas_settings_warn_of_unknown(void);
+
+#endif

@@ -1,0 +1,57 @@
+#include "pgas/device/launch.h"
+
+#include "pgas/device/launch.cuh"
+#include "pgas/device/rma.cuh"
+
+#include <algorithm>
+
+namespace
+{
+
+__global__ void put_kernel(const __grid_constant__ pgas_view view, int slot, pgas_address target,
+                           const void *source, size_t bytes)
+{
+    if (!pgas::failed(view))
+        pgas::put(view, slot, target, source, bytes, size_t(blockIdx.x) * blockDim.x + threadIdx.x,
+                  size_t(gridDim.x) * blockDim.x);
+}
+
+__global__ void signal_kernel(const __grid_constant__ pgas_view view, int slot, pgas_address flag,
+                              uint64_t value)
+{
+    if (!pgas::failed(view))
+        pgas::signal(reinterpret_cast<uint64_t *>(pgas_resolve(&view, slot, flag)), value);
+}
+
+__global__ void wait_kernel(const __grid_constant__ pgas_view view, uint64_t *flag, uint64_t value, int rank)
+{
+    pgas::wait(view, flag, value, rank);
+}
+
+} // namespace
+
+cudaError_t pgas_kernels_load(void)
+{
+    return pgas::load(put_kernel, signal_kernel, wait_kernel);
+}
+
+cudaError_t pgas_launch_put(const pgas_view *view, int slot, pgas_address target, const void *source,
+                            size_t bytes, cudaStream_t stream)
+{
+    constexpr unsigned threads = 256;
+    const size_t blocks = std::min<size_t>(bytes / (threads * sizeof(uint4)) + 1, 4096);
+
+    return pgas::launch(put_kernel, unsigned(blocks), threads, 0, stream, *view, slot, target, source, bytes);
+}
+
+cudaError_t pgas_launch_signal(const pgas_view *view, int slot, pgas_address flag, uint64_t value,
+                               cudaStream_t stream)
+{
+    return pgas::launch(signal_kernel, 1, 1, 0, stream, *view, slot, flag, value);
+}
+
+cudaError_t pgas_launch_wait(const pgas_view *view, uint64_t *flag, uint64_t value, int rank,
+                             cudaStream_t stream)
+{
+    return pgas::launch(wait_kernel, 1, 1, 0, stream, *view, flag, value, rank);
+}

@@ -1,0 +1,27 @@
+/* Puts, signals and waits on a stream, as small kernels. Each returns a cudaError_t. */
+#ifndef PGAS_DEVICE_LAUNCH_H
+#define PGAS_DEVICE_LAUNCH_H
+
+#include "pgas/device/view.h"
+
+#include <cuda_runtime_api.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** Loads the kernels now: a lazy load could block behind a kernel that waits. */
+cudaError_t pgas_kernels_load(void);
+
+cudaError_t pgas_launch_put(const struct pgas_view *view, int slot, pgas_address target, const void *source,
+                            size_t bytes, cudaStream_t stream);
+cudaError_t pgas_launch_signal(const struct pgas_view *view, int slot, pgas_address flag, uint64_t value,
+                               cudaStream_t stream);
+cudaError_t pgas_launch_wait(const struct pgas_view *view, uint64_t *flag, uint64_t value, int rank,
+                             cudaStream_t stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,109 @@
+/* Puts, signals and waits inside kernels. Everything is at system scope: the peer may be on another GPU. */
+#ifndef PGAS_DEVICE_RMA_CUH
+#define PGAS_DEVICE_RMA_CUH
+
+#include "pgas/device/view.h"
+
+#include <cuda/atomic>
+#include <cuda/ptx>
+
+namespace pgas
+{
+
+using word = cuda::atomic_ref<uint64_t, cuda::thread_scope_system>;
+
+/** Whoever sees @p value also sees this thread's earlier stores, and those it has joined by a barrier. */
+__device__ inline void signal(uint64_t *target, uint64_t value)
+{
+    word(*target).store(value, cuda::memory_order_release);
+}
+
+__device__ inline uint64_t peek(uint64_t *source)
+{
+    return word(*source).load(cuda::memory_order_relaxed);
+}
+
+/** Whether a wait has failed, here or on a peer. Passes a peer's news on to the host. */
+__device__ inline bool failed(const pgas_view &view)
+{
+    const uint64_t failure = peek(view.failure);
+
+    if (failure != 0)
+        word(*view.alarm).store(failure, cuda::memory_order_relaxed);
+    return failure != 0;
+}
+
+/** The slow half of wait(), kept out of line. */
+__device__ __noinline__ inline bool keep_waiting(const pgas_view &view, uint64_t since, int rank)
+{
+    if (view.timeout_ns != 0 && cuda::ptx::get_sreg_globaltimer() - since > view.timeout_ns &&
+        peek(view.failure) == 0)
+        for (int slot = 0; slot < view.slots; slot++)
+            signal(reinterpret_cast<uint64_t *>(pgas_resolve(&view, slot, 0)), uint64_t(rank) + 1);
+    return !failed(view);
+}
+
+/** One thread waits until the word that @p rank signals is at least @p value, which is positive.
+ *  Returns the word, or 0 if this wait or any other has passed its deadline. */
+__device__ inline uint64_t wait(const pgas_view &view, uint64_t *source, uint64_t value, int rank)
+{
+    constexpr unsigned polls_per_check = 64;
+    uint64_t since = 0;
+
+    for (unsigned polls = 1;; polls++) {
+        const uint64_t seen = word(*source).load(cuda::memory_order_acquire);
+
+        if (seen >= value)
+            return seen;
+        if (polls % polls_per_check != 0)
+            continue;
+        if (since == 0)
+            since = cuda::ptx::get_sreg_globaltimer();
+        if (!keep_waiting(view, since, rank))
+            return 0;
+    }
+}
+
+template <typename Unit>
+__device__ inline void copy_units(char *to, const char *from, size_t bytes, size_t thread, size_t threads)
+{
+    for (size_t i = thread; i < bytes / sizeof(Unit); i += threads)
+        reinterpret_cast<Unit *>(to)[i] = reinterpret_cast<const Unit *>(from)[i];
+}
+
+/** This thread's share of a put that @p threads make together. */
+__device__ inline void put(const pgas_view &view, int slot, pgas_address target, const void *source,
+                           size_t bytes, size_t thread, size_t threads)
+{
+    char *to = pgas_resolve(&view, slot, target);
+    const char *from = static_cast<const char *>(source);
+    const size_t alignment = reinterpret_cast<size_t>(to) | reinterpret_cast<size_t>(from) | bytes;
+
+    if (alignment % sizeof(uint4) == 0)
+        copy_units<uint4>(to, from, bytes, thread, threads);
+    else if (alignment % sizeof(uint32_t) == 0)
+        copy_units<uint32_t>(to, from, bytes, thread, threads);
+    else
+        copy_units<char>(to, from, bytes, thread, threads);
+}
+
+/** A put by a whole one-dimensional block, then a signal that never overtakes it. */
+__device__ inline void put_signal_block(const pgas_view &view, int slot, pgas_address target,
+                                        const void *source, size_t bytes, pgas_address flag, uint64_t value)
+{
+    __syncthreads();
+    put(view, slot, target, source, bytes, threadIdx.x, blockDim.x);
+    __syncthreads();
+    if (threadIdx.x == 0)
+        signal(reinterpret_cast<uint64_t *>(pgas_resolve(&view, slot, flag)), value);
+}
+
+/** wait() by a whole block, all of which may then read what came before the signal. False if it failed. */
+__device__ inline bool wait_block(const pgas_view &view, uint64_t *source, uint64_t value, int rank)
+{
+    return __syncthreads_and(threadIdx.x != 0 || wait(view, source, value, rank) != 0) != 0;
+}
+
+} // namespace pgas
+
+#endif

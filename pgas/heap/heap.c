@@ -1,0 +1,154 @@
+#include "pgas/heap/heap.h"
+
+#include "pgas/base/agree.h"
+#include "pgas/base/arithmetic.h"
+
+#include <stdlib.h>
+
+static const int64_t largest_block = INT64_C(1) << (PGAS_OFFSET_BITS - 1);
+
+static int window_of(pgas_address address)
+{
+    return (int)(address >> PGAS_OFFSET_BITS);
+}
+
+static size_t granularity(const struct pgas_heap *heap)
+{
+    return heap->windows->transport->granularity(heap->windows->device);
+}
+
+/** The first gap of @p bytes, or 0. Only the smallest segments are shared, so that a few signals never
+ *  keep a large array's memory from the system. */
+static pgas_address find_gap(const struct pgas_heap *heap, size_t bytes)
+{
+    const size_t smallest = granularity(heap);
+    pgas_address start = 0;
+
+    for (const struct pgas_block *block = heap->blocks; block; block = block->next) {
+        const int window = window_of(block->address);
+        const bool last = !block->next || window_of(block->next->address) != window;
+
+        if (heap->windows->list[window].bytes != smallest)
+            continue;
+        if (window_of(start) != window)
+            start = pgas_window_address(window, 0);
+        if (bytes <= block->address - start)
+            return start;
+        start = block->address + block->bytes;
+        if (last && bytes <= pgas_window_address(window, smallest) - start)
+            return start;
+    }
+    return 0;
+}
+
+static penna_status check_limit(const struct pgas_heap *heap, int64_t bytes)
+{
+    if (heap->limit == 0 || heap->used + bytes <= heap->limit)
+        return PENNA_OK;
+    return PGAS_FAIL(PENNA_NO_MEMORY,
+                     "the heap needs %lld more bytes, and holds %lld of the %lld allowed: "
+                     "PENNA_HEAP_LIMIT (or heap_limit) must be at least %lld",
+                     (long long)bytes, (long long)heap->used, (long long)heap->limit,
+                     (long long)(heap->used + bytes));
+}
+
+static penna_status place(struct pgas_heap *heap, struct pgas_block *block)
+{
+    block->address = find_gap(heap, block->bytes);
+    if (block->address == 0) {
+        const int64_t bytes = round_up((int64_t)block->bytes, (int64_t)granularity(heap));
+        int window = 0;
+        const penna_status status = pgas_window_create(heap->windows, (size_t)bytes, &window);
+
+        if (status != PENNA_OK)
+            return status;
+        block->address = pgas_window_address(window, 0);
+        heap->size += bytes;
+    }
+    block->memory = pgas_window_resolve(heap->windows, heap->windows->node->slot, block->address);
+    heap->used += (int64_t)block->bytes;
+
+    struct pgas_block **link = &heap->blocks;
+    while (*link && (*link)->address < block->address)
+        link = &(*link)->next;
+    block->next = *link;
+    *link = block;
+    return PENNA_OK;
+}
+
+penna_status pgas_heap_allocate(struct pgas_heap *heap, penna_status status, size_t bytes,
+                                struct pgas_block **block)
+{
+    struct pgas_block *made = status == PENNA_OK ? pgas_calloc(1, sizeof *made) : NULL;
+    int64_t largest = 0;
+
+    *block = NULL;
+    if (status == PENNA_OK && !made)
+        status = PENNA_NO_MEMORY;
+    else if (status == PENNA_OK && bytes > (size_t)largest_block)
+        status = PGAS_FAIL(PENNA_NO_MEMORY, "%zu bytes are more than any heap can hold", bytes);
+    else if (status == PENNA_OK)
+        largest = round_up(max64((int64_t)bytes, 1), PGAS_ALIGNMENT);
+    status = pgas_agree_on_largest(heap->windows->group, status, &largest, 1);
+    if (status == PENNA_OK)
+        status = check_limit(heap, largest);
+    if (status == PENNA_OK) {
+        *made = (struct pgas_block){.bytes = (size_t)largest, .asked = bytes};
+        status = place(heap, made);
+    }
+    if (status != PENNA_OK) {
+        free(made);
+        return status;
+    }
+    *block = made;
+    return PENNA_OK;
+}
+
+penna_status pgas_heap_allocate_zeroed(struct pgas_heap *heap, penna_status status, size_t bytes,
+                                       struct pgas_block **block)
+{
+    const struct pgas_windows *windows = heap->windows;
+
+    status = pgas_heap_allocate(heap, status, bytes, block);
+    if (status != PENNA_OK)
+        return status;
+    status = windows->transport->space->transfer(windows->device, (*block)->memory, NULL, (*block)->bytes);
+    status = pgas_agree(windows->group, status);
+    if (status != PENNA_OK) {
+        pgas_heap_free(heap, *block);
+        *block = NULL;
+    }
+    return status;
+}
+
+void pgas_heap_free(struct pgas_heap *heap, struct pgas_block *block)
+{
+    if (!block)
+        return;
+
+    const int window = window_of(block->address);
+    bool shared = false;
+    for (struct pgas_block **link = &heap->blocks; *link;) {
+        if (*link == block) {
+            *link = block->next;
+        } else {
+            shared |= window_of((*link)->address) == window;
+            link = &(*link)->next;
+        }
+    }
+    heap->used -= (int64_t)block->bytes;
+    free(block);
+    if (!shared) {
+        heap->size -= (int64_t)heap->windows->list[window].bytes;
+        pgas_window_close(heap->windows, window);
+    }
+}
+
+struct pgas_block *pgas_heap_find(const struct pgas_heap *heap, const void *memory)
+{
+    struct pgas_block *block = heap->blocks;
+
+    while (block && (uintptr_t)memory - (uintptr_t)block->memory >= block->bytes)
+        block = block->next;
+    return block;
+}

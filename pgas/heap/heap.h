@@ -1,0 +1,39 @@
+/* The symmetric heap. It grows by segments, so pointers stay valid, and a segment goes when it is empty. */
+#ifndef PGAS_HEAP_HEAP_H
+#define PGAS_HEAP_HEAP_H
+
+#include "pgas/heap/windows.h"
+
+struct pgas_block {
+    struct pgas_block *next; /* in the order of address */
+    pgas_address address;
+    char *memory;
+    size_t bytes; /* the same on all ranks */
+    size_t asked; /* by this rank */
+    bool users;   /* made by penna_alloc(), and so the caller's to free */
+};
+
+/** Every rank makes the same calls, so the list of blocks is the same on all of them. */
+struct pgas_heap {
+    struct pgas_windows *windows;
+    struct pgas_block *blocks;
+    int64_t limit; /* on `used`; 0 for none */
+    int64_t used;
+    int64_t size; /* of the segments */
+};
+
+/** Collective. Every rank takes as much as the one that asks for most. @p status is the caller's so far. */
+penna_status pgas_heap_allocate(struct pgas_heap *heap, penna_status status, size_t bytes,
+                                struct pgas_block **block);
+
+/** The same, and no rank returns before all have zeroed the block. */
+penna_status pgas_heap_allocate_zeroed(struct pgas_heap *heap, penna_status status, size_t bytes,
+                                       struct pgas_block **block);
+
+/** Made by all ranks, once none of them can still be using the block. Takes NULL. */
+void pgas_heap_free(struct pgas_heap *heap, struct pgas_block *block);
+
+/** The block that @p memory points into, or NULL. */
+struct pgas_block *pgas_heap_find(const struct pgas_heap *heap, const void *memory);
+
+#endif

@@ -1,0 +1,192 @@
+#include "pgas/heap/windows.h"
+
+#include "pgas/base/agree.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+static size_t row_bytes(const struct pgas_windows *windows)
+{
+    return (size_t)windows->node->slots * sizeof(char *);
+}
+
+static char **bases_of(const struct pgas_windows *windows, int number)
+{
+    return windows->bases + (ptrdiff_t)number * windows->node->slots;
+}
+
+/* The tables never move, because captured graphs hold their address. */
+penna_status pgas_windows_open(struct pgas_windows *windows)
+{
+    windows->list = pgas_calloc(PGAS_MAX_WINDOWS, sizeof *windows->list);
+    windows->bases = windows->list ? pgas_calloc(PGAS_MAX_WINDOWS, row_bytes(windows)) : NULL;
+    if (!windows->bases)
+        return PENNA_NO_MEMORY;
+    return windows->transport->space->allocate(PGAS_IN_SPACE, PGAS_MAX_WINDOWS * row_bytes(windows),
+                                               &windows->kernels_bases);
+}
+
+void pgas_windows_close(struct pgas_windows *windows)
+{
+    while (windows->count > 0)
+        pgas_window_close(windows, windows->count - 1);
+    if (windows->kernels_bases)
+        windows->transport->space->release(PGAS_IN_SPACE, windows->kernels_bases);
+    free(windows->bases);
+    free(windows->list);
+    *windows = (struct pgas_windows){0};
+}
+
+static penna_status claim(struct pgas_windows *windows, size_t bytes, int *number)
+{
+    *number = 0;
+    while (*number < windows->count && windows->list[*number].used)
+        ++*number;
+    if (*number == PGAS_MAX_WINDOWS)
+        return PGAS_FAIL(PENNA_NO_MEMORY, "a context holds at most %d large arrays and registrations",
+                         PGAS_MAX_WINDOWS);
+    windows->count += *number == windows->count;
+    windows->list[*number] = (struct pgas_window){.used = true, .bytes = bytes};
+    return PENNA_OK;
+}
+
+/** Collective. Shows the window to kernels if all ranks have it, and closes it if not. */
+static penna_status publish(struct pgas_windows *windows, int number, penna_status status)
+{
+    char *row = (char *)windows->kernels_bases + (size_t)number * row_bytes(windows);
+
+    if (status == PENNA_OK)
+        status = windows->transport->space->transfer(windows->device, row, bases_of(windows, number),
+                                                     row_bytes(windows));
+    status = pgas_agree(windows->group, status);
+    if (status != PENNA_OK)
+        pgas_window_close(windows, number);
+    return status;
+}
+
+static penna_status map_peers(struct pgas_windows *windows, int number, int descriptor)
+{
+    const struct pgas_node *node = windows->node;
+    struct pgas_error error = {0};
+
+    for (int distance = 1; distance < node->slots; distance++) {
+        char **base = &bases_of(windows, number)[(node->slot + node->slots - distance) % node->slots];
+        int received = -1;
+
+        pgas_error_keep(&error, pgas_node_pass(node, distance, descriptor, &received));
+        if (error.status == PENNA_OK)
+            pgas_error_keep(&error,
+                            windows->transport->map(windows->device, received, windows->list[number].bytes, base));
+        if (received >= 0)
+            close(received);
+    }
+    return pgas_error_take(&error);
+}
+
+penna_status pgas_window_create(struct pgas_windows *windows, size_t bytes, int *number)
+{
+    const struct pgas_transport *transport = windows->transport;
+    int descriptor = -1;
+    penna_status status = claim(windows, bytes, number);
+
+    if (status != PENNA_OK)
+        return status;
+    /* Every rank looks before any takes, or the slow ones would count the quick ones' pages twice. */
+    if (transport->has_room)
+        status = pgas_agree(windows->group, transport->has_room(bytes, windows->node->machine_ranks));
+    if (status == PENNA_OK)
+        status = transport->create(windows->device, bytes, &descriptor);
+    if (status == PENNA_OK)
+        status = transport->map(windows->device, descriptor, bytes, &windows->list[*number].base);
+    bases_of(windows, *number)[windows->node->slot] = windows->list[*number].base;
+    status = pgas_agree(windows->group, status);
+    if (status == PENNA_OK)
+        status = map_peers(windows, *number, descriptor);
+    if (descriptor >= 0)
+        close(descriptor);
+    return publish(windows, *number, status);
+}
+
+/** Collective over the node. Leaves this rank's export standing only if all of its peers could map it. */
+static penna_status import_arrays(struct pgas_windows *windows, int number, int refused[])
+{
+    const struct pgas_node *node = windows->node;
+    const struct pgas_window *window = &windows->list[number];
+    const int bytes = sizeof *window->exports;
+
+    if (window->bytes > 0)
+        window->exports[node->slot] = windows->transport->export_array(windows->device, window->base);
+    penna_status status =
+        pgas_mpi(MPI_Allgather(MPI_IN_PLACE, 0, MPI_BYTE, window->exports, bytes, MPI_BYTE, node->comm),
+                 "MPI_Allgather");
+    if (status != PENNA_OK)
+        return status;
+    for (int slot = 0; slot < node->slots; slot++)
+        if (slot != node->slot && window->exports[slot].id != 0)
+            refused[slot] = windows->transport->import_array(&window->exports[slot],
+                                                             &bases_of(windows, number)[slot]) != PENNA_OK;
+    status = pgas_mpi(MPI_Allreduce(MPI_IN_PLACE, refused, node->slots, MPI_INT, MPI_MAX, node->comm),
+                      "MPI_Allreduce");
+    if (refused[node->slot])
+        window->exports[node->slot].id = 0;
+    return status;
+}
+
+penna_status pgas_window_register(struct pgas_windows *windows, void *array, size_t bytes, int *number)
+{
+    const size_t slots = (size_t)windows->node->slots;
+    penna_status status = claim(windows, bytes, number);
+
+    if (status != PENNA_OK)
+        return status;
+    struct pgas_window *window = &windows->list[*number];
+    int *refused = pgas_calloc(slots, sizeof *refused);
+    window->exports = refused ? pgas_calloc(slots, sizeof *window->exports) : NULL;
+    if (window->exports)
+        bases_of(windows, *number)[windows->node->slot] = window->base = array;
+    status = pgas_agree(windows->group, window->exports ? PENNA_OK : PENNA_NO_MEMORY);
+    if (status == PENNA_OK && windows->transport->export_array)
+        status = import_arrays(windows, *number, refused);
+    free(refused);
+    return publish(windows, *number, status);
+}
+
+void pgas_window_close(struct pgas_windows *windows, int number)
+{
+    struct pgas_window *window = &windows->list[number];
+    char **bases = bases_of(windows, number);
+
+    for (int slot = 0; slot < windows->node->slots; slot++) {
+        if (bases[slot] && !window->exports)
+            windows->transport->unmap(bases[slot], window->bytes);
+        else if (bases[slot] && slot != windows->node->slot)
+            windows->transport->close_array(&window->exports[slot], bases[slot]);
+        bases[slot] = NULL;
+    }
+    free(window->exports);
+    *window = (struct pgas_window){0};
+    while (windows->count > 0 && !windows->list[windows->count - 1].used)
+        windows->count--;
+}
+
+void pgas_windows_close_registered(struct pgas_windows *windows)
+{
+    for (int number = 0; number < windows->count; number++)
+        if (windows->list[number].exports)
+            pgas_window_close(windows, number);
+}
+
+pgas_address pgas_registered_address(const struct pgas_windows *windows, const void *array, size_t bytes)
+{
+    for (int number = 0; number < windows->count; number++) {
+        const struct pgas_window *window = &windows->list[number];
+        const size_t offset = (uintptr_t)array - (uintptr_t)window->base;
+        const uint64_t id = window->exports ? window->exports[windows->node->slot].id : 0;
+
+        /* An array that was freed while registered may have left its address to another. */
+        if (id != 0 && offset < window->bytes && bytes <= window->bytes - offset &&
+            windows->transport->identify_array(array) == id)
+            return pgas_window_address(number, offset);
+    }
+    return 0;
+}

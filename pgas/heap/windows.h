@@ -1,0 +1,62 @@
+/* Windows: ranges of memory that a rank's node has mapped. Heap segments and registered arrays are both. */
+#ifndef PGAS_HEAP_WINDOWS_H
+#define PGAS_HEAP_WINDOWS_H
+
+#include "pgas/transports/node.h"
+#include "pgas/transports/transport.h"
+
+struct pgas_window {
+    bool used;
+    char *base; /* this rank's part */
+    size_t bytes;
+    struct pgas_export *exports; /* by slot, for a registered array; NULL for a segment */
+};
+
+/** Windows open and close collectively, so each has the same number on all ranks. */
+struct pgas_windows {
+    struct pgas_group *group;
+    const struct pgas_node *node;
+    const struct pgas_transport *transport;
+    const struct pgas_device *device;
+
+    struct pgas_window *list;
+    int count;           /* none from here on is used */
+    char **bases;        /* [window][slot] */
+    void *kernels_bases; /* a copy of those, in the memory space */
+};
+
+/** Local. The first four members are set, and the rest zero. */
+penna_status pgas_windows_open(struct pgas_windows *windows);
+
+/** Local. Closes every window that is left. */
+void pgas_windows_close(struct pgas_windows *windows);
+
+/** Collective. Opens a window on new memory. @p bytes is a multiple of the transport's granularity. */
+penna_status pgas_window_create(struct pgas_windows *windows, size_t bytes, int *number);
+
+/** Collective. Opens a window on the solver's own array, which is left unmapped if it cannot be mapped. */
+penna_status pgas_window_register(struct pgas_windows *windows, void *array, size_t bytes, int *number);
+
+/** Local. No rank may still be using the window. */
+void pgas_window_close(struct pgas_windows *windows, int number);
+
+/** Local. Closes the windows on the solver's own arrays. */
+void pgas_windows_close_registered(struct pgas_windows *windows);
+
+/** The address of @p bytes at @p array if a mapped registration holds them, else 0. */
+pgas_address pgas_registered_address(const struct pgas_windows *windows, const void *array, size_t bytes);
+
+static inline pgas_address pgas_window_address(int number, size_t offset)
+{
+    return (pgas_address)number << PGAS_OFFSET_BITS | offset;
+}
+
+/** pgas_resolve(), for the host to use in either memory space. */
+static inline char *pgas_window_resolve(const struct pgas_windows *windows, int slot, pgas_address address)
+{
+    const struct pgas_view view = {.windows = windows->bases, .slots = windows->node->slots};
+
+    return pgas_resolve(&view, slot, address);
+}
+
+#endif

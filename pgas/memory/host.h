@@ -1,0 +1,9 @@
+#ifndef PGAS_MEMORY_HOST_H
+#define PGAS_MEMORY_HOST_H
+
+#include "pgas/base/status.h"
+
+/** Whether this node has @p bytes for each of @p ranks. Linux grants more than it has, and kills later. */
+penna_status pgas_host_has_room(size_t bytes, int ranks);
+
+#endif

@@ -1,0 +1,116 @@
+#include "pgas/team.h"
+
+#include <stdio.h>
+
+static void close_heap(struct pgas_team *team)
+{
+    while (team->heap.blocks)
+        pgas_heap_free(&team->heap, team->heap.blocks);
+    pgas_windows_close(&team->windows);
+    pgas_node_close(&team->node);
+}
+
+/** Collective. The heap's first block holds the failure word, at address 0. */
+static penna_status open_heap(struct pgas_team *team, int64_t node_size)
+{
+    struct pgas_block *first = NULL;
+    penna_status status = pgas_node_open(&team->node, team->group, &team->device, node_size);
+
+    if (status != PENNA_OK)
+        return status;
+    team->windows = (struct pgas_windows){
+        .group = team->group, .node = &team->node, .transport = team->transport, .device = &team->device};
+    team->heap = (struct pgas_heap){.windows = &team->windows};
+    status = pgas_agree(team->group, pgas_windows_open(&team->windows));
+    if (status == PENNA_OK)
+        status = pgas_heap_allocate_zeroed(&team->heap, status, sizeof(uint64_t), &first);
+    return status;
+}
+
+static void make_view(struct pgas_team *team)
+{
+    team->view = (struct pgas_view){
+        .windows = team->windows.kernels_bases,
+        .failure = (uint64_t *)team->heap.blocks->memory,
+        .slots = team->node.slots,
+        .slot = team->node.slot,
+    };
+    team->view.alarm = team->alarm ? team->alarm : team->view.failure;
+    *team->view.alarm = 0;
+    team->group->alarm = team->view.alarm;
+}
+
+penna_status pgas_team_open(struct pgas_team *team, struct pgas_group *group,
+                            const struct pgas_transport *transport, const struct pgas_settings *settings)
+{
+    *team = (struct pgas_team){
+        .group = group,
+        .transport = transport,
+        .space = transport->space,
+        .node = {.comm = MPI_COMM_NULL, .listener = -1},
+    };
+    penna_status status = team->space->open(&team->device);
+    if (status == PENNA_OK && team->space->asynchronous)
+        status = team->space->allocate(PGAS_ON_HOST, sizeof(uint64_t), &team->alarm);
+    status = pgas_agree(group, status);
+    if (status != PENNA_OK)
+        return status;
+
+    status = open_heap(team, settings->node_size);
+    if (status == PENNA_SYSTEM_ERROR) {
+        /* GPUs without peer access, or ranks in containers of their own: each rank keeps to itself. */
+        snprintf(team->isolation, sizeof team->isolation, "%s", pgas_message());
+        close_heap(team);
+        status = open_heap(team, 1);
+    }
+    if (status != PENNA_OK)
+        return status;
+    team->heap.limit = settings->heap_limit;
+    make_view(team);
+    return PENNA_OK;
+}
+
+void pgas_team_set_timeout(struct pgas_team *team, double seconds)
+{
+    team->group->timeout = seconds;
+    team->view.timeout_ns = seconds > 0 && seconds < 1e9 ? (uint64_t)(seconds * 1e9) + 1 : 0;
+}
+
+void pgas_team_close(struct pgas_team *team)
+{
+    if (!team->group)
+        return;
+    team->group->own_alarm = __atomic_load_n(team->group->alarm, __ATOMIC_RELAXED);
+    team->group->alarm = &team->group->own_alarm;
+    close_heap(team);
+    team->space->release(PGAS_ON_HOST, team->alarm);
+    team->space->close(&team->device);
+}
+
+penna_status pgas_team_locate(const struct pgas_team *team, const void *array, size_t bytes,
+                              pgas_address *address)
+{
+    const struct pgas_block *block = pgas_heap_find(&team->heap, array);
+
+    *address = 0;
+    if (!array)
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "is NULL, and needs %zu bytes", bytes);
+    if (!block) {
+        *address = pgas_registered_address(&team->windows, array, bytes);
+        return *address ? PENNA_OK : team->space->check(array, bytes);
+    }
+
+    const size_t offset = (size_t)((const char *)array - block->memory);
+    const size_t room = offset < block->asked ? block->asked - offset : 0;
+    if (bytes > room)
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "has %zu bytes, and needs %zu", room, bytes);
+    *address = block->address + offset;
+    return PENNA_OK;
+}
+
+penna_status pgas_team_give_up(struct pgas_team *team, int silent_rank)
+{
+    if (team->space->asynchronous)
+        return pgas_group_fail(team->group, silent_rank);
+    return pgas_shm_give_up(team->group, &team->view, silent_rank);
+}

@@ -1,0 +1,41 @@
+/* A team: the ranks of a communicator, with a symmetric heap in one memory space. */
+#ifndef PGAS_TEAM_H
+#define PGAS_TEAM_H
+
+#include "pgas/base/agree.h"
+#include "pgas/base/settings.h"
+#include "pgas/heap/heap.h"
+
+/** Its members point to each other, so a team is never moved. */
+struct pgas_team {
+    struct pgas_group *group;
+    const struct pgas_transport *transport;
+    const struct pgas_space *space;
+    struct pgas_device device;
+    struct pgas_node node;
+    struct pgas_windows windows;
+    struct pgas_heap heap;
+    struct pgas_view view;
+    void *alarm;                       /* host memory behind view.alarm, where the heap is on a GPU */
+    char isolation[PGAS_MESSAGE_BYTES]; /* why ranks on one machine do not map each other, or empty */
+};
+
+/** Collective over @p group, which outlives the team. Close the team even after a failure. */
+penna_status pgas_team_open(struct pgas_team *team, struct pgas_group *group,
+                            const struct pgas_transport *transport, const struct pgas_settings *settings);
+
+/** Gives every wait from now on a deadline, unless @p seconds is 0. */
+void pgas_team_set_timeout(struct pgas_team *team, double seconds);
+
+/** Local, once no rank can still be using the heap. Takes a zeroed team too. */
+void pgas_team_close(struct pgas_team *team);
+
+/** Checks that @p bytes at @p array can be used, and gives their address, or 0 if peers cannot reach them.
+ *  The message of a failure follows the array's name. */
+penna_status pgas_team_locate(const struct pgas_team *team, const void *array, size_t bytes,
+                              pgas_address *address);
+
+/** Fails the team from the host, because @p silent_rank missed the deadline. */
+penna_status pgas_team_give_up(struct pgas_team *team, int silent_rank);
+
+#endif

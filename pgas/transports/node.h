@@ -1,0 +1,40 @@
+/* The ranks that map each other's memory, and how they pass file descriptors. */
+#ifndef PGAS_TRANSPORTS_NODE_H
+#define PGAS_TRANSPORTS_NODE_H
+
+#include "pgas/base/group.h"
+#include "pgas/memory/space.h"
+
+struct pgas_member {
+    int32_t rank;
+    uint32_t name_bytes;
+    char name[16]; /* of its abstract socket */
+    unsigned char device[16];
+};
+
+struct pgas_node {
+    MPI_Comm comm;
+    int slots;
+    int slot;
+    struct pgas_member *members; /* by slot, which is in the order of rank */
+    int machine_ranks;           /* on this machine, be they members or not */
+    int device_ranks;            /* of those, the ones on this rank's GPU */
+    uint64_t token;              /* a random word that only members know */
+    int listener;
+};
+
+/** Collective. Gathers the ranks of each machine, @p most at a time unless that is 0. */
+penna_status pgas_node_open(struct pgas_node *node, struct pgas_group *group, const struct pgas_device *device,
+                            int64_t most);
+
+/** Takes a node that failed to open, too. */
+void pgas_node_close(struct pgas_node *node);
+
+/** The slot of @p rank, or -1 if it is not a member. */
+int pgas_node_slot(const struct pgas_node *node, int rank);
+
+/** Collective over the node. Sends @p descriptor to the member @p distance slots up, and receives that of
+ *  the member as far down. It returns on every member even if some fail, and the caller then agrees. */
+penna_status pgas_node_pass(const struct pgas_node *node, int distance, int descriptor, int *received);
+
+#endif

@@ -1,0 +1,161 @@
+/* GPU memory mapped between processes, over NVLink or PCIe: CUDA virtual memory for the heap, and CUDA IPC
+ * for the solver's own arrays. */
+#include "pgas/device/launch.h"
+#include "pgas/memory/cuda_calls.h"
+#include "pgas/transports/transport.h"
+
+#include <string.h>
+
+static const CUmemAllocationHandleType by_descriptor = CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR;
+
+static CUmemAllocationProp segment_properties(const struct pgas_device *device)
+{
+    return (CUmemAllocationProp){
+        .type = CU_MEM_ALLOCATION_TYPE_PINNED,
+        .requestedHandleTypes = by_descriptor,
+        .location = {.type = CU_MEM_LOCATION_TYPE_DEVICE, .id = device->ordinal},
+    };
+}
+
+static size_t nvlink_granularity(const struct pgas_device *device)
+{
+    const CUmemAllocationProp properties = segment_properties(device);
+    size_t bytes = 2 << 20;
+
+    pgas_driver.cuMemGetAllocationGranularity(&bytes, &properties, CU_MEM_ALLOC_GRANULARITY_RECOMMENDED);
+    return bytes;
+}
+
+/* The memory lives as long as a descriptor or a mapping refers to it, so no handle is kept. */
+static penna_status nvlink_create(const struct pgas_device *device, size_t bytes, int *descriptor)
+{
+    const CUmemAllocationProp properties = segment_properties(device);
+    CUmemGenericAllocationHandle handle = 0;
+    penna_status status = pgas_cu(pgas_driver.cuMemCreate(&handle, bytes, &properties, 0), "cuMemCreate");
+
+    if (status != PENNA_OK)
+        return PGAS_FAIL(status, "%s, for %zu bytes of GPU memory", pgas_message(), bytes);
+    status = pgas_cu(pgas_driver.cuMemExportToShareableHandle(descriptor, handle, by_descriptor, 0),
+                     "cuMemExportToShareableHandle");
+    pgas_driver.cuMemRelease(handle);
+    return status;
+}
+
+static penna_status map_handle(const struct pgas_device *device, CUmemGenericAllocationHandle handle,
+                               size_t bytes, CUdeviceptr address)
+{
+    const CUmemAccessDesc access = {
+        .location = segment_properties(device).location,
+        .flags = CU_MEM_ACCESS_FLAGS_PROT_READWRITE,
+    };
+    penna_status status = pgas_cu(pgas_driver.cuMemMap(address, bytes, 0, handle, 0), "cuMemMap");
+
+    if (status != PENNA_OK)
+        return status;
+    status = pgas_cu(pgas_driver.cuMemSetAccess(address, bytes, &access, 1), "cuMemSetAccess");
+    if (status != PENNA_OK)
+        pgas_driver.cuMemUnmap(address, bytes);
+    return status;
+}
+
+static penna_status nvlink_map(const struct pgas_device *device, int descriptor, size_t bytes, char **base)
+{
+    CUmemGenericAllocationHandle handle = 0;
+    CUdeviceptr address = 0;
+    penna_status status =
+        pgas_cu(pgas_driver.cuMemImportFromShareableHandle(&handle, (void *)(intptr_t)descriptor, by_descriptor),
+                "cuMemImportFromShareableHandle");
+
+    if (status != PENNA_OK)
+        return status;
+    status = pgas_cu(pgas_driver.cuMemAddressReserve(&address, bytes, 0, 0, 0), "cuMemAddressReserve");
+    if (status == PENNA_OK)
+        status = map_handle(device, handle, bytes, address);
+    if (status == PENNA_OK)
+        *base = (char *)(uintptr_t)address;
+    else if (address)
+        pgas_driver.cuMemAddressFree(address, bytes);
+    pgas_driver.cuMemRelease(handle);
+    return status;
+}
+
+static void nvlink_unmap(char *base, size_t bytes)
+{
+    pgas_driver.cuMemUnmap((CUdeviceptr)base, bytes);
+    pgas_driver.cuMemAddressFree((CUdeviceptr)base, bytes);
+}
+
+static struct pgas_export nvlink_export_array(const struct pgas_device *device, const void *array)
+{
+    const struct pgas_allocation allocation = pgas_cuda_allocation(array);
+    struct pgas_export exported = {.id = allocation.id, .offset = (CUdeviceptr)array - allocation.start};
+    cudaIpcMemHandle_t handle;
+
+    _Static_assert(sizeof handle == sizeof exported.handle, "an export holds an IPC handle");
+    if (!allocation.exportable || allocation.managed || allocation.type != CU_MEMORYTYPE_DEVICE ||
+        allocation.ordinal != device->ordinal)
+        return (struct pgas_export){0};
+    if (pgas_cuda(cudaIpcGetMemHandle(&handle, (void *)(uintptr_t)allocation.start), "export") != PENNA_OK)
+        return (struct pgas_export){0};
+    memcpy(exported.handle, &handle, sizeof handle);
+    return exported;
+}
+
+/* CUDA counts the openings of a handle, so two arrays of one allocation need no care here. */
+static penna_status nvlink_import_array(const struct pgas_export *exported, char **array)
+{
+    cudaIpcMemHandle_t handle;
+    void *start = NULL;
+
+    memcpy(&handle, exported->handle, sizeof handle);
+    const penna_status status =
+        pgas_cuda(cudaIpcOpenMemHandle(&start, handle, cudaIpcMemLazyEnablePeerAccess), "cudaIpcOpenMemHandle");
+    if (status == PENNA_OK)
+        *array = (char *)start + exported->offset;
+    return status;
+}
+
+static void nvlink_close_array(const struct pgas_export *exported, char *array)
+{
+    cudaIpcCloseMemHandle(array - exported->offset);
+}
+
+static uint64_t nvlink_identify_array(const void *array)
+{
+    return pgas_cuda_allocation(array).id;
+}
+
+static penna_status nvlink_put(const struct pgas_view *view, int slot, pgas_address target, const void *source,
+                               size_t bytes, void *stream)
+{
+    return pgas_cuda(pgas_launch_put(view, slot, target, source, bytes, stream), "launching a put");
+}
+
+static penna_status nvlink_signal(const struct pgas_view *view, int slot, pgas_address flag, uint64_t value,
+                                  void *stream)
+{
+    return pgas_cuda(pgas_launch_signal(view, slot, flag, value, stream), "launching a signal");
+}
+
+static penna_status nvlink_wait(struct pgas_group *group, const struct pgas_view *view, uint64_t *flag,
+                                uint64_t value, int rank, void *stream)
+{
+    (void)group;
+    return pgas_cuda(pgas_launch_wait(view, flag, value, rank, stream), "launching a wait");
+}
+
+const struct pgas_transport pgas_transport_nvlink = {
+    .name = "nvlink",
+    .space = &pgas_space_cuda,
+    .granularity = nvlink_granularity,
+    .create = nvlink_create,
+    .map = nvlink_map,
+    .unmap = nvlink_unmap,
+    .export_array = nvlink_export_array,
+    .import_array = nvlink_import_array,
+    .close_array = nvlink_close_array,
+    .identify_array = nvlink_identify_array,
+    .put = nvlink_put,
+    .signal = nvlink_signal,
+    .wait = nvlink_wait,
+};

@@ -1,0 +1,110 @@
+/* Host memory shared within a node. A memfd has no name, so nothing outlives the processes. */
+#include "pgas/memory/host.h"
+#include "pgas/transports/transport.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { HUGE_PAGE_BYTES = 2 << 20, RESERVE_STEP_BYTES = 16 << 20 };
+
+static size_t shm_granularity(const struct pgas_device *device)
+{
+    (void)device;
+    return HUGE_PAGE_BYTES;
+}
+
+/** Takes the pages now, so that running out is an error here and not a signal later. A signal undoes
+ *  the call that it interrupts, so small steps let a process under a profiler's timer finish. */
+static penna_status reserve(int descriptor, size_t bytes)
+{
+    for (size_t done = 0; done < bytes;) {
+        const size_t step = bytes - done < RESERVE_STEP_BYTES ? bytes - done : RESERVE_STEP_BYTES;
+
+        if (fallocate(descriptor, 0, (off_t)done, (off_t)step) == 0)
+            done += step;
+        else if (errno == EOPNOTSUPP)
+            break;
+        else if (errno != EINTR)
+            return pgas_errno("reserving shared memory");
+    }
+    return PENNA_OK;
+}
+
+static penna_status shm_create(const struct pgas_device *device, size_t bytes, int *descriptor)
+{
+    (void)device;
+    *descriptor = memfd_create("penna-heap", MFD_CLOEXEC);
+    if (*descriptor < 0)
+        return pgas_errno("memfd_create");
+    if (ftruncate(*descriptor, (off_t)bytes) != 0)
+        return pgas_errno("sizing shared memory");
+    return reserve(*descriptor, bytes);
+}
+
+static penna_status shm_map(const struct pgas_device *device, int descriptor, size_t bytes, char **base)
+{
+    void *mapping = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+
+    (void)device;
+    if (mapping == MAP_FAILED)
+        return pgas_errno("mapping shared memory");
+    *base = mapping;
+    return PENNA_OK;
+}
+
+static void shm_unmap(char *base, size_t bytes)
+{
+    munmap(base, bytes);
+}
+
+static penna_status shm_put(const struct pgas_view *view, int slot, pgas_address target, const void *source,
+                            size_t bytes, void *stream)
+{
+    (void)stream;
+    memcpy(pgas_resolve(view, slot, target), source, bytes);
+    return PENNA_OK;
+}
+
+static penna_status shm_signal(const struct pgas_view *view, int slot, pgas_address flag, uint64_t value,
+                               void *stream)
+{
+    (void)stream;
+    __atomic_store_n((uint64_t *)pgas_resolve(view, slot, flag), value, __ATOMIC_RELEASE);
+    return PENNA_OK;
+}
+
+penna_status pgas_shm_give_up(struct pgas_group *group, const struct pgas_view *view, int silent_rank)
+{
+    if (pgas_group_health(group) == PENNA_OK)
+        for (int slot = 0; slot < view->slots; slot++)
+            shm_signal(view, slot, 0, (uint64_t)silent_rank + 1, NULL);
+    return pgas_group_health(group);
+}
+
+static penna_status shm_wait(struct pgas_group *group, const struct pgas_view *view, uint64_t *flag,
+                             uint64_t value, int rank, void *stream)
+{
+    struct pgas_patience patience = {0};
+
+    (void)stream;
+    while (__atomic_load_n(flag, __ATOMIC_ACQUIRE) < value)
+        if (pgas_group_health(group) != PENNA_OK || !pgas_pause(group, &patience))
+            return pgas_shm_give_up(group, view, rank);
+    return PENNA_OK;
+}
+
+const struct pgas_transport pgas_transport_shm = {
+    .name = "shm",
+    .space = &pgas_space_host,
+    .granularity = shm_granularity,
+    .has_room = pgas_host_has_room,
+    .create = shm_create,
+    .map = shm_map,
+    .unmap = shm_unmap,
+    .put = shm_put,
+    .signal = shm_signal,
+    .wait = shm_wait,
+};

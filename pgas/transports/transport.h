@@ -1,0 +1,51 @@
+/* A transport that maps a peer's memory into this process: shm on the host, nvlink on GPUs. */
+#ifndef PGAS_TRANSPORTS_TRANSPORT_H
+#define PGAS_TRANSPORTS_TRANSPORT_H
+
+#include "pgas/base/group.h"
+#include "pgas/device/view.h"
+#include "pgas/memory/space.h"
+
+/** What a peer needs to map an array that the solver allocated. All zero if it cannot be mapped. */
+struct pgas_export {
+    unsigned char handle[64];
+    uint64_t id;     /* of the allocation, which tells it from a later one at the same address */
+    uint64_t offset; /* of the array in the allocation */
+};
+
+struct pgas_transport {
+    const char *name;
+    const struct pgas_space *space;
+
+    /** Segments are multiples of this. */
+    size_t (*granularity)(const struct pgas_device *device);
+    /** Whether each of the node's @p ranks can have @p bytes. NULL if `create` is sure to tell. */
+    penna_status (*has_room)(size_t bytes, int ranks);
+    /** Makes a segment with all its pages. The caller closes the descriptor, even after a failure. */
+    penna_status (*create)(const struct pgas_device *device, size_t bytes, int *descriptor);
+    /** Maps this rank's segment or a peer's. The descriptor stays the caller's. */
+    penna_status (*map)(const struct pgas_device *device, int descriptor, size_t bytes, char **base);
+    void (*unmap)(char *base, size_t bytes);
+
+    /** These four are NULL if the solver's own arrays can never be mapped. */
+    struct pgas_export (*export_array)(const struct pgas_device *device, const void *array);
+    penna_status (*import_array)(const struct pgas_export *exported, char **array);
+    void (*close_array)(const struct pgas_export *exported, char *array);
+    uint64_t (*identify_array)(const void *array);
+
+    /** In the order of @p stream, where the space has streams. See pgas/rma/rma.h. */
+    penna_status (*put)(const struct pgas_view *view, int slot, pgas_address target, const void *source,
+                        size_t bytes, void *stream);
+    penna_status (*signal)(const struct pgas_view *view, int slot, pgas_address flag, uint64_t value,
+                           void *stream);
+    penna_status (*wait)(struct pgas_group *group, const struct pgas_view *view, uint64_t *flag, uint64_t value,
+                         int rank, void *stream);
+};
+
+extern const struct pgas_transport pgas_transport_shm;
+extern const struct pgas_transport pgas_transport_nvlink;
+
+/** Fails the group from the host, and tells the peers that map this rank's host heap. */
+penna_status pgas_shm_give_up(struct pgas_group *group, const struct pgas_view *view, int silent_rank);
+
+#endif

@@ -1,0 +1,131 @@
+# shellcheck shell=bash
+# What the scripts share: installing packages, building, and starting ranks.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+say() {
+    printf '\n== %s\n' "$*"
+}
+
+die() {
+    echo "${0##*/}: $*" >&2
+    exit 1
+}
+
+have() {
+    command -v "$1" >/dev/null
+}
+
+# have_header NAME [COMPILER]: whether the compiler finds it. Module systems set the paths that it searches.
+have_header() {
+    echo "#include <$1>" | "${2:-${CXX:-c++}}" -x c++ -E - >/dev/null 2>&1
+}
+
+# need PACKAGE CHECK...: notes the Debian or Ubuntu package as missing, unless the check passes.
+missing=()
+need() {
+    local package=$1
+    shift
+    "$@" || missing+=("$package")
+}
+
+as_root() {
+    if ((EUID == 0)); then
+        "$@"
+    elif have sudo && [[ -t 0 ]]; then
+        sudo "$@"
+    elif have sudo; then
+        sudo -n "$@"
+    else
+        return 1
+    fi
+}
+
+# Installs what was noted as missing. If that cannot be done, it names the packages and goes on.
+install_missing() {
+    ((${#missing[@]} > 0)) || return 0
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o Acquire::Retries=0 -o Acquire::http::Timeout=15)
+
+    say "Installing ${missing[*]}"
+    if have apt-get && {
+        as_root "${apt[@]}" update || true
+        as_root "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null
+    }; then
+        just_installed=1
+    else
+        echo "Could not install these (as Debian and Ubuntu name them): ${missing[*]}"
+        echo "Going on without them."
+    fi
+    missing=()
+}
+
+need_build_packages() {
+    need g++ have "${CXX:-c++}"
+    need gcc have "${CC:-cc}"
+    need make have make
+    need cmake have cmake
+    need openmpi-bin have mpiexec
+    need libopenmpi-dev have_header mpi.h mpicxx
+    need libfftw3-dev have_header fftw3.h
+    need libfftw3-mpi-dev have_header fftw3-mpi.h mpicxx
+}
+
+need_test_packages() {
+    need libgtest-dev have_header gtest/gtest.h
+}
+
+have_gpu() {
+    have nvidia-smi && nvidia-smi -L 2>/dev/null | grep -q '^GPU'
+}
+
+# configure PRESET [CMAKE_OPTION...]: into build/PRESET, and for this machine's GPU if it has one.
+configure() {
+    local preset=$1 options=()
+    shift
+    have cmake || die "CMake 3.25 or later is needed"
+    if [[ ! -e $root/build/$preset/CMakeCache.txt ]]; then
+        if have ninja; then options+=(-G Ninja); fi
+        if have_gpu && [[ -z ${CUDAARCHS:-} ]]; then options+=(-DCMAKE_CUDA_ARCHITECTURES=native); fi
+    elif [[ -n ${just_installed:-} ]]; then
+        options+=(-U 'CMAKE_CUDA_COMPILER' -U 'MPI_*') # look again for what was not found
+    fi
+    say "Configuring build/$preset"
+    (cd "$root" && cmake --preset "$preset" --log-level=STATUS "${options[@]}" "$@") |
+        sed -n '/^-- Penna/,/^-- /{/^-- [^P]/!p}'
+}
+
+# build PRESET [TARGET...]
+build() {
+    local preset=$1
+    shift
+    say "Building build/$preset"
+    cmake --build "$root/build/$preset" --parallel "$(nproc)" ${1:+--target} "$@"
+}
+
+# Open MPI will not run as root, or with more ranks than cores, unless it is told to.
+export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+
+# launch RANKS PROGRAM [ARGUMENT...]: a program of build/default.
+launch() {
+    local ranks=$1 program=$2
+    shift 2
+    timeout "${LAUNCH_TIMEOUT:-600}" mpiexec -n "$ranks" "$root/build/default/bin/$program" "$@" </dev/null
+}
+
+# Ranks that share a GPU take turns on it, unless NVIDIA's multi-process service runs. This starts one of
+# our own, which changes no setting of the card, and stops it when the script ends.
+start_mps() {
+    have nvidia-cuda-mps-control || return 1
+    mps_folder=$(mktemp -d)
+    export CUDA_MPS_PIPE_DIRECTORY=$mps_folder CUDA_MPS_LOG_DIRECTORY=$mps_folder
+    trap stop_mps EXIT
+    nvidia-cuda-mps-control -d
+}
+
+stop_mps() {
+    [[ -n ${mps_folder:-} ]] || return 0
+    echo quit | timeout 30 nvidia-cuda-mps-control || true
+    rm -rf "$mps_folder"
+    unset mps_folder CUDA_MPS_PIPE_DIRECTORY CUDA_MPS_LOG_DIRECTORY
+}

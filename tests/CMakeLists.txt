@@ -1,0 +1,58 @@
+add_executable(penna-tests
+    support/allocations.cpp
+    support/fixture.cpp
+    support/main.cpp
+    support/shapes.cpp
+    copy_test.cpp
+    failure_test.cpp
+    fft_test.cpp
+    geometry_test.cpp
+    layout_test.cpp
+    misuse_test.cpp
+    pgas_test.cpp
+    resources_test.cpp
+    settings_test.cpp
+    transpose_test.cpp)
+target_link_libraries(penna-tests PRIVATE penna_objects GTest::gtest)
+target_link_options(penna-tests PRIVATE LINKER:--wrap=calloc,--wrap=posix_memalign)
+target_compile_definitions(penna-tests PRIVATE PENNA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_options(penna-tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1 -Wall>) # a third of the time to build
+if(PENNA_HAVE_CUDA)
+    target_sources(penna-tests PRIVATE cuda_test.cu)
+endif()
+
+# Open MPI will not run as root, or with more ranks than cores, unless it is told to.
+set(environment
+    OMPI_ALLOW_RUN_AS_ROOT=1
+    OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+    OMPI_MCA_rmaps_base_oversubscribe=1
+    OMPI_MCA_hwloc_base_binding_policy=none
+    PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+    PENNA_TIMEOUT=60
+    LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:fast_unwind_on_malloc=0:print_suppressions=0)
+set(mpirun ${MPIEXEC_EXECUTABLE} ${MPIEXEC_PREFLAGS} ${MPIEXEC_NUMPROC_FLAG})
+
+# A test that needs a GPU, or an FFT library, says so when there is none.
+function(penna_test name label)
+    add_test(NAME ${name} COMMAND ${ARGN})
+    set_tests_properties(${name} PROPERTIES LABELS ${label} ENVIRONMENT "${environment}" TIMEOUT 400
+                                            SKIP_REGULAR_EXPRESSION "All skipped: ")
+endfunction()
+
+penna_test(unit host ${mpirun} 1 $<TARGET_FILE:penna-tests> --gtest_filter=-host/*:cuda/*)
+foreach(memory host cuda)
+    foreach(ranks 1 2 3 4 6)
+        penna_test(${memory}.${ranks}-ranks ${memory} ${mpirun} ${ranks} $<TARGET_FILE:penna-tests>
+                   --gtest_filter=${memory}/*)
+    endforeach()
+endforeach()
+
+if(PENNA_BUILD_PROGRAMS)
+    foreach(check bench:host bench:cuda examples:host examples:cuda)
+        string(REPLACE ":" ";" words ${check})
+        list(GET words 0 script)
+        list(GET words 1 memory)
+        penna_test(${memory}.${script} ${memory} ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh
+                   $<TARGET_FILE_DIR:penna-bench> ${memory} ${mpirun})
+    endforeach()
+endif()

@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# penna-bench, from its command line. Nothing here depends on a speed.
+# shellcheck source=tests/support/check.sh
+source "$(dirname "$0")/support/check.sh"
+
+quick=(--memory "$memory" --samples 1)
+
+expect 0 "^memory +$memory +in use" '^backend +pgas +in use' '^setting +PENNA_TIMEOUT'
+
+run 4 penna-bench transpose --dims 12x10x9 --ranks 2x2 --backend all --json "${quick[@]}"
+for backend in pgas mpi-alltoall; do
+    expect 0 '^\{"op": "transpose", "dims": \[12, 10, 9\], "ranks": \[2, 2\].*"backend": "'$backend'", "memory": "'"$memory"'".*"seconds": [0-9].*"limit_seconds": [0-9].*"verified": true\}$'
+done
+
+run 3 penna-bench transpose --dims=17,5,2 --type f32 --layout contiguous --arrays registered --in-place --fields 2 "${quick[@]}"
+expect 0 'transpose of 17x5x2 f32 .* 2 fields, in place' '^pgas +verified +staged .* GB/s .* plain copies'
+
+run 2 penna-bench fft --dims 16 --backend all "${quick[@]}"
+expect 0 '^pgas +verified .* GFLOP/s' '^mpi-alltoall +verified .* GFLOP/s'
+
+run 4 penna-bench fft --dims 9x6x5 --ranks 2x2 --type f64 --layout contiguous --arrays plain --in-place --json "${quick[@]}"
+expect 0 '"op": "fft".*"gflops": [0-9].*"verified": true'
+
+[[ $memory == host ]] || { finish; exit; }
+
+run 2 penna-bench fft --dims 20x14 --type f32 --fields 3 "${quick[@]}"
+expect 0 'fft of 20x14x1 f32' '^pgas +verified'
+
+run 1 penna-bench --help
+expect 0 '^usage: '
+run 2 penna-bench fft --dims 12x
+expect 2 '--dims is "12x", and takes sizes'
+run 1 penna-bench fft --type
+expect 2 '--type is "", and takes f32'
+run 1 penna-bench ftt
+expect 2 'ftt is not a command'
+run 2 penna-bench transpose --ranks 3x1
+expect 2 'ranks is 3 x 1, which does not fit'
+run 2 penna-bench transpose --backend pigeon
+expect 2 'must be one of auto, pgas'
+run 2 penna-bench transpose --dims 30000
+expect 3 'more than a rank can hold'
+
+finish

@@ -1,0 +1,183 @@
+/* What only a GPU has: calls inside kernels, graphs, and kinds of pointer. */
+#include "tests/support/shapes.h"
+
+#include "pgas/device/rma.cuh"
+
+#define CUDA(call) ASSERT_EQ(call, cudaSuccess)
+
+namespace
+{
+
+class Gpu : public Fixture
+{
+protected:
+    const penna_layout *from = nullptr;
+    const penna_layout *to = nullptr;
+    size_t bytes = 0;
+
+    void make_layouts()
+    {
+        penna_grid *made = grid({24, 24, 24}, squarest());
+
+        from = pencil(made, PENNA_X);
+        to = pencil(made, PENNA_Z);
+        bytes = 16 * size_t(info_of(from).count);
+    }
+
+    cudaStream_t stream() const { return static_cast<cudaStream_t>(streams[0]); }
+};
+
+constexpr int words = 1000;
+
+struct Ring {
+    uint64_t arrived;
+    uint64_t taken;
+    int wrong;
+    int inbox[words];
+    int outbox[words];
+};
+
+/** Passes a new message to the next rank in every epoch, and checks the one from the rank before. */
+__global__ void pass_around(const __grid_constant__ pgas_view view, Ring *ring, pgas_address address, int epochs)
+{
+    const int next = (view.slot + 1) % view.slots;
+    const int previous = (view.slot + view.slots - 1) % view.slots;
+
+    for (int epoch = 1; epoch <= epochs; epoch++) {
+        for (int i = threadIdx.x; i < words; i += blockDim.x)
+            ring->outbox[i] = (epoch * view.slots + view.slot) * words + i;
+        pgas::put_signal_block(view, next, address + offsetof(Ring, inbox), ring->outbox, sizeof ring->outbox,
+                               address + offsetof(Ring, arrived), epoch);
+        if (!pgas::wait_block(view, &ring->arrived, epoch, previous))
+            return;
+        for (int i = threadIdx.x; i < words; i += blockDim.x)
+            if (ring->inbox[i] != (epoch * view.slots + previous) * words + i)
+                atomicAdd(&ring->wrong, 1);
+        pgas::put_signal_block(view, previous, address, nullptr, 0, address + offsetof(Ring, taken), epoch);
+        if (!pgas::wait_block(view, &ring->taken, epoch, next))
+            return;
+    }
+}
+
+TEST_P(Gpu, KernelsPutSignalAndWait)
+{
+    pgas_team &team = context->platform.team;
+    const int epochs = case_count(50);
+    pgas_block *block = nullptr;
+    Ring ring{};
+
+    OK(pgas_heap_allocate_zeroed(&team.heap, PENNA_OK, sizeof ring, &block));
+    pass_around<<<1, 128, 0, stream()>>>(team.view, reinterpret_cast<Ring *>(block->memory), block->address, epochs);
+    OK(penna_context_synchronize(context, stream()));
+    OK(space->transfer(&device, &ring, block->memory, sizeof ring));
+    EXPECT_EQ(ring.taken, uint64_t(epochs));
+    EXPECT_EQ(ring.wrong, 0);
+}
+
+TEST_P(Gpu, AGraphReplaysEvenAfterTheWorkspaceGrows)
+{
+    make_layouts();
+    penna_plan *there = transpose(from, to, PENNA_C128);
+    penna_plan *back = transpose(to, from, PENNA_C128, plan_options(1, true));
+    const Array in(*this, Kind::heap, bytes);
+    const Array out(*this, Kind::plain, bytes);
+    void *const arrays[] = {in.data(), out.data()};
+    cudaGraph_t graph = nullptr;
+    cudaGraphExec_t replay = nullptr;
+
+    CUDA(cudaStreamBeginCapture(stream(), cudaStreamCaptureModeGlobal));
+    const penna_status status = penna_transpose(there, 1, &arrays[0], &arrays[1], stream());
+    if (status == PENNA_OK) {
+        OK(penna_transpose_start(back, 1, &arrays[1], &arrays[1], stream()));
+        OK(penna_transpose_finish(back, stream()));
+    }
+    CUDA(cudaStreamEndCapture(stream(), &graph));
+    if (only_enqueues()) {
+        OK(status);
+        CUDA(cudaGraphInstantiate(&replay, graph));
+        transpose(to, from, PENNA_C128, plan_options(64, true));
+    } else {
+        EXPECT_ALL_FAIL(penna_context_synchronize(context, stream()), PENNA_UNSUPPORTED, "cannot be captured");
+    }
+    for (int turn = 0; turn < 10 && replay != nullptr; turn++) {
+        in.write(numbered(info_of(from), 16, turn));
+        delay(turn);
+        CUDA(cudaGraphLaunch(replay, stream()));
+        EXPECT_TRUE(same_bytes(out.read(), in.read()));
+        OK(penna_transpose(there, 1, &arrays[0], &arrays[1], stream()));
+        EXPECT_TRUE(same_bytes(out.read(), numbered(info_of(to), 16, turn)));
+    }
+    if (replay != nullptr)
+        cudaGraphExecDestroy(replay);
+    cudaGraphDestroy(graph);
+}
+
+TEST_P(Gpu, PooledManagedAndPinnedArraysAreStaged)
+{
+    make_layouts();
+    penna_plan *plan = transpose(from, to, PENNA_C128);
+    const Array in(*this, Kind::heap, bytes);
+    void *const source = in.data();
+    std::array<void *, 3> outputs{};
+    Bytes found(bytes);
+
+    in.write(numbered(info_of(from), 16, 1));
+    CUDA(cudaMallocAsync(outputs.data(), bytes, stream()));
+    CUDA(cudaMallocManaged(&outputs[1], bytes));
+    CUDA(cudaMallocHost(&outputs[2], bytes));
+    CUDA(cudaStreamSynchronize(stream()));
+    for (void *out : outputs) {
+        OK(penna_register(context, out, bytes));
+        OK(penna_transpose(plan, 1, &source, &out, stream()));
+        EXPECT_TRUE(ranks == 1 || info_of(plan).route != PENNA_ROUTE_DIRECT);
+        OK(penna_unregister(context, out));
+        OK(space->transfer(&device, found.data(), out, bytes));
+        EXPECT_TRUE(same_bytes(found, numbered(info_of(to), 16, 1)));
+    }
+    CUDA(cudaFree(outputs[0]));
+    CUDA(cudaFree(outputs[1]));
+    CUDA(cudaFreeHost(outputs[2]));
+}
+
+TEST_P(Gpu, TwoArraysOfOneAllocationAreRegisteredApart)
+{
+    make_layouts();
+    penna_plan *plan = transpose(from, to, PENNA_C128);
+    const Array in(*this, Kind::plain, bytes);
+    const Array both(*this, Kind::plain, 2 * bytes);
+    void *const arrays[] = {in.data(), both.data(), static_cast<char *>(both.data()) + bytes};
+    Bytes expected(bytes, poison);
+    const Bytes second = numbered(info_of(to), 16, 1);
+
+    in.write(numbered(info_of(from), 16, 1));
+    OK(penna_register(context, arrays[1], bytes));
+    OK(penna_register(context, arrays[2], bytes));
+    OK(penna_unregister(context, arrays[1]));
+    OK(penna_transpose(plan, 1, &arrays[0], &arrays[2], stream()));
+    EXPECT_EQ(info_of(plan).route, is_pgas() ? PENNA_ROUTE_DIRECT : PENNA_ROUTE_MESSAGES);
+    expected.insert(expected.end(), second.begin(), second.end());
+    EXPECT_TRUE(same_bytes(both.read(), expected));
+    OK(penna_unregister(context, arrays[2]));
+}
+
+TEST_P(Gpu, HostMemoryAndShortArraysAreRefused)
+{
+    make_layouts();
+    penna_plan *plan = transpose(from, to, PENNA_C128);
+    const Array in(*this, Kind::plain, bytes);
+    const Array small(*this, Kind::plain, bytes / 2);
+    Bytes host(bytes);
+    void *const arrays[] = {in.data(), small.data(), host.data()};
+    int shares_page_tables = 0;
+
+    EXPECT_FAILS(penna_transpose(plan, 1, &arrays[0], &arrays[1], stream()), PENNA_INVALID_ARGUMENT, "bytes, and needs");
+    CUDA(cudaDeviceGetAttribute(&shares_page_tables, cudaDevAttrPageableMemoryAccessUsesHostPageTables, device.ordinal));
+    if (shares_page_tables == 0) {
+        EXPECT_FAILS(penna_transpose(plan, 1, &arrays[0], &arrays[2], stream()), PENNA_INVALID_ARGUMENT, "out[0] is not GPU memory");
+    }
+    EXPECT_ALL_FAIL(penna_context_synchronize(context, stream()), PENNA_INVALID_ARGUMENT, "out[0] has");
+}
+
+INSTANTIATE_TEST_SUITE_P(cuda, Gpu, testing::ValuesIn(every_backend(PENNA_MEMORY_CUDA)), target_name);
+
+} // namespace

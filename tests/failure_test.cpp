@@ -1,0 +1,63 @@
+/* A rank that never comes: the others give up at the deadline, and say who it was. */
+#include "tests/support/shapes.h"
+
+namespace
+{
+
+class Failure : public Fixture
+{
+};
+
+TEST_P(Failure, ASilentRankIsNamedAndNothingIsStored)
+{
+    if (ranks == 1)
+        GTEST_SKIP() << "one rank waits for nobody";
+    reopen();
+    penna_grid *made = grid({12, 12, 12}, {1, ranks});
+    const penna_layout *from = pencil(made, PENNA_Y);
+    const penna_layout *to = pencil(made, PENNA_Z);
+    penna_plan *plan = transpose(from, to, PENNA_F64);
+    const size_t bytes = 8 * size_t(info_of(to).count);
+    const Array in(*this, Kind::heap, bytes);
+    const Array out(*this, Kind::heap, bytes);
+    void *const arrays[] = {in.data(), out.data()};
+    const std::string words = is_pgas() ? "rank 1 was silent for 0.3 s" : "within 0.3 s";
+
+    in.write(numbered(info_of(from), 8, 1));
+    MPI_Barrier(MPI_COMM_WORLD);
+    pgas_team_set_timeout(&context->platform.team, 0.3);
+    if (rank != 1) {
+        const penna_status status = penna_transpose(plan, 1, &arrays[0], &arrays[1], streams[0]);
+
+        EXPECT_EQ(status, only_enqueues() && status == PENNA_OK ? PENNA_OK : PENNA_TIMED_OUT);
+        OK(space->wait_for_device());
+        EXPECT_FAILS(penna_context_status(context), PENNA_TIMED_OUT, words);
+        EXPECT_FAILS(penna_transpose(plan, 1, &arrays[0], &arrays[1], streams[0]), PENNA_TIMED_OUT, words);
+    }
+    pgas_team_set_timeout(&context->platform.team, 60);
+    MPI_Barrier(MPI_COMM_WORLD);
+    EXPECT_ALL_FAIL(penna_context_synchronize(context, streams[0]), PENNA_TIMED_OUT, is_pgas() ? "rank 1 was silent" : "did not join");
+    EXPECT_TRUE(same_bytes(out.read(), Bytes(bytes, poison)));
+}
+
+TEST_P(Failure, ASetUpCallHasADeadlineToo)
+{
+    if (ranks == 1)
+        GTEST_SKIP() << "one rank waits for nobody";
+    auto options = sized<penna_context_options>();
+    penna_context *hasty = nullptr;
+    void *array = nullptr;
+
+    options.memory = GetParam().memory;
+    options.timeout = 0.3;
+    OK(penna_context_create(MPI_COMM_WORLD, &options, &hasty));
+    if (rank != 0) {
+        EXPECT_FAILS(penna_alloc(hasty, 8, &array), PENNA_TIMED_OUT, "did not join a collective call within 0.3 s");
+    }
+    MPI_Barrier(MPI_COMM_WORLD);
+    EXPECT_EQ(penna_context_destroy(hasty), PENNA_TIMED_OUT);
+}
+
+ON_EVERY_BACKEND(Failure);
+
+} // namespace

@@ -1,0 +1,146 @@
+/* The PGAS layer on its own: the heap, and puts, signals and waits from the host and on streams. */
+#include "tests/support/shapes.h"
+
+namespace
+{
+
+class Pgas : public Fixture
+{
+protected:
+    pgas_team *team() const { return &context->platform.team; }
+    int next() const { return (rank + 1) % ranks; }
+    int previous() const { return (rank + ranks - 1) % ranks; }
+
+    char *zeroed(size_t bytes) const
+    {
+        pgas_block *block = nullptr;
+
+        OK(pgas_heap_allocate_zeroed(&team()->heap, PENNA_OK, bytes, &block));
+        return block->memory;
+    }
+
+    Bytes fetch(const void *memory, size_t bytes) const
+    {
+        Bytes host(bytes);
+
+        OK(space->transfer(&device, host.data(), memory, bytes));
+        return host;
+    }
+
+    static Bytes pattern(size_t bytes, int seed)
+    {
+        const Index dims = {1, 1, 1};
+        Bytes made(bytes);
+
+        number_cell(dims.data(), {0, 0, 0}, seed, bytes, made.data());
+        return made;
+    }
+};
+
+TEST_P(Pgas, PointersSurviveTheHeapsGrowth)
+{
+    const penna_context_info before = context_info();
+    {
+        std::vector<Array> arrays;
+
+        for (int i = 0; i < 9; i++) {
+            arrays.emplace_back(*this, Kind::heap, (size_t(100) << (2 * i)) + size_t(rank));
+            arrays.back().write(pattern(100, i));
+            EXPECT_EQ(reinterpret_cast<uintptr_t>(arrays.back().data()) % 256, 0U);
+        }
+        EXPECT_GT(context_info().heap_size, before.heap_size);
+        for (int i = 0; i < 9; i++)
+            EXPECT_EQ(fetch(arrays[i].data(), 100), pattern(100, i));
+    }
+    EXPECT_EQ(context_info().heap_used, before.heap_used);
+    EXPECT_EQ(context_info().heap_size, before.heap_size);
+}
+
+TEST_P(Pgas, BlocksNeverOverlapAsTheyComeAndGo)
+{
+    std::vector<std::pair<char *, size_t>> blocks;
+    Dice dice(1);
+
+    for (int turn = 0; turn < 120; turn++) {
+        if (!blocks.empty() && dice.one_in(3)) {
+            const auto gone = blocks.begin() + dice.roll(0, int(blocks.size()) - 1);
+
+            OK(penna_free(context, gone->first));
+            blocks.erase(gone);
+            continue;
+        }
+        const size_t bytes = dice.roll(1, dice.one_in(4) ? 1 << 20 : 1 << 16);
+        void *made = nullptr;
+        OK(penna_alloc(context, bytes, &made));
+        for (const auto &[other, other_bytes] : blocks)
+            EXPECT_TRUE(static_cast<char *>(made) + bytes <= other || other + other_bytes <= made);
+        blocks.emplace_back(static_cast<char *>(made), bytes);
+    }
+}
+
+TEST_P(Pgas, ASignalNeverOvertakesItsPut)
+{
+    const size_t most = 70000;
+    char *inbox = zeroed(most + 16);
+    auto *flags = reinterpret_cast<uint64_t *>(zeroed(2 * sizeof(uint64_t)));
+    const Array source(*this, Kind::plain, most);
+    Dice dice(2);
+
+    for (int epoch = 1; epoch <= case_count(60); epoch++) {
+        const size_t bytes = dice.one_in(5) ? 0 : dice.roll(1, most) & dice.among({~0, ~3, ~15});
+        char *target = inbox + dice.among({0, 0, 4, 1});
+
+        source.write(pattern(bytes, epoch * ranks + rank));
+        delay(epoch);
+        OK(pgas_put_signal(team(), next(), target, source.data(), bytes, &flags[0], epoch));
+        OK(pgas_wait(team(), previous(), &flags[0], epoch));
+        EXPECT_TRUE(same_bytes(fetch(target, bytes), pattern(bytes, epoch * ranks + previous())));
+        OK(pgas_put_signal(team(), previous(), inbox, nullptr, 0, &flags[1], epoch));
+        OK(pgas_wait(team(), next(), &flags[1], epoch));
+    }
+}
+
+TEST_P(Pgas, AStreamPassesDataAroundTheRingWithoutTheHost)
+{
+    const size_t bytes = 4096;
+    const int hops = 3 * ranks + 1;
+    char *slots = zeroed(bytes * size_t(hops + 1));
+    auto *flag = reinterpret_cast<uint64_t *>(zeroed(sizeof(uint64_t)));
+    const Array source(*this, Kind::plain, bytes);
+
+    source.write(pattern(bytes, rank));
+    OK(pgas_put(team(), rank, slots, source.data(), bytes));
+    for (int hop = 1; hop <= hops; hop++) {
+        char *slot = slots + bytes * size_t(hop);
+
+        OK(pgas_put_signal_on_stream(team(), next(), slot, slot - bytes, bytes, flag, hop, streams[0]));
+        OK(pgas_wait_on_stream(team(), previous(), flag, hop, streams[0]));
+    }
+    OK(penna_context_synchronize(context, streams[0]));
+    EXPECT_EQ(fetch(slots + bytes * size_t(hops), bytes), pattern(bytes, previous()));
+}
+
+TEST_P(Pgas, APutMustStayWithinABlock)
+{
+    char *block = zeroed(256);
+    const Array source(*this, Kind::plain, 512);
+
+    EXPECT_FAILS(pgas_put(team(), next(), block + 1, source.data(), 256), PENNA_INVALID_ARGUMENT, "not on the heap");
+    EXPECT_FAILS(pgas_put(team(), next(), source.data(), block, 8), PENNA_INVALID_ARGUMENT, "not on the heap");
+    EXPECT_FAILS(pgas_put(team(), ranks, block, source.data(), 8), PENNA_UNSUPPORTED, "no transport reaches rank");
+}
+
+TEST_P(Pgas, AWaitHasADeadline)
+{
+    auto *flag = reinterpret_cast<uint64_t *>(zeroed(sizeof(uint64_t)));
+
+    pgas_team_set_timeout(team(), 0.1);
+    EXPECT_FAILS(pgas_wait(team(), ranks - 1, flag, 1), PENNA_TIMED_OUT, "rank " + std::to_string(ranks - 1) + " was silent");
+    EXPECT_FAILS(pgas_put(team(), rank, flag, flag, 0), PENNA_TIMED_OUT, "was silent");
+    pgas_team_set_timeout(team(), 60);
+    MPI_Barrier(MPI_COMM_WORLD);
+}
+
+IN_EVERY_MEMORY(Pgas);
+
+} // namespace

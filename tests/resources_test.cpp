@@ -1,0 +1,207 @@
+/* Too little memory, and leaks. */
+#include "tests/support/allocations.h"
+#include "tests/support/shapes.h"
+
+#include <filesystem>
+#include <fstream>
+#include <regex>
+
+namespace
+{
+
+class Resources : public Fixture
+{
+protected:
+    /** Descriptors, mappings of the heap, and the heap's bytes. */
+    std::array<int64_t, 4> holdings() const
+    {
+        std::ifstream maps("/proc/self/maps");
+        int64_t mappings = 0;
+
+        for (std::string line; std::getline(maps, line);)
+            mappings += line.find("penna-heap") != std::string::npos ? 1 : 0;
+        return {std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {}), mappings,
+                context_info().heap_used, context_info().heap_size};
+    }
+
+    void expect_to_work(Index dims) const
+    {
+        penna_grid *made = grid(dims, squarest());
+        const penna_layout *from = pencil(made, PENNA_Y);
+        const penna_layout *to = pencil(made, PENNA_Z);
+
+        expect_to_work(transpose(from, to, PENNA_F64, plan_options(1, true)), from, to);
+    }
+
+    void expect_to_work(penna_plan *plan, const penna_layout *from, const penna_layout *to) const
+    {
+        const Array array(*this, Kind::heap, 8 * size_t(std::max(info_of(from).count, info_of(to).count)));
+        void *const data = array.data();
+
+        array.write(numbered(info_of(from), 8, 1));
+        OK(penna_transpose(plan, 1, &data, &data, nullptr));
+        EXPECT_TRUE(interior_is_numbered(array.read(), info_of(to), 8, 1));
+    }
+
+    /** Every set-up call that allocates, up to the first that fails. */
+    penna_status set_everything_up(penna_context **made) const
+    {
+        const std::vector<int64_t> split(ranks, 2);
+        const Index dims = {4, 5, 2 * int64_t(ranks)};
+        const Index start = {0, 0, 2 * int64_t(ranks - 1 - rank)};
+        const Index extent = {4, 5, 2};
+        const penna_context_options options = {sizeof options, GetParam().memory, 0, 0, 0};
+        const penna_grid_options grid_options = {sizeof grid_options, {4, 5, dims[2]}, {1, ranks}, 0, 0, {}, {}, {}, split.data()};
+        const penna_layout_options padded = {sizeof padded, {}, 0, {1, 1, 1}, {1, 1, 1}, {rank, 0, 0}};
+        const penna_plan_options in_place = plan_options(1, true);
+        const penna_fft_options fft = fft_options();
+        penna_grid *pencils = nullptr;
+        std::array<penna_layout *, 2> layouts{};
+        penna_plan *plan = nullptr;
+        void *array = nullptr;
+        const std::vector<std::function<penna_status()>> calls = {
+            [&] { return penna_context_create(MPI_COMM_WORLD, &options, made); },
+            [&] { return penna_grid_create(*made, &grid_options, &pencils); },
+            [&] { return penna_layout_pencil(pencils, PENNA_Z, nullptr, layouts.data()); },
+            [&] { return penna_layout_brick(*made, dims.data(), start.data(), extent.data(), &padded, &layouts[1]); },
+            [&] { return penna_alloc(*made, 64, &array); },
+            [&] { return penna_register(*made, array, 64); },
+            [&] { return penna_plan_transpose(layouts[0], layouts[1], PENNA_F32, &in_place, &plan); },
+            [&] { return has_fft() && !on_gpu() ? penna_plan_fft(layouts[1], PENNA_F32, &fft, &plan) : PENNA_OK; },
+        };
+
+        for (const auto &call : calls)
+            if (const penna_status status = call(); status != PENNA_OK)
+                return status;
+        return PENNA_OK;
+    }
+};
+
+TEST_P(Resources, AHeapLimitNamesTheSizeThatWouldDo)
+{
+    const Setting limit("PENNA_HEAP_LIMIT", "1M");
+    const size_t bytes = size_t(128 * 128 * 128) * 8 / ranks;
+    void *array = &array;
+    std::cmatch needed;
+
+    reopen();
+    EXPECT_ALL_FAIL(penna_alloc(context, bytes, &array), PENNA_NO_MEMORY, "PENNA_HEAP_LIMIT");
+    EXPECT_EQ(array, nullptr);
+    ASSERT_TRUE(std::regex_search(penna_error_message(), needed, std::regex("at least ([0-9]+)")));
+    auto options = sized<penna_context_options>();
+    options.heap_limit = std::stoll(needed[1]);
+    expect_to_work({16, 16, 16});
+
+    reopen(options);
+    OK(penna_alloc(context, bytes, &array));
+    EXPECT_ALL_FAIL(penna_alloc(context, 1, &array), PENNA_NO_MEMORY, "PENNA_HEAP_LIMIT");
+}
+
+TEST_P(Resources, APlanThatDoesNotFitLeavesTheOthersTheirWorkspace)
+{
+    penna_grid *small = grid({16, 16, 16}, squarest());
+    penna_grid *huge = grid({1 << 14, 1 << 14, 1 << 14}, squarest());
+    const penna_layout *from = pencil(small, PENNA_Y);
+    const penna_layout *to = pencil(small, PENNA_Z);
+    const penna_plan_options options = plan_options(1, true);
+    penna_plan *kept = transpose(from, to, PENNA_F64, options);
+    const penna_layout *huge_from = pencil(huge, PENNA_Y);
+    const penna_layout *huge_to = pencil(huge, PENNA_Z);
+    const auto before = holdings();
+    penna_plan *refused = nullptr;
+    void *array = nullptr;
+
+    EXPECT_ALL_FAIL(penna_plan_transpose(huge_from, huge_to, PENNA_F32, &options, &refused), PENNA_NO_MEMORY, "bytes");
+    EXPECT_ALL_FAIL(penna_alloc(context, rank == 0 ? size_t(1) << 44 : 0, &array), PENNA_NO_MEMORY, "17592186044416 bytes");
+    EXPECT_ALL_FAIL(penna_alloc(context, rank == 0 ? SIZE_MAX : 0, &array), PENNA_NO_MEMORY, "more than any heap");
+    EXPECT_EQ(holdings(), before);
+    expect_to_work(kept, from, to);
+}
+
+TEST_P(Resources, AnyAllocationMayFailOnOneRank)
+{
+    const auto before = holdings();
+    const long step = on_gpu() || ranks > 2 ? 7 : 1;
+    int failed = 1;
+
+    for (long successes = ranks % step; failed != 0; successes += step) {
+        SCOPED_TRACE(testing::Message() << "after " << successes << " allocations");
+        penna_context *made = nullptr;
+
+        if (rank == ranks - 1)
+            fail_allocation_after(successes);
+        const penna_status status = set_everything_up(&made);
+        failed = int(allocation_failed());
+        MPI_Allreduce(MPI_IN_PLACE, &failed, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD);
+        if (failed != 0) {
+            EXPECT_ALL_FAIL(status, PENNA_NO_MEMORY, "out of host memory");
+        } else {
+            EXPECT_EQ(status, PENNA_OK);
+            EXPECT_GT(successes, 40);
+        }
+        if (made != nullptr)
+            OK(penna_context_synchronize(made, nullptr));
+        OK(penna_context_destroy(made));
+    }
+    EXPECT_EQ(holdings(), before);
+}
+
+TEST_P(Resources, PlansComeAndGoWithoutATrace)
+{
+    penna_grid *made = grid({8, 8, 8}, squarest());
+    const penna_layout *from = pencil(made, PENNA_X);
+    const penna_layout *to = pencil(made, PENNA_Z);
+    const auto next_communicator = [] {
+        MPI_Comm comm = MPI_COMM_NULL;
+
+        MPI_Comm_dup(MPI_COMM_SELF, &comm);
+        const int number = MPI_Comm_c2f(comm);
+        MPI_Comm_free(&comm);
+        return number;
+    };
+    const auto before = std::pair(holdings(), next_communicator());
+
+    for (int turn = 0; turn < case_count(on_gpu() || ranks > 2 ? 50 : 5000); turn++)
+        OK(penna_plan_destroy(transpose(from, to, PENNA_F64, plan_options(1, turn % 2 == 0))));
+    EXPECT_EQ(std::pair(holdings(), next_communicator()), before);
+}
+
+TEST_P(Resources, PlansShareOneWorkspace)
+{
+    penna_grid *made = grid({96, 96, 96}, squarest());
+    const penna_layout *y = pencil(made, PENNA_Y);
+    const penna_layout *z = pencil(made, PENNA_Z);
+    const int64_t before = context_info().heap_used;
+    const penna_plan *first = transpose(y, z, PENNA_F64, plan_options(1, true));
+
+    transpose(z, y, PENNA_F64, plan_options(1, true));
+    EXPECT_LT(context_info().heap_used - before, info_of(first).workspace_bytes + 4096);
+    const int64_t shared = context_info().heap_used;
+    OK(penna_plan_destroy(transpose(z, y, PENNA_F64, plan_options(3, true))));
+    EXPECT_EQ(context_info().heap_used, shared);
+}
+
+TEST_P(Resources, AnAddressCanBeRegisteredAgainAndAgain)
+{
+    penna_grid *made = grid({12, 12, 12}, squarest());
+    const penna_layout *from = pencil(made, PENNA_Y);
+    const penna_layout *to = pencil(made, PENNA_Z);
+    penna_plan *plan = transpose(from, to, PENNA_F64);
+    const Array in(*this, Kind::plain, 8 * size_t(info_of(from).count));
+    std::array<int64_t, 4> before{};
+
+    for (int turn = 0; turn < case_count(on_gpu() ? 20 : 100); turn++) {
+        before = turn < 2 ? holdings() : before;
+        const Array out(*this, Kind::registered, 8 * size_t(info_of(to).count));
+        void *const arrays[] = {in.data(), out.data()};
+
+        in.write(numbered(info_of(from), 8, turn));
+        OK(penna_transpose(plan, 1, &arrays[0], &arrays[1], nullptr));
+        EXPECT_TRUE(same_bytes(out.read(), numbered(info_of(to), 8, turn)));
+    }
+    EXPECT_EQ(holdings(), before);
+}
+
+ON_EVERY_BACKEND(Resources);
+
+} // namespace

@@ -1,0 +1,77 @@
+#include "tests/support/fixture.h"
+
+#include <fstream>
+#include <sstream>
+
+namespace
+{
+
+penna_status read_with(const char *name, const char *value, pgas_settings *settings)
+{
+    const Setting setting(name, value);
+
+    return pgas_settings_read(settings);
+}
+
+TEST(Settings, SizesReadAsPeopleTypeThem)
+{
+    const std::vector<std::pair<const char *, int64_t>> sizes = {
+        {"512M", 512 << 20}, {"1.5GiB", 3 << 29}, {"2g", 1LL << 31}, {" 64 kB ", 65536},
+        {"1000", 1000},      {"7b", 7},           {"None", 0},       {"1T", 1LL << 40},
+    };
+    pgas_settings settings{};
+
+    for (const auto &[text, bytes] : sizes) {
+        OK(read_with("PENNA_HEAP_LIMIT", text, &settings));
+        EXPECT_EQ(settings.heap_limit, bytes) << text;
+    }
+}
+
+TEST(Settings, TheDeadlineCanBeTurnedOff)
+{
+    pgas_settings settings{};
+
+    OK(read_with("PENNA_TIMEOUT", "2.5s", &settings));
+    EXPECT_EQ(settings.timeout, 2.5);
+    OK(read_with("PENNA_TIMEOUT", "OFF", &settings));
+    EXPECT_EQ(settings.timeout, 0);
+    OK(read_with("PENNA_TIMEOUT", "", &settings));
+    EXPECT_EQ(settings.timeout, 600);
+}
+
+TEST(Settings, AMalformedValueIsNamed)
+{
+    const std::vector<std::pair<const char *, const char *>> wrong = {
+        {"PENNA_HEAP_LIMIT", "12Q"}, {"PENNA_HEAP_LIMIT", "-1"},  {"PENNA_HEAP_LIMIT", "1..2"},
+        {"PENNA_HEAP_LIMIT", "G"},   {"PENNA_HEAP_LIMIT", "0"},   {"PENNA_HEAP_LIMIT", "99999999999T"},
+        {"PENNA_TIMEOUT", "soon"},   {"PENNA_TIMEOUT", "5 min"},  {"PENNA_NODE_SIZE", "0"},
+        {"PENNA_NODE_SIZE", "1.5"},  {"PENNA_CHECK_CALLS", "maybe"},
+    };
+    pgas_settings settings{};
+
+    for (const auto &[name, text] : wrong)
+        EXPECT_FAILS(read_with(name, text, &settings), PENNA_INVALID_ARGUMENT, std::string(name) + " is \"" + text);
+}
+
+TEST(Settings, AnUnknownOneGetsTheNearestName)
+{
+    const Setting typo("PENNA_TIME_OUT", "5");
+
+    testing::internal::CaptureStderr();
+    pgas_settings_warn_of_unknown();
+    EXPECT_EQ(testing::internal::GetCapturedStderr(),
+              "penna: warning: PENNA_TIME_OUT is not a setting; the nearest is PENNA_TIMEOUT\n");
+}
+
+TEST(Settings, TheManualListsEachWithItsDefault)
+{
+    std::stringstream manual;
+
+    manual << std::ifstream(PENNA_SOURCE_DIR "/docs/settings.md").rdbuf();
+    for (const pgas_setting &setting : pgas_setting_list)
+        EXPECT_NE(manual.str().find(std::string("| `") + setting.name + "` | `" + setting.fallback + "` |"),
+                  std::string::npos)
+            << setting.name;
+}
+
+} // namespace

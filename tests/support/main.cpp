@@ -1,0 +1,54 @@
+/* Every rank runs every test. Rank 0 reports, and the others speak only of their failures. */
+#include <gtest/gtest.h>
+#include <mpi.h>
+
+#include <cstdio>
+#include <string>
+
+namespace
+{
+
+class Listener : public testing::EmptyTestEventListener
+{
+public:
+    explicit Listener(int rank) : rank(rank) {}
+
+    void OnTestPartResult(const testing::TestPartResult &result) override
+    {
+        if (result.skipped())
+            reason = result.message();
+        if (result.failed() && rank != 0)
+            std::fprintf(stderr, "rank %d: %s:%d: %s\n", rank, result.file_name(), result.line_number(),
+                         result.message());
+    }
+
+    void OnTestProgramEnd(const testing::UnitTest &tests) override
+    {
+        if (rank == 0 && tests.skipped_test_count() == tests.test_to_run_count())
+            std::printf("All skipped: %s\n", reason.empty() ? "no test matches" : reason.c_str());
+    }
+
+private:
+    int rank;
+    std::string reason;
+};
+
+} // namespace
+
+int main(int argc, char **argv)
+{
+    int rank = 0;
+
+    MPI_Init(&argc, &argv);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    testing::InitGoogleTest(&argc, argv);
+    auto &listeners = testing::UnitTest::GetInstance()->listeners();
+    if (rank != 0)
+        delete listeners.Release(listeners.default_result_printer());
+    listeners.Append(new Listener(rank));
+
+    int failed = RUN_ALL_TESTS();
+    MPI_Allreduce(MPI_IN_PLACE, &failed, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD);
+    MPI_Finalize();
+    return failed;
+}
