@@ -3,11 +3,13 @@ add_executable(penna-bench
     bench.c
     fft.c
     fields.c
+    halo.c
     host.c
     info.c
     main.c
     race.c
     report.c
+    sendrecv.c
     signal.c
     transpose.c)
 target_include_directories(penna-bench PRIVATE ${PROJECT_SOURCE_DIR})

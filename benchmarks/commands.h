@@ -6,6 +6,7 @@
 
 bool bench_fft(const struct bench *bench, const char *backend);
 bool bench_transpose(const struct bench *bench, const char *backend);
+bool bench_halo(const struct bench *bench, const char *backend);
 bool bench_info(const struct bench *bench, const char *backend);
 
 #endif

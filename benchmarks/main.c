@@ -12,6 +12,7 @@ static const struct command {
 } commands[] = {
     {"fft", bench_fft, TYPE_C128},
     {"transpose", bench_transpose, TYPE_C128},
+    {"halo", bench_halo, TYPE_F64},
     {"info", bench_info, NO_GRID},
 };
 

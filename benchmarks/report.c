@@ -35,6 +35,7 @@ static void print_json(const struct bench *bench, const penna_plan_info *plan, c
            grid->ranks[0], grid->ranks[1], type_names[arguments->type], plan->backend, bench->machine->name,
            layout_names[arguments->layout], arrays_names[arguments->arrays], arguments->in_place ? "true" : "false",
            bench->fields, route_names[plan->route], (long long)plan->workspace_bytes, (long long)plan->message_bytes);
+    print_json_number("width", (double)result->width);
     print_json_number("error", result->error);
     if (!result->verified) {
         printf(", \"seconds\": null, \"verified\": false}\n");
@@ -64,17 +65,19 @@ static void print_time(double seconds, int width)
         printf("%*.2f ms", width, seconds * 1e3);
 }
 
-static void print_heading(const struct bench *bench)
+static void print_heading(const struct bench *bench, int64_t width)
 {
     const struct arguments *arguments = &bench->arguments;
     const penna_grid_info *grid = &bench->grid_info;
 
-    printf("%s of %lldx%lldx%lld %s on %dx%d ranks: %s memory, %s layout, %s arrays, %d field%s%s\n",
+    printf("%s of %lldx%lldx%lld %s on %dx%d ranks: %s memory, %s layout, %s arrays, %d field%s%s",
            arguments->command, (long long)grid->dims[0], (long long)grid->dims[1], (long long)grid->dims[2],
            type_names[arguments->type], grid->ranks[0], grid->ranks[1], bench->machine->name,
            layout_names[arguments->layout], arrays_names[arguments->arrays], bench->fields,
            bench->fields == 1 ? "" : "s", arguments->in_place ? ", in place" : "");
-    printf("%-14s %-9s %-9s %13s %11s %16s   %s\n", "backend", "answer", "route", "workspace", "time", "rate",
+    if (width > 0)
+        printf(", width %lld", (long long)width);
+    printf("\n%-14s %-9s %-9s %13s %11s %16s   %s\n", "backend", "answer", "route", "workspace", "time", "rate",
            "in the same run");
 }
 
@@ -109,7 +112,7 @@ void report(const struct bench *bench, const penna_plan *plan, const struct resu
         return;
     must(penna_plan_query(plan, &info));
     if (!bench->arguments.json && !headed)
-        print_heading(bench);
+        print_heading(bench, result->width);
     headed = true;
     if (bench->arguments.json)
         print_json(bench, &info, result);

@@ -13,6 +13,7 @@ struct yardstick {
 /** The members that do not apply are zero. */
 struct result {
     bool verified; /* if not, nothing was timed */
+    int64_t width; /* of a halo */
     double seconds;
     double flops;
     double bytes; /* that all the ranks' outputs receive */

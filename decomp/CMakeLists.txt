@@ -5,6 +5,7 @@ target_sources(penna_objects PRIVATE
     backends/pgas/host.c
     backends/pgas/schedule.c
     backends/refusal.c
+    context/allreduce.c
     context/arrays.c
     context/basics.c
     context/context.c
@@ -16,6 +17,7 @@ target_sources(penna_objects PRIVATE
     copy/box.c
     copy/engine.c
     copy/host.c
+    copy/host_sums.c
     copy/reference.c
     copy/tiles.c
     features.c
@@ -23,12 +25,15 @@ target_sources(penna_objects PRIVATE
     fft/execute.c
     fft/plan.c
     fft/stages.c
+    geometry/halo.c
     geometry/layout.c
     geometry/pieces.c
     geometry/rank_list.c
     geometry/tiling.c
     geometry/traffic.c
     plan/execute.c
+    plan/halo.c
+    plan/patches.c
     plan/plan.c
     plan/transpose.c)
 

@@ -13,5 +13,6 @@ function(penna_solver name)
 endfunction()
 
 if(CMAKE_CXX_COMPILER)
+    penna_solver(heat)
     penna_solver(taylor-green)
 endif()

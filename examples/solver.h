@@ -16,6 +16,8 @@
 #define ANYWHERE
 #endif
 
+constexpr double pi = 3.14159265358979323846;
+
 inline void check(penna_status status)
 {
     if (status != PENNA_OK) {
@@ -60,18 +62,28 @@ public:
         }
     }
 
-    const std::string &word(const char *name) const { return values.at(name); }
+    const std::string &choice(const char *name, std::initializer_list<const char *> choices) const
+    {
+        std::string message = std::string(name) + " is \"" + values.at(name) + "\", and must be one of:";
+
+        for (const char *choice : choices) {
+            if (values.at(name) == choice)
+                return values.at(name);
+            message.append(" ").append(choice);
+        }
+        quit(2, message);
+    }
 
     double number(const char *name, double least, double most, bool whole = false) const
     {
-        const char *text = word(name).c_str();
+        const char *text = values.at(name).c_str();
         char *end = nullptr;
         const double value = std::strtod(text, &end);
         char range[80];
 
-        std::snprintf(range, sizeof range, "%s number from %g to %g", whole ? "whole" : "a", least, most);
+        std::snprintf(range, sizeof range, "%snumber from %g to %g", whole ? "whole " : "", least, most);
         if (end == text || *end != '\0' || !(value >= least && value <= most) || (whole && value != std::floor(value)))
-            quit(2, std::string(name) + " is \"" + text + "\", and must be " + (whole ? "a " : "") + range);
+            quit(2, std::string(name) + " is \"" + text + "\", and must be a " + range);
         return value;
     }
 
@@ -107,8 +119,6 @@ public:
     /** @p memory is auto, host or cuda. The ranks of a node share out its GPUs. */
     explicit Machine(const std::string &memory)
     {
-        if (memory != "auto" && memory != "host" && memory != "cuda")
-            quit(2, "--memory is \"" + memory + "\", and must be auto, host or cuda");
         int found = memory != "host" && take_gpu() ? 1 : 0;
         MPI_Allreduce(MPI_IN_PLACE, &found, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
         gpu = found != 0 || memory == "cuda";
@@ -153,6 +163,29 @@ public:
 #endif
         if (bytes > 0)
             std::memcpy(to, from, bytes);
+    }
+
+    /** Does @p work so many @p times. If it may be @p replayed, a GPU captures it once as a CUDA graph. */
+    template <typename Work>
+    void repeat(int64_t times, [[maybe_unused]] bool replayed, Work work) const
+    {
+#ifdef __CUDACC__
+        if (gpu && replayed) {
+            cudaGraph_t graph = nullptr;
+            cudaGraphExec_t replay = nullptr;
+
+            check(cudaStreamBeginCapture(cudaStream_t(stream), cudaStreamCaptureModeGlobal));
+            work();
+            check(cudaStreamEndCapture(cudaStream_t(stream), &graph));
+            check(cudaGraphInstantiate(&replay, graph));
+            for (int64_t i = 0; i < times; i++)
+                check(cudaGraphLaunch(replay, cudaStream_t(stream)));
+            check(cudaGraphExecDestroy(replay));
+            return check(cudaGraphDestroy(graph));
+        }
+#endif
+        for (int64_t i = 0; i < times; i++)
+            work();
     }
 
 private:

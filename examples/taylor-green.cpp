@@ -11,7 +11,6 @@
 #include <vector>
 
 constexpr double viscosity = 1.0 / 1600;
-constexpr double pi = 3.14159265358979323846;
 
 struct alignas(16) Complex {
     double re, im;
@@ -213,7 +212,7 @@ int main(int argc, char **argv)
     const double dt = options.number("--dt", 1e-9, 1e3);
     const double until = options.number("--until", 0, 1e6);
     const auto steps = int64_t(std::ceil(until / dt - 1e-9));
-    const Machine machine(options.word("--memory"));
+    const Machine machine(options.choice("--memory", {"auto", "host", "cuda"}));
     Solver solver(machine, n);
 
     if (is_first_rank())

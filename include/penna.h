@@ -11,7 +11,7 @@
  *  - *Set-up* calls are collective and wait for each other. They check that the ranks agree, and give
  *    every rank the same status and message. One that fails leaves nothing behind, and sets the handle
  *    that it would have made to NULL. Only a rank that passes no valid handle at all fails alone.
- *  - *Execution* calls (transposes, halo updates, FFTs) are collective, allocate nothing, and wait for
+ *  - *Execution* calls (transposes, halo updates, FFTs, reductions) are collective, allocate nothing, and wait for
  *    no rank but those they trade cells with. See penna_context_synchronize() for how they fail.
  *  - *Queries* are local.
  *  - One thread at a time uses a context and what was made from it. MPI_THREAD_FUNNELED is enough.
@@ -357,6 +357,65 @@ PENNA_API penna_status penna_transpose_start(penna_plan *plan, int fields, void 
 
 /** Execution. Waits for the started transpose; on a GPU, makes @p stream wait for it. */
 PENNA_API penna_status penna_transpose_finish(penna_plan *plan, penna_stream stream);
+
+/* ---- Halos ------------------------------------------------------------------------------------------- */
+
+enum {
+    PENNA_HALO_BOX = 0, /**< faces, edges and corners */
+    PENNA_HALO_STAR = 1 /**< faces alone */
+};
+
+/** The sides of an array, to be combined with `|`. */
+enum { PENNA_X_LOW = 1, PENNA_X_HIGH = 2, PENNA_Y_LOW = 4, PENNA_Y_HIGH = 8, PENNA_Z_LOW = 16, PENNA_Z_HIGH = 32 };
+
+typedef struct {
+    size_t size;
+    const char *backend;      /**< as in penna_plan_options */
+    int32_t fields;           /**< likewise */
+    int32_t borrow_workspace; /**< likewise */
+    int32_t periodic[3];      /**< nonzero: the axis wraps around. Beyond other edges, halos are left alone */
+    int32_t stencil;          /**< PENNA_HALO_BOX or PENNA_HALO_STAR */
+    int32_t sides;            /**< those to fill; all by default. An edge or corner needs all that it touches */
+    int32_t reserved;         /**< must be 0 */
+    int64_t width_low[3];     /**< cells to fill, from the interior outward; the layout's halo by default */
+    int64_t width_high[3];
+} penna_halo_options;
+
+/** Set-up. Plans to fill the halos of arrays in any @p layout. A halo may be wider than a neighbour, or
+ *  than the whole of a periodic axis. A rank that owns nothing has none. */
+PENNA_API penna_status penna_plan_halo(const penna_layout *layout, penna_type type,
+                                       const penna_halo_options *options, penna_plan **plan);
+
+/** Execution. Fills the planned halo cells of each `arrays[i]`, for i < @p fields, which is the same on
+ *  all ranks, from the cells that they stand for. No other cell is written. The arrays do not overlap. */
+PENNA_API penna_status penna_halo(penna_plan *plan, int fields, void *const arrays[], penna_stream stream);
+
+/** Execution. Starts penna_halo(), under the rules of penna_transpose_start(). Until it is finished, the
+ *  planned halo cells are not to be touched. The caller may read any of its interior, and write the cells
+ *  that lie further from every side than the widths. */
+PENNA_API penna_status penna_halo_start(penna_plan *plan, int fields, void *const arrays[],
+                                        penna_stream stream);
+
+/** Execution. Waits for the started update; on a GPU, makes @p stream wait for it. */
+PENNA_API penna_status penna_halo_finish(penna_plan *plan, penna_stream stream);
+
+/** Execution. The adjoint of penna_halo(): adds each planned halo cell to the cell that it stands for, and
+ *  then sets it to zero. The order of the sums depends on the layout alone, so they repeat bit for bit on
+ *  every backend. The plan's type is not PENNA_BYTES(n), and the arrays are aligned to its numbers. */
+PENNA_API penna_status penna_halo_accumulate(penna_plan *plan, int fields, void *const arrays[],
+                                             penna_stream stream);
+
+/* ---- Reductions -------------------------------------------------------------------------------------- */
+
+enum { PENNA_SUM = 0, PENNA_MIN = 1, PENNA_MAX = 2 };
+
+/** Execution, though it waits for all ranks. Replaces each of @p count @p values, which are in the
+ *  context's memory space, by its sum, minimum or maximum over the ranks. All get the same bits, in every
+ *  run. A NaN on any rank gives NaN, integers wrap around, and complex numbers can only be summed.
+ *  If the ranks disagree on @p count, @p type or @p op, all leave their values alone.
+ *  On a GPU it only enqueues, and can be captured in a graph, provided that all ranks map each other. */
+PENNA_API penna_status penna_allreduce(penna_context *context, void *values, int64_t count, penna_type type,
+                                       int op, penna_stream stream);
 
 /* ---- FFTs -------------------------------------------------------------------------------------------- */
 

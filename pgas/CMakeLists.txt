@@ -6,6 +6,7 @@ target_sources(penna_objects PRIVATE
     heap/heap.c
     heap/windows.c
     memory/host.c
+    rma/reduce.c
     rma/rma.c
     team.c
     transports/node.c

@@ -3,15 +3,19 @@ add_executable(penna-tests
     support/fixture.cpp
     support/main.cpp
     support/shapes.cpp
+    support/streams.cpp
     copy_test.cpp
     failure_test.cpp
     fft_test.cpp
     geometry_test.cpp
+    halo_test.cpp
     layout_test.cpp
     misuse_test.cpp
     pgas_test.cpp
+    reduce_test.cpp
     resources_test.cpp
     settings_test.cpp
+    step_test.cpp
     transpose_test.cpp)
 target_link_libraries(penna-tests PRIVATE penna_objects GTest::gtest)
 target_link_options(penna-tests PRIVATE LINKER:--wrap=calloc,--wrap=posix_memalign)

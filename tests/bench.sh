@@ -21,10 +21,16 @@ expect 0 '^pgas +verified .* GFLOP/s' '^mpi-alltoall +verified .* GFLOP/s'
 run 4 penna-bench fft --dims 9x6x5 --ranks 2x2 --type f64 --layout contiguous --arrays plain --in-place --json "${quick[@]}"
 expect 0 '"op": "fft".*"gflops": [0-9].*"verified": true'
 
+run 4 penna-bench halo --dims 8x11x8 --ranks 4x1 --width 3 --fields 2 --backend all --json "${quick[@]}"
+expect 0 '"op": "halo".*"backend": "pgas".*"width": 3.*"verified": true' '"backend": "mpi-alltoall".*"verified": true'
+
 [[ $memory == host ]] || { finish; exit; }
 
 run 2 penna-bench fft --dims 20x14 --type f32 --fields 3 "${quick[@]}"
 expect 0 'fft of 20x14x1 f32' '^pgas +verified'
+
+run 2 penna-bench halo --dims 16 "${quick[@]}"
+expect 0 'halo of 16x16x16 f64 .* width 1' '^pgas +verified +direct .* as fast as MPI_Sendrecv'
 
 run 1 penna-bench --help
 expect 0 '^usage: '

@@ -12,6 +12,12 @@ for ranks in 1 3 4; do
         "the last row is not energy 0.12451527 at t = 1"
 done
 
+# It checks itself against the analytic decay, and fails if it is off.
+run 4 heat --n 24 --steps 101 --memory "$memory"
+expect 0 '^the error is .* as it should be$'
+run 3 heat --n 10 --steps 8 --overlap no --memory "$memory"
+expect 0 '^the error is .* as it should be$'
+
 [[ $memory == host ]] || { finish; exit; }
 
 run 2 taylor-green --n 9 --dt 0.3 --until 0.7 --memory host

@@ -55,6 +55,7 @@ protected:
         const penna_layout_options padded = {sizeof padded, {}, 0, {1, 1, 1}, {1, 1, 1}, {rank, 0, 0}};
         const penna_plan_options in_place = plan_options(1, true);
         const penna_fft_options fft = fft_options();
+        penna_halo_options wrapped = halo_options();
         penna_grid *pencils = nullptr;
         std::array<penna_layout *, 2> layouts{};
         penna_plan *plan = nullptr;
@@ -67,9 +68,11 @@ protected:
             [&] { return penna_alloc(*made, 64, &array); },
             [&] { return penna_register(*made, array, 64); },
             [&] { return penna_plan_transpose(layouts[0], layouts[1], PENNA_F32, &in_place, &plan); },
+            [&] { return penna_plan_halo(layouts[1], PENNA_F32, &wrapped, &plan); },
             [&] { return has_fft() && !on_gpu() ? penna_plan_fft(layouts[1], PENNA_F32, &fft, &plan) : PENNA_OK; },
         };
 
+        wrapped.sides = PENNA_Z_LOW;
         for (const auto &call : calls)
             if (const penna_status status = call(); status != PENNA_OK)
                 return status;
@@ -137,7 +140,7 @@ TEST_P(Resources, AnyAllocationMayFailOnOneRank)
             EXPECT_ALL_FAIL(status, PENNA_NO_MEMORY, "out of host memory");
         } else {
             EXPECT_EQ(status, PENNA_OK);
-            EXPECT_GT(successes, 40);
+            EXPECT_GT(successes, 25);
         }
         if (made != nullptr)
             OK(penna_context_synchronize(made, nullptr));

@@ -19,6 +19,7 @@ struct call {
     int fields;    /* 0: this rank refuses the call, and only tells its peers so */
     bool in_place; /* some output is also an input that is still to be read */
     bool reachable;
+    bool overlaps; /* the solver computes meanwhile */
     void *in[PENNA_MAX_FIELDS];
     void *out[PENNA_MAX_FIELDS];
     pgas_address targets[PENNA_MAX_FIELDS]; /* of the outputs, if `reachable` */
@@ -42,6 +43,7 @@ struct exchange {
     void *state;
     int64_t staging_bytes;
     int64_t message_bytes;
+    const uint64_t *spoiled; /* where the host cannot tell: nonzero on the GPU after a call that failed */
 
     /* The call in hand. The backend sets the rest. */
     struct call call;

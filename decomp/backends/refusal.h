@@ -6,8 +6,11 @@
 
 #include <penna.h>
 
-/** In place of a peer's number of fields: it gave up because of a peer of its own. */
-enum { REFUSAL_AT_SECOND_HAND = 0xffff };
+/* In place of a peer's number of fields. */
+enum {
+    REFUSAL_AT_SECOND_HAND = 0xffff, /* it gave up because of a peer of its own */
+    REFUSAL_OF_REDUCTION = 0xfffe    /* the call was a reduction, which does not tell who differed */
+};
 
 /** @p rank passed @p theirs fields, or 0 to refuse, where this one passed @p mine, which is not 0. */
 PGAS_ANYWHERE uint64_t refusal_word(int rank, unsigned theirs, int mine)

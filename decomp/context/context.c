@@ -101,6 +101,7 @@ static void release(penna_context *context)
         object->release(object);
     }
     workspaces_release(&context->workspaces);
+    pgas_reducer_close(&context->reducer);
     queue_close(&context->queue);
     if (context->platform.refusal)
         context->platform.team.space->release(PGAS_ON_HOST, context->platform.refusal);
@@ -130,6 +131,8 @@ static penna_status set_up(penna_context *context, const penna_context_options *
                             &platform->settings);
     if (status == PENNA_OK)
         status = pgas_agree(&platform->group, open_parts(context));
+    if (status == PENNA_OK)
+        status = pgas_reducer_open(&context->reducer, &platform->team);
     if (status == PENNA_OK)
         pgas_team_set_timeout(&platform->team, platform->settings.timeout);
     return status;
@@ -239,6 +242,15 @@ penna_status penna_context_synchronize(penna_context *context, penna_stream stre
     pgas_facts_begin(&facts, __func__);
     const penna_status status = pgas_agree_on(&platform->group, pgas_error_take(&context->refused), &facts);
     return status == PENNA_OK ? pgas_agree(&platform->group, pgas_error_take(&failed)) : status;
+}
+
+penna_status context_conclude(penna_context *context, struct pgas_error *refusal, penna_status status)
+{
+    const bool refused = refusal && refusal->status != PENNA_OK;
+
+    status = refused ? pgas_error_take(refusal) : status;
+    pgas_error_keep(refused ? &context->refused : &context->failed, status);
+    return status;
 }
 
 void object_adopt(struct object *object)

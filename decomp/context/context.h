@@ -4,6 +4,7 @@
 
 #include "decomp/context/options.h"
 #include "decomp/context/workspace.h"
+#include "pgas/rma/reduce.h"
 
 /** The first member of every grid, layout and plan. */
 struct object {
@@ -20,6 +21,7 @@ struct penna_context {
     struct platform platform;
     struct queue queue;
     struct workspaces workspaces;
+    struct pgas_reducer reducer;
     struct object *objects; /* the newest first */
     int64_t serials;
     struct pgas_error refused; /* the first call that this rank turned down since the last synchronisation */
@@ -41,6 +43,10 @@ penna_status context_agree(penna_context *context, penna_status status, const st
 
 /** Collective. Returns once no rank has work in flight, so that memory may go. */
 penna_status context_quiesce(penna_context *context);
+
+/** Ends an execution call with this rank's @p refusal, if there is one, or else with @p status. The context
+ *  remembers either for penna_context_synchronize(). */
+penna_status context_conclude(penna_context *context, struct pgas_error *refusal, penna_status status);
 
 /** Gives a finished object its number, and makes the context release it at the latest. */
 void object_adopt(struct object *object);

@@ -70,6 +70,15 @@ penna_status require_dims(penna_status status, const int64_t dims[3])
     return status;
 }
 
+int numbers_in(penna_type type, enum pgas_number *number)
+{
+    if (type == PENNA_I32 || type == PENNA_I64)
+        *number = type == PENNA_I32 ? PGAS_INT32 : PGAS_INT64;
+    else
+        *number = type == PENNA_F32 || type == PENNA_C64 ? PGAS_FLOAT : PGAS_DOUBLE;
+    return type < 0 ? (int)(penna_type_size(type) / pgas_number_bytes(*number)) : 0;
+}
+
 void facts_add_triple(struct pgas_facts *facts, const char *name, const int64_t values[3])
 {
     pgas_facts_add(facts, name, "(%lld, %lld, %lld)", (long long)values[0], (long long)values[1],

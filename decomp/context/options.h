@@ -3,6 +3,7 @@
 #define DECOMP_CONTEXT_OPTIONS_H
 
 #include "pgas/base/status.h"
+#include "pgas/device/numbers.h"
 
 /** Copies the caller's struct, which may be NULL, into @p known. What it lacks is zero. */
 penna_status options_read(const void *given, void *known, size_t size, const char *type);
@@ -43,6 +44,9 @@ penna_status require_dims(penna_status status, const int64_t dims[3]);
 #define MOST_CELLS (INT64_C(1) << 56)
 #define MOST_CELLS_ALONG_AXIS (INT64_C(1) << 40)
 #define MOST_LOCAL_BYTES (INT64_C(1) << 46)
+
+/** The kind of number in a cell of @p type, and how many of them it holds: none, for PENNA_BYTES(n). */
+int numbers_in(penna_type type, enum pgas_number *number);
 
 struct pgas_facts;
 

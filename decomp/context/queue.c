@@ -48,7 +48,7 @@ penna_status queue_leave(struct queue *queue, void *stream)
 static penna_status begin(struct queue *queue, struct job *job)
 {
     void *stream = job->exchange.call.stream;
-    penna_status status = job->overlaps ? queue->platform->team.space->follow(stream, job->started) : PENNA_OK;
+    penna_status status = job->exchange.call.overlaps ? queue->platform->team.space->follow(stream, job->started) : PENNA_OK;
 
     job->begun = true;
     if (status == PENNA_OK)
@@ -62,7 +62,7 @@ static void end(struct queue *queue, struct job *job)
 
     if (job->begun)
         pgas_error_keep(&job->error, queue_leave(queue, stream));
-    if (job->overlaps)
+    if (job->exchange.call.overlaps)
         pgas_error_keep(&job->error, queue->platform->team.space->record(job->ended, stream));
     job->queued = false;
     queue->head = job->next;
@@ -96,7 +96,7 @@ void queue_push(struct queue *queue, struct job *job, void *stream, bool overlap
 
     job->error.status = PENNA_OK;
     job->exchange.call.stream = overlaps ? team->device.stream : stream;
-    job->overlaps = overlaps;
+    job->exchange.call.overlaps = overlaps;
     job->begun = false;
     job->queued = true;
     job->next = NULL;

@@ -14,8 +14,7 @@ struct job {
     struct job *next;
     bool queued;
     bool begun;
-    bool overlaps; /* it runs on the context's stream, between these two events */
-    void *started;
+    void *started; /* a call that overlaps runs on the context's stream, between these two events */
     void *ended;
     struct pgas_error error;
 };

@@ -31,14 +31,14 @@ static penna_status cut_into_tiles(const struct copy_list *list, struct tile_lis
         int64_t tiles = 0;
 
         for (size_t i = section->first; i < section->end; i++) {
-            const int64_t count = tile_box_of(&list->boxes[i], &boxes[i]);
+            const int64_t count = tile_box_of(&list->boxes[i], section->bytes, &boxes[i]);
 
             boxes[i].first = (uint32_t)tiles;
             tiled->permutes |= boxes[i].permutes;
             tiles += count;
         }
         if (tiles > most_tiles)
-            return PGAS_FAIL(PENNA_UNSUPPORTED, "a copy of %lld bytes is too large for one GPU",
+            return PGAS_FAIL(PENNA_NO_MEMORY, "a copy of %lld bytes is more than any GPU holds",
                              (long long)section->bytes);
         tiled->sections[s] = (struct tile_section){device_boxes + section->first,
                                                    (uint32_t)(section->end - section->first), (uint32_t)tiles};
@@ -62,7 +62,7 @@ static penna_status cuda_compile(struct copy_list *list, const struct pgas_devic
         status = cut_into_tiles(list, tiled);
     if (status == PENNA_OK)
         status = pgas_space_cuda.transfer(device, tiled->memory, tiled->sections, bytes);
-    return status == PENNA_OK ? pgas_cuda(copy_kernel_load(), "loading the copy kernel") : status;
+    return status == PENNA_OK ? pgas_cuda(copy_kernels_load(), "loading the copy kernels") : status;
 }
 
 static penna_status cuda_run(const struct copy_list *list, int section, int fields, void *const from[],
@@ -76,6 +76,11 @@ static penna_status cuda_run(const struct copy_list *list, int section, int fiel
     return pgas_cuda(copy_kernel_launch(&launch, tiled->permutes, stream), "launching a copy");
 }
 
+static penna_status cuda_add(const struct sums_run *run, void *stream)
+{
+    return pgas_cuda(sums_kernel_launch(run, stream), "launching the sums");
+}
+
 const struct copy_engine copy_engine_cuda = {
     .name = "cuda",
     .space = &pgas_space_cuda,
@@ -83,4 +88,5 @@ const struct copy_engine copy_engine_cuda = {
     .compile = cuda_compile,
     .release = cuda_release,
     .run = cuda_run,
+    .add = cuda_add,
 };

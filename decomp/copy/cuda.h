@@ -1,7 +1,8 @@
-/* A copy list as the CUDA engine compiles it, and the engine's kernel. */
+/* A copy list as the CUDA engine compiles it, and the engine's kernels. */
 #ifndef DECOMP_COPY_CUDA_H
 #define DECOMP_COPY_CUDA_H
 
+#include "decomp/copy/sums.h"
 #include "decomp/copy/tiles.h"
 
 #include <cuda_runtime_api.h>
@@ -24,7 +25,8 @@ struct copy_launch {
 extern "C" {
 #endif
 
-cudaError_t copy_kernel_load(void);
+cudaError_t copy_kernels_load(void);
+cudaError_t sums_kernel_launch(const struct sums_run *run, cudaStream_t stream);
 cudaError_t copy_kernel_launch(const struct copy_launch *launch, bool permutes, cudaStream_t stream);
 
 #ifdef __cplusplus

@@ -14,11 +14,49 @@ __global__ void __launch_bounds__(CREW_THREADS, 4) copy_kernel(const __grid_cons
     });
 }
 
+/** A thread for each number of each field. */
+__global__ void sums_kernel(const __grid_constant__ sums_run run)
+{
+    const sums &table = run.table;
+    const int field = blockIdx.y;
+    int64_t index = int64_t(blockIdx.x) * blockDim.x + threadIdx.x;
+    int64_t low = 0;
+
+    if (index >= table.numbers || (run.spoiled != nullptr && *run.spoiled != 0))
+        return;
+    for (int64_t high = table.patch_count - 1; low < high;) {
+        const int64_t middle = (low + high + 1) / 2;
+
+        if (table.patches[middle].numbers_before <= index)
+            low = middle;
+        else
+            high = middle - 1;
+    }
+
+    const patch &mine = table.patches[low];
+    int64_t at[4];
+    index -= mine.numbers_before;
+#pragma unroll
+    for (int d = 0; d < 4; d++) {
+        at[d] = index % mine.extent[d];
+        index /= mine.extent[d];
+    }
+    sum_one(&table, &mine, at, run.arrays[field], run.buffer + field * run.field_bytes);
+}
+
 } // namespace
 
-cudaError_t copy_kernel_load(void)
+cudaError_t sums_kernel_launch(const sums_run *run, cudaStream_t stream)
 {
-    return pgas::load(copy_kernel);
+    constexpr unsigned threads = 256;
+    const dim3 blocks(unsigned(run->table.numbers / threads + 1), run->fields);
+
+    return pgas::launch(sums_kernel, blocks, threads, 0, stream, *run);
+}
+
+cudaError_t copy_kernels_load(void)
+{
+    return pgas::load(copy_kernel, sums_kernel);
 }
 
 cudaError_t copy_kernel_launch(const copy_launch *launch, bool permutes, cudaStream_t stream)

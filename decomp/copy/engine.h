@@ -3,6 +3,7 @@
 #define DECOMP_COPY_ENGINE_H
 
 #include "decomp/copy/box.h"
+#include "decomp/copy/sums.h"
 #include "pgas/memory/space.h"
 
 /** The boxes that are copied together. */
@@ -37,6 +38,9 @@ struct copy_engine {
 
     penna_status (*run)(const struct copy_list *list, int section, int fields, void *const from[],
                         void *const to[], void *stream);
+
+    /** Carries out sums whose tables are in the memory space. */
+    penna_status (*add)(const struct sums_run *run, void *stream);
 
     /** Host engines also copy a lone box, given where its offsets count from. @p streaming says that the
      *  target will not stay in cache. The stores are ordered before any that follow. */

@@ -155,5 +155,6 @@ const struct copy_engine copy_engine_portable = {
     .space = &pgas_space_host,
     .needs = "nothing: cache blocking in C",
     .run = host_run,
+    .add = host_add,
     .copy = portable_copy,
 };

@@ -40,4 +40,7 @@ void host_copy_field(const struct copy_list *list, const struct copy_box *box, i
 penna_status host_run(const struct copy_list *list, int section, int fields, void *const from[],
                       void *const to[], void *stream);
 
+/** The `add` of every host engine. */
+penna_status host_add(const struct sums_run *run, void *stream);
+
 #endif

@@ -22,5 +22,6 @@ const struct copy_engine copy_engine_reference = {
     .space = &pgas_space_host,
     .needs = "nothing: plain loops",
     .run = host_run,
+    .add = host_add,
     .copy = reference_copy,
 };

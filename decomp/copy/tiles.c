@@ -41,20 +41,20 @@ static int64_t count_tiles(struct tile_box *tiled)
     return count;
 }
 
-static int64_t stand_crew(struct tile_box *tiled, int bits0, int bits1, int deep)
+static int64_t stand_crew(struct tile_box *tiled, int bits0, int bits1, int deep, int64_t depth)
 {
     tiled->bits[0] = (uint8_t)bits0;
     tiled->bits[1] = (uint8_t)bits1;
     tiled->bits[2] = (uint8_t)(CREW_BITS - bits0 - bits1);
     tiled->deep = (uint8_t)deep;
     for (int d = 0; d < 3; d++)
-        tiled->span[d] = (d == deep ? (uint32_t)tiled->depth : 1U) << tiled->bits[d];
+        tiled->span[d] = (d == deep ? (uint32_t)depth : 1U) << tiled->bits[d];
     return count_tiles(tiled);
 }
 
 /** Tries every way for the crew to stand that keeps a warp on one run, the most contiguous first. Another
  *  must leave clearly fewer threads idle to win. */
-static int64_t shape_rows(struct tile_box *tiled)
+static int64_t shape_rows(struct tile_box *tiled, int64_t depth)
 {
     struct tile_box trial = *tiled;
     int64_t fewest = INT64_MAX;
@@ -65,7 +65,7 @@ static int64_t shape_rows(struct tile_box *tiled)
     for (int bits0 = CREW_BITS; bits0 >= narrowest; bits0--) {
         for (int bits1 = CREW_BITS - bits0; bits1 >= 0; bits1--) {
             for (int deep = 0; deep < 3; deep++) {
-                const int64_t count = stand_crew(&trial, bits0, bits1, deep);
+                const int64_t count = stand_crew(&trial, bits0, bits1, deep, depth);
 
                 if (count < fewest - fewest / 16) {
                     fewest = count;
@@ -77,8 +77,13 @@ static int64_t shape_rows(struct tile_box *tiled)
     return fewest;
 }
 
-int64_t tile_box_of(const struct copy_box *box, struct tile_box *tiled)
+int64_t tile_box_of(const struct copy_box *box, int64_t section_bytes, struct tile_box *tiled)
 {
+    /* Finding a tile costs about as much as one batch of loads, so a large copy has several to a tile. */
+    int64_t batches = 1;
+    while (batches < (getenv("K_BATCH") ? atoi(getenv("K_BATCH")) : 8) && section_bytes / batches > (getenv("K_SB") ? atoi(getenv("K_SB")) : 8) << 20)
+        batches *= 2;
+
     const int64_t unit = widest_unit(box);
     const bool permutes = box->permutes && unit == box->run && unit >= 4 &&
                           box->extent[0] >= FEWEST_PERMUTED && box->extent[1] >= FEWEST_PERMUTED;
@@ -89,19 +94,17 @@ int64_t tile_box_of(const struct copy_box *box, struct tile_box *tiled)
         .extent = {box->run / unit, box->extent[0], box->extent[1]},
         .link = box->link,
         .unit = (uint8_t)unit,
-        .depth = (uint8_t)min64(DEEPEST, THREAD_BYTES / unit),
         .permutes = permutes,
     };
     if (permutes) {
         for (int d = 0; d < 3; d++)
             tiled->extent[d] = box->extent[d];
-        tiled->span[0] = unit == 16 ? 32 : 64;
-        tiled->span[1] = unit == 4 ? 64 : 32;
+        tiled->span[0] = (uint32_t)square_side((int)unit, 0);
+        tiled->span[1] = (uint32_t)(square_side((int)unit, 1) * batches);
         tiled->span[2] = 1;
         return count_tiles(tiled);
     }
     /* Scattered cells cost a sector each, so more crews should share them. */
-    if (box->run < SECTOR_BYTES)
-        tiled->depth = (uint8_t)(getenv("K_DEPTH") ? atoi(getenv("K_DEPTH")) : 2);
-    return shape_rows(tiled) * box->extent[2];
+    const int64_t depth = box->run < SECTOR_BYTES ? (getenv("K_DEPTH") ? atoi(getenv("K_DEPTH")) : 2) : min64(MOST_IN_FLIGHT, THREAD_BYTES / unit);
+    return shape_rows(tiled, depth * batches) * box->extent[2];
 }

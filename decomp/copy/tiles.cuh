@@ -3,6 +3,7 @@
 #define DECOMP_COPY_TILES_CUH
 
 #include "decomp/copy/tiles.h"
+#define KV 0
 
 namespace tiles
 {
@@ -28,13 +29,53 @@ __device__ inline void crew_barrier()
 template <typename Unit>
 __device__ inline Unit load(const char *from)
 {
+#if KV == 1
+    return __ldca(reinterpret_cast<const Unit *>(from));
+#elif KV == 2
+    return __ldcs(reinterpret_cast<const Unit *>(from));
+#endif
     return __ldcg(reinterpret_cast<const Unit *>(from));
 }
 
 template <typename Unit>
 __device__ inline void store(char *to, Unit value)
 {
-    *reinterpret_cast<Unit *>(to) = value;
+#if KV == 1
+    return __stwb(reinterpret_cast<Unit *>(to), value);
+#elif KV == 2
+    return __stcs(reinterpret_cast<Unit *>(to), value);
+#endif
+    __stcg(reinterpret_cast<Unit *>(to), value);
+}
+
+/** A sum that the compiler cannot see through. Otherwise it keeps every multiple of the step in registers. */
+template <typename Byte>
+__device__ inline Byte *advance(Byte *pointer, int64_t step)
+{
+    asm volatile("add.s64 %0, %0, %1;" : "+l"(pointer) : "l"(step));
+    return pointer;
+}
+
+/* The loops below are not inlined, so that each has the registers to itself. */
+
+template <typename Unit>
+constexpr int in_flight = sizeof(Unit) < 4 ? int(MOST_IN_FLIGHT) : THREAD_BYTES / int(sizeof(Unit));
+
+template <typename Unit>
+__device__ __noinline__ void copy_column(const char *from, int64_t from_step, char *to, int64_t to_step, int count)
+{
+    Unit held[in_flight<Unit>];
+
+#pragma unroll 1
+    for (; count > 0; count -= in_flight<Unit>) {
+#pragma unroll
+        for (int k = 0; k < in_flight<Unit>; k++, from = advance(from, from_step))
+            held[k] = k < count ? load<Unit>(from) : Unit();
+#pragma unroll
+        for (int k = 0; k < in_flight<Unit>; k++, to = advance(to, to_step))
+            if (k < count)
+                store(to, held[k]);
+    }
 }
 
 /** This thread's units of a tile that does not permute. */
@@ -74,63 +115,64 @@ __device__ inline column column_of(const tile_box &box, const tile &tile)
 template <typename Unit>
 __device__ inline void copy_column(const column &mine)
 {
-    constexpr int depth = THREAD_BYTES / sizeof(Unit) < DEEPEST ? THREAD_BYTES / sizeof(Unit) : DEEPEST;
-    Unit held[depth];
-
-#pragma unroll
-    for (int k = 0; k < depth; k++)
-        if (k < mine.count)
-            held[k] = load<Unit>(mine.from + k * mine.from_step);
-#pragma unroll
-    for (int k = 0; k < depth; k++)
-        if (k < mine.count)
-            store(mine.to + k * mine.to_step, held[k]);
+    copy_column<Unit>(mine.from, mine.from_step, mine.to, mine.to_step, mine.count);
 }
 
-/** Turns a tile in shared memory, so that both its loads and its stores are in long runs. */
-template <typename Unit, int Span0, int Span1>
-__device__ inline void permute(const tile_box &box, const tile &tile)
+/** Turns a tile square by square in shared memory, so that both its loads and its stores are in long runs.
+ *  The next square is loaded while one is stored. */
+template <typename Unit>
+__device__ __noinline__ void permute(const char *from, int64_t from_stride, char *to, int64_t to_stride, int count0,
+                                     int count1)
 {
-    constexpr int depth = Span0 * Span1 / CREW_THREADS;
-    static_assert(Span0 * (Span1 + 1) * sizeof(Unit) <= CREW_SHARED_BYTES, "the tile must fit");
+    constexpr int side0 = square_side(sizeof(Unit), 0);
+    constexpr int side1 = square_side(sizeof(Unit), 1);
+    constexpr int depth = side0 * side1 / CREW_THREADS;
+    constexpr int load_step = CREW_THREADS / side1;
+    constexpr int store_step = CREW_THREADS / side0;
+    static_assert(side0 * (side1 + 1) * sizeof(Unit) <= CREW_SHARED_BYTES, "a square must fit");
+
     extern __shared__ uint4 shared[];
-    auto *turned = reinterpret_cast<Unit(*)[Span1 + 1]>(
+    auto *square = reinterpret_cast<Unit(*)[side1 + 1]>(
         shared + threadIdx.x / CREW_THREADS * (CREW_SHARED_BYTES / sizeof(uint4)));
+    const int2 loads = {int(crew_thread() / side1), int(crew_thread() % side1)};
+    const int2 stores = {int(crew_thread() % side0), int(crew_thread() / side0)};
     Unit held[depth];
 
-    constexpr int step0 = CREW_THREADS / Span1;
-    int i = crew_thread() / Span1;
-    int j = crew_thread() % Span1;
-    const int64_t from_stride = box.from.stride[0];
-    const char *from = tile.from + i * from_stride + j * sizeof(Unit);
-    int rows = j < tile.count[1] ? tile.count[0] - i : 0;
+    from += loads.x * from_stride + loads.y * sizeof(Unit);
+    to += stores.y * to_stride + stores.x * sizeof(Unit);
+#pragma unroll 1
+    for (int ahead = 0; ahead < count1 + side1; ahead += side1, from += side1 * sizeof(Unit)) {
+        if (ahead > 0) {
+            crew_barrier();
 #pragma unroll
-    for (int k = 0; k < depth; k++)
-        held[k] = k * step0 < rows ? load<Unit>(from + k * step0 * from_stride) : Unit();
-    crew_barrier();
-#pragma unroll
-    for (int k = 0; k < depth; k++)
-        turned[i + k * step0][j] = held[k];
-    crew_barrier();
+            for (int k = 0; k < depth; k++)
+                square[loads.x + k * load_step][loads.y] = held[k];
+            crew_barrier();
+        }
 
-    constexpr int step1 = CREW_THREADS / Span0;
-    i = crew_thread() % Span0;
-    j = crew_thread() / Span0;
-    const int64_t to_stride = box.to.stride[1];
-    char *to = tile.to + j * to_stride + i * sizeof(Unit);
-    rows = i < tile.count[0] ? tile.count[1] - j : 0;
+        const char *row = from;
+        int rows = ahead + loads.y < count1 ? count0 - loads.x : 0;
 #pragma unroll
-    for (int k = 0; k < depth; k++)
-        if (k * step1 < rows)
-            store(to + k * step1 * to_stride, turned[i][j + k * step1]);
+        for (int k = 0; k < depth; k++, row = advance(row, load_step * from_stride))
+            held[k] = k * load_step < rows ? load<Unit>(row) : Unit();
+        if (ahead == 0)
+            continue;
+
+        rows = stores.x < count0 ? count1 - (ahead - side1) - stores.y : 0;
+#pragma unroll
+        for (int k = 0; k < depth; k++, to = advance(to, store_step * to_stride))
+            if (k * store_step < rows)
+                store(to, square[stores.x][stores.y + k * store_step]);
+    }
 }
 
 /** Any tile, in pieces narrower than its unit, for arrays that are less aligned than their strides. */
 template <typename Piece>
-__device__ inline void copy_pieces(const tile_box &box, const tile &tile)
+__device__ __noinline__ void copy_pieces(const tile_box &box, const tile tile)
 {
     const unsigned pieces = box.unit / sizeof(Piece);
 
+#pragma unroll 1
     for (unsigned n = crew_thread(); n < pieces * tile.count[0] * tile.count[1] * tile.count[2];
          n += CREW_THREADS) {
         const char *from = tile.from + n % pieces * sizeof(Piece);
@@ -147,6 +189,12 @@ __device__ inline void copy_pieces(const tile_box &box, const tile &tile)
     }
 }
 
+template <typename Unit>
+__device__ inline void permute(const tile_box &box, const tile &tile)
+{
+    permute<Unit>(tile.from, box.from.stride[0], tile.to, box.to.stride[1], tile.count[0], tile.count[1]);
+}
+
 __device__ inline void copy_tile(const tile_box &box, const tile &tile)
 {
     const unsigned unit = box.unit;
@@ -159,11 +207,11 @@ __device__ inline void copy_tile(const tile_box &box, const tile &tile)
         copy_pieces<uint32_t>(box, tile);
     } else if (box.permutes) {
         if (unit == 16)
-            permute<uint4, 32, 32>(box, tile);
+            permute<uint4>(box, tile);
         else if (unit == 8)
-            permute<uint2, 64, 32>(box, tile);
+            permute<uint2>(box, tile);
         else
-            permute<uint32_t, 64, 64>(box, tile);
+            permute<uint32_t>(box, tile);
     } else {
         const column mine = column_of(box, tile);
 

@@ -8,11 +8,22 @@
 enum {
     CREW_BITS = 8,
     CREW_THREADS = 1 << CREW_BITS,
-    CREW_WARPS = CREW_THREADS / 32,
     THREAD_BYTES = 64,            /* that a thread has in flight */
-    DEEPEST = 16,                 /* units that it has in flight, at most */
+    MOST_IN_FLIGHT = 16,                 /* units */
     CREW_SHARED_BYTES = 64 * 33 * 8 /* for a permuting tile, with a column against bank conflicts */
 };
+
+#ifdef __CUDACC__
+#define TILES_CONSTANT constexpr __host__ __device__
+#else
+#define TILES_CONSTANT static inline
+#endif
+
+/** The units along dimension @p d of the square that a crew turns at once. */
+TILES_CONSTANT int square_side(int unit, int d)
+{
+    return unit == 16 || (unit == 8 && d == 1) ? 32 : 64;
+}
 
 struct tile_side {
     int64_t offset;
@@ -23,7 +34,7 @@ struct tile_side {
 /** A box of *units*, the widest that its strides allow. Tiles cover dimensions 0 to 2, and repeat along 3.
  *
  *  If it permutes, units are adjacent along dimension 0 in the target and along 1 in the source. If not,
- *  the crew stands 2^bits[d] wide along each dimension d, and steps `depth` times along the `deep` one. */
+ *  the crew stands 2^bits[d] wide along each dimension d, and steps along the `deep` one. */
 struct tile_box {
     struct tile_side from;
     struct tile_side to;
@@ -35,7 +46,6 @@ struct tile_box {
     uint8_t unit; /* bytes */
     uint8_t bits[3];
     uint8_t deep;
-    uint8_t depth;
     bool permutes;
 };
 
@@ -51,8 +61,8 @@ extern "C" {
 
 struct copy_box;
 
-/** Cuts @p box, and returns how many tiles that makes. */
-int64_t tile_box_of(const struct copy_box *box, struct tile_box *tiled);
+/** Cuts @p box, which is copied together with @p section_bytes in all. Returns how many tiles that makes. */
+int64_t tile_box_of(const struct copy_box *box, int64_t section_bytes, struct tile_box *tiled);
 
 #ifdef __cplusplus
 }

@@ -41,10 +41,8 @@ static void exchange(struct journey *journey, int target)
     struct call *call = execute_prepare_call(plan, job, &journey->ticket);
     locate(journey, journey->buffer, &journey->arguments->in, call->in);
     locate(journey, target, &journey->arguments->out, call->out);
-    for (int field = 0; field < call->fields && target != CALLERS; field++)
-        call->targets[field] =
-            journey->ticket.workspace_address + (uint64_t)((char *)call->out[field] - journey->ticket.workspace);
-    call->reachable |= target != CALLERS;
+    if (target != CALLERS)
+        execute_aim_at_workspace(call, &journey->ticket);
     pgas_error_keep(&journey->error, execute_job(plan, job, journey->arguments->stream));
     plan->route = job->exchange.route > plan->route ? job->exchange.route : plan->route;
     journey->buffer = target;
@@ -147,6 +145,7 @@ static penna_status execute(penna_plan *plan, struct arguments *arguments, bool 
     if (plan && plan->kind == &fft_kind) {
         arguments->in.bytes = fft->ends[backward ? SPECTRAL : PHYSICAL].bytes;
         arguments->out.bytes = fft->ends[backward ? PHYSICAL : SPECTRAL].bytes;
+        arguments->may_alias = true;
     }
     const penna_status status = execute_admit(plan, &fft_kind, arguments, &journey.ticket);
     if (status != PENNA_OK || !plan)
@@ -158,26 +157,26 @@ static penna_status execute(penna_plan *plan, struct arguments *arguments, bool 
     journey.backward = backward;
     journey.buffer = CALLERS;
     journey.next_job = plan->jobs + (backward ? plan->exchanges_per_call : 0);
-    journey.error = journey.ticket.why;
+    journey.error = journey.ticket.refusal;
     plan->route = PENNA_ROUTE_DIRECT;
 
     queue_drain(queue); /* the workspace is shared with whatever was started before */
     pgas_error_keep(&journey.error, queue_enter(queue, arguments->stream));
     travel(&journey);
     pgas_error_keep(&journey.error, queue_leave(queue, arguments->stream));
-    return execute_conclude(plan, &journey.ticket, pgas_error_take(&journey.error));
+    return context_conclude(plan->object.context, &journey.ticket.refusal, pgas_error_take(&journey.error));
 }
 
 penna_status penna_fft_forward(penna_plan *plan, int fields, void *const in[], void *const out[], penna_stream stream)
 {
-    struct arguments arguments = {__func__, fields, {"in", in, 0}, {"out", out, 0}, true, stream};
+    struct arguments arguments = arguments_of(__func__, fields, in, out, stream);
 
     return execute(plan, &arguments, false);
 }
 
 penna_status penna_fft_backward(penna_plan *plan, int fields, void *const in[], void *const out[], penna_stream stream)
 {
-    struct arguments arguments = {__func__, fields, {"in", in, 0}, {"out", out, 0}, true, stream};
+    struct arguments arguments = arguments_of(__func__, fields, in, out, stream);
 
     return execute(plan, &arguments, true);
 }

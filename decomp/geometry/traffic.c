@@ -2,15 +2,19 @@
 
 #include <stdlib.h>
 
-penna_status move_list_add(struct move_list *list, const struct move *move)
+penna_status move_list_add(struct move_list *list, const struct box *box, const struct array *from, const struct array *to)
 {
     struct move *moves = pgas_make_room(list->moves, list->count, &list->capacity, sizeof *moves);
 
     if (!moves)
         return PENNA_NO_MEMORY;
     list->moves = moves;
-    moves[list->count++] = *move;
-    list->cells += cells_in(move->extent);
+    moves[list->count++] = (struct move){
+        .extent = {box->extent[0], box->extent[1], box->extent[2]},
+        .from = array_view(from, box->start),
+        .to = array_view(to, box->start),
+    };
+    list->cells += cells_in(box->extent);
     return PENNA_OK;
 }
 
@@ -68,14 +72,7 @@ static penna_status list_transpose(const void *operation, int sender, int receiv
     const struct array to = layout_array(transpose->to, receiver);
     struct box common;
 
-    if (!box_intersect(&from.interior, &to.interior, &common))
-        return PENNA_OK;
-    const struct move move = {
-        .extent = {common.extent[0], common.extent[1], common.extent[2]},
-        .from = array_view(&from, common.start),
-        .to = array_view(&to, common.start),
-    };
-    return move_list_add(list, &move);
+    return box_intersect(&from.interior, &to.interior, &common) ? move_list_add(list, &common, &from, &to) : PENNA_OK;
 }
 
 penna_status traffic_of_transpose(const struct layout *from, const struct layout *to, int rank,

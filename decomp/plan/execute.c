@@ -81,6 +81,8 @@ static penna_status check_call(const penna_plan *plan, const struct arguments *a
     for (int field = 0; field < arguments->fields && status == PENNA_OK; field++) {
         if (arguments->out.bytes == 0)
             ticket->targets[field] = 0;
+        else if (arguments->alignment && (uintptr_t)arguments->out.arrays[field] % arguments->alignment != 0)
+            status = PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s[%d] is not aligned to %zu bytes", arguments->out.name, field, arguments->alignment);
         else
             ticket->reachable &= ticket->targets[field] != 0;
     }
@@ -113,21 +115,19 @@ penna_status execute_admit(penna_plan *plan, const struct plan_kind *kind, const
     if (status == PENNA_OK && plan->in_flight)
         status = PGAS_FAIL(PENNA_BUSY, "%s: the plan has been started, and not finished", arguments->call);
 
-    ticket->why.status = PENNA_OK;
+    ticket->refusal.status = PENNA_OK;
     ticket->aliased = false;
     ticket->reachable = true;
     ticket->workspace = NULL;
     ticket->workspace_address = 0;
-    ticket->refusal = status == PENNA_OK ? check_call(plan, arguments, ticket) : status;
-    ticket->fields = ticket->refusal == PENNA_OK ? arguments->fields : 0;
+
+    const penna_status verdict = status == PENNA_OK ? check_call(plan, arguments, ticket) : status;
+    ticket->fields = verdict == PENNA_OK ? arguments->fields : 0;
     if (platform->settings.check_calls)
-        return agree_on_call(plan, arguments, ticket->refusal);
-    if (status != PENNA_OK)
-        return status;
-    if (ticket->refusal != PENNA_OK)
-        pgas_describe("%s: %s", arguments->call, pgas_message());
-    pgas_error_keep(&ticket->why, ticket->refusal);
-    return PENNA_OK;
+        return agree_on_call(plan, arguments, verdict);
+    if (status == PENNA_OK && verdict != PENNA_OK)
+        pgas_error_keep(&ticket->refusal, PGAS_FAIL(verdict, "%s: %s", arguments->call, pgas_message()));
+    return status;
 }
 
 struct call *execute_prepare_call(penna_plan *plan, struct job *job, const struct ticket *ticket)
@@ -147,6 +147,13 @@ struct call *execute_prepare_call(penna_plan *plan, struct job *job, const struc
     return call;
 }
 
+void execute_aim_at_workspace(struct call *call, const struct ticket *ticket)
+{
+    call->reachable = true;
+    for (int field = 0; field < call->fields; field++)
+        call->targets[field] = ticket->workspace_address + ((uintptr_t)call->out[field] - (uintptr_t)ticket->workspace);
+}
+
 penna_status execute_job(penna_plan *plan, struct job *job, void *stream)
 {
     struct queue *queue = &plan->object.context->queue;
@@ -154,19 +161,6 @@ penna_status execute_job(penna_plan *plan, struct job *job, void *stream)
     queue_push(queue, job, stream, false);
     queue_wait(queue, job);
     return pgas_error_take(&job->error);
-}
-
-penna_status execute_conclude(penna_plan *plan, const struct ticket *ticket, penna_status status)
-{
-    penna_context *context = plan->object.context;
-
-    if (ticket && ticket->refusal != PENNA_OK) {
-        pgas_describe("%s", ticket->why.message);
-        pgas_error_keep(&context->refused, ticket->refusal);
-        return ticket->refusal;
-    }
-    pgas_error_keep(&context->failed, status);
-    return status;
 }
 
 penna_status execute_exchange(penna_plan *plan, const struct plan_kind *kind, const struct arguments *arguments,
@@ -188,13 +182,13 @@ penna_status execute_exchange(penna_plan *plan, const struct plan_kind *kind, co
     }
     if (overlaps) {
         /* Nobody will finish a refusal, so it stays on the caller's stream, which it does not hold up. */
-        plan->in_flight = ticket.refusal == PENNA_OK ? job : NULL;
+        plan->in_flight = ticket.fields > 0 ? job : NULL;
         queue_push(&plan->object.context->queue, job, arguments->stream, plan->in_flight);
     } else {
         status = execute_job(plan, job, arguments->stream);
     }
     plan->route = job->exchange.route;
-    return execute_conclude(plan, &ticket, status);
+    return context_conclude(plan->object.context, &ticket.refusal, status);
 }
 
 penna_status execute_finish(penna_plan *plan, const struct plan_kind *kind, void *stream)
@@ -215,5 +209,5 @@ penna_status execute_finish(penna_plan *plan, const struct plan_kind *kind, void
     queue_wait(&context->queue, job);
     plan->route = job->exchange.route;
     pgas_error_keep(&job->error, team->space->follow(stream, job->ended));
-    return execute_conclude(plan, NULL, pgas_error_take(&job->error));
+    return context_conclude(context, NULL, pgas_error_take(&job->error));
 }

@@ -88,7 +88,7 @@ static penna_status transpose(penna_plan *plan, struct arguments *arguments, boo
 
 penna_status penna_transpose(penna_plan *plan, int fields, void *const in[], void *const out[], penna_stream stream)
 {
-    struct arguments arguments = {__func__, fields, {"in", in, 0}, {"out", out, 0}, false, stream};
+    struct arguments arguments = arguments_of(__func__, fields, in, out, stream);
 
     return transpose(plan, &arguments, false);
 }
@@ -96,7 +96,7 @@ penna_status penna_transpose(penna_plan *plan, int fields, void *const in[], voi
 penna_status penna_transpose_start(penna_plan *plan, int fields, void *const in[], void *const out[],
                                    penna_stream stream)
 {
-    struct arguments arguments = {__func__, fields, {"in", in, 0}, {"out", out, 0}, false, stream};
+    struct arguments arguments = arguments_of(__func__, fields, in, out, stream);
 
     return transpose(plan, &arguments, true);
 }

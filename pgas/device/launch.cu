@@ -1,6 +1,7 @@
 #include "pgas/device/launch.h"
 
 #include "pgas/device/launch.cuh"
+#include "pgas/device/reduce.cuh"
 #include "pgas/device/rma.cuh"
 
 #include <algorithm>
@@ -28,11 +29,16 @@ __global__ void wait_kernel(const __grid_constant__ pgas_view view, uint64_t *fl
     pgas::wait(view, flag, value, rank);
 }
 
+__global__ void reduce_kernel(const __grid_constant__ pgas_view view, const __grid_constant__ pgas_reduction reduction)
+{
+    pgas::reduce_block(view, reduction);
+}
+
 } // namespace
 
 cudaError_t pgas_kernels_load(void)
 {
-    return pgas::load(put_kernel, signal_kernel, wait_kernel);
+    return pgas::load(put_kernel, signal_kernel, wait_kernel, reduce_kernel);
 }
 
 cudaError_t pgas_launch_put(const pgas_view *view, int slot, pgas_address target, const void *source,
@@ -54,4 +60,9 @@ cudaError_t pgas_launch_wait(const pgas_view *view, uint64_t *flag, uint64_t val
                              cudaStream_t stream)
 {
     return pgas::launch(wait_kernel, 1, 1, 0, stream, *view, flag, value, rank);
+}
+
+cudaError_t pgas_launch_reduce(const pgas_view *view, const pgas_reduction *reduction, cudaStream_t stream)
+{
+    return pgas::launch(reduce_kernel, 1, reduction->count > 256 ? 512 : 64, 0, stream, *view, *reduction);
 }

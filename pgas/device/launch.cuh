@@ -10,12 +10,12 @@ namespace pgas
 
 /** Unlike the chevrons, returns the error of this launch alone. */
 template <typename... Parameters, typename... Arguments>
-cudaError_t launch(void (*kernel)(Parameters...), unsigned blocks, unsigned threads, size_t shared_bytes,
+cudaError_t launch(void (*kernel)(Parameters...), dim3 blocks, unsigned threads, size_t shared_bytes,
                    cudaStream_t stream, const Arguments &...arguments)
 {
     cudaLaunchConfig_t config = {};
 
-    config.gridDim = dim3(blocks);
+    config.gridDim = blocks;
     config.blockDim = dim3(threads);
     config.dynamicSmemBytes = shared_bytes;
     config.stream = stream;

@@ -1,8 +1,8 @@
-/* Puts, signals and waits on a stream, as small kernels. Each returns a cudaError_t. */
+/* Puts, signals, waits and reductions on a stream, as small kernels. Each returns a cudaError_t. */
 #ifndef PGAS_DEVICE_LAUNCH_H
 #define PGAS_DEVICE_LAUNCH_H
 
-#include "pgas/device/view.h"
+#include "pgas/device/reduction.h"
 
 #include <cuda_runtime_api.h>
 
@@ -19,6 +19,7 @@ cudaError_t pgas_launch_signal(const struct pgas_view *view, int slot, pgas_addr
                                cudaStream_t stream);
 cudaError_t pgas_launch_wait(const struct pgas_view *view, uint64_t *flag, uint64_t value, int rank,
                              cudaStream_t stream);
+cudaError_t pgas_launch_reduce(const struct pgas_view *view, const struct pgas_reduction *reduction, cudaStream_t stream);
 
 #ifdef __cplusplus
 }

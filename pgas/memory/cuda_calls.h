@@ -22,7 +22,7 @@
     ROW(cuPointerGetAttributes)
 
 struct pgas_driver {
-#define PGAS_DRIVER_MEMBER(name) __typeof__(name) *(name);
+#define PGAS_DRIVER_MEMBER(name) __typeof__(name) *name; // NOLINT(bugprone-macro-parentheses)
     PGAS_DRIVER_CALLS(PGAS_DRIVER_MEMBER)
 };
 

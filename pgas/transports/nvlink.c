@@ -144,6 +144,11 @@ static penna_status nvlink_wait(struct pgas_group *group, const struct pgas_view
     return pgas_cuda(pgas_launch_wait(view, flag, value, rank, stream), "launching a wait");
 }
 
+static penna_status nvlink_reduce(const struct pgas_view *view, const struct pgas_reduction *reduction, void *stream)
+{
+    return pgas_cuda(pgas_launch_reduce(view, reduction, stream), "launching a reduction");
+}
+
 const struct pgas_transport pgas_transport_nvlink = {
     .name = "nvlink",
     .space = &pgas_space_cuda,
@@ -158,4 +163,5 @@ const struct pgas_transport pgas_transport_nvlink = {
     .put = nvlink_put,
     .signal = nvlink_signal,
     .wait = nvlink_wait,
+    .reduce = nvlink_reduce,
 };

@@ -3,7 +3,7 @@
 #define PGAS_TRANSPORTS_TRANSPORT_H
 
 #include "pgas/base/group.h"
-#include "pgas/device/view.h"
+#include "pgas/device/reduction.h"
 #include "pgas/memory/space.h"
 
 /** What a peer needs to map an array that the solver allocated. All zero if it cannot be mapped. */
@@ -40,6 +40,8 @@ struct pgas_transport {
                            void *stream);
     penna_status (*wait)(struct pgas_group *group, const struct pgas_view *view, uint64_t *flag, uint64_t value,
                          int rank, void *stream);
+    /** A whole reduction as one kernel. NULL if the space has none. */
+    penna_status (*reduce)(const struct pgas_view *view, const struct pgas_reduction *reduction, void *stream);
 };
 
 extern const struct pgas_transport pgas_transport_shm;

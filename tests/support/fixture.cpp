@@ -238,6 +238,24 @@ penna_fft_options Fixture::fft_options(int fields)
     return options;
 }
 
+penna_halo_options Fixture::halo_options(int fields)
+{
+    auto options = sized<penna_halo_options>();
+
+    options.backend = GetParam().backend.c_str();
+    options.fields = fields;
+    std::fill_n(options.periodic, 3, 1);
+    return options;
+}
+
+penna_plan *Fixture::halo(const penna_layout *layout, penna_type type, const penna_halo_options &options)
+{
+    penna_plan *made = nullptr;
+
+    OK(penna_plan_halo(layout, type, &options, &made));
+    return made;
+}
+
 penna_context_info Fixture::context_info() const
 {
     auto info = sized<penna_context_info>();

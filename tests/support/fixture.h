@@ -6,6 +6,7 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -126,6 +127,9 @@ public:
     static penna_plan *transpose(const penna_layout *from, const penna_layout *to, penna_type type,
                                  penna_plan_options options = plan_options());
     static penna_fft_options fft_options(int fields = 1);
+    /** Periodic along every axis. */
+    static penna_halo_options halo_options(int fields = 1);
+    static penna_plan *halo(const penna_layout *layout, penna_type type, const penna_halo_options &options);
     penna_context_info context_info() const;
 
     /** Makes one rank late, a different one from turn to turn. */
@@ -134,6 +138,13 @@ public:
 
 penna_layout_info info_of(const penna_layout *layout, int rank = PENNA_THIS_RANK);
 penna_plan_info info_of(const penna_plan *plan);
+
+/** Does @p work so many @p times, calling @p before ahead of each. With a backend that only enqueues, it
+ *  is captured once as a graph and replayed. */
+void replay(penna_stream stream, int times, const std::function<void(int)> &before, const std::function<void()> &work);
+
+/** Copies within a memory space, in the order of @p stream. */
+void copy_on(penna_stream stream, void *to, const void *from, size_t bytes);
 
 /** The number of seeded cases in a random test: @p usual, or TEST_CASES. */
 int case_count(int usual);

@@ -33,6 +33,11 @@ private:
 /** Any order, and often halos and padding, which differs between ranks. */
 penna_layout_options random_layout_options(Dice &dice, int rank, int widest_halo = 2);
 
+inline penna_layout_options with_halo(Index width)
+{
+    return {sizeof(penna_layout_options), {}, 0, {width[0], width[1], width[2]}, {width[0], width[1], width[2]}, {}};
+}
+
 /** Pencils on any process grid, with even or given splits, or bricks. Some ranks may own nothing. */
 penna_layout *random_layout(const Fixture &fixture, Dice &dice, Index dims, const penna_layout_options &options);
 

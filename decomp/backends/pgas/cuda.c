@@ -4,6 +4,7 @@
 #include "decomp/copy/cuda.h"
 #include "pgas/memory/cuda_calls.h"
 
+#include <stdio.h> //K
 #include <stdlib.h>
 #include <string.h>
 
@@ -34,6 +35,7 @@ static penna_status make_state(struct exchange *exchange, struct runner *runner)
         return status;
     struct kernel_state *state = memory;
     runner->launch.state = state;
+    exchange->spoiled = &state->spoiled;
     runner->launch.channels = (struct channel *)(state + 1);
     status = team->space->transfer(&team->device, state, NULL, sizeof *state);
     if (status != PENNA_OK)
@@ -54,7 +56,7 @@ static penna_status make_launch(struct exchange *exchange, struct runner *runner
     const penna_status status =
         pgas_cuda(exchange_kernel_load(runner->crews, runner->permutes, &blocks), "loading the exchange kernel");
     runner->launch = (struct exchange_launch){
-        .view = team->view,
+        .flags = knob("K_FLAGS", 0), //K
         .sections = tiled->memory,
         .direct = tiled->sections[0],
         .refusal = exchange->platform->refusal,
@@ -95,6 +97,7 @@ static penna_status cuda_begin(struct exchange *exchange)
     const struct tile_list *tiled = runner->schedule.copies.compiled;
     int64_t tiles = tiled->sections[0].tiles;
 
+    arguments->view = exchange->platform->team.view;
     arguments->fields = call->fields;
     arguments->arrival = schedule_arrival(exchange);
     arguments->staging = call->staging;
@@ -109,7 +112,10 @@ static penna_status cuda_begin(struct exchange *exchange)
         tiles = max64(tiles, tiled->sections[step_count(arguments->rounds) - 1].tiles);
     tiles = max64(1, tiles * call->fields);
     if (!runner->split || arguments->arrival != ARRIVE_DIRECT)
-        return launch(runner, PART_GREET | PART_MOVE, min64(tiles, arguments->resident), runner->crews, call->stream);
+    {
+        const int64_t blocks = min64(tiles, min64(arguments->resident, call->overlaps ? 33 : 9999));
+        return launch(runner, PART_GREET | PART_MOVE, blocks, (int)min64(runner->crews, divide_up(tiles, blocks)), call->stream);
+    }
 
     const penna_status status = launch(runner, PART_GREET, 1, 1, call->stream);
     if (status != PENNA_OK)
@@ -130,6 +136,7 @@ static void cuda_release(struct exchange *exchange)
 
     if (!runner)
         return;
+    if ((runner->launch.flags & 2) && exchange->platform->group.rank == 0) { struct kernel_state s; cudaMemcpy(&s, runner->launch.state, sizeof s, cudaMemcpyDefault); for (int i = 1; i < 8 && s.epoch; i++) printf(" %.2f", 1e-3 * (double)(int64_t)(s.marks[i] - s.marks[i - 1]) / (double)s.epoch); printf("\n"); } //K
     pgas_space_cuda.release(PGAS_IN_SPACE, runner->launch.state);
     schedule_release(&runner->schedule, exchange);
     free(runner);

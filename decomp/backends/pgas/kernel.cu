@@ -7,6 +7,8 @@
 #include "pgas/device/launch.cuh"
 #include "pgas/device/rma.cuh"
 
+#define MARKL(i) if ((launch.flags & 2) && threadIdx.x == 0) atomicAdd((unsigned long long *)&launch.state->marks[i], (unsigned long long)cuda::ptx::get_sreg_globaltimer()) //K
+#define MARK(i) if (blockIdx.x == 0) MARKL(i) //K
 namespace
 {
 
@@ -51,8 +53,9 @@ struct exchange {
             const channel &peer = launch.channels[link];
             const bool staged = arrives_staged(launch.arrival, link == launch.self);
 
-            pgas::signal(&peer.outbox->ready,
-                         announce(&peer, epoch, launch.fields, staged, launch.targets, launch.staging_address));
+            const uint64_t ready = announce(&peer, epoch, launch.fields, staged, launch.targets, launch.staging_address);
+            if (launch.flags & 1) { __threadfence(); pgas::word(peer.outbox->ready).store(ready, cuda::memory_order_relaxed); } else //K
+            pgas::signal(&peer.outbox->ready, ready);
         }
     }
 
@@ -97,14 +100,14 @@ struct exchange {
     }
 
     /** Whether this block is the last of @p blocks to take a step. If so, its signals follow the stores
-     *  and loads of them all. */
+     *  and loads of them all, system-wide: a release covers whatever its thread has synchronised with. */
     __device__ bool is_last(int step, unsigned blocks) const
     {
         bool last = false;
 
         __syncthreads();
         if (threadIdx.x == 0) {
-            cuda::atomic_ref<uint32_t, cuda::thread_scope_system> arrivals(launch.state->arrivals[step]);
+            cuda::atomic_ref<uint32_t, cuda::thread_scope_device> arrivals(launch.state->arrivals[step]);
 
             last = arrivals.fetch_add(1, cuda::memory_order_acq_rel) == blocks - 1;
             if (last)
@@ -156,8 +159,11 @@ struct exchange {
                 return false;
             if (!unpacks || !(heard & REFUSED))
                 copy(index == 0 ? launch.direct : launch.sections[index], step.role, blocks);
+            MARK(4);
             if (step.signal != 0 && is_last(index, blocks)) {
+                MARKL(5);
                 signal_all(unpacks ? &mailbox::freed : &mailbox::filled, step.signal);
+                MARKL(6);
                 if (rounds == 0)
                     return true;
             }
@@ -179,27 +185,35 @@ __global__ void __launch_bounds__(MOST_CREWS *CREW_THREADS, 1)
     exchange_kernel(const __grid_constant__ exchange_launch launch)
 {
     __shared__ unsigned news;
+    MARK(0);
     const exchange call = {launch, launch.state->epoch + 1, &news};
 
     if (threadIdx.x == 0)
         news = 0;
+    if (threadIdx.x == 0 && blockIdx.x == 0)
+        launch.state->spoiled = 1;
     if (__syncthreads_or(threadIdx.x == 0 && pgas::failed(launch.view)))
         return;
+    MARK(1);
     if ((launch.parts & PART_GREET) && blockIdx.x == 0)
         call.post_ready();
+    MARK(2);
 
     if (launch.fields > 0) {
         const unsigned heard = launch.parts & PART_GREET ? call.await_ready() : launch.state->greeting;
         const bool staged = (heard & STAGED) || launch.arrival != ARRIVE_DIRECT;
 
+        MARK(3);
         if (!(launch.parts & PART_MOVE) && threadIdx.x == 0)
             launch.state->greeting = heard;
         if ((heard & FAILED) || !(launch.parts & PART_MOVE))
             return;
         if (!(heard & REFUSED ? call.give_up() : call.take_steps(staged ? launch.rounds : 0)))
             return;
-        call.await_filled(COUNT_ALL, heard & REFUSED);
+        if ((call.await_filled(COUNT_ALL, heard & REFUSED) & (FAILED | REFUSED)) == 0 && threadIdx.x == 0)
+            launch.state->spoiled = 0;
     }
+    MARKL(7);
     if (threadIdx.x == 0)
         launch.state->epoch = call.epoch;
 }

@@ -14,6 +14,8 @@ enum { MOST_CREWS = 4 };
 struct kernel_state {
     uint64_t epoch;                         /* of the last call that is over */
     uint64_t greeting; /* what a launch that only greets has heard, for the one that moves */
+    uint64_t spoiled; /* see struct exchange */
+    uint64_t marks[8]; //K
     uint32_t arrivals[2 + 2 * MOST_ROUNDS]; /* blocks that have taken each step */
 };
 
@@ -31,6 +33,7 @@ struct exchange_launch {
     int self;
     int rounds;
     unsigned resident; /* blocks that are sure to run together, as a ring needs */
+    int flags; //K
     int parts;
 
     int fields;

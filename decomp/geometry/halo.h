@@ -1,0 +1,22 @@
+/* The boxes of a halo update, and of its reverse. */
+#ifndef DECOMP_GEOMETRY_HALO_H
+#define DECOMP_GEOMETRY_HALO_H
+
+#include "decomp/geometry/traffic.h"
+
+struct halo {
+    const struct layout *layout;
+    int64_t low[3]; /* widths */
+    int64_t high[3];
+    bool periodic[3];
+    bool faces_only;
+};
+
+/** From the owners' interiors to the halos. No two moves write the same cell. */
+penna_status traffic_of_halo(const struct halo *halo, int rank, struct traffic *traffic);
+
+/** From the halos to a buffer on each owner. Its moves are the twins of the update's, link by link and in
+ *  the same order, and a rank receives them one after another with no gaps. */
+penna_status traffic_of_halo_return(const struct halo *halo, int rank, struct traffic *traffic);
+
+#endif

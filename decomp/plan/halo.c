@@ -1,0 +1,203 @@
+#include "decomp/geometry/halo.h"
+#include "decomp/plan/execute.h"
+#include "decomp/plan/patches.h"
+
+/* Each image of the array that a halo reaches is a box at least, so planning takes time in proportion. */
+enum { MOST_IMAGES = 1 << 18 };
+enum { UPDATE, RETURN };
+
+/** Accumulation is an exchange into a buffer in the workspace, and then local sums. */
+struct halo_plan {
+    penna_plan plan;
+    int64_t bytes;
+    int64_t buffer_bytes; /* for each field */
+    struct patches patches;
+};
+
+static void release_halo(penna_plan *plan)
+{
+    patches_release(&((struct halo_plan *)plan)->patches, plan->object.context->platform.team.space);
+}
+
+static const struct plan_kind halo_kind = {.name = "halos", .size = sizeof(struct halo_plan), .release = release_halo};
+
+static penna_status read_widths(const char *side, const int64_t given[3], const int64_t halo[3], int sides,
+                                int64_t widths[3])
+{
+    for (int axis = 0; axis < 3; axis++) {
+        if (given[axis] < 0 || given[axis] > halo[axis])
+            return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "width_%s[%d] is %lld, and the layout's halo_%s[%d] is %lld", side,
+                             axis, (long long)given[axis], side, axis, (long long)halo[axis]);
+        widths[axis] = given[axis] ? given[axis] : halo[axis];
+        if (!(sides >> 2 * axis & 1))
+            widths[axis] = 0;
+    }
+    return PENNA_OK;
+}
+
+static penna_status read_halo(const penna_halo_options *options, struct halo *halo, struct pgas_facts *facts)
+{
+    const int all_sides = 2 * PENNA_Z_HIGH - 1;
+    const int sides = options->sides ? options->sides : all_sides;
+    penna_status status = require_range(PENNA_OK, "stencil", options->stencil, PENNA_HALO_BOX, PENNA_HALO_STAR);
+    double images = 1;
+
+    status = require_range(status, "sides", options->sides, 0, all_sides);
+    status = require_range(status, "reserved", options->reserved, 0, 0);
+    if (status == PENNA_OK)
+        status = read_widths("low", options->width_low, halo->layout->halo_low, sides, halo->low);
+    if (status == PENNA_OK)
+        status = read_widths("high", options->width_high, halo->layout->halo_high, sides >> 1, halo->high);
+    halo->faces_only = options->stencil == PENNA_HALO_STAR;
+    for (int axis = 0; axis < 3; axis++) {
+        const int64_t length = halo->layout->tiling.dims[axis];
+
+        halo->periodic[axis] = options->periodic[axis] != 0;
+        if (halo->periodic[axis])
+            images *= (double)(1 + divide_up(halo->low[axis], length) + divide_up(halo->high[axis], length));
+    }
+    pgas_facts_add(facts, "periodic", "(%d, %d, %d)", halo->periodic[0], halo->periodic[1], halo->periodic[2]);
+    pgas_facts_add(facts, "stencil", "%d", options->stencil);
+    pgas_facts_add(facts, "sides", "%d", sides);
+    facts_add_triple(facts, "width_low", halo->low);
+    facts_add_triple(facts, "width_high", halo->high);
+    if (status == PENNA_OK && images > MOST_IMAGES)
+        return PGAS_FAIL(PENNA_UNSUPPORTED, "the widths reach %.0f periodic images of the array, and the most is %d",
+                         images, MOST_IMAGES);
+    return status;
+}
+
+static penna_status plan_accumulation(struct halo_plan *made, const struct halo *halo, enum pgas_number number)
+{
+    const struct exchange *update = &made->plan.jobs[UPDATE]->exchange;
+    struct exchange *returned = NULL;
+    penna_status status = plan_add_exchange(&made->plan, update->element, &returned);
+    int64_t cells = 0;
+
+    if (status == PENNA_OK)
+        status = traffic_of_halo_return(halo, update->platform->group.rank, &returned->traffic);
+    if (status != PENNA_OK)
+        return status;
+    returned->always_reachable = true;
+    for (int i = 0; i < returned->traffic.count; i++)
+        cells += returned->traffic.links[i].receives.cells;
+    made->buffer_bytes = round_up(cells * (int64_t)update->element, PGAS_ALIGNMENT);
+    made->plan.own_bytes = made->buffer_bytes * made->plan.fields;
+    return patches_create(&made->patches, update, returned, halo->layout, number);
+}
+
+/** Local. */
+static penna_status list_boxes(struct halo_plan *made, const struct halo *halo, penna_type type)
+{
+    const int rank = made->plan.object.context->platform.group.rank;
+    enum pgas_number number = PGAS_DOUBLE;
+    struct exchange *update = NULL;
+    penna_status status = plan_array_bytes(halo->layout, rank, penna_type_size(type), &made->bytes);
+
+    if (status == PENNA_OK)
+        status = plan_add_exchange(&made->plan, penna_type_size(type), &update);
+    if (status == PENNA_OK)
+        status = traffic_of_halo(halo, rank, &update->traffic);
+    return status == PENNA_OK && numbers_in(type, &number) > 0 ? plan_accumulation(made, halo, number) : status;
+}
+
+penna_status penna_plan_halo(const penna_layout *layout, penna_type type, const penna_halo_options *options,
+                             penna_plan **plan)
+{
+    penna_halo_options known;
+    struct pgas_facts facts;
+    penna_plan *made = NULL;
+
+    if (plan)
+        *plan = NULL;
+    if (!layout)
+        return require(layout, "layout");
+
+    penna_context *context = layout->object.context;
+    penna_status status = OPTIONS_READ(penna_halo_options, options, &known);
+    struct plan_request request = {type, known.backend, known.fields, known.borrow_workspace != 0};
+    struct halo halo = {.layout = &layout->layout};
+
+    pgas_facts_begin(&facts, __func__);
+    if (status == PENNA_OK)
+        status = require(plan, "plan");
+    if (status == PENNA_OK)
+        status = plan_take_layout(layout, "layout", context, &facts);
+    if (status == PENNA_OK)
+        status = read_halo(&known, &halo, &facts);
+    status = plan_begin(context, &halo_kind, &request, status, &facts, &made);
+    if (status == PENNA_OK)
+        status = list_boxes((struct halo_plan *)made, &halo, type);
+    return plan_end(made, &request, context_agree(context, status, &facts), plan);
+}
+
+static struct arguments halo_arguments(const char *call, const penna_plan *plan, int fields, void *const arrays[],
+                                       void *stream)
+{
+    const int64_t bytes = plan && plan->kind == &halo_kind ? ((const struct halo_plan *)plan)->bytes : 0;
+
+    return (struct arguments){.call = call, .fields = fields, .out = {"arrays", arrays, bytes}, .stream = stream};
+}
+
+penna_status penna_halo(penna_plan *plan, int fields, void *const arrays[], penna_stream stream)
+{
+    const struct arguments arguments = halo_arguments(__func__, plan, fields, arrays, stream);
+
+    return execute_exchange(plan, &halo_kind, &arguments, false);
+}
+
+penna_status penna_halo_start(penna_plan *plan, int fields, void *const arrays[], penna_stream stream)
+{
+    const struct arguments arguments = halo_arguments(__func__, plan, fields, arrays, stream);
+
+    return execute_exchange(plan, &halo_kind, &arguments, true);
+}
+
+penna_status penna_halo_finish(penna_plan *plan, penna_stream stream)
+{
+    return execute_finish(plan, &halo_kind, stream);
+}
+
+static penna_status accumulate(struct halo_plan *halo, const struct arguments *arguments, const struct ticket *ticket)
+{
+    penna_context *context = halo->plan.object.context;
+    struct job *job = halo->plan.jobs[RETURN];
+    struct call *call = execute_prepare_call(&halo->plan, job, ticket);
+    struct sums_run run = {
+        .table = halo->patches.table,
+        .spoiled = job->exchange.spoiled,
+        .buffer = ticket->workspace,
+        .field_bytes = halo->buffer_bytes,
+        .fields = ticket->fields,
+    };
+
+    for (int field = 0; field < ticket->fields; field++) {
+        call->in[field] = run.arrays[field] = operand_array(&arguments->out, field);
+        call->out[field] = ticket->workspace ? ticket->workspace + field * halo->buffer_bytes : NULL;
+    }
+    execute_aim_at_workspace(call, ticket);
+
+    penna_status status = execute_job(&halo->plan, job, arguments->stream);
+    halo->plan.route = job->exchange.route;
+    if (status != PENNA_OK || ticket->fields == 0 || run.table.numbers == 0)
+        return status;
+    status = context->platform.copy->add(&run, arguments->stream);
+    return status == PENNA_OK ? queue_leave(&context->queue, arguments->stream) : status;
+}
+
+penna_status penna_halo_accumulate(penna_plan *plan, int fields, void *const arrays[], penna_stream stream)
+{
+    struct arguments arguments = halo_arguments(__func__, plan, fields, arrays, stream);
+    struct halo_plan *halo = (struct halo_plan *)plan;
+    struct ticket ticket;
+
+    if (plan && plan->kind == &halo_kind && plan->job_count <= RETURN)
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s: the plan's type is PENNA_BYTES(n), which has no arithmetic", __func__);
+    if (plan && plan->kind == &halo_kind)
+        arguments.alignment = pgas_number_bytes(halo->patches.table.number);
+
+    const penna_status status = execute_admit(plan, &halo_kind, &arguments, &ticket);
+    if (status != PENNA_OK || !plan)
+        return status;
+    return context_conclude(plan->object.context, &ticket.refusal, accumulate(halo, &arguments, &ticket));
+}

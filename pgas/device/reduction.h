@@ -1,0 +1,75 @@
+/* A reduction over all ranks, as both the host and the kernel carry it out.
+ *
+ * Ranks pair off by recursive doubling. Where their number is no power of two, each extra one first hands
+ * its values to a partner, and gets the result back at the end. Both of a pair combine in the order of
+ * rank, so all end with the same bits. Long arrays go chunk by chunk, each with an epoch of its own. */
+#ifndef PGAS_DEVICE_REDUCTION_H
+#define PGAS_DEVICE_REDUCTION_H
+
+#include "pgas/device/numbers.h"
+
+enum { PGAS_CHUNK_BYTES = 16 << 10, PGAS_MOST_STEPS = 33 };
+
+struct pgas_chunk {
+    uint64_t signature; /* of the call; 0 once any rank's has differed */
+    uint64_t unused;
+    uint64_t values[PGAS_CHUNK_BYTES / sizeof(uint64_t)];
+};
+
+/** Epochs alternate between the two. A peer can be one epoch ahead, but not two: it needs this rank's. */
+struct pgas_inbox {
+    struct pgas_chunk chunks[2];
+    uint64_t epoch;
+    uint64_t unused;
+};
+
+enum pgas_intake { PGAS_TAKE_NOTHING, PGAS_TAKE_FIRST, PGAS_TAKE_SECOND, PGAS_TAKE_RESULT };
+
+struct pgas_step {
+    int32_t rank;
+    int32_t inbox; /* the same on both sides */
+    bool sends;
+    uint8_t intake; /* how the peer's values are combined with this rank's */
+};
+
+struct pgas_reduction {
+    /* The same in every call. The ranks of a team that is wholly mapped are its slots. */
+    struct pgas_inbox *inboxes;
+    pgas_address address; /* of those */
+    uint64_t *epoch;      /* of the last chunk, in the memory space so that a replayed graph advances it */
+    int step_count;
+    struct pgas_step steps[PGAS_MOST_STEPS];
+
+    char *values;
+    int64_t count;
+    enum pgas_number number;
+    enum pgas_op op;
+    uint64_t signature; /* 0 to refuse the call */
+    uint64_t *report;   /* is set to `mismatch`, if it is 0, when the signatures differ */
+    uint64_t mismatch;
+};
+
+/** The bytes of values in the chunk after @p done bytes. */
+PGAS_ANYWHERE size_t pgas_chunk_bytes(const struct pgas_reduction *reduction, size_t done)
+{
+    const size_t left = (size_t)reduction->count * pgas_number_bytes(reduction->number) - done;
+
+    return left < PGAS_CHUNK_BYTES ? left : (size_t)PGAS_CHUNK_BYTES;
+}
+
+/** Takes in the number @p at bytes into a peer's chunk. */
+PGAS_ANYWHERE void pgas_take_in(const struct pgas_reduction *reduction, int intake, struct pgas_chunk *held,
+                                const struct pgas_chunk *arrived, size_t at)
+{
+    char *mine = (char *)held->values + at;
+    const char *theirs = (const char *)arrived->values + at;
+
+    if (intake == PGAS_TAKE_RESULT) /* the least of a number and itself is a copy of it */
+        pgas_combine(reduction->number, PGAS_MIN, mine, theirs, theirs);
+    else if (intake == PGAS_TAKE_FIRST)
+        pgas_combine(reduction->number, reduction->op, mine, theirs, mine);
+    else
+        pgas_combine(reduction->number, reduction->op, mine, mine, theirs);
+}
+
+#endif

@@ -1,0 +1,30 @@
+/* Reductions over all ranks of a team. pgas/device/reduction.h has the method. */
+#ifndef PGAS_RMA_REDUCE_H
+#define PGAS_RMA_REDUCE_H
+
+#include "pgas/device/reduction.h"
+#include "pgas/team.h"
+
+struct pgas_reducer {
+    struct pgas_team *team;
+    bool mapped;                     /* all ranks map each other; if not, chunks go by MPI */
+    struct pgas_reduction reduction; /* the caller sets the second half before each run */
+    struct pgas_chunk *chunks;       /* on the host: the one that is held, and one for MPI to fill */
+};
+
+/** Collective. Close the reducer even after a failure. Its heap memory goes with the team's. */
+penna_status pgas_reducer_open(struct pgas_reducer *reducer, struct pgas_team *team);
+
+/** Local. Takes a zeroed reducer too. */
+void pgas_reducer_close(struct pgas_reducer *reducer);
+
+/** Whether a run only enqueues work, and so can be captured in a graph. */
+static inline bool pgas_reducer_only_enqueues(const struct pgas_reducer *reducer)
+{
+    return reducer->mapped && reducer->team->transport->reduce;
+}
+
+/** Collective. Carries out the reducer's reduction, in the order of @p stream. */
+penna_status pgas_reducer_run(struct pgas_reducer *reducer, void *stream);
+
+#endif
