@@ -121,9 +121,9 @@ static const char *parse_option(const char *name, const char *value, struct argu
     for (size_t i = 0; i < sizeof options / sizeof *options; i++) {
         if (strcmp(name, options[i].name) != 0)
             continue;
-        *valid = options[i].choices
-                     ? parse_choice(value, options[i].choices, options[i].choice)
-                     : parse_numbers(value, options[i].numbers, options[i].count, 1 << 24) == options[i].count;
+        *valid = options[i].choices ? parse_choice(value, options[i].choices, options[i].choice)
+                                    : parse_numbers(value, options[i].numbers, options[i].count, 1 << 24) ==
+                                          options[i].count;
         return options[i].takes;
     }
     return NULL;

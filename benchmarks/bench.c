@@ -111,7 +111,8 @@ void bench_open(struct bench *bench)
             bench->machine = machines[i];
     if (bench->machine)
         options.memory = bench->machine->memory;
-    set_up(penna_context_create(MPI_COMM_WORLD, &options, &bench->context)); /* says why, if there is no GPU */
+    set_up(
+        penna_context_create(MPI_COMM_WORLD, &options, &bench->context)); /* says why, if there is no GPU */
     if (!bench->machine)
         bench_exit(EXIT_FAILED, "a rank has no GPU");
 }
@@ -126,7 +127,8 @@ void bench_make_grid(struct bench *bench, int default_type)
     };
 
     if (arguments->fields > PENNA_MAX_FIELDS)
-        bench_exit(EXIT_USAGE, "--fields is %lld, and takes at most %d", (long long)arguments->fields, PENNA_MAX_FIELDS);
+        bench_exit(EXIT_USAGE, "--fields is %lld, and takes at most %d", (long long)arguments->fields,
+                   PENNA_MAX_FIELDS);
     arguments->type = arguments->type < 0 ? default_type : arguments->type;
     bench->type = types[arguments->type];
     bench->element = penna_type_size(bench->type);

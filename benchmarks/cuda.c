@@ -43,4 +43,5 @@ static void cuda_wait(penna_stream stream)
     check(cudaStreamSynchronize(stream));
 }
 
-const struct machine machine_cuda = {"cuda", PENNA_MEMORY_CUDA, 256, cuda_open, cuda_allocate, cuda_release, cuda_copy, cuda_wait};
+const struct machine machine_cuda = {"cuda",        PENNA_MEMORY_CUDA, 256,       cuda_open,
+                                     cuda_allocate, cuda_release,      cuda_copy, cuda_wait};

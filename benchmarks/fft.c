@@ -27,9 +27,9 @@ struct round_trip {
 
 static void go(const struct round_trip *trip, bool backward)
 {
-    must((backward ? penna_fft_backward : penna_fft_forward)(trip->plan, trip->bench->fields,
-                                                             trip->stops[backward]->arrays,
-                                                             trip->stops[backward + 1]->arrays, trip->bench->stream));
+    must((backward ? penna_fft_backward
+                   : penna_fft_forward)(trip->plan, trip->bench->fields, trip->stops[backward]->arrays,
+                                        trip->stops[backward + 1]->arrays, trip->bench->stream));
 }
 
 static void run(void *trip)
@@ -66,15 +66,16 @@ static void check(struct round_trip *trip, struct result *result)
     go(trip, false);
     result->error = signal_error(bench, &trip->spectrum, 1, trip->stops[1]);
     go(trip, true);
-    result->verified =
-        signal_error(bench, &trip->signal, cells_of(bench), trip->stops[2]) < tolerance && result->error < tolerance;
+    result->verified = signal_error(bench, &trip->signal, cells_of(bench), trip->stops[2]) < tolerance &&
+                       result->error < tolerance;
 }
 
 static void time_it(struct round_trip *trip, struct result *result)
 {
     const struct bench *bench = trip->bench;
     const struct rival *const *rival = rivals;
-    struct runner runners[2] = {{.run = run, .reset = bench->arguments.in_place ? reset : NULL, .state = trip}};
+    struct runner runners[2] = {
+        {.run = run, .reset = bench->arguments.in_place ? reset : NULL, .state = trip}};
 
     while (*rival && (*rival)->memory != bench->machine->memory)
         rival++;

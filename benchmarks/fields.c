@@ -52,8 +52,8 @@ void fields_poison(const struct bench *bench, const struct fields *fields)
 
         bench->machine->copy(array, poison, first, bench->stream);
         for (size_t done = first; done < fields->bytes; done *= 2)
-            bench->machine->copy(array + done, array, done < fields->bytes - done ? done : fields->bytes - done,
-                                 bench->stream);
+            bench->machine->copy(array + done, array,
+                                 done < fields->bytes - done ? done : fields->bytes - done, bench->stream);
     }
     bench->machine->wait(bench->stream);
 }

@@ -29,7 +29,8 @@ static void run_copy(void *state)
 
 static bool is_filled(const struct update *update)
 {
-    return everywhere(fields_are_numbered(update->bench, &update->info, update->bench->arguments.width, &update->fields));
+    return everywhere(
+        fields_are_numbered(update->bench, &update->info, update->bench->arguments.width, &update->fields));
 }
 
 static bool fills(const struct update *update, const struct runner *runner)
@@ -43,14 +44,17 @@ static void time_it(struct update *update, struct result *result)
 {
     const struct bench *bench = update->bench;
     struct sendrecv peer;
-    struct runner runners[] = {
-        {.run = run_update, .state = update}, {.run = run_copy, .state = update}, {.run = sendrecv_run, .state = &peer}};
-    const bool has_peer = !bench->arguments.alone && sendrecv_open(&peer, bench, &update->info, &update->fields);
+    struct runner runners[] = {{.run = run_update, .state = update},
+                               {.run = run_copy, .state = update},
+                               {.run = sendrecv_run, .state = &peer}};
+    const bool has_peer =
+        !bench->arguments.alone && sendrecv_open(&peer, bench, &update->info, &update->fields);
 
     update->spare = bench->machine->allocate(2 * update->halo_bytes);
     if (!everywhere(update->spare))
         bench_exit(EXIT_FAILED, "out of %s memory for the plain copy", bench->machine->name);
-    fields_transfer(bench, update->spare, update->fields.arrays[0], update->halo_bytes / (size_t)bench->fields);
+    fields_transfer(bench, update->spare, update->fields.arrays[0],
+                    update->halo_bytes / (size_t)bench->fields);
     if (has_peer && !fills(update, &runners[2]))
         bench_exit(EXIT_WRONG, "MPI_Sendrecv gave a wrong answer");
 

@@ -28,4 +28,5 @@ static void host_wait(penna_stream stream)
     (void)stream;
 }
 
-const struct machine machine_host = {"host", PENNA_MEMORY_HOST, 128, host_open, host_allocate, free, host_copy, host_wait};
+const struct machine machine_host = {"host", PENNA_MEMORY_HOST, 128,      host_open, host_allocate,
+                                     free,   host_copy,         host_wait};

@@ -15,8 +15,10 @@ static void print_feature(const struct bench *bench, const penna_feature *featur
         printf("%-10s %-21s %-10s %s\n", feature->kind, feature->name, state, feature->detail);
         return;
     }
-    printf("{\"op\": \"info\", \"kind\": \"%s\", \"name\": \"%s\", \"available\": %s, \"chosen\": %s, \"detail\": ",
-           feature->kind, feature->name, feature->available ? "true" : "false", feature->chosen ? "true" : "false");
+    printf("{\"op\": \"info\", \"kind\": \"%s\", \"name\": \"%s\", \"available\": %s, \"chosen\": %s, "
+           "\"detail\": ",
+           feature->kind, feature->name, feature->available ? "true" : "false",
+           feature->chosen ? "true" : "false");
     print_json_string(feature->detail);
     printf("}\n");
 }

@@ -28,13 +28,15 @@ static void print_json(const struct bench *bench, const penna_plan_info *plan, c
     const struct arguments *arguments = &bench->arguments;
     const penna_grid_info *grid = &bench->grid_info;
 
-    printf("{\"op\": \"%s\", \"dims\": [%lld, %lld, %lld], \"ranks\": [%d, %d], \"type\": \"%s\", "
-           "\"backend\": \"%s\", \"memory\": \"%s\", \"layout\": \"%s\", \"arrays\": \"%s\", \"in_place\": %s, "
-           "\"fields\": %d, \"route\": \"%s\", \"workspace_bytes\": %lld, \"message_bytes\": %lld",
-           arguments->command, (long long)grid->dims[0], (long long)grid->dims[1], (long long)grid->dims[2],
-           grid->ranks[0], grid->ranks[1], type_names[arguments->type], plan->backend, bench->machine->name,
-           layout_names[arguments->layout], arrays_names[arguments->arrays], arguments->in_place ? "true" : "false",
-           bench->fields, route_names[plan->route], (long long)plan->workspace_bytes, (long long)plan->message_bytes);
+    printf(
+        "{\"op\": \"%s\", \"dims\": [%lld, %lld, %lld], \"ranks\": [%d, %d], \"type\": \"%s\", "
+        "\"backend\": \"%s\", \"memory\": \"%s\", \"layout\": \"%s\", \"arrays\": \"%s\", \"in_place\": %s, "
+        "\"fields\": %d, \"route\": \"%s\", \"workspace_bytes\": %lld, \"message_bytes\": %lld",
+        arguments->command, (long long)grid->dims[0], (long long)grid->dims[1], (long long)grid->dims[2],
+        grid->ranks[0], grid->ranks[1], type_names[arguments->type], plan->backend, bench->machine->name,
+        layout_names[arguments->layout], arrays_names[arguments->arrays],
+        arguments->in_place ? "true" : "false", bench->fields, route_names[plan->route],
+        (long long)plan->workspace_bytes, (long long)plan->message_bytes);
     print_json_number("width", (double)result->width);
     print_json_number("error", result->error);
     if (!result->verified) {
@@ -77,8 +79,8 @@ static void print_heading(const struct bench *bench, int64_t width)
            bench->fields == 1 ? "" : "s", arguments->in_place ? ", in place" : "");
     if (width > 0)
         printf(", width %lld", (long long)width);
-    printf("\n%-14s %-9s %-9s %13s %11s %16s   %s\n", "backend", "answer", "route", "workspace", "time", "rate",
-           "in the same run");
+    printf("\n%-14s %-9s %-9s %13s %11s %16s   %s\n", "backend", "answer", "route", "workspace", "time",
+           "rate", "in the same run");
 }
 
 static void print_row(const penna_plan_info *plan, const struct result *result)

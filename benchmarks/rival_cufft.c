@@ -40,7 +40,8 @@ static void fill_input(const struct undivided *fft, size_t bytes, bool single)
 
     fill_with_noise(noise, piece, single);
     for (size_t done = 0; done < bytes; done += piece)
-        fields_transfer(fft->bench, fft->arrays[0] + done, noise, bytes - done < piece ? bytes - done : piece);
+        fields_transfer(fft->bench, fft->arrays[0] + done, noise,
+                        bytes - done < piece ? bytes - done : piece);
     free(noise);
 }
 
@@ -90,4 +91,5 @@ static bool open_undivided(const struct bench *bench, struct runner *runner)
     return true;
 }
 
-const struct rival rival_cufft = {"undivided cuFFT", PENNA_MEMORY_CUDA, true, open_undivided, close_undivided};
+const struct rival rival_cufft = {"undivided cuFFT", PENNA_MEMORY_CUDA, true, open_undivided,
+                                  close_undivided};

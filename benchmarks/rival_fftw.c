@@ -84,7 +84,8 @@ static bool open_slabs(const struct bench *bench, struct runner *runner)
                                                         &unused[1], &unused[2], &unused[3]) *
                  (real ? 2 : 1) * bench->element;
     for (int i = 0; i < 3; i++)
-        fft->arrays[i] = i > 0 && bench->arguments.in_place ? fft->arrays[0] : machine_host.allocate(fft->bytes);
+        fft->arrays[i] =
+            i > 0 && bench->arguments.in_place ? fft->arrays[0] : machine_host.allocate(fft->bytes);
     if (everywhere(fft->arrays[0] && fft->arrays[1] && fft->arrays[2]))
         for (int i = 0; i < 2; i++)
             fft->plans[i] = plan(type, 3 - flat, n + flat, fft->arrays[i], fft->arrays[i + 1], i == 1);

@@ -19,7 +19,8 @@ static MPI_Datatype slab(const struct bench *bench, const penna_layout_info *inf
     }
     counts[axis] = (int)width;
     starts[axis] = (int)start;
-    MPI_Type_create_subarray(3, sizes, counts, starts, MPI_ORDER_FORTRAN, cells[bench->arguments.type], &type);
+    MPI_Type_create_subarray(3, sizes, counts, starts, MPI_ORDER_FORTRAN, cells[bench->arguments.type],
+                             &type);
     MPI_Type_commit(&type);
     return type;
 }
@@ -37,7 +38,8 @@ bool sendrecv_open(struct sendrecv *peer, const struct bench *bench, const penna
     *peer = (struct sendrecv){.bench = bench, .fields = fields};
     for (int axis = 0; axis < 3; axis++) {
         for (int high = 0; high < 2; high++) {
-            must(penna_grid_neighbour(bench->grid, PENNA_X, axis, 2 * high - 1, true, &peer->neighbours[axis][high]));
+            must(penna_grid_neighbour(bench->grid, PENNA_X, axis, 2 * high - 1, true,
+                                      &peer->neighbours[axis][high]));
             peer->edges[axis][high] = slab(bench, info, axis, high ? info->extent[axis] : width);
             peer->halos[axis][high] = slab(bench, info, axis, high ? info->extent[axis] + width : 0);
         }
@@ -52,9 +54,10 @@ void sendrecv_run(void *state)
     for (int field = 0; field < peer->bench->fields; field++)
         for (int axis = 0; axis < 3; axis++)
             for (int high = 0; high < 2; high++)
-                MPI_Sendrecv(peer->fields->arrays[field], 1, peer->edges[axis][high], peer->neighbours[axis][high], 0,
-                             peer->fields->arrays[field], 1, peer->halos[axis][!high], peer->neighbours[axis][!high], 0,
-                             MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+                MPI_Sendrecv(peer->fields->arrays[field], 1, peer->edges[axis][high],
+                             peer->neighbours[axis][high], 0, peer->fields->arrays[field], 1,
+                             peer->halos[axis][!high], peer->neighbours[axis][!high], 0, MPI_COMM_WORLD,
+                             MPI_STATUS_IGNORE);
 }
 
 void sendrecv_close(struct sendrecv *peer)

@@ -18,8 +18,10 @@ static double complex sample(int line, int64_t index, bool real)
     return CMPLX(noise(key), real ? 0 : noise(key + 1));
 }
 
-/** Replaces the @p count samples from @p start on with that part of the line's spectrum, by its definition. */
-static void sum_directly(double complex values[], int64_t start, int64_t count, int line, int64_t length, bool real)
+/** Replaces the @p count samples from @p start on with that part of the line's spectrum, by its definition.
+ */
+static void sum_directly(double complex values[], int64_t start, int64_t count, int line, int64_t length,
+                         bool real)
 {
     double complex *roots = must_allocate(2 * (size_t)length, sizeof *roots);
     double complex *samples = roots + length;
@@ -39,8 +41,9 @@ static void sum_directly(double complex values[], int64_t start, int64_t count, 
 struct signal signal_create(const struct bench *bench, const penna_layout_info *info, bool spectral)
 {
     const bool real = bench->type == PENNA_F32 || bench->type == PENNA_F64;
-    struct signal signal = {
-        .info = info, .real = real && !spectral, .single = bench->type == PENNA_F32 || bench->type == PENNA_C64};
+    struct signal signal = {.info = info,
+                            .real = real && !spectral,
+                            .single = bench->type == PENNA_F32 || bench->type == PENNA_C64};
 
     for (int line = 0; line < 3 * TERMS; line++) {
         const int axis = line % 3;
@@ -49,7 +52,8 @@ struct signal signal_create(const struct bench *bench, const penna_layout_info *
         for (int64_t i = 0; i < info->extent[axis]; i++)
             values[i] = sample(line, info->start[axis] + i, real);
         if (spectral)
-            sum_directly(values, info->start[axis], info->extent[axis], line, bench->grid_info.dims[axis], real);
+            sum_directly(values, info->start[axis], info->extent[axis], line, bench->grid_info.dims[axis],
+                         real);
         signal.lines[line / 3][axis] = values;
     }
     return signal;
@@ -68,7 +72,8 @@ static int parts_of(const struct signal *signal)
 
 size_t signal_bytes(const struct signal *signal)
 {
-    return (size_t)(signal->info->count * parts_of(signal)) * (signal->single ? sizeof(float) : sizeof(double));
+    return (size_t)(signal->info->count * parts_of(signal)) *
+           (signal->single ? sizeof(float) : sizeof(double));
 }
 
 static void evaluate(const struct signal *signal, const int64_t cell[3], int field, double parts[2])

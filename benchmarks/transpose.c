@@ -40,11 +40,13 @@ static void run_copies(void *state)
     const struct bench *bench = cycle->bench;
 
     for (int leg = 0; leg < LEGS; leg++) {
-        const int64_t cells = (cycle->infos[leg < 2 ? PENNA_X : PENNA_Z].count + cycle->infos[PENNA_Y].count) / 2;
+        const int64_t cells =
+            (cycle->infos[leg < 2 ? PENNA_X : PENNA_Z].count + cycle->infos[PENNA_Y].count) / 2;
 
         for (int field = 0; field < bench->fields; field++)
-            bench->machine->copy(cycle->buffers[1 - leg % 2].arrays[field], cycle->buffers[leg % 2].arrays[field],
-                                 (size_t)cells * bench->element, bench->stream);
+            bench->machine->copy(cycle->buffers[1 - leg % 2].arrays[field],
+                                 cycle->buffers[leg % 2].arrays[field], (size_t)cells * bench->element,
+                                 bench->stream);
     }
 }
 
@@ -78,7 +80,8 @@ static bool measure(struct cycle *cycle)
     result.verified = check_each_leg(cycle);
     if (result.verified) {
         race(bench, runners, bench->arguments.alone ? 1 : 2);
-        result.verified = everywhere(fields_are_numbered(bench, &cycle->infos[PENNA_X], 0, &cycle->buffers[0]));
+        result.verified =
+            everywhere(fields_are_numbered(bench, &cycle->infos[PENNA_X], 0, &cycle->buffers[0]));
     }
     result.seconds = runners[0].seconds;
     result.bytes = (double)(dims[0] * dims[1] * dims[2]) * (double)bench->element * bench->fields * LEGS;
@@ -92,8 +95,10 @@ static bool measure(struct cycle *cycle)
 
 bool bench_transpose(const struct bench *bench, const char *backend)
 {
-    const penna_plan_options options = {
-        .size = sizeof options, .backend = backend, .fields = bench->fields, .in_place = bench->arguments.in_place};
+    const penna_plan_options options = {.size = sizeof options,
+                                        .backend = backend,
+                                        .fields = bench->fields,
+                                        .in_place = bench->arguments.in_place};
     struct cycle cycle = {.bench = bench};
     penna_status status = PENNA_OK;
 
@@ -102,8 +107,8 @@ bool bench_transpose(const struct bench *bench, const char *backend)
         cycle.infos[axis] = bench_layout_info(cycle.pencils[axis]);
     }
     for (int leg = 0; leg < LEGS && status == PENNA_OK; leg++)
-        status = penna_plan_transpose(cycle.pencils[stops[leg]], cycle.pencils[stops[leg + 1]], bench->type, &options,
-                                      &cycle.plans[leg]);
+        status = penna_plan_transpose(cycle.pencils[stops[leg]], cycle.pencils[stops[leg + 1]], bench->type,
+                                      &options, &cycle.plans[leg]);
 
     const bool right = !planned(bench, backend, status) || measure(&cycle);
     for (int leg = 0; leg < LEGS; leg++)

@@ -13,8 +13,9 @@ struct feature_list {
     char details[MOST_FEATURES][PGAS_MESSAGE_BYTES];
 };
 
-__attribute__((format(printf, 6, 7))) static void add(struct feature_list *list, const char *kind, const char *name,
-                                                      bool available, bool chosen, const char *format, ...)
+__attribute__((format(printf, 6, 7))) static void add(struct feature_list *list, const char *kind,
+                                                      const char *name, bool available, bool chosen,
+                                                      const char *format, ...)
 {
     char *detail = list->details[list->count];
     va_list arguments;
@@ -30,7 +31,8 @@ static void add_memory(struct feature_list *list, const struct pgas_team *team)
 {
     for (const struct memory_row *row = memory_spaces; row < memory_spaces + MEMORY_SPACES; row++) {
         char found[PGAS_MESSAGE_BYTES] = "Penna was built without it";
-        const bool available = row->transport && row->transport->space->probe(found, sizeof found) == PENNA_OK;
+        const bool available =
+            row->transport && row->transport->space->probe(found, sizeof found) == PENNA_OK;
 
         add(list, "memory", row->name, available, row->transport == team->transport, "%s",
             row->transport && !available ? pgas_message() : found);
@@ -50,7 +52,8 @@ static void add_backends(struct feature_list *list, const struct platform *platf
         if (!backend_serves(*row, platform))
             continue;
         const bool everywhere = !(*row)->uses_heap || platform->team.node.slots == platform->group.size;
-        const bool first = !chosen && everywhere && backend_answers_to(*row, platform, platform->settings.backend);
+        const bool first =
+            !chosen && everywhere && backend_answers_to(*row, platform, platform->settings.backend);
 
         add(list, "backend", (*row)->name, true, first, "%s%s", (*row)->summary,
             everywhere ? "" : "; only for plans whose peers are all mapped");
@@ -68,15 +71,15 @@ static void add_engines(struct feature_list *list, const struct platform *platfo
     add(list, "fft", fft ? fft->name : "fftw", fft, true, "%s", fft ? version : pgas_message());
     for (const struct copy_engine *const *row = copy_engines; *row; row++)
         if ((*row)->space == platform->team.space)
-            add(list, "copy", (*row)->name, !(*row)->usable || (*row)->usable(), *row == platform->copy, "needs %s",
-                (*row)->needs);
+            add(list, "copy", (*row)->name, !(*row)->usable || (*row)->usable(), *row == platform->copy,
+                "needs %s", (*row)->needs);
 }
 
 static void add_settings(struct feature_list *list, const struct pgas_settings *settings)
 {
     for (int i = 0; i < PGAS_SETTING_COUNT; i++)
-        add(list, "setting", pgas_setting_list[i].name, true, settings->given[i], "%s (%s)", settings->texts[i],
-            pgas_setting_list[i].meaning);
+        add(list, "setting", pgas_setting_list[i].name, true, settings->given[i], "%s (%s)",
+            settings->texts[i], pgas_setting_list[i].meaning);
 }
 
 penna_status penna_context_feature(penna_context *context, int index, penna_feature *feature)

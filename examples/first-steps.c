@@ -35,7 +35,8 @@ int main(int argc, char **argv)
         ((double *)in)[i] = (double)(i % x.extent[0]);
     check(penna_transpose(x_to_y, 1, &in, &out, NULL));
     if (y.count > 0)
-        printf("this Y pencil starts at x = %lld, and holds %g there\n", (long long)y.start[0], *(double *)out);
+        printf("this Y pencil starts at x = %lld, and holds %g there\n", (long long)y.start[0],
+               *(double *)out);
 
     check(penna_context_destroy(context)); /* and everything that was made from it */
     return MPI_Finalize();

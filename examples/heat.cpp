@@ -1,4 +1,5 @@
-/* Diffusion in a periodic box of side 2 pi: du/dt = the Laplacian of u, by central differences and Euler steps.
+/* Diffusion in a periodic box of side 2 pi: du/dt = the Laplacian of u, by central differences and Euler
+ * steps.
  *
  * Each step starts the halo update, works on the cells that need no halo, finishes the update, and works on
  * the rest. On a GPU, a pair of steps is captured once as a CUDA graph and replayed.
@@ -69,7 +70,8 @@ struct Solver {
 
     ANYWHERE double mode(const int64_t cell[3]) const
     {
-        return sin(h * double(layout.start[0] + cell[0]) + 1) * sin(h * double(layout.start[1] + cell[1]) + 2) *
+        return sin(h * double(layout.start[0] + cell[0]) + 1) *
+               sin(h * double(layout.start[1] + cell[1]) + 2) *
                sin(h * double(layout.start[2] + cell[2]) + 3);
     }
 
@@ -80,7 +82,8 @@ struct Solver {
         const int64_t y = layout.stride[1];
         const int64_t z = layout.stride[2];
 
-        next[at] = u[at] + ratio * (u[at - 1] + u[at + 1] + u[at - y] + u[at + y] + u[at - z] + u[at + z] - 6 * u[at]);
+        next[at] = u[at] + ratio * (u[at - 1] + u[at + 1] + u[at - y] + u[at + y] + u[at - z] + u[at + z] -
+                                    6 * u[at]);
     }
 
     void start(double *u) const
@@ -136,7 +139,8 @@ struct Solver {
 int main(int argc, char **argv)
 {
     MPI_Init(&argc, &argv);
-    const Options options(argc, argv, {{"--n", "64"}, {"--steps", "400"}, {"--overlap", "yes"}, {"--memory", "auto"}});
+    const Options options(argc, argv,
+                          {{"--n", "64"}, {"--steps", "400"}, {"--overlap", "yes"}, {"--memory", "auto"}});
     const auto n = int64_t(options.number("--n", 8, 1 << 16, true));
     const auto steps = int64_t(options.number("--steps", 1, 1e9, true));
     const bool overlap = options.choice("--overlap", {"yes", "no"}) == "yes";
@@ -170,7 +174,8 @@ int main(int argc, char **argv)
         std::printf("%lld^3 on the %s, %lld steps to t = %.4g, %.1f us a step\n"
                     "the error is %.2g from exp(-3t) and %.2g from the scheme's own decay, %s\n",
                     static_cast<long long>(n), machine.gpu ? "GPU" : "CPU", static_cast<long long>(steps), t,
-                    1e6 * seconds / double(steps), from_analytic, from_scheme, right ? "as it should be" : "which is WRONG");
+                    1e6 * seconds / double(steps), from_analytic, from_scheme,
+                    right ? "as it should be" : "which is WRONG");
     check(penna_context_destroy(machine.context));
     MPI_Finalize();
     return right ? 0 : 1;

@@ -82,7 +82,8 @@ public:
         char range[80];
 
         std::snprintf(range, sizeof range, "%snumber from %g to %g", whole ? "whole " : "", least, most);
-        if (end == text || *end != '\0' || !(value >= least && value <= most) || (whole && value != std::floor(value)))
+        if (end == text || *end != '\0' || !(value >= least && value <= most) ||
+            (whole && value != std::floor(value)))
             quit(2, std::string(name) + " is \"" + text + "\", and must be a " + range);
         return value;
     }
@@ -123,7 +124,8 @@ public:
         MPI_Allreduce(MPI_IN_PLACE, &found, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
         gpu = found != 0 || memory == "cuda";
 
-        const penna_context_options options = {sizeof options, gpu ? PENNA_MEMORY_CUDA : PENNA_MEMORY_HOST, 0, 0, 0};
+        const penna_context_options options = {sizeof options, gpu ? PENNA_MEMORY_CUDA : PENNA_MEMORY_HOST, 0,
+                                               0, 0};
         if (penna_context_create(MPI_COMM_WORLD, &options, &context) != PENNA_OK)
             quit(1, penna_error_message());
     }

@@ -129,7 +129,8 @@ struct Solver {
 
             modes.wave(i, k);
             for (int c = 0; c < 3; c++)
-                product.of[c][i] = (v.of[(c + 2) % 3][i] * k[(c + 1) % 3] - v.of[(c + 1) % 3][i] * k[(c + 2) % 3]).times_i();
+                product.of[c][i] =
+                    (v.of[(c + 2) % 3][i] * k[(c + 1) % 3] - v.of[(c + 1) % 3][i] * k[(c + 2) % 3]).times_i();
         });
         transform(penna_fft_backward, v, velocity);
         transform(penna_fft_backward, product, vorticity);
@@ -137,7 +138,8 @@ struct Solver {
             const double a[] = {velocity.of[0][i], velocity.of[1][i], velocity.of[2][i]};
 
             for (int c = 0; c < 3; c++)
-                velocity.of[c][i] = a[(c + 1) % 3] * vorticity.of[(c + 2) % 3][i] - a[(c + 2) % 3] * vorticity.of[(c + 1) % 3][i];
+                velocity.of[c][i] = a[(c + 1) % 3] * vorticity.of[(c + 2) % 3][i] -
+                                    a[(c + 2) % 3] * vorticity.of[(c + 1) % 3][i];
         });
         transform(penna_fft_forward, velocity, product);
     }
@@ -156,7 +158,8 @@ struct Solver {
                 const double kept = modes.wave(i, k) ? scale : 0;
                 const double k2 = k[0] * k[0] + k[1] * k[1] + k[2] * k[2];
                 const Vector<Complex> &f = product;
-                const Complex along = (f.of[0][i] * k[0] + f.of[1][i] * k[1] + f.of[2][i] * k[2]) * (1 / fmax(k2, 1.0));
+                const Complex along =
+                    (f.of[0][i] * k[0] + f.of[1][i] * k[1] + f.of[2][i] * k[2]) * (1 / fmax(k2, 1.0));
 
                 for (int c = 0; c < 3; c++) {
                     const Complex slope = (f.of[c][i] - along * k[c]) * kept - v.of[c][i] * (viscosity * k2);
@@ -182,7 +185,8 @@ struct Solver {
 
             for (int64_t i = first; i < modes.count; i += partial_sums) {
                 modes.wave(i, k);
-                const double e = (k[0] > 0 ? 1 : 0.5) * (u.of[0][i].norm() + u.of[1][i].norm() + u.of[2][i].norm());
+                const double e =
+                    (k[0] > 0 ? 1 : 0.5) * (u.of[0][i].norm() + u.of[1][i].norm() + u.of[2][i].norm());
                 energy += e;
                 dissipation += 2 * viscosity * (k[0] * k[0] + k[1] * k[1] + k[2] * k[2]) * e;
             }
@@ -205,8 +209,9 @@ struct Solver {
 int main(int argc, char **argv)
 {
     MPI_Init(&argc, &argv);
-    const Options options(argc, argv,
-                          {{"--n", "64"}, {"--dt", "0.01"}, {"--until", "10"}, {"--every", "5"}, {"--memory", "auto"}});
+    const Options options(
+        argc, argv,
+        {{"--n", "64"}, {"--dt", "0.01"}, {"--until", "10"}, {"--every", "5"}, {"--memory", "auto"}});
     const auto n = int64_t(options.number("--n", 4, 1 << 16, true));
     const auto every = int64_t(options.number("--every", 1, 1e9, true));
     const double dt = options.number("--dt", 1e-9, 1e3);

@@ -11,8 +11,8 @@
  *  - *Set-up* calls are collective and wait for each other. They check that the ranks agree, and give
  *    every rank the same status and message. One that fails leaves nothing behind, and sets the handle
  *    that it would have made to NULL. Only a rank that passes no valid handle at all fails alone.
- *  - *Execution* calls (transposes, halo updates, FFTs, reductions) are collective, allocate nothing, and wait for
- *    no rank but those they trade cells with. See penna_context_synchronize() for how they fail.
+ *  - *Execution* calls (transposes, halo updates, FFTs, reductions) are collective, allocate nothing, and
+ * wait for no rank but those they trade cells with. See penna_context_synchronize() for how they fail.
  *  - *Queries* are local.
  *  - One thread at a time uses a context and what was made from it. MPI_THREAD_FUNNELED is enough.
  */
@@ -366,7 +366,14 @@ enum {
 };
 
 /** The sides of an array, to be combined with `|`. */
-enum { PENNA_X_LOW = 1, PENNA_X_HIGH = 2, PENNA_Y_LOW = 4, PENNA_Y_HIGH = 8, PENNA_Z_LOW = 16, PENNA_Z_HIGH = 32 };
+enum {
+    PENNA_X_LOW = 1,
+    PENNA_X_HIGH = 2,
+    PENNA_Y_LOW = 4,
+    PENNA_Y_HIGH = 8,
+    PENNA_Z_LOW = 16,
+    PENNA_Z_HIGH = 32
+};
 
 typedef struct {
     size_t size;
@@ -375,9 +382,9 @@ typedef struct {
     int32_t borrow_workspace; /**< likewise */
     int32_t periodic[3];      /**< nonzero: the axis wraps around. Beyond other edges, halos are left alone */
     int32_t stencil;          /**< PENNA_HALO_BOX or PENNA_HALO_STAR */
-    int32_t sides;            /**< those to fill; all by default. An edge or corner needs all that it touches */
-    int32_t reserved;         /**< must be 0 */
-    int64_t width_low[3];     /**< cells to fill, from the interior outward; the layout's halo by default */
+    int32_t sides;        /**< those to fill; all by default. An edge or corner needs all that it touches */
+    int32_t reserved;     /**< must be 0 */
+    int64_t width_low[3]; /**< cells to fill, from the interior outward; the layout's halo by default */
     int64_t width_high[3];
 } penna_halo_options;
 

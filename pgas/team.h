@@ -16,7 +16,7 @@ struct pgas_team {
     struct pgas_windows windows;
     struct pgas_heap heap;
     struct pgas_view view;
-    void *alarm;                       /* host memory behind view.alarm, where the heap is on a GPU */
+    void *alarm;                        /* host memory behind view.alarm, where the heap is on a GPU */
     char isolation[PGAS_MESSAGE_BYTES]; /* why ranks on one machine do not map each other, or empty */
 };
 

@@ -52,13 +52,15 @@ Bytes copied_by_hand(const Case &test, const Bytes &source)
 {
     Bytes target(test.to_bytes, poison);
     const auto at = [&](const view &side, int64_t x, int64_t y, int64_t z) {
-        return size_t(side.offset + x * side.stride[0] + y * side.stride[1] + z * side.stride[2]) * test.element;
+        return size_t(side.offset + x * side.stride[0] + y * side.stride[1] + z * side.stride[2]) *
+               test.element;
     };
 
     for (int64_t z = 0; z < test.box.extent[2]; z++)
         for (int64_t y = 0; y < test.box.extent[1]; y++)
             for (int64_t x = 0; x < test.box.extent[0]; x++)
-                std::memcpy(&target[at(test.box.to, x, y, z)], &source[at(test.box.from, x, y, z)], test.element);
+                std::memcpy(&target[at(test.box.to, x, y, z)], &source[at(test.box.from, x, y, z)],
+                            test.element);
     return target;
 }
 

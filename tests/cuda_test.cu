@@ -38,7 +38,8 @@ struct Ring {
 };
 
 /** Passes a new message to the next rank in every epoch, and checks the one from the rank before. */
-__global__ void pass_around(const __grid_constant__ pgas_view view, Ring *ring, pgas_address address, int epochs)
+__global__ void pass_around(const __grid_constant__ pgas_view view, Ring *ring, pgas_address address,
+                            int epochs)
 {
     const int next = (view.slot + 1) % view.slots;
     const int previous = (view.slot + view.slots - 1) % view.slots;
@@ -67,7 +68,8 @@ TEST_P(Gpu, KernelsPutSignalAndWait)
     Ring ring{};
 
     OK(pgas_heap_allocate_zeroed(&team.heap, PENNA_OK, sizeof ring, &block));
-    pass_around<<<1, 128, 0, stream()>>>(team.view, reinterpret_cast<Ring *>(block->memory), block->address, epochs);
+    pass_around<<<1, 128, 0, stream()>>>(team.view, reinterpret_cast<Ring *>(block->memory), block->address,
+                                         epochs);
     OK(penna_context_synchronize(context, stream()));
     OK(space->transfer(&device, &ring, block->memory, sizeof ring));
     EXPECT_EQ(ring.taken, uint64_t(epochs));
@@ -97,7 +99,8 @@ TEST_P(Gpu, AGraphReplaysEvenAfterTheWorkspaceGrows)
         CUDA(cudaGraphInstantiate(&replay, graph));
         transpose(to, from, PENNA_C128, plan_options(64, true));
     } else {
-        EXPECT_ALL_FAIL(penna_context_synchronize(context, stream()), PENNA_UNSUPPORTED, "cannot be captured");
+        EXPECT_ALL_FAIL(penna_context_synchronize(context, stream()), PENNA_UNSUPPORTED,
+                        "cannot be captured");
     }
     for (int turn = 0; turn < 10 && replay != nullptr; turn++) {
         in.write(numbered(info_of(from), 16, turn));
@@ -110,6 +113,62 @@ TEST_P(Gpu, AGraphReplaysEvenAfterTheWorkspaceGrows)
     if (replay != nullptr)
         cudaGraphExecDestroy(replay);
     cudaGraphDestroy(graph);
+}
+
+/** Waits, for ten seconds at most, until somebody else changes a word from its poison. */
+__global__ void watch(const volatile uint32_t *word, uint32_t *seen)
+{
+    const uint64_t since = cuda::ptx::get_sreg_globaltimer();
+
+    while (*word == 0x01010101U * poison && cuda::ptx::get_sreg_globaltimer() - since < 10000000000)
+        ;
+    *seen = *word;
+}
+
+TEST_P(Gpu, AHaloArrivesWhileTheSolversKernelRuns)
+{
+    if (!only_enqueues())
+        GTEST_SKIP() << "this backend moves cells only inside a Penna call";
+    const penna_layout *layout = pencil(grid({12, 12, 12}, {1, ranks}), PENNA_X, with_halo({0, 0, 1}));
+    const penna_layout_info info = info_of(layout);
+    penna_plan *plan = halo(layout, PENNA_F32, halo_options());
+    const Array array(*this, Kind::heap, 4 * size_t(info.count));
+    const Array seen(*this, Kind::plain, 4);
+    void *const data = array.data();
+    cudaFuncAttributes loaded;
+    Bytes expected(4);
+
+    CUDA(cudaFuncGetAttributes(&loaded, watch));
+    array.write(numbered(info, 4, 1));
+    OK(penna_halo_start(plan, 1, &data, stream()));
+    watch<<<1, 1, 0, stream()>>>(static_cast<uint32_t *>(data), static_cast<uint32_t *>(seen.data()));
+    CUDA(cudaStreamSynchronize(stream()));
+    OK(penna_halo_finish(plan, stream()));
+    number_cell(info.dims, {0, 0, (info.start[2] + 11) % 12}, 1, 4, expected.data());
+    EXPECT_EQ(seen.read(), expected);
+}
+
+TEST_P(Gpu, AHaloUpdateIsOneLaunch)
+{
+    if (!only_enqueues())
+        GTEST_SKIP() << "this backend cannot be captured";
+    const penna_layout *layout = pencil(grid({12, 12, 12}, squarest()), PENNA_X, with_halo({1, 1, 1}));
+    penna_plan *plan = halo(layout, PENNA_F64, halo_options(2));
+
+    for (const Kind kind : {Kind::heap, Kind::plain}) {
+        const Array first(*this, kind, 8 * size_t(info_of(layout).count));
+        const Array second(*this, kind, 8 * size_t(info_of(layout).count));
+        void *const arrays[] = {first.data(), second.data()};
+        cudaGraph_t graph = nullptr;
+        size_t nodes = 0;
+
+        CUDA(cudaStreamBeginCapture(stream(), cudaStreamCaptureModeGlobal));
+        OK(penna_halo(plan, 2, arrays, stream()));
+        CUDA(cudaStreamEndCapture(stream(), &graph));
+        CUDA(cudaGraphGetNodes(graph, nullptr, &nodes));
+        CUDA(cudaGraphDestroy(graph));
+        EXPECT_EQ(nodes, 1U);
+    }
 }
 
 TEST_P(Gpu, PooledManagedAndPinnedArraysAreStaged)
@@ -170,10 +229,13 @@ TEST_P(Gpu, HostMemoryAndShortArraysAreRefused)
     void *const arrays[] = {in.data(), small.data(), host.data()};
     int shares_page_tables = 0;
 
-    EXPECT_FAILS(penna_transpose(plan, 1, &arrays[0], &arrays[1], stream()), PENNA_INVALID_ARGUMENT, "bytes, and needs");
-    CUDA(cudaDeviceGetAttribute(&shares_page_tables, cudaDevAttrPageableMemoryAccessUsesHostPageTables, device.ordinal));
+    EXPECT_FAILS(penna_transpose(plan, 1, &arrays[0], &arrays[1], stream()), PENNA_INVALID_ARGUMENT,
+                 "bytes, and needs");
+    CUDA(cudaDeviceGetAttribute(&shares_page_tables, cudaDevAttrPageableMemoryAccessUsesHostPageTables,
+                                device.ordinal));
     if (shares_page_tables == 0) {
-        EXPECT_FAILS(penna_transpose(plan, 1, &arrays[0], &arrays[2], stream()), PENNA_INVALID_ARGUMENT, "out[0] is not GPU memory");
+        EXPECT_FAILS(penna_transpose(plan, 1, &arrays[0], &arrays[2], stream()), PENNA_INVALID_ARGUMENT,
+                     "out[0] is not GPU memory");
     }
     EXPECT_ALL_FAIL(penna_context_synchronize(context, stream()), PENNA_INVALID_ARGUMENT, "out[0] has");
 }

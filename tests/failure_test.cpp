@@ -36,7 +36,8 @@ TEST_P(Failure, ASilentRankIsNamedAndNothingIsStored)
     }
     pgas_team_set_timeout(&context->platform.team, 60);
     MPI_Barrier(MPI_COMM_WORLD);
-    EXPECT_ALL_FAIL(penna_context_synchronize(context, streams[0]), PENNA_TIMED_OUT, is_pgas() ? "rank 1 was silent" : "did not join");
+    EXPECT_ALL_FAIL(penna_context_synchronize(context, streams[0]), PENNA_TIMED_OUT,
+                    is_pgas() ? "rank 1 was silent" : "did not join");
     EXPECT_TRUE(same_bytes(out.read(), Bytes(bytes, poison)));
 }
 
@@ -52,7 +53,8 @@ TEST_P(Failure, ASetUpCallHasADeadlineToo)
     options.timeout = 0.3;
     OK(penna_context_create(MPI_COMM_WORLD, &options, &hasty));
     if (rank != 0) {
-        EXPECT_FAILS(penna_alloc(hasty, 8, &array), PENNA_TIMED_OUT, "did not join a collective call within 0.3 s");
+        EXPECT_FAILS(penna_alloc(hasty, 8, &array), PENNA_TIMED_OUT,
+                     "did not join a collective call within 0.3 s");
     }
     MPI_Barrier(MPI_COMM_WORLD);
     EXPECT_EQ(penna_context_destroy(hasty), PENNA_TIMED_OUT);

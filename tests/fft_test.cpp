@@ -39,7 +39,8 @@ Global summed_along(const Global &input, int axis)
     std::vector<Complex> roots(n);
 
     for (int64_t j = 0; j < n; j++)
-        roots[j] = std::polar(1.0L, -2 * std::acos(-1.0L) * static_cast<long double>(j) / static_cast<long double>(n));
+        roots[j] = std::polar(1.0L, -2 * std::acos(-1.0L) * static_cast<long double>(j) /
+                                        static_cast<long double>(n));
     for (int64_t cell = 0; cell < int64_t(output.cells.size()); cell++) {
         const int64_t k = cell / stride % n;
 
@@ -68,7 +69,8 @@ struct Side {
             const std::complex<float> narrow(value);
             const std::complex<double> wide(value);
 
-            std::memcpy(&made[at * element()], single ? static_cast<const void *>(&narrow) : &wide, element());
+            std::memcpy(&made[at * element()], single ? static_cast<const void *>(&narrow) : &wide,
+                        element());
         });
         return made;
     }
@@ -87,7 +89,8 @@ struct Side {
 
             std::memcpy(single ? static_cast<void *>(&narrow) : &wide, &found[at * element()], element());
             std::memset(&found[at * element()], poison, element());
-            const Complex error = (single ? Complex(narrow) : Complex(wide)) - scale * global.cells[global.at(cell)];
+            const Complex error =
+                (single ? Complex(narrow) : Complex(wide)) - scale * global.cells[global.at(cell)];
             wrong += std::abs(error) <= (single ? 8e-6L : 2e-14L) * std::sqrt(mean_square) ? 0 : 1;
         });
         EXPECT_EQ(wrong, 0);
@@ -135,8 +138,9 @@ protected:
                Way way) const
     {
         const bool single = type == PENNA_F32 || type == PENNA_C64;
-        const std::array<Side, 2> sides = {Side{info_of(input), type == PENNA_F32 || type == PENNA_F64, single},
-                                           Side{info_of(spectrum_of(plan)), false, single}};
+        const std::array<Side, 2> sides = {
+            Side{info_of(input), type == PENNA_F32 || type == PENNA_F64, single},
+            Side{info_of(spectrum_of(plan)), false, single}};
         const Index dims = {sides[0].info.dims[0], sides[0].info.dims[1], sides[0].info.dims[2]};
         std::array<std::vector<Global>, 2> answers;
         long double n = 1;
@@ -161,7 +165,8 @@ protected:
             std::vector<Array> out;
 
             for (int field = 0; field < way.fields; field++) {
-                in.emplace_back(*this, way.kind, std::max(sides[from].bytes(), way.in_place ? sides[to].bytes() : 0),
+                in.emplace_back(*this, way.kind,
+                                std::max(sides[from].bytes(), way.in_place ? sides[to].bytes() : 0),
                                 way.misalignment);
                 in.back().write(sides[from].encode(answers[from][field], 1));
                 if (!way.in_place)
@@ -171,9 +176,11 @@ protected:
             OK((from == 0 ? penna_fft_forward : penna_fft_backward)(plan, way.fields, pointers(in).data(),
                                                                     pointers(results).data(), streams[0]));
             for (int field = 0; field < way.fields; field++) {
-                sides[to].expect(results[field].read(), answers[to][field], scales[options.scaling][from], !way.in_place);
+                sides[to].expect(results[field].read(), answers[to][field], scales[options.scaling][from],
+                                 !way.in_place);
                 if (!way.in_place) {
-                    EXPECT_TRUE(same_bytes(in[field].read(), sides[from].encode(answers[from][field], 1))) << "the input";
+                    EXPECT_TRUE(same_bytes(in[field].read(), sides[from].encode(answers[from][field], 1)))
+                        << "the input";
                 }
             }
         }
@@ -219,7 +226,8 @@ TEST_P(Fft, RandomLayoutsTypesAndAxes)
         }
         OK(penna_layout_destroy(output));
         for (const bool in_place : {false, true})
-            check(plan, input, type, options, {dice.roll(1, options.fields), in_place, dice.kind(), dice.among<size_t>({0, 0, 8, 4})});
+            check(plan, input, type, options,
+                  {dice.roll(1, options.fields), in_place, dice.kind(), dice.among<size_t>({0, 0, 8, 4})});
         OK(penna_plan_destroy(plan));
         OK(penna_layout_destroy(input));
     }
@@ -268,7 +276,8 @@ TEST_P(Fft, WavenumbersFollowTheSpectrum)
 TEST_P(Fft, SlabsNeedOneExchangeAndOneRankNone)
 {
     const auto exchanges = [&](std::array<int32_t, 2> parts) {
-        return info_of(plan_fft(pencil(grid({12, 12, 12}, parts), PENNA_X), PENNA_C64, fft_options())).exchanges;
+        return info_of(plan_fft(pencil(grid({12, 12, 12}, parts), PENNA_X), PENNA_C64, fft_options()))
+            .exchanges;
     };
 
     EXPECT_EQ(exchanges({1, ranks}), int(ranks > 1));

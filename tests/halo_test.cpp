@@ -14,8 +14,10 @@ void for_each_ghost(const penna_layout_info &info, const penna_halo_options &opt
 
     for (int axis = 0; axis < 3 && info.count > 0; axis++) {
         const int sides = options.sides == 0 ? 3 : options.sides >> (2 * axis);
-        const int64_t low = (sides & 1) * (options.width_low[axis] != 0 ? options.width_low[axis] : info.halo_low[axis]);
-        const int64_t high = (sides >> 1 & 1) * (options.width_high[axis] != 0 ? options.width_high[axis] : info.halo_high[axis]);
+        const int64_t low =
+            (sides & 1) * (options.width_low[axis] != 0 ? options.width_low[axis] : info.halo_low[axis]);
+        const int64_t high = (sides >> 1 & 1) * (options.width_high[axis] != 0 ? options.width_high[axis]
+                                                                               : info.halo_high[axis]);
 
         filled.start[axis] -= low;
         filled.extent[axis] += low + high;
@@ -28,7 +30,8 @@ void for_each_ghost(const penna_layout_info &info, const penna_halo_options &opt
         for (int axis = 0; axis < 3; axis++) {
             const int64_t wrapped = (cell[axis] % info.dims[axis] + info.dims[axis]) % info.dims[axis];
 
-            outside += cell[axis] < info.start[axis] || cell[axis] >= info.start[axis] + info.extent[axis] ? 1 : 0;
+            outside +=
+                cell[axis] < info.start[axis] || cell[axis] >= info.start[axis] + info.extent[axis] ? 1 : 0;
             exists &= wrapped == cell[axis] || options.periodic[axis] != 0;
             cell[axis] = wrapped;
         }
@@ -74,7 +77,8 @@ protected:
     }
 
     /** Updates numbered arrays, and checks every byte. */
-    void check(penna_plan *plan, const Case &test, size_t element, Kind kind = Kind::heap, bool overlapped = false) const
+    void check(penna_plan *plan, const Case &test, size_t element, Kind kind = Kind::heap,
+               bool overlapped = false) const
     {
         const penna_layout_info info = info_of(test.layout);
         const int fields = test.options.fields;
@@ -90,8 +94,9 @@ protected:
         for (int field = 0; field < fields; field++) {
             Bytes expected = numbered(info, element, field);
 
-            for_each_ghost(info, test.options,
-                           [&](Index cell, size_t at) { number_cell(info.dims, cell, field, element, &expected[at * element]); });
+            for_each_ghost(info, test.options, [&](Index cell, size_t at) {
+                number_cell(info.dims, cell, field, element, &expected[at * element]);
+            });
             EXPECT_TRUE(same_bytes(arrays[field].read(), expected));
         }
     }
@@ -102,7 +107,8 @@ protected:
             SCOPED_TRACE(testing::Message() << "seed " << seed);
             Dice dice(seed);
             const Case test = random_case(dice, 36);
-            const auto type = dice.among<penna_type>({PENNA_F32, PENNA_F64, PENNA_F64, PENNA_C128, PENNA_BYTES(3), PENNA_BYTES(40)});
+            const auto type = dice.among<penna_type>(
+                {PENNA_F32, PENNA_F64, PENNA_F64, PENNA_C128, PENNA_BYTES(3), PENNA_BYTES(40)});
             penna_plan *plan = halo(test.layout, type, test.options);
 
             for (int call = 0; call < 2; call++)
@@ -114,7 +120,8 @@ protected:
 
     /** Runs @p call on one field of @p values, and gives what it leaves. */
     template <typename Number>
-    std::vector<Number> apply(decltype(penna_halo) call, penna_plan *plan, std::vector<Number> values, Kind kind = Kind::heap) const
+    std::vector<Number> apply(decltype(penna_halo) call, penna_plan *plan, std::vector<Number> values,
+                              Kind kind = Kind::heap) const
     {
         const Array array(*this, kind, values.size() * sizeof(Number));
         void *const data = array.data();
@@ -132,7 +139,9 @@ protected:
     {
         const penna_layout_info info = info_of(test.layout);
         const size_t parts = penna_type_size(type) / sizeof(Number);
-        const auto global = [&](Index cell) { return size_t(cell[0] + info.dims[0] * (cell[1] + info.dims[1] * cell[2])); };
+        const auto global = [&](Index cell) {
+            return size_t(cell[0] + info.dims[0] * (cell[1] + info.dims[1] * cell[2]));
+        };
         penna_plan *plan = halo(test.layout, type, test.options);
         std::vector<Array> arrays;
         std::vector<Bytes> expected;
@@ -190,7 +199,8 @@ TEST_P(Halo, WiderThanANeighbourAndThanTheDomain)
 {
     for (const int64_t width : {3, 12}) {
         for (const int periodic : {0, 1}) {
-            Case test = {pencil(grid({8, 11, 8}, {ranks, 1}), PENNA_X, with_halo({0, width, 0})), halo_options()};
+            Case test = {pencil(grid({8, 11, 8}, {ranks, 1}), PENNA_X, with_halo({0, width, 0})),
+                         halo_options()};
 
             test.options.periodic[PENNA_Y] = periodic;
             check(halo(test.layout, PENNA_F32, test.options), test, 4);
@@ -200,8 +210,10 @@ TEST_P(Halo, WiderThanANeighbourAndThanTheDomain)
 
 TEST_P(Halo, LargeFacesAndManyFields)
 {
-    const Case large = {pencil(grid({150, 140, 130}, squarest()), PENNA_X, with_halo({2, 1, 1})), halo_options()};
-    const Case many = {pencil(grid({6, 6, 6}, squarest()), PENNA_Y, with_halo({1, 1, 1})), halo_options(PENNA_MAX_FIELDS)};
+    const Case large = {pencil(grid({150, 140, 130}, squarest()), PENNA_X, with_halo({2, 1, 1})),
+                        halo_options()};
+    const Case many = {pencil(grid({6, 6, 6}, squarest()), PENNA_Y, with_halo({1, 1, 1})),
+                       halo_options(PENNA_MAX_FIELDS)};
 
     check(halo(large.layout, PENNA_F32, large.options), large, 4);
     check(halo(many.layout, PENNA_F64, many.options), many, 8, Kind::plain);
@@ -241,8 +253,10 @@ TEST_P(Halo, AccumulationIsTheAdjointOfTheUpdate)
             u[i] = own.roll(-1000, 1000);
             v[i] = own.roll(-1000, 1000);
         }
-        std::array<int64_t, 2> products = {std::inner_product(v.begin(), v.end(), apply(penna_halo, plan, u).begin(), int64_t(0)),
-                                           std::inner_product(u.begin(), u.end(), apply(penna_halo_accumulate, plan, v).begin(), int64_t(0))};
+        std::array<int64_t, 2> products = {
+            std::inner_product(v.begin(), v.end(), apply(penna_halo, plan, u).begin(), int64_t(0)),
+            std::inner_product(u.begin(), u.end(), apply(penna_halo_accumulate, plan, v).begin(),
+                               int64_t(0))};
         MPI_Allreduce(MPI_IN_PLACE, products.data(), 2, MPI_INT64_T, MPI_SUM, MPI_COMM_WORLD);
         EXPECT_EQ(products[0], products[1]) << "seed " << seed;
         OK(penna_plan_destroy(plan));
@@ -264,7 +278,8 @@ TEST_P(Halo, AccumulationRepeatsBitForBitOnEveryBackend)
     EXPECT_NE(first, values);
     for (int turn = 0; turn < case_count(20); turn++) {
         delay(turn);
-        EXPECT_TRUE(same_bytes(bytes_of(apply(penna_halo_accumulate, plan, values, Kind(turn % 3))), bytes_of(first)));
+        EXPECT_TRUE(same_bytes(bytes_of(apply(penna_halo_accumulate, plan, values, Kind(turn % 3))),
+                               bytes_of(first)));
     }
 }
 
@@ -305,16 +320,21 @@ TEST_P(Halo, WrongOptionsAreNamedOnEveryRank)
     const penna_halo_options options = halo_options();
     penna_plan *plan = nullptr;
 
-    EXPECT_ALL_FAIL(make([](auto &o) { o.width_low[1] = 3; }), PENNA_INVALID_ARGUMENT, "width_low[1] is 3, and the layout's halo_low[1] is 2");
+    EXPECT_ALL_FAIL(make([](auto &o) { o.width_low[1] = 3; }), PENNA_INVALID_ARGUMENT,
+                    "width_low[1] is 3, and the layout's halo_low[1] is 2");
     EXPECT_ALL_FAIL(make([](auto &o) { o.width_high[2] = 1; }), PENNA_INVALID_ARGUMENT, "width_high[2] is 1");
-    EXPECT_ALL_FAIL(make([](auto &o) { o.width_high[0] = -1; }), PENNA_INVALID_ARGUMENT, "width_high[0] is -1");
+    EXPECT_ALL_FAIL(make([](auto &o) { o.width_high[0] = -1; }), PENNA_INVALID_ARGUMENT,
+                    "width_high[0] is -1");
     EXPECT_ALL_FAIL(make([](auto &o) { o.sides = 64; }), PENNA_INVALID_ARGUMENT, "sides is 64");
     EXPECT_ALL_FAIL(make([](auto &o) { o.stencil = 2; }), PENNA_INVALID_ARGUMENT, "stencil is 2");
-    EXPECT_ALL_FAIL(penna_plan_halo(pencil(grid({1, 1, 1}, squarest()), PENNA_X, with_halo({99, 99, 99})), PENNA_F32, &options, &plan),
+    EXPECT_ALL_FAIL(penna_plan_halo(pencil(grid({1, 1, 1}, squarest()), PENNA_X, with_halo({99, 99, 99})),
+                                    PENNA_F32, &options, &plan),
                     PENNA_UNSUPPORTED, "periodic images");
-    EXPECT_FAILS(penna_halo_accumulate(halo(layout, PENNA_BYTES(8), options), 1, nullptr, nullptr), PENNA_INVALID_ARGUMENT, "no arithmetic");
+    EXPECT_FAILS(penna_halo_accumulate(halo(layout, PENNA_BYTES(8), options), 1, nullptr, nullptr),
+                 PENNA_INVALID_ARGUMENT, "no arithmetic");
     if (ranks > 1) {
-        EXPECT_ALL_FAIL(make([](auto &o) { o.periodic[2] = 0; }), PENNA_MISMATCH, "periodic is (1, 1, 0) here");
+        EXPECT_ALL_FAIL(make([](auto &o) { o.periodic[2] = 0; }), PENNA_MISMATCH,
+                        "periodic is (1, 1, 0) here");
     }
 }
 
@@ -329,8 +349,10 @@ TEST_P(Halo, TheWrongNumberOfFieldsLeavesTheArrayUntouched)
 
     for (const auto call : {penna_halo, penna_halo_start, penna_halo_accumulate}) {
         array.write(before);
-        EXPECT_FAILS(call(plan, 3, arrays.data(), streams[0]), PENNA_INVALID_ARGUMENT, "fields is 3, and the plan was made for 1 to 2");
-        EXPECT_ALL_FAIL(penna_context_synchronize(context, streams[0]), PENNA_INVALID_ARGUMENT, "fields is 3");
+        EXPECT_FAILS(call(plan, 3, arrays.data(), streams[0]), PENNA_INVALID_ARGUMENT,
+                     "fields is 3, and the plan was made for 1 to 2");
+        EXPECT_ALL_FAIL(penna_context_synchronize(context, streams[0]), PENNA_INVALID_ARGUMENT,
+                        "fields is 3");
         EXPECT_TRUE(same_bytes(array.read(), before));
     }
 
@@ -340,7 +362,8 @@ TEST_P(Halo, TheWrongNumberOfFieldsLeavesTheArrayUntouched)
 
         array.write(before);
         call(plan, rank == 0 ? 0 : 1, arrays.data(), streams[0]);
-        EXPECT_ALL_FAIL(penna_context_synchronize(context, streams[0]), PENNA_INVALID_ARGUMENT, "fields is 0");
+        EXPECT_ALL_FAIL(penna_context_synchronize(context, streams[0]), PENNA_INVALID_ARGUMENT,
+                        "fields is 0");
         const Bytes after = array.read();
         EXPECT_TRUE(rank != 0 || same_bytes(after, before));
         EXPECT_TRUE(distance > 2 || interior_is_numbered(after, info, 8, 1));

@@ -62,7 +62,8 @@ TEST_P(Layout, HalosAndPaddingLieAroundTheInterior)
     grid_options.z_over_columns = split.data();
     OK(penna_grid_create(context, &grid_options, &made));
 
-    const penna_layout_options options = {sizeof options, {PENNA_Y, PENNA_Z, PENNA_X}, 0, {1, 2, 0}, {1, 0, 3}, {0, 4, 0}};
+    const penna_layout_options options = {
+        sizeof options, {PENNA_Y, PENNA_Z, PENNA_X}, 0, {1, 2, 0}, {1, 0, 3}, {0, 4, 0}};
     const penna_layout *layout = pencil(made, PENNA_X, options);
     const penna_layout_info last = info_of(layout, ranks - 1);
     EXPECT_EQ(triple(last.extent), (Index{5, 6, 7}));
@@ -78,7 +79,8 @@ TEST_P(Layout, RanksKnowTheirRowColumnAndNeighbours)
     const auto [rows, columns] = squarest();
 
     for (const int order : {PENNA_ROW_MAJOR, PENNA_COLUMN_MAJOR}) {
-        const penna_grid_options options = {sizeof options, {12, 12, 12}, {rows, 0}, order, 0, {}, {}, {}, {}};
+        const penna_grid_options options = {
+            sizeof options, {12, 12, 12}, {rows, 0}, order, 0, {}, {}, {}, {}};
         const int row = order == PENNA_ROW_MAJOR ? rank / columns : rank % rows;
         const int column = order == PENNA_ROW_MAJOR ? rank % columns : rank / rows;
         auto info = sized<penna_grid_info>();
@@ -92,10 +94,12 @@ TEST_P(Layout, RanksKnowTheirRowColumnAndNeighbours)
         MPI_Comm_rank(lines[0], &places[1]);
         MPI_Comm_rank(lines[1], places.data());
         EXPECT_EQ(info.ranks[1], columns);
-        EXPECT_EQ((std::array<int, 2>{info.position[0], info.position[1]}), (std::array<int, 2>{row, column}));
+        EXPECT_EQ((std::array<int, 2>{info.position[0], info.position[1]}),
+                  (std::array<int, 2>{row, column}));
         EXPECT_EQ(places, (std::array<int, 2>{row, column}));
 
-        const std::array<const penna_layout *, 3> pencils = {pencil(made, 0), pencil(made, 1), pencil(made, 2)};
+        const std::array<const penna_layout *, 3> pencils = {pencil(made, 0), pencil(made, 1),
+                                                             pencil(made, 2)};
         for (int test = 0; test < 3 * 3 * 7 * 2; test++) {
             const int axis = test % 3;
             const int whole = test / 3 % 3;
@@ -141,7 +145,8 @@ TEST_P(Layout, StructsOfOtherReleasesWork)
     newer.known.size = sizeof newer;
     OK(penna_layout_pencil(made, PENNA_X, &newer.known, &layout));
     newer.later = 1;
-    EXPECT_ALL_FAIL(penna_layout_pencil(made, PENNA_X, &newer.known, &layout), PENNA_UNSUPPORTED, "does not have");
+    EXPECT_ALL_FAIL(penna_layout_pencil(made, PENNA_X, &newer.known, &layout), PENNA_UNSUPPORTED,
+                    "does not have");
 }
 
 IN_EVERY_MEMORY(Layout);

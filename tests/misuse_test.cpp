@@ -65,7 +65,9 @@ protected:
             SCOPED_TRACE(words);
             void *const *passed = arrays.empty() ? nullptr : arrays.data();
 
-            check(penna_transpose(plan, errs() ? fields : 2, sources.data(), errs() ? passed : targets.data(), streams[0]), words);
+            check(penna_transpose(plan, errs() ? fields : 2, sources.data(), errs() ? passed : targets.data(),
+                                  streams[0]),
+                  words);
         }
     }
 
@@ -87,18 +89,23 @@ TEST_P(Misuse, ContextOptions)
     };
     penna_context *made = nullptr;
 
-    EXPECT_ALL_FAIL(create([](auto &o) { o.size = 0; }), PENNA_INVALID_ARGUMENT, culprit() + "the size of a penna_context_options");
+    EXPECT_ALL_FAIL(create([](auto &o) { o.size = 0; }), PENNA_INVALID_ARGUMENT,
+                    culprit() + "the size of a penna_context_options");
     EXPECT_ALL_FAIL(create([](auto &o) { o.memory = 9; }), PENNA_INVALID_ARGUMENT, culprit() + "memory is 9");
     EXPECT_ALL_FAIL(create([](auto &o) { o.heap_limit = -1; }), PENNA_INVALID_ARGUMENT, "heap_limit is -1");
-    EXPECT_FAILS(penna_context_create(MPI_COMM_NULL, nullptr, &made), PENNA_INVALID_ARGUMENT, "MPI_COMM_NULL");
-    EXPECT_ALL_FAIL(penna_context_create(MPI_COMM_WORLD, nullptr, errs() ? nullptr : &made), PENNA_INVALID_ARGUMENT, "context is NULL");
+    EXPECT_FAILS(penna_context_create(MPI_COMM_NULL, nullptr, &made), PENNA_INVALID_ARGUMENT,
+                 "MPI_COMM_NULL");
+    EXPECT_ALL_FAIL(penna_context_create(MPI_COMM_WORLD, nullptr, errs() ? nullptr : &made),
+                    PENNA_INVALID_ARGUMENT, "context is NULL");
     if (ranks > 1) {
-        EXPECT_ALL_FAIL(create([](auto &o) { o.heap_limit = 1 << 30; }), PENNA_MISMATCH, "PENNA_HEAP_LIMIT is 1073741824 here");
+        EXPECT_ALL_FAIL(create([](auto &o) { o.heap_limit = 1 << 30; }), PENNA_MISMATCH,
+                        "PENNA_HEAP_LIMIT is 1073741824 here");
     }
     for (const char *name : {"PENNA_TIMEOUT", "PENNA_BACKEND", "PENNA_HOST_COPY"}) {
         const Setting wrong(name, errs() ? "nonsense" : "");
 
-        EXPECT_ALL_FAIL(penna_context_create(MPI_COMM_WORLD, nullptr, &made), PENNA_INVALID_ARGUMENT, culprit() + name);
+        EXPECT_ALL_FAIL(penna_context_create(MPI_COMM_WORLD, nullptr, &made), PENNA_INVALID_ARGUMENT,
+                        culprit() + name);
     }
 }
 
@@ -124,18 +131,25 @@ TEST_P(Misuse, GridsAndLayouts)
         return penna_layout_pencil(made, errs() ? axis : 0, &options, &layout);
     };
 
-    EXPECT_ALL_FAIL(create([](auto &o) { o.dims[1] = 0; }), PENNA_INVALID_ARGUMENT, culprit() + "dims[1] is 0");
-    EXPECT_ALL_FAIL(create([](auto &o) { o.dims[0] = o.dims[1] = o.dims[2] = 1LL << 32; }), PENNA_INVALID_ARGUMENT, "2^56");
+    EXPECT_ALL_FAIL(create([](auto &o) { o.dims[1] = 0; }), PENNA_INVALID_ARGUMENT,
+                    culprit() + "dims[1] is 0");
+    EXPECT_ALL_FAIL(create([](auto &o) { o.dims[0] = o.dims[1] = o.dims[2] = 1LL << 32; }),
+                    PENNA_INVALID_ARGUMENT, "2^56");
     EXPECT_ALL_FAIL(create([](auto &o) { o.ranks[0] = 7; }), PENNA_INVALID_ARGUMENT, "ranks is 7 x");
     EXPECT_ALL_FAIL(create([](auto &o) { o.rank_order = 2; }), PENNA_INVALID_ARGUMENT, "rank_order is 2");
-    EXPECT_ALL_FAIL(create([&](auto &o) { o.z_over_columns = short_split.data(); }), PENNA_INVALID_ARGUMENT, "z_over_columns adds up to 0");
+    EXPECT_ALL_FAIL(create([&](auto &o) { o.z_over_columns = short_split.data(); }), PENNA_INVALID_ARGUMENT,
+                    "z_over_columns adds up to 0");
     EXPECT_ALL_FAIL(lay_out(3, [](auto &) {}), PENNA_INVALID_ARGUMENT, culprit() + "axis is 3");
-    EXPECT_ALL_FAIL(lay_out(0, [](auto &o) { o.order[0] = 1; }), PENNA_INVALID_ARGUMENT, "order is (1, 0, 0)");
-    EXPECT_ALL_FAIL(lay_out(0, [](auto &o) { o.halo_high[2] = -1; }), PENNA_INVALID_ARGUMENT, "halo_high[2] is -1");
-    EXPECT_ALL_FAIL(lay_out(0, [](auto &o) { o.padding[0] = o.padding[1] = o.padding[2] = 1 << 30; }), PENNA_INVALID_ARGUMENT, "would have");
+    EXPECT_ALL_FAIL(lay_out(0, [](auto &o) { o.order[0] = 1; }), PENNA_INVALID_ARGUMENT,
+                    "order is (1, 0, 0)");
+    EXPECT_ALL_FAIL(lay_out(0, [](auto &o) { o.halo_high[2] = -1; }), PENNA_INVALID_ARGUMENT,
+                    "halo_high[2] is -1");
+    EXPECT_ALL_FAIL(lay_out(0, [](auto &o) { o.padding[0] = o.padding[1] = o.padding[2] = 1 << 30; }),
+                    PENNA_INVALID_ARGUMENT, "would have");
     if (ranks == 1)
         return;
-    EXPECT_ALL_FAIL(create([](auto &o) { o.dims[2] = 9; }), PENNA_MISMATCH, culprit() + "the ranks disagree: dims is (8, 8, 9) here, and (8, 8, 8) on rank 0");
+    EXPECT_ALL_FAIL(create([](auto &o) { o.dims[2] = 9; }), PENNA_MISMATCH,
+                    culprit() + "the ranks disagree: dims is (8, 8, 9) here, and (8, 8, 8) on rank 0");
     EXPECT_ALL_FAIL(lay_out(1, [](auto &) {}), PENNA_MISMATCH, "axis is 1 here, and 0 on rank 0");
     EXPECT_ALL_FAIL(lay_out(0, [](auto &o) { o.halo_low[0] = 1; }), PENNA_MISMATCH, "halo_low is (1, 0, 0)");
 }
@@ -174,19 +188,26 @@ TEST_P(Misuse, Plans)
     const auto nothing = [](auto &) {};
 
     EXPECT_ALL_FAIL(make(nullptr, PENNA_F64, nothing), PENNA_INVALID_ARGUMENT, culprit() + "to is NULL");
-    EXPECT_ALL_FAIL(make(other, PENNA_F64, nothing), PENNA_INVALID_ARGUMENT, "9 x 10 x 11, and to 9 x 10 x 12");
+    EXPECT_ALL_FAIL(make(other, PENNA_F64, nothing), PENNA_INVALID_ARGUMENT,
+                    "9 x 10 x 11, and to 9 x 10 x 12");
     EXPECT_ALL_FAIL(make(to, 0, nothing), PENNA_INVALID_ARGUMENT, "type is 0");
-    EXPECT_ALL_FAIL(make(to, PENNA_F64, [](auto &o) { o.backend = "pigeon"; }), PENNA_INVALID_ARGUMENT, "\"pigeon\", and must be one of auto, pgas");
-    EXPECT_ALL_FAIL(make(to, PENNA_F64, [](auto &o) { o.fields = 129; }), PENNA_INVALID_ARGUMENT, "fields is 129");
-    EXPECT_ALL_FAIL(penna_plan_set_workspace(plan, nullptr, 0), PENNA_INVALID_ARGUMENT, "without borrow_workspace");
-    EXPECT_FAILS(penna_fft_forward(plan, 1, nullptr, nullptr, nullptr), PENNA_INVALID_ARGUMENT, "for a transpose, not an FFT");
+    EXPECT_ALL_FAIL(make(to, PENNA_F64, [](auto &o) { o.backend = "pigeon"; }), PENNA_INVALID_ARGUMENT,
+                    "\"pigeon\", and must be one of auto, pgas");
+    EXPECT_ALL_FAIL(make(to, PENNA_F64, [](auto &o) { o.fields = 129; }), PENNA_INVALID_ARGUMENT,
+                    "fields is 129");
+    EXPECT_ALL_FAIL(penna_plan_set_workspace(plan, nullptr, 0), PENNA_INVALID_ARGUMENT,
+                    "without borrow_workspace");
+    EXPECT_FAILS(penna_fft_forward(plan, 1, nullptr, nullptr, nullptr), PENNA_INVALID_ARGUMENT,
+                 "for a transpose, not an FFT");
     EXPECT_FAILS(penna_transpose_finish(plan, nullptr), PENNA_INVALID_ARGUMENT, "has not been started");
-    EXPECT_FAILS(penna_transpose(nullptr, 1, nullptr, nullptr, nullptr), PENNA_INVALID_ARGUMENT, "plan is NULL");
+    EXPECT_FAILS(penna_transpose(nullptr, 1, nullptr, nullptr, nullptr), PENNA_INVALID_ARGUMENT,
+                 "plan is NULL");
     if (ranks == 1)
         return;
     EXPECT_ALL_FAIL(make(from, PENNA_F64, nothing), PENNA_MISMATCH, "to is layout number");
     EXPECT_ALL_FAIL(make(to, PENNA_C64, nothing), PENNA_MISMATCH, "type is -3 here");
-    EXPECT_ALL_FAIL(make(to, PENNA_F64, [](auto &o) { o.in_place = 1; }), PENNA_MISMATCH, "in_place is 1 here");
+    EXPECT_ALL_FAIL(make(to, PENNA_F64, [](auto &o) { o.in_place = 1; }), PENNA_MISMATCH,
+                    "in_place is 1 here");
 
     penna_plan *second = transpose(to, from, PENNA_F64);
     void *array = nullptr;
@@ -210,17 +231,22 @@ TEST_P(Misuse, Ffts)
     };
 
     EXPECT_ALL_FAIL(make(PENNA_I32, [](auto &) {}), PENNA_INVALID_ARGUMENT, "an FFT needs PENNA_F32");
-    EXPECT_ALL_FAIL(make(PENNA_F64, [](auto &o) { o.kind[1] = 77; }), PENNA_INVALID_ARGUMENT, "kind[1] is 77");
-    EXPECT_ALL_FAIL(make(PENNA_F64, [](auto &o) { o.scaling = -1; }), PENNA_INVALID_ARGUMENT, "scaling is -1");
-    EXPECT_ALL_FAIL(make(PENNA_F64, [](auto &o) { o.kind[0] = o.kind[1] = o.kind[2] = PENNA_FFT_NONE; }), PENNA_INVALID_ARGUMENT, "on every axis");
-    EXPECT_ALL_FAIL(make(PENNA_F64, [&](auto &o) { o.output = to; }), PENNA_INVALID_ARGUMENT, "and the spectrum 5 x 10 x 11");
+    EXPECT_ALL_FAIL(make(PENNA_F64, [](auto &o) { o.kind[1] = 77; }), PENNA_INVALID_ARGUMENT,
+                    "kind[1] is 77");
+    EXPECT_ALL_FAIL(make(PENNA_F64, [](auto &o) { o.scaling = -1; }), PENNA_INVALID_ARGUMENT,
+                    "scaling is -1");
+    EXPECT_ALL_FAIL(make(PENNA_F64, [](auto &o) { o.kind[0] = o.kind[1] = o.kind[2] = PENNA_FFT_NONE; }),
+                    PENNA_INVALID_ARGUMENT, "on every axis");
+    EXPECT_ALL_FAIL(make(PENNA_F64, [&](auto &o) { o.output = to; }), PENNA_INVALID_ARGUMENT,
+                    "and the spectrum 5 x 10 x 11");
 
     const penna_fft_options options = fft_options();
     const penna_layout *spectrum = nullptr;
     penna_plan *fft = nullptr;
     OK(penna_plan_fft(from, PENNA_F32, &options, &fft));
     OK(penna_fft_layout(fft, &spectrum));
-    EXPECT_ALL_FAIL(penna_layout_destroy(const_cast<penna_layout *>(spectrum)), PENNA_INVALID_ARGUMENT, "belongs to a plan");
+    EXPECT_ALL_FAIL(penna_layout_destroy(const_cast<penna_layout *>(spectrum)), PENNA_INVALID_ARGUMENT,
+                    "belongs to a plan");
 
     const Array result(*this, Kind::plain, 8 * size_t(info_of(spectrum).count));
     void *const target = errs() ? nullptr : result.data();
@@ -228,7 +254,8 @@ TEST_P(Misuse, Ffts)
     if (errs()) {
         EXPECT_FAILS(status, PENNA_INVALID_ARGUMENT, "penna_fft_forward: out[0] is NULL");
     }
-    EXPECT_ALL_FAIL(penna_context_synchronize(context, streams[0]), PENNA_INVALID_ARGUMENT, culprit() + "penna_fft_forward: out[0] is NULL");
+    EXPECT_ALL_FAIL(penna_context_synchronize(context, streams[0]), PENNA_INVALID_ARGUMENT,
+                    culprit() + "penna_fft_forward: out[0] is NULL");
 }
 
 TEST_P(Misuse, Arrays)
@@ -239,12 +266,16 @@ TEST_P(Misuse, Arrays)
     prepare();
     for (void *&array : arrays)
         OK(penna_alloc(context, 100, &array));
-    EXPECT_ALL_FAIL(penna_alloc(context, 8, errs() ? nullptr : arrays.data() + 1), PENNA_INVALID_ARGUMENT, "array is NULL");
-    EXPECT_ALL_FAIL(penna_free(context, errs() ? &stranger : arrays[0]), PENNA_INVALID_ARGUMENT, "no array from this context");
-    EXPECT_ALL_FAIL(penna_register(context, errs() ? nullptr : arrays[0], 8), PENNA_INVALID_ARGUMENT, "array is NULL");
+    EXPECT_ALL_FAIL(penna_alloc(context, 8, errs() ? nullptr : arrays.data() + 1), PENNA_INVALID_ARGUMENT,
+                    "array is NULL");
+    EXPECT_ALL_FAIL(penna_free(context, errs() ? &stranger : arrays[0]), PENNA_INVALID_ARGUMENT,
+                    "no array from this context");
+    EXPECT_ALL_FAIL(penna_register(context, errs() ? nullptr : arrays[0], 8), PENNA_INVALID_ARGUMENT,
+                    "array is NULL");
     EXPECT_ALL_FAIL(penna_unregister(context, arrays[0]), PENNA_INVALID_ARGUMENT, "not registered");
     if (ranks > 1) {
-        EXPECT_ALL_FAIL(penna_free(context, errs() ? nullptr : arrays[0]), PENNA_MISMATCH, "array is heap address 0 here");
+        EXPECT_ALL_FAIL(penna_free(context, errs() ? nullptr : arrays[0]), PENNA_MISMATCH,
+                        "array is heap address 0 here");
     }
     OK(penna_free(context, arrays[0]));
     OK(penna_free(context, nullptr));
@@ -260,7 +291,8 @@ TEST_P(Misuse, ARefusedCallReachesPeersAtOnceAndOthersAtTheNextSynchronisation)
         if (errs()) {
             EXPECT_FAILS(status, PENNA_INVALID_ARGUMENT, words);
         } else if (is_peer && !only_enqueues()) {
-            EXPECT_FAILS(status, PENNA_INVALID_ARGUMENT, "rank " + std::to_string(ranks - 1) + " refused the call");
+            EXPECT_FAILS(status, PENNA_INVALID_ARGUMENT,
+                         "rank " + std::to_string(ranks - 1) + " refused the call");
         } else {
             EXPECT_EQ(status, PENNA_OK);
         }
@@ -283,7 +315,8 @@ TEST_P(Misuse, RefusedStartsNeedNoFinishHoweverManyThereAre)
     prepare();
     for (int turn = 0; turn < 5; turn++) {
         delay(turn);
-        if (penna_transpose_start(plan, errs() ? 0 : 2, pointers(in).data(), pointers(out).data(), streams[0]) == PENNA_OK)
+        if (penna_transpose_start(plan, errs() ? 0 : 2, pointers(in).data(), pointers(out).data(),
+                                  streams[0]) == PENNA_OK)
             penna_transpose_finish(plan, streams[0]);
     }
     OK(penna_transpose(plan, 2, pointers(in).data(), pointers(out).data(), streams[0]));
@@ -297,7 +330,8 @@ TEST_P(Misuse, InPlaceMustBePlanned)
     const Array both(*this, Kind::heap, size_t(8) * 9 * 10 * 11);
     void *const array = both.data();
 
-    EXPECT_FAILS(penna_transpose(plan, 1, &array, &array, nullptr), PENNA_INVALID_ARGUMENT, "made without in_place");
+    EXPECT_FAILS(penna_transpose(plan, 1, &array, &array, nullptr), PENNA_INVALID_ARGUMENT,
+                 "made without in_place");
     EXPECT_ALL_FAIL(penna_context_synchronize(context, nullptr), PENNA_INVALID_ARGUMENT, "out[0] is in[0]");
 }
 

@@ -125,9 +125,12 @@ TEST_P(Pgas, APutMustStayWithinABlock)
     char *block = zeroed(256);
     const Array source(*this, Kind::plain, 512);
 
-    EXPECT_FAILS(pgas_put(team(), next(), block + 1, source.data(), 256), PENNA_INVALID_ARGUMENT, "not on the heap");
-    EXPECT_FAILS(pgas_put(team(), next(), source.data(), block, 8), PENNA_INVALID_ARGUMENT, "not on the heap");
-    EXPECT_FAILS(pgas_put(team(), ranks, block, source.data(), 8), PENNA_UNSUPPORTED, "no transport reaches rank");
+    EXPECT_FAILS(pgas_put(team(), next(), block + 1, source.data(), 256), PENNA_INVALID_ARGUMENT,
+                 "not on the heap");
+    EXPECT_FAILS(pgas_put(team(), next(), source.data(), block, 8), PENNA_INVALID_ARGUMENT,
+                 "not on the heap");
+    EXPECT_FAILS(pgas_put(team(), ranks, block, source.data(), 8), PENNA_UNSUPPORTED,
+                 "no transport reaches rank");
 }
 
 TEST_P(Pgas, AWaitHasADeadline)
@@ -135,7 +138,8 @@ TEST_P(Pgas, AWaitHasADeadline)
     auto *flag = reinterpret_cast<uint64_t *>(zeroed(sizeof(uint64_t)));
 
     pgas_team_set_timeout(team(), 0.1);
-    EXPECT_FAILS(pgas_wait(team(), ranks - 1, flag, 1), PENNA_TIMED_OUT, "rank " + std::to_string(ranks - 1) + " was silent");
+    EXPECT_FAILS(pgas_wait(team(), ranks - 1, flag, 1), PENNA_TIMED_OUT,
+                 "rank " + std::to_string(ranks - 1) + " was silent");
     EXPECT_FAILS(pgas_put(team(), rank, flag, flag, 0), PENNA_TIMED_OUT, "was silent");
     pgas_team_set_timeout(team(), 60);
     MPI_Barrier(MPI_COMM_WORLD);

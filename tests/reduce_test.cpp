@@ -17,7 +17,8 @@ protected:
         auto *first = reinterpret_cast<unsigned char *>(values.data());
 
         array.write(Bytes(first, first + bytes));
-        const penna_status status = penna_allreduce(context, array.data(), int64_t(bytes / penna_type_size(type)), type, op, streams[0]);
+        const penna_status status = penna_allreduce(
+            context, array.data(), int64_t(bytes / penna_type_size(type)), type, op, streams[0]);
         const Bytes result = array.read();
         std::copy(result.begin(), result.end(), first);
         return status;
@@ -26,7 +27,9 @@ protected:
     template <typename Number>
     void check(size_t count, penna_type type, int op) const
     {
-        const auto value = [&](size_t i, int owner) { return Number(int((i + 1) * size_t(owner + 3) * 7919 % 2001) - 1000); };
+        const auto value = [&](size_t i, int owner) {
+            return Number(int((i + 1) * size_t(owner + 3) * 7919 % 2001) - 1000);
+        };
         std::vector<Number> values(count);
         std::vector<Number> expected(count);
 
@@ -34,8 +37,9 @@ protected:
             values[i] = value(i, rank);
             expected[i] = value(i, 0);
             for (int other = 1; other < ranks; other++)
-                expected[i] = std::array{expected[i] + value(i, other), std::min(expected[i], value(i, other)),
-                                         std::max(expected[i], value(i, other))}[op];
+                expected[i] =
+                    std::array{expected[i] + value(i, other), std::min(expected[i], value(i, other)),
+                               std::max(expected[i], value(i, other))}[op];
         }
         OK(reduce(values, type, op));
         EXPECT_TRUE(values == expected) << count << " of type " << type << ", op " << op;
@@ -106,8 +110,10 @@ TEST_P(Reduce, RanksThatDisagreeKeepTheirValues)
             const std::vector<double> before(rank == odd && in_count ? 3 : 5000, rank);
             std::vector<double> values = before;
 
-            EXPECT_EQ(reduce(values, PENNA_F64, rank == odd && !in_count ? PENNA_MAX : PENNA_SUM), on_gpu() ? PENNA_OK : PENNA_MISMATCH);
-            EXPECT_ALL_FAIL(penna_context_synchronize(context, streams[0]), PENNA_MISMATCH, "disagree on count, type or op");
+            EXPECT_EQ(reduce(values, PENNA_F64, rank == odd && !in_count ? PENNA_MAX : PENNA_SUM),
+                      on_gpu() ? PENNA_OK : PENNA_MISMATCH);
+            EXPECT_ALL_FAIL(penna_context_synchronize(context, streams[0]), PENNA_MISMATCH,
+                            "disagree on count, type or op");
             EXPECT_TRUE(values == before);
         }
     }
@@ -119,15 +125,19 @@ TEST_P(Reduce, WrongArgumentsAreNamed)
     const Array array(*this, Kind::heap, 64);
     char *const data = static_cast<char *>(array.data());
     const std::vector<std::tuple<void *, int64_t, penna_type, int, const char *>> calls = {
-        {nullptr, 1, PENNA_F64, PENNA_SUM, "values is NULL"},   {data, -1, PENNA_F64, PENNA_SUM, "count is -1"},
-        {data, 1000, PENNA_F64, PENNA_SUM, "and needs 8000"},   {data + 4, 1, PENNA_F64, PENNA_SUM, "not aligned"},
-        {data, 1, PENNA_BYTES(8), PENNA_SUM, "no arithmetic"}, {data, 1, PENNA_C64, PENNA_MAX, "no order"},
+        {nullptr, 1, PENNA_F64, PENNA_SUM, "values is NULL"},
+        {data, -1, PENNA_F64, PENNA_SUM, "count is -1"},
+        {data, 1000, PENNA_F64, PENNA_SUM, "and needs 8000"},
+        {data + 4, 1, PENNA_F64, PENNA_SUM, "not aligned"},
+        {data, 1, PENNA_BYTES(8), PENNA_SUM, "no arithmetic"},
+        {data, 1, PENNA_C64, PENNA_MAX, "no order"},
         {data, 1, PENNA_F64, 3, "op is 3"},
     };
 
     for (const auto &[values, count, type, op, words] : calls) {
         if (rank == ranks - 1)
-            EXPECT_FAILS(penna_allreduce(context, values, count, type, op, streams[0]), PENNA_INVALID_ARGUMENT, words);
+            EXPECT_FAILS(penna_allreduce(context, values, count, type, op, streams[0]),
+                         PENNA_INVALID_ARGUMENT, words);
         else
             penna_allreduce(context, data, 1, PENNA_F64, PENNA_SUM, streams[0]);
         EXPECT_ALL_FAIL(penna_context_synchronize(context, streams[0]), PENNA_INVALID_ARGUMENT, words);

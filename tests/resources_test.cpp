@@ -51,7 +51,8 @@ protected:
         const Index start = {0, 0, 2 * int64_t(ranks - 1 - rank)};
         const Index extent = {4, 5, 2};
         const penna_context_options options = {sizeof options, GetParam().memory, 0, 0, 0};
-        const penna_grid_options grid_options = {sizeof grid_options, {4, 5, dims[2]}, {1, ranks}, 0, 0, {}, {}, {}, split.data()};
+        const penna_grid_options grid_options = {
+            sizeof grid_options, {4, 5, dims[2]}, {1, ranks}, 0, 0, {}, {}, {}, split.data()};
         const penna_layout_options padded = {sizeof padded, {}, 0, {1, 1, 1}, {1, 1, 1}, {rank, 0, 0}};
         const penna_plan_options in_place = plan_options(1, true);
         const penna_fft_options fft = fft_options();
@@ -64,12 +65,17 @@ protected:
             [&] { return penna_context_create(MPI_COMM_WORLD, &options, made); },
             [&] { return penna_grid_create(*made, &grid_options, &pencils); },
             [&] { return penna_layout_pencil(pencils, PENNA_Z, nullptr, layouts.data()); },
-            [&] { return penna_layout_brick(*made, dims.data(), start.data(), extent.data(), &padded, &layouts[1]); },
+            [&] {
+                return penna_layout_brick(*made, dims.data(), start.data(), extent.data(), &padded,
+                                          &layouts[1]);
+            },
             [&] { return penna_alloc(*made, 64, &array); },
             [&] { return penna_register(*made, array, 64); },
             [&] { return penna_plan_transpose(layouts[0], layouts[1], PENNA_F32, &in_place, &plan); },
             [&] { return penna_plan_halo(layouts[1], PENNA_F32, &wrapped, &plan); },
-            [&] { return has_fft() && !on_gpu() ? penna_plan_fft(layouts[1], PENNA_F32, &fft, &plan) : PENNA_OK; },
+            [&] {
+                return has_fft() && !on_gpu() ? penna_plan_fft(layouts[1], PENNA_F32, &fft, &plan) : PENNA_OK;
+            },
         };
 
         wrapped.sides = PENNA_Z_LOW;
@@ -114,9 +120,12 @@ TEST_P(Resources, APlanThatDoesNotFitLeavesTheOthersTheirWorkspace)
     penna_plan *refused = nullptr;
     void *array = nullptr;
 
-    EXPECT_ALL_FAIL(penna_plan_transpose(huge_from, huge_to, PENNA_F32, &options, &refused), PENNA_NO_MEMORY, "bytes");
-    EXPECT_ALL_FAIL(penna_alloc(context, rank == 0 ? size_t(1) << 44 : 0, &array), PENNA_NO_MEMORY, "17592186044416 bytes");
-    EXPECT_ALL_FAIL(penna_alloc(context, rank == 0 ? SIZE_MAX : 0, &array), PENNA_NO_MEMORY, "more than any heap");
+    EXPECT_ALL_FAIL(penna_plan_transpose(huge_from, huge_to, PENNA_F32, &options, &refused), PENNA_NO_MEMORY,
+                    "bytes");
+    EXPECT_ALL_FAIL(penna_alloc(context, rank == 0 ? size_t(1) << 44 : 0, &array), PENNA_NO_MEMORY,
+                    "17592186044416 bytes");
+    EXPECT_ALL_FAIL(penna_alloc(context, rank == 0 ? SIZE_MAX : 0, &array), PENNA_NO_MEMORY,
+                    "more than any heap");
     EXPECT_EQ(holdings(), before);
     expect_to_work(kept, from, to);
 }

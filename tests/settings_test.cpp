@@ -42,15 +42,16 @@ TEST(Settings, TheDeadlineCanBeTurnedOff)
 TEST(Settings, AMalformedValueIsNamed)
 {
     const std::vector<std::pair<const char *, const char *>> wrong = {
-        {"PENNA_HEAP_LIMIT", "12Q"}, {"PENNA_HEAP_LIMIT", "-1"},  {"PENNA_HEAP_LIMIT", "1..2"},
-        {"PENNA_HEAP_LIMIT", "G"},   {"PENNA_HEAP_LIMIT", "0"},   {"PENNA_HEAP_LIMIT", "99999999999T"},
-        {"PENNA_TIMEOUT", "soon"},   {"PENNA_TIMEOUT", "5 min"},  {"PENNA_NODE_SIZE", "0"},
+        {"PENNA_HEAP_LIMIT", "12Q"}, {"PENNA_HEAP_LIMIT", "-1"},     {"PENNA_HEAP_LIMIT", "1..2"},
+        {"PENNA_HEAP_LIMIT", "G"},   {"PENNA_HEAP_LIMIT", "0"},      {"PENNA_HEAP_LIMIT", "99999999999T"},
+        {"PENNA_TIMEOUT", "soon"},   {"PENNA_TIMEOUT", "5 min"},     {"PENNA_NODE_SIZE", "0"},
         {"PENNA_NODE_SIZE", "1.5"},  {"PENNA_CHECK_CALLS", "maybe"},
     };
     pgas_settings settings{};
 
     for (const auto &[name, text] : wrong)
-        EXPECT_FAILS(read_with(name, text, &settings), PENNA_INVALID_ARGUMENT, std::string(name) + " is \"" + text);
+        EXPECT_FAILS(read_with(name, text, &settings), PENNA_INVALID_ARGUMENT,
+                     std::string(name) + " is \"" + text);
 }
 
 TEST(Settings, AnUnknownOneGetsTheNearestName)

@@ -15,7 +15,8 @@ constexpr int64_t n = 12;
 
 double value_at(Index cell, int turn)
 {
-    return double(((cell[0] + n) % n + 3 * ((cell[1] + n) % n) + 7 * ((cell[2] + n) % n) + 5) * (turn + 1) % 101);
+    return double(((cell[0] + n) % n + 3 * ((cell[1] + n) % n) + 7 * ((cell[2] + n) % n) + 5) * (turn + 1) %
+                  101);
 }
 
 /** How many halo cells of any rank stand for @p cell. */
@@ -72,7 +73,9 @@ TEST_P(Step, AThousandReplaysStayRight)
     const Array spectrum(*this, Kind::heap, 16 * n * n * n);
     void *const arrays[] = {field.data(), turned.data(), spectrum.data()};
     double *const total = static_cast<double *>(turned.data()) + after.count;
-    const auto keep = [&](int slot) { copy_on(streams[0], static_cast<double *>(results.data()) + out * slot, turned.data(), 8 * out); };
+    const auto keep = [&](int slot) {
+        copy_on(streams[0], static_cast<double *>(results.data()) + out * slot, turned.data(), 8 * out);
+    };
     const auto *first = reinterpret_cast<const unsigned char *>(inputs.data());
 
     sources.write(Bytes(first, first + 8 * inputs.size()));

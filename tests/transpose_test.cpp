@@ -54,8 +54,9 @@ protected:
             SCOPED_TRACE(testing::Message() << "seed " << seed);
             Dice dice(seed);
             const Index dims = dice.dims(longest);
-            const auto type = dice.among<penna_type>({PENNA_F32, PENNA_F64, PENNA_C64, PENNA_C128, PENNA_C128,
-                                                      PENNA_BYTES(1), PENNA_BYTES(6), PENNA_BYTES(24), PENNA_BYTES(80)});
+            const auto type =
+                dice.among<penna_type>({PENNA_F32, PENNA_F64, PENNA_C64, PENNA_C128, PENNA_C128,
+                                        PENNA_BYTES(1), PENNA_BYTES(6), PENNA_BYTES(24), PENNA_BYTES(80)});
             penna_layout *from = random_layout(*this, dice, dims, random_layout_options(dice, rank));
             penna_layout *to = random_layout(*this, dice, dims, random_layout_options(dice, rank));
             const int fields = dice.roll(1, 3);
@@ -134,15 +135,18 @@ TEST_P(Transpose, RanksThatOwnNothingPassNoArrays)
     void *const arrays[] = {in.data(), out.data()};
 
     in.write(numbered(info_of(x), 4, 1));
-    OK(penna_transpose(transpose(x, y, PENNA_I32), 1, rank == 0 ? &arrays[0] : nullptr, rank == 0 ? &arrays[1] : nullptr, nullptr));
+    OK(penna_transpose(transpose(x, y, PENNA_I32), 1, rank == 0 ? &arrays[0] : nullptr,
+                       rank == 0 ? &arrays[1] : nullptr, nullptr));
     EXPECT_TRUE(same_bytes(out.read(), numbered(info_of(y), 4, 1)));
 }
 
 TEST_P(Transpose, InPlaceWithUnlikeHalos)
 {
     penna_grid *made = grid({10, 9, 7}, squarest());
-    const penna_layout *from = pencil(made, PENNA_Y, {sizeof(penna_layout_options), {}, 0, {1, 1, 1}, {1, 1, 1}, {}});
-    const penna_layout *to = pencil(made, PENNA_Z, {sizeof(penna_layout_options), {}, 0, {0, 2, 0}, {0, 2, 0}, {2, 0, 0}});
+    const penna_layout *from =
+        pencil(made, PENNA_Y, {sizeof(penna_layout_options), {}, 0, {1, 1, 1}, {1, 1, 1}, {}});
+    const penna_layout *to =
+        pencil(made, PENNA_Z, {sizeof(penna_layout_options), {}, 0, {0, 2, 0}, {0, 2, 0}, {2, 0, 0}});
 
     check(transpose(from, to, PENNA_F64, plan_options(2, true)), from, to, 8, {2, true});
 }
@@ -252,7 +256,8 @@ TEST_P(Transpose, SeveralInFlightFinishInAnyOrder)
             delay(4 * turn + i);
             OK(penna_transpose_start(plans[i], 1, &source, &pointers(out)[i], streams[(i + rank) % 2]));
         }
-        EXPECT_FAILS(penna_transpose(plans[0], 1, &source, pointers(out).data(), nullptr), PENNA_BUSY, "not finished");
+        EXPECT_FAILS(penna_transpose(plans[0], 1, &source, pointers(out).data(), nullptr), PENNA_BUSY,
+                     "not finished");
         for (int i = 0; i < 4; i++)
             OK(penna_transpose_finish(plans[(i + rank + turn) % 4], streams[i % 2]));
         for (int i = 0; i < 4; i++)
@@ -289,9 +294,10 @@ TEST_P(Transpose, BackToBackCallsNeverRace)
     reopen();
     penna_grid *made = grid({32, 32, 32}, squarest());
     const std::array<const penna_layout *, 3> pencils = {pencil(made, 0), pencil(made, 1), pencil(made, 2)};
-    const std::array<penna_plan *, 3> plans = {transpose(pencils[0], pencils[1], PENNA_F32),
-                                               transpose(pencils[1], pencils[2], PENNA_F32, plan_options(1, true)),
-                                               transpose(pencils[2], pencils[0], PENNA_F32)};
+    const std::array<penna_plan *, 3> plans = {
+        transpose(pencils[0], pencils[1], PENNA_F32),
+        transpose(pencils[1], pencils[2], PENNA_F32, plan_options(1, true)),
+        transpose(pencils[2], pencils[0], PENNA_F32)};
     const size_t bytes = 4 * size_t(info_of(pencils[0]).count);
     const int cycles = case_count(200);
     const Array work(*this, Kind::heap, 2 * bytes);
@@ -311,7 +317,8 @@ TEST_P(Transpose, BackToBackCallsNeverRace)
 
         for (int leg = 0; leg < 3; leg++) {
             delay(3 * cycle + leg);
-            OK(penna_transpose(plans[leg], 1, &stops[leg], &stops[leg + 1], streams[(cycle + leg + rank) % 2]));
+            OK(penna_transpose(plans[leg], 1, &stops[leg], &stops[leg + 1],
+                               streams[(cycle + leg + rank) % 2]));
         }
     }
     EXPECT_TRUE(same_bytes(results.read(), all));
@@ -347,8 +354,8 @@ TEST_P(Transpose, PeersOnOtherNodesGoByMpi)
 
     EXPECT_EQ(context_info().mapped_ranks, 2);
     if (is_pgas()) {
-        EXPECT_ALL_FAIL(penna_plan_transpose(pencils[0], pencils[1], PENNA_F64, &options, &refused), PENNA_UNSUPPORTED,
-                        "it is on another node");
+        EXPECT_ALL_FAIL(penna_plan_transpose(pencils[0], pencils[1], PENNA_F64, &options, &refused),
+                        PENNA_UNSUPPORTED, "it is on another node");
     }
     options.backend = nullptr;
     for (const int leg : {0, 1}) {

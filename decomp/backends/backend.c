@@ -18,7 +18,8 @@ const struct backend *const backends[] = {
 
 bool backend_answers_to(const struct backend *backend, const struct platform *platform, const char *name)
 {
-    return backend_serves(backend, platform) && (strcmp(name, "auto") == 0 || strcmp(name, backend->name) == 0);
+    return backend_serves(backend, platform) &&
+           (strcmp(name, "auto") == 0 || strcmp(name, backend->name) == 0);
 }
 
 penna_status backend_check_name(const struct platform *platform, const char *name)

@@ -48,7 +48,7 @@ struct exchange {
     /* The call in hand. The backend sets the rest. */
     struct call call;
     int route;
-    int awaited; /* the rank that `advance` last stopped for */
+    int awaited;    /* the rank that `advance` last stopped for */
     unsigned steps; /* rises as the call gets on, so that the deadline is for each wait alone */
 };
 

@@ -58,7 +58,8 @@ static penna_status find_colour(struct exchange *exchange, penna_status status, 
     *colour = traffic->links[0].rank;
     status = pgas_agree(group, colours ? PENNA_OK : PENNA_NO_MEMORY);
     if (status == PENNA_OK)
-        status = pgas_mpi(MPI_Allgather(colour, 1, MPI_INT, colours, 1, MPI_INT, group->comm), "MPI_Allgather");
+        status =
+            pgas_mpi(MPI_Allgather(colour, 1, MPI_INT, colours, 1, MPI_INT, group->comm), "MPI_Allgather");
     for (int i = 0; i < traffic->count && status == PENNA_OK; i++)
         mixed |= colours[traffic->links[i].rank] != *colour;
     free(colours);
@@ -70,7 +71,8 @@ static penna_status find_colour(struct exchange *exchange, penna_status status, 
 static penna_status make_communicator(struct exchange *exchange, struct alltoall *state, int colour)
 {
     struct pgas_group *group = &exchange->platform->group;
-    penna_status status = pgas_mpi(MPI_Comm_split(group->comm, colour, group->rank, &state->comm), "MPI_Comm_split");
+    penna_status status =
+        pgas_mpi(MPI_Comm_split(group->comm, colour, group->rank, &state->comm), "MPI_Comm_split");
 
     if (status == PENNA_OK) {
         MPI_Comm_size(state->comm, &state->size);
@@ -104,7 +106,8 @@ static penna_status choose_unit(struct exchange *exchange, struct alltoall *stat
         return status;
     for (state->unit_bytes = 16; bytes / state->unit_bytes > INT_MAX / 2;)
         state->unit_bytes *= 2;
-    status = pgas_mpi(MPI_Type_contiguous((int)state->unit_bytes, MPI_BYTE, &state->unit), "MPI_Type_contiguous");
+    status =
+        pgas_mpi(MPI_Type_contiguous((int)state->unit_bytes, MPI_BYTE, &state->unit), "MPI_Type_contiguous");
     return status == PENNA_OK ? pgas_mpi(MPI_Type_commit(&state->unit), "MPI_Type_commit") : status;
 }
 
@@ -126,7 +129,8 @@ static void lay_out_buffer(struct exchange *exchange, struct alltoall *state)
             end += state->field_units[way][position] * exchange->fields;
         }
         state->halves[way] = exchange->message_bytes;
-        exchange->message_bytes += round_up(end * state->unit_bytes + 1, PGAS_ALIGNMENT); /* never the same address */
+        exchange->message_bytes +=
+            round_up(end * state->unit_bytes + 1, PGAS_ALIGNMENT); /* never the same address */
     }
 }
 
@@ -142,7 +146,8 @@ static penna_status add_link(const struct exchange *exchange, struct alltoall *s
         .field_stride = state->field_units[way][position] * state->unit_bytes,
     };
 
-    if ((index == exchange->traffic.self) != (section >= COPY_OWN) || (section > COPY_OWN && !exchange->in_place))
+    if ((index == exchange->traffic.self) != (section >= COPY_OWN) ||
+        (section > COPY_OWN && !exchange->in_place))
         return PENNA_OK;
     if (section == COPY_OWN)
         return add_direct_copies(&state->copies, &link->sends, exchange->element, index);
@@ -172,7 +177,8 @@ static penna_status alltoall_prepare(struct exchange *exchange)
 
     exchange->state = state;
     if (state)
-        *state = (struct alltoall){.comm = MPI_COMM_NULL, .unit = MPI_DATATYPE_NULL, .request = MPI_REQUEST_NULL};
+        *state =
+            (struct alltoall){.comm = MPI_COMM_NULL, .unit = MPI_DATATYPE_NULL, .request = MPI_REQUEST_NULL};
     penna_status status = find_colour(exchange, state ? PENNA_OK : PENNA_NO_MEMORY, &colour);
     if (status != PENNA_OK || !state)
         return status;
@@ -207,9 +213,9 @@ static penna_status alltoall_begin(struct exchange *exchange)
     exchange->awaited = PGAS_UNKNOWN_RANK;
     state->sending = false;
     state->my_fields = exchange->call.fields;
-    penna_status status = pgas_mpi(
-        MPI_Iallgather(&state->my_fields, 1, MPI_INT, state->fields, 1, MPI_INT, state->comm, &state->request),
-        "MPI_Iallgather");
+    penna_status status = pgas_mpi(MPI_Iallgather(&state->my_fields, 1, MPI_INT, state->fields, 1, MPI_INT,
+                                                  state->comm, &state->request),
+                                   "MPI_Iallgather");
     if (status != PENNA_OK || state->my_fields == 0)
         return status;
     status = copy(exchange, PACK_PEERS);
@@ -226,9 +232,11 @@ static penna_status send(struct exchange *exchange, struct alltoall *state)
 
     for (int i = 0; i < state->size; i++) {
         if (state->fields[i] != state->my_fields)
-            return refusal_status(refusal_word(state->ranks[i], (unsigned)state->fields[i], state->my_fields));
+            return refusal_status(
+                refusal_word(state->ranks[i], (unsigned)state->fields[i], state->my_fields));
         for (int way = SEND; way <= RECEIVE; way++)
-            state->counts[way][i] = state->ranks[i] == self ? 0 : state->field_units[way][i] * state->my_fields;
+            state->counts[way][i] =
+                state->ranks[i] == self ? 0 : state->field_units[way][i] * state->my_fields;
     }
     state->sending = true;
     exchange->steps++;

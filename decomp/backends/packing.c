@@ -19,7 +19,8 @@ int64_t packed_bytes(const struct move_list *moves, size_t element, int rounds)
     return largest * (int64_t)element;
 }
 
-penna_status add_direct_copies(struct copy_list *list, const struct move_list *moves, size_t element, int link)
+penna_status add_direct_copies(struct copy_list *list, const struct move_list *moves, size_t element,
+                               int link)
 {
     penna_status status = PENNA_OK;
 

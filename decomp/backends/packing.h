@@ -20,7 +20,8 @@ enum packing_direction { PACK, UNPACK };
 int64_t packed_bytes(const struct move_list *moves, size_t element, int rounds);
 
 /** Adds the copies to the list's last section. */
-penna_status add_direct_copies(struct copy_list *list, const struct move_list *moves, size_t element, int link);
+penna_status add_direct_copies(struct copy_list *list, const struct move_list *moves, size_t element,
+                               int link);
 penna_status add_packed_copies(struct copy_list *list, const struct move_list *moves,
                                const struct packing *packing, enum packing_direction direction);
 

@@ -11,10 +11,11 @@ penna_status refusal_status(uint64_t word)
     if (word == 0)
         return PENNA_OK;
     if (theirs == 0)
-        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "rank %d refused the call; penna_context_synchronize() says why",
-                         rank);
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
+                         "rank %d refused the call; penna_context_synchronize() says why", rank);
     if (theirs == REFUSAL_OF_REDUCTION)
-        return PGAS_FAIL(PENNA_MISMATCH, "penna_allreduce: the ranks disagree on count, type or op, or one refused the call");
+        return PGAS_FAIL(PENNA_MISMATCH,
+                         "penna_allreduce: the ranks disagree on count, type or op, or one refused the call");
     if (theirs == REFUSAL_AT_SECOND_HAND)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
                          "a peer of rank %d refused the call; penna_context_synchronize() says why", rank);

@@ -4,8 +4,8 @@
 _Static_assert((int)PENNA_SUM == PGAS_SUM && (int)PENNA_MIN == PGAS_MIN && (int)PENNA_MAX == PGAS_MAX,
                "the operations have the same numbers");
 
-static penna_status check(const penna_context *context, const void *values, int64_t count, penna_type type, int op,
-                          void *stream)
+static penna_status check(const penna_context *context, const void *values, int64_t count, penna_type type,
+                          int op, void *stream)
 {
     const struct pgas_team *team = &context->platform.team;
     enum pgas_number number = PGAS_DOUBLE;
@@ -17,17 +17,22 @@ static penna_status check(const penna_context *context, const void *values, int6
     if (status != PENNA_OK)
         return status;
     if (numbers == 0 || (numbers > 1 && op != PENNA_SUM))
-        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "type is %d, which has no %s", type, numbers ? "order" : "arithmetic");
-    if (count > 0 && pgas_team_locate(team, values, (size_t)count * penna_type_size(type), &address) != PENNA_OK)
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "type is %d, which has no %s", type,
+                         numbers ? "order" : "arithmetic");
+    if (count > 0 &&
+        pgas_team_locate(team, values, (size_t)count * penna_type_size(type), &address) != PENNA_OK)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "values %s", pgas_message());
     if (count > 0 && (uintptr_t)values % pgas_number_bytes(number) != 0)
-        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "values is not aligned to %zu bytes", pgas_number_bytes(number));
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "values is not aligned to %zu bytes",
+                         pgas_number_bytes(number));
     if (!pgas_reducer_only_enqueues(&context->reducer) && team->space->capture(stream))
-        return PGAS_FAIL(PENNA_UNSUPPORTED, "it goes by MPI between nodes, and so cannot be captured in a graph");
+        return PGAS_FAIL(PENNA_UNSUPPORTED,
+                         "it goes by MPI between nodes, and so cannot be captured in a graph");
     return PENNA_OK;
 }
 
-static penna_status agree_on_call(penna_context *context, int64_t count, penna_type type, int op, penna_status status)
+static penna_status agree_on_call(penna_context *context, int64_t count, penna_type type, int op,
+                                  penna_status status)
 {
     struct pgas_facts facts;
 

@@ -34,8 +34,8 @@ penna_status penna_free(penna_context *context, void *array)
     struct pgas_heap *heap = &context->platform.team.heap;
     struct pgas_block *block = pgas_heap_find(heap, array);
     if (array && (!block || block->memory != array || !block->users))
-        status = PGAS_FAIL(PENNA_INVALID_ARGUMENT, "array is %p, which is no array from this context's penna_alloc()",
-                           array);
+        status = PGAS_FAIL(PENNA_INVALID_ARGUMENT,
+                           "array is %p, which is no array from this context's penna_alloc()", array);
     pgas_facts_begin(&facts, __func__);
     pgas_facts_add(&facts, "array", "heap address %#llx", (unsigned long long)(block ? block->address : 0));
     status = context_agree(context, status, &facts);
@@ -88,7 +88,8 @@ static penna_status agree_on_registration(penna_context *context, const void *ar
     }
     *number = (int)candidate;
     if (candidate == INT_MAX)
-        return PGAS_FAIL(PENNA_MISMATCH, "the ranks disagree: their arrays are not those of one penna_register()");
+        return PGAS_FAIL(PENNA_MISMATCH,
+                         "the ranks disagree: their arrays are not those of one penna_register()");
     return PENNA_OK;
 }
 

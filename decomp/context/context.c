@@ -41,7 +41,8 @@ static penna_status read_settings(const penna_context_options *options, struct p
     if (status == PENNA_OK && isnan(options->timeout))
         status = PGAS_FAIL(PENNA_INVALID_ARGUMENT, "timeout is not a number");
     if (status == PENNA_OK && !memory_spaces[options->memory].transport)
-        status = PGAS_FAIL(PENNA_UNSUPPORTED, "memory is PENNA_MEMORY_CUDA, and Penna was built without CUDA");
+        status =
+            PGAS_FAIL(PENNA_UNSUPPORTED, "memory is PENNA_MEMORY_CUDA, and Penna was built without CUDA");
     if (options->heap_limit)
         settings->heap_limit = options->heap_limit;
     if (options->timeout != 0)
@@ -138,7 +139,8 @@ static penna_status set_up(penna_context *context, const penna_context_options *
     return status;
 }
 
-penna_status penna_context_create(MPI_Comm comm, const penna_context_options *options, penna_context **context)
+penna_status penna_context_create(MPI_Comm comm, const penna_context_options *options,
+                                  penna_context **context)
 {
     penna_status status = check_communicator(comm);
 
@@ -234,7 +236,8 @@ penna_status penna_context_synchronize(penna_context *context, penna_stream stre
     queue_drain(&context->queue);
     pgas_error_keep(&context->failed, queue_enter(&context->queue, stream));
     pgas_error_keep(&context->failed, platform->team.space->wait_for_stream(stream));
-    pgas_error_keep(&context->failed, refusal_status(__atomic_exchange_n(platform->refusal, 0, __ATOMIC_RELAXED)));
+    pgas_error_keep(&context->failed,
+                    refusal_status(__atomic_exchange_n(platform->refusal, 0, __ATOMIC_RELAXED)));
 
     /* A refusal is the cause, and what the peers met is only its effect. */
     struct pgas_error failed = context->failed;
@@ -274,7 +277,8 @@ penna_status object_destroy(struct object *object, const char *call)
     pgas_facts_begin(&facts, call);
     pgas_facts_add(&facts, "the object", "number %lld", (long long)object->serial);
     penna_status status = context_agree(
-        context, *link ? PENNA_OK : PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s: that belongs to a plan", call), &facts);
+        context, *link ? PENNA_OK : PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s: that belongs to a plan", call),
+        &facts);
     if (status == PENNA_OK)
         status = context_quiesce(context);
     if (status != PENNA_OK)

@@ -24,23 +24,26 @@ static penna_status check_ranks(const int32_t parts[2], int ranks)
     const int64_t given = max64(1, parts[0]) * max64(1, parts[1]);
 
     if (parts[0] < 0 || parts[1] < 0 || (parts[0] && parts[1] ? given != ranks : ranks % given != 0))
-        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "ranks is %d x %d, which does not fit the context's %d ranks",
-                         parts[0], parts[1], ranks);
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
+                         "ranks is %d x %d, which does not fit the context's %d ranks", parts[0], parts[1],
+                         ranks);
     return PENNA_OK;
 }
 
-static penna_status set_split(const penna_grid_options *options, const struct split *split, struct tiling *tiling)
+static penna_status set_split(const penna_grid_options *options, const struct split *split,
+                              struct tiling *tiling)
 {
     const int64_t length = options->dims[split->axis];
     penna_status status = PENNA_OK;
     int64_t sum = 0;
 
     if (options->ranks[split->side] == 0)
-        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s is given, so ranks[%d] must be too", split->name, split->side);
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s is given, so ranks[%d] must be too", split->name,
+                         split->side);
     for (int part = 0; part < options->ranks[split->side] && status == PENNA_OK; part++) {
         if (split->cells[part] < 0 || split->cells[part] > length)
-            status = PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s[%d] is %lld, and must be from 0 to %lld", split->name,
-                               part, (long long)split->cells[part], (long long)length);
+            status = PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s[%d] is %lld, and must be from 0 to %lld",
+                               split->name, part, (long long)split->cells[part], (long long)length);
         else
             sum += split->cells[part];
     }
@@ -96,7 +99,8 @@ static penna_status make_lines(penna_grid *grid)
 
     tiling_position(&grid->tiling, group->rank, position);
     for (int side = 0; side < 2; side++) {
-        const int result = MPI_Comm_split(group->comm, position[side], position[1 - side], &grid->lines[side]);
+        const int result =
+            MPI_Comm_split(group->comm, position[side], position[1 - side], &grid->lines[side]);
 
         pgas_error_keep(&error, pgas_mpi(result, "MPI_Comm_split"));
         if (result == MPI_SUCCESS) /* the solver's own calls on it should fail as they do elsewhere */
@@ -177,7 +181,8 @@ penna_status penna_grid_communicators(const penna_grid *grid, MPI_Comm *row, MPI
     return require(grid, "grid");
 }
 
-penna_status penna_grid_neighbour(const penna_grid *grid, int pencil, int axis, int steps, int periodic, int *rank)
+penna_status penna_grid_neighbour(const penna_grid *grid, int pencil, int axis, int steps, int periodic,
+                                  int *rank)
 {
     penna_status status = grid ? require(rank, "rank") : require(grid, "grid");
     int position[2];

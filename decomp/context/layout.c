@@ -20,7 +20,8 @@ static penna_status read_order(const int32_t given[3], int order[3])
                      given[1], given[2]);
 }
 
-static penna_status read_options(const penna_layout_options *given, struct layout *layout, struct pgas_facts *facts)
+static penna_status read_options(const penna_layout_options *given, struct layout *layout,
+                                 struct pgas_facts *facts)
 {
     penna_layout_options options;
     penna_status status = OPTIONS_READ(penna_layout_options, given, &options);
@@ -50,7 +51,8 @@ static penna_status check_size(const struct layout *layout, int rank)
                                       layout->padding[axis]);
     if (cells <= (double)MOST_CELLS)
         return PENNA_OK;
-    return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "with halos and padding, the array would have %.3g cells", cells);
+    return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "with halos and padding, the array would have %.3g cells",
+                     cells);
 }
 
 /** Collective. Senders store into their peers' arrays, so they must know the padding where it differs. */
@@ -72,8 +74,9 @@ static penna_status share_padding(struct pgas_group *group, struct layout *layou
     status = pgas_agree(group, layout->paddings ? PENNA_OK : PENNA_NO_MEMORY);
     if (status != PENNA_OK)
         return status;
-    return pgas_mpi(MPI_Allgather(layout->padding, 3, MPI_INT64_T, layout->paddings, 3, MPI_INT64_T, group->comm),
-                    "MPI_Allgather");
+    return pgas_mpi(
+        MPI_Allgather(layout->padding, 3, MPI_INT64_T, layout->paddings, 3, MPI_INT64_T, group->comm),
+        "MPI_Allgather");
 }
 
 static void release_layout(struct object *object)
@@ -83,8 +86,8 @@ static void release_layout(struct object *object)
 }
 
 /** Local. The start of making either kind of layout. */
-static penna_status begin_layout(penna_context *context, const penna_layout_options *options, penna_layout **result,
-                                 penna_layout **made, struct pgas_facts *facts)
+static penna_status begin_layout(penna_context *context, const penna_layout_options *options,
+                                 penna_layout **result, penna_layout **made, struct pgas_facts *facts)
 {
     *made = pgas_calloc(1, sizeof **made);
     if (!*made)
@@ -138,9 +141,9 @@ static penna_status check_brick(const int64_t dims[3], const int64_t start[3], c
     status = require_ranges(status, "extent", extent, 0, MOST_CELLS_ALONG_AXIS);
     for (int axis = 0; axis < 3 && status == PENNA_OK; axis++)
         if (start[axis] + extent[axis] > dims[axis])
-            status = PGAS_FAIL(PENNA_INVALID_ARGUMENT, "start[%d] is %lld and extent[%d] %lld, but dims[%d] only %lld",
-                               axis, (long long)start[axis], axis, (long long)extent[axis], axis,
-                               (long long)dims[axis]);
+            status = PGAS_FAIL(
+                PENNA_INVALID_ARGUMENT, "start[%d] is %lld and extent[%d] %lld, but dims[%d] only %lld", axis,
+                (long long)start[axis], axis, (long long)extent[axis], axis, (long long)dims[axis]);
     return status;
 }
 
@@ -150,9 +153,9 @@ static penna_status check_overlaps(const struct tiling *tiling, int rank)
 
     for (int other = 0; other < tiling_ranks(tiling); other++)
         if (other != rank && box_intersect(&tiling->bricks[rank], &tiling->bricks[other], &common))
-            return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "the brick overlaps rank %d's, from cell (%lld, %lld, %lld)",
-                             other, (long long)common.start[0], (long long)common.start[1],
-                             (long long)common.start[2]);
+            return PGAS_FAIL(
+                PENNA_INVALID_ARGUMENT, "the brick overlaps rank %d's, from cell (%lld, %lld, %lld)", other,
+                (long long)common.start[0], (long long)common.start[1], (long long)common.start[2]);
     return PENNA_OK;
 }
 
@@ -161,20 +164,22 @@ static penna_status gather_bricks(struct pgas_group *group, struct tiling *tilin
 {
     const int bytes = sizeof *tiling->bricks;
     int64_t cells = 0;
-    penna_status status = pgas_mpi(
-        MPI_Allgather(MPI_IN_PLACE, 0, MPI_BYTE, tiling->bricks, bytes, MPI_BYTE, group->comm), "MPI_Allgather");
+    penna_status status =
+        pgas_mpi(MPI_Allgather(MPI_IN_PLACE, 0, MPI_BYTE, tiling->bricks, bytes, MPI_BYTE, group->comm),
+                 "MPI_Allgather");
 
     status = pgas_agree(group, status == PENNA_OK ? check_overlaps(tiling, group->rank) : status);
     for (int rank = 0; rank < group->size && status == PENNA_OK; rank++)
         cells += cells_in(tiling->bricks[rank].extent);
     if (status == PENNA_OK && cells != cells_in(tiling->dims))
-        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "the bricks hold %lld cells, and dims has %lld", (long long)cells,
-                         (long long)cells_in(tiling->dims));
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "the bricks hold %lld cells, and dims has %lld",
+                         (long long)cells, (long long)cells_in(tiling->dims));
     return status;
 }
 
 penna_status penna_layout_brick(penna_context *context, const int64_t dims[3], const int64_t start[3],
-                                const int64_t extent[3], const penna_layout_options *options, penna_layout **layout)
+                                const int64_t extent[3], const penna_layout_options *options,
+                                penna_layout **layout)
 {
     penna_layout *made = NULL;
     struct pgas_facts facts;

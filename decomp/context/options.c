@@ -13,7 +13,8 @@ static penna_status read_size(const void *given, const char *type, size_t *size)
     memcpy(size, given, sizeof *size);
     if (*size >= sizeof *size && *size <= LARGEST_STRUCT)
         return PENNA_OK;
-    return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "the size of a %s is %zu, and must be set to its sizeof", type, *size);
+    return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "the size of a %s is %zu, and must be set to its sizeof", type,
+                     *size);
 }
 
 penna_status options_read(const void *given, void *known, size_t size, const char *type)

@@ -29,8 +29,8 @@ static inline penna_status require_range(penna_status status, const char *name, 
     if (least == most)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s is %lld, and must be %lld", name, (long long)value,
                          (long long)least);
-    return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s is %lld, and must be from %lld to %lld", name, (long long)value,
-                     (long long)least, (long long)most);
+    return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s is %lld, and must be from %lld to %lld", name,
+                     (long long)value, (long long)least, (long long)most);
 }
 
 /** The same, for a value on each axis. */

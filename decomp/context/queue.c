@@ -1,7 +1,5 @@
 #include "decomp/context/queue.h"
 
-#include <stdlib.h>
-
 penna_status queue_open(struct queue *queue, struct platform *platform)
 {
     *queue = (struct queue){.platform = platform};
@@ -24,8 +22,6 @@ penna_status queue_enter(struct queue *queue, void *stream)
     const struct pgas_space *space = queue->platform->team.space;
     const uint64_t capture = space->capture(stream);
 
-    if (getenv("K_NOCHAIN"))
-        return PENNA_OK;
     if (capture == 0)
         return space->follow(stream, queue->eager_event);
     queue->ever_captured = true;
@@ -37,8 +33,6 @@ penna_status queue_leave(struct queue *queue, void *stream)
     const struct pgas_space *space = queue->platform->team.space;
     const uint64_t capture = space->capture(stream);
 
-    if (getenv("K_NOCHAIN"))
-        return PENNA_OK;
     if (capture == 0)
         return space->record(queue->eager_event, stream);
     queue->capture = capture;
@@ -48,7 +42,8 @@ penna_status queue_leave(struct queue *queue, void *stream)
 static penna_status begin(struct queue *queue, struct job *job)
 {
     void *stream = job->exchange.call.stream;
-    penna_status status = job->exchange.call.overlaps ? queue->platform->team.space->follow(stream, job->started) : PENNA_OK;
+    penna_status status =
+        job->exchange.call.overlaps ? queue->platform->team.space->follow(stream, job->started) : PENNA_OK;
 
     job->begun = true;
     if (status == PENNA_OK)

@@ -12,7 +12,8 @@ static int list_axes(const struct move *move, int64_t element, struct axis axes[
     int count = 0;
 
     for (int i = 0; i < 3; i++) {
-        const struct axis axis = {move->extent[i], move->from.stride[i] * element, move->to.stride[i] * element};
+        const struct axis axis = {move->extent[i], move->from.stride[i] * element,
+                                  move->to.stride[i] * element};
         int place = count;
 
         if (axis.extent == 1)

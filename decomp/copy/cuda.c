@@ -25,30 +25,39 @@ static penna_status cut_into_tiles(const struct copy_list *list, struct tile_lis
     struct tile_box *boxes = (struct tile_box *)(tiled->sections + list->section_count);
     const struct tile_box *device_boxes =
         (struct tile_box *)((struct tile_section *)tiled->memory + list->section_count);
+    size_t used = 0;
 
+    tiled->unit = WIDEST_UNIT;
+    for (size_t i = 0; i < list->count; i++)
+        tiled->unit = tile_unit(&list->boxes[i], tiled->unit);
     for (size_t s = 0; s < list->section_count; s++) {
         const struct copy_section *section = &list->sections[s];
+        const size_t first = used;
         int64_t tiles = 0;
 
-        for (size_t i = section->first; i < section->end; i++) {
-            const int64_t count = tile_box_of(&list->boxes[i], section->bytes, &boxes[i]);
+        for (size_t i = section->first; i < section->end; i++, used++) {
+            struct copy_box box = list->boxes[i];
 
-            boxes[i].first = (uint32_t)tiles;
-            tiled->permutes |= boxes[i].permutes;
+            i += i + 1 < section->end && tile_pair(&box, &list->boxes[i + 1]);
+            const int64_t count = tile_box_of(&box, tiled->unit, section->bytes, &boxes[used]);
+            boxes[used].first = (uint32_t)tiles;
             tiles += count;
+            boxes[used].end = (uint32_t)tiles;
+            tiled->permutes |= boxes[used].permutes;
         }
         if (tiles > most_tiles)
             return PGAS_FAIL(PENNA_NO_MEMORY, "a copy of %lld bytes is more than any GPU holds",
                              (long long)section->bytes);
-        tiled->sections[s] = (struct tile_section){device_boxes + section->first,
-                                                   (uint32_t)(section->end - section->first), (uint32_t)tiles};
+        tiled->sections[s] =
+            (struct tile_section){device_boxes + first, (uint32_t)(used - first), (uint32_t)tiles};
     }
     return PENNA_OK;
 }
 
 static penna_status cuda_compile(struct copy_list *list, const struct pgas_device *device)
 {
-    const size_t bytes = list->section_count * sizeof(struct tile_section) + list->count * sizeof(struct tile_box);
+    const size_t bytes =
+        list->section_count * sizeof(struct tile_section) + list->count * sizeof(struct tile_box);
     struct tile_list *tiled = pgas_calloc(1, sizeof *tiled);
 
     list->compiled = tiled;
@@ -62,7 +71,7 @@ static penna_status cuda_compile(struct copy_list *list, const struct pgas_devic
         status = cut_into_tiles(list, tiled);
     if (status == PENNA_OK)
         status = pgas_space_cuda.transfer(device, tiled->memory, tiled->sections, bytes);
-    return status == PENNA_OK ? pgas_cuda(copy_kernels_load(), "loading the copy kernels") : status;
+    return status == PENNA_OK ? pgas_cuda(copy_kernels_load(tiled), "loading the copy kernels") : status;
 }
 
 static penna_status cuda_run(const struct copy_list *list, int section, int fields, void *const from[],
@@ -73,7 +82,7 @@ static penna_status cuda_run(const struct copy_list *list, int section, int fiel
 
     memcpy(launch.from, from, (size_t)fields * sizeof *from);
     memcpy(launch.to, to, (size_t)fields * sizeof *to);
-    return pgas_cuda(copy_kernel_launch(&launch, tiled->permutes, stream), "launching a copy");
+    return pgas_cuda(copy_kernel_launch(tiled, &launch, stream), "launching a copy");
 }
 
 static penna_status cuda_add(const struct sums_run *run, void *stream)

@@ -10,6 +10,7 @@
 
 struct tile_list {
     void *memory; /* on the device: the sections, and then their boxes */
+    int unit;
     bool permutes;
     struct tile_section *sections; /* the host's copy */
 };
@@ -25,9 +26,10 @@ struct copy_launch {
 extern "C" {
 #endif
 
-cudaError_t copy_kernels_load(void);
+cudaError_t copy_kernels_load(const struct tile_list *list);
 cudaError_t sums_kernel_launch(const struct sums_run *run, cudaStream_t stream);
-cudaError_t copy_kernel_launch(const struct copy_launch *launch, bool permutes, cudaStream_t stream);
+cudaError_t copy_kernel_launch(const struct tile_list *list, const struct copy_launch *launch,
+                               cudaStream_t stream);
 
 #ifdef __cplusplus
 }

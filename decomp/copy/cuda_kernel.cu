@@ -6,12 +6,18 @@
 namespace
 {
 
-__global__ void __launch_bounds__(CREW_THREADS, 4) copy_kernel(const __grid_constant__ copy_launch launch)
+template <typename Unit>
+__global__ void __launch_bounds__(CREW_THREADS, MOST_CREWS)
+    copy_kernel(const __grid_constant__ copy_launch launch)
 {
-    tiles::for_each(launch.section, launch.fields, gridDim.x, [&](const tile_box &box, uint32_t number, int field) {
-        tiles::copy_tile(box, tiles::locate(box, number, field, static_cast<const char *>(launch.from[field]),
-                                            static_cast<char *>(launch.to[field])));
+    tiles::copy_section<Unit>(launch.section, launch.fields, [&](int, int field) -> tiles::ends {
+        return {static_cast<const char *>(launch.from[field]), static_cast<char *>(launch.to[field])};
     });
+}
+
+auto copy_kernel_for(const tile_list *list)
+{
+    return tiles::with_unit(list->unit, [](auto unit) { return copy_kernel<decltype(unit)>; });
 }
 
 /** A thread for each number of each field. */
@@ -54,13 +60,13 @@ cudaError_t sums_kernel_launch(const sums_run *run, cudaStream_t stream)
     return pgas::launch(sums_kernel, blocks, threads, 0, stream, *run);
 }
 
-cudaError_t copy_kernels_load(void)
+cudaError_t copy_kernels_load(const tile_list *list)
 {
-    return pgas::load(copy_kernel, sums_kernel);
+    return pgas::load(copy_kernel_for(list), sums_kernel);
 }
 
-cudaError_t copy_kernel_launch(const copy_launch *launch, bool permutes, cudaStream_t stream)
+cudaError_t copy_kernel_launch(const tile_list *list, const copy_launch *launch, cudaStream_t stream)
 {
-    return pgas::launch(copy_kernel, launch->section.tiles * launch->fields, CREW_THREADS,
-                        permutes ? CREW_SHARED_BYTES : 0, stream, *launch);
+    return pgas::launch(copy_kernel_for(list), launch->section.tiles * launch->fields, CREW_THREADS,
+                        list->permutes ? CREW_SHARED_BYTES : 0, stream, *launch);
 }

@@ -7,8 +7,8 @@
 enum { BLOCK_BYTES = 16 << 10, LONGEST_TURNED_CELL = 64, SHORTEST_STREAMED_ROW = 4 * CACHE_LINE };
 
 /** Inlined with a constant @p run, the memcpy becomes one move. */
-static inline void copy_line_of(size_t run, char *to, int64_t to_stride, const char *from, int64_t from_stride,
-                                int64_t count)
+static inline void copy_line_of(size_t run, char *to, int64_t to_stride, const char *from,
+                                int64_t from_stride, int64_t count)
 {
     for (int64_t i = 0; i < count; i++)
         memcpy(to + i * to_stride, from + i * from_stride, run);
@@ -42,23 +42,24 @@ static void stream_line(const struct host_kernels *kernels, int64_t run, char *t
     }
 }
 
-static void copy_rows(const struct host_kernels *kernels, const struct copy_box *box, const char *from, char *to,
-                      bool streaming)
+static void copy_rows(const struct host_kernels *kernels, const struct copy_box *box, const char *from,
+                      char *to, bool streaming)
 {
     for (int64_t j = 0; j < box->extent[1]; j++) {
         const char *source = from + j * box->from.stride[1];
         char *target = to + j * box->to.stride[1];
 
         if (streaming && box->run >= SHORTEST_STREAMED_ROW)
-            stream_line(kernels, box->run, target, box->to.stride[0], source, box->from.stride[0], box->extent[0]);
+            stream_line(kernels, box->run, target, box->to.stride[0], source, box->from.stride[0],
+                        box->extent[0]);
         else
             copy_line(box->run, target, box->to.stride[0], source, box->from.stride[0], box->extent[0]);
     }
 }
 
 /** A host_turner for any cell and counts. */
-static void turn(const struct host_kernels *kernels, int64_t cell, char *to, int64_t to_stride, const char *from,
-                 int64_t from_stride, int64_t n0, int64_t n1)
+static void turn(const struct host_kernels *kernels, int64_t cell, char *to, int64_t to_stride,
+                 const char *from, int64_t from_stride, int64_t n0, int64_t n1)
 {
     host_turner *turner = NULL;
     int64_t whole0 = 0;
@@ -78,8 +79,8 @@ static void turn(const struct host_kernels *kernels, int64_t cell, char *to, int
     for (int64_t j = whole0 == n0 ? whole1 : 0; j < n1; j++) {
         const int64_t done = j < whole1 ? whole0 : 0;
 
-        copy_line(cell, to + j * to_stride + done * cell, cell, from + done * from_stride + j * cell, from_stride,
-                  n0 - done);
+        copy_line(cell, to + j * to_stride + done * cell, cell, from + done * from_stride + j * cell,
+                  from_stride, n0 - done);
     }
 }
 

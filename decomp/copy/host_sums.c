@@ -16,6 +16,7 @@ penna_status host_add(const struct sums_run *run, void *stream)
     (void)stream;
     for (int field = 0; field < run->fields; field++)
         for (int64_t i = 0; i < run->table.patch_count; i++)
-            sum_patch(&run->table, &run->table.patches[i], run->arrays[field], run->buffer + field * run->field_bytes);
+            sum_patch(&run->table, &run->table.patches[i], run->arrays[field],
+                      run->buffer + field * run->field_bytes);
     return PENNA_OK;
 }

@@ -46,8 +46,8 @@ PGAS_ANYWHERE int64_t term_place(const struct term *term, const int64_t at[4])
            at[3] * term->stride[3];
 }
 
-PGAS_ANYWHERE void sum_one(const struct sums *table, const struct patch *patch, const int64_t at[4], char *array,
-                           const char *buffer)
+PGAS_ANYWHERE void sum_one(const struct sums *table, const struct patch *patch, const int64_t at[4],
+                           char *array, const char *buffer)
 {
     char *target = array + term_place(&patch->target, at);
 

@@ -2,20 +2,55 @@
 
 #include "decomp/copy/box.h"
 
-#include <stdlib.h>
+#include <string.h>
 
-enum { WIDEST_UNIT = 16, SECTOR_BYTES = 32, WARP_BITS = 5, FEWEST_PERMUTED = 8 };
+enum {
+    SECTOR_BYTES = 32,
+    WARP_BITS = 5,
+    FEWEST_PERMUTED = 8,
+    SCATTERED_DEPTH = 4,
+    MOST_BATCHES = 4,
+    BYTES_FOR_ALL_CREWS = 8 << 20
+};
 
 static int64_t bits_of(const struct copy_side *side)
 {
     return side->offset | side->field_stride | side->stride[0] | side->stride[1] | side->stride[2];
 }
 
-static int64_t widest_unit(const struct copy_box *box)
+int tile_unit(const struct copy_box *box, int unit)
 {
-    const int64_t bits = WIDEST_UNIT | box->run | bits_of(&box->from) | bits_of(&box->to);
+    const int64_t bits = unit | box->run | bits_of(&box->from) | bits_of(&box->to);
 
-    return bits & -bits;
+    return (int)(bits & -bits);
+}
+
+static bool strides_match(const struct copy_side *a, const struct copy_side *b)
+{
+    return a->field_stride == b->field_stride && memcmp(a->stride, b->stride, sizeof a->stride) == 0;
+}
+
+static void pair_side(struct copy_side *side, const struct copy_side *next)
+{
+    side->stride[2] = side->stride[1];
+    side->stride[1] = side->stride[0];
+    side->stride[0] = next->offset - side->offset;
+}
+
+/* The two faces across an array's fastest axis are such a pair. The end of one row and the start of the
+ * next share a sector, which one warp then loads and stores once. */
+bool tile_pair(struct copy_box *box, const struct copy_box *next)
+{
+    if (box->run >= SECTOR_BYTES || box->run != next->run || box->link != next->link || box->permutes ||
+        box->extent[2] != 1 || memcmp(box->extent, next->extent, sizeof box->extent) != 0 ||
+        !strides_match(&box->from, &next->from) || !strides_match(&box->to, &next->to))
+        return false;
+    box->extent[2] = box->extent[1];
+    box->extent[1] = box->extent[0];
+    box->extent[0] = 2;
+    pair_side(&box->from, &next->from);
+    pair_side(&box->to, &next->to);
+    return true;
 }
 
 /** If @p units, dimension 0 is the run, and the box's axes follow. */
@@ -77,34 +112,33 @@ static int64_t shape_rows(struct tile_box *tiled, int64_t depth)
     return fewest;
 }
 
-int64_t tile_box_of(const struct copy_box *box, int64_t section_bytes, struct tile_box *tiled)
+int64_t tile_box_of(const struct copy_box *box, int unit, int64_t section_bytes, struct tile_box *tiled)
 {
-    /* Finding a tile costs about as much as one batch of loads, so a large copy has several to a tile. */
+    const bool units = box->run > unit;
+    int64_t depth = min64(BATCH_UNITS, BATCH_BYTES / unit);
     int64_t batches = 1;
-    while (batches < (getenv("K_BATCH") ? atoi(getenv("K_BATCH")) : 8) && section_bytes / batches > (getenv("K_SB") ? atoi(getenv("K_SB")) : 8) << 20)
-        batches *= 2;
-
-    const int64_t unit = widest_unit(box);
-    const bool permutes = box->permutes && unit == box->run && unit >= 4 &&
-                          box->extent[0] >= FEWEST_PERMUTED && box->extent[1] >= FEWEST_PERMUTED;
 
     *tiled = (struct tile_box){
-        .from = tile_side_of(&box->from, unit, !permutes),
-        .to = tile_side_of(&box->to, unit, !permutes),
-        .extent = {box->run / unit, box->extent[0], box->extent[1]},
+        .from = tile_side_of(&box->from, unit, units),
+        .to = tile_side_of(&box->to, unit, units),
+        .extent = {box->run / unit},
         .link = box->link,
-        .unit = (uint8_t)unit,
-        .permutes = permutes,
+        .permutes = box->permutes && !units && unit >= 4 && box->extent[0] >= FEWEST_PERMUTED &&
+                    box->extent[1] >= FEWEST_PERMUTED,
     };
-    if (permutes) {
-        for (int d = 0; d < 3; d++)
-            tiled->extent[d] = box->extent[d];
-        tiled->span[0] = (uint32_t)square_side((int)unit, 0);
-        tiled->span[1] = (uint32_t)(square_side((int)unit, 1) * batches);
+    for (int d = units; d < 3; d++)
+        tiled->extent[d] = box->extent[d - units];
+
+    /* A large copy has several batches to a tile, to pay for finding it. A small one must reach all crews. */
+    while (batches < MOST_BATCHES && section_bytes / batches > BYTES_FOR_ALL_CREWS)
+        batches *= 2;
+    if (tiled->permutes) {
+        tiled->span[0] = (uint32_t)(TURN_BYTES / unit);
+        tiled->span[1] = (uint32_t)(TURN_COLUMNS * batches);
         tiled->span[2] = 1;
         return count_tiles(tiled);
     }
-    /* Scattered cells cost a sector each, so more crews should share them. */
-    const int64_t depth = box->run < SECTOR_BYTES ? (getenv("K_DEPTH") ? atoi(getenv("K_DEPTH")) : 2) : min64(MOST_IN_FLIGHT, THREAD_BYTES / unit);
-    return shape_rows(tiled, depth * batches) * box->extent[2];
+    if (box->run < SECTOR_BYTES) /* each cell costs a whole sector */
+        depth = SCATTERED_DEPTH;
+    return shape_rows(tiled, depth * batches) * (units ? box->extent[2] : 1);
 }

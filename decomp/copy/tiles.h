@@ -8,22 +8,16 @@
 enum {
     CREW_BITS = 8,
     CREW_THREADS = 1 << CREW_BITS,
-    THREAD_BYTES = 64,            /* that a thread has in flight */
-    MOST_IN_FLIGHT = 16,                 /* units */
-    CREW_SHARED_BYTES = 64 * 33 * 8 /* for a permuting tile, with a column against bank conflicts */
+    MOST_CREWS = 2, /* in a block: with 128 registers a thread, that is a whole multiprocessor */
+    WIDEST_UNIT = 16,
+    BATCH_BYTES = 128, /* that a thread loads before it stores, */
+    BATCH_UNITS = 32,  /* in at most so many units */
+
+    /* A crew turns this much at once in shared memory, which has one column more against bank conflicts. */
+    TURN_BYTES = 512,
+    TURN_COLUMNS = 64,
+    CREW_SHARED_BYTES = TURN_BYTES * (TURN_COLUMNS + 1)
 };
-
-#ifdef __CUDACC__
-#define TILES_CONSTANT constexpr __host__ __device__
-#else
-#define TILES_CONSTANT static inline
-#endif
-
-/** The units along dimension @p d of the square that a crew turns at once. */
-TILES_CONSTANT int square_side(int unit, int d)
-{
-    return unit == 16 || (unit == 8 && d == 1) ? 32 : 64;
-}
 
 struct tile_side {
     int64_t offset;
@@ -31,7 +25,8 @@ struct tile_side {
     int64_t stride[4];
 };
 
-/** A box of *units*, the widest that its strides allow. Tiles cover dimensions 0 to 2, and repeat along 3.
+/** A box of *units*, the widest access that all the boxes of its list allow. Tiles cover dimensions 0 to 2,
+ *  and repeat along 3.
  *
  *  If it permutes, units are adjacent along dimension 0 in the target and along 1 in the source. If not,
  *  the crew stands 2^bits[d] wide along each dimension d, and steps along the `deep` one. */
@@ -41,9 +36,9 @@ struct tile_box {
     int64_t extent[3];
     uint32_t span[3];  /* of a tile */
     uint32_t tiles[3]; /* along each dimension */
-    uint32_t first;    /* the number of its first tile in the section */
+    uint32_t first;    /* its tiles' numbers in the section */
+    uint32_t end;
     int32_t link;
-    uint8_t unit; /* bytes */
     uint8_t bits[3];
     uint8_t deep;
     bool permutes;
@@ -61,8 +56,14 @@ extern "C" {
 
 struct copy_box;
 
+/** The widest unit, up to @p unit, in which @p box can be copied. */
+int tile_unit(const struct copy_box *box, int unit);
+
+/** Takes @p next into @p box, if they are two sets of short runs that differ only in where they begin. */
+bool tile_pair(struct copy_box *box, const struct copy_box *next);
+
 /** Cuts @p box, which is copied together with @p section_bytes in all. Returns how many tiles that makes. */
-int64_t tile_box_of(const struct copy_box *box, int64_t section_bytes, struct tile_box *tiled);
+int64_t tile_box_of(const struct copy_box *box, int unit, int64_t section_bytes, struct tile_box *tiled);
 
 #ifdef __cplusplus
 }

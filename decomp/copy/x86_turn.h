@@ -33,8 +33,9 @@ __attribute__((always_inline)) static inline void turn_square(int cell, char *to
         store(to + i * to_stride, rows[i]);
 }
 
-__attribute__((always_inline)) static inline void
-turn_squares(int cell, char *to, int64_t to_stride, const char *from, int64_t from_stride, int64_t n0, int64_t n1)
+__attribute__((always_inline)) static inline void turn_squares(int cell, char *to, int64_t to_stride,
+                                                               const char *from, int64_t from_stride,
+                                                               int64_t n0, int64_t n1)
 {
     const int64_t n = (int64_t)sizeof(vector) / cell;
 
@@ -70,6 +71,9 @@ static void fence(void)
     _mm_sfence();
 }
 
-#define X86_KERNELS {turn4, turn8, turn16, stream, fence}
+#define X86_KERNELS                         \
+    {                                       \
+        turn4, turn8, turn16, stream, fence \
+    }
 
 #endif

@@ -78,7 +78,8 @@ static bool cufft_accepts(const struct fft_shape *shape)
     return count != 1 || batches[0].inner == 1 || batches[0].outer == 1;
 }
 
-static penna_status plan_batch(struct batch batch, cufftType type, struct batch_plans *plans, int64_t *scratch_bytes)
+static penna_status plan_batch(struct batch batch, cufftType type, struct batch_plans *plans,
+                               int64_t *scratch_bytes)
 {
     cufftHandle *handle = &plans->handles[plans->count];
     long long *embedding = batch.inner > 1 ? batch.lengths : NULL; /* NULL: contiguous, one after another */
@@ -90,9 +91,10 @@ static penna_status plan_batch(struct batch batch, cufftType type, struct batch_
     plans->count++;
     status = check(cufftSetAutoAllocation(*handle, 0), "cufftSetAutoAllocation");
     if (status == PENNA_OK)
-        status = check(cufftMakePlanMany64(*handle, batch.rank, batch.lengths, embedding, batch.inner, 1, embedding,
-                                           batch.inner, 1, type, batch.inner * batch.outer, &bytes),
-                       "cufftMakePlanMany64");
+        status =
+            check(cufftMakePlanMany64(*handle, batch.rank, batch.lengths, embedding, batch.inner, 1,
+                                      embedding, batch.inner, 1, type, batch.inner * batch.outer, &bytes),
+                  "cufftMakePlanMany64");
     *scratch_bytes = max64(*scratch_bytes, (int64_t)bytes);
     return status;
 }
@@ -126,7 +128,8 @@ static penna_status cufft_prepare(const struct fft_shape *shape, const struct co
     return status;
 }
 
-static penna_status run_batch(const struct batch_plans *plans, void *from, void *to, const struct fft_run *run)
+static penna_status run_batch(const struct batch_plans *plans, void *from, void *to,
+                              const struct fft_run *run)
 {
     const cufftHandle handle = plans->handles[run->backward ? plans->count - 1 : 0];
     penna_status status = check(cufftSetStream(handle, run->stream), "cufftSetStream");
@@ -134,7 +137,8 @@ static penna_status run_batch(const struct batch_plans *plans, void *from, void 
     if (status == PENNA_OK)
         status = check(cufftSetWorkArea(handle, run->scratch), "cufftSetWorkArea");
     if (status == PENNA_OK)
-        status = check(cufftXtExec(handle, from, to, run->backward ? CUFFT_INVERSE : CUFFT_FORWARD), "cufftXtExec");
+        status = check(cufftXtExec(handle, from, to, run->backward ? CUFFT_INVERSE : CUFFT_FORWARD),
+                       "cufftXtExec");
     return status;
 }
 
@@ -152,7 +156,8 @@ static penna_status cufft_run(void *state, const struct fft_run *run)
     const size_t bytes = to_real ? (size_t)cells_in(shape->extent) * fft_complex_bytes(shape) / 2
                                  : (size_t)cells_in(extent) * fft_complex_bytes(shape);
     if (transform->count == 0 && from != to)
-        status = pgas_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, run->stream), "cudaMemcpyAsync");
+        status =
+            pgas_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, run->stream), "cudaMemcpyAsync");
     if (transform->count == 2 && to_real)
         status = run_batch(&transform->batches[1], from, from, run);
     if (transform->count > 0 && status == PENNA_OK)
@@ -160,7 +165,8 @@ static penna_status cufft_run(void *state, const struct fft_run *run)
     if (transform->count == 2 && !to_real && status == PENNA_OK)
         status = run_batch(&transform->batches[1], to, to, run);
     if (run->scale != 1 && status == PENNA_OK)
-        status = pgas_cuda(scale_launch(to, bytes, shape->single, run->scale, run->stream), "launching a scaling");
+        status =
+            pgas_cuda(scale_launch(to, bytes, shape->single, run->scale, run->stream), "launching a scaling");
     return status;
 }
 

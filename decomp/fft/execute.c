@@ -1,5 +1,5 @@
-#include "decomp/fft/plan.h"
 #include "decomp/plan/execute.h"
+#include "decomp/fft/plan.h"
 
 enum { CALLERS = -1 };
 
@@ -20,9 +20,9 @@ static void locate(const struct journey *journey, int buffer, const struct opera
     const struct fft_plan *fft = journey->fft;
 
     for (int field = 0; field < journey->ticket.fields; field++)
-        arrays[field] = buffer == CALLERS
-                            ? operand_array(operand, field)
-                            : journey->ticket.workspace + (buffer * fft->plan.fields + field) * fft->field_bytes;
+        arrays[field] = buffer == CALLERS ? operand_array(operand, field)
+                                          : journey->ticket.workspace +
+                                                (buffer * fft->plan.fields + field) * fft->field_bytes;
 }
 
 static int other_buffer(int buffer)
@@ -65,8 +65,9 @@ static void copy(struct journey *journey, const struct fft_end *end, int target)
 
     locate(journey, journey->buffer, &journey->arguments->in, from);
     locate(journey, target, &journey->arguments->out, to);
-    pgas_error_keep(&journey->error, copy_list_run(&end->copies, target == CALLERS ? COPY_OUT : COPY_IN,
-                                                   journey->ticket.fields, from, to, journey->arguments->stream));
+    pgas_error_keep(&journey->error,
+                    copy_list_run(&end->copies, target == CALLERS ? COPY_OUT : COPY_IN,
+                                  journey->ticket.fields, from, to, journey->arguments->stream));
     journey->buffer = target;
 }
 
@@ -167,14 +168,16 @@ static penna_status execute(penna_plan *plan, struct arguments *arguments, bool 
     return context_conclude(plan->object.context, &journey.ticket.refusal, pgas_error_take(&journey.error));
 }
 
-penna_status penna_fft_forward(penna_plan *plan, int fields, void *const in[], void *const out[], penna_stream stream)
+penna_status penna_fft_forward(penna_plan *plan, int fields, void *const in[], void *const out[],
+                               penna_stream stream)
 {
     struct arguments arguments = arguments_of(__func__, fields, in, out, stream);
 
     return execute(plan, &arguments, false);
 }
 
-penna_status penna_fft_backward(penna_plan *plan, int fields, void *const in[], void *const out[], penna_stream stream)
+penna_status penna_fft_backward(penna_plan *plan, int fields, void *const in[], void *const out[],
+                                penna_stream stream)
 {
     struct arguments arguments = arguments_of(__func__, fields, in, out, stream);
 

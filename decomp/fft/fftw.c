@@ -9,13 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int knob(const char *name, int fallback)
-{
-    return getenv(name) ? atoi(getenv(name)) : fallback;
-}
-
 enum {
-    SMALLEST_MEASURED = 1 << 18 /* cells; for fewer, measuring takes longer than it could ever save */
+    CONTIGUOUS_BLOCK_BYTES = 32 << 10, /* lines that are adjacent in memory: the first-level cache */
+    STRIDED_BLOCK_BYTES = 256 << 10,   /* others: the second, for runs that are long enough to fetch ahead */
+    SMALLEST_MEASURED = 1 << 18        /* cells; for fewer, measuring takes longer than it could ever save */
 };
 
 /* FFTW's planner is not thread-safe, and contexts on different threads may plan at once. */
@@ -56,8 +53,12 @@ static void shape_pass(struct transform *transform, int axis)
     pass->axis = axis;
     spectral->element = fft_complex_bytes(shape);
     fft_spectral_extent(shape, spectral->extent);
-    int64_t lines = (axis == shape->order[0] ? knob("K_B0", 32) : knob("K_B1", 128)) * 1024 / (spectral->extent[axis] * (int64_t)spectral->element);
-    lines = max64(lines, axis == shape->order[0] ? 1 : CACHE_LINE / (int64_t)spectral->element);
+
+    const bool contiguous = axis == shape->order[0];
+    const int64_t in_cache_line = CACHE_LINE / (int64_t)spectral->element;
+    const int64_t line_bytes = spectral->extent[axis] * (int64_t)spectral->element;
+    int64_t lines = contiguous ? max64(1, CONTIGUOUS_BLOCK_BYTES / line_bytes)
+                               : max64(in_cache_line, STRIDED_BLOCK_BYTES / line_bytes);
     spectral->block[axis] = spectral->extent[axis];
     for (int i = 0; i < 3; i++) {
         const int other = shape->order[i];
@@ -68,7 +69,7 @@ static void shape_pass(struct transform *transform, int axis)
         /* Blocks of nearly equal size, in whole cache lines, since the last costs as much as any. */
         const int64_t extent = other == transform->slab_axis ? 1 : spectral->extent[other];
         const int64_t even = divide_up(extent, divide_up(extent, lines));
-        spectral->block[other] = min64(extent, i == 0 ? round_up(even, CACHE_LINE / (int64_t)spectral->element) : even);
+        spectral->block[other] = min64(extent, i == 0 ? round_up(even, in_cache_line) : even);
         lines = max64(1, lines / extent);
     }
 
@@ -79,7 +80,7 @@ static void shape_pass(struct transform *transform, int axis)
         physical->extent[axis] = physical->block[axis] = shape->extent[axis];
     }
     for (int side = PHYSICAL; side <= SPECTRAL; side++)
-        pass->sides[side].view = dense_view(pass->sides[side].block, knob("K_ORDER", 0) ? shape->order : order);
+        pass->sides[side].view = dense_view(pass->sides[side].block, order);
     const size_t bytes = (size_t)cells_in(spectral->block) * spectral->element;
     transform->block_bytes = bytes > transform->block_bytes ? bytes : transform->block_bytes;
 }
@@ -89,7 +90,8 @@ static void *plan_pass(const struct transform *transform, const struct pass *pas
     const struct side *from = &pass->sides[backward ? SPECTRAL : PHYSICAL];
     const struct side *to = &pass->sides[backward ? PHYSICAL : SPECTRAL];
     const unsigned flags =
-        FFTW_DESTROY_INPUT | (cells_in(transform->shape.extent) < SMALLEST_MEASURED ? FFTW_ESTIMATE : FFTW_MEASURE);
+        FFTW_DESTROY_INPUT |
+        (cells_in(transform->shape.extent) < SMALLEST_MEASURED ? FFTW_ESTIMATE : FFTW_MEASURE);
     const int sign = backward ? FFTW_BACKWARD : FFTW_FORWARD;
     const bool single = transform->shape.single;
     void *in = transform->blocks[0];
@@ -99,7 +101,8 @@ static void *plan_pass(const struct transform *transform, const struct pass *pas
     for (int i = 0; i < 3; i++) {
         const int axis = (pass->axis + i) % 3;
 
-        dims[i] = (fftw_iodim64){pass->sides[PHYSICAL].block[axis], from->view.stride[axis], to->view.stride[axis]};
+        dims[i] =
+            (fftw_iodim64){pass->sides[PHYSICAL].block[axis], from->view.stride[axis], to->view.stride[axis]};
     }
     if (pass->axis != transform->shape.real_axis)
         return single ? (void *)fftwf_plan_guru64_dft(1, dims, 2, dims + 1, in, out, sign, flags)
@@ -115,9 +118,10 @@ static void shape_passes(struct transform *transform)
 {
     const struct fft_shape *shape = &transform->shape;
     const int slowest = shape->order[2];
-    const int64_t slab_bytes = cells_in(shape->extent) / shape->extent[slowest] * (int64_t)fft_complex_bytes(shape);
-    const bool by_slab = !shape->axes[slowest] && shape->axes[shape->order[0]] && shape->axes[shape->order[1]] &&
-                         slab_bytes >= 32 << 10 && knob("K_SLAB", 1);
+    const int64_t slab_bytes =
+        cells_in(shape->extent) / shape->extent[slowest] * (int64_t)fft_complex_bytes(shape);
+    const bool by_slab = !shape->axes[slowest] && shape->axes[shape->order[0]] &&
+                         shape->axes[shape->order[1]] && slab_bytes >= CONTIGUOUS_BLOCK_BYTES;
 
     transform->slab_axis = by_slab ? slowest : NO_AXIS;
     if (shape->real_axis != NO_AXIS)
@@ -156,7 +160,8 @@ static penna_status fftw_prepare(const struct fft_shape *shape, const struct cop
     return status;
 }
 
-static void transform_block(const struct transform *transform, void *plan, const struct side *to, double scale)
+static void transform_block(const struct transform *transform, void *plan, const struct side *to,
+                            double scale)
 {
     const size_t bytes = scale == 1 ? 0 : (size_t)cells_in(to->block) * to->element;
 
@@ -176,7 +181,8 @@ static void transform_block(const struct transform *transform, void *plan, const
 }
 
 /** The copy of the block at @p start from an array into the side's buffer, or back. */
-static struct copy_box block_copy(const struct side *side, const int64_t start[3], struct view array, bool gathers)
+static struct copy_box block_copy(const struct side *side, const int64_t start[3], struct view array,
+                                  bool gathers)
 {
     struct move move;
 
@@ -211,14 +217,15 @@ static void run_pass(const struct transform *transform, const struct pass *pass,
     const int *order = transform->shape.order;
     const struct side *side = &pass->sides[PHYSICAL];
     const bool by_slab = transform->slab_axis != NO_AXIS;
-    const bool streaming = run->from != run->to && (last || !by_slab) && knob("K_STREAM", 1) &&
+    const bool streaming = run->from != run->to && (last || !by_slab) &&
                            host_should_stream(cells_in(side->extent) * (int64_t)side->element);
     int64_t at[3];
 
     for (at[order[2]] = slab; at[order[2]] < (by_slab ? slab + 1 : side->extent[order[2]]);
          at[order[2]] += side->block[order[2]])
         for (at[order[1]] = 0; at[order[1]] < side->extent[order[1]]; at[order[1]] += side->block[order[1]])
-            for (at[order[0]] = 0; at[order[0]] < side->extent[order[0]]; at[order[0]] += side->block[order[0]])
+            for (at[order[0]] = 0; at[order[0]] < side->extent[order[0]];
+                 at[order[0]] += side->block[order[0]])
                 run_block(transform, pass, run, at, streaming);
 }
 
@@ -242,7 +249,8 @@ static penna_status fftw_run(void *state, const struct fft_run *run)
                 step.from_view = run->to_view;
             }
             step.scale = i == moving ? run->scale : 1;
-            run_pass(transform, &transform->passes[moving > 0 ? count - 1 - i : i], &step, slab, i == count - 1);
+            run_pass(transform, &transform->passes[moving > 0 ? count - 1 - i : i], &step, slab,
+                     i == count - 1);
         }
     }
     return PENNA_OK;

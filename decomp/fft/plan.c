@@ -63,7 +63,8 @@ static penna_status check_output(const struct fft_problem *problem)
         return PENNA_OK;
 
     const int64_t *given = problem->output->tiling.dims;
-    return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "output has dims %lld x %lld x %lld, and the spectrum %lld x %lld x %lld",
+    return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
+                     "output has dims %lld x %lld x %lld, and the spectrum %lld x %lld x %lld",
                      (long long)given[0], (long long)given[1], (long long)given[2], (long long)dims[0],
                      (long long)dims[1], (long long)dims[2]);
 }
@@ -84,7 +85,8 @@ static const struct platform *platform_of(const struct fft_plan *fft)
     return &fft->plan.object.context->platform;
 }
 
-static penna_status prepare_steps(struct fft_plan *fft, const struct fft_problem *problem, const struct route *route)
+static penna_status prepare_steps(struct fft_plan *fft, const struct fft_problem *problem,
+                                  const struct route *route)
 {
     const struct platform *platform = platform_of(fft);
     const int rank = platform->group.rank;
@@ -108,14 +110,15 @@ static penna_status prepare_steps(struct fft_plan *fft, const struct fft_problem
         scratch = max64(scratch, bytes);
     }
 
-    const bool stays_put = route->count == 1 && route->local[PHYSICAL] && route->local[SPECTRAL] && !fft->steps->real;
+    const bool stays_put =
+        route->count == 1 && route->local[PHYSICAL] && route->local[SPECTRAL] && !fft->steps->real;
     fft->scratch_offset = fft->field_bytes * fft->plan.fields * (stays_put ? 1 : 2);
     fft->plan.own_bytes = fft->scratch_offset + scratch;
     return status;
 }
 
-static penna_status prepare_end(struct fft_plan *fft, struct fft_end *end, const struct layout *layout, size_t element,
-                                const struct view *dense)
+static penna_status prepare_end(struct fft_plan *fft, struct fft_end *end, const struct layout *layout,
+                                size_t element, const struct view *dense)
 {
     const struct platform *platform = platform_of(fft);
     const struct array array = layout_array(layout, platform->group.rank);
@@ -140,7 +143,8 @@ static penna_status prepare_end(struct fft_plan *fft, struct fft_end *end, const
         if (status == PENNA_OK)
             status = copy_list_add(&end->copies, &box);
     }
-    return status == PENNA_OK ? copy_list_compile(&end->copies, platform->copy, &platform->team.device) : status;
+    return status == PENNA_OK ? copy_list_compile(&end->copies, platform->copy, &platform->team.device)
+                              : status;
 }
 
 /** An exchange on the way forward. */
@@ -165,8 +169,8 @@ static penna_status add_exchanges(struct fft_plan *fft, const struct layout *inp
         hops[count++] = (struct hop){
             {&stages[i].sides[SPECTRAL], &stages[i + 1].sides[PHYSICAL]}, fft->complex_bytes, {false, false}};
     if (!route->local[SPECTRAL])
-        hops[count++] =
-            (struct hop){{&stages[last].sides[SPECTRAL], &fft->spectrum.layout}, fft->complex_bytes, {false, true}};
+        hops[count++] = (struct hop){
+            {&stages[last].sides[SPECTRAL], &fft->spectrum.layout}, fft->complex_bytes, {false, true}};
 
     fft->plan.exchanges_per_call = count;
     for (int i = 0; i < 2 * count && status == PENNA_OK; i++) {
@@ -178,7 +182,8 @@ static penna_status add_exchanges(struct fft_plan *fft, const struct layout *inp
         if (status != PENNA_OK)
             break;
         exchange->always_reachable = !hop->callers[to];
-        status = traffic_of_transpose(hop->sides[!to], hop->sides[to], platform_of(fft)->group.rank, &exchange->traffic);
+        status = traffic_of_transpose(hop->sides[!to], hop->sides[to], platform_of(fft)->group.rank,
+                                      &exchange->traffic);
     }
     return status;
 }
@@ -188,7 +193,8 @@ static penna_status follow_route(struct fft_plan *fft, const struct fft_problem 
 {
     const int last = route->count - 1;
     struct layout *spectrum = &fft->spectrum.layout;
-    penna_status status = layout_copy(problem->output ? problem->output : &route->stages[last].sides[SPECTRAL], spectrum);
+    penna_status status =
+        layout_copy(problem->output ? problem->output : &route->stages[last].sides[SPECTRAL], spectrum);
 
     if (!problem->output)
         memcpy(spectrum->order, problem->input->order, sizeof spectrum->order);
@@ -197,14 +203,17 @@ static penna_status follow_route(struct fft_plan *fft, const struct fft_problem 
     if (status == PENNA_OK)
         status = prepare_steps(fft, problem, route);
     if (status == PENNA_OK)
-        status = prepare_end(fft, &fft->ends[PHYSICAL], problem->input, element, &fft->steps[0].views[PHYSICAL]);
+        status =
+            prepare_end(fft, &fft->ends[PHYSICAL], problem->input, element, &fft->steps[0].views[PHYSICAL]);
     if (status == PENNA_OK)
-        status = prepare_end(fft, &fft->ends[SPECTRAL], spectrum, fft->complex_bytes, &fft->steps[last].views[SPECTRAL]);
+        status = prepare_end(fft, &fft->ends[SPECTRAL], spectrum, fft->complex_bytes,
+                             &fft->steps[last].views[SPECTRAL]);
     return status == PENNA_OK ? add_exchanges(fft, problem->input, element, route) : status;
 }
 
 /** Local. */
-static penna_status build(struct fft_plan *fft, const struct fft_problem *problem, size_t element, int scaling)
+static penna_status build(struct fft_plan *fft, const struct fft_problem *problem, size_t element,
+                          int scaling)
 {
     struct route route;
 
@@ -250,7 +259,8 @@ penna_status penna_plan_fft(const penna_layout *input, penna_type type, const pe
         struct fft_plan *fft = (struct fft_plan *)made;
 
         fft->spectrum.object = (struct object){.context = context, .serial = ++context->serials};
-        status = pgas_agree(&context->platform.group, build(fft, &problem, penna_type_size(type), known.scaling));
+        status =
+            pgas_agree(&context->platform.group, build(fft, &problem, penna_type_size(type), known.scaling));
     }
     return plan_end(made, &request, status, plan);
 }
@@ -268,7 +278,8 @@ penna_status penna_fft_layout(const penna_plan *plan, const penna_layout **spect
 
 penna_status penna_fft_wavenumbers(const penna_plan *plan, int axis, int64_t wavenumbers[])
 {
-    const penna_status status = require_range(plan_check_kind(plan, &fft_kind), "axis", axis, PENNA_X, PENNA_Z);
+    const penna_status status =
+        require_range(plan_check_kind(plan, &fft_kind), "axis", axis, PENNA_X, PENNA_Z);
 
     if (status != PENNA_OK)
         return status;

@@ -9,7 +9,8 @@ void fft_spectral_dims(const struct fft_problem *problem, int64_t dims[3])
         dims[problem->real_axis] = dims[problem->real_axis] / 2 + 1;
 }
 
-struct fft_shape stage_shape(const struct fft_problem *problem, const struct stage *stage, const int64_t extent[3])
+struct fft_shape stage_shape(const struct fft_problem *problem, const struct stage *stage,
+                             const int64_t extent[3])
 {
     const bool real = problem->real_axis != NO_AXIS && stage->axes[problem->real_axis];
     struct fft_shape shape = {.real_axis = real ? problem->real_axis : NO_AXIS, .single = problem->single};
@@ -51,8 +52,8 @@ static int next_axis(const struct fft_problem *problem, const bool pending[3])
     return pending[0] ? 0 : 2;
 }
 
-static penna_status choose_tiling(const struct fft_problem *problem, const bool pending[3], struct route *route,
-                                  struct tiling *tiling)
+static penna_status choose_tiling(const struct fft_problem *problem, const bool pending[3],
+                                  struct route *route, struct tiling *tiling)
 {
     const struct tiling *input = &problem->input->tiling;
     const struct tiling *output = problem->output ? &problem->output->tiling : NULL;
@@ -97,7 +98,8 @@ static void reorder(const struct fft_problem *problem, struct stage *stage, cons
                 *order++ = model[i];
 }
 
-/** cuFFT is about as fast on strided lines as on contiguous ones at such lengths, and far slower at others. */
+/** cuFFT is about as fast on strided lines as on contiguous ones at such lengths, and far slower at others.
+ */
 static bool suits_strides(const struct stage *stage)
 {
     for (int axis = 0; axis < 3; axis++) {
@@ -160,7 +162,8 @@ penna_status route_create(const struct fft_problem *problem, struct route *route
 
     const struct layout *output = problem->output ? problem->output : problem->input;
     route->local[SPECTRAL] =
-        !problem->output || same_tiling(&route->stages[route->count - 1].sides[SPECTRAL].tiling, &output->tiling);
+        !problem->output ||
+        same_tiling(&route->stages[route->count - 1].sides[SPECTRAL].tiling, &output->tiling);
     for (int i = 0; i < route->count; i++) {
         const int *callers = NULL;
 

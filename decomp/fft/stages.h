@@ -4,7 +4,6 @@
 
 #include "decomp/fft/engine.h"
 
-
 struct fft_problem {
     const struct layout *input;
     const struct layout *output; /* NULL if the planner may choose */
@@ -33,6 +32,7 @@ penna_status route_create(const struct fft_problem *problem, struct route *route
 void route_release(struct route *route);
 
 /** The stage's transform of an array of @p extent cells. */
-struct fft_shape stage_shape(const struct fft_problem *problem, const struct stage *stage, const int64_t extent[3]);
+struct fft_shape stage_shape(const struct fft_problem *problem, const struct stage *stage,
+                             const int64_t extent[3]);
 
 #endif

@@ -57,7 +57,8 @@ static penna_status list_update(const void *operation, int sender, int receiver,
             const int64_t length = halo->layout->tiling.dims[axis];
 
             first[axis] = halo->periodic[axis] ? divide_down(part.start[axis], length) : 0;
-            last[axis] = halo->periodic[axis] ? divide_down(part.start[axis] + part.extent[axis] - 1, length) : 0;
+            last[axis] =
+                halo->periodic[axis] ? divide_down(part.start[axis] + part.extent[axis] - 1, length) : 0;
         }
         for (laps[2] = first[2]; laps[2] <= last[2]; laps[2]++)
             for (laps[1] = first[1]; laps[1] <= last[1]; laps[1]++)

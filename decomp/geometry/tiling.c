@@ -110,7 +110,8 @@ penna_status tiling_copy_as_pencils(const struct tiling *model, const int64_t di
 /** Whether an even split of any length would leave @p axis whole, and with the ranks that have it now. */
 static bool is_undivided(const struct tiling *tiling, int axis)
 {
-    return !tiling->bricks && (axis == tiling->pencil || tiling->parts[tiling_side(tiling->pencil, axis)] == 1);
+    return !tiling->bricks &&
+           (axis == tiling->pencil || tiling->parts[tiling_side(tiling->pencil, axis)] == 1);
 }
 
 penna_status tiling_copy_resized(const struct tiling *model, int axis, int64_t length, struct tiling *copy)

@@ -53,6 +53,7 @@ bool tiling_is_whole(const struct tiling *tiling, int axis);
 int tiling_owner(const struct tiling *tiling, const int64_t cell[3]);
 
 /** Adds the ranks that own any of @p region. For pencils, the time grows with their number alone. */
-penna_status tiling_find_owners(const struct tiling *tiling, const struct box *region, struct rank_list *list);
+penna_status tiling_find_owners(const struct tiling *tiling, const struct box *region,
+                                struct rank_list *list);
 
 #endif

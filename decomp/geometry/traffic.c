@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-penna_status move_list_add(struct move_list *list, const struct box *box, const struct array *from, const struct array *to)
+penna_status move_list_add(struct move_list *list, const struct box *box, const struct array *from,
+                           const struct array *to)
 {
     struct move *moves = pgas_make_room(list->moves, list->count, &list->capacity, sizeof *moves);
 
@@ -72,7 +73,8 @@ static penna_status list_transpose(const void *operation, int sender, int receiv
     const struct array to = layout_array(transpose->to, receiver);
     struct box common;
 
-    return box_intersect(&from.interior, &to.interior, &common) ? move_list_add(list, &common, &from, &to) : PENNA_OK;
+    return box_intersect(&from.interior, &to.interior, &common) ? move_list_add(list, &common, &from, &to)
+                                                                : PENNA_OK;
 }
 
 penna_status traffic_of_transpose(const struct layout *from, const struct layout *to, int rank,

@@ -37,7 +37,8 @@ struct traffic {
 typedef penna_status move_lister(const void *operation, int sender, int receiver, struct move_list *list);
 
 /** Adds the move of @p box between two arrays. */
-penna_status move_list_add(struct move_list *list, const struct box *box, const struct array *from, const struct array *to);
+penna_status move_list_add(struct move_list *list, const struct box *box, const struct array *from,
+                           const struct array *to);
 
 /** Makes @p rank's traffic with those of the @p candidates that it trades with. They are tidied. */
 penna_status traffic_create(move_lister *list_moves, const void *operation, int rank,

@@ -8,7 +8,8 @@ static penna_status check_operand(const struct pgas_team *team, const struct ope
     if (!operand->arrays)
         return require(operand->arrays, operand->name);
     for (int field = 0; field < fields; field++)
-        if (pgas_team_locate(team, operand->arrays[field], (size_t)operand->bytes, &addresses[field]) != PENNA_OK)
+        if (pgas_team_locate(team, operand->arrays[field], (size_t)operand->bytes, &addresses[field]) !=
+            PENNA_OK)
             return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s[%d] %s", operand->name, field, pgas_message());
     return PENNA_OK;
 }
@@ -26,15 +27,17 @@ static penna_status check_overlaps(const struct arguments *arguments, struct tic
     for (int i = 0; i < arguments->fields && out->bytes > 0; i++) {
         for (int j = 0; j < i; j++)
             if (overlap(out->arrays[i], out->bytes, out->arrays[j], out->bytes))
-                return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s[%d] overlaps %s[%d]", out->name, i, out->name, j);
+                return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s[%d] overlaps %s[%d]", out->name, i, out->name,
+                                 j);
         for (int j = 0; j < arguments->fields && in->name && in->bytes > 0; j++) {
             const bool own = i == j && out->arrays[i] == in->arrays[j];
 
             if (own && arguments->may_alias)
                 ticket->aliased = true;
             else if (overlap(out->arrays[i], out->bytes, in->arrays[j], in->bytes))
-                return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s[%d] %s %s[%d]%s", out->name, i, own ? "is" : "overlaps",
-                                 in->name, j, own ? ", and the plan was made without in_place" : "");
+                return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s[%d] %s %s[%d]%s", out->name, i,
+                                 own ? "is" : "overlaps", in->name, j,
+                                 own ? ", and the plan was made without in_place" : "");
         }
     }
     return PENNA_OK;
@@ -48,8 +51,9 @@ static penna_status find_workspace(const penna_plan *plan, struct ticket *ticket
 
     for (int kind = 0; kind < WORKSPACE_KINDS; kind++)
         if (buffers[kind].bytes < plan->claim.bytes[kind])
-            return PGAS_FAIL(PENNA_NO_MEMORY, "memory ran out while the workspace was resized: destroy any plan "
-                                              "or make one, and it is tried again");
+            return PGAS_FAIL(PENNA_NO_MEMORY,
+                             "memory ran out while the workspace was resized: destroy any plan "
+                             "or make one, and it is tried again");
     ticket->workspace = buffer->memory;
     ticket->workspace_address = buffer->block ? buffer->block->address : 0;
     if (!plan->borrows || plan->workspace_bytes == 0)
@@ -59,20 +63,23 @@ static penna_status find_workspace(const penna_plan *plan, struct ticket *ticket
     if (pgas_team_locate(&context->platform.team, plan->borrowed, (size_t)plan->workspace_bytes,
                          &ticket->workspace_address) != PENNA_OK ||
         (plan->backend->uses_heap && ticket->workspace_address == 0))
-        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "the plan has no workspace: call penna_plan_set_workspace()");
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
+                         "the plan has no workspace: call penna_plan_set_workspace()");
     return PENNA_OK;
 }
 
-static penna_status check_call(const penna_plan *plan, const struct arguments *arguments, struct ticket *ticket)
+static penna_status check_call(const penna_plan *plan, const struct arguments *arguments,
+                               struct ticket *ticket)
 {
     const struct pgas_team *team = &plan->object.context->platform.team;
     penna_status status = PENNA_OK;
 
     if (arguments->fields < 1 || arguments->fields > plan->fields)
-        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "fields is %d, and the plan was made for 1 to %d", arguments->fields,
-                         plan->fields);
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "fields is %d, and the plan was made for 1 to %d",
+                         arguments->fields, plan->fields);
     if (!plan->backend->only_enqueues && team->space->capture(arguments->stream))
-        return PGAS_FAIL(PENNA_UNSUPPORTED, "the backend %s cannot be captured in a graph", plan->backend->name);
+        return PGAS_FAIL(PENNA_UNSUPPORTED, "the backend %s cannot be captured in a graph",
+                         plan->backend->name);
     status = check_operand(team, &arguments->in, arguments->fields, ticket->targets);
     if (status == PENNA_OK)
         status = check_operand(team, &arguments->out, arguments->fields, ticket->targets);
@@ -82,14 +89,16 @@ static penna_status check_call(const penna_plan *plan, const struct arguments *a
         if (arguments->out.bytes == 0)
             ticket->targets[field] = 0;
         else if (arguments->alignment && (uintptr_t)arguments->out.arrays[field] % arguments->alignment != 0)
-            status = PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s[%d] is not aligned to %zu bytes", arguments->out.name, field, arguments->alignment);
+            status = PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s[%d] is not aligned to %zu bytes",
+                               arguments->out.name, field, arguments->alignment);
         else
             ticket->reachable &= ticket->targets[field] != 0;
     }
     return status == PENNA_OK ? find_workspace(plan, ticket) : status;
 }
 
-static penna_status agree_on_call(const penna_plan *plan, const struct arguments *arguments, penna_status status)
+static penna_status agree_on_call(const penna_plan *plan, const struct arguments *arguments,
+                                  penna_status status)
 {
     struct pgas_facts facts;
 
@@ -151,7 +160,8 @@ void execute_aim_at_workspace(struct call *call, const struct ticket *ticket)
 {
     call->reachable = true;
     for (int field = 0; field < call->fields; field++)
-        call->targets[field] = ticket->workspace_address + ((uintptr_t)call->out[field] - (uintptr_t)ticket->workspace);
+        call->targets[field] =
+            ticket->workspace_address + ((uintptr_t)call->out[field] - (uintptr_t)ticket->workspace);
 }
 
 penna_status execute_job(penna_plan *plan, struct job *job, void *stream)
@@ -163,8 +173,8 @@ penna_status execute_job(penna_plan *plan, struct job *job, void *stream)
     return pgas_error_take(&job->error);
 }
 
-penna_status execute_exchange(penna_plan *plan, const struct plan_kind *kind, const struct arguments *arguments,
-                              bool overlaps)
+penna_status execute_exchange(penna_plan *plan, const struct plan_kind *kind,
+                              const struct arguments *arguments, bool overlaps)
 {
     struct ticket ticket;
     penna_status status = execute_admit(plan, kind, arguments, &ticket);

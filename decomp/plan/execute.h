@@ -24,12 +24,14 @@ struct arguments {
     struct operand out;
     bool may_alias; /* an output may be its own input */
     void *stream;
-    size_t alignment;     /* that the outputs need; 0 for none */
+    size_t alignment; /* that the outputs need; 0 for none */
 };
 
-static inline struct arguments arguments_of(const char *call, int fields, void *const in[], void *const out[], void *stream)
+static inline struct arguments arguments_of(const char *call, int fields, void *const in[], void *const out[],
+                                            void *stream)
 {
-    return (struct arguments){.call = call, .fields = fields, .in = {"in", in, 0}, .out = {"out", out, 0}, .stream = stream};
+    return (struct arguments){
+        .call = call, .fields = fields, .in = {"in", in, 0}, .out = {"out", out, 0}, .stream = stream};
 }
 
 /** An admitted call. */
@@ -51,15 +53,16 @@ penna_status execute_admit(penna_plan *plan, const struct plan_kind *kind, const
 /** The job's call, once its last is over, with the workspace and the ticket's fields and outputs set. */
 struct call *execute_prepare_call(penna_plan *plan, struct job *job, const struct ticket *ticket);
 
-/** Sends the call's cells to the arrays at `call->out`, which are in the workspace, and not to the caller's. */
+/** Sends the call's cells to the arrays at `call->out`, which are in the workspace, and not to the caller's.
+ */
 void execute_aim_at_workspace(struct call *call, const struct ticket *ticket);
 
 /** Runs the job's call on @p stream, and waits until the host's part is over. */
 penna_status execute_job(penna_plan *plan, struct job *job, void *stream);
 
 /** A whole call of one exchange, between the caller's arrays. If it @p overlaps, it is only started. */
-penna_status execute_exchange(penna_plan *plan, const struct plan_kind *kind, const struct arguments *arguments,
-                              bool overlaps);
+penna_status execute_exchange(penna_plan *plan, const struct plan_kind *kind,
+                              const struct arguments *arguments, bool overlaps);
 
 /** The whole of a `_finish` call. */
 penna_status execute_finish(penna_plan *plan, const struct plan_kind *kind, void *stream);

@@ -19,15 +19,17 @@ static void release_halo(penna_plan *plan)
     patches_release(&((struct halo_plan *)plan)->patches, plan->object.context->platform.team.space);
 }
 
-static const struct plan_kind halo_kind = {.name = "halos", .size = sizeof(struct halo_plan), .release = release_halo};
+static const struct plan_kind halo_kind = {
+    .name = "halos", .size = sizeof(struct halo_plan), .release = release_halo};
 
 static penna_status read_widths(const char *side, const int64_t given[3], const int64_t halo[3], int sides,
                                 int64_t widths[3])
 {
     for (int axis = 0; axis < 3; axis++) {
         if (given[axis] < 0 || given[axis] > halo[axis])
-            return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "width_%s[%d] is %lld, and the layout's halo_%s[%d] is %lld", side,
-                             axis, (long long)given[axis], side, axis, (long long)halo[axis]);
+            return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
+                             "width_%s[%d] is %lld, and the layout's halo_%s[%d] is %lld", side, axis,
+                             (long long)given[axis], side, axis, (long long)halo[axis]);
         widths[axis] = given[axis] ? given[axis] : halo[axis];
         if (!(sides >> 2 * axis & 1))
             widths[axis] = 0;
@@ -39,7 +41,8 @@ static penna_status read_halo(const penna_halo_options *options, struct halo *ha
 {
     const int all_sides = 2 * PENNA_Z_HIGH - 1;
     const int sides = options->sides ? options->sides : all_sides;
-    penna_status status = require_range(PENNA_OK, "stencil", options->stencil, PENNA_HALO_BOX, PENNA_HALO_STAR);
+    penna_status status =
+        require_range(PENNA_OK, "stencil", options->stencil, PENNA_HALO_BOX, PENNA_HALO_STAR);
     double images = 1;
 
     status = require_range(status, "sides", options->sides, 0, all_sides);
@@ -56,18 +59,21 @@ static penna_status read_halo(const penna_halo_options *options, struct halo *ha
         if (halo->periodic[axis])
             images *= (double)(1 + divide_up(halo->low[axis], length) + divide_up(halo->high[axis], length));
     }
-    pgas_facts_add(facts, "periodic", "(%d, %d, %d)", halo->periodic[0], halo->periodic[1], halo->periodic[2]);
+    pgas_facts_add(facts, "periodic", "(%d, %d, %d)", halo->periodic[0], halo->periodic[1],
+                   halo->periodic[2]);
     pgas_facts_add(facts, "stencil", "%d", options->stencil);
     pgas_facts_add(facts, "sides", "%d", sides);
     facts_add_triple(facts, "width_low", halo->low);
     facts_add_triple(facts, "width_high", halo->high);
     if (status == PENNA_OK && images > MOST_IMAGES)
-        return PGAS_FAIL(PENNA_UNSUPPORTED, "the widths reach %.0f periodic images of the array, and the most is %d",
-                         images, MOST_IMAGES);
+        return PGAS_FAIL(PENNA_UNSUPPORTED,
+                         "the widths reach %.0f periodic images of the array, and the most is %d", images,
+                         MOST_IMAGES);
     return status;
 }
 
-static penna_status plan_accumulation(struct halo_plan *made, const struct halo *halo, enum pgas_number number)
+static penna_status plan_accumulation(struct halo_plan *made, const struct halo *halo,
+                                      enum pgas_number number)
 {
     const struct exchange *update = &made->plan.jobs[UPDATE]->exchange;
     struct exchange *returned = NULL;
@@ -98,7 +104,8 @@ static penna_status list_boxes(struct halo_plan *made, const struct halo *halo, 
         status = plan_add_exchange(&made->plan, penna_type_size(type), &update);
     if (status == PENNA_OK)
         status = traffic_of_halo(halo, rank, &update->traffic);
-    return status == PENNA_OK && numbers_in(type, &number) > 0 ? plan_accumulation(made, halo, number) : status;
+    return status == PENNA_OK && numbers_in(type, &number) > 0 ? plan_accumulation(made, halo, number)
+                                                               : status;
 }
 
 penna_status penna_plan_halo(const penna_layout *layout, penna_type type, const penna_halo_options *options,
@@ -131,12 +138,13 @@ penna_status penna_plan_halo(const penna_layout *layout, penna_type type, const 
     return plan_end(made, &request, context_agree(context, status, &facts), plan);
 }
 
-static struct arguments halo_arguments(const char *call, const penna_plan *plan, int fields, void *const arrays[],
-                                       void *stream)
+static struct arguments halo_arguments(const char *call, const penna_plan *plan, int fields,
+                                       void *const arrays[], void *stream)
 {
     const int64_t bytes = plan && plan->kind == &halo_kind ? ((const struct halo_plan *)plan)->bytes : 0;
 
-    return (struct arguments){.call = call, .fields = fields, .out = {"arrays", arrays, bytes}, .stream = stream};
+    return (struct arguments){
+        .call = call, .fields = fields, .out = {"arrays", arrays, bytes}, .stream = stream};
 }
 
 penna_status penna_halo(penna_plan *plan, int fields, void *const arrays[], penna_stream stream)
@@ -158,7 +166,8 @@ penna_status penna_halo_finish(penna_plan *plan, penna_stream stream)
     return execute_finish(plan, &halo_kind, stream);
 }
 
-static penna_status accumulate(struct halo_plan *halo, const struct arguments *arguments, const struct ticket *ticket)
+static penna_status accumulate(struct halo_plan *halo, const struct arguments *arguments,
+                               const struct ticket *ticket)
 {
     penna_context *context = halo->plan.object.context;
     struct job *job = halo->plan.jobs[RETURN];
@@ -192,7 +201,8 @@ penna_status penna_halo_accumulate(penna_plan *plan, int fields, void *const arr
     struct ticket ticket;
 
     if (plan && plan->kind == &halo_kind && plan->job_count <= RETURN)
-        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s: the plan's type is PENNA_BYTES(n), which has no arithmetic", __func__);
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
+                         "%s: the plan's type is PENNA_BYTES(n), which has no arithmetic", __func__);
     if (plan && plan->kind == &halo_kind)
         arguments.alignment = pgas_number_bytes(halo->patches.table.number);
 

@@ -29,7 +29,8 @@ struct builder {
     size_t share_capacity;
 };
 
-static void add_summands(struct builder *builder, const struct move_list *moves, const struct move_list *sources)
+static void add_summands(struct builder *builder, const struct move_list *moves,
+                         const struct move_list *sources)
 {
     for (size_t i = 0; i < moves->count; i++) {
         const struct move *move = &moves->moves[i];
@@ -44,7 +45,8 @@ static void add_summands(struct builder *builder, const struct move_list *moves,
     }
 }
 
-static penna_status list_summands(struct builder *builder, const struct traffic *update, const struct traffic *returned)
+static penna_status list_summands(struct builder *builder, const struct traffic *update,
+                                  const struct traffic *returned)
 {
     size_t count = 0;
 
@@ -91,7 +93,9 @@ static int64_t find_cut(const struct builder *builder, int axis, int64_t index)
 {
     const int64_t *cuts = builder->cuts[axis];
 
-    return (const int64_t *)bsearch(&index, cuts, (size_t)builder->cut_count[axis], sizeof *cuts, compare_cuts) - cuts;
+    return (const int64_t *)bsearch(&index, cuts, (size_t)builder->cut_count[axis], sizeof *cuts,
+                                    compare_cuts) -
+           cuts;
 }
 
 static penna_status add_shares(struct builder *builder, size_t summand)
@@ -160,7 +164,8 @@ static struct term term_of(const struct builder *builder, const struct box *box,
 }
 
 /** There is room for a patch and a term for each share. */
-static void fill_tables(const struct builder *builder, struct patch patches[], struct term terms[], struct sums *table)
+static void fill_tables(const struct builder *builder, struct patch patches[], struct term terms[],
+                        struct sums *table)
 {
     const int64_t origin[3] = {0, 0, 0};
     struct view whole = builder->array.view;
@@ -193,7 +198,8 @@ static penna_status upload(struct builder *builder, const struct pgas_team *team
     const size_t count = builder->share_count;
     const size_t bytes = count * (sizeof(struct patch) + sizeof(struct term));
     struct patch *image = pgas_calloc(bytes, 1);
-    penna_status status = image ? team->space->allocate(PGAS_IN_SPACE, bytes, &patches->memory) : PENNA_NO_MEMORY;
+    penna_status status =
+        image ? team->space->allocate(PGAS_IN_SPACE, bytes, &patches->memory) : PENNA_NO_MEMORY;
 
     if (status == PENNA_OK && count > 0) {
         qsort(builder->shares, count, sizeof *builder->shares, compare_shares);
@@ -206,8 +212,9 @@ static penna_status upload(struct builder *builder, const struct pgas_team *team
     return status;
 }
 
-penna_status patches_create(struct patches *patches, const struct exchange *update, const struct exchange *returned,
-                            const struct layout *layout, enum pgas_number number)
+penna_status patches_create(struct patches *patches, const struct exchange *update,
+                            const struct exchange *returned, const struct layout *layout,
+                            enum pgas_number number)
 {
     struct builder builder = {
         .array = layout_array(layout, update->platform->group.rank),

@@ -26,7 +26,8 @@ static void release_plan(struct object *object)
     free(plan);
 }
 
-static penna_status check_request(const struct platform *platform, struct plan_request *request, penna_status status)
+static penna_status check_request(const struct platform *platform, struct plan_request *request,
+                                  penna_status status)
 {
     const size_t element = penna_type_size(request->type);
 
@@ -109,14 +110,16 @@ static penna_status take_workspace(penna_plan *plan)
         bytes[STAGING] = max64(bytes[STAGING], plan->jobs[i]->exchange.staging_bytes);
         bytes[MESSAGES] = max64(bytes[MESSAGES], plan->jobs[i]->exchange.message_bytes);
     }
-    const penna_status status = pgas_agree_on_largest(&context->platform.group, PENNA_OK, bytes, PGAS_COUNT(bytes));
+    const penna_status status =
+        pgas_agree_on_largest(&context->platform.group, PENNA_OK, bytes, PGAS_COUNT(bytes));
     if (status != PENNA_OK)
         return status;
     plan->own_bytes = bytes[OWN];
     plan->workspace_bytes = bytes[OWN] + bytes[STAGING];
     plan->claim.bytes[WORKSPACE_MESSAGES] = bytes[MESSAGES];
     if (!plan->borrows)
-        plan->claim.bytes[plan->backend->uses_heap ? WORKSPACE_HEAP : WORKSPACE_ORDINARY] = plan->workspace_bytes;
+        plan->claim.bytes[plan->backend->uses_heap ? WORKSPACE_HEAP : WORKSPACE_ORDINARY] =
+            plan->workspace_bytes;
     return workspaces_claim(&context->workspaces, &plan->claim);
 }
 
@@ -212,8 +215,8 @@ static penna_status check_workspace(const penna_plan *plan, void *workspace, siz
     if (pgas_team_locate(&plan->object.context->platform.team, workspace, bytes, &address) != PENNA_OK)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "workspace %s", pgas_message());
     if ((uintptr_t)workspace % PGAS_ALIGNMENT != 0)
-        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "workspace is %p, which is not aligned to %d bytes", workspace,
-                         PGAS_ALIGNMENT);
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "workspace is %p, which is not aligned to %d bytes",
+                         workspace, PGAS_ALIGNMENT);
     if (plan->backend->uses_heap && address == 0)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "the backend %s needs a workspace from penna_alloc()",
                          plan->backend->name);
@@ -229,7 +232,8 @@ penna_status penna_plan_set_workspace(penna_plan *plan, void *workspace, size_t 
     pgas_facts_begin(&facts, __func__);
     pgas_facts_add(&facts, "plan", "number %lld", (long long)plan->object.serial);
 
-    const penna_status status = context_agree(plan->object.context, check_workspace(plan, workspace, bytes), &facts);
+    const penna_status status =
+        context_agree(plan->object.context, check_workspace(plan, workspace, bytes), &facts);
     if (status == PENNA_OK)
         plan->borrowed = workspace;
     return status;

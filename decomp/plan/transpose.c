@@ -16,12 +16,12 @@ static penna_status check_same_size(const int64_t from[3], const int64_t to[3])
     if (memcmp(from, to, 3 * sizeof *from) == 0)
         return PENNA_OK;
     return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "from has dims %lld x %lld x %lld, and to %lld x %lld x %lld",
-                     (long long)from[0], (long long)from[1], (long long)from[2], (long long)to[0], (long long)to[1],
-                     (long long)to[2]);
+                     (long long)from[0], (long long)from[1], (long long)from[2], (long long)to[0],
+                     (long long)to[1], (long long)to[2]);
 }
 
-static penna_status list_boxes(struct transpose_plan *made, const struct layout *from, const struct layout *to,
-                               size_t element)
+static penna_status list_boxes(struct transpose_plan *made, const struct layout *from,
+                               const struct layout *to, size_t element)
 {
     const int rank = made->plan.object.context->platform.group.rank;
     struct exchange *exchange = NULL;
@@ -86,7 +86,8 @@ static penna_status transpose(penna_plan *plan, struct arguments *arguments, boo
     return execute_exchange(plan, &transpose_kind, arguments, overlaps);
 }
 
-penna_status penna_transpose(penna_plan *plan, int fields, void *const in[], void *const out[], penna_stream stream)
+penna_status penna_transpose(penna_plan *plan, int fields, void *const in[], void *const out[],
+                             penna_stream stream)
 {
     struct arguments arguments = arguments_of(__func__, fields, in, out, stream);
 

@@ -37,6 +37,7 @@ static inline penna_status pgas_agree(struct pgas_group *group, penna_status sta
 }
 
 /** Collective. Agrees on @p status, then replaces each of the @p values with the largest on any rank. */
-penna_status pgas_agree_on_largest(struct pgas_group *group, penna_status status, int64_t values[], int count);
+penna_status pgas_agree_on_largest(struct pgas_group *group, penna_status status, int64_t values[],
+                                   int count);
 
 #endif

@@ -55,7 +55,8 @@ penna_status pgas_group_health(const struct pgas_group *group)
     if (alarm == 0)
         return PENNA_OK;
     if (alarm - 1 == PGAS_UNKNOWN_RANK)
-        return PGAS_FAIL(PENNA_TIMED_OUT, "some rank did not join a collective call within %g s (PENNA_TIMEOUT)",
+        return PGAS_FAIL(PENNA_TIMED_OUT,
+                         "some rank did not join a collective call within %g s (PENNA_TIMEOUT)",
                          group->timeout);
     return PGAS_FAIL(PENNA_TIMED_OUT, "rank %d was silent for %g s (PENNA_TIMEOUT)", (int)(alarm - 1),
                      group->timeout);

@@ -29,7 +29,8 @@ __global__ void wait_kernel(const __grid_constant__ pgas_view view, uint64_t *fl
     pgas::wait(view, flag, value, rank);
 }
 
-__global__ void reduce_kernel(const __grid_constant__ pgas_view view, const __grid_constant__ pgas_reduction reduction)
+__global__ void reduce_kernel(const __grid_constant__ pgas_view view,
+                              const __grid_constant__ pgas_reduction reduction)
 {
     pgas::reduce_block(view, reduction);
 }

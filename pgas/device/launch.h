@@ -19,7 +19,8 @@ cudaError_t pgas_launch_signal(const struct pgas_view *view, int slot, pgas_addr
                                cudaStream_t stream);
 cudaError_t pgas_launch_wait(const struct pgas_view *view, uint64_t *flag, uint64_t value, int rank,
                              cudaStream_t stream);
-cudaError_t pgas_launch_reduce(const struct pgas_view *view, const struct pgas_reduction *reduction, cudaStream_t stream);
+cudaError_t pgas_launch_reduce(const struct pgas_view *view, const struct pgas_reduction *reduction,
+                               cudaStream_t stream);
 
 #ifdef __cplusplus
 }

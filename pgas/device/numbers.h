@@ -21,7 +21,8 @@ PGAS_ANYWHERE bool pgas_prefers_real(enum pgas_op op, double a, double b)
 }
 
 /** Sets @p result, which may be @p a or @p b, to the two combined. */
-PGAS_ANYWHERE void pgas_combine(enum pgas_number number, enum pgas_op op, void *result, const void *a, const void *b)
+PGAS_ANYWHERE void pgas_combine(enum pgas_number number, enum pgas_op op, void *result, const void *a,
+                                const void *b)
 {
     if (number == PGAS_FLOAT) {
         const float x = *(const float *)a;

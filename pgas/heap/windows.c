@@ -75,8 +75,8 @@ static penna_status map_peers(struct pgas_windows *windows, int number, int desc
 
         pgas_error_keep(&error, pgas_node_pass(node, distance, descriptor, &received));
         if (error.status == PENNA_OK)
-            pgas_error_keep(&error,
-                            windows->transport->map(windows->device, received, windows->list[number].bytes, base));
+            pgas_error_keep(&error, windows->transport->map(windows->device, received,
+                                                            windows->list[number].bytes, base));
         if (received >= 0)
             close(received);
     }
@@ -107,6 +107,31 @@ penna_status pgas_window_create(struct pgas_windows *windows, size_t bytes, int 
     return publish(windows, *number, status);
 }
 
+/** Where another window than @p number has mapped the allocation that holds @p slot's array, or NULL.
+ *  An allocation is opened once, however many arrays it holds. */
+static char *mapped_elsewhere(const struct pgas_windows *windows, int number, int slot)
+{
+    for (int other = 0; other < windows->count; other++) {
+        const struct pgas_export *exports = windows->list[other].exports;
+        char *array = bases_of(windows, other)[slot];
+
+        if (other != number && exports && array && exports[slot].id == windows->list[number].exports[slot].id)
+            return array - exports[slot].offset;
+    }
+    return NULL;
+}
+
+static bool import_array(const struct pgas_windows *windows, int number, int slot)
+{
+    const struct pgas_export *exported = &windows->list[number].exports[slot];
+    char *start = mapped_elsewhere(windows, number, slot);
+
+    if (!start && windows->transport->import_allocation(exported, &start) != PENNA_OK)
+        return false;
+    bases_of(windows, number)[slot] = start + exported->offset;
+    return true;
+}
+
 /** Collective over the node. Leaves this rank's export standing only if all of its peers could map it. */
 static penna_status import_arrays(struct pgas_windows *windows, int number, int refused[])
 {
@@ -123,8 +148,7 @@ static penna_status import_arrays(struct pgas_windows *windows, int number, int 
         return status;
     for (int slot = 0; slot < node->slots; slot++)
         if (slot != node->slot && window->exports[slot].id != 0)
-            refused[slot] = windows->transport->import_array(&window->exports[slot],
-                                                             &bases_of(windows, number)[slot]) != PENNA_OK;
+            refused[slot] = !import_array(windows, number, slot);
     status = pgas_mpi(MPI_Allreduce(MPI_IN_PLACE, refused, node->slots, MPI_INT, MPI_MAX, node->comm),
                       "MPI_Allreduce");
     if (refused[node->slot])
@@ -159,8 +183,8 @@ void pgas_window_close(struct pgas_windows *windows, int number)
     for (int slot = 0; slot < windows->node->slots; slot++) {
         if (bases[slot] && !window->exports)
             windows->transport->unmap(bases[slot], window->bytes);
-        else if (bases[slot] && slot != windows->node->slot)
-            windows->transport->close_array(&window->exports[slot], bases[slot]);
+        else if (bases[slot] && slot != windows->node->slot && !mapped_elsewhere(windows, number, slot))
+            windows->transport->close_allocation(bases[slot] - window->exports[slot].offset);
         bases[slot] = NULL;
     }
     free(window->exports);

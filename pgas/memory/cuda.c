@@ -23,8 +23,8 @@ static penna_status cuda_probe(char *detail, size_t bytes)
     const penna_status status = current_device(&ordinal, &properties);
 
     if (status == PENNA_OK)
-        snprintf(detail, bytes, "%.60s, device %d, sm_%d%d, %zu MiB", properties.name, ordinal, properties.major,
-                 properties.minor, properties.totalGlobalMem >> 20);
+        snprintf(detail, bytes, "%.60s, device %d, sm_%d%d, %zu MiB", properties.name, ordinal,
+                 properties.major, properties.minor, properties.totalGlobalMem >> 20);
     return status;
 }
 
@@ -79,7 +79,8 @@ static penna_status cuda_allocate(enum pgas_placement placement, size_t bytes, v
 {
     const bool pinned = placement == PGAS_ON_HOST;
     const size_t some = bytes ? bytes : 1;
-    const cudaError_t error = pinned ? cudaHostAlloc(memory, some, cudaHostAllocMapped) : cudaMalloc(memory, some);
+    const cudaError_t error =
+        pinned ? cudaHostAlloc(memory, some, cudaHostAllocMapped) : cudaMalloc(memory, some);
     const penna_status status = pgas_cuda(error, pinned ? "cudaHostAlloc" : "cudaMalloc");
 
     if (status == PENNA_OK)
@@ -105,7 +106,8 @@ static penna_status cuda_check(const void *array, size_t bytes)
 
     if (allocation.type == 0) {
         cudaGetDevice(&ordinal);
-        cudaDeviceGetAttribute(&shares_page_tables, cudaDevAttrPageableMemoryAccessUsesHostPageTables, ordinal);
+        cudaDeviceGetAttribute(&shares_page_tables, cudaDevAttrPageableMemoryAccessUsesHostPageTables,
+                               ordinal);
         return shares_page_tables ? PENNA_OK : PGAS_FAIL(PENNA_INVALID_ARGUMENT, "is not GPU memory");
     }
     /* Only cudaMalloc's ranges are sure to be whole arrays: an array in virtual memory may span several. */

@@ -42,8 +42,8 @@ penna_status pgas_cuda(cudaError_t error, const char *what)
     if (error == cudaSuccess)
         return PENNA_OK;
     cudaGetLastError(); /* reported here, so it must not surface again in the solver's own checks */
-    return PGAS_FAIL(error == cudaErrorMemoryAllocation ? PENNA_NO_MEMORY : PENNA_SYSTEM_ERROR, "%s: %s", what,
-                     cudaGetErrorString(error));
+    return PGAS_FAIL(error == cudaErrorMemoryAllocation ? PENNA_NO_MEMORY : PENNA_SYSTEM_ERROR, "%s: %s",
+                     what, cudaGetErrorString(error));
 }
 
 penna_status pgas_cu(CUresult result, const char *what)
@@ -53,8 +53,8 @@ penna_status pgas_cu(CUresult result, const char *what)
     if (result == CUDA_SUCCESS)
         return PENNA_OK;
     pgas_driver.cuGetErrorString(result, &text);
-    return PGAS_FAIL(result == CUDA_ERROR_OUT_OF_MEMORY ? PENNA_NO_MEMORY : PENNA_SYSTEM_ERROR, "%s: %s", what,
-                     text ? text : "unknown error");
+    return PGAS_FAIL(result == CUDA_ERROR_OUT_OF_MEMORY ? PENNA_NO_MEMORY : PENNA_SYSTEM_ERROR, "%s: %s",
+                     what, text ? text : "unknown error");
 }
 
 struct pgas_allocation pgas_cuda_allocation(const void *pointer)
@@ -72,8 +72,8 @@ struct pgas_allocation pgas_cuda_allocation(const void *pointer)
     void *values[] = {&found.start,   &found.bytes,   &found.id,        &found.type,
                       &found.ordinal, &found.managed, &found.exportable};
 
-    if (pgas_driver.cuPointerGetAttributes(PGAS_COUNT(attributes), attributes, values, (CUdeviceptr)pointer) !=
-        CUDA_SUCCESS)
+    if (pgas_driver.cuPointerGetAttributes(PGAS_COUNT(attributes), attributes, values,
+                                           (CUdeviceptr)pointer) != CUDA_SUCCESS)
         return (struct pgas_allocation){0};
     return found;
 }

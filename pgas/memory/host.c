@@ -69,13 +69,15 @@ penna_status pgas_host_has_room(size_t bytes, int ranks)
 {
     const int64_t available = read_number("/proc/meminfo", "MemAvailable:");
     const int64_t swap = max64(0, read_number("/proc/meminfo", "SwapFree:"));
-    const int64_t room = min64(available < 0 ? INT64_MAX : 1024 * (available + swap), room_in_control_groups());
+    const int64_t room =
+        min64(available < 0 ? INT64_MAX : 1024 * (available + swap), room_in_control_groups());
 
     if (bytes <= (size_t)(room / ranks))
         return PENNA_OK;
-    return PGAS_FAIL(PENNA_NO_MEMORY,
-                     "out of host memory: %zu bytes are needed on each of %d ranks, and the node has %lld free",
-                     bytes, ranks, (long long)room);
+    return PGAS_FAIL(
+        PENNA_NO_MEMORY,
+        "out of host memory: %zu bytes are needed on each of %d ranks, and the node has %lld free", bytes,
+        ranks, (long long)room);
 }
 
 static penna_status host_probe(char *detail, size_t bytes)

@@ -6,7 +6,8 @@
 
 enum { HELD, RECEIVED, REDUCTION_TAG = 1 };
 
-static void add_step(struct pgas_reduction *reduction, int rank, int inbox, bool sends, enum pgas_intake intake)
+static void add_step(struct pgas_reduction *reduction, int rank, int inbox, bool sends,
+                     enum pgas_intake intake)
 {
     reduction->steps[reduction->step_count++] = (struct pgas_step){rank, inbox, sends, (uint8_t)intake};
 }
@@ -41,8 +42,8 @@ penna_status pgas_reducer_open(struct pgas_reducer *reducer, struct pgas_team *t
 
     const int inboxes = list_steps(reduction, team->group->rank, team->group->size);
     const size_t bytes = reducer->mapped ? (size_t)inboxes * sizeof(struct pgas_inbox) : 0;
-    const penna_status status = pgas_heap_allocate_zeroed(&team->heap, reducer->chunks ? PENNA_OK : PENNA_NO_MEMORY,
-                                                          bytes + sizeof *reduction->epoch, &block);
+    const penna_status status = pgas_heap_allocate_zeroed(
+        &team->heap, reducer->chunks ? PENNA_OK : PENNA_NO_MEMORY, bytes + sizeof *reduction->epoch, &block);
     if (status != PENNA_OK)
         return status;
     reduction->inboxes = (struct pgas_inbox *)block->memory;
@@ -66,27 +67,28 @@ static penna_status trade_by_puts(struct pgas_reducer *reducer, const struct pga
 
     *arrived = &inbox->chunks[epoch % 2];
     if (step->sends)
-        status = pgas_put_signal(reducer->team, step->rank, &inbox->chunks[epoch % 2], &reducer->chunks[HELD], bytes,
-                                 &inbox->epoch, epoch);
+        status = pgas_put_signal(reducer->team, step->rank, &inbox->chunks[epoch % 2], &reducer->chunks[HELD],
+                                 bytes, &inbox->epoch, epoch);
     if (status == PENNA_OK && step->intake != PGAS_TAKE_NOTHING)
         status = pgas_wait(reducer->team, step->rank, &inbox->epoch, epoch);
     return status;
 }
 
-static penna_status trade_by_messages(struct pgas_reducer *reducer, const struct pgas_step *step, size_t bytes,
-                                      const struct pgas_chunk **arrived)
+static penna_status trade_by_messages(struct pgas_reducer *reducer, const struct pgas_step *step,
+                                      size_t bytes, const struct pgas_chunk **arrived)
 {
     struct pgas_group *group = reducer->team->group;
     const int source = step->intake == PGAS_TAKE_NOTHING ? MPI_PROC_NULL : step->rank;
     MPI_Request requests[2] = {MPI_REQUEST_NULL, MPI_REQUEST_NULL};
 
     *arrived = &reducer->chunks[RECEIVED];
-    int result = MPI_Irecv(&reducer->chunks[RECEIVED], sizeof(struct pgas_chunk), MPI_BYTE, source, REDUCTION_TAG,
-                           group->comm, &requests[0]);
+    int result = MPI_Irecv(&reducer->chunks[RECEIVED], sizeof(struct pgas_chunk), MPI_BYTE, source,
+                           REDUCTION_TAG, group->comm, &requests[0]);
     if (result == MPI_SUCCESS && step->sends)
-        result = MPI_Isend(&reducer->chunks[HELD], (int)bytes, MPI_BYTE, step->rank, REDUCTION_TAG, group->comm,
-                           &requests[1]);
-    return result == MPI_SUCCESS ? pgas_complete(group, 2, requests) : pgas_mpi(result, "sending a reduction");
+        result = MPI_Isend(&reducer->chunks[HELD], (int)bytes, MPI_BYTE, step->rank, REDUCTION_TAG,
+                           group->comm, &requests[1]);
+    return result == MPI_SUCCESS ? pgas_complete(group, 2, requests)
+                                 : pgas_mpi(result, "sending a reduction");
 }
 
 static penna_status reduce_chunk(struct pgas_reducer *reducer, size_t bytes)
@@ -96,7 +98,8 @@ static penna_status reduce_chunk(struct pgas_reducer *reducer, size_t bytes)
 
     if (reducer->mapped)
         ++*reduction->epoch;
-    for (const struct pgas_step *step = reduction->steps; step < reduction->steps + reduction->step_count; step++) {
+    for (const struct pgas_step *step = reduction->steps; step < reduction->steps + reduction->step_count;
+         step++) {
         const struct pgas_chunk *arrived = NULL;
         const penna_status status = (reducer->mapped ? trade_by_puts : trade_by_messages)(
             reducer, step, offsetof(struct pgas_chunk, values) + bytes, &arrived);

@@ -66,8 +66,8 @@ penna_status pgas_put(struct pgas_team *team, int rank, void *target, const void
 penna_status pgas_put_signal(struct pgas_team *team, int rank, void *target, const void *source, size_t bytes,
                              uint64_t *flag, uint64_t value)
 {
-    return complete(team,
-                    pgas_put_signal_on_stream(team, rank, target, source, bytes, flag, value, team->device.stream));
+    return complete(
+        team, pgas_put_signal_on_stream(team, rank, target, source, bytes, flag, value, team->device.stream));
 }
 
 penna_status pgas_wait(struct pgas_team *team, int rank, uint64_t *flag, uint64_t value)

@@ -61,8 +61,8 @@ static penna_status divide_machine(struct pgas_node *node, MPI_Comm machine, con
     return status == PENNA_OK ? list_members(node, node->comm, self) : status;
 }
 
-penna_status pgas_node_open(struct pgas_node *node, struct pgas_group *group, const struct pgas_device *device,
-                            int64_t most)
+penna_status pgas_node_open(struct pgas_node *node, struct pgas_group *group,
+                            const struct pgas_device *device, int64_t most)
 {
     struct pgas_member self = {.rank = group->rank};
     MPI_Comm machine = MPI_COMM_NULL;
@@ -137,7 +137,8 @@ static void wrap(struct parcel *parcel, uint64_t token)
     parcel->message.msg_controllen = sizeof parcel->control;
 }
 
-static penna_status send_descriptor(const struct pgas_node *node, const struct pgas_member *to, int descriptor)
+static penna_status send_descriptor(const struct pgas_node *node, const struct pgas_member *to,
+                                    int descriptor)
 {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     const socklen_t length = (socklen_t)offsetof(struct sockaddr_un, sun_path) + to->name_bytes;
@@ -171,7 +172,8 @@ static int unwrap(const struct pgas_node *node, int connection)
     int descriptor = -1;
 
     wrap(&parcel, 0);
-    if (!is_same_user(connection) || recvmsg(connection, &parcel.message, MSG_CMSG_CLOEXEC | MSG_DONTWAIT) < 0)
+    if (!is_same_user(connection) ||
+        recvmsg(connection, &parcel.message, MSG_CMSG_CLOEXEC | MSG_DONTWAIT) < 0)
         return -1;
     const struct cmsghdr *header = CMSG_FIRSTHDR(&parcel.message);
     if (header && header->cmsg_type == SCM_RIGHTS)
@@ -209,7 +211,8 @@ penna_status pgas_node_pass(const struct pgas_node *node, int distance, int desc
     struct pgas_error error = {0};
 
     *received = -1;
-    pgas_error_keep(&error, send_descriptor(node, &node->members[(node->slot + distance) % node->slots], descriptor));
+    pgas_error_keep(&error,
+                    send_descriptor(node, &node->members[(node->slot + distance) % node->slots], descriptor));
     pgas_error_keep(&error, pgas_mpi(MPI_Barrier(node->comm), "MPI_Barrier"));
     pgas_error_keep(&error, receive_descriptor(node, received));
     pgas_error_keep(&error, pgas_mpi(MPI_Barrier(node->comm), "MPI_Barrier"));

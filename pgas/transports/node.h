@@ -24,8 +24,8 @@ struct pgas_node {
 };
 
 /** Collective. Gathers the ranks of each machine, @p most at a time unless that is 0. */
-penna_status pgas_node_open(struct pgas_node *node, struct pgas_group *group, const struct pgas_device *device,
-                            int64_t most);
+penna_status pgas_node_open(struct pgas_node *node, struct pgas_group *group,
+                            const struct pgas_device *device, int64_t most);
 
 /** Takes a node that failed to open, too. */
 void pgas_node_close(struct pgas_node *node);

@@ -62,9 +62,9 @@ static penna_status nvlink_map(const struct pgas_device *device, int descriptor,
 {
     CUmemGenericAllocationHandle handle = 0;
     CUdeviceptr address = 0;
-    penna_status status =
-        pgas_cu(pgas_driver.cuMemImportFromShareableHandle(&handle, (void *)(intptr_t)descriptor, by_descriptor),
-                "cuMemImportFromShareableHandle");
+    penna_status status = pgas_cu(
+        pgas_driver.cuMemImportFromShareableHandle(&handle, (void *)(intptr_t)descriptor, by_descriptor),
+        "cuMemImportFromShareableHandle");
 
     if (status != PENNA_OK)
         return status;
@@ -101,23 +101,20 @@ static struct pgas_export nvlink_export_array(const struct pgas_device *device, 
     return exported;
 }
 
-/* CUDA counts the openings of a handle, so two arrays of one allocation need no care here. */
-static penna_status nvlink_import_array(const struct pgas_export *exported, char **array)
+static penna_status nvlink_import_allocation(const struct pgas_export *exported, char **start)
 {
     cudaIpcMemHandle_t handle;
-    void *start = NULL;
+    void *opened = NULL;
 
     memcpy(&handle, exported->handle, sizeof handle);
-    const penna_status status =
-        pgas_cuda(cudaIpcOpenMemHandle(&start, handle, cudaIpcMemLazyEnablePeerAccess), "cudaIpcOpenMemHandle");
-    if (status == PENNA_OK)
-        *array = (char *)start + exported->offset;
-    return status;
+    const cudaError_t error = cudaIpcOpenMemHandle(&opened, handle, cudaIpcMemLazyEnablePeerAccess);
+    *start = opened;
+    return pgas_cuda(error, "cudaIpcOpenMemHandle");
 }
 
-static void nvlink_close_array(const struct pgas_export *exported, char *array)
+static void nvlink_close_allocation(char *start)
 {
-    cudaIpcCloseMemHandle(array - exported->offset);
+    cudaIpcCloseMemHandle(start);
 }
 
 static uint64_t nvlink_identify_array(const void *array)
@@ -125,8 +122,8 @@ static uint64_t nvlink_identify_array(const void *array)
     return pgas_cuda_allocation(array).id;
 }
 
-static penna_status nvlink_put(const struct pgas_view *view, int slot, pgas_address target, const void *source,
-                               size_t bytes, void *stream)
+static penna_status nvlink_put(const struct pgas_view *view, int slot, pgas_address target,
+                               const void *source, size_t bytes, void *stream)
 {
     return pgas_cuda(pgas_launch_put(view, slot, target, source, bytes, stream), "launching a put");
 }
@@ -144,7 +141,8 @@ static penna_status nvlink_wait(struct pgas_group *group, const struct pgas_view
     return pgas_cuda(pgas_launch_wait(view, flag, value, rank, stream), "launching a wait");
 }
 
-static penna_status nvlink_reduce(const struct pgas_view *view, const struct pgas_reduction *reduction, void *stream)
+static penna_status nvlink_reduce(const struct pgas_view *view, const struct pgas_reduction *reduction,
+                                  void *stream)
 {
     return pgas_cuda(pgas_launch_reduce(view, reduction, stream), "launching a reduction");
 }
@@ -157,8 +155,8 @@ const struct pgas_transport pgas_transport_nvlink = {
     .map = nvlink_map,
     .unmap = nvlink_unmap,
     .export_array = nvlink_export_array,
-    .import_array = nvlink_import_array,
-    .close_array = nvlink_close_array,
+    .import_allocation = nvlink_import_allocation,
+    .close_allocation = nvlink_close_allocation,
     .identify_array = nvlink_identify_array,
     .put = nvlink_put,
     .signal = nvlink_signal,

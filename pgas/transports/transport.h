@@ -29,8 +29,8 @@ struct pgas_transport {
 
     /** These four are NULL if the solver's own arrays can never be mapped. */
     struct pgas_export (*export_array)(const struct pgas_device *device, const void *array);
-    penna_status (*import_array)(const struct pgas_export *exported, char **array);
-    void (*close_array)(const struct pgas_export *exported, char *array);
+    penna_status (*import_allocation)(const struct pgas_export *exported, char **start);
+    void (*close_allocation)(char *start);
     uint64_t (*identify_array)(const void *array);
 
     /** In the order of @p stream, where the space has streams. See pgas/rma/rma.h. */
@@ -38,10 +38,11 @@ struct pgas_transport {
                         size_t bytes, void *stream);
     penna_status (*signal)(const struct pgas_view *view, int slot, pgas_address flag, uint64_t value,
                            void *stream);
-    penna_status (*wait)(struct pgas_group *group, const struct pgas_view *view, uint64_t *flag, uint64_t value,
-                         int rank, void *stream);
+    penna_status (*wait)(struct pgas_group *group, const struct pgas_view *view, uint64_t *flag,
+                         uint64_t value, int rank, void *stream);
     /** A whole reduction as one kernel. NULL if the space has none. */
-    penna_status (*reduce)(const struct pgas_view *view, const struct pgas_reduction *reduction, void *stream);
+    penna_status (*reduce)(const struct pgas_view *view, const struct pgas_reduction *reduction,
+                           void *stream);
 };
 
 extern const struct pgas_transport pgas_transport_shm;

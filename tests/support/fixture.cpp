@@ -13,7 +13,8 @@ extern "C" {
 void require_ok(penna_status status, const char *call)
 {
     if (status != PENNA_OK)
-        throw std::runtime_error(std::string(call) + ": " + penna_status_name(status) + ": " + penna_error_message());
+        throw std::runtime_error(std::string(call) + ": " + penna_status_name(status) + ": " +
+                                 penna_error_message());
 }
 
 testing::AssertionResult fails_with(penna_status found, penna_status expected, const std::string &words)
@@ -33,7 +34,8 @@ testing::AssertionResult all_fail_with(penna_status found, penna_status expected
     std::snprintf(first.data(), first.size(), "%s", penna_error_message());
     MPI_Bcast(first.data(), first.size(), MPI_CHAR, 0, MPI_COMM_WORLD);
     if (found != PENNA_OK && std::string(first.data()) != penna_error_message())
-        return testing::AssertionFailure() << "rank 0 has \"" << first.data() << "\", not \"" << penna_error_message() << '"';
+        return testing::AssertionFailure()
+               << "rank 0 has \"" << first.data() << "\", not \"" << penna_error_message() << '"';
     return fails_with(found, expected, words);
 }
 
@@ -105,7 +107,9 @@ Array::~Array()
     /* A failed context refuses these, and releases everything when it is destroyed. */
     const penna_status expected = penna_context_status(fixture.context);
     if (kind != Kind::plain) {
-        EXPECT_EQ((kind == Kind::heap ? penna_free(fixture.context, memory) : penna_unregister(fixture.context, data())), expected)
+        EXPECT_EQ((kind == Kind::heap ? penna_free(fixture.context, memory)
+                                      : penna_unregister(fixture.context, data())),
+                  expected)
             << penna_error_message();
     }
     if (kind != Kind::heap)
@@ -129,7 +133,8 @@ Bytes Array::read() const
     OK(fixture.space->transfer(&fixture.device, all.data(), memory, all.size()));
     const auto first = all.begin() + ptrdiff_t(front);
     const auto last = first + ptrdiff_t(bytes);
-    EXPECT_EQ(size_t(std::count(all.begin(), first, poison) + std::count(last, all.end(), poison)), front + guard)
+    EXPECT_EQ(size_t(std::count(all.begin(), first, poison) + std::count(last, all.end(), poison)),
+              front + guard)
         << "a guard was written";
     return {first, last};
 }
@@ -138,7 +143,8 @@ std::vector<void *> pointers(const std::vector<Array> &arrays)
 {
     std::vector<void *> result(arrays.size());
 
-    std::transform(arrays.begin(), arrays.end(), result.begin(), [](const Array &array) { return array.data(); });
+    std::transform(arrays.begin(), arrays.end(), result.begin(),
+                   [](const Array &array) { return array.data(); });
     return result;
 }
 

@@ -57,11 +57,12 @@ std::vector<Target> every_backend(int memory);
 std::string target_name(const testing::TestParamInfo<Target> &info);
 void PrintTo(const Target &target, std::ostream *out);
 
-#define ON_TARGETS(suite, host_targets, cuda_targets)                                        \
+#define ON_TARGETS(suite, host_targets, cuda_targets)                                    \
     INSTANTIATE_TEST_SUITE_P(host, suite, testing::ValuesIn(host_targets), target_name); \
     INSTANTIATE_TEST_SUITE_P(cuda, suite, testing::ValuesIn(cuda_targets), target_name)
-#define ON_EVERY_BACKEND(suite) ON_TARGETS(suite, every_backend(PENNA_MEMORY_HOST), every_backend(PENNA_MEMORY_CUDA))
-#define IN_EVERY_MEMORY(suite)                                              \
+#define ON_EVERY_BACKEND(suite) \
+    ON_TARGETS(suite, every_backend(PENNA_MEMORY_HOST), every_backend(PENNA_MEMORY_CUDA))
+#define IN_EVERY_MEMORY(suite)                                            \
     ON_TARGETS(suite, (std::vector<Target>{{PENNA_MEMORY_HOST, "auto"}}), \
                (std::vector<Target>{{PENNA_MEMORY_CUDA, "auto"}}))
 
@@ -111,7 +112,8 @@ public:
     void TearDown() override;
 
     /** Replaces the context, and all that was made from it, so that it reads the settings again. */
-    void reopen(penna_context_options options = sized<penna_context_options>(), MPI_Comm comm = MPI_COMM_WORLD);
+    void reopen(penna_context_options options = sized<penna_context_options>(),
+                MPI_Comm comm = MPI_COMM_WORLD);
 
     static bool is_pgas() { return GetParam().backend.rfind("pgas", 0) == 0; }
     static bool on_gpu() { return GetParam().memory == PENNA_MEMORY_CUDA; }
@@ -122,7 +124,8 @@ public:
     /** The squarest process grid, with no more rows than columns. */
     std::array<int32_t, 2> squarest() const;
     penna_grid *grid(Index dims, std::array<int32_t, 2> parts) const;
-    static penna_layout *pencil(penna_grid *grid, int axis, penna_layout_options options = sized<penna_layout_options>());
+    static penna_layout *pencil(penna_grid *grid, int axis,
+                                penna_layout_options options = sized<penna_layout_options>());
     static penna_plan_options plan_options(int fields = 1, bool in_place = false);
     static penna_plan *transpose(const penna_layout *from, const penna_layout *to, penna_type type,
                                  penna_plan_options options = plan_options());
@@ -141,7 +144,8 @@ penna_plan_info info_of(const penna_plan *plan);
 
 /** Does @p work so many @p times, calling @p before ahead of each. With a backend that only enqueues, it
  *  is captured once as a graph and replayed. */
-void replay(penna_stream stream, int times, const std::function<void(int)> &before, const std::function<void()> &work);
+void replay(penna_stream stream, int times, const std::function<void(int)> &before,
+            const std::function<void()> &work);
 
 /** Copies within a memory space, in the order of @p stream. */
 void copy_on(penna_stream stream, void *to, const void *from, size_t bytes);

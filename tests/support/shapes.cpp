@@ -54,7 +54,8 @@ std::vector<int64_t> random_split(Dice &dice, int64_t length, int parts)
     return cuts;
 }
 
-penna_layout *random_pencils(const Fixture &fixture, Dice &dice, Index dims, const penna_layout_options &options)
+penna_layout *random_pencils(const Fixture &fixture, Dice &dice, Index dims,
+                             const penna_layout_options &options)
 {
     auto grid_options = sized<penna_grid_options>();
     std::array<std::vector<int64_t>, 4> splits;
@@ -70,7 +71,8 @@ penna_layout *random_pencils(const Fixture &fixture, Dice &dice, Index dims, con
     grid_options.rank_order = dice.roll(PENNA_ROW_MAJOR, PENNA_COLUMN_MAJOR);
 
     const std::array<const int64_t **, 4> members = {&grid_options.x_over_rows, &grid_options.y_over_rows,
-                                                     &grid_options.y_over_columns, &grid_options.z_over_columns};
+                                                     &grid_options.y_over_columns,
+                                                     &grid_options.z_over_columns};
     for (size_t i = 0; i < splits.size(); i++) {
         splits[i] = random_split(dice, dims[(i + 1) / 2], grid_options.ranks[i / 2]);
         *members[i] = dice.one_in(4) ? splits[i].data() : nullptr;
@@ -81,7 +83,8 @@ penna_layout *random_pencils(const Fixture &fixture, Dice &dice, Index dims, con
     return layout;
 }
 
-penna_layout *random_bricks(const Fixture &fixture, Dice &dice, Index dims, const penna_layout_options &options)
+penna_layout *random_bricks(const Fixture &fixture, Dice &dice, Index dims,
+                            const penna_layout_options &options)
 {
     std::vector<box> bricks = {{{0, 0, 0}, {dims[0], dims[1], dims[2]}}};
     penna_layout *layout = nullptr;
@@ -103,9 +106,11 @@ penna_layout *random_bricks(const Fixture &fixture, Dice &dice, Index dims, cons
 
 } // namespace
 
-penna_layout *random_layout(const Fixture &fixture, Dice &dice, Index dims, const penna_layout_options &options)
+penna_layout *random_layout(const Fixture &fixture, Dice &dice, Index dims,
+                            const penna_layout_options &options)
 {
-    return dice.one_in(4) ? random_bricks(fixture, dice, dims, options) : random_pencils(fixture, dice, dims, options);
+    return dice.one_in(4) ? random_bricks(fixture, dice, dims, options)
+                          : random_pencils(fixture, dice, dims, options);
 }
 
 int64_t element_of(const penna_layout_info &info, Index cell)
@@ -139,17 +144,20 @@ Bytes numbered(const penna_layout_info &info, size_t element, uint64_t seed)
 {
     Bytes bytes(size_t(info.count) * element, poison);
 
-    for_each_cell(info, [&](Index cell, size_t at) { number_cell(info.dims, cell, seed, element, &bytes[at * element]); });
+    for_each_cell(info, [&](Index cell, size_t at) {
+        number_cell(info.dims, cell, seed, element, &bytes[at * element]);
+    });
     return bytes;
 }
 
-testing::AssertionResult interior_is_numbered(const Bytes &found, const penna_layout_info &info, size_t element,
-                                              uint64_t seed)
+testing::AssertionResult interior_is_numbered(const Bytes &found, const penna_layout_info &info,
+                                              size_t element, uint64_t seed)
 {
     Bytes expected = found;
 
-    for_each_cell(info,
-                  [&](Index cell, size_t at) { number_cell(info.dims, cell, seed, element, &expected.at(at * element)); });
+    for_each_cell(info, [&](Index cell, size_t at) {
+        number_cell(info.dims, cell, seed, element, &expected.at(at * element));
+    });
     return same_bytes(found, expected);
 }
 
@@ -159,5 +167,6 @@ testing::AssertionResult same_bytes(const Bytes &found, const Bytes &expected)
         return testing::AssertionSuccess();
 
     const auto first = std::mismatch(found.begin(), found.end(), expected.begin(), expected.end()).first;
-    return testing::AssertionFailure() << "byte " << first - found.begin() << " of " << found.size() << " is the first that is wrong";
+    return testing::AssertionFailure()
+           << "byte " << first - found.begin() << " of " << found.size() << " is the first that is wrong";
 }

@@ -35,11 +35,13 @@ penna_layout_options random_layout_options(Dice &dice, int rank, int widest_halo
 
 inline penna_layout_options with_halo(Index width)
 {
-    return {sizeof(penna_layout_options), {}, 0, {width[0], width[1], width[2]}, {width[0], width[1], width[2]}, {}};
+    return {sizeof(penna_layout_options),   {}, 0, {width[0], width[1], width[2]},
+            {width[0], width[1], width[2]}, {}};
 }
 
 /** Pencils on any process grid, with even or given splits, or bricks. Some ranks may own nothing. */
-penna_layout *random_layout(const Fixture &fixture, Dice &dice, Index dims, const penna_layout_options &options);
+penna_layout *random_layout(const Fixture &fixture, Dice &dice, Index dims,
+                            const penna_layout_options &options);
 
 /** Calls @p visit with the global index and element of every interior cell. */
 void for_each_cell(const penna_layout_info &info, const std::function<void(Index, size_t)> &visit);
@@ -53,7 +55,7 @@ void number_cell(const int64_t dims[3], Index cell, uint64_t seed, size_t elemen
 Bytes numbered(const penna_layout_info &info, size_t element, uint64_t seed);
 
 /** Whether the interior of @p found is numbered, whatever the rest holds. */
-testing::AssertionResult interior_is_numbered(const Bytes &found, const penna_layout_info &info, size_t element,
-                                              uint64_t seed);
+testing::AssertionResult interior_is_numbered(const Bytes &found, const penna_layout_info &info,
+                                              size_t element, uint64_t seed);
 
 testing::AssertionResult same_bytes(const Bytes &found, const Bytes &expected);

@@ -1,27 +1,20 @@
 /* The "pgas" backend on a GPU: it shapes the kernel's grid, and only ever enqueues. */
+#include "decomp/copy/cuda.h"
 #include "decomp/backends/pgas/kernel.h"
 #include "decomp/backends/pgas/schedule.h"
-#include "decomp/copy/cuda.h"
 #include "pgas/memory/cuda_calls.h"
 
-#include <stdio.h> //K
 #include <stdlib.h>
 #include <string.h>
 
-enum { RING_BYTES = 48 << 20 };
-
-static int knob(const char *name, int fallback)
-{
-    return getenv(name) ? atoi(getenv(name)) : fallback;
-}
+enum {
+    RING_BYTES = 48 << 20,  /* each round costs a system-wide fence, and smaller ones are slower */
+    OVERLAPPED_FRACTION = 4 /* of its share that an exchange takes while the solver computes */
+};
 
 struct runner {
     struct schedule schedule;
     struct exchange_launch launch;
-    bool permutes;
-    int crews;
-    int split;
-    int per_crew;
 };
 
 static penna_status make_state(struct exchange *exchange, struct runner *runner)
@@ -29,7 +22,8 @@ static penna_status make_state(struct exchange *exchange, struct runner *runner)
     const struct pgas_team *team = &exchange->platform->team;
     const size_t channel_bytes = (size_t)exchange->traffic.count * sizeof(struct channel);
     void *memory = NULL;
-    penna_status status = team->space->allocate(PGAS_IN_SPACE, sizeof(struct kernel_state) + channel_bytes, &memory);
+    penna_status status =
+        team->space->allocate(PGAS_IN_SPACE, sizeof(struct kernel_state) + channel_bytes, &memory);
 
     if (status != PENNA_OK)
         return status;
@@ -45,25 +39,16 @@ static penna_status make_state(struct exchange *exchange, struct runner *runner)
 
 static penna_status make_launch(struct exchange *exchange, struct runner *runner)
 {
-    const struct pgas_team *team = &exchange->platform->team;
     const struct tile_list *tiled = runner->schedule.copies.compiled;
-    int blocks = 0;
 
-    runner->permutes = tiled->permutes;
-    runner->crews = knob("K_CREWS", MOST_CREWS);
-    runner->split = knob("K_SPLIT", 0);
-    runner->per_crew = knob("K_PER_CREW", 4);
-    const penna_status status =
-        pgas_cuda(exchange_kernel_load(runner->crews, runner->permutes, &blocks), "loading the exchange kernel");
+    const penna_status status = pgas_cuda(exchange_kernel_load(tiled), "loading the exchange kernel");
     runner->launch = (struct exchange_launch){
-        .flags = knob("K_FLAGS", 0), //K
         .sections = tiled->memory,
         .direct = tiled->sections[0],
         .refusal = exchange->platform->refusal,
         .links = exchange->traffic.count,
         .self = exchange->traffic.self,
         .rounds = runner->schedule.rounds,
-        .resident = (unsigned)max64(1, blocks * team->device.multiprocessors / team->node.device_ranks),
     };
     return status == PENNA_OK ? make_state(exchange, runner) : status;
 }
@@ -80,12 +65,14 @@ static penna_status cuda_prepare(struct exchange *exchange)
     return pgas_agree(&exchange->platform->group, make_launch(exchange, runner));
 }
 
-static penna_status launch(struct runner *runner, int parts, int64_t blocks, int crews, void *stream)
+/** The most blocks that a call may have. They must all run at once, beside those of the other ranks on this
+ *  GPU, and a rank that waits must leave whole multiprocessors to the kernels that it is waiting for. */
+static int64_t most_blocks(const struct exchange *exchange)
 {
-    runner->launch.parts = parts;
-    return pgas_cuda(exchange_kernel_launch(&runner->launch, (unsigned)blocks, crews,
-                                            runner->permutes && (parts & PART_MOVE), stream),
-                     "launching an exchange");
+    const struct pgas_team *team = &exchange->platform->team;
+    const int share = team->device.multiprocessors / team->node.device_ranks;
+
+    return max64(1, exchange->call.overlaps ? share / OVERLAPPED_FRACTION : share);
 }
 
 static penna_status cuda_begin(struct exchange *exchange)
@@ -105,22 +92,14 @@ static penna_status cuda_begin(struct exchange *exchange)
     memcpy(arguments->in, call->in, fields * sizeof *call->in);
     memcpy(arguments->out, call->out, fields * sizeof *call->out);
     memcpy(arguments->targets, call->targets, fields * sizeof *call->targets);
-    if (fields == 0)
-        return launch(runner, PART_GREET, 1, 1, call->stream);
-
     if (arguments->arrival != ARRIVE_DIRECT)
         tiles = max64(tiles, tiled->sections[step_count(arguments->rounds) - 1].tiles);
     tiles = max64(1, tiles * call->fields);
-    if (!runner->split || arguments->arrival != ARRIVE_DIRECT)
-    {
-        const int64_t blocks = min64(tiles, min64(arguments->resident, call->overlaps ? 33 : 9999));
-        return launch(runner, PART_GREET | PART_MOVE, blocks, (int)min64(runner->crews, divide_up(tiles, blocks)), call->stream);
-    }
 
-    const penna_status status = launch(runner, PART_GREET, 1, 1, call->stream);
-    if (status != PENNA_OK)
-        return status;
-    return launch(runner, PART_MOVE, divide_up(tiles, runner->crews * runner->per_crew), runner->crews, call->stream);
+    const int64_t blocks = min64(tiles, most_blocks(exchange));
+    const int64_t crews = min64(MOST_CREWS, divide_up(tiles, blocks));
+    return pgas_cuda(exchange_kernel_launch(tiled, arguments, (int)blocks, (int)crews, call->stream),
+                     "launching an exchange");
 }
 
 static penna_status cuda_advance(struct exchange *exchange, bool *done)
@@ -136,7 +115,6 @@ static void cuda_release(struct exchange *exchange)
 
     if (!runner)
         return;
-    if ((runner->launch.flags & 2) && exchange->platform->group.rank == 0) { struct kernel_state s; cudaMemcpy(&s, runner->launch.state, sizeof s, cudaMemcpyDefault); for (int i = 1; i < 8 && s.epoch; i++) printf(" %.2f", 1e-3 * (double)(int64_t)(s.marks[i] - s.marks[i - 1]) / (double)s.epoch); printf("\n"); } //K
     pgas_space_cuda.release(PGAS_IN_SPACE, runner->launch.state);
     schedule_release(&runner->schedule, exchange);
     free(runner);

@@ -1,7 +1,7 @@
 /* The "pgas" backend on the host: the protocol as a state machine, which stops wherever it would wait. */
+#include "decomp/copy/host.h"
 #include "decomp/backends/pgas/schedule.h"
 #include "decomp/backends/refusal.h"
-#include "decomp/copy/host.h"
 
 #include <stdlib.h>
 
@@ -152,7 +152,8 @@ static bool take_step(struct exchange *exchange, struct runner *runner)
     const int64_t target_bytes = (step.role == ROLE_PACK ? section : copies->sections)->bytes;
     const bool unpacks = step.role == ROLE_UNPACK;
 
-    if (step.wait && !(unpacks ? await_filled(exchange, runner, step.wait) : await_freed(exchange, runner, step.wait)))
+    if (step.wait &&
+        !(unpacks ? await_filled(exchange, runner, step.wait) : await_freed(exchange, runner, step.wait)))
         return false;
     for (int field = 0; field < exchange->call.fields; field++)
         for (size_t i = section->first; i < section->end; i++)

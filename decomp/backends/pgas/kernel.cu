@@ -7,8 +7,6 @@
 #include "pgas/device/launch.cuh"
 #include "pgas/device/rma.cuh"
 
-#define MARKL(i) if ((launch.flags & 2) && threadIdx.x == 0) atomicAdd((unsigned long long *)&launch.state->marks[i], (unsigned long long)cuda::ptx::get_sreg_globaltimer()) //K
-#define MARK(i) if (blockIdx.x == 0) MARKL(i) //K
 namespace
 {
 
@@ -37,8 +35,8 @@ struct exchange {
     __device__ unsigned refuse(const channel &peer, unsigned theirs) const
     {
         if (pgas::peek(launch.refusal) == 0)
-            pgas::word(*launch.refusal).store(refusal_word(peer.rank, theirs, launch.fields),
-                                              cuda::memory_order_relaxed);
+            pgas::word(*launch.refusal)
+                .store(refusal_word(peer.rank, theirs, launch.fields), cuda::memory_order_relaxed);
         return REFUSED;
     }
 
@@ -53,8 +51,8 @@ struct exchange {
             const channel &peer = launch.channels[link];
             const bool staged = arrives_staged(launch.arrival, link == launch.self);
 
-            const uint64_t ready = announce(&peer, epoch, launch.fields, staged, launch.targets, launch.staging_address);
-            if (launch.flags & 1) { __threadfence(); pgas::word(peer.outbox->ready).store(ready, cuda::memory_order_relaxed); } else //K
+            const uint64_t ready =
+                announce(&peer, epoch, launch.fields, staged, launch.targets, launch.staging_address);
             pgas::signal(&peer.outbox->ready, ready);
         }
     }
@@ -89,7 +87,8 @@ struct exchange {
     __device__ unsigned await_freed(uint32_t count) const
     {
         return ask_all([&](const channel &peer) -> unsigned {
-            return (peer.inbox->ready & READY_STAGED) && wait(peer, &peer.inbox->freed, count) == 0 ? FAILED : 0;
+            return (peer.inbox->ready & READY_STAGED) && wait(peer, &peer.inbox->freed, count) == 0 ? FAILED
+                                                                                                    : 0;
         });
     }
 
@@ -99,9 +98,9 @@ struct exchange {
             pgas::signal(&(launch.channels[link].outbox->*word), stamp(epoch, count));
     }
 
-    /** Whether this block is the last of @p blocks to take a step. If so, its signals follow the stores
+    /** Whether this block is the last to take a step. If so, its signals follow the stores
      *  and loads of them all, system-wide: a release covers whatever its thread has synchronised with. */
-    __device__ bool is_last(int step, unsigned blocks) const
+    __device__ bool is_last(int step) const
     {
         bool last = false;
 
@@ -109,45 +108,38 @@ struct exchange {
         if (threadIdx.x == 0) {
             cuda::atomic_ref<uint32_t, cuda::thread_scope_device> arrivals(launch.state->arrivals[step]);
 
-            last = arrivals.fetch_add(1, cuda::memory_order_acq_rel) == blocks - 1;
+            last = arrivals.fetch_add(1, cuda::memory_order_acq_rel) == gridDim.x - 1;
             if (last)
                 arrivals.store(0, cuda::memory_order_relaxed);
         }
         return __syncthreads_or(last) != 0;
     }
 
-    __device__ void copy(const tile_section &section, role role, unsigned blocks) const
+    __device__ tiles::ends ends_of(role role, int link, int field) const
     {
-        tiles::for_each(section, launch.fields, blocks, [&](const tile_box &box, uint32_t number, int field) {
-            const channel &peer = launch.channels[box.link];
-            const bool self = box.link == launch.self;
-            const char *from = static_cast<const char *>(launch.in[field]);
-            char *to = static_cast<char *>(launch.out[field]);
+        const channel &peer = launch.channels[link];
+        const bool self = link == launch.self;
+        const char *in = static_cast<const char *>(launch.in[field]);
+        char *out = static_cast<char *>(launch.out[field]);
 
-            if (role == ROLE_UNPACK) {
-                if (!arrives_staged(launch.arrival, self))
-                    return;
-                from = launch.staging;
-            } else {
-                const pgas_address target = mailbox_targets(peer.inbox)[role == ROLE_PACK ? 0 : field];
+        if (role == ROLE_UNPACK)
+            return arrives_staged(launch.arrival, self) ? tiles::ends{launch.staging, out} : tiles::ends{};
+        if (role == ROLE_DIRECT && self)
+            return launch.arrival != ARRIVE_IN_PLACE ? tiles::ends{in, out} : tiles::ends{};
 
-                if (((peer.inbox->ready & READY_STAGED) != 0) != (role == ROLE_PACK))
-                    return;
-                if (role == ROLE_PACK || !self)
-                    to = pgas_resolve(&launch.view, peer.slot, target);
-            }
-            tiles::copy_tile(box, tiles::locate(box, number, field, from, to));
-        });
+        const uint64_t ready = peer.inbox->ready;
+        const pgas_address target = mailbox_targets(peer.inbox)[role == ROLE_PACK ? 0 : field];
+        if (((ready & READY_STAGED) != 0) != (role == ROLE_PACK))
+            return {};
+        return {in, pgas_resolve(&launch.view, peer.slot, target)};
     }
 
     /** Returns whether this block is left to end the call. */
+    template <typename Unit>
     __device__ bool take_steps(int rounds) const
     {
-        const unsigned blocks = rounds > 0 ? min(gridDim.x, launch.resident) : gridDim.x;
         const int steps = step_count(rounds);
 
-        if (blockIdx.x >= blocks)
-            return false;
         for (int index = 0; index < steps; index++) {
             const step step = step_at(index, rounds);
             const bool unpacks = step.role == ROLE_UNPACK;
@@ -158,22 +150,21 @@ struct exchange {
             if (heard & FAILED)
                 return false;
             if (!unpacks || !(heard & REFUSED))
-                copy(index == 0 ? launch.direct : launch.sections[index], step.role, blocks);
-            MARK(4);
-            if (step.signal != 0 && is_last(index, blocks)) {
-                MARKL(5);
+                tiles::copy_section<Unit>(
+                    tile_section(index == 0 ? launch.direct : launch.sections[index]), launch.fields,
+                    [&](int link, int field) { return ends_of(step.role, link, field); });
+            if (step.signal != 0 && is_last(index)) {
                 signal_all(unpacks ? &mailbox::freed : &mailbox::filled, step.signal);
-                MARKL(6);
                 if (rounds == 0)
                     return true;
             }
         }
-        return rounds > 0 && is_last(steps, blocks);
+        return rounds > 0 && is_last(steps);
     }
 
     __device__ bool give_up() const
     {
-        if (!is_last(0, gridDim.x))
+        if (!is_last(0))
             return false;
         signal_all(&mailbox::freed, COUNT_VOID);
         signal_all(&mailbox::filled, COUNT_VOID);
@@ -181,11 +172,11 @@ struct exchange {
     }
 };
 
+template <typename Unit>
 __global__ void __launch_bounds__(MOST_CREWS *CREW_THREADS, 1)
     exchange_kernel(const __grid_constant__ exchange_launch launch)
 {
     __shared__ unsigned news;
-    MARK(0);
     const exchange call = {launch, launch.state->epoch + 1, &news};
 
     if (threadIdx.x == 0)
@@ -194,51 +185,44 @@ __global__ void __launch_bounds__(MOST_CREWS *CREW_THREADS, 1)
         launch.state->spoiled = 1;
     if (__syncthreads_or(threadIdx.x == 0 && pgas::failed(launch.view)))
         return;
-    MARK(1);
-    if ((launch.parts & PART_GREET) && blockIdx.x == 0)
+    if (blockIdx.x == 0)
         call.post_ready();
-    MARK(2);
 
     if (launch.fields > 0) {
-        const unsigned heard = launch.parts & PART_GREET ? call.await_ready() : launch.state->greeting;
+        const unsigned heard = call.await_ready();
         const bool staged = (heard & STAGED) || launch.arrival != ARRIVE_DIRECT;
 
-        MARK(3);
-        if (!(launch.parts & PART_MOVE) && threadIdx.x == 0)
-            launch.state->greeting = heard;
-        if ((heard & FAILED) || !(launch.parts & PART_MOVE))
+        if (heard & FAILED)
             return;
-        if (!(heard & REFUSED ? call.give_up() : call.take_steps(staged ? launch.rounds : 0)))
+        if (!(heard & REFUSED ? call.give_up() : call.take_steps<Unit>(staged ? launch.rounds : 0)))
             return;
         if ((call.await_filled(COUNT_ALL, heard & REFUSED) & (FAILED | REFUSED)) == 0 && threadIdx.x == 0)
             launch.state->spoiled = 0;
     }
-    MARKL(7);
     if (threadIdx.x == 0)
         launch.state->epoch = call.epoch;
 }
 
-size_t shared_bytes(int crews, bool permutes)
+auto kernel_for(const tile_list *list)
 {
-    return permutes ? crews * CREW_SHARED_BYTES : 0;
+    return tiles::with_unit(list->unit, [](auto unit) { return exchange_kernel<decltype(unit)>; });
 }
 
 } // namespace
 
-cudaError_t exchange_kernel_load(int crews, bool permutes, int *blocks)
+cudaError_t exchange_kernel_load(const tile_list *list)
 {
-    const cudaError_t error = cudaFuncSetAttribute(exchange_kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                                   int(shared_bytes(MOST_CREWS, true)));
+    const cudaError_t error = pgas::load(kernel_for(list));
 
     if (error != cudaSuccess)
         return error;
-    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, exchange_kernel, crews * CREW_THREADS,
-                                                         shared_bytes(crews, permutes));
+    return cudaFuncSetAttribute(kernel_for(list), cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                MOST_CREWS * CREW_SHARED_BYTES);
 }
 
-cudaError_t exchange_kernel_launch(const exchange_launch *launch, unsigned blocks, int crews, bool permutes,
-                                   cudaStream_t stream)
+cudaError_t exchange_kernel_launch(const tile_list *list, const exchange_launch *launch, int blocks,
+                                   int crews, cudaStream_t stream)
 {
-    return pgas::launch(exchange_kernel, blocks, crews * CREW_THREADS, shared_bytes(crews, permutes), stream,
-                        *launch);
+    return pgas::launch(kernel_for(list), blocks, crews * CREW_THREADS,
+                        list->permutes ? crews * CREW_SHARED_BYTES : 0, stream, *launch);
 }

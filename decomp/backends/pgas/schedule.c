@@ -13,7 +13,8 @@ penna_status schedule_accepts(const struct platform *platform, const struct traf
     for (int i = 0; i < traffic->count; i++)
         if (pgas_node_slot(&team->node, traffic->links[i].rank) < 0)
             return PGAS_FAIL(PENNA_UNSUPPORTED, "the backend pgas cannot reach rank %d: %s",
-                             traffic->links[i].rank, *team->isolation ? team->isolation : "it is on another node");
+                             traffic->links[i].rank,
+                             *team->isolation ? team->isolation : "it is on another node");
     return PENNA_OK;
 }
 
@@ -99,7 +100,8 @@ static penna_status add_link(struct schedule *schedule, const struct exchange *e
 }
 
 /** Each rank begins with the peer after itself, so that they do not all store to one at once. */
-static penna_status list_copies(struct schedule *schedule, const struct exchange *exchange, int64_t slots[][2])
+static penna_status list_copies(struct schedule *schedule, const struct exchange *exchange,
+                                int64_t slots[][2])
 {
     const struct traffic *traffic = &exchange->traffic;
     penna_status status = PENNA_OK;
@@ -122,8 +124,9 @@ penna_status schedule_create(struct schedule *schedule, struct exchange *exchang
 {
     struct platform *platform = exchange->platform;
     const size_t links = (size_t)exchange->traffic.count;
-    const int64_t mailbox_bytes = round_up(
-        (int64_t)sizeof(struct mailbox) + exchange->fields * (int64_t)sizeof(pgas_address), MAILBOX_ALIGNMENT);
+    const int64_t mailbox_bytes =
+        round_up((int64_t)sizeof(struct mailbox) + exchange->fields * (int64_t)sizeof(pgas_address),
+                 MAILBOX_ALIGNMENT);
     int64_t rounds =
         rounds_wanted(exchange, platform->settings.ring_size ? platform->settings.ring_size : ring_bytes);
 
@@ -133,8 +136,9 @@ penna_status schedule_create(struct schedule *schedule, struct exchange *exchang
     schedule->rounds = (int)rounds;
     schedule->channels = pgas_calloc(links, sizeof *schedule->channels);
     int64_t(*slots)[2] = schedule->channels ? pgas_calloc(links, sizeof *slots) : NULL;
-    status = pgas_heap_allocate_zeroed(&platform->team.heap, slots ? PENNA_OK : PENNA_NO_MEMORY,
-                                       (size_t)(mailbox_bytes * platform->team.node.slots), &schedule->mailboxes);
+    status =
+        pgas_heap_allocate_zeroed(&platform->team.heap, slots ? PENNA_OK : PENNA_NO_MEMORY,
+                                  (size_t)(mailbox_bytes * platform->team.node.slots), &schedule->mailboxes);
     if (status == PENNA_OK && slots) {
         open_channels(schedule, exchange, mailbox_bytes, slots);
         status = pgas_agree(&platform->group, list_copies(schedule, exchange, slots));
