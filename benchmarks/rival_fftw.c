@@ -89,7 +89,7 @@ static bool open_slabs(const struct bench *bench, struct runner *runner)
     if (everywhere(fft->arrays[0] && fft->arrays[1] && fft->arrays[2]))
         for (int i = 0; i < 2; i++)
             fft->plans[i] = plan(type, 3 - flat, n + flat, fft->arrays[i], fft->arrays[i + 1], i == 1);
-    if (!everywhere(fft->plans[0] && fft->plans[1])) {
+    if (!everywhere(fft->plans[0] && fft->plans[1]) || !fft->arrays[0]) {
         close_slabs(fft);
         return false;
     }

@@ -15,7 +15,7 @@ static double complex sample(int line, int64_t index, bool real)
 {
     const uint64_t key = ((uint64_t)index * 3 * TERMS + (uint64_t)line) * 2;
 
-    return CMPLX(noise(key), real ? 0 : noise(key + 1));
+    return noise(key) + (real ? 0 : noise(key + 1)) * (double complex)I;
 }
 
 /** Replaces the @p count samples from @p start on with that part of the line's spectrum, by its definition.
@@ -27,7 +27,7 @@ static void sum_directly(double complex values[], int64_t start, int64_t count, 
     double complex *samples = roots + length;
 
     for (int64_t j = 0; j < length; j++) {
-        roots[j] = cexp(CMPLX(0, -2 * M_PI * (double)j / (double)length));
+        roots[j] = cexp(-2 * M_PI * (double)j / (double)length * (double complex)I);
         samples[j] = sample(line, j, real);
     }
     for (int64_t k = 0; k < count; k++) {

@@ -37,6 +37,10 @@ static void add_memory(struct feature_list *list, const struct pgas_team *team)
         add(list, "memory", row->name, available, row->transport == team->transport, "%s",
             row->transport && !available ? pgas_message() : found);
     }
+}
+
+static void add_transport(struct feature_list *list, const struct pgas_team *team)
+{
     if (*team->isolation)
         add(list, "transport", team->transport->name, false, false, "%s", team->isolation);
     else
@@ -94,6 +98,7 @@ penna_status penna_context_feature(penna_context *context, int index, penna_feat
         if (!context->features)
             return PENNA_NO_MEMORY;
         add_memory(context->features, &context->platform.team);
+        add_transport(context->features, &context->platform.team);
         add_backends(context->features, &context->platform);
         add_engines(context->features, &context->platform);
         add_settings(context->features, &context->platform.settings);

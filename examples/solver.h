@@ -109,6 +109,9 @@ __global__ void loop_kernel(int64_t count, Body body)
 }
 #endif
 
+// NOLINTBEGIN(readability-convert-member-functions-to-static,readability-make-member-function-const): not
+// with CUDA
+
 /** The processor that a rank computes on, and its Penna context. */
 class Machine
 {
@@ -191,7 +194,7 @@ public:
     }
 
 private:
-    bool take_gpu() // NOLINT(readability-convert-member-functions-to-static): not with CUDA
+    bool take_gpu()
     {
 #ifdef __CUDACC__
         MPI_Comm node = MPI_COMM_NULL;
@@ -211,3 +214,5 @@ private:
         return stream != nullptr;
     }
 };
+
+// NOLINTEND(readability-convert-member-functions-to-static,readability-make-member-function-const)

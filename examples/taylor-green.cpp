@@ -37,9 +37,12 @@ struct Modes {
     /** Sets the wave vector of mode @p i, and says whether the 2/3 rule keeps it. */
     ANYWHERE bool wave(int64_t i, double k[3]) const
     {
+        const int64_t row = i / nx;
+        const int64_t plane = row / ny;
+
         k[0] = double(wavenumbers[0][i % nx]);
-        k[1] = double(wavenumbers[1][i / nx % ny]);
-        k[2] = double(wavenumbers[2][i / nx / ny]);
+        k[1] = double(wavenumbers[1][row % ny]);
+        k[2] = double(wavenumbers[2][plane]);
         return fabs(k[0]) < cutoff && fabs(k[1]) < cutoff && fabs(k[2]) < cutoff;
     }
 };

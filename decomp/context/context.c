@@ -167,12 +167,6 @@ penna_status penna_context_create(MPI_Comm comm, const penna_context_options *op
     return PENNA_OK;
 }
 
-penna_status context_agree(penna_context *context, penna_status status, const struct pgas_facts *facts)
-{
-    context->platform.team.space->activate(&context->platform.team.device);
-    return pgas_agree_on(&context->platform.group, status, facts);
-}
-
 penna_status context_quiesce(penna_context *context)
 {
     queue_drain(&context->queue);

@@ -39,7 +39,12 @@ enum { MEMORY_SPACES = 2 };
 extern const struct memory_row memory_spaces[MEMORY_SPACES];
 
 /** Collective. The first step of every set-up call: agrees on @p status and the @p facts. */
-penna_status context_agree(penna_context *context, penna_status status, const struct pgas_facts *facts);
+static inline penna_status context_agree(penna_context *context, penna_status status,
+                                         const struct pgas_facts *facts)
+{
+    context->platform.team.space->activate(&context->platform.team.device);
+    return pgas_agree_on(&context->platform.group, status, facts);
+}
 
 /** Collective. Returns once no rank has work in flight, so that memory may go. */
 penna_status context_quiesce(penna_context *context);

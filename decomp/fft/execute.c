@@ -74,6 +74,7 @@ static void copy(struct journey *journey, const struct fft_end *end, int target)
 static void transform(struct journey *journey, const struct fft_step *step, int target, double scale)
 {
     const struct fft_plan *fft = journey->fft;
+    const int fields = journey->ticket.fields;
     const int before = journey->backward ? SPECTRAL : PHYSICAL;
     struct fft_run run = {
         .backward = journey->backward,
@@ -88,7 +89,7 @@ static void transform(struct journey *journey, const struct fft_step *step, int 
 
     locate(journey, journey->buffer, &journey->arguments->in, from);
     locate(journey, target, &journey->arguments->out, to);
-    for (int field = 0; field < journey->ticket.fields; field++) {
+    for (int field = 0; field < fields; field++) {
         run.from = from[field];
         run.to = to[field];
         pgas_error_keep(&journey->error, fft->engine->run(step->state, &run));

@@ -234,7 +234,7 @@ penna_status penna_plan_fft(const penna_layout *input, penna_type type, const pe
                             penna_plan **plan)
 {
     penna_fft_options known;
-    struct fft_problem problem;
+    struct fft_problem problem = {0};
     struct pgas_facts facts;
     penna_plan *made = NULL;
 

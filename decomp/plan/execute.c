@@ -3,6 +3,8 @@
 static penna_status check_operand(const struct pgas_team *team, const struct operand *operand, int fields,
                                   pgas_address addresses[])
 {
+    for (int field = 0; field < fields; field++)
+        addresses[field] = 0;
     if (!operand->name || operand->bytes == 0)
         return PENNA_OK;
     if (!operand->arrays)
@@ -85,10 +87,9 @@ static penna_status check_call(const penna_plan *plan, const struct arguments *a
         status = check_operand(team, &arguments->out, arguments->fields, ticket->targets);
     if (status == PENNA_OK)
         status = check_overlaps(arguments, ticket);
-    for (int field = 0; field < arguments->fields && status == PENNA_OK; field++) {
-        if (arguments->out.bytes == 0)
-            ticket->targets[field] = 0;
-        else if (arguments->alignment && (uintptr_t)arguments->out.arrays[field] % arguments->alignment != 0)
+    for (int field = 0; field < arguments->fields && status == PENNA_OK && arguments->out.bytes > 0;
+         field++) {
+        if (arguments->alignment && (uintptr_t)arguments->out.arrays[field] % arguments->alignment != 0)
             status = PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s[%d] is not aligned to %zu bytes",
                                arguments->out.name, field, arguments->alignment);
         else

@@ -122,12 +122,3 @@ penna_status pgas_settle(struct pgas_group *group, penna_status status, const st
         status = compare_facts(text, group->scratch);
     return vote(group, status, "", &differ);
 }
-
-penna_status pgas_agree_on_largest(struct pgas_group *group, penna_status status, int64_t values[], int count)
-{
-    status = pgas_agree(group, status);
-    if (status != PENNA_OK)
-        return status;
-    return pgas_mpi(MPI_Allreduce(MPI_IN_PLACE, values, count, MPI_INT64_T, MPI_MAX, group->comm),
-                    "MPI_Allreduce");
-}

@@ -37,7 +37,14 @@ static inline penna_status pgas_agree(struct pgas_group *group, penna_status sta
 }
 
 /** Collective. Agrees on @p status, then replaces each of the @p values with the largest on any rank. */
-penna_status pgas_agree_on_largest(struct pgas_group *group, penna_status status, int64_t values[],
-                                   int count);
+static inline penna_status pgas_agree_on_largest(struct pgas_group *group, penna_status status,
+                                                 int64_t values[], int count)
+{
+    status = pgas_agree(group, status);
+    if (status != PENNA_OK)
+        return status;
+    return pgas_mpi(MPI_Allreduce(MPI_IN_PLACE, values, count, MPI_INT64_T, MPI_MAX, group->comm),
+                    "MPI_Allreduce");
+}
 
 #endif

@@ -24,9 +24,10 @@ __global__ void signal_kernel(const __grid_constant__ pgas_view view, int slot, 
         pgas::signal(reinterpret_cast<uint64_t *>(pgas_resolve(&view, slot, flag)), value);
 }
 
-__global__ void wait_kernel(const __grid_constant__ pgas_view view, uint64_t *flag, uint64_t value, int rank)
+__global__ void wait_kernel(const __grid_constant__ pgas_view view, pgas_address flag, uint64_t value,
+                            int rank)
 {
-    pgas::wait(view, flag, value, rank);
+    pgas::wait(view, reinterpret_cast<uint64_t *>(pgas_resolve(&view, view.slot, flag)), value, rank);
 }
 
 __global__ void reduce_kernel(const __grid_constant__ pgas_view view,
@@ -57,7 +58,7 @@ cudaError_t pgas_launch_signal(const pgas_view *view, int slot, pgas_address fla
     return pgas::launch(signal_kernel, 1, 1, 0, stream, *view, slot, flag, value);
 }
 
-cudaError_t pgas_launch_wait(const pgas_view *view, uint64_t *flag, uint64_t value, int rank,
+cudaError_t pgas_launch_wait(const pgas_view *view, pgas_address flag, uint64_t value, int rank,
                              cudaStream_t stream)
 {
     return pgas::launch(wait_kernel, 1, 1, 0, stream, *view, flag, value, rank);

@@ -17,7 +17,7 @@ cudaError_t pgas_launch_put(const struct pgas_view *view, int slot, pgas_address
                             size_t bytes, cudaStream_t stream);
 cudaError_t pgas_launch_signal(const struct pgas_view *view, int slot, pgas_address flag, uint64_t value,
                                cudaStream_t stream);
-cudaError_t pgas_launch_wait(const struct pgas_view *view, uint64_t *flag, uint64_t value, int rank,
+cudaError_t pgas_launch_wait(const struct pgas_view *view, pgas_address flag, uint64_t value, int rank,
                              cudaStream_t stream);
 cudaError_t pgas_launch_reduce(const struct pgas_view *view, const struct pgas_reduction *reduction,
                                cudaStream_t stream);

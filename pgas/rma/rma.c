@@ -47,7 +47,7 @@ penna_status pgas_wait_on_stream(struct pgas_team *team, int rank, uint64_t *fla
     int slot = 0;
     const penna_status status = route(team, rank, flag, sizeof *flag, &slot, &address);
 
-    return status == PENNA_OK ? team->transport->wait(team->group, &team->view, flag, value, rank, stream)
+    return status == PENNA_OK ? team->transport->wait(team->group, &team->view, address, value, rank, stream)
                               : status;
 }
 

@@ -134,7 +134,7 @@ static penna_status nvlink_signal(const struct pgas_view *view, int slot, pgas_a
     return pgas_cuda(pgas_launch_signal(view, slot, flag, value, stream), "launching a signal");
 }
 
-static penna_status nvlink_wait(struct pgas_group *group, const struct pgas_view *view, uint64_t *flag,
+static penna_status nvlink_wait(struct pgas_group *group, const struct pgas_view *view, pgas_address flag,
                                 uint64_t value, int rank, void *stream)
 {
     (void)group;

@@ -84,13 +84,13 @@ penna_status pgas_shm_give_up(struct pgas_group *group, const struct pgas_view *
     return pgas_group_health(group);
 }
 
-static penna_status shm_wait(struct pgas_group *group, const struct pgas_view *view, uint64_t *flag,
+static penna_status shm_wait(struct pgas_group *group, const struct pgas_view *view, pgas_address flag,
                              uint64_t value, int rank, void *stream)
 {
     struct pgas_patience patience = {0};
 
     (void)stream;
-    while (__atomic_load_n(flag, __ATOMIC_ACQUIRE) < value)
+    while (__atomic_load_n((uint64_t *)pgas_resolve(view, view->slot, flag), __ATOMIC_ACQUIRE) < value)
         if (pgas_group_health(group) != PENNA_OK || !pgas_pause(group, &patience))
             return pgas_shm_give_up(group, view, rank);
     return PENNA_OK;

@@ -38,7 +38,7 @@ struct pgas_transport {
                         size_t bytes, void *stream);
     penna_status (*signal)(const struct pgas_view *view, int slot, pgas_address flag, uint64_t value,
                            void *stream);
-    penna_status (*wait)(struct pgas_group *group, const struct pgas_view *view, uint64_t *flag,
+    penna_status (*wait)(struct pgas_group *group, const struct pgas_view *view, pgas_address flag,
                          uint64_t value, int rank, void *stream);
     /** A whole reduction as one kernel. NULL if the space has none. */
     penna_status (*reduce)(const struct pgas_view *view, const struct pgas_reduction *reduction,
