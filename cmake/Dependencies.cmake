@@ -19,6 +19,13 @@ function(penna_print_summary)
     message(STATUS "Penna ${PROJECT_VERSION}\n${text}")
 endfunction()
 
+# check_language() remembers a failure, so a compiler that was installed since would never be found.
+foreach(language CXX CUDA)
+    if(NOT CMAKE_${language}_COMPILER)
+        unset(CMAKE_${language}_COMPILER CACHE)
+    endif()
+endforeach()
+
 check_language(CXX)
 if(CMAKE_CXX_COMPILER)
     enable_language(CXX)
@@ -56,7 +63,7 @@ penna_note(CUDA ${PENNA_HAVE_CUDA} "${CUDAToolkit_VERSION}, for ${architectures}
 
 find_package(FFTW QUIET)
 penna_note(FFTW "${FFTW_FOUND}" "${FFTW_DOUBLE_LIBRARY}" "no FFTs on the host")
-penna_note(FFTW-MPI "${FFTW_MPI_FOUND}" "${FFTW_DOUBLE_MPI_LIBRARY}" "penna-bench has no peer for host FFTs")
+penna_note(FFTW-MPI "${FFTW_MPI_FOUND}" "${FFTW_DOUBLE_MPI_LIBRARY}" "penna-bench has no peer for host FFTs (none was built for this MPI)")
 
 if(PENNA_BUILD_TESTS)
     if(CMAKE_CXX_COMPILER)

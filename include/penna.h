@@ -11,8 +11,9 @@
  *  - *Set-up* calls are collective and wait for each other. They check that the ranks agree, and give
  *    every rank the same status and message. One that fails leaves nothing behind, and sets the handle
  *    that it would have made to NULL. Only a rank that passes no valid handle at all fails alone.
- *  - *Execution* calls (transposes, halo updates, FFTs, reductions) are collective, allocate nothing, and
- * wait for no rank but those they trade cells with. See penna_context_synchronize() for how they fail.
+ *  - *Execution* calls (transposes, halo updates, FFTs, reductions) are collective and allocate nothing.
+ *    They wait for no rank but those they trade cells with, unless the backend is "mpi-alltoall". See
+ *    penna_context_synchronize() for how they fail.
  *  - *Queries* are local.
  *  - One thread at a time uses a context and what was made from it. MPI_THREAD_FUNNELED is enough.
  */
@@ -89,7 +90,8 @@ typedef void *penna_stream;
 
 /* ---- Context ----------------------------------------------------------------------------------------- */
 
-/** A group of ranks, a memory space and a heap. Any number can live side by side. */
+/** A group of ranks, a memory space and a heap. Any number can live side by side, but those that share a
+ *  GPU under MPS must not run large exchanges at the same time: each counts on having the whole card. */
 typedef struct penna_context penna_context;
 
 enum { PENNA_MEMORY_HOST = 0, PENNA_MEMORY_CUDA = 1 };
@@ -145,10 +147,13 @@ PENNA_API penna_status penna_context_status(const penna_context *context);
 /** Set-up. Waits for @p stream, then gives every rank the first error that an execution call met on any
  *  rank since the last such call.
  *
- *  A rank that gives an execution call a wrong argument gets the error at once, touches no array, and
- *  tells its peers, so that none hangs and the context goes on working. Their outputs are then undefined.
- *  Their own calls fail too, unless these only enqueue work on a GPU; this call is how those, and all the
- *  other ranks, hear of it. With `check_calls`, every rank gets the error from the execution call itself,
+ *  A rank that gives an execution call a wrong argument gets the error from that call, touches no array,
+ *  and tells its peers, so that none hangs and the context goes on working. Their outputs are then
+ *  undefined. Their own calls fail too, unless these only enqueue work on a GPU; this call is how those,
+ *  and all the other ranks, hear of it. Ranks that pass different plans, or none, cannot be told so: they
+ *  wait for each other until the deadline.
+ *
+ *  With `check_calls`, every rank gets the error, different plans included, from the execution call itself,
  *  before any array is touched, at the price of a reduction over all ranks in each call. */
 PENNA_API penna_status penna_context_synchronize(penna_context *context, penna_stream stream);
 
@@ -321,7 +326,8 @@ PENNA_API penna_status penna_plan_query(const penna_plan *plan, penna_plan_info 
 
 /** Set-up. Lends @p workspace, of at least `workspace_bytes` and aligned to 256, to a plan that was made
  *  with `borrow_workspace`. The "pgas" backend needs one from penna_alloc(), or registered with effect.
- *  The plan keeps nothing there between calls, so the caller and other plans may use it too. */
+ *  It overlaps none of a call's arrays. The plan keeps nothing there except during a call, or from a start
+ *  to its finish, so at other times the caller may use it; the context's other plans always may. */
 PENNA_API penna_status penna_plan_set_workspace(penna_plan *plan, void *workspace, size_t bytes);
 
 /* ---- Transposes -------------------------------------------------------------------------------------- */
@@ -348,9 +354,9 @@ PENNA_API penna_status penna_transpose(penna_plan *plan, int fields, void *const
 
 /** Execution. Starts penna_transpose(), and makes neither the caller nor @p stream wait for a peer.
  *  Until it is finished the inputs are read-only, and the outputs' interiors are not to be touched.
- *  Several plans may be in flight, and be finished in any order. A start that fails needs no finish.
- *  On the host, and with an MPI backend, cells move only while the rank is inside a Penna call: between
- *  start and finish, do not block on something that a peer does after its own finish.
+ *  Several plans of a context may be in flight, and be finished in any order. A start that fails needs no
+ *  finish. On the host, and with an MPI backend, cells move only while the rank is inside a call on this
+ *  context: between start and finish, do not block on something that a peer does after its own finish.
  *  @return PENNA_BUSY if this plan is already in flight. */
 PENNA_API penna_status penna_transpose_start(penna_plan *plan, int fields, void *const in[],
                                              void *const out[], penna_stream stream);
@@ -399,7 +405,8 @@ PENNA_API penna_status penna_halo(penna_plan *plan, int fields, void *const arra
 
 /** Execution. Starts penna_halo(), under the rules of penna_transpose_start(). Until it is finished, the
  *  planned halo cells are not to be touched. The caller may read any of its interior, and write the cells
- *  that lie further from every side than the widths. */
+ *  that no halo stands for: along each axis, those at least `width_high` from the low side (they fill the
+ *  high halo of the rank below) and `width_low` from the high side. */
 PENNA_API penna_status penna_halo_start(penna_plan *plan, int fields, void *const arrays[],
                                         penna_stream stream);
 

@@ -47,12 +47,10 @@ install_missing() {
     local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o Acquire::Retries=0 -o Acquire::http::Timeout=15)
 
     say "Installing ${missing[*]}"
-    if have apt-get && {
+    if ! have apt-get || ! {
         as_root "${apt[@]}" update || true
         as_root "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null
     }; then
-        just_installed=1
-    else
         echo "Could not install these (as Debian and Ubuntu name them): ${missing[*]}"
         echo "Going on without them."
     fi
@@ -67,7 +65,9 @@ need_build_packages() {
     need openmpi-bin have mpiexec
     need libopenmpi-dev have_header mpi.h mpicxx
     need libfftw3-dev have_header fftw3.h
-    need libfftw3-mpi-dev have_header fftw3-mpi.h mpicxx
+    if ! have mpiexec || mpiexec --version 2>&1 | grep -qE 'Open ?(MPI|RTE)'; then # the package is built for that
+        need libfftw3-mpi-dev have_header fftw3-mpi.h mpicxx
+    fi
 }
 
 need_test_packages() {
@@ -80,14 +80,17 @@ have_gpu() {
 
 # configure PRESET [CMAKE_OPTION...]: into build/PRESET, and for this machine's GPU if it has one.
 configure() {
-    local preset=$1 options=()
+    local preset=$1 options=() version
+    local cache=$root/build/$preset/CMakeCache.txt
     shift
-    have cmake || die "CMake 3.25 or later is needed"
-    if [[ ! -e $root/build/$preset/CMakeCache.txt ]]; then
-        if have ninja; then options+=(-G Ninja); fi
-        if have_gpu && [[ -z ${CUDAARCHS:-} ]]; then options+=(-DCMAKE_CUDA_ARCHITECTURES=native); fi
-    elif [[ -n ${just_installed:-} ]]; then
-        options+=(-U 'CMAKE_CUDA_COMPILER' -U 'MPI_*') # look again for what was not found
+    version=$(cmake --version 2>/dev/null | awk 'NR == 1 { print $3 }') || true
+    printf '3.25\n%s\n' "${version:-0}" | sort -V -C ||
+        die "CMake 3.25 or later is needed, and here is ${version:-none}; 'pip install cmake' gives a new one"
+    if [[ ! -e $cache ]] && have ninja; then
+        options+=(-G Ninja)
+    fi
+    if have_gpu && [[ -z ${CUDAARCHS:-} ]] && ! grep -qs '^CMAKE_CUDA_ARCHITECTURES' "$cache"; then
+        options+=(-DCMAKE_CUDA_ARCHITECTURES=native)
     fi
     say "Configuring build/$preset"
     (cd "$root" && cmake --preset "$preset" --log-level=STATUS "${options[@]}" "$@") |

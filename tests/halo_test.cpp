@@ -332,6 +332,7 @@ TEST_P(Halo, WrongOptionsAreNamedOnEveryRank)
                     PENNA_UNSUPPORTED, "periodic images");
     EXPECT_FAILS(penna_halo_accumulate(halo(layout, PENNA_BYTES(8), options), 1, nullptr, nullptr),
                  PENNA_INVALID_ARGUMENT, "no arithmetic");
+    EXPECT_ALL_FAIL(penna_context_synchronize(context, nullptr), PENNA_INVALID_ARGUMENT, "no arithmetic");
     if (ranks > 1) {
         EXPECT_ALL_FAIL(make([](auto &o) { o.periodic[2] = 0; }), PENNA_MISMATCH,
                         "periodic is (1, 1, 0) here");

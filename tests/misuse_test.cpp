@@ -202,6 +202,7 @@ TEST_P(Misuse, Plans)
     EXPECT_FAILS(penna_transpose_finish(plan, nullptr), PENNA_INVALID_ARGUMENT, "has not been started");
     EXPECT_FAILS(penna_transpose(nullptr, 1, nullptr, nullptr, nullptr), PENNA_INVALID_ARGUMENT,
                  "plan is NULL");
+    EXPECT_ALL_FAIL(penna_context_synchronize(context, nullptr), PENNA_INVALID_ARGUMENT, "not an FFT");
     if (ranks == 1)
         return;
     EXPECT_ALL_FAIL(make(from, PENNA_F64, nothing), PENNA_MISMATCH, "to is layout number");
@@ -307,6 +308,7 @@ TEST_P(Misuse, WithCheckedCallsEveryRankIsRefusedAtOnce)
     each_wrong_call([&](penna_status status, const char *words) {
         EXPECT_ALL_FAIL(status, PENNA_INVALID_ARGUMENT, words);
         EXPECT_TRUE(is_untouched());
+        EXPECT_ALL_FAIL(penna_context_synchronize(context, streams[0]), PENNA_INVALID_ARGUMENT, words);
     });
 }
 
@@ -322,6 +324,43 @@ TEST_P(Misuse, RefusedStartsNeedNoFinishHoweverManyThereAre)
     OK(penna_transpose(plan, 2, pointers(in).data(), pointers(out).data(), streams[0]));
     EXPECT_TRUE(same_bytes(out[1].read(), numbered(info_of(to), 8, 1)));
     EXPECT_ALL_FAIL(penna_context_synchronize(context, streams[0]), PENNA_INVALID_ARGUMENT, "fields is 0");
+}
+
+TEST_P(Misuse, ARankThatForgetsToFinishStallsNobody)
+{
+    prepare();
+    const Array spare(*this, Kind::heap, 8 * size_t(info_of(to).count));
+    void *const elsewhere = spare.data();
+
+    OK(penna_transpose_start(plan, 2, pointers(in).data(), pointers(out).data(), streams[0]));
+    if (!errs())
+        OK(penna_transpose_finish(plan, streams[0]));
+    const penna_status status = penna_transpose(plan, 1, pointers(in).data(), &elsewhere, streams[0]);
+    if (errs()) {
+        EXPECT_FAILS(status, PENNA_BUSY, "not finished");
+        OK(penna_transpose_finish(plan, streams[0]));
+    }
+    EXPECT_ALL_FAIL(penna_context_synchronize(context, streams[0]), PENNA_BUSY,
+                    culprit() + "penna_transpose: the plan has been started");
+    EXPECT_TRUE(same_bytes(out[1].read(), numbered(info_of(to), 8, 1)));
+}
+
+TEST_P(Misuse, AnArrayMayNotBeTheWorkspace)
+{
+    const penna_layout *layout = pencil(grid({9, 10, 11}, squarest()), PENNA_X, with_halo({1, 1, 1}));
+    penna_halo_options options = halo_options();
+
+    options.borrow_workspace = 1;
+    penna_plan *halos = halo(layout, PENNA_F64, options);
+    const size_t bytes = std::max(8 * info_of(layout).count, info_of(halos).workspace_bytes);
+    const Array both(*this, Kind::heap, bytes);
+    void *const array = both.data();
+    EXPECT_FAILS(penna_halo(halos, 1, &array, nullptr), PENNA_INVALID_ARGUMENT,
+                 "call penna_plan_set_workspace()");
+    OK(penna_plan_set_workspace(halos, array, bytes));
+    EXPECT_FAILS(penna_halo_accumulate(halos, 1, &array, nullptr), PENNA_INVALID_ARGUMENT,
+                 "arrays[0] overlaps the plan's workspace");
+    EXPECT_ALL_FAIL(penna_context_synchronize(context, nullptr), PENNA_INVALID_ARGUMENT, "has no workspace");
 }
 
 TEST_P(Misuse, InPlaceMustBePlanned)

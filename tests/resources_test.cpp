@@ -5,6 +5,8 @@
 #include <filesystem>
 #include <fstream>
 #include <regex>
+#include <sys/sysinfo.h>
+#include <unistd.h>
 
 namespace
 {
@@ -128,6 +130,23 @@ TEST_P(Resources, APlanThatDoesNotFitLeavesTheOthersTheirWorkspace)
                     "more than any heap");
     EXPECT_EQ(holdings(), before);
     expect_to_work(kept, from, to);
+}
+
+TEST_P(Resources, BuffersThatFitOneRankButNotTheNodeAreRefused)
+{
+    if (ranks < 3 || on_gpu())
+        GTEST_SKIP() << "it needs several ranks in one node's host memory";
+    const int64_t installed = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+    struct sysinfo system = {};
+
+    sysinfo(&system);
+    const int64_t bytes = (installed + int64_t(system.totalswap * system.mem_unit)) / 10 * 11;
+    penna_grid *made = grid({bytes / 8 / 3600, 60, 60}, {1, ranks});
+    const penna_plan_options options = plan_options(1, true);
+    penna_plan *plan = nullptr;
+    EXPECT_ALL_FAIL(
+        penna_plan_transpose(pencil(made, PENNA_Y), pencil(made, PENNA_Z), PENNA_F64, &options, &plan),
+        PENNA_NO_MEMORY, "on each of " + std::to_string(ranks) + " ranks");
 }
 
 TEST_P(Resources, AnyAllocationMayFailOnOneRank)

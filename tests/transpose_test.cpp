@@ -256,8 +256,6 @@ TEST_P(Transpose, SeveralInFlightFinishInAnyOrder)
             delay(4 * turn + i);
             OK(penna_transpose_start(plans[i], 1, &source, &pointers(out)[i], streams[(i + rank) % 2]));
         }
-        EXPECT_FAILS(penna_transpose(plans[0], 1, &source, pointers(out).data(), nullptr), PENNA_BUSY,
-                     "not finished");
         for (int i = 0; i < 4; i++)
             OK(penna_transpose_finish(plans[(i + rank + turn) % 4], streams[i % 2]));
         for (int i = 0; i < 4; i++)

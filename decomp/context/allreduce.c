@@ -77,7 +77,7 @@ penna_status penna_allreduce(penna_context *context, void *values, int64_t count
     if (platform->settings.check_calls)
         status = agree_on_call(context, count, type, op, status);
     if (status == PENNA_TIMED_OUT || (status != PENNA_OK && platform->settings.check_calls))
-        return status;
+        return context_conclude(context, NULL, status);
 
     if (status == PENNA_OK) {
         reduction->values = values;

@@ -1,6 +1,9 @@
 #include "decomp/context/workspace.h"
 
+#include "pgas/memory/host.h"
+
 #include <stdlib.h>
+#include <string.h>
 
 static enum pgas_placement placement(const struct platform *platform, int kind)
 {
@@ -28,6 +31,23 @@ static void release_all(struct platform *platform, int kind, struct buffer *buff
     }
 }
 
+/** Collective. Linux promises memory that it does not have, so all of a node's ranks look first, and then
+ *  touch their pages, so that the next look counts them. */
+static penna_status allocate_ordinary(struct platform *platform, enum pgas_placement where, size_t bytes,
+                                      void **memory)
+{
+    const struct pgas_team *team = &platform->team;
+    const bool on_host = where == PGAS_ON_HOST || team->space == &pgas_space_host;
+    penna_status status = pgas_agree(
+        &platform->group, on_host ? pgas_host_has_room(bytes, team->node.machine_ranks) : PENNA_OK);
+
+    if (status == PENNA_OK)
+        status = team->space->allocate(where, bytes, memory);
+    if (status == PENNA_OK && on_host)
+        memset(*memory, 0, bytes);
+    return pgas_agree(&platform->group, status);
+}
+
 /** Collective. */
 static penna_status allocate(struct platform *platform, int kind, int64_t bytes, struct buffer *buffer)
 {
@@ -38,8 +58,7 @@ static penna_status allocate(struct platform *platform, int kind, int64_t bytes,
         status = pgas_heap_allocate(&platform->team.heap, status, (size_t)bytes, &buffer->block);
         memory = status == PENNA_OK ? buffer->block->memory : NULL;
     } else {
-        status = platform->team.space->allocate(placement(platform, kind), (size_t)bytes, &memory);
-        status = pgas_agree(&platform->group, status);
+        status = allocate_ordinary(platform, placement(platform, kind), (size_t)bytes, &memory);
     }
     buffer->memory = memory;
     buffer->bytes = bytes;

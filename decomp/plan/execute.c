@@ -45,6 +45,16 @@ static penna_status check_overlaps(const struct arguments *arguments, struct tic
     return PENNA_OK;
 }
 
+static penna_status check_clear_of_workspace(const penna_plan *plan, const struct operand *operand,
+                                             int fields)
+{
+    for (int field = 0; field < fields && operand->bytes > 0 && plan->borrowed; field++)
+        if (overlap(operand->arrays[field], operand->bytes, plan->borrowed, plan->workspace_bytes))
+            return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s[%d] overlaps the plan's workspace", operand->name,
+                             field);
+    return PENNA_OK;
+}
+
 static penna_status find_workspace(const penna_plan *plan, struct ticket *ticket)
 {
     const penna_context *context = plan->object.context;
@@ -76,6 +86,8 @@ static penna_status check_call(const penna_plan *plan, const struct arguments *a
     const struct pgas_team *team = &plan->object.context->platform.team;
     penna_status status = PENNA_OK;
 
+    if (plan->in_flight)
+        return PGAS_FAIL(PENNA_BUSY, "the plan has been started, and not finished");
     if (arguments->fields < 1 || arguments->fields > plan->fields)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "fields is %d, and the plan was made for 1 to %d",
                          arguments->fields, plan->fields);
@@ -87,6 +99,10 @@ static penna_status check_call(const penna_plan *plan, const struct arguments *a
         status = check_operand(team, &arguments->out, arguments->fields, ticket->targets);
     if (status == PENNA_OK)
         status = check_overlaps(arguments, ticket);
+    if (status == PENNA_OK)
+        status = check_clear_of_workspace(plan, &arguments->in, arguments->fields);
+    if (status == PENNA_OK)
+        status = check_clear_of_workspace(plan, &arguments->out, arguments->fields);
     for (int field = 0; field < arguments->fields && status == PENNA_OK && arguments->out.bytes > 0;
          field++) {
         if (arguments->alignment && (uintptr_t)arguments->out.arrays[field] % arguments->alignment != 0)
@@ -122,8 +138,6 @@ penna_status execute_admit(penna_plan *plan, const struct plan_kind *kind, const
     platform->team.space->activate(&platform->team.device);
     if (status == PENNA_OK)
         status = pgas_group_health(&platform->group);
-    if (status == PENNA_OK && plan->in_flight)
-        status = PGAS_FAIL(PENNA_BUSY, "%s: the plan has been started, and not finished", arguments->call);
 
     ticket->refusal.status = PENNA_OK;
     ticket->aliased = false;
@@ -134,10 +148,10 @@ penna_status execute_admit(penna_plan *plan, const struct plan_kind *kind, const
     const penna_status verdict = status == PENNA_OK ? check_call(plan, arguments, ticket) : status;
     ticket->fields = verdict == PENNA_OK ? arguments->fields : 0;
     if (platform->settings.check_calls)
-        return agree_on_call(plan, arguments, verdict);
-    if (status == PENNA_OK && verdict != PENNA_OK)
+        status = agree_on_call(plan, arguments, verdict);
+    else if (status == PENNA_OK && verdict != PENNA_OK)
         pgas_error_keep(&ticket->refusal, PGAS_FAIL(verdict, "%s: %s", arguments->call, pgas_message()));
-    return status;
+    return context_conclude(context, NULL, status);
 }
 
 struct call *execute_prepare_call(penna_plan *plan, struct job *job, const struct ticket *ticket)
@@ -145,7 +159,10 @@ struct call *execute_prepare_call(penna_plan *plan, struct job *job, const struc
     penna_context *context = plan->object.context;
     struct call *call = &job->exchange.call;
 
-    queue_wait(&context->queue, job); /* a refused start may still be there */
+    /* The job may still be queued: with a refused start, or with a started call whose plan is found busy. */
+    queue_wait(&context->queue, job);
+    if (plan->in_flight == job)
+        pgas_error_keep(&plan->outcome, pgas_error_take(&job->error));
     call->fields = ticket->fields;
     call->in_place = false;
     call->reachable = ticket->reachable;
@@ -193,8 +210,8 @@ penna_status execute_exchange(penna_plan *plan, const struct plan_kind *kind,
     }
     if (overlaps) {
         /* Nobody will finish a refusal, so it stays on the caller's stream, which it does not hold up. */
-        plan->in_flight = ticket.fields > 0 ? job : NULL;
-        queue_push(&plan->object.context->queue, job, arguments->stream, plan->in_flight);
+        plan->in_flight = ticket.fields > 0 ? job : plan->in_flight;
+        queue_push(&plan->object.context->queue, job, arguments->stream, ticket.fields > 0);
     } else {
         status = execute_job(plan, job, arguments->stream);
     }
@@ -204,12 +221,12 @@ penna_status execute_exchange(penna_plan *plan, const struct plan_kind *kind,
 
 penna_status execute_finish(penna_plan *plan, const struct plan_kind *kind, void *stream)
 {
-    const penna_status status = plan_check_kind(plan, kind);
+    penna_status status = plan_check_kind(plan, kind);
 
+    if (status == PENNA_OK && !plan->in_flight)
+        status = PGAS_FAIL(PENNA_INVALID_ARGUMENT, "the plan has not been started");
     if (status != PENNA_OK)
-        return status;
-    if (!plan->in_flight)
-        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "the plan has not been started");
+        return plan ? context_conclude(plan->object.context, NULL, status) : status;
 
     penna_context *context = plan->object.context;
     const struct pgas_team *team = &context->platform.team;
@@ -219,6 +236,7 @@ penna_status execute_finish(penna_plan *plan, const struct plan_kind *kind, void
     plan->in_flight = NULL;
     queue_wait(&context->queue, job);
     plan->route = job->exchange.route;
-    pgas_error_keep(&job->error, team->space->follow(stream, job->ended));
-    return context_conclude(context, NULL, pgas_error_take(&job->error));
+    pgas_error_keep(&plan->outcome, pgas_error_take(&job->error));
+    pgas_error_keep(&plan->outcome, team->space->follow(stream, job->ended));
+    return context_conclude(context, NULL, pgas_error_take(&plan->outcome));
 }

@@ -201,8 +201,10 @@ penna_status penna_halo_accumulate(penna_plan *plan, int fields, void *const arr
     struct ticket ticket;
 
     if (plan && plan->kind == &halo_kind && plan->job_count <= RETURN)
-        return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
-                         "%s: the plan's type is PENNA_BYTES(n), which has no arithmetic", __func__);
+        return context_conclude(plan->object.context, NULL,
+                                PGAS_FAIL(PENNA_INVALID_ARGUMENT,
+                                          "%s: the plan's type is PENNA_BYTES(n), which has no arithmetic",
+                                          __func__));
     if (plan && plan->kind == &halo_kind)
         arguments.alignment = pgas_number_bytes(halo->patches.table.number);
 

@@ -234,7 +234,7 @@ penna_status penna_plan_set_workspace(penna_plan *plan, void *workspace, size_t 
 
     const penna_status status =
         context_agree(plan->object.context, check_workspace(plan, workspace, bytes), &facts);
-    if (status == PENNA_OK)
+    if (status == PENNA_OK && plan->workspace_bytes > 0)
         plan->borrowed = workspace;
     return status;
 }

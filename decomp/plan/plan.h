@@ -22,7 +22,8 @@ struct penna_plan {
     struct job *jobs[MOST_EXCHANGES];
     int job_count;
     int exchanges_per_call;
-    struct job *in_flight; /* started, and not finished */
+    struct job *in_flight;     /* started, and not finished */
+    struct pgas_error outcome; /* of that call */
     int route;
 
     /* The workspace holds the plan's own buffers, and after them the exchanges' staging. */
