@@ -7,13 +7,14 @@ add_executable(penna-bench
     host.c
     info.c
     main.c
+    plan.c
     race.c
     report.c
     sendrecv.c
     signal.c
     transpose.c)
 target_include_directories(penna-bench PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(penna-bench PRIVATE penna m)
+target_link_libraries(penna-bench PRIVATE penna penna_geometry m)
 target_compile_definitions(penna-bench PRIVATE _GNU_SOURCE
     BENCH_HAVE_CUDA=$<BOOL:${PENNA_HAVE_CUDA}> BENCH_HAVE_FFTW_MPI=$<BOOL:${FFTW_MPI_FOUND}>)
 penna_warn(penna-bench)

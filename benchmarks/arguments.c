@@ -17,6 +17,7 @@ const char usage[] =
     "  fft        one direction of a 3D FFT; f32 and f64 are real to complex\n"
     "  transpose  one X-Y-Z-Y-X cycle\n"
     "  halo       one update of the X pencils' halos: periodic, corners included\n"
+    "  plan       one rank's peers, bytes and memory, for any --ranks; needs no mpirun\n"
     "  info       what was built, what was found, and why anything was passed over\n"
     "\n"
     "  --dims 512x512x512               or 512, or 512,256,128 (256 on a GPU, 128 on the host)\n"
@@ -30,6 +31,7 @@ const char usage[] =
     "  --width N                        of a halo (1)\n"
     "  --fields N                       in each call (1)\n"
     "  --samples N                      of which the median is taken (11)\n"
+    "  --link N                         GB/s out of each rank, for plan (25)\n"
     "  --alone                          time no limit or peer beside Penna\n"
     "  --json                           one object a line\n";
 
@@ -106,6 +108,7 @@ static const char *parse_option(const char *name, const char *value, struct argu
         {"--ranks", "rows and columns, such as 2x2", NULL, NULL, arguments->ranks, 2},
         {"--fields", "a positive number", NULL, NULL, &arguments->fields, 1},
         {"--width", "a positive number", NULL, NULL, &arguments->width, 1},
+        {"--link", "a whole number of GB/s", NULL, NULL, &arguments->link, 1},
         {"--samples", "a positive number", NULL, NULL, &arguments->samples, 1},
     };
 
@@ -131,7 +134,8 @@ static const char *parse_option(const char *name, const char *value, struct argu
 
 bool arguments_parse(int count, char *const words[], struct arguments *arguments, char *error, size_t bytes)
 {
-    *arguments = (struct arguments){.backend = "auto", .type = -1, .fields = 1, .width = 1, .samples = 11};
+    *arguments =
+        (struct arguments){.backend = "auto", .type = -1, .fields = 1, .width = 1, .samples = 11, .link = 25};
     for (int i = 1; i < count; i++) {
         const char *equals = strchr(words[i], '=');
         bool *flag = find_flag(words[i], arguments);

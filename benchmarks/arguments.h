@@ -28,6 +28,7 @@ struct arguments {
     int64_t fields;
     int64_t width;
     int64_t samples;
+    int64_t link; /* GB/s */
     bool in_place;
     bool alone;
     bool json;

@@ -32,14 +32,18 @@ __attribute__((format(printf, 1, 0))) static void complain(const char *format, v
 void bench_exit(int code, const char *format, ...)
 {
     va_list arguments;
+    int started = 0;
     int rank = 0;
 
-    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Initialized(&started);
+    if (started)
+        MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     va_start(arguments, format);
     if (rank == 0)
         complain(format, arguments);
     va_end(arguments);
-    MPI_Finalize();
+    if (started)
+        MPI_Finalize();
     exit(code);
 }
 
@@ -117,14 +121,10 @@ void bench_open(struct bench *bench)
         bench_exit(EXIT_FAILED, "a rank has no GPU");
 }
 
-void bench_make_grid(struct bench *bench, int default_type)
+void bench_settle_elements(struct bench *bench, int default_type)
 {
     static const penna_type types[] = {PENNA_F32, PENNA_F64, PENNA_C64, PENNA_C128};
     struct arguments *arguments = &bench->arguments;
-    penna_grid_options options = {
-        .size = sizeof options,
-        .ranks = {(int32_t)arguments->ranks[0], (int32_t)arguments->ranks[1]},
-    };
 
     if (arguments->fields > PENNA_MAX_FIELDS)
         bench_exit(EXIT_USAGE, "--fields is %lld, and takes at most %d", (long long)arguments->fields,
@@ -133,6 +133,17 @@ void bench_make_grid(struct bench *bench, int default_type)
     bench->type = types[arguments->type];
     bench->element = penna_type_size(bench->type);
     bench->fields = (int)arguments->fields;
+}
+
+void bench_make_grid(struct bench *bench, int default_type)
+{
+    const struct arguments *arguments = &bench->arguments;
+    penna_grid_options options = {
+        .size = sizeof options,
+        .ranks = {(int32_t)arguments->ranks[0], (int32_t)arguments->ranks[1]},
+    };
+
+    bench_settle_elements(bench, default_type);
     for (int axis = 0; axis < 3; axis++)
         options.dims[axis] = arguments->dims[axis] ? arguments->dims[axis] : bench->machine->default_size;
     set_up(penna_grid_create(bench->context, &options, &bench->grid));

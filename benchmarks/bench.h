@@ -23,7 +23,10 @@ struct bench {
 /** Opens the context. */
 void bench_open(struct bench *bench);
 
-/** Fills in the arguments' defaults, and makes the grid. */
+/** Sets the type and the fields from the arguments. */
+void bench_settle_elements(struct bench *bench, int default_type);
+
+/** Does that, and makes the grid. */
 void bench_make_grid(struct bench *bench, int default_type);
 
 /** A grid's pencils in the order that the arguments ask for, with a halo of @p width. */

@@ -9,4 +9,7 @@ bool bench_transpose(const struct bench *bench, const char *backend);
 bool bench_halo(const struct bench *bench, const char *backend);
 bool bench_info(const struct bench *bench, const char *backend);
 
+/** This one has no context, and MPI is not running. */
+void bench_plan(struct bench *bench);
+
 #endif

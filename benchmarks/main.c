@@ -46,9 +46,16 @@ int main(int argc, char **argv)
     char error[256];
     bool right = true;
 
+    const bool parsed = arguments_parse(argc, argv, &bench.arguments, error, sizeof error);
+    if (parsed && !bench.arguments.help && bench.arguments.command &&
+        strcmp(bench.arguments.command, "plan") == 0) {
+        bench_plan(&bench);
+        return 0;
+    }
+
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &bench.rank);
-    if (!arguments_parse(argc, argv, &bench.arguments, error, sizeof error))
+    if (!parsed)
         bench_exit(EXIT_USAGE, "%s; see --help", error);
     if (bench.arguments.help) {
         if (bench.rank == 0)

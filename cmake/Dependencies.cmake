@@ -61,6 +61,16 @@ endif()
 string(REPLACE ";" ", " architectures "${CMAKE_CUDA_ARCHITECTURES}")
 penna_note(CUDA ${PENNA_HAVE_CUDA} "${CUDAToolkit_VERSION}, for ${architectures}" "host only (${why_no_cuda})")
 
+# Only its header: the library is loaded when a plan wants it.
+set(PENNA_HAVE_NCCL FALSE)
+if(PENNA_HAVE_CUDA)
+    find_path(NCCL_INCLUDE_DIR nccl.h HINTS ${NCCL_ROOT} ENV NCCL_ROOT ${CUDAToolkit_INCLUDE_DIRS} PATH_SUFFIXES include)
+    if(NCCL_INCLUDE_DIR)
+        set(PENNA_HAVE_NCCL TRUE)
+    endif()
+    penna_note(NCCL ${PENNA_HAVE_NCCL} "${NCCL_INCLUDE_DIR}/nccl.h" "no NCCL backends")
+endif()
+
 find_package(FFTW QUIET)
 penna_note(FFTW "${FFTW_FOUND}" "${FFTW_DOUBLE_LIBRARY}" "no FFTs on the host")
 penna_note(FFTW-MPI "${FFTW_MPI_FOUND}" "${FFTW_DOUBLE_MPI_LIBRARY}" "penna-bench has no peer for host FFTs (none was built for this MPI)")

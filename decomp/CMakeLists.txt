@@ -1,8 +1,12 @@
 target_sources(penna_objects PRIVATE
     backends/backend.c
-    backends/mpi_alltoall.c
+    backends/messages.c
+    backends/mpi/alltoall.c
+    backends/mpi/p2p.c
+    backends/mpi/unit.c
     backends/packing.c
     backends/pgas/host.c
+    backends/pgas/mailboxes.c
     backends/pgas/schedule.c
     backends/refusal.c
     context/allreduce.c
@@ -56,9 +60,29 @@ if(PENNA_HAVE_CUDA)
     target_sources(penna_objects PRIVATE
         backends/pgas/cuda.c
         backends/pgas/kernel.cu
+        backends/streamed/copy_engines.c
+        backends/streamed/handshake.cu
+        backends/streamed/streamed.c
         copy/cuda.c
         copy/cuda_kernel.cu
         fft/cufft.c
         fft/scale.cu)
     target_link_libraries(penna_objects PUBLIC CUDA::cufft)
 endif()
+
+penna_have(NCCL ${PENNA_HAVE_NCCL})
+if(PENNA_HAVE_NCCL)
+    target_sources(penna_objects PRIVATE backends/streamed/nccl.c backends/streamed/nccl_calls.c)
+    target_include_directories(penna_objects SYSTEM PRIVATE ${NCCL_INCLUDE_DIR})
+    target_link_libraries(penna_objects PUBLIC ${CMAKE_DL_LIBS})
+endif()
+
+# Geometry needs no ranks, so penna-bench compiles it in to plan for machines that are not at hand.
+add_library(penna_geometry INTERFACE)
+target_sources(penna_geometry INTERFACE
+    geometry/halo.c
+    geometry/layout.c
+    geometry/rank_list.c
+    geometry/tiling.c
+    geometry/traffic.c
+    ${PROJECT_SOURCE_DIR}/pgas/base/status.c)

@@ -55,11 +55,13 @@ static void add_backends(struct feature_list *list, const struct platform *platf
     for (const struct backend *const *row = backends; *row; row++) {
         if (!backend_serves(*row, platform))
             continue;
-        const bool everywhere = !(*row)->uses_heap || platform->team.node.slots == platform->group.size;
-        const bool first =
-            !chosen && everywhere && backend_answers_to(*row, platform, platform->settings.backend);
+        const bool available = !(*row)->probe || (*row)->probe(platform) == PENNA_OK;
+        const bool everywhere = !(*row)->needs_mapping || platform->team.node.slots == platform->group.size;
+        const bool first = !chosen && available && everywhere &&
+                           backend_answers_to(*row, platform, platform->settings.backend);
 
-        add(list, "backend", (*row)->name, true, first, "%s%s", (*row)->summary,
+        add(list, "backend", (*row)->name, available, first, "%s%s",
+            available ? (*row)->summary : pgas_message(),
             everywhere ? "" : "; only for plans whose peers are all mapped");
         chosen |= first;
     }

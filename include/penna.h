@@ -293,9 +293,10 @@ PENNA_API penna_status penna_layout_owner(const penna_layout *layout, const int6
 /** An operation made ready to run, on any arrays of its layouts in the context's memory space.
  *
  *  On the host, an execution call returns when this rank's outputs are complete. On a GPU it is ordered
- *  on the caller's stream. There the "pgas" backend only enqueues work, and can be captured in a CUDA
- *  graph; an MPI backend blocks the caller and refuses capture. A context's calls run one after another,
- *  in the order made, whatever their streams. Graph launches are the caller's to order against them. */
+ *  on the caller's stream. There the PGAS and NCCL backends only enqueue work, and can be captured in a
+ *  CUDA graph; an MPI backend blocks the caller and refuses capture. A context's calls run one after
+ *  another, in the order made, whatever their streams. Graph launches are the caller's to order against
+ *  them, and a graph is destroyed before its plans. */
 typedef struct penna_plan penna_plan;
 
 /** The way by which cells reached this rank. */
@@ -315,7 +316,7 @@ typedef struct {
     int32_t peers;           /**< other ranks that this one trades with, summed over the exchanges */
     int64_t sent_bytes;      /**< from this rank to others, for each field of a call */
     int64_t workspace_bytes; /**< the same on all ranks; a context's plans share the largest */
-    int64_t message_bytes;   /**< an MPI backend's own buffers, shared likewise */
+    int64_t message_bytes;   /**< the buffers of a backend that packs, shared likewise */
 } penna_plan_info;
 
 /** Set-up. Waits for work in flight, then releases the plan. Takes NULL. */
@@ -334,7 +335,7 @@ PENNA_API penna_status penna_plan_set_workspace(penna_plan *plan, void *workspac
 
 typedef struct {
     size_t size;
-    const char *backend;      /**< "pgas", "mpi-alltoall", or "auto", the default (PENNA_BACKEND) */
+    const char *backend;      /**< one that penna_context_feature() lists, or "auto" (PENNA_BACKEND) */
     int32_t fields;           /**< the most that a call will pass; 1 by default */
     int32_t borrow_workspace; /**< nonzero: allocate none, and wait for penna_plan_set_workspace() */
     int32_t in_place;         /**< nonzero: an output may be its own input, for a pencil of workspace */

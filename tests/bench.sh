@@ -32,6 +32,12 @@ expect 0 'fft of 20x14x1 f32' '^pgas +verified'
 run 2 penna-bench halo --dims 16 "${quick[@]}"
 expect 0 'halo of 16x16x16 f64 .* width 1' '^pgas +verified +direct .* as fast as MPI_Sendrecv'
 
+command="penna-bench plan"
+code=0
+output=$("$bin/penna-bench" plan --dims 16384 --ranks 256x256 --link 50 --json) || code=$?
+expect 0 '"exchange": "X to Y", .*"peers": 255, "sent_bytes": 1069547520, "smallest_message": 4194304, "largest_message": 4194304, "array_bytes": 1073741824, .*"link_seconds": 0.021391,' \
+    '"exchange": "X to Z", .*"peers": 510,' '"exchange": "halo", .*"peers": 8,'
+
 run 1 penna-bench --help
 expect 0 '^usage: '
 run 2 penna-bench fft --dims 12x
@@ -43,7 +49,7 @@ expect 2 'ftt is not a command'
 run 2 penna-bench transpose --ranks 3x1
 expect 2 'ranks is 3 x 1, which does not fit'
 run 2 penna-bench transpose --backend pigeon
-expect 2 'must be one of auto, pgas'
+expect 2 'this build has auto, pgas'
 run 2 penna-bench transpose --dims 30000
 expect 3 'more than a rank can hold'
 

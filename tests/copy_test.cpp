@@ -85,12 +85,13 @@ TEST_P(Copy, EveryEngineMovesRandomBoxes)
             SCOPED_TRACE(testing::Message() << (*row)->name << ", seed " << seed);
             copy_list list{};
             void *const ends[] = {from.data(), to.data()};
+            const copy_run run = {0, 1, &ends[0], &ends[1], nullptr, streams[0]};
 
             to.write({});
             OK(copy_list_add_section(&list));
             OK(copy_list_add(&list, &box));
             OK(copy_list_compile(&list, *row, &device));
-            OK(copy_list_run(&list, 0, 1, &ends[0], &ends[1], streams[0]));
+            OK(copy_list_run(&list, &run));
             EXPECT_TRUE(same_bytes(to.read(), expected));
             copy_list_release(&list);
             if ((*row)->copy != nullptr) {

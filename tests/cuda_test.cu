@@ -150,8 +150,8 @@ TEST_P(Gpu, AHaloArrivesWhileTheSolversKernelRuns)
 
 TEST_P(Gpu, AHaloUpdateIsOneLaunch)
 {
-    if (!only_enqueues())
-        GTEST_SKIP() << "this backend cannot be captured";
+    if (!is_pgas())
+        GTEST_SKIP() << "this backend packs and unpacks apart";
     const penna_layout *layout = pencil(grid({12, 12, 12}, squarest()), PENNA_X, with_halo({1, 1, 1}));
     penna_plan *plan = halo(layout, PENNA_F64, halo_options(2));
 

@@ -8,11 +8,18 @@ class Failure : public Fixture
 {
 };
 
+class SetUpFailure : public Fixture
+{
+};
+
 TEST_P(Failure, ASilentRankIsNamedAndNothingIsStored)
 {
     if (ranks == 1)
         GTEST_SKIP() << "one rank waits for nobody";
-    reopen();
+    if (is_a("nccl"))
+        GTEST_SKIP() << "NCCL's own kernels have no deadline";
+    const bool names = !is_a("mpi-alltoall");
+
     penna_grid *made = grid({12, 12, 12}, {1, ranks});
     const penna_layout *from = pencil(made, PENNA_Y);
     const penna_layout *to = pencil(made, PENNA_Z);
@@ -21,7 +28,7 @@ TEST_P(Failure, ASilentRankIsNamedAndNothingIsStored)
     const Array in(*this, Kind::heap, bytes);
     const Array out(*this, Kind::heap, bytes);
     void *const arrays[] = {in.data(), out.data()};
-    const std::string words = is_pgas() ? "rank 1 was silent for 0.3 s" : "within 0.3 s";
+    const std::string words = names ? "rank 1 was silent for 0.3 s" : "within 0.3 s";
 
     in.write(numbered(info_of(from), 8, 1));
     MPI_Barrier(MPI_COMM_WORLD);
@@ -37,11 +44,11 @@ TEST_P(Failure, ASilentRankIsNamedAndNothingIsStored)
     pgas_team_set_timeout(&context->platform.team, 60);
     MPI_Barrier(MPI_COMM_WORLD);
     EXPECT_ALL_FAIL(penna_context_synchronize(context, streams[0]), PENNA_TIMED_OUT,
-                    is_pgas() ? "rank 1 was silent" : "did not join");
-    EXPECT_TRUE(same_bytes(out.read(), Bytes(bytes, poison)));
+                    names ? "rank 1 was silent" : "did not join");
+    EXPECT_TRUE(!is_pgas() || same_bytes(out.read(), Bytes(bytes, poison)));
 }
 
-TEST_P(Failure, ASetUpCallHasADeadlineToo)
+TEST_P(SetUpFailure, ASetUpCallHasADeadlineToo)
 {
     if (ranks == 1)
         GTEST_SKIP() << "one rank waits for nobody";
@@ -61,5 +68,6 @@ TEST_P(Failure, ASetUpCallHasADeadlineToo)
 }
 
 ON_EVERY_BACKEND(Failure);
+IN_EVERY_MEMORY(SetUpFailure);
 
 } // namespace

@@ -113,7 +113,7 @@ protected:
     void SetUp() override
     {
         Fixture::SetUp();
-        if (context != nullptr && !has_fft())
+        if (!IsSkipped() && !has_fft())
             GTEST_SKIP() << penna_error_message();
     }
 

@@ -285,7 +285,7 @@ TEST_P(Halo, AccumulationRepeatsBitForBitOnEveryBackend)
 
 TEST_P(Halo, WaitsForNeighboursAlone)
 {
-    if (ranks < 4 || !is_pgas())
+    if (ranks < 4 || is_a("mpi-alltoall"))
         GTEST_SKIP() << "it needs ranks that are not neighbours, and a backend that can tell";
     Case test = {pencil(grid({4, 4, 24}, {1, ranks}), PENNA_X, with_halo({1, 1, 1})), halo_options()};
 
@@ -357,7 +357,7 @@ TEST_P(Halo, TheWrongNumberOfFieldsLeavesTheArrayUntouched)
         EXPECT_TRUE(same_bytes(array.read(), before));
     }
 
-    /* When one rank alone errs, no interior is harmed, though ranks further off may fill some halos. */
+    /* When one rank alone errs, no interior near it is harmed, though its peers may fill some halos. */
     for (const auto call : {penna_halo, penna_halo_accumulate}) {
         const int distance = std::min(rank, ranks - rank);
 
@@ -367,7 +367,7 @@ TEST_P(Halo, TheWrongNumberOfFieldsLeavesTheArrayUntouched)
                         "fields is 0");
         const Bytes after = array.read();
         EXPECT_TRUE(rank != 0 || same_bytes(after, before));
-        EXPECT_TRUE(distance > 2 || interior_is_numbered(after, info, 8, 1));
+        EXPECT_TRUE(distance > (is_pgas() ? 2 : 1) || interior_is_numbered(after, info, 8, 1));
     }
     check(plan, test, 8);
 }

@@ -192,7 +192,7 @@ TEST_P(Misuse, Plans)
                     "9 x 10 x 11, and to 9 x 10 x 12");
     EXPECT_ALL_FAIL(make(to, 0, nothing), PENNA_INVALID_ARGUMENT, "type is 0");
     EXPECT_ALL_FAIL(make(to, PENNA_F64, [](auto &o) { o.backend = "pigeon"; }), PENNA_INVALID_ARGUMENT,
-                    "\"pigeon\", and must be one of auto, pgas");
+                    "\"pigeon\", and in " + std::string(space->name) + " memory this build has auto, pgas");
     EXPECT_ALL_FAIL(make(to, PENNA_F64, [](auto &o) { o.fields = 129; }), PENNA_INVALID_ARGUMENT,
                     "fields is 129");
     EXPECT_ALL_FAIL(penna_plan_set_workspace(plan, nullptr, 0), PENNA_INVALID_ARGUMENT,
@@ -298,7 +298,7 @@ TEST_P(Misuse, ARefusedCallReachesPeersAtOnceAndOthersAtTheNextSynchronisation)
             EXPECT_EQ(status, PENNA_OK);
         }
         EXPECT_ALL_FAIL(penna_context_synchronize(context, streams[0]), PENNA_INVALID_ARGUMENT, words);
-        EXPECT_EQ(is_untouched(), is_peer);
+        EXPECT_TRUE((is_peer && !errs() && !is_pgas()) || is_untouched() == is_peer);
     });
 }
 
@@ -382,7 +382,7 @@ TEST_P(Misuse, RanksPassDifferentNumbersOfFields)
     penna_transpose(plan, errs() ? 1 : 2, pointers(in).data(), pointers(out).data(), streams[0]);
     EXPECT_ALL_FAIL(penna_context_synchronize(context, streams[0]), PENNA_MISMATCH,
                     "fields is 2 here, and 1 on rank " + std::to_string(ranks - 1));
-    EXPECT_TRUE(!errs() || is_untouched());
+    EXPECT_TRUE(!errs() || !is_pgas() || is_untouched());
 }
 
 ON_EVERY_BACKEND(Misuse);

@@ -5,16 +5,30 @@
 
 extern const struct backend backend_pgas_host;
 extern const struct backend backend_pgas_cuda;
+extern const struct backend backend_pgas_ce;
+extern const struct backend backend_nccl;
+extern const struct backend backend_nccl_pipelined;
+extern const struct backend backend_mpi_p2p;
+extern const struct backend backend_mpi_pipelined;
 extern const struct backend backend_mpi_alltoall;
 
+/* clang-format off */
 const struct backend *const backends[] = {
     &backend_pgas_host,
 #if PENNA_HAVE_CUDA
     &backend_pgas_cuda,
+    &backend_pgas_ce,
 #endif
+#if PENNA_HAVE_NCCL
+    &backend_nccl,
+    &backend_nccl_pipelined,
+#endif
+    &backend_mpi_p2p,
+    &backend_mpi_pipelined,
     &backend_mpi_alltoall,
     NULL,
 };
+/* clang-format on */
 
 bool backend_answers_to(const struct backend *backend, const struct platform *platform, const char *name)
 {
@@ -32,7 +46,30 @@ penna_status backend_check_name(const struct platform *platform, const char *nam
         if (backend_serves(*row, platform))
             snprintf(names + strlen(names), sizeof names - strlen(names), ", %s", (*row)->name);
     }
-    return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "the backend is \"%.64s\", and must be one of %s", name, names);
+    return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "the backend is \"%.64s\", and in %s memory this build has %s",
+                     name, platform->team.space->name, names);
+}
+
+static penna_status check_mapped(const struct pgas_team *team, const struct traffic *traffic)
+{
+    for (int i = 0; i < traffic->count; i++)
+        if (pgas_node_slot(&team->node, traffic->links[i].rank) < 0)
+            return PGAS_FAIL(PENNA_UNSUPPORTED, "it cannot reach rank %d: %s", traffic->links[i].rank,
+                             *team->isolation ? team->isolation : "it is on another node");
+    return PENNA_OK;
+}
+
+/** Local. */
+static penna_status accepts(const struct backend *backend, const struct platform *platform,
+                            struct exchange *const exchanges[], int count)
+{
+    penna_status status = backend->probe ? backend->probe(platform) : PENNA_OK;
+
+    for (int i = 0; i < count && status == PENNA_OK && backend->needs_mapping; i++)
+        status = check_mapped(&platform->team, &exchanges[i]->traffic);
+    if (status != PENNA_OK)
+        return PGAS_FAIL(status, "the backend %s cannot run: %s", backend->name, pgas_message());
+    return PENNA_OK;
 }
 
 penna_status backend_choose(struct platform *platform, const char *name, struct exchange *const exchanges[],
@@ -44,10 +81,9 @@ penna_status backend_choose(struct platform *platform, const char *name, struct 
         if (!backend_answers_to(*row, platform, name))
             continue;
         *backend = *row;
-        status = PENNA_OK;
-        for (int i = 0; i < count && status == PENNA_OK && (*row)->accepts; i++)
-            status = (*row)->accepts(platform, &exchanges[i]->traffic);
-        status = pgas_agree(&platform->group, status);
+        status = pgas_agree(&platform->group, accepts(*row, platform, exchanges, count));
+        if (status == PENNA_OK && (*row)->connect)
+            status = (*row)->connect(platform);
     }
     return status;
 }

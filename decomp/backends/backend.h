@@ -5,13 +5,21 @@
 #include "decomp/copy/engine.h"
 #include "pgas/team.h"
 
+/** What a backend keeps for as long as the context, at the start of a struct of its own. */
+struct attachment {
+    struct attachment *next;
+    void (*release)(struct attachment *attachment, bool failed);
+};
+
 /** What a context lends its backends. */
 struct platform {
     struct pgas_group group;
     struct pgas_settings settings;
     struct pgas_team team;
     const struct copy_engine *copy;
-    uint64_t *refusal; /* host memory, where kernels leave word of a call that a peer turned down */
+    struct attachment *attachments;
+    bool messages_abandoned; /* MPI may still use its buffers, so they are never freed */
+    uint64_t *refusal;       /* host memory, where kernels leave word of a call that a peer turned down */
 };
 
 /** The arguments of one exchange. */
@@ -26,6 +34,7 @@ struct call {
     void *staging;                          /* on the heap */
     pgas_address staging_address;
     void *messages;
+    pgas_address messages_address; /* if they are on the heap */
     void *stream;
 };
 
@@ -52,21 +61,35 @@ struct exchange {
     unsigned steps; /* rises as the call gets on, so that the deadline is for each wait alone */
 };
 
+/** Where a backend's message buffers lie. */
+enum buffers {
+    BUFFERS_FOR_MPI, /* on the host, unless MPI is known to take device pointers */
+    BUFFERS_IN_SPACE,
+    BUFFERS_ON_HEAP
+};
+
 struct backend {
     const char *name;
     const char *summary;
     const struct pgas_space *space; /* NULL for any */
-    bool uses_heap;                 /* so a plan's own buffers are best there too */
-    bool only_enqueues;             /* on a GPU, and so can be captured in a graph */
+    enum buffers buffers;
+    bool needs_mapping;   /* of all its peers */
+    bool stores_directly; /* into peers' arrays, so a plan's own buffers are best on the heap */
+    bool only_enqueues;   /* on a GPU, and so can be captured in a graph */
 
-    /** Local, and all ranks then agree. NULL if it takes any traffic. */
-    penna_status (*accepts)(const struct platform *platform, const struct traffic *traffic);
+    /** Local. PENNA_UNSUPPORTED, with the reason, if it cannot run here. May be NULL. */
+    penna_status (*probe)(const struct platform *platform);
+    /** Collective, likewise, after all ranks' probes have passed. May be NULL. */
+    penna_status (*connect)(struct platform *platform);
     /** Collective, with the same result on all ranks. `release` follows even a failure. */
     penna_status (*prepare)(struct exchange *exchange);
     /** Never waits for a peer. */
     penna_status (*begin)(struct exchange *exchange);
-    /** Never waits. The call is over once this sets @p done or fails; on a GPU, over for the host. */
+    /** Never waits. The call is over once this sets @p done or fails; on a GPU, over for the host.
+     *  NULL if it is over once it has begun. */
     penna_status (*advance)(struct exchange *exchange, bool *done);
+    /** Lets go of a call that has failed midway. May be NULL. */
+    void (*abandon)(struct exchange *exchange);
     /** Local, once no rank has the exchange in flight. */
     void (*release)(struct exchange *exchange);
 };
@@ -88,11 +111,5 @@ penna_status backend_check_name(const struct platform *platform, const char *nam
 /** Collective. Finds the backend called @p name, or the first, that all ranks accept for all @p exchanges. */
 penna_status backend_choose(struct platform *platform, const char *name, struct exchange *const exchanges[],
                             int count, const struct backend **backend);
-
-/** Where a backend's message buffers lie: MPI gets device pointers only when that is known to be safe. */
-static inline enum pgas_placement message_placement(const struct platform *platform)
-{
-    return platform->settings.cuda_aware_mpi ? PGAS_IN_SPACE : PGAS_ON_HOST;
-}
 
 #endif

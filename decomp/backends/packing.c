@@ -2,21 +2,16 @@
 
 #include "decomp/geometry/pieces.h"
 
-int64_t packed_bytes(const struct move_list *moves, size_t element, int rounds)
+int64_t packed_bytes(const struct move_list *moves, size_t element, int round, int rounds)
 {
-    int64_t largest = 0;
+    int64_t cells = 0;
+    struct move piece;
 
-    for (int round = 0; round < rounds; round++) {
-        int64_t cells = 0;
-        struct move piece;
-
-        for (size_t i = 0; i < moves->count; i++)
-            for (struct pieces pieces = pieces_of_round(&moves->moves[i], round, rounds);
-                 pieces_take(&pieces, &piece);)
-                cells += cells_in(piece.extent);
-        largest = max64(largest, cells);
-    }
-    return largest * (int64_t)element;
+    for (size_t i = 0; i < moves->count; i++)
+        for (struct pieces pieces = pieces_of_round(&moves->moves[i], round, rounds);
+             pieces_take(&pieces, &piece);)
+            cells += cells_in(piece.extent);
+    return cells * (int64_t)element;
 }
 
 penna_status add_direct_copies(struct copy_list *list, const struct move_list *moves, size_t element,

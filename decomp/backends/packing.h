@@ -16,8 +16,8 @@ struct packing {
 
 enum packing_direction { PACK, UNPACK };
 
-/** The bytes of one field in the largest of @p rounds. */
-int64_t packed_bytes(const struct move_list *moves, size_t element, int rounds);
+/** The bytes of one field in one of @p rounds. */
+int64_t packed_bytes(const struct move_list *moves, size_t element, int round, int rounds);
 
 /** Adds the copies to the list's last section. */
 penna_status add_direct_copies(struct copy_list *list, const struct move_list *moves, size_t element,

@@ -101,6 +101,12 @@ static void release(penna_context *context)
         context->objects = object->next;
         object->release(object);
     }
+    while (context->platform.attachments) {
+        struct attachment *attachment = context->platform.attachments;
+
+        context->platform.attachments = attachment->next;
+        attachment->release(attachment, *context->platform.group.alarm != 0);
+    }
     workspaces_release(&context->workspaces);
     pgas_reducer_close(&context->reducer);
     queue_close(&context->queue);

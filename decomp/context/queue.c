@@ -69,15 +69,18 @@ bool queue_advance(struct queue *queue)
 
     while (queue->head) {
         struct job *job = queue->head;
-        bool done = false;
+        const struct backend *backend = job->exchange.backend;
+        bool done = !backend->advance;
 
         pgas_error_keep(&job->error, pgas_group_health(&queue->platform->group));
         if (job->error.status == PENNA_OK && !job->begun)
             pgas_error_keep(&job->error, begin(queue, job));
-        if (job->error.status == PENNA_OK)
-            pgas_error_keep(&job->error, job->exchange.backend->advance(&job->exchange, &done));
+        if (job->error.status == PENNA_OK && !done)
+            pgas_error_keep(&job->error, backend->advance(&job->exchange, &done));
         if (job->error.status == PENNA_OK && !done)
             break;
+        if (!done && job->begun && backend->abandon)
+            backend->abandon(&job->exchange);
         end(queue, job);
         ended = true;
     }

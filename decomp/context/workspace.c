@@ -5,16 +5,23 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { FOR_MPI = WORKSPACE_MESSAGES + BUFFERS_FOR_MPI };
+
+static bool is_on_heap(int kind)
+{
+    return kind == WORKSPACE_HEAP || kind == WORKSPACE_MESSAGES + BUFFERS_ON_HEAP;
+}
+
 static enum pgas_placement placement(const struct platform *platform, int kind)
 {
-    return kind == WORKSPACE_MESSAGES ? message_placement(platform) : PGAS_IN_SPACE;
+    return kind == FOR_MPI && !platform->settings.cuda_aware_mpi ? PGAS_ON_HOST : PGAS_IN_SPACE;
 }
 
 static void release_memory(struct platform *platform, int kind, struct buffer *buffer)
 {
-    if (kind == WORKSPACE_HEAP)
+    if (is_on_heap(kind))
         pgas_heap_free(&platform->team.heap, buffer->block);
-    else if (buffer->memory && !(kind == WORKSPACE_MESSAGES && platform->group.abandoned))
+    else if (buffer->memory && !(kind == FOR_MPI && platform->messages_abandoned))
         platform->team.space->release(placement(platform, kind), buffer->memory);
     *buffer = (struct buffer){.retired = buffer->retired};
 }
@@ -54,7 +61,7 @@ static penna_status allocate(struct platform *platform, int kind, int64_t bytes,
     penna_status status = PENNA_OK;
     void *memory = NULL;
 
-    if (kind == WORKSPACE_HEAP) {
+    if (is_on_heap(kind)) {
         status = pgas_heap_allocate(&platform->team.heap, status, (size_t)bytes, &buffer->block);
         memory = status == PENNA_OK ? buffer->block->memory : NULL;
     } else {

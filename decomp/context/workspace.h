@@ -5,7 +5,23 @@
 #include "decomp/context/queue.h"
 
 /** Kinds never share memory, so MPI is never handed any of the heap. */
-enum workspace_kind { WORKSPACE_HEAP, WORKSPACE_ORDINARY, WORKSPACE_MESSAGES, WORKSPACE_KINDS };
+enum workspace_kind {
+    WORKSPACE_HEAP,
+    WORKSPACE_ORDINARY,
+    WORKSPACE_MESSAGES, /* and on, one for each enum buffers */
+    WORKSPACE_KINDS = WORKSPACE_MESSAGES + BUFFERS_ON_HEAP + 1
+};
+
+/** Where a plan with that backend keeps its own buffers and staging. */
+static inline int workspace_kind_of(const struct backend *backend)
+{
+    return backend->stores_directly ? WORKSPACE_HEAP : WORKSPACE_ORDINARY;
+}
+
+static inline int message_kind_of(const struct backend *backend)
+{
+    return WORKSPACE_MESSAGES + (int)backend->buffers;
+}
 
 /** What one plan needs. The same on all ranks. */
 struct claim {

@@ -74,15 +74,15 @@ static penna_status cuda_compile(struct copy_list *list, const struct pgas_devic
     return status == PENNA_OK ? pgas_cuda(copy_kernels_load(tiled), "loading the copy kernels") : status;
 }
 
-static penna_status cuda_run(const struct copy_list *list, int section, int fields, void *const from[],
-                             void *const to[], void *stream)
+static penna_status cuda_run(const struct copy_list *list, const struct copy_run *run)
 {
     const struct tile_list *tiled = list->compiled;
-    struct copy_launch launch = {.section = tiled->sections[section], .fields = fields};
+    struct copy_launch launch = {
+        .section = tiled->sections[run->section], .spoiled = run->spoiled, .fields = run->fields};
 
-    memcpy(launch.from, from, (size_t)fields * sizeof *from);
-    memcpy(launch.to, to, (size_t)fields * sizeof *to);
-    return pgas_cuda(copy_kernel_launch(tiled, &launch, stream), "launching a copy");
+    memcpy(launch.from, run->from, (size_t)run->fields * sizeof *run->from);
+    memcpy(launch.to, run->to, (size_t)run->fields * sizeof *run->to);
+    return pgas_cuda(copy_kernel_launch(tiled, &launch, run->stream), "launching a copy");
 }
 
 static penna_status cuda_add(const struct sums_run *run, void *stream)

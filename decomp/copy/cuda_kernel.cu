@@ -10,6 +10,8 @@ template <typename Unit>
 __global__ void __launch_bounds__(CREW_THREADS, MOST_CREWS)
     copy_kernel(const __grid_constant__ copy_launch launch)
 {
+    if (launch.spoiled != nullptr && *launch.spoiled != 0)
+        return;
     tiles::copy_section<Unit>(launch.section, launch.fields, [&](int, int field) -> tiles::ends {
         return {static_cast<const char *>(launch.from[field]), static_cast<char *>(launch.to[field])};
     });

@@ -26,6 +26,16 @@ struct copy_list {
     void *compiled;
 };
 
+/** One section of a list, for each field, in the order of a stream. */
+struct copy_run {
+    int section;
+    int fields;
+    void *const *from;
+    void *const *to;
+    const uint64_t *spoiled; /* on a GPU: if set and nonzero by then, nothing is copied */
+    void *stream;
+};
+
 struct copy_engine {
     const char *name;
     const struct pgas_space *space;
@@ -36,8 +46,7 @@ struct copy_engine {
     penna_status (*compile)(struct copy_list *list, const struct pgas_device *device);
     void (*release)(void *compiled);
 
-    penna_status (*run)(const struct copy_list *list, int section, int fields, void *const from[],
-                        void *const to[], void *stream);
+    penna_status (*run)(const struct copy_list *list, const struct copy_run *run);
 
     /** Carries out sums whose tables are in the memory space. */
     penna_status (*add)(const struct sums_run *run, void *stream);
@@ -62,13 +71,10 @@ penna_status copy_list_compile(struct copy_list *list, const struct copy_engine 
 /** Takes a zeroed or half-made list too. */
 void copy_list_release(struct copy_list *list);
 
-/** Copies a section for each field, in the order of @p stream. */
-static inline penna_status copy_list_run(const struct copy_list *list, int section, int fields,
-                                         void *const from[], void *const to[], void *stream)
+static inline penna_status copy_list_run(const struct copy_list *list, const struct copy_run *run)
 {
-    if (list->sections[section].bytes == 0)
-        return PENNA_OK;
-    return list->engine->run(list, section, fields, from, to, stream);
+    return run->fields > 0 && list->sections[run->section].bytes > 0 ? list->engine->run(list, run)
+                                                                     : PENNA_OK;
 }
 
 #endif

@@ -131,16 +131,14 @@ void host_copy_field(const struct copy_list *list, const struct copy_box *box, i
                        (char *)to + field * box->to.field_stride, streaming);
 }
 
-penna_status host_run(const struct copy_list *list, int section, int fields, void *const from[],
-                      void *const to[], void *stream)
+penna_status host_run(const struct copy_list *list, const struct copy_run *run)
 {
-    const struct copy_section *boxes = &list->sections[section];
+    const struct copy_section *boxes = &list->sections[run->section];
 
-    (void)stream;
-    for (int field = 0; field < fields; field++)
+    for (int field = 0; field < run->fields; field++)
         for (size_t i = boxes->first; i < boxes->end; i++)
-            host_copy_field(list, &list->boxes[i], field, from[field], to[field],
-                            host_should_stream(boxes->bytes * fields));
+            host_copy_field(list, &list->boxes[i], field, run->from[field], run->to[field],
+                            host_should_stream(boxes->bytes * run->fields));
     return PENNA_OK;
 }
 

@@ -37,8 +37,7 @@ void host_copy_field(const struct copy_list *list, const struct copy_box *box, i
                      void *to, bool streaming);
 
 /** The `run` of every host engine. */
-penna_status host_run(const struct copy_list *list, int section, int fields, void *const from[],
-                      void *const to[], void *stream);
+penna_status host_run(const struct copy_list *list, const struct copy_run *run);
 
 /** The `add` of every host engine. */
 penna_status host_add(const struct sums_run *run, void *stream);

@@ -62,12 +62,17 @@ static void copy(struct journey *journey, const struct fft_end *end, int target)
 {
     void *from[PENNA_MAX_FIELDS];
     void *to[PENNA_MAX_FIELDS];
+    const struct copy_run run = {
+        .section = target == CALLERS ? COPY_OUT : COPY_IN,
+        .fields = journey->ticket.fields,
+        .from = from,
+        .to = to,
+        .stream = journey->arguments->stream,
+    };
 
     locate(journey, journey->buffer, &journey->arguments->in, from);
     locate(journey, target, &journey->arguments->out, to);
-    pgas_error_keep(&journey->error,
-                    copy_list_run(&end->copies, target == CALLERS ? COPY_OUT : COPY_IN,
-                                  journey->ticket.fields, from, to, journey->arguments->stream));
+    pgas_error_keep(&journey->error, copy_list_run(&end->copies, &run));
     journey->buffer = target;
 }
 

@@ -59,7 +59,7 @@ static penna_status find_workspace(const penna_plan *plan, struct ticket *ticket
 {
     const penna_context *context = plan->object.context;
     const struct buffer *buffers = context->workspaces.buffers;
-    const struct buffer *buffer = &buffers[plan->backend->uses_heap ? WORKSPACE_HEAP : WORKSPACE_ORDINARY];
+    const struct buffer *buffer = &buffers[workspace_kind_of(plan->backend)];
 
     for (int kind = 0; kind < WORKSPACE_KINDS; kind++)
         if (buffers[kind].bytes < plan->claim.bytes[kind])
@@ -74,7 +74,7 @@ static penna_status find_workspace(const penna_plan *plan, struct ticket *ticket
     ticket->workspace = plan->borrowed;
     if (pgas_team_locate(&context->platform.team, plan->borrowed, (size_t)plan->workspace_bytes,
                          &ticket->workspace_address) != PENNA_OK ||
-        (plan->backend->uses_heap && ticket->workspace_address == 0))
+        (plan->backend->stores_directly && ticket->workspace_address == 0))
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
                          "the plan has no workspace: call penna_plan_set_workspace()");
     return PENNA_OK;
@@ -157,6 +157,7 @@ penna_status execute_admit(penna_plan *plan, const struct plan_kind *kind, const
 struct call *execute_prepare_call(penna_plan *plan, struct job *job, const struct ticket *ticket)
 {
     penna_context *context = plan->object.context;
+    const struct buffer *messages = &context->workspaces.buffers[message_kind_of(plan->backend)];
     struct call *call = &job->exchange.call;
 
     /* The job may still be queued: with a refused start, or with a started call whose plan is found busy. */
@@ -168,7 +169,8 @@ struct call *execute_prepare_call(penna_plan *plan, struct job *job, const struc
     call->reachable = ticket->reachable;
     call->staging = ticket->workspace ? ticket->workspace + plan->own_bytes : NULL;
     call->staging_address = ticket->workspace_address + (uint64_t)plan->own_bytes;
-    call->messages = context->workspaces.buffers[WORKSPACE_MESSAGES].memory;
+    call->messages = messages->memory;
+    call->messages_address = messages->block ? messages->block->address : 0;
     for (int field = 0; field < ticket->fields; field++)
         call->targets[field] = ticket->targets[field];
     return call;

@@ -116,10 +116,9 @@ static penna_status take_workspace(penna_plan *plan)
         return status;
     plan->own_bytes = bytes[OWN];
     plan->workspace_bytes = bytes[OWN] + bytes[STAGING];
-    plan->claim.bytes[WORKSPACE_MESSAGES] = bytes[MESSAGES];
+    plan->claim.bytes[message_kind_of(plan->backend)] = bytes[MESSAGES];
     if (!plan->borrows)
-        plan->claim.bytes[plan->backend->uses_heap ? WORKSPACE_HEAP : WORKSPACE_ORDINARY] =
-            plan->workspace_bytes;
+        plan->claim.bytes[workspace_kind_of(plan->backend)] = plan->workspace_bytes;
     return workspaces_claim(&context->workspaces, &plan->claim);
 }
 
@@ -188,7 +187,7 @@ penna_status penna_plan_query(const penna_plan *plan, penna_plan_info *info)
         .route = plan->route,
         .exchanges = plan->exchanges_per_call,
         .workspace_bytes = plan->workspace_bytes,
-        .message_bytes = plan->claim.bytes[WORKSPACE_MESSAGES],
+        .message_bytes = plan->claim.bytes[message_kind_of(plan->backend)],
     };
     for (int i = 0; i < plan->exchanges_per_call; i++) {
         const struct exchange *exchange = &plan->jobs[i]->exchange;
@@ -217,7 +216,7 @@ static penna_status check_workspace(const penna_plan *plan, void *workspace, siz
     if ((uintptr_t)workspace % PGAS_ALIGNMENT != 0)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "workspace is %p, which is not aligned to %d bytes",
                          workspace, PGAS_ALIGNMENT);
-    if (plan->backend->uses_heap && address == 0)
+    if (plan->backend->stores_directly && address == 0)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "the backend %s needs a workspace from penna_alloc()",
                          plan->backend->name);
     return PENNA_OK;

@@ -7,6 +7,9 @@
 /** In place of the silent rank, where a collective does not tell which one it was. */
 enum { PGAS_UNKNOWN_RANK = INT32_MAX };
 
+/** The tags of messages on a group's communicator. */
+enum { PGAS_TAG_SET_UP = 1, PGAS_TAG_REDUCTION, PGAS_TAG_EXCHANGE };
+
 struct pgas_group {
     MPI_Comm comm;
     int rank;

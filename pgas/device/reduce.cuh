@@ -63,8 +63,8 @@ __device__ inline void reduce_block(const pgas_view &view, const pgas_reduction 
     if (threadIdx.x != 0)
         return;
     *reduction.epoch = epoch;
-    if (held.signature == 0 && peek(reduction.report) == 0)
-        word(*reduction.report).store(reduction.mismatch, cuda::memory_order_relaxed);
+    if (held.signature == 0)
+        report(reduction.report, reduction.mismatch);
 }
 
 } // namespace pgas

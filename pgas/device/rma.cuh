@@ -23,6 +23,13 @@ __device__ inline uint64_t peek(uint64_t *source)
     return word(*source).load(cuda::memory_order_relaxed);
 }
 
+/** Leaves @p news for the host, unless earlier news is still there. */
+__device__ inline void report(uint64_t *target, uint64_t news)
+{
+    if (peek(target) == 0)
+        word(*target).store(news, cuda::memory_order_relaxed);
+}
+
 /** Whether a wait has failed, here or on a peer. Passes a peer's news on to the host. */
 __device__ inline bool failed(const pgas_view &view)
 {

@@ -30,15 +30,16 @@ static penna_status cuda_probe(char *detail, size_t bytes)
 
 static penna_status create_streams(struct pgas_device *device)
 {
-    cudaStream_t streams[2] = {NULL, NULL};
+    cudaStream_t streams[3] = {NULL, NULL, NULL};
     int lowest = 0;
     int highest = 0;
     cudaError_t error = cudaDeviceGetStreamPriorityRange(&lowest, &highest);
 
-    for (int i = 0; i < 2 && error == cudaSuccess; i++)
+    for (int i = 0; i < 3 && error == cudaSuccess; i++)
         error = cudaStreamCreateWithPriority(&streams[i], cudaStreamNonBlocking, highest);
     device->stream = streams[0];
-    device->set_up_stream = streams[1];
+    device->carrying_stream = streams[1];
+    device->set_up_stream = streams[2];
     return pgas_cuda(error, "cudaStreamCreate");
 }
 
@@ -66,6 +67,8 @@ static void cuda_close(struct pgas_device *device)
 {
     if (device->stream)
         cudaStreamDestroy(device->stream);
+    if (device->carrying_stream)
+        cudaStreamDestroy(device->carrying_stream);
     if (device->set_up_stream)
         cudaStreamDestroy(device->set_up_stream);
 }

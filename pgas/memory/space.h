@@ -12,8 +12,9 @@ struct pgas_device {
     unsigned char id[16]; /* the same for ranks that share a GPU */
     int ordinal;
     int multiprocessors;
-    void *stream;        /* high in priority, for exchanges that overlap the solver's work */
-    void *set_up_stream; /* never behind a kernel that waits */
+    void *stream;          /* high in priority, for exchanges that overlap the solver's work */
+    void *carrying_stream; /* likewise, for transfers that overlap an exchange's own copies */
+    void *set_up_stream;   /* never behind a kernel that waits */
 };
 
 enum pgas_placement {

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { HELD, RECEIVED, REDUCTION_TAG = 1 };
+enum { HELD, RECEIVED };
 
 static void add_step(struct pgas_reduction *reduction, int rank, int inbox, bool sends,
                      enum pgas_intake intake)
@@ -83,9 +83,9 @@ static penna_status trade_by_messages(struct pgas_reducer *reducer, const struct
 
     *arrived = &reducer->chunks[RECEIVED];
     int result = MPI_Irecv(&reducer->chunks[RECEIVED], sizeof(struct pgas_chunk), MPI_BYTE, source,
-                           REDUCTION_TAG, group->comm, &requests[0]);
+                           PGAS_TAG_REDUCTION, group->comm, &requests[0]);
     if (result == MPI_SUCCESS && step->sends)
-        result = MPI_Isend(&reducer->chunks[HELD], (int)bytes, MPI_BYTE, step->rank, REDUCTION_TAG,
+        result = MPI_Isend(&reducer->chunks[HELD], (int)bytes, MPI_BYTE, step->rank, PGAS_TAG_REDUCTION,
                            group->comm, &requests[1]);
     return result == MPI_SUCCESS ? pgas_complete(group, 2, requests)
                                  : pgas_mpi(result, "sending a reduction");

@@ -161,7 +161,11 @@ void Fixture::SetUp()
     OK(status);
     space = context->platform.team.space;
     OK(space->open(&device));
-    streams = {device.stream, device.set_up_stream};
+    streams = {device.stream, device.carrying_stream};
+    for (const backend *const *row = backends; *row != nullptr; row++)
+        if (GetParam().backend == (*row)->name && (*row)->probe != nullptr &&
+            (*row)->probe(&context->platform) != PENNA_OK)
+            GTEST_SKIP() << penna_error_message();
 }
 
 void Fixture::TearDown()

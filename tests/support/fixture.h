@@ -115,10 +115,11 @@ public:
     void reopen(penna_context_options options = sized<penna_context_options>(),
                 MPI_Comm comm = MPI_COMM_WORLD);
 
-    static bool is_pgas() { return GetParam().backend.rfind("pgas", 0) == 0; }
+    static bool is_pgas() { return GetParam().backend == "pgas"; }
+    static bool is_a(const char *family) { return GetParam().backend.rfind(family, 0) == 0; }
     static bool on_gpu() { return GetParam().memory == PENNA_MEMORY_CUDA; }
     /** Whether a call returns before its peers have been heard. */
-    static bool only_enqueues() { return on_gpu() && is_pgas(); }
+    static bool only_enqueues() { return on_gpu() && !is_a("mpi"); }
     bool has_fft() const;
 
     /** The squarest process grid, with no more rows than columns. */

@@ -3,6 +3,7 @@
 #include <mpi.h>
 
 #include <cstdio>
+#include <cstdlib>
 #include <string>
 
 namespace
@@ -41,6 +42,10 @@ int main(int argc, char **argv)
 
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    /* NCCL takes ranks that share a GPU only if it believes them to be on different hosts. */
+    setenv("NCCL_HOSTID", ("rank-" + std::to_string(rank)).c_str(), 0);
+    setenv("NCCL_SOCKET_IFNAME", "lo", 0);
+    setenv("NCCL_IB_DISABLE", "1", 0);
     testing::InitGoogleTest(&argc, argv);
     auto &listeners = testing::UnitTest::GetInstance()->listeners();
     if (rank != 0)

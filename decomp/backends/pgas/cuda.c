@@ -102,13 +102,6 @@ static penna_status cuda_begin(struct exchange *exchange)
                      "launching an exchange");
 }
 
-static penna_status cuda_advance(struct exchange *exchange, bool *done)
-{
-    (void)exchange;
-    *done = true;
-    return PENNA_OK;
-}
-
 static void cuda_release(struct exchange *exchange)
 {
     struct runner *runner = exchange->state;
@@ -124,11 +117,10 @@ const struct backend backend_pgas_cuda = {
     .name = "pgas",
     .summary = PGAS_BACKEND_SUMMARY,
     .space = &pgas_space_cuda,
-    .uses_heap = true,
+    .needs_mapping = true,
+    .stores_directly = true,
     .only_enqueues = true,
-    .accepts = schedule_accepts,
     .prepare = cuda_prepare,
     .begin = cuda_begin,
-    .advance = cuda_advance,
     .release = cuda_release,
 };

@@ -34,9 +34,7 @@ struct exchange {
 
     __device__ unsigned refuse(const channel &peer, unsigned theirs) const
     {
-        if (pgas::peek(launch.refusal) == 0)
-            pgas::word(*launch.refusal)
-                .store(refusal_word(peer.rank, theirs, launch.fields), cuda::memory_order_relaxed);
+        pgas::report(launch.refusal, refusal_word(peer.rank, theirs, launch.fields));
         return REFUSED;
     }
 

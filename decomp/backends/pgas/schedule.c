@@ -1,22 +1,9 @@
 #include "decomp/backends/pgas/schedule.h"
 
 #include "decomp/backends/packing.h"
+#include "decomp/backends/pgas/mailboxes.h"
 
 #include <stdlib.h>
-
-enum { MAILBOX_ALIGNMENT = 128 };
-
-penna_status schedule_accepts(const struct platform *platform, const struct traffic *traffic)
-{
-    const struct pgas_team *team = &platform->team;
-
-    for (int i = 0; i < traffic->count; i++)
-        if (pgas_node_slot(&team->node, traffic->links[i].rank) < 0)
-            return PGAS_FAIL(PENNA_UNSUPPORTED, "the backend pgas cannot reach rank %d: %s",
-                             traffic->links[i].rank,
-                             *team->isolation ? team->isolation : "it is on another node");
-    return PENNA_OK;
-}
 
 /** Own cells never pass through a ring unless the call is in place. */
 static bool is_staged_link(const struct exchange *exchange, int link)
@@ -42,7 +29,11 @@ static int64_t rounds_wanted(const struct exchange *exchange, int64_t ring_bytes
 static int64_t slot_bytes(const struct schedule *schedule, const struct exchange *exchange,
                           const struct move_list *moves)
 {
-    return round_up(packed_bytes(moves, exchange->element, schedule->rounds), PGAS_ALIGNMENT);
+    int64_t largest = 0;
+
+    for (int round = 0; round < schedule->rounds; round++)
+        largest = max64(largest, packed_bytes(moves, exchange->element, round, schedule->rounds));
+    return round_up(largest, PGAS_ALIGNMENT);
 }
 
 static int64_t ring_slots(const struct schedule *schedule)
@@ -50,24 +41,13 @@ static int64_t ring_slots(const struct schedule *schedule)
     return min64(RING_SLOTS, schedule->rounds);
 }
 
-/** Sets the channels, and @p slots to the bytes of each link's slots for packing and for unpacking. */
-static void open_channels(struct schedule *schedule, struct exchange *exchange, int64_t mailbox_bytes,
-                          int64_t slots[][2])
+/** Sets @p slots to the bytes of each link's slots, for packing and for unpacking. */
+static void lay_out_rings(struct schedule *schedule, struct exchange *exchange, int64_t slots[][2])
 {
-    const struct pgas_team *team = &exchange->platform->team;
-
     for (int i = 0; i < exchange->traffic.count; i++) {
         const struct link *link = &exchange->traffic.links[i];
-        const int slot = pgas_node_slot(&team->node, link->rank);
-        char *theirs = pgas_window_resolve(&team->windows, slot, schedule->mailboxes->address);
 
-        schedule->channels[i] = (struct channel){
-            .inbox = (struct mailbox *)(schedule->mailboxes->memory + slot * mailbox_bytes),
-            .outbox = (struct mailbox *)(theirs + team->node.slot * mailbox_bytes),
-            .staging_offset = exchange->staging_bytes,
-            .rank = link->rank,
-            .slot = slot,
-        };
+        schedule->channels[i].staging_offset = exchange->staging_bytes;
         if (!is_staged_link(exchange, i))
             continue;
         slots[i][PACK] = slot_bytes(schedule, exchange, &link->sends);
@@ -124,9 +104,6 @@ penna_status schedule_create(struct schedule *schedule, struct exchange *exchang
 {
     struct platform *platform = exchange->platform;
     const size_t links = (size_t)exchange->traffic.count;
-    const int64_t mailbox_bytes =
-        round_up((int64_t)sizeof(struct mailbox) + exchange->fields * (int64_t)sizeof(pgas_address),
-                 MAILBOX_ALIGNMENT);
     int64_t rounds =
         rounds_wanted(exchange, platform->settings.ring_size ? platform->settings.ring_size : ring_bytes);
 
@@ -136,11 +113,10 @@ penna_status schedule_create(struct schedule *schedule, struct exchange *exchang
     schedule->rounds = (int)rounds;
     schedule->channels = pgas_calloc(links, sizeof *schedule->channels);
     int64_t(*slots)[2] = schedule->channels ? pgas_calloc(links, sizeof *slots) : NULL;
-    status =
-        pgas_heap_allocate_zeroed(&platform->team.heap, slots ? PENNA_OK : PENNA_NO_MEMORY,
-                                  (size_t)(mailbox_bytes * platform->team.node.slots), &schedule->mailboxes);
+    status = mailboxes_open(exchange, slots ? PENNA_OK : PENNA_NO_MEMORY, &schedule->mailboxes,
+                            schedule->channels);
     if (status == PENNA_OK && slots) {
-        open_channels(schedule, exchange, mailbox_bytes, slots);
+        lay_out_rings(schedule, exchange, slots);
         status = pgas_agree(&platform->group, list_copies(schedule, exchange, slots));
     }
     free(slots);

@@ -14,8 +14,6 @@ struct schedule {
     struct copy_list copies;  /* a section for each step */
 };
 
-penna_status schedule_accepts(const struct platform *platform, const struct traffic *traffic);
-
 /** Collective. @p ring_bytes is the staging that suits the memory space. Release it even after a failure,
  *  unless it is NULL, as it may be if @p status, the caller's so far, is one. */
 penna_status schedule_create(struct schedule *schedule, struct exchange *exchange, int64_t ring_bytes,

@@ -1,0 +1,56 @@
+/* For the backends that pack, send and unpack: where each message lies in their buffer, and the copies. */
+#ifndef DECOMP_BACKENDS_MESSAGES_H
+#define DECOMP_BACKENDS_MESSAGES_H
+
+#include "decomp/backends/backend.h"
+
+enum { SEND, RECEIVE };
+enum { MOST_MESSAGE_ROUNDS = 8, IN_BUFFER = -1 };
+
+/** One round of one link, one way. Its fields follow each other in the buffer. */
+struct parcel {
+    int64_t offset;
+    int64_t field_bytes;  /* 0 if there is nothing to send */
+    int64_t array_offset; /* where it lies in the array, if it needs no packing; or IN_BUFFER */
+};
+
+struct messages {
+    int rounds;
+    int links;
+    struct parcel *parcels;
+    int64_t halves[2]; /* where what is sent, and what is received, begin */
+    struct copy_list copies;
+};
+
+struct message_rules {
+    int rounds;
+    int64_t alignment; /* of a field's bytes */
+    bool from_arrays;  /* a parcel that is already contiguous is left in the array */
+};
+
+/** Collective. The number of rounds for a backend that overlaps its copies with its messages. */
+penna_status messages_count_rounds(struct exchange *exchange, penna_status status, int *rounds);
+
+/** Local. Sets the exchange's `message_bytes`. Release the messages even after a failure. */
+penna_status messages_create(struct messages *messages, struct exchange *exchange,
+                             struct message_rules rules);
+void messages_release(struct messages *messages);
+
+/** The parcel of a link to another rank. */
+static inline struct parcel *messages_parcel(const struct messages *messages, int round, int link, int way)
+{
+    return &messages->parcels[(way * messages->rounds + round) * messages->links + link];
+}
+
+/* The copies of the call in hand, on its stream. A refusal makes none. Where the exchange has a `spoiled`
+ * word, unpacking heeds it. */
+
+penna_status messages_pack(const struct messages *messages, const struct exchange *exchange, int round);
+
+/** Once all rounds are packed: copies the rank's own cells or, in place, packs them too. */
+penna_status messages_keep_own(const struct messages *messages, const struct exchange *exchange);
+
+/** After that. In place, the first round also unpacks the rank's own cells. */
+penna_status messages_unpack(const struct messages *messages, const struct exchange *exchange, int round);
+
+#endif

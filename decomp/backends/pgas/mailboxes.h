@@ -1,0 +1,12 @@
+#ifndef DECOMP_BACKENDS_PGAS_MAILBOXES_H
+#define DECOMP_BACKENDS_PGAS_MAILBOXES_H
+
+#include "decomp/backends/backend.h"
+#include "decomp/backends/pgas/protocol.h"
+
+/** Collective. Allocates the exchange's mailboxes on the heap, and sets a channel for each link.
+ *  @p status is the caller's so far. */
+penna_status mailboxes_open(const struct exchange *exchange, penna_status status, struct pgas_block **block,
+                            struct channel channels[]);
+
+#endif

@@ -1,0 +1,107 @@
+#include "decomp/backends/streamed/nccl_calls.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct nccl_calls nccl;
+static char load_error[PGAS_MESSAGE_BYTES];
+
+static void find(void *library, const char *name, void *member)
+{
+    void *address = library ? dlsym(library, name) : NULL;
+
+    if (!address && !*load_error)
+        snprintf(load_error, sizeof load_error, "%s", dlerror());
+    memcpy(member, &address, sizeof address);
+}
+
+static void load(void)
+{
+    void *library = dlopen("libnccl.so.2", RTLD_NOW | RTLD_LOCAL);
+
+#define FIND(name) find(library, #name, &nccl.name);
+    NCCL_CALLS(FIND)
+}
+
+penna_status nccl_check(ncclResult_t result, const char *what)
+{
+    if (result == ncclSuccess)
+        return PENNA_OK;
+    return PGAS_FAIL(PENNA_SYSTEM_ERROR, "%s: %s: %s", what, nccl.ncclGetErrorString(result),
+                     nccl.ncclGetLastError(NULL));
+}
+
+struct connection {
+    struct attachment attachment;
+    ncclComm_t comm;
+    struct pgas_error failure; /* so that it is not tried again for every plan */
+};
+
+static void disconnect(struct attachment *attachment, bool failed)
+{
+    struct connection *connection = (struct connection *)attachment;
+
+    if (connection->comm)
+        (failed || connection->failure.status ? nccl.ncclCommAbort : nccl.ncclCommDestroy)(connection->comm);
+    free(connection);
+}
+
+static struct connection *connection_of(const struct platform *platform)
+{
+    struct attachment *attachment = platform->attachments;
+
+    while (attachment && attachment->release != disconnect)
+        attachment = attachment->next;
+    return (struct connection *)attachment;
+}
+
+penna_status nccl_probe(const struct platform *platform)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    const struct connection *connection = connection_of(platform);
+
+    if (platform->team.node.device_ranks > 1 && !getenv("NCCL_HOSTID"))
+        return PGAS_FAIL(PENNA_UNSUPPORTED,
+                         "NCCL refuses ranks that share a GPU, unless each has its own NCCL_HOSTID");
+    if (connection && connection->failure.status != PENNA_OK)
+        return PGAS_FAIL(PENNA_UNSUPPORTED, "%s", connection->failure.message);
+    pthread_once(&once, load);
+    return *load_error ? PGAS_FAIL(PENNA_UNSUPPORTED, "NCCL did not load: %s", load_error) : PENNA_OK;
+}
+
+penna_status nccl_connect(struct platform *platform)
+{
+    struct pgas_group *group = &platform->group;
+    ncclUniqueId id = {0};
+
+    if (connection_of(platform))
+        return PENNA_OK;
+
+    struct connection *connection = pgas_calloc(1, sizeof *connection);
+    penna_status status = pgas_agree(group, connection ? PENNA_OK : PENNA_NO_MEMORY);
+    if (status != PENNA_OK) {
+        free(connection);
+        return status;
+    }
+    connection->attachment = (struct attachment){platform->attachments, disconnect};
+    platform->attachments = &connection->attachment;
+
+    status = pgas_agree(group, group->rank == 0 ? nccl_check(nccl.ncclGetUniqueId(&id), "ncclGetUniqueId")
+                                                : PENNA_OK);
+    if (status == PENNA_OK)
+        status = pgas_mpi(MPI_Bcast(&id, sizeof id, MPI_BYTE, 0, group->comm), "MPI_Bcast");
+    if (status == PENNA_OK)
+        status = nccl_check(nccl.ncclCommInitRank(&connection->comm, group->size, id, group->rank),
+                            "ncclCommInitRank");
+    status = pgas_agree(group, status);
+    pgas_error_keep(&connection->failure, status);
+    return status == PENNA_SYSTEM_ERROR ? PENNA_UNSUPPORTED : status;
+}
+
+ncclComm_t nccl_communicator(const struct platform *platform)
+{
+    return connection_of(platform)->comm;
+}

@@ -1,0 +1,39 @@
+/* Calling NCCL, which is loaded only when it is wanted, and a context's NCCL communicator. */
+#ifndef DECOMP_BACKENDS_STREAMED_NCCL_CALLS_H
+#define DECOMP_BACKENDS_STREAMED_NCCL_CALLS_H
+
+#include "decomp/backends/backend.h"
+
+#include <nccl.h>
+
+#define NCCL_CALLS(ROW)     \
+    ROW(ncclCommAbort)      \
+    ROW(ncclCommDestroy)    \
+    ROW(ncclCommInitRank)   \
+    ROW(ncclGetErrorString) \
+    ROW(ncclGetLastError)   \
+    ROW(ncclGetUniqueId)    \
+    ROW(ncclGroupEnd)       \
+    ROW(ncclGroupStart)     \
+    ROW(ncclRecv)           \
+    ROW(ncclSend)
+
+struct nccl_calls {
+#define NCCL_MEMBER(name) __typeof__(name) *name; // NOLINT(bugprone-macro-parentheses)
+    NCCL_CALLS(NCCL_MEMBER)
+};
+
+/** Valid once nccl_probe() has succeeded. */
+extern struct nccl_calls nccl;
+
+/** The outcome of the call @p what. */
+penna_status nccl_check(ncclResult_t result, const char *what);
+
+/* A backend's `probe` and `connect`. */
+penna_status nccl_probe(const struct platform *platform);
+penna_status nccl_connect(struct platform *platform);
+
+/** After nccl_connect(). */
+ncclComm_t nccl_communicator(const struct platform *platform);
+
+#endif
