@@ -14,7 +14,9 @@ add_executable(penna-bench
     signal.c
     transpose.c)
 target_include_directories(penna-bench PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(penna-bench PRIVATE penna penna_geometry m)
+target_link_libraries(penna-bench PRIVATE penna m)
+# Geometry needs no ranks, so `plan` calls it directly, for machines that are not at hand.
+target_sources(penna-bench PRIVATE "$<FILTER:$<TARGET_OBJECTS:penna_objects>,INCLUDE,decomp/geometry/|base/status>")
 target_compile_definitions(penna-bench PRIVATE _GNU_SOURCE
     BENCH_HAVE_CUDA=$<BOOL:${PENNA_HAVE_CUDA}> BENCH_HAVE_FFTW_MPI=$<BOOL:${FFTW_MPI_FOUND}>)
 penna_warn(penna-bench)

@@ -73,7 +73,7 @@ endif()
 
 find_package(FFTW QUIET)
 penna_note(FFTW "${FFTW_FOUND}" "${FFTW_DOUBLE_LIBRARY}" "no FFTs on the host")
-penna_note(FFTW-MPI "${FFTW_MPI_FOUND}" "${FFTW_DOUBLE_MPI_LIBRARY}" "penna-bench has no peer for host FFTs (none was built for this MPI)")
+penna_note(FFTW-MPI "${FFTW_MPI_FOUND}" "${FFTW_DOUBLE_MPI_LIBRARY}" "none for this MPI, so penna-bench has no peer for host FFTs")
 
 if(PENNA_BUILD_TESTS)
     if(CMAKE_CXX_COMPILER)

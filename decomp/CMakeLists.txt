@@ -76,13 +76,3 @@ if(PENNA_HAVE_NCCL)
     target_include_directories(penna_objects SYSTEM PRIVATE ${NCCL_INCLUDE_DIR})
     target_link_libraries(penna_objects PUBLIC ${CMAKE_DL_LIBS})
 endif()
-
-# Geometry needs no ranks, so penna-bench compiles it in to plan for machines that are not at hand.
-add_library(penna_geometry INTERFACE)
-target_sources(penna_geometry INTERFACE
-    geometry/halo.c
-    geometry/layout.c
-    geometry/rank_list.c
-    geometry/tiling.c
-    geometry/traffic.c
-    ${PROJECT_SOURCE_DIR}/pgas/base/status.c)

@@ -94,6 +94,8 @@ void queue_push(struct queue *queue, struct job *job, void *stream, bool overlap
 
     job->error.status = PENNA_OK;
     job->exchange.call.stream = overlaps ? team->device.stream : stream;
+    if (job->exchange.call.fields == 0 && !job->exchange.backend->only_enqueues)
+        job->exchange.call.stream = team->device.set_up_stream; /* the caller's may be in capture */
     job->exchange.call.overlaps = overlaps;
     job->begun = false;
     job->queued = true;

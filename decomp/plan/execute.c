@@ -162,7 +162,7 @@ struct call *execute_prepare_call(penna_plan *plan, struct job *job, const struc
 
     /* The job may still be queued: with a refused start, or with a started call whose plan is found busy. */
     queue_wait(&context->queue, job);
-    if (plan->in_flight == job)
+    if (plan->in_flight && plan->in_flight == job)
         pgas_error_keep(&plan->outcome, pgas_error_take(&job->error));
     call->fields = ticket->fields;
     call->in_place = false;

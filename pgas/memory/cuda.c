@@ -179,8 +179,12 @@ static penna_status cuda_follow(void *stream, void *event)
 
 static penna_status cuda_test(void *event, bool *happened)
 {
-    const cudaError_t error = cudaEventQuery(event);
+    enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
 
+    /* Otherwise the query would spoil any graph that the solver is capturing. */
+    cudaThreadExchangeStreamCaptureMode(&mode);
+    const cudaError_t error = cudaEventQuery(event);
+    cudaThreadExchangeStreamCaptureMode(&mode);
     *happened = error == cudaSuccess;
     return error == cudaErrorNotReady ? PENNA_OK : pgas_cuda(error, "cudaEventQuery");
 }
