@@ -7,7 +7,7 @@
 static void print_feature(const struct bench *bench, const penna_feature *feature)
 {
     const bool setting = strcmp(feature->kind, "setting") == 0;
-    const char *state = feature->available ? "available" : "missing";
+    const char *state = feature->available ? "available" : "not in use";
 
     if (setting || feature->chosen)
         state = setting ? (feature->chosen ? "set" : "default") : "in use";

@@ -46,6 +46,10 @@ static void add_transport(struct feature_list *list, const struct pgas_team *tea
     else
         add(list, "transport", team->transport->name, true, true, "maps %d of the %d ranks", team->node.slots,
             team->group->size);
+    for (int i = 0; i < PGAS_WIRES; i++)
+        add(list, "transport", pgas_wires[i].name,
+            team->network.wire && team->network.wire == pgas_wires[i].wire, true, "%s",
+            team->network.notes[i]);
 }
 
 static void add_backends(struct feature_list *list, const struct platform *platform)
@@ -56,7 +60,8 @@ static void add_backends(struct feature_list *list, const struct platform *platf
         if (!backend_serves(*row, platform))
             continue;
         const bool available = !(*row)->probe || (*row)->probe(platform) == PENNA_OK;
-        const bool everywhere = !(*row)->needs_mapping || platform->team.node.slots == platform->group.size;
+        const bool everywhere = !(*row)->needs_mapping || backend_uses_network(*row, platform) ||
+                                platform->team.node.slots == platform->group.size;
         const bool first = !chosen && available && everywhere &&
                            backend_answers_to(*row, platform, platform->settings.backend);
 

@@ -48,7 +48,7 @@ typedef enum {
     PENNA_UNSUPPORTED = 4,      /**< this build or this machine cannot do it */
     PENNA_BUSY = 5,             /**< the plan already has an exchange in flight */
     PENNA_TIMED_OUT = 6,        /**< a rank stayed silent beyond the deadline; permanent for the context */
-    PENNA_SYSTEM_ERROR = 7      /**< MPI, CUDA, an FFT library or the operating system failed */
+    PENNA_SYSTEM_ERROR = 7      /**< MPI, CUDA, another library, the network or the system failed */
 } penna_status;
 
 /** The name of @p status, such as "PENNA_NO_MEMORY". The string is static. */
@@ -141,7 +141,8 @@ PENNA_API penna_status penna_context_query(const penna_context *context, penna_c
 /** Query the feature numbered @p index, from 0 up to the first whose name is NULL. */
 PENNA_API penna_status penna_context_feature(penna_context *context, int index, penna_feature *feature);
 
-/** Query, without waiting: PENNA_TIMED_OUT, naming the silent rank, once any wait has failed. */
+/** Query, without waiting: once a wait has failed for good, PENNA_TIMED_OUT with the silent rank, or
+ *  PENNA_SYSTEM_ERROR with the peer that the network could not reach. */
 PENNA_API penna_status penna_context_status(const penna_context *context);
 
 /** Set-up. Waits for @p stream, then gives every rank the first error that an execution call met on any

@@ -1,11 +1,13 @@
 target_sources(penna_objects PRIVATE
     base/agree.c
     base/group.c
+    base/library.c
     base/settings.c
     base/status.c
     heap/heap.c
     heap/windows.c
     memory/host.c
+    network/network.c
     rma/reduce.c
     rma/rma.c
     team.c
@@ -16,4 +18,17 @@ penna_have(CUDA ${PENNA_HAVE_CUDA})
 if(PENNA_HAVE_CUDA)
     target_sources(penna_objects PRIVATE device/launch.cu memory/cuda.c memory/cuda_calls.c transports/nvlink.c)
     target_link_libraries(penna_objects PUBLIC CUDA::cudart_static)
+endif()
+
+# These libraries are loaded when they are wanted, so only their headers are needed here.
+target_link_libraries(penna_objects PUBLIC ${CMAKE_DL_LIBS})
+penna_have(VERBS ${PENNA_HAVE_VERBS})
+if(PENNA_HAVE_VERBS)
+    target_sources(penna_objects PRIVATE transports/verbs.c transports/verbs_port.c)
+    target_include_directories(penna_objects SYSTEM PRIVATE ${VERBS_INCLUDE_DIR})
+endif()
+penna_have(UCX ${PENNA_HAVE_UCX})
+if(PENNA_HAVE_UCX)
+    target_sources(penna_objects PRIVATE transports/ucx.c)
+    target_include_directories(penna_objects SYSTEM PRIVATE ${UCX_INCLUDE_DIR})
 endif()

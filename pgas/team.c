@@ -67,7 +67,7 @@ penna_status pgas_team_open(struct pgas_team *team, struct pgas_group *group,
         return status;
     team->heap.limit = settings->heap_limit;
     make_view(team);
-    return PENNA_OK;
+    return pgas_network_open(&team->network, &team->windows, settings);
 }
 
 void pgas_team_set_timeout(struct pgas_team *team, double seconds)
@@ -82,6 +82,7 @@ void pgas_team_close(struct pgas_team *team)
         return;
     team->group->own_alarm = __atomic_load_n(team->group->alarm, __ATOMIC_RELAXED);
     team->group->alarm = &team->group->own_alarm;
+    pgas_network_close(&team->network);
     close_heap(team);
     team->space->release(PGAS_ON_HOST, team->alarm);
     team->space->close(&team->device);

@@ -5,6 +5,7 @@
 #include "pgas/base/agree.h"
 #include "pgas/base/settings.h"
 #include "pgas/heap/heap.h"
+#include "pgas/network/network.h"
 
 /** Its members point to each other, so a team is never moved. */
 struct pgas_team {
@@ -15,6 +16,7 @@ struct pgas_team {
     struct pgas_node node;
     struct pgas_windows windows;
     struct pgas_heap heap;
+    struct pgas_network network;
     struct pgas_view view;
     void *alarm;                        /* host memory behind view.alarm, where the heap is on a GPU */
     char isolation[PGAS_MESSAGE_BYTES]; /* why ranks on one machine do not map each other, or empty */

@@ -11,6 +11,7 @@ add_executable(penna-tests
     halo_test.cpp
     layout_test.cpp
     misuse_test.cpp
+    network_test.cpp
     pgas_test.cpp
     reduce_test.cpp
     resources_test.cpp
@@ -50,6 +51,28 @@ foreach(memory host cuda)
                    --gtest_filter=${memory}/*)
     endforeach()
 endforeach()
+
+# The pgas backend between nodes: every rank a node, and nodes of two, which mixes the routes.
+set(suites host/Wire.*:host/Transpose.*/pgas:host/Halo.*/pgas:host/Fft.*/pgas:host/Step.*/pgas:host/Misuse.*/pgas)
+if(PENNA_HAVE_UCX)
+    foreach(shape 2:1 3:1 4:2 6:2)
+        string(REPLACE ":" ";" words ${shape})
+        list(GET words 0 ranks)
+        list(GET words 1 node)
+        penna_test(ucx.${ranks}-ranks network ${CMAKE_COMMAND} -E env PENNA_TRANSPORT=ucx PENNA_NODE_SIZE=${node}
+                   UCX_TLS=tcp UCX_NET_DEVICES=lo ${mpirun} ${ranks} $<TARGET_FILE:penna-tests>
+                   --gtest_filter=${suites}:host/Resources.*/pgas:host/Failure.*/pgas)
+    endforeach()
+    penna_test(ucx.namespaces network ${CMAKE_CURRENT_SOURCE_DIR}/namespaces.sh ${mpirun} --
+               $<TARGET_FILE:penna-tests> --gtest_filter=host/Wire.*:host/*.RandomLayouts*/pgas)
+endif()
+if(PENNA_HAVE_VERBS)
+    # The guest is emulated, and so takes fewer cases.
+    penna_test(verbs.3-ranks network ${CMAKE_COMMAND} -E env PENNA_TRANSPORT=verbs PENNA_NODE_SIZE=2 TEST_CASES=4
+               TEST_LONGEST_MESSAGE=8388608 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader
+               ${CMAKE_CURRENT_SOURCE_DIR}/verbs.sh ${mpirun} 3 $<TARGET_FILE:penna-tests>
+               --gtest_filter=${suites}-*Large*:*ManyBlocks*:*MostFields*:*Primes*)
+endif()
 
 if(PENNA_BUILD_PROGRAMS)
     foreach(check bench:host bench:cuda examples:host examples:cuda)

@@ -226,6 +226,8 @@ TEST_P(Transpose, EachRankMayBringItsOwnKindOfArray)
 
 TEST_P(Transpose, ThePlanSaysWhichWayItWent)
 {
+    if (crosses_network())
+        GTEST_SKIP() << "what goes between nodes is always staged";
     penna_grid *made = grid({48, 48, 48}, {1, ranks});
     const penna_layout *from = pencil(made, PENNA_Y);
     const penna_layout *to = pencil(made, PENNA_Z);
@@ -252,6 +254,8 @@ TEST_P(Transpose, ThePlanSaysWhichWayItWent)
 
 TEST_P(Transpose, ABorrowedWorkspaceIsTouchedOnlyToStage)
 {
+    if (crosses_network())
+        GTEST_SKIP() << "what goes between nodes is always staged";
     penna_grid *made = grid({17, 13, 11}, squarest());
     const penna_layout *from = pencil(made, PENNA_X);
     const penna_layout *to = pencil(made, PENNA_Z);
@@ -380,6 +384,7 @@ TEST_P(Transpose, PeersOnOtherNodesGoByMessages)
     if (ranks % 2 != 0 || ranks < 4)
         GTEST_SKIP() << "it needs two nodes of two ranks";
     const Setting nodes("PENNA_NODE_SIZE", "2");
+    const Setting transport("PENNA_TRANSPORT", "none");
 
     reopen();
     penna_grid *made = grid({9, 10, 11}, {ranks / 2, 2});

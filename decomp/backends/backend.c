@@ -1,6 +1,7 @@
 #include "decomp/backends/backend.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 extern const struct backend backend_pgas_host;
@@ -55,7 +56,8 @@ static penna_status check_mapped(const struct pgas_team *team, const struct traf
     for (int i = 0; i < traffic->count; i++)
         if (pgas_node_slot(&team->node, traffic->links[i].rank) < 0)
             return PGAS_FAIL(PENNA_UNSUPPORTED, "it cannot reach rank %d: %s", traffic->links[i].rank,
-                             *team->isolation ? team->isolation : "it is on another node");
+                             *team->isolation ? team->isolation
+                                              : "it is on another node, and no transport serves it");
     return PENNA_OK;
 }
 
@@ -65,11 +67,30 @@ static penna_status accepts(const struct backend *backend, const struct platform
 {
     penna_status status = backend->probe ? backend->probe(platform) : PENNA_OK;
 
-    for (int i = 0; i < count && status == PENNA_OK && backend->needs_mapping; i++)
+    for (int i = 0; i < count && status == PENNA_OK && backend->needs_mapping &&
+                    !backend_uses_network(backend, platform);
+         i++)
         status = check_mapped(&platform->team, &exchanges[i]->traffic);
     if (status != PENNA_OK)
         return PGAS_FAIL(status, "the backend %s cannot run: %s", backend->name, pgas_message());
     return PENNA_OK;
+}
+
+/** Collective. Connections are made only to the peers that a plan names. */
+static penna_status connect_peers(struct pgas_team *team, struct exchange *const exchanges[], int count)
+{
+    struct rank_list far = {0};
+    penna_status status = PENNA_OK;
+
+    for (int i = 0; i < count; i++)
+        for (int link = 0; link < exchanges[i]->traffic.count && status == PENNA_OK; link++)
+            if (pgas_node_slot(&team->node, exchanges[i]->traffic.links[link].rank) < 0)
+                status = rank_list_add(&far, exchanges[i]->traffic.links[link].rank);
+    status = pgas_agree(team->group, status);
+    if (status == PENNA_OK)
+        status = pgas_network_connect(&team->network, far.ranks, far.count);
+    free(far.ranks);
+    return status;
 }
 
 penna_status backend_choose(struct platform *platform, const char *name, struct exchange *const exchanges[],
@@ -82,6 +103,8 @@ penna_status backend_choose(struct platform *platform, const char *name, struct 
             continue;
         *backend = *row;
         status = pgas_agree(&platform->group, accepts(*row, platform, exchanges, count));
+        if (status == PENNA_OK && backend_uses_network(*row, platform))
+            status = connect_peers(&platform->team, exchanges, count);
         if (status == PENNA_OK && (*row)->connect)
             status = (*row)->connect(platform);
     }

@@ -73,7 +73,8 @@ struct backend {
     const char *summary;
     const struct pgas_space *space; /* NULL for any */
     enum buffers buffers;
-    bool needs_mapping;   /* of all its peers */
+    bool needs_mapping;   /* of all its peers, */
+    bool crosses_network; /* unless it does this, and there is a transport between nodes */
     bool stores_directly; /* into peers' arrays, so a plan's own buffers are best on the heap */
     bool only_enqueues;   /* on a GPU, and so can be captured in a graph */
 
@@ -100,6 +101,11 @@ extern const struct backend *const backends[];
 static inline bool backend_serves(const struct backend *backend, const struct platform *platform)
 {
     return !backend->space || backend->space == platform->team.space;
+}
+
+static inline bool backend_uses_network(const struct backend *backend, const struct platform *platform)
+{
+    return backend->crosses_network && platform->team.network.wire;
 }
 
 /** Whether @p backend is a candidate for a plan that asks for @p name. */

@@ -61,6 +61,7 @@ static penna_status agree_on_settings(struct platform *platform, int memory, pen
     pgas_facts_add(&facts, "PENNA_HEAP_LIMIT", "%lld", (long long)settings->heap_limit);
     pgas_facts_add(&facts, "PENNA_CHECK_CALLS", "%d", settings->check_calls);
     pgas_facts_add(&facts, "PENNA_NODE_SIZE", "%lld", (long long)settings->node_size);
+    pgas_facts_add(&facts, "PENNA_TRANSPORT", "%s", settings->transport ? settings->transport : "");
     return pgas_agree_on(&platform->group, status, &facts);
 }
 
@@ -175,8 +176,11 @@ penna_status penna_context_create(MPI_Comm comm, const penna_context_options *op
 
 penna_status context_quiesce(penna_context *context)
 {
+    struct pgas_team *team = &context->platform.team;
+
     queue_drain(&context->queue);
-    return pgas_agree(&context->platform.group, context->platform.team.space->wait_for_device());
+    const penna_status status = team->space->wait_for_device();
+    return pgas_agree(team->group, status == PENNA_OK ? pgas_network_quiet(&team->network) : status);
 }
 
 penna_status penna_context_destroy(penna_context *context)

@@ -255,7 +255,7 @@ penna_status penna_plan_fft(const penna_layout *input, penna_type type, const pe
     if (status == PENNA_OK)
         status = check_output(&problem);
     status = context_agree(context, plan_begin(context, &fft_kind, &request, status, &facts, &made), &facts);
-    if (status == PENNA_OK) {
+    if (status == PENNA_OK && problem.input) {
         struct fft_plan *fft = (struct fft_plan *)made;
 
         fft->spectrum.object = (struct object){.context = context, .serial = ++context->serials};

@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char rank_prefix[] = "on rank ";
@@ -121,4 +122,26 @@ penna_status pgas_settle(struct pgas_group *group, penna_status status, const st
     if (status == PENNA_OK)
         status = compare_facts(text, group->scratch);
     return vote(group, status, "", &differ);
+}
+
+penna_status pgas_swap_parts(struct pgas_group *group, penna_status status, const int ranks[], size_t count,
+                             void *parts, size_t bytes)
+{
+    MPI_Request *requests = status == PENNA_OK ? pgas_calloc(2 * count, sizeof(MPI_Request)) : NULL;
+    char *mine = parts;
+
+    status = pgas_agree(group, status == PENNA_OK && !requests ? PENNA_NO_MEMORY : status);
+    for (size_t i = 0; i < count && status == PENNA_OK; i++) {
+        int result = MPI_Irecv(mine + (count + i) * bytes, (int)bytes, MPI_BYTE, ranks[i], PGAS_TAG_SET_UP,
+                               group->comm, &requests[i]);
+
+        if (result == MPI_SUCCESS)
+            result = MPI_Isend(mine + i * bytes, (int)bytes, MPI_BYTE, ranks[i], PGAS_TAG_SET_UP, group->comm,
+                               &requests[count + i]);
+        status = pgas_mpi(result, "sending to a peer");
+    }
+    if (status == PENNA_OK)
+        status = pgas_complete(group, (int)(2 * count), requests);
+    free(requests);
+    return status;
 }

@@ -47,4 +47,17 @@ static inline penna_status pgas_agree_on_largest(struct pgas_group *group, penna
                     "MPI_Allreduce");
 }
 
+penna_status pgas_swap_parts(struct pgas_group *group, penna_status status, const int ranks[], size_t count,
+                             void *parts, size_t bytes);
+
+/** Collective. Agrees on @p status, then sends each of @p count @p ranks its @p bytes of the first half of
+ *  @p parts, and receives theirs in the second. If the group is then `abandoned`, never free the parts. */
+static inline penna_status pgas_swap(struct pgas_group *group, penna_status status, const int ranks[],
+                                     size_t count, void *parts, size_t bytes)
+{
+    const penna_status swapped = pgas_swap_parts(group, status, ranks, count, parts, bytes);
+
+    return swapped != PENNA_OK ? swapped : status;
+}
+
 #endif

@@ -54,6 +54,8 @@ penna_status pgas_group_health(const struct pgas_group *group)
 
     if (alarm == 0)
         return PENNA_OK;
+    if (group->breakdown.status != PENNA_OK)
+        return PGAS_FAIL(group->breakdown.status, "%s", group->breakdown.message);
     if (alarm - 1 == PGAS_UNKNOWN_RANK)
         return PGAS_FAIL(PENNA_TIMED_OUT,
                          "some rank did not join a collective call within %g s (PENNA_TIMEOUT)",
@@ -71,6 +73,13 @@ penna_status pgas_group_fail(struct pgas_group *group, int silent_rank)
     return pgas_group_health(group);
 }
 
+void pgas_group_break(struct pgas_group *group, penna_status status)
+{
+    if (__atomic_load_n(group->alarm, __ATOMIC_RELAXED) == 0)
+        pgas_error_keep(&group->breakdown, status);
+    pgas_group_fail(group, PGAS_UNKNOWN_RANK);
+}
+
 static void relax(void)
 {
 #if defined(__x86_64__)
@@ -84,6 +93,8 @@ bool pgas_pause(const struct pgas_group *group, struct pgas_patience *patience)
 {
     int arrived = 0;
 
+    if (group->poll)
+        group->poll(group->network);
     if (patience->spins < SPINS_BEFORE_YIELDING) {
         if (++patience->spins == SPINS_BEFORE_YIELDING)
             patience->since = now();

@@ -27,6 +27,11 @@ struct pgas_group {
     /* Called in set-up's waits, for the peers that wait on work in flight here. */
     void (*progress)(void *owner);
     void *owner;
+
+    /* Called in every wait, if there is a transport that needs it. */
+    void (*poll)(void *network);
+    void *network;
+    struct pgas_error breakdown; /* why the alarm was raised, if not for silence */
 };
 
 enum { PGAS_SCRATCH_BYTES = 2048 };
@@ -40,6 +45,9 @@ penna_status pgas_group_health(const struct pgas_group *group);
 
 /** Raises the alarm, unless it is raised already, and returns the group's health. */
 penna_status pgas_group_fail(struct pgas_group *group, int silent_rank);
+
+/** Raises the alarm for good, with @p status and this thread's message in place of a silent rank. */
+void pgas_group_break(struct pgas_group *group, penna_status status);
 
 /** The state of one wait. Start it zeroed, and zero it again whenever the awaited work advances. */
 struct pgas_patience {

@@ -56,18 +56,27 @@ static bool parse_size(const char *text, void *value)
     return true;
 }
 
-static bool parse_count(const char *text, void *value)
+static bool parse_index(const char *text, void *value)
 {
-    double count = 0;
+    double index = -1;
 
     if (strcmp(text, "auto") != 0) {
-        const char *rest = parse_decimal(text, &count);
+        const char *rest = parse_decimal(text, &index);
 
-        if (!rest || *rest || strchr(text, '.') || count < 1 || count > INT32_MAX)
+        if (!rest || *rest || strchr(text, '.') || index > INT32_MAX)
             return false;
     }
-    *(pgas_count *)value = (pgas_count)count;
+    *(pgas_index *)value = (pgas_index)index;
     return true;
+}
+
+static bool parse_count(const char *text, void *value)
+{
+    pgas_index index = 0;
+    const bool valid = parse_index(text, &index) && index != 0;
+
+    *(pgas_count *)value = max64(0, index);
+    return valid;
 }
 
 static bool parse_seconds(const char *text, void *value)
@@ -94,6 +103,7 @@ static bool parse_word(const char *text, void *value)
 
 static const char expected_size[] = "a size such as 512M or 1.5GiB";
 static const char expected_count[] = "a positive whole number";
+static const char expected_index[] = "a whole number from 0";
 static const char expected_seconds[] = "a number of seconds, or off";
 static const char expected_flag[] = "yes or no";
 static const char expected_word[] = "a name";

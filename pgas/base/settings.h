@@ -8,6 +8,7 @@ enum { PGAS_SETTING_BYTES = 64 };
 
 typedef int64_t pgas_size;   /* bytes; 0 for "none" and "auto" */
 typedef int64_t pgas_count;  /* positive; 0 for "auto" */
+typedef int64_t pgas_index;  /* from 0; -1 for "auto" */
 typedef double pgas_seconds; /* 0 for "off" */
 typedef bool pgas_flag;
 typedef const char *pgas_word;
@@ -21,7 +22,10 @@ typedef const char *pgas_word;
     ROW(flag,    cuda_aware_mpi, "PENNA_CUDA_AWARE_MPI", "no",   "MPI can be given device pointers") \
     ROW(size,    ring_size,      "PENNA_RING_SIZE",      "auto", "staging for arrays that peers cannot reach") \
     ROW(word,    host_copy,      "PENNA_HOST_COPY",      "auto", "the copy engine on the host") \
-    ROW(count,   node_size,      "PENNA_NODE_SIZE",      "auto", "each so many ranks pass for a node")
+    ROW(count,   node_size,      "PENNA_NODE_SIZE",      "auto", "each so many ranks pass for a node") \
+    ROW(word,    transport,      "PENNA_TRANSPORT",      "auto", "the transport between nodes") \
+    ROW(word,    adapters,       "PENNA_ADAPTERS",       "auto", "the adapters that verbs may use, or ^ and those it may not") \
+    ROW(index,   gid_index,      "PENNA_GID_INDEX",      "auto", "the GID that verbs uses")
 /* clang-format on */
 
 #define PGAS_SETTING_INDEX(kind, member, name, fallback, meaning) PGAS_SETTING_##member,

@@ -59,6 +59,8 @@ static penna_status publish(struct pgas_windows *windows, int number, penna_stat
         status = windows->transport->space->transfer(windows->device, row, bases_of(windows, number),
                                                      row_bytes(windows));
     status = pgas_agree(windows->group, status);
+    if (status == PENNA_OK && windows->observer.created && !windows->list[number].exports)
+        status = windows->observer.created(windows->observer.owner, number);
     if (status != PENNA_OK)
         pgas_window_close(windows, number);
     return status;
@@ -180,6 +182,8 @@ void pgas_window_close(struct pgas_windows *windows, int number)
     struct pgas_window *window = &windows->list[number];
     char **bases = bases_of(windows, number);
 
+    if (windows->observer.closing)
+        windows->observer.closing(windows->observer.owner, number);
     for (int slot = 0; slot < windows->node->slots; slot++) {
         if (bases[slot] && !window->exports)
             windows->transport->unmap(bases[slot], window->bytes);

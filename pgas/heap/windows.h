@@ -12,6 +12,13 @@ struct pgas_window {
     struct pgas_export *exports; /* by slot, for a registered array; NULL for a segment */
 };
 
+/** Who else must know of segments. */
+struct pgas_window_observer {
+    penna_status (*created)(void *owner, int number); /* collective, with the same result on all ranks */
+    void (*closing)(void *owner, int number);
+    void *owner;
+};
+
 /** Windows open and close collectively, so each has the same number on all ranks. */
 struct pgas_windows {
     struct pgas_group *group;
@@ -19,6 +26,7 @@ struct pgas_windows {
     const struct pgas_transport *transport;
     const struct pgas_device *device;
 
+    struct pgas_window_observer observer;
     struct pgas_window *list;
     int count;           /* none from here on is used */
     char **bases;        /* [window][slot] */

@@ -2,7 +2,7 @@
 #ifndef PGAS_MEMORY_CUDA_CALLS_H
 #define PGAS_MEMORY_CUDA_CALLS_H
 
-#include "pgas/base/status.h"
+#include "pgas/base/library.h"
 
 #include <cuda.h>
 #include <cuda_runtime_api.h>
@@ -22,8 +22,7 @@
     ROW(cuPointerGetAttributes)
 
 struct pgas_driver {
-#define PGAS_DRIVER_MEMBER(name) __typeof__(name) *name; // NOLINT(bugprone-macro-parentheses)
-    PGAS_DRIVER_CALLS(PGAS_DRIVER_MEMBER)
+    PGAS_DRIVER_CALLS(PGAS_CALL_MEMBER)
 };
 
 /** Valid once pgas_driver_load() has succeeded. */

@@ -4,7 +4,11 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <fcntl.h>
+#include <sched.h>
 #include <string>
+#include <sys/mount.h>
+#include <unistd.h>
 
 namespace
 {
@@ -34,6 +38,21 @@ private:
     std::string reason;
 };
 
+/** For tests/namespaces.sh. UCX lists interfaces from /sys, so the rank mounts the one of its new namespace.
+ */
+void enter_namespace(const std::string &path)
+{
+    const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+
+    if (descriptor < 0 || setns(descriptor, CLONE_NEWNET) != 0 || unshare(CLONE_NEWNS) != 0 ||
+        mount(nullptr, "/", nullptr, MS_REC | MS_PRIVATE, nullptr) != 0 ||
+        mount("sysfs", "/sys", "sysfs", 0, nullptr) != 0) {
+        std::perror(path.c_str());
+        MPI_Abort(MPI_COMM_WORLD, 1);
+    }
+    close(descriptor);
+}
+
 } // namespace
 
 int main(int argc, char **argv)
@@ -42,6 +61,8 @@ int main(int argc, char **argv)
 
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    if (const char *prefix = std::getenv("TEST_NAMESPACES"))
+        enter_namespace(prefix + std::to_string(rank));
     /* NCCL takes ranks that share a GPU only if it believes them to be on different hosts. */
     setenv("NCCL_HOSTID", ("rank-" + std::to_string(rank)).c_str(), 0);
     setenv("NCCL_SOCKET_IFNAME", "lo", 0);

@@ -86,7 +86,7 @@ static penna_status cuda_begin(struct exchange *exchange)
 
     arguments->view = exchange->platform->team.view;
     arguments->fields = call->fields;
-    arguments->arrival = schedule_arrival(exchange);
+    arguments->arrival = schedule_arrival(&runner->schedule, exchange);
     arguments->staging = call->staging;
     arguments->staging_address = call->staging_address;
     memcpy(arguments->in, call->in, fields * sizeof *call->in);

@@ -1,5 +1,6 @@
 /* The "pgas" backend on the host: the protocol as a state machine, which stops wherever it would wait. */
 #include "decomp/copy/host.h"
+#include "decomp/backends/packing.h"
 #include "decomp/backends/pgas/schedule.h"
 #include "decomp/backends/refusal.h"
 
@@ -23,13 +24,23 @@ static uint64_t acquire(const uint64_t *word)
     return __atomic_load_n(word, __ATOMIC_ACQUIRE);
 }
 
-static void signal_all(const struct exchange *exchange, size_t word, uint32_t count)
+/** Raises the word at that @p offset in a peer's mailbox, after all that has been stored or put there. */
+static void signal_one(const struct exchange *exchange, int link, size_t offset, uint64_t value)
 {
-    const struct runner *runner = exchange->state;
+    const struct schedule *schedule = &((const struct runner *)exchange->state)->schedule;
+    const struct channel *channel = &schedule->channels[link];
 
+    if (channel->outbox)
+        __atomic_store_n((uint64_t *)((char *)channel->outbox + offset), value, __ATOMIC_RELEASE);
+    else
+        pgas_network_signal(&exchange->platform->team.network, schedule->far[link].peer,
+                            channel->outbox_address + offset, value);
+}
+
+static void signal_all(const struct exchange *exchange, size_t offset, uint32_t count)
+{
     for (int i = 0; i < exchange->traffic.count; i++)
-        __atomic_store_n((uint64_t *)((char *)runner->schedule.channels[i].outbox + word),
-                         stamp(runner->epoch, count), __ATOMIC_RELEASE);
+        signal_one(exchange, i, offset, stamp(((const struct runner *)exchange->state)->epoch, count));
 }
 
 /** Whether @p word has reached @p count. If not, the peer is the one awaited. */
@@ -53,17 +64,22 @@ static penna_status host_begin(struct exchange *exchange)
     const struct call *call = &exchange->call;
 
     runner->epoch++;
-    runner->arrival = schedule_arrival(exchange);
+    runner->arrival = schedule_arrival(&runner->schedule, exchange);
     runner->greeted = false;
     runner->step = 0;
     runner->refusal = 0;
     for (int i = 0; i < exchange->traffic.count; i++) {
         const struct channel *channel = &runner->schedule.channels[i];
         const bool staged = arrives_staged(runner->arrival, i == exchange->traffic.self);
-        const uint64_t ready =
-            announce(channel, runner->epoch, call->fields, staged, call->targets, call->staging_address);
+        uint64_t ready = stamp(runner->epoch, (uint32_t)call->fields | READY_STAGED);
 
-        __atomic_store_n(&channel->outbox->ready, ready, __ATOMIC_RELEASE);
+        if (channel->outbox)
+            ready =
+                announce(channel, runner->epoch, call->fields, staged, call->targets, call->staging_address);
+        else if (call->fields > 0)
+            signal_one(exchange, i, sizeof(struct mailbox),
+                       call->staging_address + (uint64_t)channel->staging_offset);
+        signal_one(exchange, i, offsetof(struct mailbox, ready), ready);
     }
     return PENNA_OK;
 }
@@ -131,17 +147,59 @@ static void copy_box(const struct exchange *exchange, const struct runner *runne
     void *to = call->out[field];
 
     if (role == ROLE_UNPACK) {
-        if (runner->refusal || !arrives_staged(runner->arrival, self))
+        if (runner->refusal || (channel->outbox && !arrives_staged(runner->arrival, self)))
             return;
         from = call->staging;
     } else {
         if (peer_stages(channel) != (role == ROLE_PACK))
             return;
-        if (role == ROLE_PACK || !self)
+        if (!channel->outbox)
+            to = (char *)call->staging + runner->schedule.far[box->link].offset;
+        else if (role == ROLE_PACK || !self)
             to = pgas_resolve(&exchange->platform->team.view, channel->slot,
                               mailbox_targets(channel->inbox)[role == ROLE_PACK ? 0 : field]);
     }
     host_copy_field(&runner->schedule.copies, box, field, from, to, streaming);
+}
+
+/** Puts a packed round from this rank's rings into the same slots of the rings on other nodes. A slot is
+ *  packed again only once the peer has freed it, and by then the put is long over. */
+static void put_round(const struct exchange *exchange, const struct schedule *schedule, int round)
+{
+    for (int i = 1; i < exchange->traffic.count; i++) {
+        const int link = (exchange->traffic.self + i) % exchange->traffic.count;
+        const struct far_link *far = &schedule->far[link];
+
+        if (!far->peer)
+            continue;
+        const int64_t bytes =
+            packed_bytes(&exchange->traffic.links[link].sends, exchange->element, round, schedule->rounds);
+        for (int field = 0; field < exchange->call.fields; field++) {
+            const uint64_t slot =
+                (uint64_t)((field * schedule_slots(schedule) + round % RING_SLOTS) * far->slot_bytes);
+
+            pgas_network_put(&exchange->platform->team.network, far->peer,
+                             *mailbox_targets(schedule->channels[link].inbox) + slot,
+                             exchange->call.staging_address + (uint64_t)far->offset + slot, (size_t)bytes);
+        }
+    }
+}
+
+/** A transport may need this rank's help to send, so a call does not end before its signals have gone.
+ *  Those to a peer that refused the call can wait: it has left, and may not answer. */
+static bool await_sent(struct exchange *exchange, const struct runner *runner)
+{
+    for (int i = 0; i < exchange->traffic.count && runner->schedule.any_far; i++) {
+        const struct channel *channel = &runner->schedule.channels[i];
+        const struct pgas_peer *peer = runner->schedule.far[i].peer;
+        const bool left =
+            runner->refusal && ready_fields(acquire(&channel->inbox->ready), runner->epoch) == 0;
+
+        exchange->awaited = channel->rank;
+        if (peer && !left && !pgas_network_is_idle(&exchange->platform->team.network, peer))
+            return false;
+    }
+    return true;
 }
 
 static bool take_step(struct exchange *exchange, struct runner *runner)
@@ -159,6 +217,8 @@ static bool take_step(struct exchange *exchange, struct runner *runner)
         for (size_t i = section->first; i < section->end; i++)
             copy_box(exchange, runner, step.role, &copies->boxes[i], field,
                      host_should_stream(target_bytes * exchange->call.fields));
+    if (step.role == ROLE_PACK && runner->schedule.any_far)
+        put_round(exchange, &runner->schedule, step.round);
     if (step.signal)
         signal_all(exchange, unpacks ? offsetof(struct mailbox, freed) : offsetof(struct mailbox, filled),
                    step.signal);
@@ -171,13 +231,16 @@ static penna_status host_advance(struct exchange *exchange, bool *done)
 {
     struct runner *runner = exchange->state;
 
-    *done = exchange->call.fields == 0;
-    if (*done || (!runner->greeted && !greet(exchange, runner)))
+    if (exchange->call.fields == 0) {
+        *done = await_sent(exchange, runner);
+        return PENNA_OK;
+    }
+    if (!runner->greeted && !greet(exchange, runner))
         return PENNA_OK;
     while (runner->step < step_count(runner->rounds))
         if (!take_step(exchange, runner))
             return PENNA_OK;
-    *done = await_filled(exchange, runner, COUNT_ALL);
+    *done = await_filled(exchange, runner, COUNT_ALL) && await_sent(exchange, runner);
     return *done ? refusal_status(runner->refusal) : PENNA_OK;
 }
 
@@ -204,6 +267,7 @@ const struct backend backend_pgas_host = {
     .summary = PGAS_BACKEND_SUMMARY,
     .space = &pgas_space_host,
     .needs_mapping = true,
+    .crosses_network = true,
     .stores_directly = true,
     .prepare = host_prepare,
     .begin = host_begin,

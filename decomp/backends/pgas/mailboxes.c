@@ -1,27 +1,56 @@
 #include "decomp/backends/pgas/mailboxes.h"
 
+#include <stdlib.h>
+
 enum { MAILBOX_ALIGNMENT = 128 }; /* so that no two writers share a cache line */
 
+penna_status swap_with_links(const struct exchange *exchange, void *parts, size_t bytes)
+{
+    struct pgas_group *group = &exchange->platform->group;
+    const size_t links = (size_t)exchange->traffic.count;
+    int *ranks = parts ? pgas_calloc(links, sizeof *ranks) : NULL;
+
+    for (size_t i = 0; i < links && ranks; i++)
+        ranks[i] = exchange->traffic.links[i].rank;
+
+    const penna_status status =
+        pgas_swap(group, ranks ? PENNA_OK : PENNA_NO_MEMORY, ranks, links, parts, bytes);
+    free(ranks);
+    return pgas_agree(group, status);
+}
+
+/* There is a mailbox for each link, and each peer is told which is its own. */
 penna_status mailboxes_open(const struct exchange *exchange, penna_status status, struct pgas_block **block,
                             struct channel channels[])
 {
     struct pgas_team *team = &exchange->platform->team;
-    const int64_t bytes =
-        round_up((int64_t)sizeof(struct mailbox) + exchange->fields * (int64_t)sizeof(pgas_address),
-                 MAILBOX_ALIGNMENT);
+    const int links = exchange->traffic.count;
+    const size_t bytes =
+        (size_t)round_up((int64_t)sizeof(struct mailbox) + exchange->fields * (int64_t)sizeof(pgas_address),
+                         MAILBOX_ALIGNMENT);
 
-    status = pgas_heap_allocate_zeroed(&team->heap, status, (size_t)(bytes * team->node.slots), block);
-    for (int i = 0; i < exchange->traffic.count && status == PENNA_OK; i++) {
+    status = pgas_heap_allocate_zeroed(&team->heap, status, bytes * (size_t)links, block);
+    if (status != PENNA_OK)
+        return status;
+
+    pgas_address *addresses = pgas_calloc(2 * (size_t)links, sizeof *addresses);
+    for (int i = 0; i < links && addresses; i++)
+        addresses[i] = (*block)->address + (size_t)i * bytes;
+    status = swap_with_links(exchange, addresses, sizeof *addresses);
+    for (int i = 0; i < links && addresses && status == PENNA_OK; i++) {
         const int rank = exchange->traffic.links[i].rank;
         const int slot = pgas_node_slot(&team->node, rank);
-        char *theirs = pgas_window_resolve(&team->windows, slot, (*block)->address);
+        const pgas_address theirs = addresses[links + i];
 
         channels[i] = (struct channel){
-            .inbox = (struct mailbox *)((*block)->memory + slot * bytes),
-            .outbox = (struct mailbox *)(theirs + team->node.slot * bytes),
+            .inbox = (struct mailbox *)((*block)->memory + (size_t)i * bytes),
+            .outbox = slot < 0 ? NULL : (struct mailbox *)pgas_window_resolve(&team->windows, slot, theirs),
+            .outbox_address = theirs,
             .rank = rank,
             .slot = slot,
         };
     }
-    return status;
+    if (!team->group->abandoned)
+        free(addresses);
+    return status; // NOLINT(clang-analyzer-unix.Malloc): MPI may still write there
 }

@@ -9,4 +9,7 @@
 penna_status mailboxes_open(const struct exchange *exchange, penna_status status, struct pgas_block **block,
                             struct channel channels[]);
 
+/** Collective. pgas_swap() with the rank of each link. @p parts is NULL if it could not be allocated. */
+penna_status swap_with_links(const struct exchange *exchange, void *parts, size_t bytes);
+
 #endif

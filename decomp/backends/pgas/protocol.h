@@ -25,10 +25,11 @@ struct mailbox {
 
 struct channel {
     struct mailbox *inbox;  /* on this rank */
-    struct mailbox *outbox; /* on the peer */
+    struct mailbox *outbox; /* on the peer; NULL if that is on another node */
+    pgas_address outbox_address;
     int64_t staging_offset; /* of the peer's ring in this rank's staging */
     int32_t rank;
-    int32_t slot;
+    int32_t slot; /* -1 on another node */
 };
 
 enum {

@@ -14,14 +14,22 @@ static bool is_staged_link(const struct exchange *exchange, int link)
 /** In place, nothing can be unpacked before everything is packed, so there is one round. */
 static int64_t rounds_wanted(const struct exchange *exchange, int64_t ring_bytes)
 {
-    int64_t cells = 0;
+    int64_t received = 0;
+    int64_t sent_far = 0;
+    bool any_far = false;
 
-    if (exchange->in_place || exchange->always_reachable)
+    for (int i = 0; i < exchange->traffic.count; i++) {
+        const struct link *link = &exchange->traffic.links[i];
+        const bool far = pgas_node_slot(&exchange->platform->team.node, link->rank) < 0;
+
+        received += is_staged_link(exchange, i) ? link->receives.cells : 0;
+        sent_far += far ? link->sends.cells : 0;
+        any_far |= far;
+    }
+    if (exchange->in_place || (exchange->always_reachable && !any_far))
         return exchange->in_place;
-    for (int i = 0; i < exchange->traffic.count; i++)
-        cells += is_staged_link(exchange, i) ? exchange->traffic.links[i].receives.cells : 0;
 
-    const int64_t bytes = cells * (int64_t)exchange->element * exchange->fields;
+    const int64_t bytes = max64(received, sent_far) * (int64_t)exchange->element * exchange->fields;
     return bytes <= ring_bytes ? 1 : min64(MOST_ROUNDS, divide_up(RING_SLOTS * bytes, ring_bytes));
 }
 
@@ -36,11 +44,6 @@ static int64_t slot_bytes(const struct schedule *schedule, const struct exchange
     return round_up(largest, PGAS_ALIGNMENT);
 }
 
-static int64_t ring_slots(const struct schedule *schedule)
-{
-    return min64(RING_SLOTS, schedule->rounds);
-}
-
 /** Sets @p slots to the bytes of each link's slots, for packing and for unpacking. */
 static void lay_out_rings(struct schedule *schedule, struct exchange *exchange, int64_t slots[][2])
 {
@@ -52,7 +55,13 @@ static void lay_out_rings(struct schedule *schedule, struct exchange *exchange, 
             continue;
         slots[i][PACK] = slot_bytes(schedule, exchange, &link->sends);
         slots[i][UNPACK] = slot_bytes(schedule, exchange, &link->receives);
-        exchange->staging_bytes += slots[i][UNPACK] * ring_slots(schedule) * exchange->fields;
+        exchange->staging_bytes += slots[i][UNPACK] * schedule_slots(schedule) * exchange->fields;
+        if (schedule->channels[i].slot >= 0)
+            continue;
+        schedule->far[i] = (struct far_link){pgas_network_peer(&exchange->platform->team.network, link->rank),
+                                             exchange->staging_bytes, slots[i][PACK]};
+        schedule->any_far = true;
+        exchange->staging_bytes += slots[i][PACK] * schedule_slots(schedule) * exchange->fields;
     }
 }
 
@@ -68,7 +77,7 @@ static penna_status add_link(struct schedule *schedule, const struct exchange *e
         .rounds = schedule->rounds,
         .offset = step.round % RING_SLOTS * slots[direction] +
                   (direction == PACK ? 0 : schedule->channels[index].staging_offset),
-        .field_stride = slots[direction] * ring_slots(schedule),
+        .field_stride = slots[direction] * schedule_slots(schedule),
     };
 
     if (step.role == ROLE_DIRECT)
@@ -112,7 +121,8 @@ penna_status schedule_create(struct schedule *schedule, struct exchange *exchang
         return status;
     schedule->rounds = (int)rounds;
     schedule->channels = pgas_calloc(links, sizeof *schedule->channels);
-    int64_t(*slots)[2] = schedule->channels ? pgas_calloc(links, sizeof *slots) : NULL;
+    schedule->far = schedule->channels ? pgas_calloc(links, sizeof *schedule->far) : NULL;
+    int64_t(*slots)[2] = schedule->far ? pgas_calloc(links, sizeof *slots) : NULL;
     status = mailboxes_open(exchange, slots ? PENNA_OK : PENNA_NO_MEMORY, &schedule->mailboxes,
                             schedule->channels);
     if (status == PENNA_OK && slots) {
@@ -127,10 +137,11 @@ void schedule_release(struct schedule *schedule, struct exchange *exchange)
 {
     copy_list_release(&schedule->copies);
     free(schedule->channels);
+    free(schedule->far);
     pgas_heap_free(&exchange->platform->team.heap, schedule->mailboxes);
 }
 
-enum arrival schedule_arrival(struct exchange *exchange)
+enum arrival schedule_arrival(const struct schedule *schedule, struct exchange *exchange)
 {
     const struct call *call = &exchange->call;
     enum arrival arrival = ARRIVE_DIRECT;
@@ -139,6 +150,7 @@ enum arrival schedule_arrival(struct exchange *exchange)
         arrival = ARRIVE_IN_PLACE;
     else if (call->fields > 0 && !call->reachable && exchange->traffic.count > 1)
         arrival = ARRIVE_STAGED;
-    exchange->route = arrival == ARRIVE_DIRECT ? PENNA_ROUTE_DIRECT : PENNA_ROUTE_STAGED;
+    exchange->route =
+        arrival == ARRIVE_DIRECT && !schedule->any_far ? PENNA_ROUTE_DIRECT : PENNA_ROUTE_STAGED;
     return arrival;
 }

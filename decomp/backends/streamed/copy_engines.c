@@ -6,59 +6,31 @@
 
 #include <stdlib.h>
 
+/** Where, in its buffer, a rank receives each round from one peer. */
 struct offsets {
-    int64_t mine[MOST_MESSAGE_ROUNDS]; /* of what this rank receives from a link, in its buffer */
-    int64_t theirs[MOST_MESSAGE_ROUNDS];
-    int slot;
+    int64_t of_round[MOST_MESSAGE_ROUNDS];
 };
 
 struct engines {
     struct streamed streamed;
     struct pgas_block *mailboxes;
-    struct offsets *offsets; /* by link */
+    struct offsets *offsets; /* this rank's by link, and then the peers' */
 };
-
-static penna_status swap_offsets(struct exchange *exchange, struct engines *engines, MPI_Request requests[])
-{
-    struct pgas_group *group = &exchange->platform->group;
-    const struct messages *messages = &engines->streamed.messages;
-    int result = MPI_SUCCESS;
-    int count = 0;
-
-    for (int link = 0; link < messages->links && result == MPI_SUCCESS; link++) {
-        struct offsets *offsets = &engines->offsets[link];
-        const int rank = exchange->traffic.links[link].rank;
-
-        for (int round = 0; round < messages->rounds; round++)
-            offsets->mine[round] = messages_parcel(messages, round, link, RECEIVE)->offset;
-        result = MPI_Irecv(offsets->theirs, messages->rounds, MPI_INT64_T, rank, PGAS_TAG_SET_UP, group->comm,
-                           &requests[count++]);
-        if (result == MPI_SUCCESS)
-            result = MPI_Isend(offsets->mine, messages->rounds, MPI_INT64_T, rank, PGAS_TAG_SET_UP,
-                               group->comm, &requests[count++]);
-    }
-    return result == MPI_SUCCESS ? pgas_complete(group, count, requests)
-                                 : pgas_mpi(result, "sending offsets");
-}
 
 static penna_status engines_connect(struct exchange *exchange, struct streamed *streamed,
                                     struct channel channels[])
 {
     struct engines *engines = (struct engines *)streamed;
-    struct pgas_team *team = &exchange->platform->team;
-    const size_t links = (size_t)exchange->traffic.count;
-    MPI_Request *requests = pgas_calloc(2 * links, sizeof(MPI_Request));
+    const struct messages *messages = &streamed->messages;
+    const penna_status status = mailboxes_open(exchange, PENNA_OK, &engines->mailboxes, channels);
 
-    engines->offsets = requests ? pgas_calloc(links, sizeof *engines->offsets) : NULL;
-    penna_status status = mailboxes_open(exchange, engines->offsets ? PENNA_OK : PENNA_NO_MEMORY,
-                                         &engines->mailboxes, channels);
-    if (status == PENNA_OK && engines->offsets) {
-        for (size_t link = 0; link < links; link++)
-            engines->offsets[link].slot = channels[link].slot;
-        status = pgas_agree(team->group, swap_offsets(exchange, engines, requests));
-    }
-    free(requests);
-    return status;
+    if (status != PENNA_OK)
+        return status;
+    engines->offsets = pgas_calloc(2 * (size_t)messages->links, sizeof *engines->offsets);
+    for (int link = 0; link < messages->links && engines->offsets; link++)
+        for (int round = 0; round < messages->rounds; round++)
+            engines->offsets[link].of_round[round] = messages_parcel(messages, round, link, RECEIVE)->offset;
+    return swap_with_links(exchange, engines->offsets, sizeof *engines->offsets);
 }
 
 /* A peer's `ready` says that its last call is done with the buffer. That is all the copies wait for: if the
@@ -74,14 +46,14 @@ static penna_status engines_carry(struct exchange *exchange, struct streamed *st
 
     for (int i = 1; i < traffic->count && status == PENNA_OK; i++) {
         const int link = (traffic->self + i) % traffic->count;
-        const struct offsets *offsets = &engines->offsets[link];
+        const struct offsets *offsets = &engines->offsets[traffic->count + link];
+        const int slot = pgas_node_slot(&exchange->platform->team.node, traffic->links[link].rank);
         const struct parcel *parcel = messages_parcel(&streamed->messages, round, link, SEND);
         const size_t bytes = (size_t)(parcel->field_bytes * call->fields);
-        char *theirs =
-            pgas_window_resolve(&exchange->platform->team.windows, offsets->slot, call->messages_address);
+        char *theirs = pgas_window_resolve(&exchange->platform->team.windows, slot, call->messages_address);
 
         if (bytes > 0)
-            status = pgas_cuda(cudaMemcpyAsync(theirs + offsets->theirs[round],
+            status = pgas_cuda(cudaMemcpyAsync(theirs + offsets->of_round[round],
                                                (char *)call->messages + parcel->offset, bytes,
                                                cudaMemcpyDeviceToDevice, streamed->stream),
                                "cudaMemcpyAsync");

@@ -1,30 +1,10 @@
 #include "decomp/backends/streamed/nccl_calls.h"
 
-#include <dlfcn.h>
-#include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 struct nccl_calls nccl;
-static char load_error[PGAS_MESSAGE_BYTES];
-
-static void find(void *library, const char *name, void *member)
-{
-    void *address = library ? dlsym(library, name) : NULL;
-
-    if (!address && !*load_error)
-        snprintf(load_error, sizeof load_error, "%s", dlerror());
-    memcpy(member, &address, sizeof address);
-}
-
-static void load(void)
-{
-    void *library = dlopen("libnccl.so.2", RTLD_NOW | RTLD_LOCAL);
-
-#define FIND(name) find(library, #name, &nccl.name);
-    NCCL_CALLS(FIND)
-}
+static const char *const names[] = {NCCL_CALLS(PGAS_CALL_NAME) NULL};
+static struct pgas_library library = {"libnccl.so.2", names, &nccl, false};
 
 penna_status nccl_check(ncclResult_t result, const char *what)
 {
@@ -60,7 +40,7 @@ static struct connection *connection_of(const struct platform *platform)
 
 penna_status nccl_probe(const struct platform *platform)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
     const struct connection *connection = connection_of(platform);
 
     if (platform->team.node.device_ranks > 1 && !getenv("NCCL_HOSTID"))
@@ -68,8 +48,7 @@ penna_status nccl_probe(const struct platform *platform)
                          "NCCL refuses ranks that share a GPU, unless each has its own NCCL_HOSTID");
     if (connection && connection->failure.status != PENNA_OK)
         return PGAS_FAIL(PENNA_UNSUPPORTED, "%s", connection->failure.message);
-    pthread_once(&once, load);
-    return *load_error ? PGAS_FAIL(PENNA_UNSUPPORTED, "NCCL did not load: %s", load_error) : PENNA_OK;
+    return pgas_library_load(&library);
 }
 
 penna_status nccl_connect(struct platform *platform)

@@ -3,6 +3,7 @@
 #define DECOMP_BACKENDS_STREAMED_NCCL_CALLS_H
 
 #include "decomp/backends/backend.h"
+#include "pgas/base/library.h"
 
 #include <nccl.h>
 
@@ -19,8 +20,7 @@
     ROW(ncclSend)
 
 struct nccl_calls {
-#define NCCL_MEMBER(name) __typeof__(name) *name; // NOLINT(bugprone-macro-parentheses)
-    NCCL_CALLS(NCCL_MEMBER)
+    NCCL_CALLS(PGAS_CALL_MEMBER)
 };
 
 /** Valid once nccl_probe() has succeeded. */

@@ -1,0 +1,350 @@
+#include "pgas/network/network.h"
+
+#include "pgas/base/agree.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+extern const struct pgas_wire pgas_wire_verbs;
+extern const struct pgas_wire pgas_wire_ucx;
+
+const struct pgas_wire_row pgas_wires[PGAS_WIRES] = {
+#if PENNA_HAVE_VERBS
+    {"verbs", &pgas_wire_verbs},
+#else
+    {"verbs", NULL},
+#endif
+#if PENNA_HAVE_UCX
+    {"ucx", &pgas_wire_ucx},
+#else
+    {"ucx", NULL},
+#endif
+};
+
+/* The word after the failure word, which nobody reads. A first write there shows that a lane works. */
+static const pgas_address doormat = sizeof(uint64_t);
+
+struct pgas_enrolment {
+    void *region;
+    struct pgas_deed deed;
+};
+
+/** Keeps the transport's first failure. Outside pgas_network_connect(), that is the end of the group. */
+static void note(struct pgas_network *network, penna_status status)
+{
+    pgas_error_keep(&network->trouble, status);
+    if (status != PENNA_OK && !network->connecting)
+        pgas_group_break(network->windows->group, status);
+}
+
+static void poll_network(void *owner)
+{
+    struct pgas_network *network = owner;
+
+    if (network->peers)
+        note(network, network->wire->progress(network->state));
+}
+
+struct pgas_peer *pgas_network_peer(const struct pgas_network *network, int rank)
+{
+    struct pgas_peer *peer = network->peers;
+
+    while (peer && peer->rank != rank)
+        peer = peer->next;
+    return peer;
+}
+
+static struct pgas_target target_of(const struct pgas_peer *peer, pgas_address address)
+{
+    const int window = (int)(address >> PGAS_OFFSET_BITS);
+    struct pgas_target target = peer->segments[window];
+
+    target.address += address - pgas_window_address(window, 0);
+    return target;
+}
+
+void pgas_network_put(struct pgas_network *network, struct pgas_peer *peer, pgas_address target,
+                      pgas_address source, size_t bytes)
+{
+    const struct pgas_windows *windows = network->windows;
+
+    if (bytes > 0)
+        note(network, network->wire->put(peer->lane, target_of(peer, target),
+                                         pgas_window_resolve(windows, windows->node->slot, source),
+                                         network->enrolments[source >> PGAS_OFFSET_BITS]->region, bytes));
+}
+
+void pgas_network_signal(struct pgas_network *network, struct pgas_peer *peer, pgas_address flag,
+                         uint64_t value)
+{
+    note(network, network->wire->signal(peer->lane, target_of(peer, flag), value));
+}
+
+penna_status pgas_network_quiet(struct pgas_network *network)
+{
+    for (struct pgas_peer *peer = network->peers; peer; peer = peer->next)
+        note(network, network->wire->flush(peer->lane));
+    for (struct pgas_peer *peer = network->peers; peer; peer = peer->next) {
+        struct pgas_group *group = network->windows->group;
+        struct pgas_patience patience = {0};
+
+        while (!pgas_network_is_idle(network, peer) && network->trouble.status == PENNA_OK)
+            if (pgas_group_health(group) != PENNA_OK || !pgas_pause(group, &patience))
+                return pgas_group_fail(group, peer->rank);
+    }
+    return pgas_error_take(&network->trouble);
+}
+
+/** Collective. Sends each peer, or each fresh one, its part of a buffer, and receives as much after them all.
+ *  @p fill writes a part, and @p use reads one. */
+static penna_status swap(struct pgas_network *network, bool fresh_only, size_t bytes, int window,
+                         penna_status (*fill)(struct pgas_network *, struct pgas_peer *, int, void *),
+                         penna_status (*use)(struct pgas_network *, struct pgas_peer *, int, const void *))
+{
+    struct pgas_group *group = network->windows->group;
+    size_t count = 0;
+
+    for (const struct pgas_peer *peer = network->peers; peer; peer = peer->next)
+        count += peer->fresh || !fresh_only;
+
+    int *ranks = pgas_calloc(count, sizeof *ranks);
+    char *parts = ranks ? pgas_calloc(2 * count, bytes) : NULL;
+    penna_status status = parts ? PENNA_OK : PENNA_NO_MEMORY;
+    struct pgas_peer *peer = network->peers; /* the fresh ones come first */
+    for (size_t i = 0; peer && i < count && status == PENNA_OK; i++, peer = peer->next) {
+        ranks[i] = peer->rank;
+        status = fill(network, peer, window, parts + i * bytes);
+    }
+    status = pgas_swap(group, status, ranks, count, parts, bytes);
+    peer = network->peers;
+    for (size_t i = 0; peer && i < count && status == PENNA_OK; i++, peer = peer->next)
+        status = use(network, peer, window, parts + (count + i) * bytes);
+    free(ranks);
+    if (!group->abandoned)
+        free(parts);
+    return pgas_agree(group, status); // NOLINT(clang-analyzer-unix.Malloc): MPI may still write there
+}
+
+static penna_status offer_lane(struct pgas_network *network, struct pgas_peer *peer, int window,
+                               void *address)
+{
+    (void)window;
+    return network->wire->offer(network->state, peer->rank, &peer->lane, address);
+}
+
+static penna_status connect_lane(struct pgas_network *network, struct pgas_peer *peer, int window,
+                                 const void *address)
+{
+    (void)window;
+    return network->wire->connect(peer->lane, address);
+}
+
+/** A segment is registered when it is first shared, so a rank with no peers locks no memory. */
+static penna_status offer_deed(struct pgas_network *network, struct pgas_peer *peer, int window, void *deed)
+{
+    const struct pgas_window *segment = &network->windows->list[window];
+    struct pgas_enrolment *enrolment = network->enrolments[window];
+
+    (void)peer;
+    if (!enrolment)
+        enrolment = network->enrolments[window] = pgas_calloc(1, sizeof *enrolment);
+    if (!enrolment)
+        return PENNA_NO_MEMORY;
+    if (enrolment->deed.base == 0) {
+        const penna_status status = network->wire->enrol(network->state, segment->base, segment->bytes,
+                                                         &enrolment->region, enrolment->deed.key);
+
+        if (status != PENNA_OK)
+            return status;
+        enrolment->deed.base = (uintptr_t)segment->base;
+    }
+    memcpy(deed, &enrolment->deed, sizeof enrolment->deed);
+    return PENNA_OK;
+}
+
+static penna_status take_deed(struct pgas_network *network, struct pgas_peer *peer, int window,
+                              const void *given)
+{
+    const struct pgas_deed *deed = given;
+    const penna_status status = network->wire->unpack_key(peer->lane, deed->key, &peer->segments[window].key);
+
+    peer->segments[window].address = status == PENNA_OK ? deed->base : 0;
+    return status;
+}
+
+static penna_status share_segment(void *owner, int window)
+{
+    return swap(owner, false, sizeof(struct pgas_deed), window, offer_deed, take_deed);
+}
+
+static void drop_deed(const struct pgas_network *network, struct pgas_peer *peer, int window)
+{
+    if (peer->segments[window].address != 0) {
+        network->wire->drop_key(peer->segments[window].key);
+        peer->segments[window].address = 0;
+    }
+}
+
+static void forget_segment(void *owner, int window)
+{
+    struct pgas_network *network = owner;
+    struct pgas_enrolment *enrolment = network->enrolments[window];
+
+    for (struct pgas_peer *peer = network->peers; peer; peer = peer->next)
+        drop_deed(network, peer, window);
+    if (enrolment && enrolment->region)
+        network->wire->withdraw(network->state, enrolment->region);
+    free(enrolment);
+    network->enrolments[window] = NULL;
+}
+
+static void drop_first_peer(struct pgas_network *network)
+{
+    struct pgas_peer *peer = network->peers;
+
+    for (int window = 0; window < network->windows->count; window++)
+        drop_deed(network, peer, window);
+    if (peer->lane)
+        network->wire->disconnect(peer->lane);
+    network->peers = peer->next;
+    free(peer);
+}
+
+static penna_status add_peers(struct pgas_network *network, const int ranks[], size_t count, int64_t *added)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (pgas_network_peer(network, ranks[i]))
+            continue;
+        struct pgas_peer *peer = pgas_calloc(1, sizeof *peer + PGAS_MAX_WINDOWS * sizeof *peer->segments);
+        if (!peer)
+            return PENNA_NO_MEMORY;
+        peer->next = network->peers;
+        peer->rank = ranks[i];
+        peer->fresh = true;
+        network->peers = peer;
+        ++*added;
+    }
+    return PENNA_OK;
+}
+
+static penna_status greet_fresh_peers(struct pgas_network *network)
+{
+    const struct pgas_windows *windows = network->windows;
+    penna_status status = swap(network, true, PGAS_LANE_ADDRESS_BYTES, 0, offer_lane, connect_lane);
+
+    for (int window = 0; window < windows->count && status == PENNA_OK; window++)
+        if (windows->list[window].used && !windows->list[window].exports)
+            status = swap(network, true, sizeof(struct pgas_deed), window, offer_deed, take_deed);
+    if (status != PENNA_OK)
+        return status;
+    for (struct pgas_peer *peer = network->peers; peer && peer->fresh; peer = peer->next)
+        pgas_network_signal(network, peer, doormat, 0);
+    return pgas_agree(windows->group, pgas_network_quiet(network));
+}
+
+penna_status pgas_network_connect(struct pgas_network *network, const int ranks[], size_t count)
+{
+    int64_t added = 0;
+    penna_status status = add_peers(network, ranks, count, &added);
+
+    network->connecting = true;
+    status = pgas_agree_on_largest(network->windows->group, status, &added, 1);
+    if (status == PENNA_OK && added > 0)
+        status = greet_fresh_peers(network);
+    while (status != PENNA_OK && network->peers && network->peers->fresh)
+        drop_first_peer(network);
+    for (struct pgas_peer *peer = network->peers; peer; peer = peer->next)
+        peer->fresh = false;
+    network->connecting = false;
+    network->trouble.status = PENNA_OK;
+    return status == PENNA_SYSTEM_ERROR ? PENNA_UNSUPPORTED : status;
+}
+
+/** Local. Why this rank does not try the transport, or NULL. */
+static const char *objection(const struct pgas_network *network, const struct pgas_wire_row *row,
+                             const char *wanted)
+{
+    const bool named = strcmp(wanted, row->name) == 0;
+
+    if (!row->wire)
+        return "Penna was built without it";
+    if (network->windows->transport->space->asynchronous)
+        return "it does not reach GPU memory";
+    if (!named && (network->wire || strcmp(wanted, "auto") != 0))
+        return "PENNA_TRANSPORT chose otherwise";
+    return named ? NULL : row->wire->by_name_only;
+}
+
+/** Collective. Leaves the outcome in the transport's note. */
+static penna_status try_wire(struct pgas_network *network, int index, const struct pgas_settings *settings)
+{
+    const struct pgas_wire *wire = pgas_wires[index].wire;
+    const char *why_not = objection(network, &pgas_wires[index], settings->transport);
+    void *state = NULL;
+    penna_status status = why_not ? PGAS_FAIL(PENNA_UNSUPPORTED, "%s", why_not)
+                                  : wire->open(settings, network->windows->node->slot, &state,
+                                               network->notes[index], sizeof *network->notes);
+
+    status = pgas_agree(network->windows->group, status);
+    if (status == PENNA_OK) {
+        network->wire = wire;
+        network->state = state;
+        return PENNA_OK;
+    }
+    snprintf(network->notes[index], sizeof *network->notes, "%s", pgas_message());
+    if (state)
+        wire->close(state);
+    if (status == PENNA_NO_MEMORY || status == PENNA_TIMED_OUT)
+        return status;
+    if (strcmp(settings->transport, pgas_wires[index].name) == 0)
+        return PGAS_FAIL(PENNA_UNSUPPORTED, "PENNA_TRANSPORT is %s, which cannot run: %s",
+                         settings->transport, pgas_message());
+    return PENNA_OK;
+}
+
+penna_status pgas_network_open(struct pgas_network *network, struct pgas_windows *windows,
+                               const struct pgas_settings *settings)
+{
+    struct pgas_group *group = windows->group;
+    bool known = strcmp(settings->transport, "auto") == 0 || strcmp(settings->transport, "none") == 0;
+    penna_status status = PENNA_OK;
+
+    network->windows = windows;
+    for (int i = 0; i < PGAS_WIRES; i++) {
+        known |= strcmp(settings->transport, pgas_wires[i].name) == 0;
+        snprintf(network->notes[i], sizeof *network->notes, "not needed: all ranks are on one node");
+    }
+    if (!known)
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
+                         "PENNA_TRANSPORT is \"%s\", and must be auto, none, verbs or ucx",
+                         settings->transport);
+    for (int i = 0; i < PGAS_WIRES && status == PENNA_OK && windows->node->slots < group->size; i++)
+        status = try_wire(network, i, settings);
+    if (status != PENNA_OK || !network->wire)
+        return status;
+
+    network->enrolments = pgas_calloc(PGAS_MAX_WINDOWS, sizeof(void *));
+    status = pgas_agree(group, network->enrolments ? PENNA_OK : PENNA_NO_MEMORY);
+    if (status != PENNA_OK)
+        return status;
+    windows->observer = (struct pgas_window_observer){share_segment, forget_segment, network};
+    group->poll = poll_network;
+    group->network = network;
+    return PENNA_OK;
+}
+
+void pgas_network_close(struct pgas_network *network)
+{
+    if (!network->wire)
+        return;
+    while (network->peers)
+        drop_first_peer(network);
+    for (int window = 0; network->enrolments && window < network->windows->count; window++)
+        forget_segment(network, window);
+    network->windows->observer = (struct pgas_window_observer){0};
+    network->windows->group->poll = NULL;
+    network->wire->close(network->state);
+    free(network->enrolments);
+    network->wire = NULL;
+}

@@ -1,0 +1,76 @@
+/* The heap, as ranks on other nodes reach it: which transport, which peers, and the keys to their segments.
+ * It serves host memory. Its puts go from one heap to another. */
+#ifndef PGAS_NETWORK_NETWORK_H
+#define PGAS_NETWORK_NETWORK_H
+
+#include "pgas/heap/windows.h"
+#include "pgas/transports/wire.h"
+
+enum { PGAS_WIRES = 2 };
+
+/** A transport between nodes. `wire` is NULL if it was not built. */
+struct pgas_wire_row {
+    const char *name;
+    const struct pgas_wire *wire;
+};
+
+/** In the order that "auto" tries them. */
+extern const struct pgas_wire_row pgas_wires[PGAS_WIRES];
+
+/** What a peer needs to write to a segment. */
+struct pgas_deed {
+    uint64_t base;
+    char key[PGAS_KEY_BYTES];
+};
+
+struct pgas_peer {
+    struct pgas_peer *next;
+    struct pgas_lane *lane;
+    int rank;
+    bool fresh;                    /* while it is being connected */
+    struct pgas_target segments[]; /* by window; at address 0 if it is not shared */
+};
+
+struct pgas_network {
+    struct pgas_windows *windows;
+    const struct pgas_wire *wire; /* NULL if there is none */
+    void *state;
+    char notes[PGAS_WIRES][PGAS_MESSAGE_BYTES]; /* what each transport found, or why it is not in use */
+    struct pgas_peer *peers;
+    struct pgas_enrolment **enrolments; /* by window */
+    struct pgas_error trouble;          /* the transport's first failure */
+    bool connecting;                    /* so that it is no failure of the group yet */
+};
+
+/** Collective. Opens the transport that the settings name or, for "auto", the first that all ranks can.
+ *  Close the network even after a failure. */
+penna_status pgas_network_open(struct pgas_network *network, struct pgas_windows *windows,
+                               const struct pgas_settings *settings);
+
+/** Local, before the windows are closed. Takes a zeroed network too. */
+void pgas_network_close(struct pgas_network *network);
+
+/** Collective. Connects to those of the @p ranks that are not peers yet, each of which names this rank too.
+ *  If one cannot be reached, all ranks get PENNA_UNSUPPORTED, and keep the peers that they had. */
+penna_status pgas_network_connect(struct pgas_network *network, const int ranks[], size_t count);
+
+/** NULL if it is not a peer. */
+struct pgas_peer *pgas_network_peer(const struct pgas_network *network, int rank);
+
+/* These never wait. One that fails breaks the group, which every wait then reports. */
+
+/** @p source stays as it is until the peer has seen a later signal, or the peer's lane is idle after one. */
+void pgas_network_put(struct pgas_network *network, struct pgas_peer *peer, pgas_address target,
+                      pgas_address source, size_t bytes);
+void pgas_network_signal(struct pgas_network *network, struct pgas_peer *peer, pgas_address flag,
+                         uint64_t value);
+
+static inline bool pgas_network_is_idle(const struct pgas_network *network, const struct pgas_peer *peer)
+{
+    return network->wire->is_idle(peer->lane);
+}
+
+/** Waits until all that this rank has sent has arrived. The peers must be waiting in some call too. */
+penna_status pgas_network_quiet(struct pgas_network *network);
+
+#endif

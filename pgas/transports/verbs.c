@@ -1,0 +1,338 @@
+/* RDMA writes over reliable connections, on InfiniBand and RoCE. A lane is a queue pair. It carries out its
+ * writes in order, and no memory is registered for relaxed ordering, so a signal is just one more write. */
+#include "pgas/transports/verbs_port.h"
+#include "pgas/transports/wire.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+/* What the send queue has no room for waits in the backlog. That holds three rounds of the most fields,
+ * which is all that an exchange has on its way. */
+enum { QUEUE_DEPTH = 64, BACKLOG = 512 };
+
+/* The timer is 4.096 us << 16, about a quarter of a second, and a write is tried eight times. */
+enum { ACK_TIMER = 16, RETRIES = 7, NOT_READY_TIMER = 12, HOPS = 64 };
+
+struct write {
+    struct pgas_target target;
+    const char *source; /* NULL for a signal */
+    uint64_t value;
+    size_t bytes; /* that are left */
+    uint32_t local_key;
+};
+
+struct lane {
+    struct pgas_lane base;
+    struct adapter *adapter;
+    struct lane *next;
+    struct ibv_cq *completions;
+    struct ibv_qp *pair;
+    uint32_t longest; /* message that both ends take */
+    int in_queue;
+
+    struct write backlog[BACKLOG];
+    unsigned posted;
+    unsigned queued;
+};
+
+struct adapter {
+    struct verbs_port port;
+    struct ibv_pd *domain;
+    struct lane *lanes;
+};
+
+struct address {
+    union ibv_gid gid;
+    uint32_t pair;
+    uint32_t longest;
+    enum ibv_mtu mtu;
+    uint16_t lid;
+};
+
+static penna_status check(int error, const char *what)
+{
+    errno = error;
+    return error == 0 ? PENNA_OK : pgas_errno(what);
+}
+
+static penna_status verbs_open(const struct pgas_settings *settings, int place, void **state, char *detail,
+                               size_t bytes)
+{
+    struct adapter *adapter = *state = pgas_calloc(1, sizeof *adapter);
+    const penna_status status = adapter ? verbs_port_open(settings, place, &adapter->port) : PENNA_NO_MEMORY;
+    struct rlimit lockable;
+
+    if (status != PENNA_OK)
+        return status;
+    if (geteuid() != 0 && getrlimit(RLIMIT_MEMLOCK, &lockable) == 0 && lockable.rlim_cur != RLIM_INFINITY)
+        return PGAS_FAIL(PENNA_UNSUPPORTED,
+                         "the heap must be locked in memory, and ulimit -l is not unlimited");
+    snprintf(detail, bytes, "%s, port %d, GID %d", adapter->port.context->device->name, adapter->port.number,
+             adapter->port.gid_index);
+    adapter->domain = verbs.ibv_alloc_pd(adapter->port.context);
+    return adapter->domain ? PENNA_OK : pgas_errno("ibv_alloc_pd");
+}
+
+static void verbs_close(void *state)
+{
+    struct adapter *adapter = state;
+
+    if (adapter->domain)
+        verbs.ibv_dealloc_pd(adapter->domain);
+    if (adapter->port.context)
+        verbs.ibv_close_device(adapter->port.context);
+    free(adapter);
+}
+
+/** Posts from the backlog while the send queue has room, in messages no longer than the ports allow. */
+static penna_status post(struct lane *lane)
+{
+    while (lane->posted != lane->queued && lane->in_queue < QUEUE_DEPTH) {
+        struct write *write = &lane->backlog[lane->posted % BACKLOG];
+        const uint32_t bytes = write->bytes < lane->longest ? (uint32_t)write->bytes : lane->longest;
+        struct ibv_sge part = {(uintptr_t)(write->source ? write->source : (char *)&write->value), bytes,
+                               write->local_key};
+        struct ibv_send_wr request = {
+            .sg_list = &part,
+            .num_sge = 1,
+            .opcode = IBV_WR_RDMA_WRITE,
+            .send_flags = IBV_SEND_SIGNALED | (write->source ? 0 : IBV_SEND_INLINE),
+            .wr.rdma = {write->target.address, (uint32_t)(uintptr_t)write->target.key},
+        };
+        struct ibv_send_wr *refused = NULL;
+        const int error = ibv_post_send(lane->pair, &request, &refused);
+
+        if (error != 0)
+            return PGAS_FAIL(PENNA_SYSTEM_ERROR, "posting a write to rank %d: %s", lane->base.rank,
+                             strerror(error));
+        lane->in_queue++;
+        lane->base.largest_message = bytes > lane->base.largest_message ? bytes : lane->base.largest_message;
+        write->source = write->source ? write->source + bytes : NULL;
+        write->target.address += bytes;
+        write->bytes -= bytes;
+        lane->posted += write->bytes == 0;
+    }
+    return PENNA_OK;
+}
+
+static penna_status reap(struct lane *lane)
+{
+    struct ibv_wc done[QUEUE_DEPTH];
+    const int count = ibv_poll_cq(lane->completions, QUEUE_DEPTH, done);
+
+    if (count < 0)
+        return PGAS_FAIL(PENNA_SYSTEM_ERROR, "polling the writes to rank %d failed", lane->base.rank);
+    lane->in_queue -= count;
+    for (int i = 0; i < count; i++)
+        if (done[i].status != IBV_WC_SUCCESS)
+            return PGAS_FAIL(PENNA_SYSTEM_ERROR, "a write to rank %d over %s failed: %s", lane->base.rank,
+                             lane->adapter->port.context->device->name,
+                             verbs.ibv_wc_status_str(done[i].status));
+    return post(lane);
+}
+
+static penna_status verbs_progress(void *state)
+{
+    penna_status status = PENNA_OK;
+
+    for (struct lane *lane = ((struct adapter *)state)->lanes; lane && status == PENNA_OK; lane = lane->next)
+        status = lane->in_queue > 0 ? reap(lane) : PENNA_OK;
+    return status;
+}
+
+static penna_status make_pair(struct lane *lane)
+{
+    const struct adapter *adapter = lane->adapter;
+    struct ibv_qp_attr initial = {.qp_state = IBV_QPS_INIT,
+                                  .port_num = adapter->port.number,
+                                  .qp_access_flags = IBV_ACCESS_REMOTE_WRITE};
+
+    lane->completions = verbs.ibv_create_cq(adapter->port.context, QUEUE_DEPTH, NULL, NULL, 0);
+    if (!lane->completions)
+        return pgas_errno("ibv_create_cq");
+
+    struct ibv_qp_init_attr shape = {
+        .send_cq = lane->completions,
+        .recv_cq = lane->completions,
+        .cap = {.max_send_wr = QUEUE_DEPTH,
+                .max_recv_wr = 1,
+                .max_send_sge = 1,
+                .max_recv_sge = 1,
+                .max_inline_data = sizeof(uint64_t)},
+        .qp_type = IBV_QPT_RC,
+    };
+    lane->pair = verbs.ibv_create_qp(adapter->domain, &shape);
+    if (!lane->pair)
+        return pgas_errno("ibv_create_qp");
+    return check(verbs.ibv_modify_qp(lane->pair, &initial,
+                                     IBV_QP_STATE | IBV_QP_PKEY_INDEX | IBV_QP_PORT | IBV_QP_ACCESS_FLAGS),
+                 "initialising a queue pair");
+}
+
+static penna_status verbs_offer(void *state, int rank, struct pgas_lane **made, void *address)
+{
+    struct adapter *adapter = state;
+    const struct ibv_port_attr *port = &adapter->port.attributes;
+    struct lane *lane = pgas_calloc(1, sizeof *lane);
+
+    *made = (struct pgas_lane *)lane;
+    if (!lane)
+        return PENNA_NO_MEMORY;
+    lane->base.rank = rank;
+    lane->adapter = adapter;
+    lane->next = adapter->lanes;
+    adapter->lanes = lane;
+
+    const penna_status status = make_pair(lane);
+    if (status == PENNA_OK)
+        memcpy(address,
+               &(struct address){adapter->port.gid, lane->pair->qp_num, port->max_msg_sz, port->active_mtu,
+                                 port->lid},
+               sizeof(struct address));
+    return status;
+}
+
+static penna_status verbs_connect(struct pgas_lane *base, const void *peers_address)
+{
+    struct lane *lane = (struct lane *)base;
+    const struct verbs_port *port = &lane->adapter->port;
+    struct address peer;
+
+    memcpy(&peer, peers_address, sizeof peer);
+    lane->longest = peer.longest < port->attributes.max_msg_sz ? peer.longest : port->attributes.max_msg_sz;
+
+    struct ibv_qp_attr receiving = {
+        .qp_state = IBV_QPS_RTR,
+        .path_mtu = peer.mtu < port->attributes.active_mtu ? peer.mtu : port->attributes.active_mtu,
+        .dest_qp_num = peer.pair,
+        .max_dest_rd_atomic = 1,
+        .min_rnr_timer = NOT_READY_TIMER,
+        .ah_attr =
+            {
+                .grh = {.dgid = peer.gid, .sgid_index = port->gid_index, .hop_limit = HOPS},
+                .dlid = peer.lid,
+                .is_global = port->attributes.link_layer == IBV_LINK_LAYER_ETHERNET ||
+                             (port->attributes.flags & IBV_QPF_GRH_REQUIRED),
+                .port_num = port->number,
+            },
+    };
+    struct ibv_qp_attr sending = {.qp_state = IBV_QPS_RTS,
+                                  .timeout = ACK_TIMER,
+                                  .retry_cnt = RETRIES,
+                                  .rnr_retry = RETRIES,
+                                  .max_rd_atomic = 1};
+    int error = verbs.ibv_modify_qp(lane->pair, &receiving,
+                                    IBV_QP_STATE | IBV_QP_AV | IBV_QP_PATH_MTU | IBV_QP_DEST_QPN |
+                                        IBV_QP_RQ_PSN | IBV_QP_MAX_DEST_RD_ATOMIC | IBV_QP_MIN_RNR_TIMER);
+    if (error == 0)
+        error = verbs.ibv_modify_qp(lane->pair, &sending,
+                                    IBV_QP_STATE | IBV_QP_TIMEOUT | IBV_QP_RETRY_CNT | IBV_QP_RNR_RETRY |
+                                        IBV_QP_SQ_PSN | IBV_QP_MAX_QP_RD_ATOMIC);
+    return error == 0
+               ? PENNA_OK
+               : PGAS_FAIL(PENNA_SYSTEM_ERROR, "connecting to rank %d: %s", base->rank, strerror(error));
+}
+
+static void verbs_disconnect(struct pgas_lane *base)
+{
+    struct lane *lane = (struct lane *)base;
+    struct lane **link = &lane->adapter->lanes;
+
+    if (lane->pair)
+        verbs.ibv_destroy_qp(lane->pair);
+    if (lane->completions)
+        verbs.ibv_destroy_cq(lane->completions);
+    while (*link != lane)
+        link = &(*link)->next;
+    *link = lane->next;
+    free(lane);
+}
+
+static penna_status verbs_enrol(void *state, void *memory, size_t bytes, void **region, void *key)
+{
+    struct ibv_mr *registered = verbs.ibv_reg_mr(((struct adapter *)state)->domain, memory, bytes,
+                                                 IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_REMOTE_WRITE);
+
+    *region = registered;
+    if (!registered)
+        return pgas_errno("ibv_reg_mr");
+    memcpy(key, &registered->rkey, sizeof registered->rkey);
+    return PENNA_OK;
+}
+
+static void verbs_withdraw(void *state, void *region)
+{
+    (void)state;
+    verbs.ibv_dereg_mr(region);
+}
+
+/* A key is a number, which the pointer holds. */
+static penna_status verbs_unpack_key(struct pgas_lane *lane, const void *packed, void **key)
+{
+    uint32_t number = 0;
+
+    (void)lane;
+    memcpy(&number, packed, sizeof number);
+    *key = (void *)(uintptr_t)number;
+    return PENNA_OK;
+}
+
+static void verbs_drop_key(void *key)
+{
+    (void)key;
+}
+
+static penna_status enqueue(struct pgas_lane *base, struct write write)
+{
+    struct lane *lane = (struct lane *)base;
+
+    if (lane->queued - lane->posted == BACKLOG)
+        return PGAS_FAIL(PENNA_SYSTEM_ERROR, "too many writes to rank %d are on their way", base->rank);
+    lane->backlog[lane->queued++ % BACKLOG] = write;
+    return post(lane);
+}
+
+static penna_status verbs_put(struct pgas_lane *lane, struct pgas_target target, const void *source,
+                              void *region, size_t bytes)
+{
+    return enqueue(lane, (struct write){target, source, 0, bytes, ((struct ibv_mr *)region)->lkey});
+}
+
+static penna_status verbs_signal(struct pgas_lane *lane, struct pgas_target target, uint64_t value)
+{
+    return enqueue(lane, (struct write){target, NULL, value, sizeof value, 0});
+}
+
+/* A write completes when the peer has acknowledged it, so an idle lane is a flushed one. */
+static penna_status verbs_flush(struct pgas_lane *lane)
+{
+    (void)lane;
+    return PENNA_OK;
+}
+
+static bool verbs_is_idle(const struct pgas_lane *base)
+{
+    return ((const struct lane *)base)->in_queue == 0;
+}
+
+const struct pgas_wire pgas_wire_verbs = {
+    .name = "verbs",
+    .open = verbs_open,
+    .close = verbs_close,
+    .progress = verbs_progress,
+    .offer = verbs_offer,
+    .connect = verbs_connect,
+    .disconnect = verbs_disconnect,
+    .enrol = verbs_enrol,
+    .withdraw = verbs_withdraw,
+    .unpack_key = verbs_unpack_key,
+    .drop_key = verbs_drop_key,
+    .put = verbs_put,
+    .signal = verbs_signal,
+    .flush = verbs_flush,
+    .is_idle = verbs_is_idle,
+};

@@ -1,0 +1,147 @@
+#include "pgas/transports/verbs_port.h"
+
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+struct verbs_calls verbs;
+static const char *const names[] = {VERBS_CALLS(PGAS_CALL_NAME) NULL};
+static struct pgas_library library = {"libibverbs.so.1", names, &verbs, false};
+
+enum { MOST_PORTS = 64 };
+
+struct candidate {
+    struct ibv_device *device;
+    uint8_t port;
+    bool near;
+};
+
+bool verbs_list_allows(const char *list, const char *name)
+{
+    const bool excludes = *list == '^';
+
+    if (strcmp(list, "auto") == 0)
+        return true;
+    for (list += excludes; *list; list += strspn(list, ", ")) {
+        const size_t length = strcspn(list, ", ");
+
+        if (length == strlen(name) && strncasecmp(list, name, length) == 0)
+            return !excludes;
+        list += length;
+    }
+    return excludes;
+}
+
+static bool is_near(const struct ibv_device *device)
+{
+    char path[IBV_SYSFS_PATH_MAX + 32];
+    char line[16] = "";
+    unsigned node = 0;
+
+    snprintf(path, sizeof path, "%s/device/numa_node", device->ibdev_path);
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return false;
+    const bool known = fgets(line, sizeof line, file) && getcpu(NULL, &node) == 0;
+    fclose(file);
+    return known && strtol(line, NULL, 10) == (long)node;
+}
+
+static bool is_active(struct ibv_context *context, uint8_t port, struct ibv_port_attr *attributes)
+{
+    memset(attributes, 0, sizeof *attributes);
+    return verbs.ibv_query_port(context, port, (struct _compat_ibv_port_attr *)attributes) == 0 &&
+           attributes->state == IBV_PORT_ACTIVE;
+}
+
+/** Returns how many there now are. iWARP needs a connection manager, and other kinds have no reliable
+ * connections. */
+static int add_ports(struct ibv_device *device, struct candidate candidates[MOST_PORTS], int count)
+{
+    struct ibv_context *context =
+        device->transport_type == IBV_TRANSPORT_IB ? verbs.ibv_open_device(device) : NULL;
+    struct ibv_device_attr limits = {0};
+    struct ibv_port_attr attributes;
+
+    if (!context)
+        return count;
+    verbs.ibv_query_device(context, &limits);
+    for (int port = 1; port <= limits.phys_port_cnt && count < MOST_PORTS; port++)
+        if (is_active(context, (uint8_t)port, &attributes))
+            candidates[count++] = (struct candidate){device, (uint8_t)port, is_near(device)};
+    verbs.ibv_close_device(context);
+    return count;
+}
+
+static struct candidate choose(struct candidate candidates[], int count, int place)
+{
+    int near = 0;
+
+    for (int i = 0; i < count; i++)
+        if (candidates[i].near)
+            candidates[near++] = candidates[i];
+    return candidates[place % (near ? near : count)];
+}
+
+/** RoCE v2 over IPv4 is what routed Ethernet fabrics are set up for. */
+static int merit(const struct ibv_gid_entry *entry)
+{
+    static const unsigned char ipv4_prefix[12] = {[10] = 0xff, [11] = 0xff};
+
+    if (entry->gid_type != IBV_GID_TYPE_ROCE_V2)
+        return 1;
+    return memcmp(entry->gid.raw, ipv4_prefix, sizeof ipv4_prefix) == 0 ? 3 : 2;
+}
+
+static penna_status choose_gid(int64_t wanted, struct verbs_port *port)
+{
+    int best = 0;
+
+    for (int index = 0; index < port->attributes.gid_tbl_len && index <= UINT8_MAX; index++) {
+        struct ibv_gid_entry entry;
+
+        if ((wanted >= 0 && index != wanted) ||
+            verbs._ibv_query_gid_ex(port->context, port->number, (uint32_t)index, &entry, 0, sizeof entry) !=
+                0 ||
+            merit(&entry) <= best)
+            continue;
+        best = merit(&entry);
+        port->gid_index = (uint8_t)index;
+        port->gid = entry.gid;
+    }
+    if (best > 0)
+        return PENNA_OK;
+    return PGAS_FAIL(PENNA_UNSUPPORTED, "%s has no GID that PENNA_GID_INDEX allows",
+                     port->context->device->name);
+}
+
+penna_status verbs_port_open(const struct pgas_settings *settings, int place, struct verbs_port *port)
+{
+    struct candidate candidates[MOST_PORTS];
+    const penna_status status = pgas_library_load(&library);
+    int adapters = 0;
+    int count = 0;
+
+    if (status != PENNA_OK)
+        return status;
+    struct ibv_device **devices = verbs.ibv_get_device_list(NULL);
+    for (; devices && devices[adapters]; adapters++)
+        if (verbs_list_allows(settings->adapters, devices[adapters]->name))
+            count = add_ports(devices[adapters], candidates, count);
+    if (count > 0) {
+        const struct candidate chosen = choose(candidates, count, place);
+
+        port->context = verbs.ibv_open_device(chosen.device);
+        port->number = chosen.port;
+    }
+    if (devices)
+        verbs.ibv_free_device_list(devices);
+    if (adapters == 0)
+        return PGAS_FAIL(PENNA_UNSUPPORTED, "there is no InfiniBand or RoCE adapter");
+    if (!port->context || !is_active(port->context, port->number, &port->attributes))
+        return PGAS_FAIL(PENNA_UNSUPPORTED,
+                         "of %d adapters, none that PENNA_ADAPTERS allows has an active port", adapters);
+    return choose_gid(settings->gid_index, port);
+}

@@ -1,0 +1,56 @@
+/* Calling rdma-core, and choosing the port of an InfiniBand or RoCE adapter. */
+#ifndef PGAS_TRANSPORTS_VERBS_PORT_H
+#define PGAS_TRANSPORTS_VERBS_PORT_H
+
+#include "pgas/base/library.h"
+#include "pgas/base/settings.h"
+
+#include <infiniband/verbs.h>
+
+/* The header wraps these in inline functions, which would need the library at link time. */
+#undef ibv_query_port
+#undef ibv_reg_mr
+
+#define VERBS_CALLS(ROW)      \
+    ROW(_ibv_query_gid_ex)    \
+    ROW(ibv_alloc_pd)         \
+    ROW(ibv_close_device)     \
+    ROW(ibv_create_cq)        \
+    ROW(ibv_create_qp)        \
+    ROW(ibv_dealloc_pd)       \
+    ROW(ibv_dereg_mr)         \
+    ROW(ibv_destroy_cq)       \
+    ROW(ibv_destroy_qp)       \
+    ROW(ibv_free_device_list) \
+    ROW(ibv_get_device_list)  \
+    ROW(ibv_modify_qp)        \
+    ROW(ibv_open_device)      \
+    ROW(ibv_query_device)     \
+    ROW(ibv_query_port)       \
+    ROW(ibv_reg_mr)           \
+    ROW(ibv_wc_status_str)
+
+struct verbs_calls {
+    VERBS_CALLS(PGAS_CALL_MEMBER)
+};
+
+/** Valid once verbs_port_open() has succeeded. */
+extern struct verbs_calls verbs;
+
+struct verbs_port {
+    struct ibv_context *context;
+    uint8_t number;
+    struct ibv_port_attr attributes;
+    uint8_t gid_index;
+    union ibv_gid gid;
+};
+
+/** Opens an active port that the settings allow, on the caller's NUMA node if there is one there. Ranks
+ *  with different places on the node share out the ports that are equally near. */
+penna_status verbs_port_open(const struct pgas_settings *settings, int place, struct verbs_port *port);
+
+/** Whether a comma-separated @p list, which excludes if it begins with ^, allows @p name. "auto" allows all.
+ */
+bool verbs_list_allows(const char *list, const char *name);
+
+#endif

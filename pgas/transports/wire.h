@@ -1,0 +1,55 @@
+/* A transport between nodes. It promises only that a signal follows whatever went before it on its lane. */
+#ifndef PGAS_TRANSPORTS_WIRE_H
+#define PGAS_TRANSPORTS_WIRE_H
+
+#include "pgas/base/settings.h"
+
+enum { PGAS_LANE_ADDRESS_BYTES = 4096, PGAS_KEY_BYTES = 504 };
+
+/** The way to one peer, at the start of a struct of the transport's own. */
+struct pgas_lane {
+    int rank;
+    size_t largest_message; /* so far */
+};
+
+/** A place in a peer's registered memory. */
+struct pgas_target {
+    uint64_t address;
+    void *key;
+};
+
+/** Every operation is local, and none waits for a peer. */
+struct pgas_wire {
+    const char *name;
+    const char *by_name_only; /* why "auto" never takes it, or NULL */
+
+    /** Says in @p detail what it found. @p place is the rank's on its node. `close` follows a failure too. */
+    penna_status (*open)(const struct pgas_settings *settings, int place, void **state, char *detail,
+                         size_t bytes);
+    void (*close)(void *state);
+    /** Moves everything on. A failure names the peer and the cause. */
+    penna_status (*progress)(void *state);
+
+    /** Makes a lane, and its @p address for the peer. `disconnect` follows a failure too, if there is a lane.
+     */
+    penna_status (*offer)(void *state, int rank, struct pgas_lane **lane, void *address);
+    penna_status (*connect)(struct pgas_lane *lane, const void *peers_address);
+    void (*disconnect)(struct pgas_lane *lane);
+
+    /** Registers memory, and packs its @p key for the peers. */
+    penna_status (*enrol)(void *state, void *memory, size_t bytes, void **region, void *key);
+    void (*withdraw)(void *state, void *region);
+    penna_status (*unpack_key)(struct pgas_lane *lane, const void *packed, void **key);
+    void (*drop_key)(void *key);
+
+    /** @p source lies in @p region, and stays as it is until a later signal has been sent. */
+    penna_status (*put)(struct pgas_lane *lane, struct pgas_target target, const void *source, void *region,
+                        size_t bytes);
+    penna_status (*signal)(struct pgas_lane *lane, struct pgas_target target, uint64_t value);
+    /** Keeps the lane busy until all that is on it has arrived. */
+    penna_status (*flush)(struct pgas_lane *lane);
+    /** Whether all its signals have been sent, so that they arrive with no more help from this rank. */
+    bool (*is_idle)(const struct pgas_lane *lane);
+};
+
+#endif
