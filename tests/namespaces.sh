@@ -19,6 +19,10 @@ for i in 0 1; do
     ip -n "${names[i]}" link set lo up
 done
 
+for name in "${names[@]}"; do # the kernel takes up to a second to see the carrier, and UCX passes over the link until then
+    timeout 10 sh -c "until ip -n $name link show wire | grep -q 'state UP'; do sleep 0.1; done"
+done
+
 mpirun=()
 while [[ $1 != -- ]]; do
     mpirun+=("$1")
