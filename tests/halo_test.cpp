@@ -341,7 +341,11 @@ TEST_P(Halo, WrongOptionsAreNamedOnEveryRank)
 
 TEST_P(Halo, TheWrongNumberOfFieldsLeavesTheArrayUntouched)
 {
-    const Case test = {pencil(grid({6, 6, 12}, {1, ranks}), PENNA_X, with_halo({1, 1, 1})), halo_options(2)};
+    const Setting ring("PENNA_RING_SIZE", "400"); // many rounds, which a refusal must not let run wild
+
+    reopen();
+    const Case test = {pencil(grid({24, 24, 12}, {1, ranks}), PENNA_X, with_halo({1, 1, 1})),
+                       halo_options(2)};
     const penna_layout_info info = info_of(test.layout);
     penna_plan *plan = halo(test.layout, PENNA_F64, test.options);
     const Array array(*this, Kind::heap, 8 * size_t(info.count));

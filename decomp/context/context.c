@@ -96,6 +96,7 @@ static penna_status open_parts(penna_context *context)
 
 static void release(penna_context *context)
 {
+    pgas_network_close(&context->platform.team.network); /* after a failure, puts may still be on their way */
     while (context->objects) {
         struct object *object = context->objects;
 

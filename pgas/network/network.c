@@ -152,6 +152,10 @@ static penna_status offer_deed(struct pgas_network *network, struct pgas_peer *p
     if (!enrolment)
         return PENNA_NO_MEMORY;
     if (enrolment->deed.base == 0) {
+        if (enrolment->region) /* left by a failure */
+            network->wire->withdraw(network->state, enrolment->region);
+        enrolment->region = NULL;
+
         const penna_status status = network->wire->enrol(network->state, segment->base, segment->bytes,
                                                          &enrolment->region, enrolment->deed.key);
 
@@ -251,7 +255,11 @@ penna_status pgas_network_connect(struct pgas_network *network, const int ranks[
     network->connecting = true;
     status = pgas_agree_on_largest(network->windows->group, status, &added, 1);
     if (status == PENNA_OK && added > 0)
-        status = greet_fresh_peers(network);
+        status = network->unreachable.status == PENNA_OK
+                     ? greet_fresh_peers(network)
+                     : PGAS_FAIL(PENNA_UNSUPPORTED, "%s", network->unreachable.message);
+    if (status == PENNA_SYSTEM_ERROR)
+        pgas_error_keep(&network->unreachable, status);
     while (status != PENNA_OK && network->peers && network->peers->fresh)
         drop_first_peer(network);
     for (struct pgas_peer *peer = network->peers; peer; peer = peer->next)

@@ -39,6 +39,7 @@ struct pgas_network {
     struct pgas_peer *peers;
     struct pgas_enrolment **enrolments; /* by window */
     struct pgas_error trouble;          /* the transport's first failure */
+    struct pgas_error unreachable;      /* why connecting failed, so that not every plan tries again */
     bool connecting;                    /* so that it is no failure of the group yet */
 };
 

@@ -4,10 +4,12 @@
 #include "pgas/transports/wire.h"
 
 #include <errno.h>
+#include <linux/capability.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 /* What the send queue has no room for waits in the backlog. That holds three rounds of the most fields,
@@ -53,10 +55,26 @@ struct address {
     uint16_t lid;
 };
 
+/** Even ENOMEM is the adapter's or the kernel's limit here, and no reason for a plan not to fall back. */
 static penna_status check(int error, const char *what)
 {
-    errno = error;
-    return error == 0 ? PENNA_OK : pgas_errno(what);
+    return error == 0 ? PENNA_OK : PGAS_FAIL(PENNA_SYSTEM_ERROR, "%s: %s", what, strerror(error));
+}
+
+static penna_status failure(const char *what)
+{
+    return PGAS_FAIL(PENNA_SYSTEM_ERROR, "%s: %s", what, strerror(errno));
+}
+
+static bool may_lock_any_amount(void)
+{
+    struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
+    struct __user_cap_data_struct held[_LINUX_CAPABILITY_U32S_3] = {0};
+    struct rlimit lockable = {0};
+
+    if (syscall(SYS_capget, &header, held) == 0 && (held[0].effective & 1U << CAP_IPC_LOCK))
+        return true;
+    return getrlimit(RLIMIT_MEMLOCK, &lockable) == 0 && lockable.rlim_cur == RLIM_INFINITY;
 }
 
 static penna_status verbs_open(const struct pgas_settings *settings, int place, void **state, char *detail,
@@ -64,17 +82,16 @@ static penna_status verbs_open(const struct pgas_settings *settings, int place, 
 {
     struct adapter *adapter = *state = pgas_calloc(1, sizeof *adapter);
     const penna_status status = adapter ? verbs_port_open(settings, place, &adapter->port) : PENNA_NO_MEMORY;
-    struct rlimit lockable;
 
     if (status != PENNA_OK)
         return status;
-    if (geteuid() != 0 && getrlimit(RLIMIT_MEMLOCK, &lockable) == 0 && lockable.rlim_cur != RLIM_INFINITY)
+    if (!may_lock_any_amount())
         return PGAS_FAIL(PENNA_UNSUPPORTED,
                          "the heap must be locked in memory, and ulimit -l is not unlimited");
     snprintf(detail, bytes, "%s, port %d, GID %d", adapter->port.context->device->name, adapter->port.number,
              adapter->port.gid_index);
     adapter->domain = verbs.ibv_alloc_pd(adapter->port.context);
-    return adapter->domain ? PENNA_OK : pgas_errno("ibv_alloc_pd");
+    return adapter->domain ? PENNA_OK : failure("ibv_alloc_pd");
 }
 
 static void verbs_close(void *state)
@@ -153,7 +170,7 @@ static penna_status make_pair(struct lane *lane)
 
     lane->completions = verbs.ibv_create_cq(adapter->port.context, QUEUE_DEPTH, NULL, NULL, 0);
     if (!lane->completions)
-        return pgas_errno("ibv_create_cq");
+        return failure("ibv_create_cq");
 
     struct ibv_qp_init_attr shape = {
         .send_cq = lane->completions,
@@ -167,7 +184,7 @@ static penna_status make_pair(struct lane *lane)
     };
     lane->pair = verbs.ibv_create_qp(adapter->domain, &shape);
     if (!lane->pair)
-        return pgas_errno("ibv_create_qp");
+        return failure("ibv_create_qp");
     return check(verbs.ibv_modify_qp(lane->pair, &initial,
                                      IBV_QP_STATE | IBV_QP_PKEY_INDEX | IBV_QP_PORT | IBV_QP_ACCESS_FLAGS),
                  "initialising a queue pair");
@@ -259,7 +276,7 @@ static penna_status verbs_enrol(void *state, void *memory, size_t bytes, void **
 
     *region = registered;
     if (!registered)
-        return pgas_errno("ibv_reg_mr");
+        return failure("ibv_reg_mr");
     memcpy(key, &registered->rkey, sizeof registered->rkey);
     return PENNA_OK;
 }

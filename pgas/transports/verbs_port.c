@@ -15,7 +15,7 @@ enum { MOST_PORTS = 64 };
 struct candidate {
     struct ibv_device *device;
     uint8_t port;
-    bool near;
+    int merit;
 };
 
 bool verbs_list_allows(const char *list, const char *name)
@@ -56,6 +56,14 @@ static bool is_active(struct ibv_context *context, uint8_t port, struct ibv_port
            attributes->state == IBV_PORT_ACTIVE;
 }
 
+/** InfiniBand before Ethernet, and the faster before the slower, so that ranks end up on one fabric and not
+ *  on a storage network. Only then does nearness count. */
+static int port_merit(const struct ibv_device *device, const struct ibv_port_attr *attributes)
+{
+    return (attributes->link_layer != IBV_LINK_LAYER_ETHERNET) << 9 | attributes->active_speed << 1 |
+           is_near(device);
+}
+
 /** Returns how many there now are. iWARP needs a connection manager, and other kinds have no reliable
  * connections. */
 static int add_ports(struct ibv_device *device, struct candidate candidates[MOST_PORTS], int count)
@@ -70,23 +78,26 @@ static int add_ports(struct ibv_device *device, struct candidate candidates[MOST
     verbs.ibv_query_device(context, &limits);
     for (int port = 1; port <= limits.phys_port_cnt && count < MOST_PORTS; port++)
         if (is_active(context, (uint8_t)port, &attributes))
-            candidates[count++] = (struct candidate){device, (uint8_t)port, is_near(device)};
+            candidates[count++] = (struct candidate){device, (uint8_t)port, port_merit(device, &attributes)};
     verbs.ibv_close_device(context);
     return count;
 }
 
 static struct candidate choose(struct candidate candidates[], int count, int place)
 {
-    int near = 0;
+    int best = 1;
 
-    for (int i = 0; i < count; i++)
-        if (candidates[i].near)
-            candidates[near++] = candidates[i];
-    return candidates[place % (near ? near : count)];
+    for (int i = 1; i < count; i++) {
+        if (candidates[i].merit > candidates[0].merit)
+            best = 0;
+        if (candidates[i].merit >= candidates[0].merit)
+            candidates[best++] = candidates[i];
+    }
+    return candidates[place % best];
 }
 
 /** RoCE v2 over IPv4 is what routed Ethernet fabrics are set up for. */
-static int merit(const struct ibv_gid_entry *entry)
+static int gid_merit(const struct ibv_gid_entry *entry)
 {
     static const unsigned char ipv4_prefix[12] = {[10] = 0xff, [11] = 0xff};
 
@@ -105,9 +116,9 @@ static penna_status choose_gid(int64_t wanted, struct verbs_port *port)
         if ((wanted >= 0 && index != wanted) ||
             verbs._ibv_query_gid_ex(port->context, port->number, (uint32_t)index, &entry, 0, sizeof entry) !=
                 0 ||
-            merit(&entry) <= best)
+            gid_merit(&entry) <= best)
             continue;
-        best = merit(&entry);
+        best = gid_merit(&entry);
         port->gid_index = (uint8_t)index;
         port->gid = entry.gid;
     }

@@ -45,8 +45,8 @@ struct verbs_port {
     union ibv_gid gid;
 };
 
-/** Opens an active port that the settings allow, on the caller's NUMA node if there is one there. Ranks
- *  with different places on the node share out the ports that are equally near. */
+/** Opens the best active port that the settings allow. Ranks with different places on the node share out
+ *  those that are equally good. */
 penna_status verbs_port_open(const struct pgas_settings *settings, int place, struct verbs_port *port);
 
 /** Whether a comma-separated @p list, which excludes if it begins with ^, allows @p name. "auto" allows all.

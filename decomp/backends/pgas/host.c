@@ -37,10 +37,21 @@ static void signal_one(const struct exchange *exchange, int link, size_t offset,
                             channel->outbox_address + offset, value);
 }
 
+/** A peer on another node that has given the call up holds nothing back, so rounds would flood its lane. */
+static bool is_far_and_void(const struct runner *runner, int link)
+{
+    const struct channel *channel = &runner->schedule.channels[link];
+
+    return !channel->outbox && acquire(&channel->inbox->freed) == stamp(runner->epoch, COUNT_VOID);
+}
+
 static void signal_all(const struct exchange *exchange, size_t offset, uint32_t count)
 {
+    const struct runner *runner = exchange->state;
+
     for (int i = 0; i < exchange->traffic.count; i++)
-        signal_one(exchange, i, offset, stamp(((const struct runner *)exchange->state)->epoch, count));
+        if (count >= COUNT_ALL || !is_far_and_void(runner, i))
+            signal_one(exchange, i, offset, stamp(runner->epoch, count));
 }
 
 /** Whether @p word has reached @p count. If not, the peer is the one awaited. */
@@ -170,7 +181,7 @@ static void put_round(const struct exchange *exchange, const struct schedule *sc
         const int link = (exchange->traffic.self + i) % exchange->traffic.count;
         const struct far_link *far = &schedule->far[link];
 
-        if (!far->peer)
+        if (!far->peer || is_far_and_void(exchange->state, link))
             continue;
         const int64_t bytes =
             packed_bytes(&exchange->traffic.links[link].sends, exchange->element, round, schedule->rounds);
@@ -192,8 +203,9 @@ static bool await_sent(struct exchange *exchange, const struct runner *runner)
     for (int i = 0; i < exchange->traffic.count && runner->schedule.any_far; i++) {
         const struct channel *channel = &runner->schedule.channels[i];
         const struct pgas_peer *peer = runner->schedule.far[i].peer;
-        const bool left =
-            runner->refusal && ready_fields(acquire(&channel->inbox->ready), runner->epoch) == 0;
+        const uint64_t ready = acquire(&channel->inbox->ready);
+        const bool left = (runner->refusal || exchange->call.fields == 0) &&
+                          ready >= stamp(runner->epoch, 0) && ready_fields(ready, runner->epoch) == 0;
 
         exchange->awaited = channel->rank;
         if (peer && !left && !pgas_network_is_idle(&exchange->platform->team.network, peer))
