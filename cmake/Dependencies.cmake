@@ -7,7 +7,7 @@ set_property(CACHE PENNA_CUDA PROPERTY STRINGS AUTO ON OFF)
 # Notes a line for the summary: what was found, or else what its absence costs.
 function(penna_note name found detail otherwise)
     if(NOT found)
-        set(detail "no: ${otherwise}")
+        set(detail "not used: ${otherwise}")
     endif()
     string(SUBSTRING "${name}              " 0 14 padded)
     set_property(GLOBAL APPEND PROPERTY penna_summary "  ${padded}${detail}")

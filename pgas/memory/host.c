@@ -128,9 +128,9 @@ static penna_status host_check(const void *array, size_t bytes)
 static penna_status host_transfer(const struct pgas_device *device, void *to, const void *from, size_t bytes)
 {
     (void)device;
-    if (from)
+    if (bytes > 0 && from)
         memcpy(to, from, bytes);
-    else
+    else if (bytes > 0)
         memset(to, 0, bytes);
     return PENNA_OK;
 }
