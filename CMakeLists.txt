@@ -32,6 +32,8 @@ include(Library)
 
 add_subdirectory(pgas)
 add_subdirectory(decomp)
+add_subdirectory(autotune)
+add_subdirectory(compat)
 
 if(PENNA_BUILD_PROGRAMS)
     add_subdirectory(benchmarks)

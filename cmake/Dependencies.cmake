@@ -81,6 +81,7 @@ if(PENNA_HAVE_CUDA)
     penna_find_header(NCCL nccl.h ncclGetLastError "no NCCL backends" ${CUDAToolkit_INCLUDE_DIRS})
 endif()
 penna_find_header(verbs infiniband/verbs.h _ibv_query_gid_ex "no PGAS over InfiniBand or RoCE")
+penna_find_header(hwloc hwloc.h hwloc_topology_set_io_types_filter "verbs does not know which adapter is nearest")
 penna_find_header(UCX ucp/api/ucp.h ucp_ep_flush_nbx "no PGAS over UCX")
 
 find_package(FFTW QUIET)

@@ -96,6 +96,9 @@ typedef struct penna_context penna_context;
 
 enum { PENNA_MEMORY_HOST = 0, PENNA_MEMORY_CUDA = 1 };
 
+/** How penna_context_print_profile() writes. Without either, nothing is recorded. */
+enum { PENNA_PROFILE_TABLE = 1, PENNA_PROFILE_JSON = 2 };
+
 /** Where a member is zero, the setting named beside it is read from the environment. */
 typedef struct {
     size_t size;
@@ -103,6 +106,8 @@ typedef struct {
     int32_t check_calls; /**< nonzero: execution calls first agree among all ranks (PENNA_CHECK_CALLS) */
     int64_t heap_limit;  /**< the most heap bytes that a rank may hold (PENNA_HEAP_LIMIT) */
     double timeout;      /**< seconds to wait for a silent rank; negative: for ever (PENNA_TIMEOUT) */
+    int32_t profile;     /**< one of PENNA_PROFILE_* (PENNA_PROFILE) */
+    int32_t reserved;    /**< must be 0 */
 } penna_context_options;
 
 typedef struct {
@@ -157,6 +162,10 @@ PENNA_API penna_status penna_context_status(const penna_context *context);
  *  With `check_calls`, every rank gets the error, different plans included, from the execution call itself,
  *  before any array is touched, at the price of a reduction over all ranks in each call. */
 PENNA_API penna_status penna_context_synchronize(penna_context *context, penna_stream stream);
+
+/** Set-up. If the profile is on, rank 0 writes each plan's calls, bytes, time, route and slowest rank since
+ *  the last such call, to standard error or PENNA_PROFILE_FILE. penna_context_destroy() does it too. */
+PENNA_API penna_status penna_context_print_profile(penna_context *context);
 
 /* ---- Arrays ------------------------------------------------------------------------------------------ */
 
@@ -483,6 +492,116 @@ PENNA_API penna_status penna_fft_forward(penna_plan *plan, int fields, void *con
  *  be that of a real array. */
 PENNA_API penna_status penna_fft_backward(penna_plan *plan, int fields, void *const in[], void *const out[],
                                           penna_stream stream);
+
+/* ---- Tuning ------------------------------------------------------------------------------------------ */
+
+enum { PENNA_OPERATION_TRANSPOSE = 0, PENNA_OPERATION_HALO = 1, PENNA_OPERATION_FFT = 2 };
+
+/** Where a solver's arrays come from. */
+enum {
+    PENNA_ARRAYS_HEAP = 0,       /**< penna_alloc() */
+    PENNA_ARRAYS_REGISTERED = 1, /**< its own allocator, and then penna_register() */
+    PENNA_ARRAYS_PLAIN = 2       /**< its own allocator */
+};
+
+/** The most operations that a workload can have. */
+enum { PENNA_MAX_OPERATIONS = 32 };
+
+/** One plan that the solver will make, on the pencils of a grid that is yet to be chosen. Of the three
+ *  pointers to plan options, only that of its kind may be set. A backend that is named there is kept. */
+typedef struct {
+    size_t size;
+    int32_t kind; /**< one of PENNA_OPERATION_* */
+    penna_type type;
+    int32_t from; /**< the pencil of the input, or of the arrays whose halos are filled */
+    int32_t to;   /**< the pencil of a transpose's output; of an FFT's too, if `to_layout` is set */
+    const penna_layout_options *from_layout;
+    const penna_layout_options *to_layout;
+    const penna_plan_options *transpose;
+    const penna_halo_options *halo;
+    const penna_fft_options *fft; /**< its `output` is NULL */
+    const char *backends;         /**< for this operation, in place of the tuning options' list */
+    double weight;                /**< calls in a step of the solver, each FFT direction one; 1 by default */
+    int32_t arrays;               /**< one of PENNA_ARRAYS_* */
+    int32_t in_place; /**< nonzero: an FFT's outputs are its inputs. A transpose's options say so */
+} penna_operation;
+
+typedef struct {
+    size_t size;
+    const penna_grid_options *grid;    /**< required. Ranks and splits that it gives are kept */
+    const penna_operation *operations; /**< required */
+    int32_t count;                     /**< of operations, from 1 to PENNA_MAX_OPERATIONS */
+    int32_t reserved;                  /**< must be 0 */
+} penna_workload;
+
+/** What became of a candidate. */
+enum {
+    PENNA_CANDIDATE_TIMED = 0,   /**< checked, and given all its trials */
+    PENNA_CANDIDATE_DROPPED = 1, /**< checked, and too slow to be worth all of them */
+    PENNA_CANDIDATE_SKIPPED = 2, /**< not run: it cannot win, does not fit, or time ran out */
+    PENNA_CANDIDATE_FAILED = 3   /**< it could not be set up, or gave a wrong answer */
+};
+
+/** One backend for one operation on one process grid. The strings last until the callback returns. */
+typedef struct {
+    size_t size;
+    int32_t ranks[2];
+    int32_t rank_order;
+    int32_t operation; /**< its index in the workload */
+    const char *backend;
+    const char *reason;      /**< why it was not TIMED, or "" */
+    int32_t outcome;         /**< one of PENNA_CANDIDATE_* */
+    int32_t trials;          /**< that were timed */
+    double seconds;          /**< a call: the trials' median, each taken on its slowest rank */
+    double spread;           /**< half the distance between their quartiles, over that median */
+    int64_t heap_bytes;      /**< as in penna_choice, for this plan alone; 0 if it was never sized */
+    int64_t workspace_bytes; /**< likewise */
+} penna_candidate;
+
+/** Where a member is zero, the setting named beside it is read from the environment. All but the last two
+ *  are the same on all ranks. */
+typedef struct {
+    size_t size;
+    int32_t rows[2];         /**< the fewest and the most in the process grid (PENNA_TUNE_ROWS) */
+    int32_t columns[2];      /**< likewise (PENNA_TUNE_COLUMNS) */
+    int32_t even_splits;     /**< nonzero: only grids that divide every axis evenly (PENNA_TUNE_EVEN) */
+    int32_t keep_rank_order; /**< nonzero: only the grid options' rank order */
+    int32_t trials;          /**< timings of a candidate that may win (PENNA_TUNE_TRIALS) */
+    int32_t exhaustive;      /**< nonzero: drop nothing for being slow, and leave the cache alone */
+    double seconds;          /**< after this long, settle for the best so far (PENNA_TUNE_SECONDS) */
+    const char *backends;    /**< "pgas,nccl", or "^nccl" for all but those (PENNA_TUNE_BACKENDS) */
+    const char *cache;       /**< the file that rank 0 keeps choices in, or "off" (PENNA_TUNE_CACHE) */
+    /** Told of each candidate, on the ranks that set it. It makes no set-up or execution call. */
+    void (*report)(const penna_candidate *candidate, void *data);
+    void *data;
+} penna_tune_options;
+
+/** The same on all ranks. Sizes are of one rank, for a context that holds these plans and no others. */
+typedef struct {
+    size_t size;
+    int32_t ranks[2];        /**< for penna_grid_options */
+    int32_t rank_order;      /**< likewise */
+    int32_t cached;          /**< nonzero: it comes from the cache, and nothing was run */
+    double seconds;          /**< a step: the sum of each operation's weight times its time */
+    int64_t heap_bytes;      /**< what the plans add to `heap_used`; the solver's arrays come on top */
+    int64_t workspace_bytes; /**< what they take outside the heap */
+    /** For each operation's plan options. The strings are static. */
+    const char *backends[PENNA_MAX_OPERATIONS];
+} penna_choice;
+
+/** Set-up. Finds the process grid, and a backend for each operation, that make @p workload fastest. It runs
+ *  them on arrays of its own, one operation at a time, and gives all that memory back. Grids that leave a
+ *  pencil empty are tried only if all do. It fails only for a wrong argument, a failed context, or when no
+ *  candidate can run; the message then gives the reason, such as the heap limit that would do. */
+PENNA_API penna_status penna_tune(penna_context *context, const penna_workload *workload,
+                                  const penna_tune_options *options, penna_choice *choice);
+
+/** Set-up. Gives @p plan the backend that is fastest on such @p arrays, one of PENNA_ARRAYS_*; its layouts
+ *  stay as they are. @p choice may be NULL, and its `ranks` are 0. The plan is not in flight, and no graph
+ *  that captured it is launched again. One that borrows its workspace needs penna_plan_set_workspace()
+ *  afterwards. If this fails, the plan keeps its backend. */
+PENNA_API penna_status penna_plan_tune(penna_plan *plan, int arrays, const penna_tune_options *options,
+                                       penna_choice *choice);
 
 #ifdef __cplusplus
 }

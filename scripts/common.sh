@@ -65,6 +65,7 @@ need_build_packages() {
     need openmpi-bin have mpiexec
     need libopenmpi-dev have_header mpi.h mpicxx
     need libibverbs-dev have_header infiniband/verbs.h
+    need libhwloc-dev have_header hwloc.h
     need libucx-dev have_header ucp/api/ucp.h
     need libfftw3-dev have_header fftw3.h
     if ! have mpiexec || mpiexec --version 2>&1 | grep -qE 'Open ?(MPI|RTE)'; then # the package is built for that

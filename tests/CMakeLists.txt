@@ -34,6 +34,7 @@ set(environment
     OMPI_MCA_hwloc_base_binding_policy=none
     PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
     PENNA_TIMEOUT=60
+    PENNA_TUNE_CACHE=off
     LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:fast_unwind_on_malloc=0:print_suppressions=0)
 set(mpirun ${MPIEXEC_EXECUTABLE} ${MPIEXEC_PREFLAGS} ${MPIEXEC_NUMPROC_FLAG})
 
@@ -83,3 +84,7 @@ if(PENNA_BUILD_PROGRAMS)
                    $<TARGET_FILE_DIR:penna-bench> ${memory} ${mpirun})
     endforeach()
 endif()
+
+add_subdirectory(cudecomp)
+add_subdirectory(fortran)
+add_subdirectory(install)
