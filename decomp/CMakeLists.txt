@@ -35,11 +35,15 @@ target_sources(penna_objects PRIVATE
     geometry/rank_list.c
     geometry/tiling.c
     geometry/traffic.c
+    plan/binding.c
     plan/execute.c
     plan/halo.c
     plan/patches.c
     plan/plan.c
-    plan/transpose.c)
+    plan/transpose.c
+    profile/print.c
+    profile/profile.c
+    profile/stopwatch.c)
 
 set(x86 FALSE)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
@@ -66,7 +70,8 @@ if(PENNA_HAVE_CUDA)
         copy/cuda.c
         copy/cuda_kernel.cu
         fft/cufft.c
-        fft/scale.cu)
+        fft/scale.cu
+        profile/cuda.c)
     target_link_libraries(penna_objects PUBLIC CUDA::cufft)
 endif()
 

@@ -523,7 +523,7 @@ typedef struct {
     const char *backends;         /**< for this operation, in place of the tuning options' list */
     double weight;                /**< calls in a step of the solver, each FFT direction one; 1 by default */
     int32_t arrays;               /**< one of PENNA_ARRAYS_* */
-    int32_t in_place; /**< nonzero: an FFT's outputs are its inputs. A transpose's options say so */
+    int32_t in_place; /**< nonzero: the outputs are the inputs; a transpose's options can say so too */
 } penna_operation;
 
 typedef struct {
@@ -558,8 +558,8 @@ typedef struct {
     int64_t workspace_bytes; /**< likewise */
 } penna_candidate;
 
-/** Where a member is zero, the setting named beside it is read from the environment. All but the last two
- *  are the same on all ranks. */
+/** Where a member is zero, the setting named beside it is read from the environment. All but the last
+ *  three are the same on all ranks. */
 typedef struct {
     size_t size;
     int32_t rows[2];         /**< the fewest and the most in the process grid (PENNA_TUNE_ROWS) */
@@ -576,7 +576,8 @@ typedef struct {
     void *data;
 } penna_tune_options;
 
-/** The same on all ranks. Sizes are of one rank, for a context that holds these plans and no others. */
+/** The same on all ranks. Sizes are of one rank, for a context that holds these plans and no others,
+ *  and they count a workspace that is borrowed too. */
 typedef struct {
     size_t size;
     int32_t ranks[2];        /**< for penna_grid_options */

@@ -3,7 +3,9 @@ add_executable(penna-tests
     support/fixture.cpp
     support/main.cpp
     support/shapes.cpp
+    support/spy.cpp
     support/streams.cpp
+    cache_test.cpp
     copy_test.cpp
     failure_test.cpp
     fft_test.cpp
@@ -13,11 +15,14 @@ add_executable(penna-tests
     misuse_test.cpp
     network_test.cpp
     pgas_test.cpp
+    profile_test.cpp
     reduce_test.cpp
     resources_test.cpp
+    search_test.cpp
     settings_test.cpp
     step_test.cpp
-    transpose_test.cpp)
+    transpose_test.cpp
+    tune_test.cpp)
 target_link_libraries(penna-tests PRIVATE penna_objects GTest::gtest)
 target_link_options(penna-tests PRIVATE LINKER:--wrap=calloc,--wrap=posix_memalign)
 target_compile_definitions(penna-tests PRIVATE PENNA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -62,7 +67,7 @@ if(PENNA_HAVE_UCX)
         list(GET words 1 node)
         penna_test(ucx.${ranks}-ranks network ${CMAKE_COMMAND} -E env PENNA_TRANSPORT=ucx PENNA_NODE_SIZE=${node}
                    UCX_TLS=tcp UCX_NET_DEVICES=lo ${mpirun} ${ranks} $<TARGET_FILE:penna-tests>
-                   --gtest_filter=${suites}:host/Resources.*/pgas:host/Failure.*/pgas)
+                   --gtest_filter=${suites}:host/Resources.*/pgas:host/Tune.*Nodes*:host/Failure.*/pgas)
     endforeach()
     penna_test(ucx.namespaces network ${CMAKE_CURRENT_SOURCE_DIR}/namespaces.sh ${mpirun} --
                $<TARGET_FILE:penna-tests> --gtest_filter=host/Wire.*:host/*.RandomLayouts*/pgas)

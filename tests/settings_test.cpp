@@ -1,8 +1,5 @@
 #include "tests/support/fixture.h"
 
-#include <fstream>
-#include <sstream>
-
 namespace
 {
 
@@ -39,13 +36,36 @@ TEST(Settings, TheDeadlineCanBeTurnedOff)
     EXPECT_EQ(settings.timeout, 600);
 }
 
+TEST(Settings, ARangeHasOneEndOrTwo)
+{
+    pgas_settings settings{};
+
+    for (const auto &[text, least, most] :
+         {std::tuple("4", 4, 4), {"2-8", 2, 8}, {"2 , 8", 2, 8}, {"Any", 0, 0}}) {
+        OK(read_with("PENNA_TUNE_ROWS", text, &settings));
+        EXPECT_EQ(settings.tune_rows.least, least) << text;
+        EXPECT_EQ(settings.tune_rows.most, most) << text;
+    }
+}
+
+TEST(Settings, APathKeepsItsCase)
+{
+    const std::string path = "/Scratch/My Run/" + std::string(500, 'A');
+    pgas_settings settings{};
+
+    OK(read_with("PENNA_TUNE_CACHE", path.c_str(), &settings));
+    EXPECT_EQ(settings.tune_cache, path);
+}
+
 TEST(Settings, AMalformedValueIsNamed)
 {
     const std::vector<std::pair<const char *, const char *>> wrong = {
-        {"PENNA_HEAP_LIMIT", "12Q"}, {"PENNA_HEAP_LIMIT", "-1"},     {"PENNA_HEAP_LIMIT", "1..2"},
-        {"PENNA_HEAP_LIMIT", "G"},   {"PENNA_HEAP_LIMIT", "0"},      {"PENNA_HEAP_LIMIT", "99999999999T"},
-        {"PENNA_TIMEOUT", "soon"},   {"PENNA_TIMEOUT", "5 min"},     {"PENNA_NODE_SIZE", "0"},
-        {"PENNA_NODE_SIZE", "1.5"},  {"PENNA_CHECK_CALLS", "maybe"},
+        {"PENNA_HEAP_LIMIT", "12Q"},   {"PENNA_HEAP_LIMIT", "-1"},     {"PENNA_HEAP_LIMIT", "1..2"},
+        {"PENNA_HEAP_LIMIT", "G"},     {"PENNA_HEAP_LIMIT", "0"},      {"PENNA_HEAP_LIMIT", "99999999999T"},
+        {"PENNA_TIMEOUT", "soon"},     {"PENNA_TIMEOUT", "5 min"},     {"PENNA_NODE_SIZE", "0"},
+        {"PENNA_NODE_SIZE", "1.5"},    {"PENNA_CHECK_CALLS", "maybe"}, {"PENNA_PROFILE", "xml"},
+        {"PENNA_TUNE_ROWS", "8-2"},    {"PENNA_TUNE_ROWS", "0"},       {"PENNA_TUNE_ROWS", "2-"},
+        {"PENNA_TUNE_COLUMNS", "1.5"}, {"PENNA_TUNE_CACHE", " "},
     };
     pgas_settings settings{};
 
@@ -58,19 +78,16 @@ TEST(Settings, AnUnknownOneGetsTheNearestName)
 {
     const Setting typo("PENNA_TIME_OUT", "5");
 
-    testing::internal::CaptureStderr();
-    pgas_settings_warn_of_unknown();
-    EXPECT_EQ(testing::internal::GetCapturedStderr(),
+    EXPECT_EQ(warnings_of(pgas_settings_warn_of_unknown),
               "penna: warning: PENNA_TIME_OUT is not a setting; the nearest is PENNA_TIMEOUT\n");
 }
 
 TEST(Settings, TheManualListsEachWithItsDefault)
 {
-    std::stringstream manual;
+    const std::string manual = read_file(PENNA_SOURCE_DIR "/docs/settings.md");
 
-    manual << std::ifstream(PENNA_SOURCE_DIR "/docs/settings.md").rdbuf();
     for (const pgas_setting &setting : pgas_setting_list)
-        EXPECT_NE(manual.str().find(std::string("| `") + setting.name + "` | `" + setting.fallback + "` |"),
+        EXPECT_NE(manual.find(std::string("| `") + setting.name + "` | `" + setting.fallback + "` |"),
                   std::string::npos)
             << setting.name;
 }

@@ -29,6 +29,10 @@ const struct backend *const backends[] = {
     &backend_mpi_alltoall,
     NULL,
 };
+
+const char *const backend_names[] = {
+    "pgas", "pgas-ce", "nccl", "nccl-pipelined", "mpi-p2p", "mpi-pipelined", "mpi-alltoall", NULL,
+};
 /* clang-format on */
 
 bool backend_answers_to(const struct backend *backend, const struct platform *platform, const char *name)

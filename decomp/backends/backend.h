@@ -46,10 +46,12 @@ struct exchange {
     int fields;
     bool in_place;         /* calls may be */
     bool always_reachable; /* every call's outputs are, on every rank */
+    bool sizing;           /* only the sizes below are wanted, and nothing may be taken from the heap */
 
     /* Set by `prepare`. */
     const struct backend *backend;
     void *state;
+    int64_t signal_bytes; /* of the heap, in one block that it holds itself */
     int64_t staging_bytes;
     int64_t message_bytes;
     const uint64_t *spoiled; /* where the host cannot tell: nonzero on the GPU after a call that failed */
@@ -72,6 +74,7 @@ struct backend {
     const char *name;
     const char *summary;
     const struct pgas_space *space; /* NULL for any */
+    int library_version;            /* of a library that it alone uses, as it was built against */
     enum buffers buffers;
     bool needs_mapping;   /* of all its peers, */
     bool crosses_network; /* unless it does this, and there is a transport between nodes */
@@ -97,6 +100,9 @@ struct backend {
 
 /** In the order that "auto" tries them, and NULL at the end. */
 extern const struct backend *const backends[];
+
+/** The names of all backends, be they built or not, and NULL at the end. */
+extern const char *const backend_names[];
 
 static inline bool backend_serves(const struct backend *backend, const struct platform *platform)
 {

@@ -38,6 +38,8 @@ static penna_status read_settings(const penna_context_options *options, struct p
 
     status = require_range(status, "memory", options->memory, 0, MEMORY_SPACES - 1);
     status = require_range(status, "heap_limit", options->heap_limit, 0, INT64_MAX);
+    status = require_range(status, "profile", options->profile, 0, PENNA_PROFILE_JSON);
+    status = require_range(status, "reserved", options->reserved, 0, 0);
     if (status == PENNA_OK && isnan(options->timeout))
         status = PGAS_FAIL(PENNA_INVALID_ARGUMENT, "timeout is not a number");
     if (status == PENNA_OK && !memory_spaces[options->memory].transport)
@@ -47,6 +49,8 @@ static penna_status read_settings(const penna_context_options *options, struct p
         settings->heap_limit = options->heap_limit;
     if (options->timeout != 0)
         settings->timeout = options->timeout > 0 ? options->timeout : 0;
+    if (options->profile)
+        settings->profile = options->profile;
     settings->check_calls |= options->check_calls != 0;
     return status;
 }
@@ -60,6 +64,7 @@ static penna_status agree_on_settings(struct platform *platform, int memory, pen
     pgas_facts_add(&facts, "memory", "%d", memory);
     pgas_facts_add(&facts, "PENNA_HEAP_LIMIT", "%lld", (long long)settings->heap_limit);
     pgas_facts_add(&facts, "PENNA_CHECK_CALLS", "%d", settings->check_calls);
+    pgas_facts_add(&facts, "PENNA_PROFILE", "%d", settings->profile);
     pgas_facts_add(&facts, "PENNA_NODE_SIZE", "%lld", (long long)settings->node_size);
     pgas_facts_add(&facts, "PENNA_TRANSPORT", "%s", settings->transport ? settings->transport : "");
     return pgas_agree_on(&platform->group, status, &facts);
@@ -89,20 +94,27 @@ static penna_status open_parts(penna_context *context)
     platform->refusal = refusal;
     *platform->refusal = 0;
     context->workspaces.queue = &context->queue;
+    context->profile.platform = platform;
     platform->group.progress = advance_queue;
     platform->group.owner = &context->queue;
     return PENNA_OK;
 }
 
-static void release(penna_context *context)
+static void release_objects(penna_context *context, int64_t serials)
 {
-    pgas_network_close(&context->platform.team.network); /* after a failure, puts may still be on their way */
-    while (context->objects) {
+    while (context->objects && context->objects->serial > serials) {
         struct object *object = context->objects;
 
         context->objects = object->next;
         object->release(object);
     }
+}
+
+static void release(penna_context *context)
+{
+    pgas_network_close(&context->platform.team.network); /* after a failure, puts may still be on their way */
+    release_objects(context, 0);
+    profile_sweep(&context->profile);
     while (context->platform.attachments) {
         struct attachment *attachment = context->platform.attachments;
 
@@ -197,6 +209,8 @@ penna_status penna_context_destroy(penna_context *context)
         pgas_error_keep(&error, context_quiesce(context));
     else
         context->platform.team.space->wait_for_device();
+    if (error.status == PENNA_OK)
+        pgas_error_keep(&error, profile_print(&context->profile));
 
     /* The solver may free a registered array as soon as this returns, so no peer may still map it. */
     pgas_windows_close_registered(&context->platform.team.windows);
@@ -252,6 +266,17 @@ penna_status penna_context_synchronize(penna_context *context, penna_stream stre
     return status == PENNA_OK ? pgas_agree(&platform->group, pgas_error_take(&failed)) : status;
 }
 
+penna_status penna_context_print_profile(penna_context *context)
+{
+    struct pgas_facts facts;
+
+    if (!context)
+        return require(context, "context");
+    pgas_facts_begin(&facts, __func__);
+    const penna_status status = context_agree(context, PENNA_OK, &facts);
+    return status == PENNA_OK ? profile_print(&context->profile) : status;
+}
+
 penna_status context_conclude(penna_context *context, struct pgas_error *refusal, penna_status status)
 {
     const bool refused = refusal && refusal->status != PENNA_OK;
@@ -266,6 +291,16 @@ void object_adopt(struct object *object)
     object->serial = ++object->context->serials;
     object->next = object->context->objects;
     object->context->objects = object;
+}
+
+penna_status objects_destroy_since(penna_context *context, int64_t serials)
+{
+    const penna_status status = context_quiesce(context);
+
+    if (status != PENNA_OK)
+        return status;
+    release_objects(context, serials);
+    return workspaces_fit(&context->workspaces);
 }
 
 penna_status object_destroy(struct object *object, const char *call)

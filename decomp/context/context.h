@@ -4,6 +4,7 @@
 
 #include "decomp/context/options.h"
 #include "decomp/context/workspace.h"
+#include "decomp/profile/profile.h"
 #include "pgas/rma/reduce.h"
 
 /** The first member of every grid, layout and plan. */
@@ -22,6 +23,7 @@ struct penna_context {
     struct queue queue;
     struct workspaces workspaces;
     struct pgas_reducer reducer;
+    struct profile profile;
     struct object *objects; /* the newest first */
     int64_t serials;
     struct pgas_error refused; /* the first call that this rank turned down since the last synchronisation */
@@ -55,6 +57,9 @@ penna_status context_conclude(penna_context *context, struct pgas_error *refusal
 
 /** Gives a finished object its number, and makes the context release it at the latest. */
 void object_adopt(struct object *object);
+
+/** Collective. Destroys the objects that were made after the context had given out so many @p serials. */
+penna_status objects_destroy_since(penna_context *context, int64_t serials);
 
 /** Collective. The whole of a `_destroy` call. */
 penna_status object_destroy(struct object *object, const char *call);

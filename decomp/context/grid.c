@@ -53,9 +53,8 @@ static penna_status set_split(const penna_grid_options *options, const struct sp
     return status == PENNA_OK ? tiling_set_split(tiling, split->axis, split->side, split->cells) : status;
 }
 
-/** Local. Checks the options, makes the tiling, and notes what the ranks must share. */
-static penna_status make_tiling(const penna_grid_options *given, int ranks, struct tiling *tiling,
-                                struct pgas_facts *facts)
+penna_status grid_make_tiling(const penna_grid_options *given, int ranks, struct tiling *tiling,
+                              struct pgas_facts *facts)
 {
     penna_grid_options options;
     struct split splits[SPLITS];
@@ -138,7 +137,7 @@ penna_status penna_grid_create(penna_context *context, const penna_grid_options 
         };
     pgas_facts_begin(&facts, __func__);
     if (status == PENNA_OK)
-        status = make_tiling(options, context->platform.group.size, &made->tiling, &facts);
+        status = grid_make_tiling(options, context->platform.group.size, &made->tiling, &facts);
     status = context_agree(context, status, &facts);
     if (status == PENNA_OK)
         status = pgas_agree(&context->platform.group, make_lines(made));

@@ -9,4 +9,9 @@ struct penna_grid {
     MPI_Comm lines[2];    /* this rank's row, and its column */
 };
 
+/** Local. Checks the options, makes the tiling, and notes what the ranks must share. Start the tiling
+ *  zeroed, and release it even after a failure. */
+penna_status grid_make_tiling(const penna_grid_options *given, int ranks, struct tiling *tiling,
+                              struct pgas_facts *facts);
+
 #endif

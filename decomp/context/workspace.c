@@ -12,6 +12,22 @@ static bool is_on_heap(int kind)
     return kind == WORKSPACE_HEAP || kind == WORKSPACE_MESSAGES + BUFFERS_ON_HEAP;
 }
 
+void footprint_add(struct footprint *total, const struct footprint *part)
+{
+    total->signals += part->signals;
+    for (int kind = 0; kind < WORKSPACE_KINDS; kind++)
+        total->bytes[kind] = max64(total->bytes[kind], part->bytes[kind]);
+}
+
+int64_t footprint_bytes(const struct footprint *footprint, bool on_heap)
+{
+    int64_t bytes = on_heap ? footprint->signals : 0;
+
+    for (int kind = 0; kind < WORKSPACE_KINDS; kind++)
+        bytes += is_on_heap(kind) == on_heap ? round_up(footprint->bytes[kind], PGAS_ALIGNMENT) : 0;
+    return bytes;
+}
+
 static enum pgas_placement placement(const struct platform *platform, int kind)
 {
     return kind == FOR_MPI && !platform->settings.cuda_aware_mpi ? PGAS_ON_HOST : PGAS_IN_SPACE;
@@ -38,10 +54,10 @@ static void release_all(struct platform *platform, int kind, struct buffer *buff
     }
 }
 
-/** Collective. Linux promises memory that it does not have, so all of a node's ranks look first, and then
- *  touch their pages, so that the next look counts them. */
-static penna_status allocate_ordinary(struct platform *platform, enum pgas_placement where, size_t bytes,
-                                      void **memory)
+/* Linux promises memory that it does not have, so all of a node's ranks look first, and then touch their
+ * pages, so that the next look counts them. */
+penna_status allocate_ordinary(struct platform *platform, enum pgas_placement where, size_t bytes,
+                               void **memory)
 {
     const struct pgas_team *team = &platform->team;
     const bool on_host = where == PGAS_ON_HOST || team->space == &pgas_space_host;
@@ -110,7 +126,7 @@ penna_status workspaces_fit(struct workspaces *workspaces)
         int64_t bytes = 0;
 
         for (const struct claim *claim = workspaces->claims; claim; claim = claim->next)
-            bytes = max64(bytes, claim->bytes[kind]);
+            bytes = max64(bytes, claim->needs.bytes[kind]);
         if (bytes == 0)
             release_all(platform, kind, buffer);
         else if (bytes > buffer->bytes || (bytes < buffer->bytes && !buffer->captured))
@@ -141,6 +157,16 @@ void workspaces_drop(struct workspaces *workspaces, struct claim *claim)
         link = &(*link)->next;
     if (*link)
         *link = claim->next;
+}
+
+struct footprint workspaces_footprint(const struct workspaces *workspaces)
+{
+    struct footprint held = {0};
+
+    for (int kind = 0; kind < WORKSPACE_KINDS; kind++)
+        held.bytes[kind] = workspaces->buffers[kind].bytes;
+    held.signals = workspaces->queue->platform->team.heap.used - footprint_bytes(&held, true);
+    return held;
 }
 
 void workspaces_release(struct workspaces *workspaces)

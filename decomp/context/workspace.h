@@ -23,10 +23,21 @@ static inline int message_kind_of(const struct backend *backend)
     return WORKSPACE_MESSAGES + (int)backend->buffers;
 }
 
-/** What one plan needs. The same on all ranks. */
+/** The memory that one plan needs, or several between them. The same on all ranks. */
+struct footprint {
+    int64_t signals;                /* on the heap, and never shared */
+    int64_t bytes[WORKSPACE_KINDS]; /* of each buffer */
+};
+
+/** Makes @p total hold @p part too. */
+void footprint_add(struct footprint *total, const struct footprint *part);
+
+/** Its bytes on the heap, or those outside it. */
+int64_t footprint_bytes(const struct footprint *footprint, bool on_heap);
+
 struct claim {
     struct claim *next;
-    int64_t bytes[WORKSPACE_KINDS];
+    struct footprint needs;
 };
 
 struct buffer {
@@ -43,6 +54,10 @@ struct workspaces {
     struct buffer buffers[WORKSPACE_KINDS];
 };
 
+/** Collective. Memory outside the heap. Release @p memory even after a failure. */
+penna_status allocate_ordinary(struct platform *platform, enum pgas_placement where, size_t bytes,
+                               void **memory);
+
 /** Collective, with no work in flight. Grows the buffers to hold @p claim, or else leaves it out. */
 penna_status workspaces_claim(struct workspaces *workspaces, struct claim *claim);
 
@@ -51,6 +66,9 @@ void workspaces_drop(struct workspaces *workspaces, struct claim *claim);
 
 /** Collective, with no work in flight. Makes each buffer the size that the claims need. */
 penna_status workspaces_fit(struct workspaces *workspaces);
+
+/** What the context holds now. All else on its heap counts as signals. */
+struct footprint workspaces_footprint(const struct workspaces *workspaces);
 
 /** Local, with no work in flight on any rank. */
 void workspaces_release(struct workspaces *workspaces);

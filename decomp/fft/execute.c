@@ -83,8 +83,8 @@ static void transform(struct journey *journey, const struct fft_step *step, int 
     const int before = journey->backward ? SPECTRAL : PHYSICAL;
     struct fft_run run = {
         .backward = journey->backward,
-        .from_view = journey->buffer == CALLERS ? fft->ends[before].view : step->views[before],
-        .to_view = target == CALLERS ? fft->ends[!before].view : step->views[!before],
+        .from_view = journey->buffer == CALLERS ? fft->ends[before].array.view : step->views[before],
+        .to_view = target == CALLERS ? fft->ends[!before].array.view : step->views[!before],
         .scale = scale,
         .scratch = journey->ticket.workspace + fft->scratch_offset,
         .stream = journey->arguments->stream,
@@ -150,8 +150,8 @@ static penna_status execute(penna_plan *plan, struct arguments *arguments, bool 
     struct fft_plan *fft = (struct fft_plan *)plan;
 
     if (plan && plan->kind == &fft_kind) {
-        arguments->in.bytes = fft->ends[backward ? SPECTRAL : PHYSICAL].bytes;
-        arguments->out.bytes = fft->ends[backward ? PHYSICAL : SPECTRAL].bytes;
+        arguments->in.bytes = plan->array_bytes[backward ? SPECTRAL : PHYSICAL];
+        arguments->out.bytes = plan->array_bytes[backward ? PHYSICAL : SPECTRAL];
         arguments->may_alias = true;
     }
     const penna_status status = execute_admit(plan, &fft_kind, arguments, &journey.ticket);
@@ -171,7 +171,7 @@ static penna_status execute(penna_plan *plan, struct arguments *arguments, bool 
     pgas_error_keep(&journey.error, queue_enter(queue, arguments->stream));
     travel(&journey);
     pgas_error_keep(&journey.error, queue_leave(queue, arguments->stream));
-    return context_conclude(plan->object.context, &journey.ticket.refusal, pgas_error_take(&journey.error));
+    return execute_conclude(plan, arguments, &journey.ticket, pgas_error_take(&journey.error));
 }
 
 penna_status penna_fft_forward(penna_plan *plan, int fields, void *const in[], void *const out[],

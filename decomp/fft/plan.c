@@ -15,7 +15,10 @@ static void release_fft(penna_plan *plan)
     layout_release(&fft->spectrum.layout);
 }
 
-const struct plan_kind fft_kind = {.name = "an FFT", .size = sizeof(struct fft_plan), .release = release_fft};
+const struct plan_kind fft_kind = {.name = "an FFT",
+                                   .operation = PENNA_OPERATION_FFT,
+                                   .size = sizeof(struct fft_plan),
+                                   .release = release_fft};
 
 static penna_status read_problem(const penna_layout *input, penna_type type, const penna_fft_options *options,
                                  struct fft_problem *problem, struct pgas_facts *facts)
@@ -74,10 +77,11 @@ static void set_scales(struct fft_plan *fft, int scaling)
     double cells = 1;
 
     for (int axis = 0; axis < 3; axis++)
-        cells *= fft->axes[axis] ? (double)fft->dims[axis] : 1;
+        cells *= fft->axes[axis] ? (double)fft->plan.dims[axis] : 1;
     const double otherwise = scaling == PENNA_SCALE_UNITARY ? 1 / sqrt(cells) : 1;
     fft->scales[0] = scaling == PENNA_SCALE_FORWARD ? 1 / cells : otherwise;
     fft->scales[1] = scaling == PENNA_SCALE_BACKWARD ? 1 / cells : otherwise;
+    fft->gain = scaling == PENNA_SCALE_NONE ? cells : 1;
 }
 
 static const struct platform *platform_of(const struct fft_plan *fft)
@@ -117,17 +121,19 @@ static penna_status prepare_steps(struct fft_plan *fft, const struct fft_problem
     return status;
 }
 
-static penna_status prepare_end(struct fft_plan *fft, struct fft_end *end, const struct layout *layout,
-                                size_t element, const struct view *dense)
+static penna_status prepare_end(struct fft_plan *fft, int side, const struct layout *layout, size_t element,
+                                const struct view *dense)
 {
     const struct platform *platform = platform_of(fft);
     const struct array array = layout_array(layout, platform->group.rank);
     const int64_t *extent = array.interior.extent;
-    penna_status status = plan_array_bytes(layout, platform->group.rank, element, &end->bytes);
+    struct fft_end *end = &fft->ends[side];
+    penna_status status =
+        plan_array_bytes(layout, platform->group.rank, element, &fft->plan.array_bytes[side]);
 
+    end->array = array;
     if (status != PENNA_OK || !end->local || array.count == 0)
         return status;
-    end->view = array.view;
     end->dense = array.view.offset == 0;
     for (int axis = 0; axis < 3; axis++)
         end->dense &= extent[axis] == 1 || array.view.stride[axis] == dense->stride[axis];
@@ -203,11 +209,9 @@ static penna_status follow_route(struct fft_plan *fft, const struct fft_problem 
     if (status == PENNA_OK)
         status = prepare_steps(fft, problem, route);
     if (status == PENNA_OK)
-        status =
-            prepare_end(fft, &fft->ends[PHYSICAL], problem->input, element, &fft->steps[0].views[PHYSICAL]);
+        status = prepare_end(fft, PHYSICAL, problem->input, element, &fft->steps[0].views[PHYSICAL]);
     if (status == PENNA_OK)
-        status = prepare_end(fft, &fft->ends[SPECTRAL], spectrum, fft->complex_bytes,
-                             &fft->steps[last].views[SPECTRAL]);
+        status = prepare_end(fft, SPECTRAL, spectrum, fft->complex_bytes, &fft->steps[last].views[SPECTRAL]);
     return status == PENNA_OK ? add_exchanges(fft, problem->input, element, route) : status;
 }
 
@@ -219,7 +223,6 @@ static penna_status build(struct fft_plan *fft, const struct fft_problem *proble
 
     fft->engine = problem->engine;
     fft->complex_bytes = problem->real_axis == NO_AXIS ? element : 2 * element;
-    memcpy(fft->dims, problem->input->tiling.dims, sizeof fft->dims);
     memcpy(fft->axes, problem->axes, sizeof fft->axes);
     set_scales(fft, scaling);
 
@@ -245,7 +248,7 @@ penna_status penna_plan_fft(const penna_layout *input, penna_type type, const pe
 
     penna_context *context = input->object.context;
     penna_status status = OPTIONS_READ(penna_fft_options, options, &known);
-    struct plan_request request = {type, known.backend, known.fields, known.borrow_workspace != 0};
+    struct plan_request request = {type, known.backend, known.fields, known.borrow_workspace != 0, input};
 
     pgas_facts_begin(&facts, __func__);
     if (status == PENNA_OK)
@@ -291,7 +294,8 @@ penna_status penna_fft_wavenumbers(const penna_plan *plan, int axis, int64_t wav
     for (int64_t i = 0; i < own.extent[axis]; i++) {
         const int64_t index = own.start[axis] + i;
 
-        wavenumbers[i] = fft->axes[axis] && index > fft->dims[axis] / 2 ? index - fft->dims[axis] : index;
+        wavenumbers[i] =
+            fft->axes[axis] && index > fft->plan.dims[axis] / 2 ? index - fft->plan.dims[axis] : index;
     }
     return PENNA_OK;
 }

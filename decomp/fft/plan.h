@@ -18,8 +18,7 @@ enum { COPY_IN, COPY_OUT };
 /** The caller's array on one side of the transform. */
 struct fft_end {
     bool local; /* the stage beside it has the same cells, so no exchange lies between them */
-    int64_t bytes;
-    struct view view;
+    struct array array;
     bool dense;              /* it lies as that stage's own arrays do */
     struct copy_list copies; /* to and from those */
 };
@@ -29,10 +28,10 @@ struct fft_plan {
     penna_plan plan;
     const struct fft_engine *engine;
     penna_layout spectrum;
-    int64_t dims[3];
     bool axes[3];
     size_t complex_bytes;
     double scales[2]; /* forward and backward */
+    double gain;      /* what there and back multiplies by */
 
     struct fft_step steps[3];
     int step_count;

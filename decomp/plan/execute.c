@@ -62,7 +62,7 @@ static penna_status find_workspace(const penna_plan *plan, struct ticket *ticket
     const struct buffer *buffer = &buffers[workspace_kind_of(plan->backend)];
 
     for (int kind = 0; kind < WORKSPACE_KINDS; kind++)
-        if (buffers[kind].bytes < plan->claim.bytes[kind])
+        if (buffers[kind].bytes < plan->claim.needs.bytes[kind])
             return PGAS_FAIL(PENNA_NO_MEMORY,
                              "memory ran out while the workspace was resized: destroy any plan "
                              "or make one, and it is tried again");
@@ -138,6 +138,8 @@ penna_status execute_admit(penna_plan *plan, const struct plan_kind *kind, const
     platform->team.space->activate(&platform->team.device);
     if (status == PENNA_OK)
         status = pgas_group_health(&platform->group);
+    if (status == PENNA_OK)
+        status = plan_check_bound(plan);
 
     ticket->refusal.status = PENNA_OK;
     ticket->aliased = false;
@@ -151,7 +153,21 @@ penna_status execute_admit(penna_plan *plan, const struct plan_kind *kind, const
         status = agree_on_call(plan, arguments, verdict);
     else if (status == PENNA_OK && verdict != PENNA_OK)
         pgas_error_keep(&ticket->refusal, PGAS_FAIL(verdict, "%s: %s", arguments->call, pgas_message()));
+    if (status == PENNA_OK && plan->record)
+        stopwatch_start(&plan->record->calls, arguments->stream);
     return context_conclude(context, NULL, status);
+}
+
+penna_status execute_conclude(penna_plan *plan, const struct arguments *arguments, struct ticket *ticket,
+                              penna_status status)
+{
+    if (plan->record) {
+        stopwatch_stop(&plan->record->calls, arguments->stream);
+        plan->record->fields += ticket->fields;
+        plan->record->backend = plan->backend->name;
+        plan->record->route = plan->route;
+    }
+    return context_conclude(plan->object.context, &ticket->refusal, status);
 }
 
 struct call *execute_prepare_call(penna_plan *plan, struct job *job, const struct ticket *ticket)
@@ -218,7 +234,7 @@ penna_status execute_exchange(penna_plan *plan, const struct plan_kind *kind,
         status = execute_job(plan, job, arguments->stream);
     }
     plan->route = job->exchange.route;
-    return context_conclude(plan->object.context, &ticket.refusal, status);
+    return execute_conclude(plan, arguments, &ticket, status);
 }
 
 penna_status execute_finish(penna_plan *plan, const struct plan_kind *kind, void *stream)
@@ -235,10 +251,16 @@ penna_status execute_finish(penna_plan *plan, const struct plan_kind *kind, void
     struct job *job = plan->in_flight;
 
     team->space->activate(&team->device);
+    if (plan->record)
+        stopwatch_start(&plan->record->finishes, stream);
     plan->in_flight = NULL;
     queue_wait(&context->queue, job);
     plan->route = job->exchange.route;
     pgas_error_keep(&plan->outcome, pgas_error_take(&job->error));
     pgas_error_keep(&plan->outcome, team->space->follow(stream, job->ended));
+    if (plan->record) {
+        stopwatch_stop(&plan->record->finishes, stream);
+        plan->record->route = plan->route;
+    }
     return context_conclude(context, NULL, pgas_error_take(&plan->outcome));
 }

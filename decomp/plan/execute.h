@@ -50,6 +50,10 @@ struct ticket {
 penna_status execute_admit(penna_plan *plan, const struct plan_kind *kind, const struct arguments *arguments,
                            struct ticket *ticket);
 
+/** The end of every admitted call. */
+penna_status execute_conclude(penna_plan *plan, const struct arguments *arguments, struct ticket *ticket,
+                              penna_status status);
+
 /** The job's call, once its last is over, with the workspace and the ticket's fields and outputs set. */
 struct call *execute_prepare_call(penna_plan *plan, struct job *job, const struct ticket *ticket);
 

@@ -9,7 +9,6 @@ enum { UPDATE, RETURN };
 /** Accumulation is an exchange into a buffer in the workspace, and then local sums. */
 struct halo_plan {
     penna_plan plan;
-    int64_t bytes;
     int64_t buffer_bytes; /* for each field */
     struct patches patches;
 };
@@ -19,8 +18,10 @@ static void release_halo(penna_plan *plan)
     patches_release(&((struct halo_plan *)plan)->patches, plan->object.context->platform.team.space);
 }
 
-static const struct plan_kind halo_kind = {
-    .name = "halos", .size = sizeof(struct halo_plan), .release = release_halo};
+static const struct plan_kind halo_kind = {.name = "halos",
+                                           .operation = PENNA_OPERATION_HALO,
+                                           .size = sizeof(struct halo_plan),
+                                           .release = release_halo};
 
 static penna_status read_widths(const char *side, const int64_t given[3], const int64_t halo[3], int sides,
                                 int64_t widths[3])
@@ -98,7 +99,8 @@ static penna_status list_boxes(struct halo_plan *made, const struct halo *halo, 
     const int rank = made->plan.object.context->platform.group.rank;
     enum pgas_number number = PGAS_DOUBLE;
     struct exchange *update = NULL;
-    penna_status status = plan_array_bytes(halo->layout, rank, penna_type_size(type), &made->bytes);
+    penna_status status =
+        plan_array_bytes(halo->layout, rank, penna_type_size(type), &made->plan.array_bytes[0]);
 
     if (status == PENNA_OK)
         status = plan_add_exchange(&made->plan, penna_type_size(type), &update);
@@ -122,7 +124,7 @@ penna_status penna_plan_halo(const penna_layout *layout, penna_type type, const 
 
     penna_context *context = layout->object.context;
     penna_status status = OPTIONS_READ(penna_halo_options, options, &known);
-    struct plan_request request = {type, known.backend, known.fields, known.borrow_workspace != 0};
+    struct plan_request request = {type, known.backend, known.fields, known.borrow_workspace != 0, layout};
     struct halo halo = {.layout = &layout->layout};
 
     pgas_facts_begin(&facts, __func__);
@@ -141,7 +143,7 @@ penna_status penna_plan_halo(const penna_layout *layout, penna_type type, const 
 static struct arguments halo_arguments(const char *call, const penna_plan *plan, int fields,
                                        void *const arrays[], void *stream)
 {
-    const int64_t bytes = plan && plan->kind == &halo_kind ? ((const struct halo_plan *)plan)->bytes : 0;
+    const int64_t bytes = plan && plan->kind == &halo_kind ? plan->array_bytes[0] : 0;
 
     return (struct arguments){
         .call = call, .fields = fields, .out = {"arrays", arrays, bytes}, .stream = stream};
@@ -211,5 +213,5 @@ penna_status penna_halo_accumulate(penna_plan *plan, int fields, void *const arr
     const penna_status status = execute_admit(plan, &halo_kind, &arguments, &ticket);
     if (status != PENNA_OK || !plan)
         return status;
-    return context_conclude(plan->object.context, &ticket.refusal, accumulate(halo, &arguments, &ticket));
+    return execute_conclude(plan, &arguments, &ticket, accumulate(halo, &arguments, &ticket));
 }

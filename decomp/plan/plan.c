@@ -1,13 +1,16 @@
 #include "decomp/plan/plan.h"
 
+#include "decomp/plan/binding.h"
+
 #include <stdlib.h>
+#include <string.h>
 
 enum { LARGEST_ELEMENT = 1 << 24 };
 
+const char plan_unbound[] = "auto";
+
 static void release_job(struct job *job, const struct pgas_space *space)
 {
-    if (job->exchange.backend)
-        job->exchange.backend->release(&job->exchange);
     traffic_release(&job->exchange.traffic);
     space->destroy_event(job->started);
     space->destroy_event(job->ended);
@@ -18,11 +21,12 @@ static void release_plan(struct object *object)
 {
     penna_plan *plan = (penna_plan *)object;
 
+    plan_unbind(plan);
+    profile_retire(plan->record);
     if (plan->kind->release)
         plan->kind->release(plan);
     for (int i = 0; i < plan->job_count; i++)
         release_job(plan->jobs[i], object->context->platform.team.space);
-    workspaces_drop(&object->context->workspaces, &plan->claim);
     free(plan);
 }
 
@@ -61,10 +65,12 @@ penna_status plan_begin(penna_context *context, const struct plan_kind *kind, st
     **plan = (penna_plan){
         .object = {.context = context, .release = release_plan},
         .kind = kind,
+        .type = request->type,
         .fields = request->fields,
         .exchanges_per_call = 1,
         .borrows = request->borrow_workspace,
     };
+    memcpy((*plan)->dims, request->input->layout.tiling.dims, sizeof(*plan)->dims);
     return PENNA_OK;
 }
 
@@ -85,41 +91,17 @@ penna_status plan_add_exchange(penna_plan *plan, size_t element, struct exchange
     return status == PENNA_OK ? platform->team.space->create_event(&job->ended) : status;
 }
 
-static penna_status prepare_exchanges(penna_plan *plan, const char *backend)
-{
-    struct exchange *exchanges[MOST_EXCHANGES];
-
-    for (int i = 0; i < plan->job_count; i++)
-        exchanges[i] = &plan->jobs[i]->exchange;
-    penna_status status =
-        backend_choose(&plan->object.context->platform, backend, exchanges, plan->job_count, &plan->backend);
-    for (int i = 0; i < plan->job_count && status == PENNA_OK; i++) {
-        exchanges[i]->backend = plan->backend;
-        status = plan->backend->prepare(exchanges[i]);
-    }
-    return status;
-}
-
-static penna_status take_workspace(penna_plan *plan)
+static penna_status add_to_profile(penna_plan *plan)
 {
     penna_context *context = plan->object.context;
-    enum { OWN, STAGING, MESSAGES };
-    int64_t bytes[] = {[OWN] = round_up(plan->own_bytes, PGAS_ALIGNMENT), [STAGING] = 0, [MESSAGES] = 0};
+    int32_t peers = 0;
+    const penna_status status = profile_add(&context->profile, &plan->record);
 
-    for (int i = 0; i < plan->job_count; i++) {
-        bytes[STAGING] = max64(bytes[STAGING], plan->jobs[i]->exchange.staging_bytes);
-        bytes[MESSAGES] = max64(bytes[MESSAGES], plan->jobs[i]->exchange.message_bytes);
+    if (plan->record) {
+        profile_name(plan->record, plan->kind->operation, plan->type, plan->dims);
+        plan_count_traffic(plan, &peers, &plan->record->sent_bytes);
     }
-    const penna_status status =
-        pgas_agree_on_largest(&context->platform.group, PENNA_OK, bytes, PGAS_COUNT(bytes));
-    if (status != PENNA_OK)
-        return status;
-    plan->own_bytes = bytes[OWN];
-    plan->workspace_bytes = bytes[OWN] + bytes[STAGING];
-    plan->claim.bytes[message_kind_of(plan->backend)] = bytes[MESSAGES];
-    if (!plan->borrows)
-        plan->claim.bytes[workspace_kind_of(plan->backend)] = plan->workspace_bytes;
-    return workspaces_claim(&context->workspaces, &plan->claim);
+    return status;
 }
 
 penna_status plan_end(penna_plan *plan, const struct plan_request *request, penna_status status,
@@ -127,10 +109,11 @@ penna_status plan_end(penna_plan *plan, const struct plan_request *request, penn
 {
     if (status == PENNA_OK)
         status = context_quiesce(plan->object.context);
-    if (status == PENNA_OK)
-        status = prepare_exchanges(plan, request->backend);
-    if (status == PENNA_OK)
-        status = take_workspace(plan);
+    if (status == PENNA_OK && request->backend != plan_unbound) {
+        status = add_to_profile(plan);
+        if (status == PENNA_OK)
+            status = plan_bind(plan, request->backend);
+    }
     if (status == PENNA_OK) {
         object_adopt(&plan->object);
         *result = plan;
@@ -171,6 +154,28 @@ penna_status plan_check_kind(const penna_plan *plan, const struct plan_kind *kin
     return PENNA_OK;
 }
 
+penna_status plan_check_bound(const penna_plan *plan)
+{
+    if (plan->backend)
+        return PENNA_OK;
+    return PGAS_FAIL(PENNA_NO_MEMORY,
+                     "memory ran out while the plan was tuned: tune it again, or destroy it");
+}
+
+void plan_count_traffic(const penna_plan *plan, int32_t *peers, int64_t *bytes)
+{
+    *peers = 0;
+    *bytes = 0;
+    for (int i = 0; i < plan->exchanges_per_call; i++) {
+        const struct exchange *exchange = &plan->jobs[i]->exchange;
+
+        *peers += exchange->traffic.count - 1;
+        for (int link = 0; link < exchange->traffic.count; link++)
+            if (link != exchange->traffic.self)
+                *bytes += exchange->traffic.links[link].sends.cells * (int64_t)exchange->element;
+    }
+}
+
 penna_status penna_plan_destroy(penna_plan *plan)
 {
     return object_destroy((struct object *)plan, __func__);
@@ -178,8 +183,8 @@ penna_status penna_plan_destroy(penna_plan *plan)
 
 penna_status penna_plan_query(const penna_plan *plan, penna_plan_info *info)
 {
-    if (!plan)
-        return require(plan, "plan");
+    if (!plan || !plan->backend)
+        return plan ? plan_check_bound(plan) : require(plan, "plan");
 
     penna_plan_info known = {
         .backend = plan->backend->name,
@@ -187,16 +192,9 @@ penna_status penna_plan_query(const penna_plan *plan, penna_plan_info *info)
         .route = plan->route,
         .exchanges = plan->exchanges_per_call,
         .workspace_bytes = plan->workspace_bytes,
-        .message_bytes = plan->claim.bytes[message_kind_of(plan->backend)],
+        .message_bytes = plan->claim.needs.bytes[message_kind_of(plan->backend)],
     };
-    for (int i = 0; i < plan->exchanges_per_call; i++) {
-        const struct exchange *exchange = &plan->jobs[i]->exchange;
-
-        known.peers += exchange->traffic.count - 1;
-        for (int link = 0; link < exchange->traffic.count; link++)
-            if (link != exchange->traffic.self)
-                known.sent_bytes += exchange->traffic.links[link].sends.cells * (int64_t)exchange->element;
-    }
+    plan_count_traffic(plan, &known.peers, &known.sent_bytes);
     return INFO_WRITE(penna_plan_info, info, &known);
 }
 
@@ -204,6 +202,8 @@ static penna_status check_workspace(const penna_plan *plan, void *workspace, siz
 {
     pgas_address address = 0;
 
+    if (!plan->backend)
+        return plan_check_bound(plan);
     if (!plan->borrows)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "the plan was made without borrow_workspace");
     if (plan->workspace_bytes == 0)

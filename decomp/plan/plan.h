@@ -8,6 +8,7 @@ enum { MOST_EXCHANGES = 8 }; /* an FFT between bricks has four each way */
 
 struct plan_kind {
     const char *name; /* "a transpose" */
+    int operation;    /* one of PENNA_OPERATION_* */
     size_t size;      /* of the struct that begins with the penna_plan */
     /** Releases the rest of that struct, which may be half made. May be NULL. */
     void (*release)(penna_plan *plan);
@@ -16,8 +17,12 @@ struct plan_kind {
 struct penna_plan {
     struct object object;
     const struct plan_kind *kind;
-    const struct backend *backend;
+    const struct backend *backend; /* NULL while it is unbound */
+    penna_type type;
     int fields;
+    int64_t dims[3];
+    int64_t array_bytes[2]; /* of this rank's input and output; a halo plan has the first alone */
+    struct record *record;  /* in the profile, or NULL */
 
     struct job *jobs[MOST_EXCHANGES];
     int job_count;
@@ -40,7 +45,11 @@ struct plan_request {
     const char *backend;
     int fields;
     bool borrow_workspace;
+    const penna_layout *input;
 };
+
+/** Stands, by its address, in place of a backend's name: the plan is made with none, for the tuner. */
+extern const char plan_unbound[];
 
 /** Local. Checks the request and fills in its defaults, notes what the ranks must share, and allocates.
  *  @p status is the caller's so far. */
@@ -50,10 +59,16 @@ penna_status plan_begin(penna_context *context, const struct plan_kind *kind, st
 /** Local. Adds an exchange of @p element bytes a cell, for the caller to give its traffic. */
 penna_status plan_add_exchange(penna_plan *plan, size_t element, struct exchange **exchange);
 
-/** Collective, given a @p status that all ranks share. Chooses the backend, prepares the exchanges and takes
- *  the workspace. Hands the plan over in @p result, or else releases it. */
+/** Collective, given a @p status that all ranks share. Binds the plan and hands it over in @p result,
+ *  or else releases it. */
 penna_status plan_end(penna_plan *plan, const struct plan_request *request, penna_status status,
                       penna_plan **result);
+
+/** Fails, on all ranks alike, if the plan has no backend. */
+penna_status plan_check_bound(const penna_plan *plan);
+
+/** This rank's other peers, and the bytes of a field that it sends them, over the exchanges of a call. */
+void plan_count_traffic(const penna_plan *plan, int32_t *peers, int64_t *bytes);
 
 /** The bytes in this rank's array of a layout, unless that is more than any machine has. */
 penna_status plan_array_bytes(const struct layout *layout, int rank, size_t element, int64_t *bytes);

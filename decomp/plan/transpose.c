@@ -2,14 +2,8 @@
 
 #include <string.h>
 
-struct transpose_plan {
-    penna_plan plan;
-    int64_t in_bytes;
-    int64_t out_bytes;
-    bool in_place;
-};
-
-static const struct plan_kind transpose_kind = {.name = "a transpose", .size = sizeof(struct transpose_plan)};
+static const struct plan_kind transpose_kind = {
+    .name = "a transpose", .operation = PENNA_OPERATION_TRANSPOSE, .size = sizeof(penna_plan)};
 
 static penna_status check_same_size(const int64_t from[3], const int64_t to[3])
 {
@@ -20,22 +14,23 @@ static penna_status check_same_size(const int64_t from[3], const int64_t to[3])
                      (long long)to[1], (long long)to[2]);
 }
 
-static penna_status list_boxes(struct transpose_plan *made, const struct layout *from,
-                               const struct layout *to, size_t element)
+static penna_status list_boxes(penna_plan *plan, const struct layout *from, const struct layout *to,
+                               bool in_place)
 {
-    const int rank = made->plan.object.context->platform.group.rank;
+    const int rank = plan->object.context->platform.group.rank;
+    const size_t element = penna_type_size(plan->type);
     struct exchange *exchange = NULL;
     penna_status status = check_same_size(from->tiling.dims, to->tiling.dims);
 
     if (status == PENNA_OK)
-        status = plan_array_bytes(from, rank, element, &made->in_bytes);
+        status = plan_array_bytes(from, rank, element, &plan->array_bytes[0]);
     if (status == PENNA_OK)
-        status = plan_array_bytes(to, rank, element, &made->out_bytes);
+        status = plan_array_bytes(to, rank, element, &plan->array_bytes[1]);
     if (status == PENNA_OK)
-        status = plan_add_exchange(&made->plan, element, &exchange);
+        status = plan_add_exchange(plan, element, &exchange);
     if (status != PENNA_OK)
         return status;
-    exchange->in_place = made->in_place;
+    exchange->in_place = in_place;
     return traffic_of_transpose(from, to, rank, &exchange->traffic);
 }
 
@@ -53,7 +48,7 @@ penna_status penna_plan_transpose(const penna_layout *from, const penna_layout *
 
     penna_context *context = (from ? from : to)->object.context;
     penna_status status = OPTIONS_READ(penna_plan_options, options, &known);
-    struct plan_request request = {type, known.backend, known.fields, known.borrow_workspace != 0};
+    struct plan_request request = {type, known.backend, known.fields, known.borrow_workspace != 0, from};
 
     pgas_facts_begin(&facts, __func__);
     pgas_facts_add(&facts, "in_place", "%d", known.in_place != 0);
@@ -65,23 +60,17 @@ penna_status penna_plan_transpose(const penna_layout *from, const penna_layout *
     if (status == PENNA_OK)
         status = plan_take_layout(to, "to", context, &facts);
     status = plan_begin(context, &transpose_kind, &request, status, &facts, &made);
-    if (status == PENNA_OK && from && to) {
-        struct transpose_plan *transpose = (struct transpose_plan *)made;
-
-        transpose->in_place = known.in_place != 0;
-        status = list_boxes(transpose, &from->layout, &to->layout, penna_type_size(type));
-    }
+    if (status == PENNA_OK && from && to)
+        status = list_boxes(made, &from->layout, &to->layout, known.in_place != 0);
     return plan_end(made, &request, context_agree(context, status, &facts), plan);
 }
 
 static penna_status transpose(penna_plan *plan, struct arguments *arguments, bool overlaps)
 {
     if (plan && plan->kind == &transpose_kind) {
-        const struct transpose_plan *transpose = (const struct transpose_plan *)plan;
-
-        arguments->in.bytes = transpose->in_bytes;
-        arguments->out.bytes = transpose->out_bytes;
-        arguments->may_alias = transpose->in_place;
+        arguments->in.bytes = plan->array_bytes[0];
+        arguments->out.bytes = plan->array_bytes[1];
+        arguments->may_alias = plan->jobs[0]->exchange.in_place;
     }
     return execute_exchange(plan, &transpose_kind, arguments, overlaps);
 }

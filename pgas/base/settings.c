@@ -3,7 +3,6 @@
 #include "pgas/base/arithmetic.h"
 
 #include <ctype.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -101,19 +100,56 @@ static bool parse_word(const char *text, void *value)
     return true;
 }
 
+static bool parse_path(const char *text, void *value)
+{
+    *(pgas_path *)value = text;
+    return *text != '\0';
+}
+
+static bool parse_format(const char *text, void *value)
+{
+    pgas_flag on = strcmp(text, "table") == 0;
+    const bool json = strcmp(text, "json") == 0;
+    const bool valid = on || json || parse_flag(text, &on);
+
+    *(pgas_format *)value = json ? PENNA_PROFILE_JSON : on * PENNA_PROFILE_TABLE;
+    return valid;
+}
+
+static bool parse_range(const char *text, void *value)
+{
+    double least = 0;
+    double most = 0;
+
+    if (!is_one_of(text, (const char *[]){"any", "auto", NULL})) {
+        const char *rest = parse_decimal(text, &least);
+
+        most = least;
+        if (rest && (*rest == '-' || *rest == ','))
+            rest = parse_decimal(rest + 1 + strspn(rest + 1, " "), &most);
+        if (!rest || *rest || strchr(text, '.') || least < 1 || most < least || most > INT32_MAX)
+            return false;
+    }
+    *(pgas_range *)value = (pgas_range){(int64_t)least, (int64_t)most};
+    return true;
+}
+
 static const char expected_size[] = "a size such as 512M or 1.5GiB";
 static const char expected_count[] = "a positive whole number";
 static const char expected_index[] = "a whole number from 0";
 static const char expected_seconds[] = "a number of seconds, or off";
 static const char expected_flag[] = "yes or no";
 static const char expected_word[] = "a name";
+static const char expected_path[] = "a path of less than 1024 bytes";
+static const char expected_format[] = "table, json or no";
+static const char expected_range[] = "a positive whole number, or a range such as 2-8";
 
 #define SETTING_ROW(kind, member, name, fallback, meaning) \
     {name, fallback, meaning, expected_##kind, parse_##kind, offsetof(struct pgas_settings, member)},
 const struct pgas_setting pgas_setting_list[PGAS_SETTING_COUNT] = {PGAS_SETTINGS(SETTING_ROW)};
 
-/** Copies @p value without the space around it, in lower case. Fails if it is too long. */
-static bool tidy(const char *value, char text[PGAS_SETTING_BYTES])
+/** Copies @p value without the space around it. Fails if it is too long. */
+static bool tidy(const char *value, bool lower, char text[PGAS_SETTING_BYTES])
 {
     while (isspace((unsigned char)*value))
         value++;
@@ -123,7 +159,7 @@ static bool tidy(const char *value, char text[PGAS_SETTING_BYTES])
     if (length >= PGAS_SETTING_BYTES)
         return false;
     for (size_t i = 0; i < length; i++)
-        text[i] = (char)tolower((unsigned char)value[i]);
+        text[i] = (char)(lower ? tolower((unsigned char)value[i]) : value[i]);
     text[length] = '\0';
     return true;
 }
@@ -138,7 +174,8 @@ penna_status pgas_settings_read(struct pgas_settings *settings)
         settings->given[i] = value && *value;
         if (!value || !*value)
             value = setting->fallback;
-        if (!tidy(value, text) || !setting->parse(text, (char *)settings + setting->offset))
+        if (!tidy(value, setting->parse != parse_path, text) ||
+            !setting->parse(text, (char *)settings + setting->offset))
             return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s is \"%.100s\", and must be %s", setting->name, value,
                              setting->expected);
     }
@@ -184,7 +221,6 @@ void pgas_settings_warn_of_unknown(void)
             }
         }
         if (least > 0)
-            fprintf(stderr, "penna: warning: %.*s is not a setting; the nearest is %s\n", (int)length, *entry,
-                    nearest);
+            pgas_warn("%.*s is not a setting; the nearest is %s", (int)length, *entry, nearest);
     }
 }

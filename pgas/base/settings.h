@@ -4,7 +4,7 @@
 
 #include "pgas/base/status.h"
 
-enum { PGAS_SETTING_BYTES = 64 };
+enum { PGAS_SETTING_BYTES = 1024 };
 
 typedef int64_t pgas_size;   /* bytes; 0 for "none" and "auto" */
 typedef int64_t pgas_count;  /* positive; 0 for "auto" */
@@ -12,6 +12,12 @@ typedef int64_t pgas_index;  /* from 0; -1 for "auto" */
 typedef double pgas_seconds; /* 0 for "off" */
 typedef bool pgas_flag;
 typedef const char *pgas_word;
+typedef const char *pgas_path; /* a word that keeps its case */
+typedef int pgas_format;       /* one of PENNA_PROFILE_*; 0 for "no" */
+typedef struct {
+    int64_t least; /* both 0 for "any" */
+    int64_t most;
+} pgas_range;
 
 /* clang-format off */
 #define PGAS_SETTINGS(ROW) \
@@ -25,7 +31,16 @@ typedef const char *pgas_word;
     ROW(count,   node_size,      "PENNA_NODE_SIZE",      "auto", "each so many ranks pass for a node") \
     ROW(word,    transport,      "PENNA_TRANSPORT",      "auto", "the transport between nodes") \
     ROW(word,    adapters,       "PENNA_ADAPTERS",       "auto", "the adapters that verbs may use, or ^ and those it may not") \
-    ROW(index,   gid_index,      "PENNA_GID_INDEX",      "auto", "the GID that verbs uses")
+    ROW(index,   gid_index,      "PENNA_GID_INDEX",      "auto", "the GID that verbs uses") \
+    ROW(format,  profile,        "PENNA_PROFILE",        "no",   "record each plan's calls, and print a table or json") \
+    ROW(path,    profile_file,   "PENNA_PROFILE_FILE",   "auto", "the file that the profile is added to") \
+    ROW(range,   tune_rows,      "PENNA_TUNE_ROWS",      "any",  "the rows that tuning may choose") \
+    ROW(range,   tune_columns,   "PENNA_TUNE_COLUMNS",   "any",  "the columns that tuning may choose") \
+    ROW(flag,    tune_even,      "PENNA_TUNE_EVEN",      "no",   "tuning tries only grids that divide evenly") \
+    ROW(word,    tune_backends,  "PENNA_TUNE_BACKENDS",  "auto", "the backends that tuning may choose, or ^ and those it may not") \
+    ROW(count,   tune_trials,    "PENNA_TUNE_TRIALS",    "auto", "timings of a candidate that may win") \
+    ROW(seconds, tune_seconds,   "PENNA_TUNE_SECONDS",   "off",  "tuning settles for the best so far after this long") \
+    ROW(path,    tune_cache,     "PENNA_TUNE_CACHE",     "auto", "the file that choices are kept in, or off")
 /* clang-format on */
 
 #define PGAS_SETTING_INDEX(kind, member, name, fallback, meaning) PGAS_SETTING_##member,
@@ -35,7 +50,8 @@ enum { PGAS_SETTINGS(PGAS_SETTING_INDEX) PGAS_SETTING_COUNT };
 struct pgas_settings {
 #define PGAS_SETTING_MEMBER(kind, member, name, fallback, meaning) pgas_##kind member;
     PGAS_SETTINGS(PGAS_SETTING_MEMBER)
-    char texts[PGAS_SETTING_COUNT][PGAS_SETTING_BYTES]; /* as given, trimmed and in lower case */
+    char texts[PGAS_SETTING_COUNT]
+              [PGAS_SETTING_BYTES]; /* as given, trimmed, and but for paths in lower case */
     bool given[PGAS_SETTING_COUNT];
 };
 

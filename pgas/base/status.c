@@ -24,6 +24,17 @@ const char *pgas_message(void)
     return message;
 }
 
+void pgas_warn(const char *format, ...)
+{
+    char text[4 * PGAS_MESSAGE_BYTES];
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "penna: warning: %s\n", text);
+}
+
 void pgas_error_keep(struct pgas_error *error, penna_status status)
 {
     if (status == PENNA_OK || error->status != PENNA_OK)

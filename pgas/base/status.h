@@ -20,6 +20,9 @@ const char *pgas_message(void);
 /** Describes a failure and yields @p status. A macro, so that analysers see which status that is. */
 #define PGAS_FAIL(status, ...) (pgas_describe(__VA_ARGS__), (penna_status)(status))
 
+/** Writes a line to standard error, of something that Penna can do without. */
+__attribute__((format(printf, 1, 2))) void pgas_warn(const char *format, ...);
+
 /** Keeps @p status with this thread's message, unless @p error already holds a failure. */
 void pgas_error_keep(struct pgas_error *error, penna_status status);
 

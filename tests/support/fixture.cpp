@@ -6,6 +6,8 @@ extern "C" {
 
 #include <algorithm>
 #include <cstdlib>
+#include <filesystem>
+#include <fstream>
 #include <stdexcept>
 #include <unistd.h>
 #include <utility>
@@ -52,6 +54,43 @@ Setting::~Setting()
         setenv(name, before->c_str(), 1);
     else
         unsetenv(name);
+}
+
+Folder::Folder() : path(testing::TempDir() + "penna-XXXXXX")
+{
+    if (mkdtemp(path.data()) == nullptr)
+        throw std::runtime_error("cannot make " + path);
+}
+
+Folder::~Folder()
+{
+    std::error_code ignored;
+
+    std::filesystem::remove_all(path, ignored);
+}
+
+std::string read_file(const std::string &path)
+{
+    std::ifstream file(path, std::ios::binary);
+
+    return {std::istreambuf_iterator<char>(file), {}};
+}
+
+void write_file(const std::string &path, const std::string &text)
+{
+    std::ofstream(path, std::ios::binary) << text;
+}
+
+std::string warnings_of(const std::function<void()> &work)
+{
+    testing::internal::CaptureStderr();
+    try {
+        work();
+    } catch (...) {
+        testing::internal::GetCapturedStderr();
+        throw;
+    }
+    return testing::internal::GetCapturedStderr();
 }
 
 std::vector<Target> every_backend(int memory)

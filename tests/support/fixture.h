@@ -48,6 +48,26 @@ private:
     std::optional<std::string> before;
 };
 
+/** A folder for a scope. Each rank has its own. */
+class Folder
+{
+public:
+    Folder();
+    Folder(const Folder &) = delete;
+    ~Folder();
+
+    std::string operator/(const std::string &name) const { return path + "/" + name; }
+
+private:
+    std::string path;
+};
+
+std::string read_file(const std::string &path);
+void write_file(const std::string &path, const std::string &text);
+
+/** What @p work writes to standard error. */
+std::string warnings_of(const std::function<void()> &work);
+
 struct Target {
     int memory;
     std::string backend;

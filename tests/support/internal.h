@@ -4,6 +4,8 @@
 #include <penna.h>
 
 extern "C" {
+#include "autotune/cache.h"
+#include "autotune/search.h"
 #include "decomp/context/context.h"
 #include "decomp/copy/engine.h"
 #include "decomp/geometry/pieces.h"

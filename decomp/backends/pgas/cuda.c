@@ -60,7 +60,7 @@ static penna_status cuda_prepare(struct exchange *exchange)
     exchange->state = runner;
     const penna_status status = schedule_create(runner ? &runner->schedule : NULL, exchange, RING_BYTES,
                                                 runner ? PENNA_OK : PENNA_NO_MEMORY);
-    if (status != PENNA_OK || !runner)
+    if (status != PENNA_OK || !runner || exchange->sizing)
         return status;
     return pgas_agree(&exchange->platform->group, make_launch(exchange, runner));
 }

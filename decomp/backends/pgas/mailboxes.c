@@ -19,15 +19,20 @@ penna_status swap_with_links(const struct exchange *exchange, void *parts, size_
     return pgas_agree(group, status);
 }
 
+int64_t mailboxes_bytes(const struct exchange *exchange)
+{
+    const int64_t bytes = (int64_t)sizeof(struct mailbox) + exchange->fields * (int64_t)sizeof(pgas_address);
+
+    return round_up(bytes, MAILBOX_ALIGNMENT) * exchange->traffic.count;
+}
+
 /* There is a mailbox for each link, and each peer is told which is its own. */
 penna_status mailboxes_open(const struct exchange *exchange, penna_status status, struct pgas_block **block,
                             struct channel channels[])
 {
     struct pgas_team *team = &exchange->platform->team;
     const int links = exchange->traffic.count;
-    const size_t bytes =
-        (size_t)round_up((int64_t)sizeof(struct mailbox) + exchange->fields * (int64_t)sizeof(pgas_address),
-                         MAILBOX_ALIGNMENT);
+    const size_t bytes = (size_t)(mailboxes_bytes(exchange) / links);
 
     status = pgas_heap_allocate_zeroed(&team->heap, status, bytes * (size_t)links, block);
     if (status != PENNA_OK)

@@ -4,6 +4,9 @@
 #include "decomp/backends/backend.h"
 #include "decomp/backends/pgas/protocol.h"
 
+/** The heap that mailboxes_open() asks for on this rank. */
+int64_t mailboxes_bytes(const struct exchange *exchange);
+
 /** Collective. Allocates the exchange's mailboxes on the heap, and sets a channel for each link.
  *  @p status is the caller's so far. */
 penna_status mailboxes_open(const struct exchange *exchange, penna_status status, struct pgas_block **block,

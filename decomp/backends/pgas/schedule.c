@@ -11,6 +11,11 @@ static bool is_staged_link(const struct exchange *exchange, int link)
     return link != exchange->traffic.self || exchange->in_place;
 }
 
+static bool is_far(const struct exchange *exchange, const struct link *link)
+{
+    return pgas_node_slot(&exchange->platform->team.node, link->rank) < 0;
+}
+
 /** In place, nothing can be unpacked before everything is packed, so there is one round. */
 static int64_t rounds_wanted(const struct exchange *exchange, int64_t ring_bytes)
 {
@@ -20,7 +25,7 @@ static int64_t rounds_wanted(const struct exchange *exchange, int64_t ring_bytes
 
     for (int i = 0; i < exchange->traffic.count; i++) {
         const struct link *link = &exchange->traffic.links[i];
-        const bool far = pgas_node_slot(&exchange->platform->team.node, link->rank) < 0;
+        const bool far = is_far(exchange, link);
 
         received += is_staged_link(exchange, i) ? link->receives.cells : 0;
         sent_far += far ? link->sends.cells : 0;
@@ -56,7 +61,7 @@ static void lay_out_rings(struct schedule *schedule, struct exchange *exchange, 
         slots[i][PACK] = slot_bytes(schedule, exchange, &link->sends);
         slots[i][UNPACK] = slot_bytes(schedule, exchange, &link->receives);
         exchange->staging_bytes += slots[i][UNPACK] * schedule_slots(schedule) * exchange->fields;
-        if (schedule->channels[i].slot >= 0)
+        if (!is_far(exchange, link))
             continue;
         schedule->far[i] = (struct far_link){pgas_network_peer(&exchange->platform->team.network, link->rank),
                                              exchange->staging_bytes, slots[i][PACK]};
@@ -123,11 +128,14 @@ penna_status schedule_create(struct schedule *schedule, struct exchange *exchang
     schedule->channels = pgas_calloc(links, sizeof *schedule->channels);
     schedule->far = schedule->channels ? pgas_calloc(links, sizeof *schedule->far) : NULL;
     int64_t(*slots)[2] = schedule->far ? pgas_calloc(links, sizeof *slots) : NULL;
-    status = mailboxes_open(exchange, slots ? PENNA_OK : PENNA_NO_MEMORY, &schedule->mailboxes,
-                            schedule->channels);
+    exchange->signal_bytes = mailboxes_bytes(exchange);
+    status = slots ? PENNA_OK : PENNA_NO_MEMORY;
+    status = exchange->sizing ? pgas_agree(&platform->group, status)
+                              : mailboxes_open(exchange, status, &schedule->mailboxes, schedule->channels);
     if (status == PENNA_OK && slots) {
         lay_out_rings(schedule, exchange, slots);
-        status = pgas_agree(&platform->group, list_copies(schedule, exchange, slots));
+        if (!exchange->sizing)
+            status = pgas_agree(&platform->group, list_copies(schedule, exchange, slots));
     }
     free(slots);
     return status;

@@ -81,6 +81,7 @@ static penna_status engines_prepare(struct exchange *exchange)
     static const struct carrier carrier = {sizeof(struct engines), engines_connect, engines_carry,
                                            engines_await, engines_release};
 
+    exchange->signal_bytes = mailboxes_bytes(exchange);
     return streamed_prepare(exchange, &carrier, true);
 }
 

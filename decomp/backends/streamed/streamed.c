@@ -54,10 +54,11 @@ penna_status streamed_prepare(struct exchange *exchange, const struct carrier *c
     if (status == PENNA_OK && streamed)
         status = make_parts(exchange, streamed, rounds);
     status = pgas_agree(group, status);
-    if (status == PENNA_OK)
+    if (status == PENNA_OK && streamed && !exchange->sizing) {
         status = carrier->prepare(exchange, streamed, channels);
-    if (status == PENNA_OK && streamed)
-        status = pgas_agree(group, upload(exchange, streamed, channels));
+        if (status == PENNA_OK)
+            status = pgas_agree(group, upload(exchange, streamed, channels));
+    }
     free(channels);
     return status;
 }

@@ -1,0 +1,216 @@
+#include "autotune/cache.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { LARGEST_FILE = 64 << 20, LOCK_ATTEMPTS = 2000, LOCK_PAUSE_MICROSECONDS = 1000 };
+
+/** A file that is open, and all that it held. */
+struct contents {
+    int descriptor;
+    struct stat status;
+    char *text;
+    size_t bytes;
+};
+
+bool cache_locate(const char *setting, char path[PATH_MAX])
+{
+    static const char *const refusals[] = {"off", "no", "none", "false", "0"};
+    const char *folder = getenv("XDG_CACHE_HOME");
+    const char *home = getenv("HOME");
+    int length = 0;
+
+    for (int i = 0; i < PGAS_COUNT(refusals); i++)
+        if (strcasecmp(setting, refusals[i]) == 0)
+            return false;
+    if (strcasecmp(setting, "auto") != 0)
+        length = snprintf(path, PATH_MAX, "%s", setting);
+    else if (folder && *folder == '/')
+        length = snprintf(path, PATH_MAX, "%s/penna/tuning", folder);
+    else if (home && *home)
+        length = snprintf(path, PATH_MAX, "%s/.cache/penna/tuning", home);
+    if (length >= PATH_MAX)
+        pgas_warn("the tuning cache's path is too long: %.100s...", path);
+    return length > 0 && length < PATH_MAX;
+}
+
+/** Never blocks, whatever kind of file it is. */
+static penna_status open_file(const char *path, int flags, struct contents *contents)
+{
+    contents->descriptor = open(path, flags | O_CLOEXEC | O_NONBLOCK | O_NOCTTY, 0666);
+    if (contents->descriptor < 0 || fstat(contents->descriptor, &contents->status) != 0)
+        return PGAS_FAIL(PENNA_SYSTEM_ERROR, "%s", strerror(errno));
+    if (!S_ISREG(contents->status.st_mode) || contents->status.st_size > LARGEST_FILE)
+        return PGAS_FAIL(PENNA_UNSUPPORTED, "it is not a tuning cache");
+    return PENNA_OK;
+}
+
+static void close_file(struct contents *contents)
+{
+    if (contents->descriptor >= 0)
+        close(contents->descriptor);
+    free(contents->text);
+    *contents = (struct contents){.descriptor = -1};
+}
+
+/** A file with nothing but blank lines is a cache that has no entries yet. */
+static penna_status check_heading(const struct contents *contents, bool *headed)
+{
+    struct line line = {0};
+
+    while (line.kind == LINE_BLANK && cache_next_line(contents->text, contents->bytes, &line))
+        continue;
+    *headed = line.kind == LINE_HEADING;
+    if (*headed && line.version != CACHE_VERSION)
+        return PGAS_FAIL(PENNA_UNSUPPORTED, "its format is version %lld, and Penna %s reads version %d",
+                         (long long)line.version, penna_version(), CACHE_VERSION);
+    if (!*headed && line.kind != LINE_BLANK)
+        return PGAS_FAIL(PENNA_UNSUPPORTED, "it is not a tuning cache, or its first line is damaged");
+    return PENNA_OK;
+}
+
+static penna_status read_file(struct contents *contents, bool *headed)
+{
+    const size_t size = (size_t)contents->status.st_size;
+    ssize_t got = 1;
+
+    contents->text = pgas_calloc(size + 1, 1);
+    if (!contents->text)
+        return PENNA_NO_MEMORY;
+    while (contents->bytes < size && got != 0) {
+        got = read(contents->descriptor, contents->text + contents->bytes, size - contents->bytes);
+        if (got < 0 && errno != EINTR)
+            return PGAS_FAIL(PENNA_SYSTEM_ERROR, "%s", strerror(errno));
+        contents->bytes += got > 0 ? (size_t)got : 0;
+    }
+    return check_heading(contents, headed);
+}
+
+bool cache_find(const char *path, struct entry *entry)
+{
+    struct contents contents = {.descriptor = -1};
+    struct line line = {0};
+    bool headed = false;
+    bool found = false;
+    int damaged = 0;
+
+    if (access(path, F_OK) != 0 && errno == ENOENT)
+        return false;
+    if (open_file(path, O_RDONLY, &contents) != PENNA_OK || read_file(&contents, &headed) != PENNA_OK) {
+        pgas_warn("the tuning cache %s cannot be read: %s", path, pgas_message());
+        close_file(&contents);
+        return false;
+    }
+    while (cache_next_line(contents.text, contents.bytes, &line)) {
+        if (line.kind == LINE_DAMAGED && !damaged)
+            damaged = line.number;
+        if (line.kind == LINE_ENTRY && line.entry.key == entry->key) {
+            *entry = line.entry;
+            found = true;
+        }
+    }
+    if (damaged)
+        pgas_warn("the tuning cache %s is damaged at line %d, which is passed over", path, damaged);
+    close_file(&contents);
+    return found;
+}
+
+static void make_folders(const char *path)
+{
+    char folder[PATH_MAX];
+
+    for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
+        mkdir(folder, 0777); /* opening the file says what is wrong, if anything */
+    }
+}
+
+/** Opens the file with its lock held. A writer replaces the file, so the one that was locked may be gone.
+ *  Where the file system has no locks, two writers may lose one entry, but never harm the file. */
+static penna_status lock_file(const char *path, struct contents *contents)
+{
+    for (int attempt = 0; attempt < LOCK_ATTEMPTS; attempt++) {
+        const penna_status status = open_file(path, O_RDWR | O_CREAT, contents);
+        struct stat named;
+
+        if (status != PENNA_OK)
+            return status;
+        if (!(contents->status.st_mode &
+              (S_IWUSR | S_IWGRP | S_IWOTH))) /* which root may open all the same */
+            return PGAS_FAIL(PENNA_SYSTEM_ERROR, "%s", strerror(EACCES));
+        if ((flock(contents->descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) &&
+            stat(path, &named) == 0 && named.st_ino == contents->status.st_ino)
+            return PENNA_OK;
+        close_file(contents);
+        usleep(LOCK_PAUSE_MICROSECONDS);
+    }
+    return PGAS_FAIL(PENNA_BUSY, "another process holds its lock");
+}
+
+/** Every other line stays, and a damaged one becomes a comment. */
+static void print_lines(FILE *file, const struct contents *contents, uint64_t key)
+{
+    for (struct line line = {0}; cache_next_line(contents->text, contents->bytes, &line);) {
+        if (line.kind == LINE_ENTRY && line.entry.key == key)
+            continue;
+        if (line.kind == LINE_DAMAGED)
+            fputs("# damaged: ", file);
+        fwrite(line.start, 1, line.bytes, file);
+        fputc('\n', file);
+    }
+}
+
+/** Writes the new contents beside the file that @p path leads to, and renames them over it. */
+static penna_status replace_file(const char *path, const struct contents *contents, bool headed,
+                                 const struct entry *entry, const char *remark)
+{
+    char real[PATH_MAX];
+    char temporary[PATH_MAX + 8];
+
+    if (!realpath(path, real))
+        return PGAS_FAIL(PENNA_SYSTEM_ERROR, "%s", strerror(errno));
+    snprintf(temporary, sizeof temporary, "%s.XXXXXX", real);
+
+    const int descriptor = mkostemp(temporary, O_CLOEXEC);
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    bool written = file != NULL;
+    if (file) {
+        if (!headed)
+            cache_print_heading(file);
+        print_lines(file, contents, entry->key);
+        cache_print_entry(file, entry, remark);
+        fchmod(descriptor, contents->status.st_mode & 0777);
+        written =
+            fflush(file) == 0 && !ferror(file) && fsync(descriptor) == 0 && rename(temporary, real) == 0;
+    }
+
+    const penna_status status = written ? PENNA_OK : PGAS_FAIL(PENNA_SYSTEM_ERROR, "%s", strerror(errno));
+    if (!written && descriptor >= 0)
+        unlink(temporary);
+    if (file)
+        fclose(file);
+    else if (descriptor >= 0)
+        close(descriptor);
+    return status;
+}
+
+void cache_store(const char *path, const struct entry *entry, const char *remark)
+{
+    struct contents contents = {.descriptor = -1};
+    bool headed = false;
+
+    make_folders(path);
+    penna_status status = lock_file(path, &contents);
+    if (status == PENNA_OK)
+        status = read_file(&contents, &headed);
+    if (status == PENNA_OK)
+        status = replace_file(path, &contents, headed, entry, remark);
+    if (status != PENNA_OK && status != PENNA_UNSUPPORTED) /* reading it has warned of that */
+        pgas_warn("the tuning cache %s cannot be written: %s", path, pgas_message());
+    close_file(&contents);
+}

@@ -1,0 +1,19 @@
+/* The tuning cache's file. One process of a job uses it, and whatever is amiss costs only a warning. */
+#ifndef AUTOTUNE_CACHE_H
+#define AUTOTUNE_CACHE_H
+
+#include "autotune/cache_text.h"
+
+#include <limits.h>
+
+/** Sets @p path from the @p setting: a path, "auto" or "off". False if there is to be no cache. */
+bool cache_locate(const char *setting, char path[PATH_MAX]);
+
+/** Fills in the @p entry that has its key. False if there is none. */
+bool cache_find(const char *path, struct entry *entry);
+
+/** Adds @p entry, in place of any with its key. Readers see the old file or the new, whatever happens.
+ *  A file that is not a cache of this version is left alone. */
+void cache_store(const char *path, const struct entry *entry, const char *remark);
+
+#endif

@@ -1,0 +1,22 @@
+/* Checkers: each fills arrays with a pattern and looks for it again, in one memory space. */
+#ifndef AUTOTUNE_CHECKER_H
+#define AUTOTUNE_CHECKER_H
+
+#include "autotune/pattern.h"
+#include "pgas/memory/space.h"
+
+/** On a GPU these only enqueue, on the legacy default stream. */
+struct checker {
+    const struct pgas_space *space;
+    /** Loads the kernels, which cannot be done while another waits for a peer. May be NULL. */
+    penna_status (*load)(void);
+    penna_status (*fill)(struct pattern pattern, void *array, int64_t words);
+    /** Sets @p wrong, which is placed PGAS_ON_HOST, if a word is. */
+    penna_status (*check)(const struct probe *probe, const void *array, uint64_t *wrong);
+    /** Of the software that runs the space's processor. May be NULL. */
+    int (*driver_version)(void);
+};
+
+const struct checker *checker_of(const struct pgas_space *space);
+
+#endif

@@ -1,0 +1,114 @@
+#include "autotune/fingerprint.h"
+
+#include "autotune/checker.h"
+#include "decomp/fft/engine.h"
+
+#include <sched.h>
+#include <stdio.h>
+#include <string.h>
+
+static void add_number(uint64_t *digest, int64_t number)
+{
+    const uint64_t pair[] = {*digest, (uint64_t)number};
+
+    *digest = pgas_digest(pair, sizeof pair);
+}
+
+static void add_text(uint64_t *digest, const char *text)
+{
+    add_number(digest, (int64_t)pgas_digest(text, strlen(text)));
+}
+
+static void add_processor(uint64_t *digest)
+{
+    FILE *file = fopen("/proc/cpuinfo", "re");
+    char line[256];
+    cpu_set_t processors;
+
+    while (file && fgets(line, sizeof line, file) && *line != '\n')
+        if (strncmp(line, "model name", 10) == 0 || strncmp(line, "CPU part", 8) == 0)
+            add_text(digest, line);
+    if (file)
+        fclose(file);
+    if (sched_getaffinity(0, sizeof processors, &processors) == 0)
+        add_number(digest, CPU_COUNT(&processors));
+}
+
+/** No name or address of a node, so that the next job finds the choice on other nodes of the same kind. */
+static void add_hardware(uint64_t *digest, const struct pgas_team *team)
+{
+    add_processor(digest);
+    add_text(digest, team->space->name);
+    add_text(digest, team->device.name);
+    add_number(digest, team->device.multiprocessors);
+    add_number(digest, team->group->rank);
+    add_number(digest, team->group->size);
+    add_number(digest, team->node.members[0].rank);
+    add_number(digest, team->node.slots);
+    add_number(digest, team->node.machine_ranks);
+    add_number(digest, team->node.device_ranks);
+    for (int i = 0; i < PGAS_WIRES; i++)
+        if (team->network.wire && team->network.wire == pgas_wires[i].wire)
+            add_text(digest, pgas_wires[i].name);
+}
+
+static void add_software(uint64_t *digest, const struct platform *platform)
+{
+    const struct fft_engine *fft = fft_engine_find(platform->team.space);
+    const struct checker *checker = checker_of(platform->team.space);
+    char version[MPI_MAX_LIBRARY_VERSION_STRING] = "";
+    int length = 0;
+
+    add_text(digest, penna_version());
+    MPI_Get_library_version(version, &length);
+    add_text(digest, version);
+    if (fft)
+        fft->describe(version, sizeof version);
+    add_text(digest, version);
+    add_number(digest, checker->driver_version ? checker->driver_version() : 0);
+    for (const struct backend *const *row = backends; *row; row++) {
+        add_text(digest, (*row)->name);
+        add_number(digest, (*row)->library_version);
+    }
+    add_text(digest, platform->copy->name);
+    add_number(digest, platform->settings.ring_size);
+    add_number(digest, platform->settings.cuda_aware_mpi);
+    add_number(digest, platform->settings.check_calls);
+}
+
+penna_status fingerprint(penna_context *context, const struct pgas_facts *question, uint64_t details,
+                         uint64_t *key)
+{
+    struct platform *platform = &context->platform;
+    const struct pgas_heap *heap = &platform->team.heap;
+
+    *key = details;
+    add_text(key, question->text);
+    add_number(key, heap->limit ? 1 + heap->limit - heap->used : 0);
+    add_hardware(key, &platform->team);
+    add_software(key, platform);
+    return pgas_mpi(MPI_Allreduce(MPI_IN_PLACE, key, 1, MPI_UINT64_T, MPI_BXOR, platform->group.comm),
+                    "MPI_Allreduce");
+}
+
+uint64_t fingerprint_plan(const penna_plan *plan)
+{
+    uint64_t digest = pgas_digest(plan->dims, sizeof plan->dims);
+
+    add_number(&digest, plan->kind->operation);
+    add_number(&digest, plan->type);
+    add_number(&digest, plan->fields);
+    add_number(&digest, plan->own_bytes);
+    for (int i = 0; i < plan->exchanges_per_call; i++) {
+        const struct exchange *exchange = &plan->jobs[i]->exchange;
+
+        add_number(&digest, exchange->in_place);
+        for (int link = 0; link < exchange->traffic.count; link++) {
+            const struct move_list *sends = &exchange->traffic.links[link].sends;
+
+            add_number(&digest, exchange->traffic.links[link].rank);
+            add_number(&digest, (int64_t)pgas_digest(sends->moves, sends->count * sizeof *sends->moves));
+        }
+    }
+    return digest;
+}

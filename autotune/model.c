@@ -1,0 +1,216 @@
+#include "autotune/model.h"
+
+#include "decomp/geometry/tiling.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* What things cost, in copies of as many bytes. The search prunes by these, so they understate differences.
+ */
+static const double near_cost = 1.25;   /* sending to a rank that is mapped */
+static const double far_cost = 4;       /* to one that is not */
+static const double transform_cost = 2; /* an FFT along one axis */
+static const double peer_cost = 0.1;    /* a peer, in empty exchanges */
+static const double shortest_run = 64;  /* bytes: a shorter one costs as much */
+
+/** One operation on one grid. */
+struct setting {
+    const struct machine_model *machine;
+    const struct division *division;
+    const int64_t *dims;
+    const struct operation *operation;
+};
+
+/** Of the largest pencil. */
+static double extent_of(const struct setting *setting, int pencil, int axis)
+{
+    const int parts = axis == pencil ? 1 : setting->division->ranks[tiling_side(pencil, axis)];
+
+    return (double)divide_up(setting->dims[axis], parts);
+}
+
+static double cell_bytes(const struct operation *operation)
+{
+    return (double)penna_type_size(operation->type);
+}
+
+static double pencil_cells(const struct setting *setting, int pencil)
+{
+    return extent_of(setting, pencil, 0) * extent_of(setting, pencil, 1) * extent_of(setting, pencil, 2);
+}
+
+static double pencil_bytes(const struct setting *setting, int pencil)
+{
+    return pencil_cells(setting, pencil) * cell_bytes(setting->operation) * setting->operation->fields;
+}
+
+/** How many of the ranks along a side of the grid are on one node. */
+static double near_ranks(const struct setting *setting, int side)
+{
+    const struct division *division = setting->division;
+    const bool adjacent = side == (division->rank_order == PENNA_ROW_MAJOR);
+    const int stride = adjacent ? 1 : division->ranks[1 - side];
+
+    return (double)max64(1, min64(division->ranks[side], setting->machine->node_size / stride));
+}
+
+/** X and Y pencils trade over the rows, Y and Z pencils over the columns, and X and Z pencils over both. */
+static double transpose_cost(const struct setting *setting, int from, int to)
+{
+    const double bytes = fmax(pencil_bytes(setting, from), pencil_bytes(setting, to));
+    double ranks = 1;
+    double near = 1;
+
+    for (int side = (int)min64(from, to); side < max64(from, to); side++) {
+        ranks *= setting->division->ranks[side];
+        near *= near_ranks(setting, side);
+    }
+    return bytes * (1 + (near - 1) * near_cost + (ranks - near) * far_cost) / ranks +
+           setting->machine->call_bytes * (1 + peer_cost * (ranks - 1));
+}
+
+static double halo_cost(const struct setting *setting)
+{
+    const struct operation *operation = setting->operation;
+    const penna_layout_options *layout = &operation->layouts[0];
+    const int pencil = operation->pencils[0];
+    double cost = setting->machine->call_bytes;
+
+    for (int face = 0; face < 6; face++) {
+        const int axis = face / 2;
+        const int side = tiling_side(pencil, axis);
+        const int parts = axis == pencil ? 1 : setting->division->ranks[side];
+        const int64_t asked = (face % 2 ? operation->halo.width_high : operation->halo.width_low)[axis];
+        const int64_t width = asked ? asked : (face % 2 ? layout->halo_high : layout->halo_low)[axis];
+        double run = (double)width * cell_bytes(operation);
+
+        if (width == 0 || (operation->halo.sides && !(operation->halo.sides >> face & 1)) ||
+            (parts == 1 && !operation->halo.periodic[axis]))
+            continue;
+        if (axis == layout->order[0])
+            run = fmax(run, shortest_run);
+
+        double bytes =
+            run * pencil_cells(setting, pencil) / extent_of(setting, pencil, axis) * operation->fields;
+        if (parts > 1)
+            bytes *= near_ranks(setting, side) < parts ? far_cost : near_cost;
+        cost += bytes + (parts > 1) * peer_cost * setting->machine->call_bytes;
+    }
+    return cost;
+}
+
+/** It visits the pencils of the transformed axes, with no exchange where two of them are the same. */
+static double fft_cost(const struct setting *setting)
+{
+    const struct operation *operation = setting->operation;
+    const int first = operation->pencils[0];
+    int pencil = first;
+    double cost = 0;
+
+    for (int i = 0; i < 3; i++) {
+        const int axis = first == PENNA_Z ? 2 - i : (first + i) % 3;
+
+        if (operation->fft.kind[axis] == PENNA_FFT_NONE)
+            continue;
+        if (extent_of(setting, pencil, axis) < (double)setting->dims[axis]) {
+            cost += transpose_cost(setting, pencil, axis);
+            pencil = axis;
+        }
+        cost += transform_cost * pencil_bytes(setting, pencil);
+    }
+    if (operation->has_output && operation->pencils[1] != pencil)
+        cost += transpose_cost(setting, pencil, operation->pencils[1]);
+    return cost + setting->machine->call_bytes;
+}
+
+static void estimate(const struct machine_model *machine, const struct workload *workload,
+                     struct prospect *prospect)
+{
+    for (int i = 0; i < workload->count; i++) {
+        const struct operation *operation = &workload->operations[i];
+        const struct setting setting = {machine, &prospect->division, workload->grid.dims, operation};
+
+        if (operation->kind == PENNA_OPERATION_TRANSPOSE)
+            prospect->costs[i] = transpose_cost(&setting, operation->pencils[0], operation->pencils[1]);
+        else
+            prospect->costs[i] =
+                operation->kind == PENNA_OPERATION_HALO ? halo_cost(&setting) : fft_cost(&setting);
+        prospect->total += workload->usages[i].weight * prospect->costs[i];
+    }
+}
+
+/** The rows divide x and y, and the columns y and z. Ranks that the grid's options give obey no other rule.
+ */
+static bool is_allowed(const penna_grid_options *grid, const struct rules *rules, const int32_t parts[2],
+                       bool may_be_empty)
+{
+    bool allowed = true;
+
+    if (grid->ranks[0] || grid->ranks[1])
+        return grid->ranks[0] == parts[0] || grid->ranks[1] == parts[1];
+    for (int side = 0; side < 2; side++) {
+        allowed &= parts[side] >= rules->parts[side].least && parts[side] <= rules->parts[side].most;
+        for (int axis = side; axis < side + 2; axis++)
+            allowed &= rules->even_splits ? grid->dims[axis] % parts[side] == 0
+                                          : may_be_empty || grid->dims[axis] >= parts[side];
+    }
+    return allowed;
+}
+
+/** Counts the grids, and fills them in if there is a @p list. Within one node, rank orders do not differ. */
+static int list_divisions(const struct machine_model *machine, const penna_grid_options *grid,
+                          const struct rules *rules, bool may_be_empty, struct prospect list[])
+{
+    int count = 0;
+
+    for (int rows = 1; rows <= machine->ranks; rows++) {
+        const int32_t parts[2] = {rows, machine->ranks / rows};
+        const bool both = !rules->keep_rank_order && machine->node_size > 1 &&
+                          machine->node_size < machine->ranks && parts[0] > 1 && parts[1] > 1;
+
+        if (machine->ranks % rows != 0 || !is_allowed(grid, rules, parts, may_be_empty))
+            continue;
+        for (int other = 0; other <= both; other++, count++)
+            if (list)
+                list[count].division = (struct division){{parts[0], parts[1]}, grid->rank_order ^ other};
+    }
+    return count;
+}
+
+/** Of grids that cost the same, that with fewer rows keeps more of x together. */
+static int compare_prospects(const void *first, const void *second)
+{
+    const struct prospect *a = first;
+    const struct prospect *b = second;
+
+    if (a->total != b->total)
+        return a->total < b->total ? -1 : 1;
+    if (a->division.ranks[0] != b->division.ranks[0])
+        return a->division.ranks[0] - b->division.ranks[0];
+    return a->division.rank_order - b->division.rank_order;
+}
+
+penna_status model_prospects(const struct machine_model *machine, const struct workload *workload,
+                             const struct rules *rules, struct prospect **list, int *count)
+{
+    const bool may_be_empty = list_divisions(machine, &workload->grid, rules, false, NULL) == 0;
+
+    *list = NULL;
+    *count = list_divisions(machine, &workload->grid, rules, may_be_empty, NULL);
+    if (*count == 0)
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
+                         "no grid of %d ranks has %lld to %lld rows and %lld to %lld columns%s",
+                         machine->ranks, (long long)max64(1, rules->parts[0].least),
+                         (long long)min64(machine->ranks, rules->parts[0].most),
+                         (long long)max64(1, rules->parts[1].least),
+                         (long long)min64(machine->ranks, rules->parts[1].most),
+                         rules->even_splits ? ", and divides every axis evenly" : "");
+    *list = pgas_calloc((size_t)*count, sizeof **list);
+    if (!*list)
+        return PENNA_NO_MEMORY;
+    list_divisions(machine, &workload->grid, rules, may_be_empty, *list);
+    for (int i = 0; i < *count; i++)
+        estimate(machine, workload, &(*list)[i]);
+    qsort(*list, (size_t)*count, sizeof **list, compare_prospects);
+    return PENNA_OK;
+}

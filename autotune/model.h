@@ -1,0 +1,24 @@
+/* The process grids that a workload may have, and a rough cost of each. Pure arithmetic. */
+#ifndef AUTOTUNE_MODEL_H
+#define AUTOTUNE_MODEL_H
+
+#include "autotune/workload.h"
+
+struct machine_model {
+    int ranks;
+    int node_size;     /* ranks in a row that map each other */
+    double call_bytes; /* that a rank could copy in the time that an empty exchange takes */
+};
+
+/** Costs are in bytes copied, and only their ratios mean anything. */
+struct prospect {
+    struct division division;
+    double costs[PENNA_MAX_OPERATIONS]; /* of one call */
+    double total;                       /* of a step */
+};
+
+/** The grids that the rules allow, the most promising first. It fails if there is none. Free the list. */
+penna_status model_prospects(const struct machine_model *machine, const struct workload *workload,
+                             const struct rules *rules, struct prospect **list, int *count);
+
+#endif

@@ -1,0 +1,444 @@
+#include "autotune/search.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_LESSONS = 64 };
+
+/* A candidate is dropped once even its fastest trial is this far behind, after 1, 2, 3 and more trials. */
+static const double slack[] = {2, 1.25, 1.1, 1.1, 1.03};
+/* A backend that was this far behind on an operation is not tried on those like it, */
+static const double hopeless_lag = 1.25;
+/* which send up to so many times more or fewer bytes. */
+static const double alike_sizes = 4;
+/* An operation is taken to need at least this share of the time that the model expects of it. */
+static const double optimism = 0.6;
+
+/** How the backends did on one operation: each one's fastest trial over the winner's time, or 0. */
+struct lesson {
+    struct traits traits;
+    double lags[MOST_BACKENDS];
+};
+
+struct searcher {
+    const struct problem *problem;
+    struct laboratory *laboratory;
+    struct lesson lessons[MOST_LESSONS];
+    int lesson_count;
+    struct pgas_error fatal;
+    struct pgas_error failure; /* the first */
+    int64_t least_limit;       /* that would admit a grid, of those that did not fit */
+    bool late;                 /* the time is spent */
+
+    /* The best grid so far. */
+    const struct prospect *leader;
+    struct solution best;
+    double leader_times[PENNA_MAX_OPERATIONS];
+
+    /* The grid in hand. An operation that has no backend yet holds the place of its smallest. */
+    const struct prospect *prospect;
+    struct traits traits[PENNA_MAX_OPERATIONS];
+    struct footprint places[PENNA_MAX_OPERATIONS];
+    double times[PENNA_MAX_OPERATIONS]; /* 0 until then */
+    int backends[PENNA_MAX_OPERATIONS];
+};
+
+/** One backend for one operation on the grid in hand. */
+struct candidate {
+    int operation;
+    int backend;
+    struct footprint needs;
+    int trials;
+    double fastest;
+    double median;
+    double spread;
+};
+
+static bool is_allowed(const struct searcher *searcher, int operation, int backend)
+{
+    return searcher->problem->usages[operation].backends >> backend & 1;
+}
+
+/** The reason is this thread's message. */
+static void report(const struct searcher *searcher, const struct candidate *candidate, int outcome)
+{
+    const struct rules *rules = searcher->problem->rules;
+    const struct division *division = &searcher->prospect->division;
+    char reason[PGAS_MESSAGE_BYTES] = "";
+    const penna_candidate told = {
+        .size = sizeof told,
+        .ranks = {division->ranks[0], division->ranks[1]},
+        .rank_order = division->rank_order,
+        .operation = candidate->operation,
+        .backend = backends[candidate->backend]->name,
+        .reason = reason,
+        .outcome = outcome,
+        .trials = candidate->trials,
+        .seconds = candidate->median,
+        .spread = candidate->spread,
+        .heap_bytes = footprint_bytes(&candidate->needs, true),
+        .workspace_bytes = footprint_bytes(&candidate->needs, false),
+    };
+
+    if (outcome != PENNA_CANDIDATE_TIMED)
+        strncat(reason, pgas_message(), sizeof reason - 1);
+    if (rules->report)
+        rules->report(&told, rules->data);
+}
+
+/** Reports all the candidates of the operations that have no backend yet, but for one that was @p tried. */
+static void skip_the_rest(const struct searcher *searcher, int tried)
+{
+    struct pgas_error reason = {0};
+
+    for (int operation = 0; operation < searcher->problem->operations; operation++) {
+        for (int backend = 0; backends[backend] && operation != tried && searcher->times[operation] == 0;
+             backend++) {
+            pgas_error_keep(&reason, PENNA_UNSUPPORTED); /* the callback may change the message */
+            if (is_allowed(searcher, operation, backend))
+                report(searcher, &(struct candidate){.operation = operation, .backend = backend},
+                       PENNA_CANDIDATE_SKIPPED);
+            pgas_error_take(&reason);
+        }
+    }
+}
+
+static void note_failure(struct searcher *searcher, penna_status status)
+{
+    pgas_error_keep(status == PENNA_TIMED_OUT ? &searcher->fatal : &searcher->failure, status);
+}
+
+static bool is_late(struct searcher *searcher)
+{
+    const double budget = searcher->problem->rules->seconds;
+
+    searcher->late =
+        searcher->late || (budget > 0 && searcher->laboratory->elapsed(searcher->laboratory) > budget);
+    return searcher->late;
+}
+
+/** The heap that the context would hold with all the plans, and the arrays of any one of them. */
+static int64_t limit_needed(const struct searcher *searcher, const struct candidate *candidate)
+{
+    struct footprint total = searcher->problem->held;
+    int64_t arrays = 0;
+
+    for (int i = 0; i < searcher->problem->operations; i++) {
+        footprint_add(&total,
+                      candidate && candidate->operation == i ? &candidate->needs : &searcher->places[i]);
+        arrays = max64(arrays, searcher->traits[i].array_bytes);
+    }
+    return footprint_bytes(&total, true) + arrays;
+}
+
+static penna_status refuse_for_limit(int64_t needed)
+{
+    return PGAS_FAIL(PENNA_NO_MEMORY,
+                     "it does not fit the heap: PENNA_HEAP_LIMIT (or heap_limit) must be at least %lld",
+                     (long long)needed);
+}
+
+/** Gives each operation the place of its smallest backend, so that no early choice crowds a later one out. */
+static penna_status reserve_places(struct searcher *searcher)
+{
+    const struct problem *problem = searcher->problem;
+
+    for (int operation = 0; operation < problem->operations; operation++) {
+        int64_t least = INT64_MAX;
+
+        for (int backend = MOST_BACKENDS - 1; backend >= 0 && least > 0; backend--) {
+            struct footprint needs;
+
+            if (is_allowed(searcher, operation, backend) &&
+                searcher->laboratory->size(searcher->laboratory, operation, backend, &needs) == PENNA_OK &&
+                footprint_bytes(&needs, true) < least) {
+                least = footprint_bytes(&needs, true);
+                searcher->places[operation] = needs;
+            }
+        }
+    }
+
+    const int64_t needed = limit_needed(searcher, NULL);
+    if (needed <= problem->heap_limit)
+        return PENNA_OK;
+    searcher->least_limit = min64(searcher->least_limit, needed);
+    return refuse_for_limit(needed);
+}
+
+/** The most that a call of @p operation may take if this grid is to beat the leader; for -1, what is spare.
+ */
+static double allowance(const struct searcher *searcher, int operation)
+{
+    const struct problem *problem = searcher->problem;
+
+    if (!searcher->leader || problem->rules->exhaustive)
+        return INFINITY;
+
+    double spare = searcher->best.seconds;
+    for (int i = 0; i < problem->operations; i++) {
+        const double hoped =
+            optimism * searcher->leader_times[i] * searcher->prospect->costs[i] / searcher->leader->costs[i];
+
+        if (i != operation)
+            spare -= problem->usages[i].weight * (searcher->times[i] > 0 ? searcher->times[i] : hoped);
+    }
+    return operation < 0 ? spare : spare / problem->usages[operation].weight;
+}
+
+static int compare_times(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/** Times a candidate until it has had its trials, or cannot beat the @p bar, or the time is spent. */
+static penna_status run_trials(struct searcher *searcher, struct candidate *candidate, double bar)
+{
+    double times[MOST_TRIALS];
+    int count = 0;
+
+    do {
+        const penna_status status = searcher->laboratory->time(searcher->laboratory, &times[count++]);
+
+        if (status != PENNA_OK)
+            return status;
+        qsort(times, (size_t)count, sizeof *times, compare_times);
+    } while (count < searcher->problem->rules->trials &&
+             times[0] <= bar * slack[min64(count, PGAS_COUNT(slack)) - 1] && !is_late(searcher));
+
+    candidate->trials = count;
+    candidate->fastest = times[0];
+    candidate->median = (times[(count - 1) / 2] + times[count / 2]) / 2;
+    candidate->spread = (times[count - 1 - count / 4] - times[count / 4]) / 2 / candidate->median;
+    return PENNA_OK;
+}
+
+/** Sizes, checks, times and reports a candidate. False if it cannot be used. */
+static bool try_candidate(struct searcher *searcher, struct candidate *candidate, double bar)
+{
+    struct laboratory *laboratory = searcher->laboratory;
+    const int64_t limit = searcher->problem->heap_limit;
+    struct pgas_error error = {0};
+
+    pgas_error_keep(
+        &error, laboratory->size(laboratory, candidate->operation, candidate->backend, &candidate->needs));
+    if (error.status == PENNA_OK && limit > 0 && limit_needed(searcher, candidate) > limit)
+        pgas_error_keep(&error, refuse_for_limit(limit_needed(searcher, candidate)));
+    if (error.status == PENNA_OK) {
+        pgas_error_keep(&error, laboratory->prepare(laboratory, candidate->operation, candidate->backend));
+        if (error.status == PENNA_OK)
+            pgas_error_keep(&error, run_trials(searcher, candidate, bar));
+        laboratory->finish(laboratory);
+    }
+
+    const penna_status status = pgas_error_take(&error);
+    if (status != PENNA_OK) {
+        note_failure(searcher, status);
+        report(searcher, candidate,
+               status == PENNA_NO_MEMORY ? PENNA_CANDIDATE_SKIPPED : PENNA_CANDIDATE_FAILED);
+    } else if (candidate->trials < searcher->problem->rules->trials) {
+        pgas_describe("%s", searcher->late ? "time ran out" : "too slow to win");
+        report(searcher, candidate, PENNA_CANDIDATE_DROPPED);
+    } else {
+        report(searcher, candidate, PENNA_CANDIDATE_TIMED);
+    }
+    return status == PENNA_OK;
+}
+
+static struct lesson *find_lesson(struct searcher *searcher, const struct traits *traits)
+{
+    const double bytes = (double)traits->sent_bytes;
+
+    for (struct lesson *lesson = searcher->lessons; lesson < searcher->lessons + searcher->lesson_count;
+         lesson++) {
+        const double known = (double)lesson->traits.sent_bytes;
+
+        if (lesson->traits.family == traits->family && bytes <= known * alike_sizes &&
+            known <= bytes * alike_sizes)
+            return lesson;
+    }
+    return NULL;
+}
+
+/** Keeps each backend's best showing, since noise only ever slows a trial. */
+static void learn(struct searcher *searcher, const struct traits *traits, const double fastest[],
+                  double winner)
+{
+    struct lesson *lesson = find_lesson(searcher, traits);
+
+    if (!lesson && searcher->lesson_count < MOST_LESSONS) {
+        lesson = &searcher->lessons[searcher->lesson_count++];
+        lesson->traits = *traits;
+    }
+    for (int backend = 0; lesson && backend < MOST_BACKENDS; backend++)
+        if (fastest[backend] > 0 &&
+            (lesson->lags[backend] == 0 || fastest[backend] / winner < lesson->lags[backend]))
+            lesson->lags[backend] = fastest[backend] / winner;
+}
+
+/** Of those @p left, the backend that has done best on such operations, or else the first in the list. */
+static int next_backend(backend_set left, const double lags[])
+{
+    int next = -1;
+
+    for (int backend = 0; backend < MOST_BACKENDS; backend++) {
+        const double lag = lags[backend] > 0 ? lags[backend] : hopeless_lag;
+
+        if (left >> backend & 1 && (next < 0 || lag < (lags[next] > 0 ? lags[next] : hopeless_lag)))
+            next = backend;
+    }
+    return next;
+}
+
+/** Whether to pass a backend over, once another has worked. Sets the reason. */
+static bool is_needless(struct searcher *searcher, const struct traits *traits, double lag)
+{
+    const bool prunes = !searcher->problem->rules->exhaustive;
+
+    if (prunes && traits->sent_bytes == 0)
+        pgas_describe("no cell leaves its rank, so the backends do the same");
+    else if (prunes && lag > hopeless_lag)
+        pgas_describe("it took %.0f%% longer than another on a like operation", 100 * (lag - 1));
+    else if (is_late(searcher))
+        pgas_describe("time ran out");
+    else
+        return false;
+    return true;
+}
+
+/** Gives an operation its backend. False if none works. */
+static bool settle_operation(struct searcher *searcher, int operation)
+{
+    const struct traits *traits = &searcher->traits[operation];
+    const struct lesson *known = find_lesson(searcher, traits);
+    const struct lesson lesson = known ? *known : (struct lesson){0};
+    const double most = allowance(searcher, operation);
+    struct candidate winner = {.median = INFINITY};
+    double fastest[MOST_BACKENDS] = {0};
+
+    for (backend_set left = searcher->problem->usages[operation].backends;
+         left && searcher->fatal.status == PENNA_OK;) {
+        struct candidate candidate = {.operation = operation, .backend = next_backend(left, lesson.lags)};
+        const double bar =
+            searcher->problem->rules->exhaustive ? (double)INFINITY : fmin(most, winner.median);
+
+        left &= ~(1U << candidate.backend);
+        if (winner.trials > 0 && is_needless(searcher, traits, lesson.lags[candidate.backend])) {
+            report(searcher, &candidate, PENNA_CANDIDATE_SKIPPED);
+        } else if (try_candidate(searcher, &candidate, bar)) {
+            fastest[candidate.backend] = candidate.fastest;
+            winner = candidate.median < winner.median ? candidate : winner;
+        }
+    }
+    if (winner.trials == 0)
+        return false;
+    learn(searcher, traits, fastest, winner.median);
+    searcher->places[operation] = winner.needs;
+    searcher->times[operation] = winner.median;
+    searcher->backends[operation] = winner.backend;
+    return true;
+}
+
+/** Whether the grid in hand is no longer worth going on with. Sets the reason. */
+static bool is_beaten(struct searcher *searcher)
+{
+    const int32_t *ranks = searcher->best.division.ranks;
+
+    if (allowance(searcher, -1) < 0)
+        pgas_describe("this grid cannot beat %d x %d", ranks[0], ranks[1]);
+    else if (searcher->leader && is_late(searcher))
+        pgas_describe("time ran out");
+    else
+        return false;
+    return true;
+}
+
+/** The costliest of those without a backend, since it tells soonest whether the grid can win; or -1. */
+static int next_operation(const struct searcher *searcher)
+{
+    double most = -1;
+    int next = -1;
+
+    for (int i = 0; i < searcher->problem->operations; i++) {
+        const double cost = searcher->problem->usages[i].weight * searcher->prospect->costs[i];
+
+        if (searcher->times[i] == 0 && cost > most) {
+            most = cost;
+            next = i;
+        }
+    }
+    return next;
+}
+
+static void compare_with_leader(struct searcher *searcher)
+{
+    struct solution solution = {.division = searcher->prospect->division};
+    struct footprint total = {0};
+
+    for (int i = 0; i < searcher->problem->operations; i++) {
+        solution.backends[i] = searcher->backends[i];
+        solution.seconds += searcher->problem->usages[i].weight * searcher->times[i];
+        footprint_add(&total, &searcher->places[i]);
+    }
+    solution.heap_bytes = footprint_bytes(&total, true);
+    solution.workspace_bytes = footprint_bytes(&total, false);
+    if (searcher->leader && searcher->best.seconds <= solution.seconds)
+        return;
+    searcher->leader = searcher->prospect;
+    searcher->best = solution;
+    memcpy(searcher->leader_times, searcher->times, sizeof searcher->times);
+}
+
+static void settle_operations(struct searcher *searcher)
+{
+    for (int operation = next_operation(searcher); operation >= 0; operation = next_operation(searcher)) {
+        if (is_beaten(searcher)) {
+            skip_the_rest(searcher, -1);
+            return;
+        }
+        if (!settle_operation(searcher, operation)) {
+            pgas_describe("operation %d cannot run on this grid", operation);
+            skip_the_rest(searcher, operation);
+            return;
+        }
+    }
+    compare_with_leader(searcher);
+}
+
+static void try_grid(struct searcher *searcher, const struct prospect *prospect)
+{
+    struct laboratory *laboratory = searcher->laboratory;
+
+    searcher->prospect = prospect;
+    memset(searcher->places, 0, sizeof searcher->places);
+    memset(searcher->times, 0, sizeof searcher->times);
+    if (is_beaten(searcher)) {
+        skip_the_rest(searcher, -1);
+        return;
+    }
+
+    penna_status status = laboratory->enter(laboratory, &prospect->division, searcher->traits);
+    pgas_error_keep(status == PENNA_NO_MEMORY ? &searcher->failure : &searcher->fatal, status);
+    if (status == PENNA_OK && searcher->problem->heap_limit > 0)
+        status = reserve_places(searcher);
+    if (status == PENNA_OK)
+        settle_operations(searcher);
+    else if (status == PENNA_NO_MEMORY)
+        skip_the_rest(searcher, -1);
+    laboratory->leave(laboratory);
+}
+
+penna_status search(const struct problem *problem, struct laboratory *laboratory, struct solution *solution)
+{
+    struct searcher searcher = {.problem = problem, .laboratory = laboratory, .least_limit = INT64_MAX};
+
+    for (int i = 0; i < problem->prospect_count && searcher.fatal.status == PENNA_OK; i++)
+        try_grid(&searcher, &problem->prospects[i]);
+    *solution = searcher.best;
+    if (searcher.fatal.status != PENNA_OK || searcher.leader)
+        return pgas_error_take(&searcher.fatal);
+
+    const penna_status status = searcher.least_limit < INT64_MAX ? refuse_for_limit(searcher.least_limit)
+                                                                 : pgas_error_take(&searcher.failure);
+    return PGAS_FAIL(status, "no candidate can run: %s", pgas_message());
+}

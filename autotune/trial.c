@@ -1,0 +1,124 @@
+#include "autotune/trial.h"
+
+#include <math.h>
+
+static const double shortest_timing = 2e-3; /* seconds */
+
+static bool has_one_array(const penna_plan *plan, bool in_place)
+{
+    return in_place || plan->kind->operation == PENNA_OPERATION_HALO;
+}
+
+static int64_t field_bytes(const penna_plan *plan, bool in_place)
+{
+    const int64_t in = round_up(plan->array_bytes[0], PGAS_ALIGNMENT);
+    const int64_t out = round_up(plan->array_bytes[1], PGAS_ALIGNMENT);
+
+    return has_one_array(plan, in_place) ? max64(in, out) : in + out;
+}
+
+int64_t trial_array_bytes(const penna_plan *plan, bool in_place)
+{
+    return field_bytes(plan, in_place) * plan->fields;
+}
+
+void trial_close(struct trial *trial)
+{
+    struct slab *slab = &trial->slab;
+
+    /* After a failure of the context, peers may still be storing there, so the memory is left to it. */
+    if (slab->memory && slab->arrays == PENNA_ARRAYS_HEAP)
+        penna_free(trial->context, slab->memory);
+    else if (!slab->registered || penna_unregister(trial->context, slab->memory) == PENNA_OK)
+        trial->context->platform.team.space->release(PGAS_IN_SPACE, slab->memory);
+    *slab = (struct slab){0};
+}
+
+static penna_status take_slab(penna_context *context, struct slab *slab)
+{
+    const size_t bytes = (size_t)slab->bytes;
+    void *memory = NULL;
+    penna_status status = slab->arrays == PENNA_ARRAYS_HEAP
+                              ? penna_alloc(context, bytes, &memory)
+                              : allocate_ordinary(&context->platform, PGAS_IN_SPACE, bytes, &memory);
+
+    slab->memory = memory;
+    if (status == PENNA_OK && slab->arrays == PENNA_ARRAYS_REGISTERED) {
+        status = penna_register(context, memory, bytes);
+        slab->registered = status == PENNA_OK;
+    }
+    return status;
+}
+
+penna_status trial_open(struct trial *trial, penna_plan *plan, const struct usage *usage, int64_t bytes)
+{
+    const int64_t apart =
+        has_one_array(plan, usage->in_place) ? 0 : round_up(plan->array_bytes[0], PGAS_ALIGNMENT);
+
+    if (!trial->slab.memory || trial->slab.bytes != bytes || trial->slab.arrays != usage->arrays) {
+        struct pgas_error error = {0};
+
+        trial_close(trial);
+        trial->slab = (struct slab){.bytes = bytes, .arrays = usage->arrays};
+        pgas_error_keep(&error, take_slab(trial->context, &trial->slab));
+        if (error.status != PENNA_OK) {
+            trial_close(trial);
+            return pgas_error_take(&error);
+        }
+    }
+    trial->plan = plan;
+    trial->calls = 1;
+    for (int field = 0; field < plan->fields; field++) {
+        trial->in[field] = trial->slab.memory + field * field_bytes(plan, usage->in_place);
+        trial->out[field] = (char *)trial->in[field] + apart;
+    }
+    return PENNA_OK;
+}
+
+penna_status trial_call(const struct trial *trial)
+{
+    penna_plan *plan = trial->plan;
+    struct pgas_error error = {0};
+
+    if (plan->kind->operation == PENNA_OPERATION_TRANSPOSE)
+        return penna_transpose(plan, plan->fields, trial->in, trial->out, NULL);
+    if (plan->kind->operation == PENNA_OPERATION_HALO)
+        return penna_halo(plan, plan->fields, trial->in, NULL);
+    pgas_error_keep(&error, penna_fft_forward(plan, plan->fields, trial->in, trial->out, NULL));
+    pgas_error_keep(&error, penna_fft_backward(plan, plan->fields, trial->out, trial->in, NULL));
+    return pgas_error_take(&error);
+}
+
+/** A rank whose call fails makes the others all the same, so that its peers are not left waiting. */
+static penna_status time_calls(const struct trial *trial, double *seconds)
+{
+    struct platform *platform = &trial->context->platform;
+    struct pgas_error error = {0};
+    const penna_status ready = pgas_agree(&platform->group, PENNA_OK);
+    const double began = MPI_Wtime();
+
+    if (ready != PENNA_OK)
+        return ready;
+    for (int64_t call = 0; call < trial->calls; call++)
+        pgas_error_keep(&error, trial_call(trial));
+    pgas_error_keep(&error, platform->team.space->wait_for_stream(NULL));
+
+    int64_t nanoseconds = (int64_t)((MPI_Wtime() - began) * 1e9) + 1;
+    const penna_status status =
+        pgas_agree_on_largest(&platform->group, pgas_error_take(&error), &nanoseconds, 1);
+    *seconds = (double)nanoseconds / 1e9;
+    return status;
+}
+
+penna_status trial_time(struct trial *trial, double *seconds)
+{
+    const int directions = trial->plan->kind->operation == PENNA_OPERATION_FFT ? 2 : 1;
+    penna_status status = time_calls(trial, seconds);
+
+    while (status == PENNA_OK && *seconds < shortest_timing / 2) {
+        trial->calls = (int64_t)ceil((double)trial->calls * shortest_timing / *seconds);
+        status = time_calls(trial, seconds);
+    }
+    *seconds /= (double)(trial->calls * directions);
+    return status;
+}

@@ -1,0 +1,42 @@
+/* Running a plan on arrays of the tuner's own. All of this is collective, and gives all ranks one result. */
+#ifndef AUTOTUNE_TRIAL_H
+#define AUTOTUNE_TRIAL_H
+
+#include "autotune/workload.h"
+#include "decomp/plan/plan.h"
+
+/** One allocation holds all of a trial's arrays. It is kept for the next trial, if that needs just the same.
+ */
+struct slab {
+    char *memory;
+    int64_t bytes;
+    int arrays; /* one of PENNA_ARRAYS_* */
+    bool registered;
+};
+
+/** Start it zeroed, but for the context. */
+struct trial {
+    penna_context *context;
+    struct slab slab;
+    penna_plan *plan;
+    void *in[PENNA_MAX_FIELDS];
+    void *out[PENNA_MAX_FIELDS];
+    int64_t calls; /* in a timing */
+};
+
+/** Local. The bytes of this rank's arrays for one call. */
+int64_t trial_array_bytes(const penna_plan *plan, bool in_place);
+
+/** Takes arrays of @p bytes in all, which is the most that any rank needs, for @p plan. */
+penna_status trial_open(struct trial *trial, penna_plan *plan, const struct usage *usage, int64_t bytes);
+
+/** Gives the arrays back. */
+void trial_close(struct trial *trial);
+
+/** Calls the bound plan once, on the legacy default stream; an FFT, there and back. Local in its result. */
+penna_status trial_call(const struct trial *trial);
+
+/** The time of a call on the slowest rank, from enough of them to be told apart from the clock's noise. */
+penna_status trial_time(struct trial *trial, double *seconds);
+
+#endif

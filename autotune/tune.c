@@ -1,0 +1,270 @@
+/* penna_tune() and penna_plan_tune(): the cache first, and then the search. */
+#include "autotune/cache.h"
+#include "autotune/fingerprint.h"
+#include "autotune/laboratory.h"
+#include "decomp/plan/binding.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Bytes that a rank copies in the time of an empty exchange. */
+static const double host_call_bytes = 2e4;
+static const double device_call_bytes = 1e7;
+
+struct tuning {
+    penna_context *context;
+    struct pgas_facts question;
+    struct rules rules;
+    struct problem problem;
+    char remark[128]; /* for the cache */
+
+    bool uses_cache; /* only ever on rank 0 */
+    char path[PATH_MAX];
+    uint64_t key;
+
+    struct solution solution;
+    bool cached;
+};
+
+/** Whether a stored entry, which anyone may have edited, is an answer that the search could have given. */
+static bool read_entry(const struct problem *problem, const struct entry *entry, struct solution *solution)
+{
+    bool fits = false;
+
+    for (int i = 0; i < problem->prospect_count; i++)
+        fits |= memcmp(&problem->prospects[i].division, &entry->division, sizeof entry->division) == 0;
+    fits &= entry->count == problem->operations;
+    *solution = (struct solution){
+        .division = entry->division,
+        .seconds = (double)entry->nanoseconds / 1e9,
+        .heap_bytes = entry->heap_bytes,
+        .workspace_bytes = entry->workspace_bytes,
+    };
+    for (int i = 0; i < problem->operations && fits; i++) {
+        solution->backends[i] = backend_called(problem->usages[i].backends, entry->backends[i]);
+        fits = solution->backends[i] >= 0;
+    }
+    return fits;
+}
+
+static bool look_up(struct tuning *tuning)
+{
+    struct entry entry = {.key = tuning->key};
+
+    tuning->uses_cache = !tuning->rules.exhaustive && cache_locate(tuning->rules.cache, tuning->path);
+    if (!tuning->uses_cache || !cache_find(tuning->path, &entry))
+        return false;
+    if (read_entry(&tuning->problem, &entry, &tuning->solution))
+        return true;
+    pgas_warn("the choice %016llx in the tuning cache %s does not suit its workload, which is tuned again",
+              (unsigned long long)entry.key, tuning->path);
+    return false;
+}
+
+/** Collective. Sets `cached` if rank 0 has a choice whose backends can still be loaded on every rank. */
+static penna_status recall(struct tuning *tuning, uint64_t details)
+{
+    struct platform *platform = &tuning->context->platform;
+    penna_status status = fingerprint(tuning->context, &tuning->question, details, &tuning->key);
+    int64_t found = status == PENNA_OK && platform->group.rank == 0 && look_up(tuning);
+    int64_t lost = 0;
+
+    status = pgas_agree_on_largest(&platform->group, status, &found, 1);
+    if (status != PENNA_OK || !found)
+        return status;
+    status =
+        pgas_mpi(MPI_Bcast(&tuning->solution, sizeof tuning->solution, MPI_BYTE, 0, platform->group.comm),
+                 "MPI_Bcast");
+    for (int i = 0; i < tuning->problem.operations && status == PENNA_OK; i++) {
+        const struct backend *backend = backends[tuning->solution.backends[i]];
+
+        lost |= backend->probe && backend->probe(platform) != PENNA_OK;
+    }
+    status = pgas_agree_on_largest(&platform->group, status, &lost, 1);
+    tuning->cached = !lost;
+    return status;
+}
+
+static void remember(const struct tuning *tuning)
+{
+    const struct solution *solution = &tuning->solution;
+    struct entry entry = {
+        .key = tuning->key,
+        .division = solution->division,
+        .count = tuning->problem.operations,
+        .heap_bytes = solution->heap_bytes,
+        .workspace_bytes = solution->workspace_bytes,
+        .nanoseconds = solution->seconds < 9e9 ? (int64_t)(solution->seconds * 1e9) : INT64_MAX,
+    };
+
+    for (int i = 0; i < entry.count; i++)
+        snprintf(entry.backends[i], sizeof entry.backends[i], "%s", backends[solution->backends[i]]->name);
+    cache_store(tuning->path, &entry, tuning->remark);
+}
+
+/** Collective. The ranks wait for the cache to be written, so that it holds the choice once any returns. */
+static penna_status find_afresh(struct tuning *tuning, const struct workload *workload, penna_plan *plan)
+{
+    penna_context *context = tuning->context;
+
+    tuning->cached = false;
+    tuning->problem.heap_limit = context->platform.team.heap.limit;
+    tuning->problem.held = workspaces_footprint(&context->workspaces);
+    const penna_status status =
+        laboratory_search(context, &tuning->problem, workload, plan, &tuning->solution);
+    if (status != PENNA_OK)
+        return status;
+    if (tuning->uses_cache)
+        remember(tuning);
+    return pgas_agree(&context->platform.group, PENNA_OK);
+}
+
+static penna_status write_choice(const struct tuning *tuning, penna_choice *choice)
+{
+    const struct solution *solution = &tuning->solution;
+    penna_choice known = {
+        .ranks = {solution->division.ranks[0], solution->division.ranks[1]},
+        .rank_order = solution->division.rank_order,
+        .cached = tuning->cached,
+        .seconds = solution->seconds,
+        .heap_bytes = solution->heap_bytes,
+        .workspace_bytes = solution->workspace_bytes,
+    };
+
+    for (int i = 0; i < tuning->problem.operations; i++)
+        known.backends[i] = backends[solution->backends[i]]->name;
+    return INFO_WRITE(penna_choice, choice, &known);
+}
+
+/** Local. The start of either call. The choice is cleared, which also finds a wrong one before any work. */
+static penna_status begin(struct tuning *tuning, const char *call, const penna_tune_options *options,
+                          penna_choice *choice)
+{
+    const penna_status status = write_choice(tuning, choice);
+
+    tuning->problem.rules = &tuning->rules;
+    pgas_facts_begin(&tuning->question, call);
+    return status == PENNA_OK
+               ? rules_read(&tuning->context->platform, options, &tuning->rules, &tuning->question)
+               : status;
+}
+
+static void set_remark(struct tuning *tuning, const char *what, const int64_t dims[3])
+{
+    const struct pgas_team *team = &tuning->context->platform.team;
+
+    snprintf(tuning->remark, sizeof tuning->remark, "%s of %lldx%lldx%lld, %d ranks, %s, Penna %s", what,
+             (long long)dims[0], (long long)dims[1], (long long)dims[2], team->group->size, team->space->name,
+             penna_version());
+}
+
+static penna_status list_prospects(struct tuning *tuning, const struct workload *workload,
+                                   struct prospect **list)
+{
+    struct pgas_team *team = &tuning->context->platform.team;
+    int64_t node_size = team->node.slots;
+    const penna_status status = pgas_agree_on_largest(team->group, PENNA_OK, &node_size, 1);
+    const struct machine_model machine = {team->group->size, (int)node_size,
+                                          team->space->asynchronous ? device_call_bytes : host_call_bytes};
+
+    if (status != PENNA_OK)
+        return status;
+    return pgas_agree(team->group, model_prospects(&machine, workload, &tuning->rules, list,
+                                                   &tuning->problem.prospect_count));
+}
+
+static penna_status tune_workload(struct tuning *tuning, const struct workload *workload)
+{
+    struct prospect *prospects = NULL;
+    penna_status status = list_prospects(tuning, workload, &prospects);
+
+    tuning->problem.usages = workload->usages;
+    tuning->problem.operations = workload->count;
+    tuning->problem.prospects = prospects;
+    set_remark(tuning, "a workload", workload->grid.dims);
+    if (status == PENNA_OK)
+        status = recall(tuning, workload_digest_padding(workload));
+    if (status == PENNA_OK && !tuning->cached)
+        status = find_afresh(tuning, workload, NULL);
+    free(prospects);
+    return status;
+}
+
+penna_status penna_tune(penna_context *context, const penna_workload *workload,
+                        const penna_tune_options *options, penna_choice *choice)
+{
+    struct tuning tuning = {.context = context};
+    struct workload known;
+
+    if (!context)
+        return require(context, "context");
+
+    penna_status status = begin(&tuning, __func__, options, choice);
+    if (status == PENNA_OK)
+        status = workload_read(&context->platform, workload, &tuning.rules, &known, &tuning.question);
+    status = context_agree(context, status, &tuning.question);
+    if (status == PENNA_OK)
+        status = tune_workload(&tuning, &known);
+    return status == PENNA_OK ? write_choice(&tuning, choice) : status;
+}
+
+/** Collective. Leaves the plan with the best backend, or else with the one that it had, and the workspace. */
+static penna_status tune_plan(struct tuning *tuning, penna_plan *plan)
+{
+    const penna_plan before = *plan;
+    const int *chosen = tuning->solution.backends;
+    struct pgas_error error = {0};
+
+    plan_unbind(plan);
+    penna_status status = workspaces_fit(&tuning->context->workspaces);
+    if (status == PENNA_OK)
+        status = recall(tuning, fingerprint_plan(plan));
+    if (status == PENNA_OK && (!tuning->cached || plan_bind(plan, backends[*chosen]->name) != PENNA_OK)) {
+        plan->record = NULL;
+        status = find_afresh(tuning, NULL, plan);
+        plan->record = before.record;
+        plan->borrows = before.borrows;
+        if (status == PENNA_OK)
+            status = plan_bind(plan, backends[*chosen]->name);
+    }
+    pgas_error_keep(&error, status);
+    plan->borrowed = status == PENNA_OK ? NULL : before.borrowed;
+    if (!plan->backend && before.backend)
+        plan_bind(plan, before.backend->name);
+    return pgas_error_take(&error);
+}
+
+penna_status penna_plan_tune(penna_plan *plan, int arrays, const penna_tune_options *options,
+                             penna_choice *choice)
+{
+    const struct prospect only = {.costs = {1}};
+    penna_choice unwanted = {.size = sizeof unwanted};
+    struct pgas_facts facts;
+
+    if (!plan)
+        return require(plan, "plan");
+
+    struct tuning tuning = {.context = plan->object.context};
+    choice = choice ? choice : &unwanted;
+    penna_status status = begin(&tuning, __func__, options, choice);
+    status = require_range(status, "arrays", arrays, 0, PENNA_ARRAYS_PLAIN);
+    if (status == PENNA_OK && plan->in_flight)
+        status = PGAS_FAIL(PENNA_BUSY, "the plan has been started, and not finished");
+    pgas_facts_add(&tuning.question, "arrays", "%d", arrays);
+    facts = tuning.question; /* the plan's number is no part of the question, and differs from job to job */
+    pgas_facts_add(&facts, "plan", "number %lld", (long long)plan->object.serial);
+    status = context_agree(tuning.context, status, &facts);
+    if (status == PENNA_OK)
+        status = context_quiesce(tuning.context);
+    if (status != PENNA_OK)
+        return status;
+
+    const bool in_place =
+        plan->kind->operation == PENNA_OPERATION_TRANSPOSE && plan->jobs[0]->exchange.in_place;
+    const struct usage usage = {1, arrays, in_place, tuning.rules.backends};
+    tuning.problem = (struct problem){
+        .rules = &tuning.rules, .usages = &usage, .operations = 1, .prospects = &only, .prospect_count = 1};
+    set_remark(&tuning, plan->kind->name, plan->dims);
+    status = tune_plan(&tuning, plan);
+    return status == PENNA_OK ? write_choice(&tuning, choice) : status;
+}

@@ -1,0 +1,53 @@
+/* A solver's workload: reading it, and making its plans on a process grid. */
+#ifndef AUTOTUNE_WORKLOAD_H
+#define AUTOTUNE_WORKLOAD_H
+
+#include "autotune/rules.h"
+
+/** A process grid. */
+struct division {
+    int32_t ranks[2];
+    int32_t rank_order;
+};
+
+/** How a plan is used. */
+struct usage {
+    double weight;
+    int arrays; /* one of PENNA_ARRAYS_* */
+    bool in_place;
+    backend_set backends;
+};
+
+/** A penna_operation, with its options copied. */
+struct operation {
+    int kind;
+    penna_type type;
+    int pencils[2];
+    penna_layout_options layouts[2];
+    bool has_output; /* a layout of its own */
+    penna_plan_options transpose;
+    penna_halo_options halo;
+    penna_fft_options fft;
+    int fields;
+};
+
+struct workload {
+    penna_grid_options grid;
+    int count;
+    struct operation operations[PENNA_MAX_OPERATIONS];
+    struct usage usages[PENNA_MAX_OPERATIONS];
+};
+
+/** Local. Adds to the @p facts all that the ranks must share. What only planning can find amiss is left to
+ * it. */
+penna_status workload_read(const struct platform *platform, const penna_workload *given,
+                           const struct rules *rules, struct workload *workload, struct pgas_facts *facts);
+
+/** A digest of what the facts leave out, because it may differ between ranks. */
+uint64_t workload_digest_padding(const struct workload *workload);
+
+/** Collective. Makes each operation's plan, unbound. The caller destroys all objects that this has made. */
+penna_status workload_plan(penna_context *context, const struct workload *workload,
+                           const struct division *division, penna_plan *plans[]);
+
+#endif

@@ -1,0 +1,18 @@
+/* Giving a plan its backend and its workspace, and taking them away again. All of this is done with no work
+ * in flight on any rank. */
+#ifndef DECOMP_PLAN_BINDING_H
+#define DECOMP_PLAN_BINDING_H
+
+#include "decomp/plan/plan.h"
+
+/** Collective. What an unbound plan would need with the @p backend of that name, its workspace counted
+ *  even if it is borrowed. Takes nothing from the heap, and no workspace. */
+penna_status plan_size(penna_plan *plan, const char *backend, struct footprint *needs);
+
+/** Collective. Makes an unbound plan ready to run, or else leaves it as it was. */
+penna_status plan_bind(penna_plan *plan, const char *backend);
+
+/** Local, though all ranks do it. The shared workspace shrinks at the next workspaces_fit(). */
+void plan_unbind(penna_plan *plan);
+
+#endif

@@ -1,0 +1,71 @@
+#include "decomp/profile/profile.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+penna_status profile_add(struct profile *profile, struct record **record)
+{
+    struct platform *platform = profile->platform;
+
+    *record = NULL;
+    if (!platform->settings.profile)
+        return PENNA_OK;
+
+    const struct clock *clock = clock_of(platform->team.space);
+    struct record *made = pgas_calloc(1, sizeof *made);
+    penna_status status = made ? stopwatch_open(&made->calls, clock, made->name) : PENNA_NO_MEMORY;
+    if (status == PENNA_OK)
+        status = stopwatch_open(&made->finishes, clock, made->name);
+    status = pgas_agree(&platform->group, status);
+    if (status != PENNA_OK) {
+        profile_retire(made);
+        free(made);
+        return status;
+    }
+    made->number = ++profile->numbers;
+    made->next = profile->records;
+    *record = profile->records = made;
+    return PENNA_OK;
+}
+
+void profile_name(struct record *record, int operation, penna_type type, const int64_t dims[3])
+{
+    static const char *const operations[] = {[PENNA_OPERATION_TRANSPOSE] = "transpose",
+                                             [PENNA_OPERATION_HALO] = "halo",
+                                             [PENNA_OPERATION_FFT] = "fft"};
+    static const char *const types[] = {[-PENNA_F32] = "f32",   [-PENNA_F64] = "f64", [-PENNA_C64] = "c64",
+                                        [-PENNA_C128] = "c128", [-PENNA_I32] = "i32", [-PENNA_I64] = "i64"};
+
+    record->operation = operations[operation];
+    if (type < 0)
+        snprintf(record->type, sizeof record->type, "%s", types[-type]);
+    else
+        snprintf(record->type, sizeof record->type, "bytes(%d)", type);
+    memcpy(record->dims, dims, sizeof record->dims);
+    snprintf(record->name, sizeof record->name, "penna %s %lld", record->operation,
+             (long long)record->number);
+}
+
+void profile_retire(struct record *record)
+{
+    if (!record)
+        return;
+    stopwatch_close(&record->calls);
+    stopwatch_close(&record->finishes);
+    record->retired = true;
+}
+
+void profile_sweep(struct profile *profile)
+{
+    for (struct record **link = &profile->records; *link;) {
+        struct record *record = *link;
+
+        if (record->retired) {
+            *link = record->next;
+            free(record);
+        } else {
+            link = &record->next;
+        }
+    }
+}

@@ -1,0 +1,338 @@
+/* The search on timings that are given, and the cost model. Nothing is run. */
+#include "tests/support/candidates.h"
+#include "tests/support/fixture.h"
+
+#include <random>
+
+namespace
+{
+
+/** The search knows backends as rows of a list, which every build has four of. */
+std::string name_of(int backend)
+{
+    return backends[backend]->name;
+}
+
+class Search : public testing::Test, public laboratory
+{
+protected:
+    /* What the test gives, by rows, operation and backend. */
+    std::function<double(int, int, int)> seconds;
+    std::function<penna_status(int, int, int)> readiness = [](int, int, int) { return PENNA_OK; };
+    std::function<footprint(int, int)> needs = [](int, int) { return footprint{}; };
+    std::vector<traits> operations = {{0, 1000, 0}};
+    std::vector<usage> usages = std::vector<usage>(PENNA_MAX_OPERATIONS, {1, 0, false, 0xf});
+    std::vector<std::pair<int, double>> grids = {{1, 1}}; // rows, and the model's cost of each operation
+    rules asked{};
+    problem posed{};
+
+    Candidates told;
+    solution found{};
+    double clock = 0;
+    int rows = 0;
+    int held = 0; // grids and candidates that are yet to be let go of
+    std::pair<int, int> candidate;
+
+    static Search &self(laboratory *base) { return *static_cast<Search *>(base); }
+
+    Search() : laboratory{}
+    {
+        asked.trials = 11;
+        asked.report = Candidates::collect;
+        asked.data = &told;
+        enter = [](laboratory *base, const division *grid, traits *list) {
+            self(base).rows = grid->ranks[0];
+            EXPECT_EQ(self(base).held++, 0);
+            std::copy(self(base).operations.begin(), self(base).operations.end(), list);
+            return PENNA_OK;
+        };
+        size = [](laboratory *base, int operation, int backend, footprint *sizes) {
+            *sizes = self(base).needs(operation, backend);
+            return PENNA_OK;
+        };
+        prepare = [](laboratory *base, int operation, int backend) {
+            self(base).candidate = {operation, backend};
+            EXPECT_EQ(self(base).held++, 1);
+            self(base).clock += 5 * self(base).seconds(self(base).rows, operation, backend);
+            return self(base).readiness(self(base).rows, operation, backend);
+        };
+        time = [](laboratory *base, double *taken) {
+            *taken =
+                self(base).seconds(self(base).rows, self(base).candidate.first, self(base).candidate.second);
+            self(base).clock += *taken;
+            return PENNA_OK;
+        };
+        finish = leave = [](laboratory *base) { self(base).held--; };
+        elapsed = [](laboratory *base) { return self(base).clock; };
+    }
+
+    penna_status run()
+    {
+        std::vector<prospect> prospects(grids.size());
+
+        for (size_t i = 0; i < grids.size(); i++) {
+            prospects[i].division = {{grids[i].first, 64 / grids[i].first}, 0};
+            std::fill_n(prospects[i].costs, PENNA_MAX_OPERATIONS, grids[i].second);
+        }
+        posed = {&asked,           usages.data(), int(operations.size()), prospects.data(), int(grids.size()),
+                 posed.heap_limit, posed.held};
+        told.clear();
+        clock = 0;
+        const penna_status status = search(&posed, this, &found);
+        EXPECT_EQ(held, 0);
+        return status;
+    }
+
+    static footprint on_heap(int64_t signals, int64_t workspace) { return {signals, {workspace}}; }
+};
+
+TEST_F(Search, WeighsTheOperationsAndGivesEachItsOwnBackend)
+{
+    operations = {{0, 1000, 0}, {1, 1000, 0}};
+    grids = {{1, 1}, {2, 1}};
+    seconds = [](int rows, int operation, int backend) {
+        return (rows - 1 == operation ? 1.0 : 1.4) + (backend == 1 + operation ? 0 : 0.1);
+    };
+
+    usages[0].weight = 3;
+    OK(run());
+    EXPECT_EQ(found.division.ranks[0], 1);
+    EXPECT_DOUBLE_EQ(found.seconds, 3 * 1.0 + 1.4);
+    usages[1].weight = 5;
+    OK(run());
+    EXPECT_EQ(found.division.ranks[0], 2);
+    EXPECT_EQ(std::pair(found.backends[0], found.backends[1]), std::pair(1, 2));
+}
+
+TEST_F(Search, DropsASlowCandidateEarlyAndDoesNotTryItOnLikeOperations)
+{
+    operations = {{0, 1000, 0}, {0, 2000, 0}, {0, 90000, 0}, {0, 0, 0}};
+    seconds = [](int, int, int backend) { return std::array{1.0, 1.01, 1.5, 9.0}[backend]; };
+
+    OK(run());
+    EXPECT_EQ(told.size(), 16);
+    for (const int operation : {0, 2})
+        for (int backend = 0; backend < 4; backend++)
+            EXPECT_EQ(told.of(1, operation, name_of(backend)).trials, (std::array{11, 11, 2, 1}[backend]));
+    EXPECT_EQ(told.of(1, 0, name_of(2)).outcome, PENNA_CANDIDATE_DROPPED);
+    EXPECT_EQ(told.of(1, 1, name_of(1)).outcome, PENNA_CANDIDATE_TIMED);
+    EXPECT_EQ(told.of(1, 1, name_of(2)).why, "it took 50% longer than another on a like operation");
+    EXPECT_EQ(told.of(1, 3, name_of(1)).why, "no cell leaves its rank, so the backends do the same");
+}
+
+TEST_F(Search, IsNotMisledByOneSlowOrOneFastTrial)
+{
+    std::array<int, 4> calls{};
+
+    seconds = [&](int, int, int backend) {
+        const bool first = calls[backend]++ < 2; // preparing asks once too
+        return first ? std::array{1.0, 1.5, 0.1, 1.0}[backend] : std::array{1.0, 0.8, 1.3, 1.0}[backend];
+    };
+    OK(run());
+    EXPECT_EQ(found.backends[0], 1);
+}
+
+TEST_F(Search, SkipsAGridThatTheModelRulesOut)
+{
+    grids = {{1, 1}, {2, 1.2}, {4, 3}};
+    seconds = [](int rows, int, int) { return rows == 2 ? 0.9 : 1; };
+
+    OK(run());
+    EXPECT_EQ(found.division.ranks[0], 2);
+    EXPECT_EQ(told.of(4, 0, name_of(0)).why, "this grid cannot beat 2 x 32");
+    asked.exhaustive = true;
+    OK(run());
+    EXPECT_EQ(told.count(PENNA_CANDIDATE_TIMED), 12);
+}
+
+TEST_F(Search, ComesCloseToASweepInAFractionOfItsTime)
+{
+    std::mt19937 random(1);
+    std::uniform_real_distribution<double> unit(0, 1);
+    std::array<double, 2> clocks{};
+
+    operations.assign(4, {0, 1000, 0});
+    for (int turn = 0; turn < 200; turn++) {
+        std::array<double, 65> truths{};
+        std::array<double, 4> lags{};
+        const auto truth = [&](int rows, int backend) { return truths[rows] * lags[backend]; };
+
+        grids.clear();
+        for (const int count : {1, 2, 4, 8, 16}) {
+            grids.emplace_back(count, grids.empty() ? 1 : grids.back().second + 0.3 * unit(random));
+            truths[count] = grids.back().second * (0.8 + 0.4 * unit(random));
+        }
+        std::generate(lags.begin(), lags.end(), [&] { return 1 + 2 * unit(random); });
+        seconds = [&](int rows, int, int backend) {
+            return truth(rows, backend) * (1 + 0.05 * unit(random));
+        };
+
+        std::array<double, 2> steps{};
+        for (const int exhaustive : {0, 1}) {
+            asked.exhaustive = exhaustive != 0;
+            OK(run());
+            clocks[exhaustive] += clock;
+            for (int operation = 0; operation < 4; operation++)
+                steps[exhaustive] += truth(found.division.ranks[0], found.backends[operation]);
+            EXPECT_EQ(told.size(), 5 * 4 * 4);
+        }
+        EXPECT_LE(steps[0], 1.05 * steps[1]) << "turn " << turn;
+    }
+    EXPECT_LT(clocks[0], clocks[1] / 3);
+}
+
+TEST_F(Search, PassesOverAFailureWithItsReason)
+{
+    seconds = [](int, int, int backend) { return 1 + 0.01 * backend; };
+    readiness = [](int, int, int backend) {
+        return backend < 2 ? PGAS_FAIL(backend ? PENNA_NO_MEMORY : PENNA_SYSTEM_ERROR, "reason %d", backend)
+                           : PENNA_OK;
+    };
+
+    OK(run());
+    EXPECT_EQ(found.backends[0], 2);
+    EXPECT_EQ(std::pair(told[0].outcome, told[0].why),
+              std::pair(+PENNA_CANDIDATE_FAILED, std::string("reason 0")));
+    EXPECT_EQ(std::pair(told[1].outcome, told[1].why),
+              std::pair(+PENNA_CANDIDATE_SKIPPED, std::string("reason 1")));
+    usages[0].backends = 3;
+    EXPECT_FAILS(run(), PENNA_SYSTEM_ERROR, "no candidate can run: reason 0");
+}
+
+TEST_F(Search, EndsAtAMissedDeadline)
+{
+    grids = {{1, 1}, {2, 1}, {4, 1}};
+    seconds = [](int, int, int) { return 1; };
+    readiness = [](int rows, int, int) {
+        return rows > 1 ? PGAS_FAIL(PENNA_TIMED_OUT, "silence") : PENNA_OK;
+    };
+
+    EXPECT_FAILS(run(), PENNA_TIMED_OUT, "silence");
+    EXPECT_EQ(told.size(), 5);
+}
+
+TEST_F(Search, SettlesWhenTheTimeIsSpent)
+{
+    operations = {{0, 1000, 0}, {1, 1000, 0}};
+    grids = {{1, 1}, {2, 1}};
+    seconds = [](int, int, int backend) { return backend == 1 ? 0.9 : 1; };
+
+    asked.seconds = 22;
+    OK(run());
+    EXPECT_EQ(std::pair(found.backends[0], found.backends[1]), std::pair(1, 0));
+    EXPECT_EQ(told.of(1, 1, name_of(0)).trials, 1);
+    EXPECT_EQ(told.of(2, 0, name_of(0)).why, "time ran out");
+    EXPECT_LT(clock, 22 + 1 + 6); // the trial in hand, and one candidate for the operation that had none
+}
+
+TEST_F(Search, KeepsAllThePlansUnderTheHeapLimit)
+{
+    operations = {{0, 1000, 4096}, {1, 1000, 8192}};
+    seconds = [](int, int, int backend) { return 1 + backend; };
+    needs = [](int operation, int backend) {
+        return backend == 0 ? on_heap(256, 1024 << operation) : footprint{0, {0, 512}};
+    };
+    posed.held = on_heap(256, 512);
+
+    posed.heap_limit = 256 + 8192 + 2 * 256 + 2048;
+    OK(run());
+    EXPECT_EQ(std::pair(found.heap_bytes, found.workspace_bytes), std::pair(2 * 256L + 2048, 0L));
+    posed.heap_limit--;
+    OK(run());
+    EXPECT_EQ(std::pair(found.backends[0], found.backends[1]), std::pair(0, 1));
+    EXPECT_EQ(std::pair(found.heap_bytes, found.workspace_bytes), std::pair(256L + 1024, 512L));
+    EXPECT_NE(told.of(1, 1, name_of(0)).why.find("at least 11008"), std::string::npos);
+
+    usages[1].backends = 1; // now the first must leave it the room
+    OK(run());
+    EXPECT_EQ(std::pair(found.backends[0], found.backends[1]), std::pair(1, 0));
+    usages[0].backends = 1;
+    EXPECT_FAILS(run(), PENNA_NO_MEMORY, "at least 11008");
+}
+
+class Model : public testing::Test
+{
+protected:
+    machine_model machine = {16, 16, 1e4};
+    std::unique_ptr<workload> load = std::make_unique<workload>();
+    rules asked{};
+
+    Model()
+    {
+        load->grid = {sizeof load->grid, {256, 256, 256}};
+        asked.parts[0].most = asked.parts[1].most = INT32_MAX;
+    }
+
+    operation &add(int kind, int from, int to)
+    {
+        load->usages[load->count].weight = 1;
+        return load->operations[load->count++] = {kind, PENNA_F64, {from, to}, {}, false, {}, {}, {}, 1};
+    }
+
+    std::string ranking() const
+    {
+        prospect *list = nullptr;
+        int count = 0;
+        std::string text;
+
+        if (model_prospects(&machine, load.get(), &asked, &list, &count) != PENNA_OK)
+            return penna_error_message();
+        for (const prospect &one : std::vector(list, list + count))
+            text += std::to_string(one.division.ranks[0]) + "x" + std::to_string(one.division.ranks[1]) +
+                    (one.division.rank_order == PENNA_COLUMN_MAJOR ? "c " : " ");
+        free(list);
+        return text;
+    }
+};
+
+TEST_F(Model, ListsTheGridsThatTheRulesAllow)
+{
+    add(PENNA_OPERATION_TRANSPOSE, PENNA_X, PENNA_Y);
+    EXPECT_EQ(ranking(), "1x16 2x8 4x4 8x2 16x1 ");
+    asked.parts[0] = {2, 8};
+    asked.parts[1] = {3, 100};
+    EXPECT_EQ(ranking(), "2x8 4x4 ");
+    load->grid.dims[2] = 260;
+    asked.even_splits = true;
+    EXPECT_EQ(ranking(), "4x4 ");
+    load->grid.dims[2] = 259;
+    EXPECT_EQ(ranking(),
+              "no grid of 16 ranks has 2 to 8 rows and 3 to 16 columns, and divides every axis evenly");
+    load->grid.ranks[1] = 1;
+    EXPECT_EQ(ranking(), "16x1 ");
+}
+
+TEST_F(Model, LeavesPencilsEmptyOnlyIfItMust)
+{
+    add(PENNA_OPERATION_TRANSPOSE, PENNA_X, PENNA_Y);
+    load->grid.dims[2] = 1;
+    EXPECT_EQ(ranking(), "16x1 ");
+    load->grid.dims[0] = 8;
+    EXPECT_EQ(ranking().size(), std::string("1x16 2x8 4x4 8x2 16x1 ").size());
+}
+
+TEST_F(Model, KeepsTheBusySideOfTheGridWithinANode)
+{
+    machine.node_size = 4;
+    asked.parts[0] = {4, 4};
+    operation &transpose = add(PENNA_OPERATION_TRANSPOSE, PENNA_X, PENNA_Y);
+    EXPECT_EQ(ranking(), "4x4c 4x4 ");
+    transpose.pencils[0] = PENNA_Z;
+    EXPECT_EQ(ranking(), "4x4 4x4c ");
+    asked.keep_rank_order = true;
+    load->grid.rank_order = PENNA_COLUMN_MAJOR;
+    EXPECT_EQ(ranking(), "4x4c ");
+}
+
+TEST_F(Model, LikesSlabsForAnFftAndSquaresForHalos)
+{
+    operation &one = add(PENNA_OPERATION_FFT, PENNA_X, PENNA_X);
+
+    EXPECT_EQ(ranking().substr(0, 10), "1x16 16x1 ");
+    one.kind = PENNA_OPERATION_HALO;
+    one.layouts[0] = {0, {}, 0, {1, 1, 1}, {1, 1, 1}, {}};
+    one.halo = {0, nullptr, 0, 0, {1, 1, 1}};
+    EXPECT_EQ(ranking().substr(0, 4), "4x4 ");
+}
+
+} // namespace

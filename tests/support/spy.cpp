@@ -1,0 +1,69 @@
+#include "tests/support/spy.h"
+
+#include <mpi.h>
+
+namespace
+{
+
+const Spy *spy = nullptr;
+
+void saw(const void *buffer)
+{
+    if (spy != nullptr && spy->on_buffer)
+        spy->on_buffer(buffer);
+}
+
+} // namespace
+
+Spy::Spy()
+{
+    spy = this;
+}
+
+Spy::~Spy()
+{
+    spy = nullptr;
+}
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): each MPI has names of its own
+int MPI_Isend(const void *buffer, int count, MPI_Datatype type, int rank, int tag, MPI_Comm comm,
+              MPI_Request *request)
+{
+    saw(buffer);
+    return PMPI_Isend(buffer, count, type, rank, tag, comm, request);
+}
+
+int MPI_Irecv(void *buffer, int count, MPI_Datatype type, int rank, int tag, MPI_Comm comm,
+              MPI_Request *request)
+{
+    saw(buffer);
+    return PMPI_Irecv(buffer, count, type, rank, tag, comm, request);
+}
+
+int MPI_Ialltoallv(const void *from, const int sent[], const int from_offsets[], MPI_Datatype from_type,
+                   void *to, const int received[], const int to_offsets[], MPI_Datatype to_type,
+                   MPI_Comm comm, MPI_Request *request)
+{
+    int ranks = 0;
+    int unit = 0;
+
+    saw(from);
+    saw(to);
+    MPI_Comm_size(comm, &ranks);
+    MPI_Type_size(from_type, &unit);
+    for (int rank = 0; rank < ranks && spy != nullptr && spy->on_alltoall; rank++)
+        if (sent[rank] > 0)
+            spy->on_alltoall(static_cast<char *>(const_cast<void *>(from)) + long(from_offsets[rank]) * unit);
+    return PMPI_Ialltoallv(from, sent, from_offsets, from_type, to, received, to_offsets, to_type, comm,
+                           request);
+}
+
+int MPI_Iallreduce(const void *from, void *to, int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm,
+                   MPI_Request *request)
+{
+    saw(to);
+    if (spy != nullptr && spy->on_agreement)
+        spy->on_agreement();
+    return PMPI_Iallreduce(from, to, count, type, op, comm, request);
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

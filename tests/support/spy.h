@@ -1,0 +1,18 @@
+/* Watches the library's calls of MPI, through MPI's profiling interface. */
+#pragma once
+
+#include <functional>
+
+/** While one lives, it is told of these. */
+struct Spy {
+    /** Each buffer that is handed to MPI with cells in it or for it. */
+    std::function<void(const void *buffer)> on_buffer;
+    /** The first byte of each message that MPI_Ialltoallv is about to send. */
+    std::function<void(char *message)> on_alltoall;
+    /** Each agreement between the ranks, of which every allocation has one. */
+    std::function<void()> on_agreement;
+
+    Spy();
+    Spy(const Spy &) = delete;
+    ~Spy();
+};

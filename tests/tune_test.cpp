@@ -1,0 +1,493 @@
+/* Tuning with real candidates. Nothing here depends on which of them wins. */
+#include "tests/support/allocations.h"
+#include "tests/support/candidates.h"
+#include "tests/support/shapes.h"
+#include "tests/support/spy.h"
+
+#include <cfenv>
+#include <regex>
+
+namespace
+{
+
+class Tune : public Fixture
+{
+protected:
+    penna_grid_options shape = {sizeof shape, {24, 18, 13}};
+    penna_layout_options haloed = {sizeof haloed, {1, 2, 0}, 0, {1, 2, 0}, {2, 1, 1}, {}};
+    penna_plan_options moves = {sizeof moves, nullptr, 2};
+    penna_halo_options wraps = {sizeof wraps, nullptr, 0, 0, {1, 1, 1}};
+    penna_tune_options options = sized<penna_tune_options>();
+    penna_choice choice = sized<penna_choice>();
+    std::vector<penna_operation> operations;
+    Candidates told;
+
+    void SetUp() override
+    {
+        Fixture::SetUp();
+        haloed.padding[1] = rank;
+        options.trials = 1;
+        options.cache = "off";
+        options.backends = on_gpu() ? "^nccl*" : nullptr; // NCCL is slow to start, so one test has it
+        options.report = Candidates::collect;
+        options.data = &told;
+        add(PENNA_OPERATION_TRANSPOSE, PENNA_F64, PENNA_X, PENNA_Z).transpose = &moves;
+    }
+
+    penna_operation &add(int kind, penna_type type, int from, int to)
+    {
+        return operations.emplace_back(penna_operation{sizeof(penna_operation), kind, type, from, to});
+    }
+
+    void add_the_other_kinds()
+    {
+        add(PENNA_OPERATION_HALO, PENNA_F32, PENNA_Y, 0).from_layout = &haloed;
+        operations.back().halo = &wraps;
+        if (has_fft())
+            add(PENNA_OPERATION_FFT, PENNA_F64, PENNA_X, 0);
+    }
+
+    void keep_one_grid() { std::copy_n(squarest().begin(), 2, shape.ranks); }
+
+    penna_status tune()
+    {
+        const penna_workload workload = {sizeof workload, &shape, operations.data(), int(operations.size()),
+                                         0};
+
+        told.clear();
+        return penna_tune(context, &workload, &options, &choice);
+    }
+
+    std::string chosen() const
+    {
+        std::string text = std::to_string(choice.ranks[0]) + " " + std::to_string(choice.rank_order) + " " +
+                           std::to_string(choice.heap_bytes) + " " + std::to_string(choice.workspace_bytes);
+
+        for (size_t i = 0; i < operations.size(); i++)
+            text += std::string(" ") + choice.backends[i];
+        return text;
+    }
+
+    /** As a solver would. */
+    std::vector<penna_plan *> plan_as_chosen() const
+    {
+        penna_grid_options divided = shape;
+        penna_grid *made = nullptr;
+        std::vector<penna_plan *> plans(operations.size());
+
+        std::copy_n(choice.ranks, 2, divided.ranks);
+        divided.rank_order = choice.rank_order;
+        OK(penna_grid_create(context, &divided, &made));
+        for (size_t i = 0; i < plans.size(); i++) {
+            const penna_operation &one = operations[i];
+            const penna_layout *from =
+                pencil(made, one.from, one.from_layout ? haloed : sized<penna_layout_options>());
+            auto [transposing, wrapping, transforming] = std::tuple(moves, wraps, fft_options());
+
+            transposing.backend = wrapping.backend = transforming.backend = choice.backends[i];
+            if (one.kind == PENNA_OPERATION_TRANSPOSE)
+                plans[i] = transpose(from, pencil(made, one.to), one.type, transposing);
+            else if (one.kind == PENNA_OPERATION_HALO)
+                plans[i] = halo(from, one.type, wrapping);
+            else
+                OK(penna_plan_fft(from, one.type, &transforming, &plans[i]));
+        }
+        return plans;
+    }
+
+    /** The heap, and the buffers outside it. */
+    std::array<int64_t, 2> holdings() const
+    {
+        const footprint held = workspaces_footprint(&context->workspaces);
+
+        return {context->platform.team.heap.used, footprint_bytes(&held, false)};
+    }
+
+    void limit_heap(int64_t bytes) { reopen({sizeof(penna_context_options), 0, 0, bytes}); }
+
+    static int64_t limit_in(const std::string &message)
+    {
+        std::smatch needed;
+
+        return std::regex_search(message, needed, std::regex("at least ([0-9]+)")) ? std::stoll(needed[1])
+                                                                                   : -1;
+    }
+};
+
+TEST_P(Tune, EveryRankGetsOneChoiceAndAllMemoryComesBack)
+{
+    const auto before = std::tuple(holdings(), context_info().heap_size, context->objects);
+
+    add_the_other_kinds();
+    options.backends = nullptr;
+    OK(tune());
+    EXPECT_EQ(std::tuple(holdings(), context_info().heap_size, context->objects), before);
+    EXPECT_EQ(choice.ranks[0] * choice.ranks[1], ranks);
+    EXPECT_GT(choice.seconds, 0);
+    EXPECT_EQ(told.count(PENNA_CANDIDATE_FAILED), 0);
+    EXPECT_ALL_FAIL(PGAS_FAIL(PENNA_BUSY, "%s %a", chosen().c_str(), choice.seconds), PENNA_BUSY, "");
+    OK(penna_context_synchronize(context, nullptr));
+}
+
+TEST_P(Tune, EveryKindOfOperationPassesItsCheckOnEveryBackend)
+{
+    const penna_fft_options scaled = {sizeof scaled,      nullptr, 2, 1, {PENNA_FFT_NONE, 0, 0},
+                                      PENNA_SCALE_UNITARY};
+    const std::vector<int64_t> split = {24, 0, 0, 0, 0, 0};
+
+    keep_one_grid();
+    shape.x_over_rows = split.data();
+    add_the_other_kinds();
+    for (const penna_type type : {+PENNA_C64, +PENNA_I32, PENNA_BYTES(3), PENNA_BYTES(24)}) {
+        add(PENNA_OPERATION_TRANSPOSE, type, PENNA_Z, PENNA_Y).to_layout = &haloed;
+        operations.back().in_place = int(operations.size() % 2);
+        operations.back().arrays = int(operations.size() % 3);
+    }
+    for (const penna_type type : {PENNA_F32, PENNA_C128}) {
+        if (!has_fft())
+            break;
+        add(PENNA_OPERATION_FFT, type, PENNA_Y, PENNA_X).fft = &scaled;
+        operations.back().from_layout = operations.back().to_layout = &haloed;
+        operations.back().in_place = int(type == PENNA_F32);
+    }
+    options.exhaustive = 1;
+    std::feclearexcept(FE_ALL_EXCEPT);
+    OK(tune());
+    EXPECT_EQ(std::fetestexcept(FE_OVERFLOW | FE_INVALID | FE_DIVBYZERO), 0) << "a solver may trap these";
+    EXPECT_GE(told.size(), 4 * operations.size());
+    for (const Candidate &one : told)
+        EXPECT_EQ(one.outcome, PENNA_CANDIDATE_TIMED)
+            << one.operation << " " << one.backend << ": " << one.why;
+}
+
+TEST_P(Tune, AWrongAnswerIsNeverChosen)
+{
+    if (ranks == 1)
+        GTEST_SKIP() << "one rank sends no message to spoil";
+    Spy spy;
+
+    spy.on_alltoall = [&](char *message) { message[7] ^= char(rank == ranks - 1 ? 0x20 : 0); };
+    keep_one_grid();
+    add_the_other_kinds();
+    options.exhaustive = 1;
+    options.backends = "mpi-alltoall, MPI-P2P";
+    const std::string warnings = warnings_of([&] { OK(tune()); });
+    for (size_t i = 0; i < operations.size(); i++) {
+        const Candidate &spoiled = told.of(shape.ranks[0], int(i), "mpi-alltoall");
+
+        EXPECT_STREQ(choice.backends[i], "mpi-p2p");
+        EXPECT_EQ(spoiled.outcome, PENNA_CANDIDATE_FAILED);
+        EXPECT_NE(spoiled.why.find("the answer was wrong"), std::string::npos);
+    }
+    OK(penna_context_synchronize(context, nullptr));
+}
+
+TEST_P(Tune, ThePredictedMemoryIsTheMemoryUsed)
+{
+    add_the_other_kinds();
+    moves.in_place = 1;
+    for (const auto &[transposes, others] : {std::pair("pgas", "pgas"),
+                                             {"pgas", "mpi-p2p"},
+                                             {"mpi-alltoall", "pgas"},
+                                             {on_gpu() ? "pgas-ce" : "mpi-pipelined", "mpi-pipelined"}}) {
+        reopen();
+        const auto before = holdings();
+
+        moves.backend = transposes;
+        options.backends = others;
+        OK(tune());
+        EXPECT_STREQ(choice.backends[0], transposes);
+        EXPECT_STREQ(choice.backends[1], others);
+        plan_as_chosen();
+        EXPECT_EQ(holdings(), (std::array{before[0] + choice.heap_bytes, choice.workspace_bytes}))
+            << chosen();
+    }
+}
+
+TEST_P(Tune, ThePeakIsTheHungriestCandidates)
+{
+    const int64_t arrays = 2 * 8 * 48 * 48 * 48 / ranks; // two fields, in place
+    const int64_t before = holdings()[0];
+    int64_t peak = 0;
+    int64_t hungriest = 0;
+    Spy spy;
+
+    spy.on_agreement = [&] { peak = std::max(peak, holdings()[0] - before + holdings()[1]); };
+    std::fill_n(shape.dims, 3, 48);
+    moves.in_place = options.exhaustive = 1;
+    OK(tune());
+    for (const Candidate &one : told)
+        hungriest = std::max(hungriest, arrays + one.heap_bytes + one.workspace_bytes);
+    EXPECT_EQ(peak, hungriest);
+}
+
+TEST_P(Tune, MpiIsNeverHandedTheHeap)
+{
+    long buffers = 0;
+    Spy spy;
+
+    spy.on_buffer = [&](const void *buffer) {
+        buffers++;
+        EXPECT_EQ(pgas_heap_find(&context->platform.team.heap, buffer), nullptr);
+    };
+    add_the_other_kinds();
+    for (penna_operation &one : operations) // on the host, MPI may send a solver's array as it lies
+        one.arrays = on_gpu() ? PENNA_ARRAYS_HEAP : PENNA_ARRAYS_PLAIN;
+    keep_one_grid();
+    options.exhaustive = 1;
+    OK(tune());
+    EXPECT_GT(buffers, 0);
+    EXPECT_EQ(told.count(PENNA_CANDIDATE_TIMED), long(told.size()));
+}
+
+TEST_P(Tune, WhatDoesNotFitIsSkippedWithTheLimitThatWould)
+{
+    const int64_t own = holdings()[0];
+
+    keep_one_grid();
+    moves.in_place = 1;
+    options.backends = "pgas,mpi-p2p";
+    limit_heap(own + 1);
+    EXPECT_ALL_FAIL(tune(), PENNA_NO_MEMORY, "no candidate can run");
+    limit_heap(limit_in(penna_error_message()));
+    OK(tune());
+    EXPECT_STREQ(choice.backends[0], "mpi-p2p");
+    const Candidate skipped = told.of(shape.ranks[0], 0, "pgas");
+    EXPECT_EQ(skipped.outcome, PENNA_CANDIDATE_SKIPPED);
+
+    options.backends = "pgas";
+    limit_heap(limit_in(skipped.why) - 1);
+    EXPECT_ALL_FAIL(tune(), PENNA_NO_MEMORY, "at least " + std::to_string(limit_in(skipped.why)));
+    limit_heap(limit_in(skipped.why));
+    OK(tune());
+    EXPECT_EQ(choice.heap_bytes, skipped.heap_bytes);
+}
+
+TEST_P(Tune, TheEnvironmentBoundsItAndTheOptionsOverrideThat)
+{
+    const Setting rows("PENNA_TUNE_ROWS", std::to_string(ranks) + "-99");
+    const Setting listed("PENNA_TUNE_BACKENDS", "^pgas*,nccl*,mpi-p2p,mpi-alltoall");
+    const Setting trials("PENNA_TUNE_TRIALS", "2");
+
+    reopen();
+    options.backends = nullptr;
+    options.trials = 0;
+    OK(tune());
+    ASSERT_EQ(told.size(), 1);
+    EXPECT_EQ(told.of(ranks, 0, "mpi-pipelined").trials, 2);
+    options.rows[1] = options.trials = 1;
+    options.backends = "mpi-p2p";
+    OK(tune());
+    ASSERT_EQ(told.size(), 1);
+    EXPECT_EQ(told.of(1, 0, "mpi-p2p").trials, 1);
+    operations[0].backends = "pgas";
+    OK(tune());
+    EXPECT_STREQ(choice.backends[0], "pgas");
+}
+
+TEST_P(Tune, NoTimeAtAllStillGivesAChoice)
+{
+    add_the_other_kinds();
+    options.seconds = 1e-9;
+    options.trials = 5;
+    OK(tune());
+    EXPECT_EQ(told.count(PENNA_CANDIDATE_DROPPED), long(operations.size()));
+    EXPECT_EQ(told.count(PENNA_CANDIDATE_SKIPPED), long(told.size() - operations.size()));
+}
+
+TEST_P(Tune, TheCacheAnswersTheSameQuestionAndNoOther)
+{
+    const Folder folder;
+    const std::string path = folder / "Tuning";
+    const std::vector<std::function<void()>> changes = {
+        [&] { shape.dims[2]++; },
+        [&] { operations[0].weight = 2; },
+        [&] { operations[0].arrays = PENNA_ARRAYS_PLAIN; },
+        [&] { operations[0].from_layout = &haloed; },
+        [&] { haloed.padding[0] = int(rank == ranks - 1); },
+        [&] { moves.fields = 1; },
+        [&] { options.backends = "mpi-p2p"; },
+        [&] { limit_heap(1 << 30); },
+        [&] {
+            const Setting ring("PENNA_RING_SIZE", "1M");
+            reopen();
+        },
+    };
+
+    options.cache = path.c_str();
+    options.backends = "pgas,mpi-p2p";
+    for (const auto &change : changes) {
+        change();
+        OK(tune());
+        const std::string first = chosen();
+        EXPECT_FALSE(choice.cached) << &change - changes.data();
+        OK(tune());
+        EXPECT_TRUE(choice.cached && told.empty());
+        EXPECT_EQ(chosen(), first);
+    }
+    EXPECT_EQ(read_file(path).empty(), rank != 0);
+}
+
+TEST_P(Tune, AStoredChoiceThatCannotBeRightIsTunedAgain)
+{
+    const Folder folder;
+    const std::string path = folder / "tuning";
+
+    options.cache = path.c_str();
+    options.backends = "pgas";
+    OK(tune());
+    for (const auto &[from, to] :
+         {std::pair("rows \\d+", "rows 7"), {"pgas", "mpi-p2p"}, {"pgas", "pgas,pgas"}, {"heap", "?"}}) {
+        write_file(path, std::regex_replace(read_file(path), std::regex(from), to));
+        EXPECT_EQ(warnings_of([&] { OK(tune()); }).find(path) != std::string::npos, rank == 0) << to;
+        EXPECT_FALSE(choice.cached);
+    }
+    EXPECT_EQ(warnings_of([&] { OK(tune()); }), "");
+    EXPECT_TRUE(choice.cached);
+}
+
+TEST_P(Tune, APlanIsTunedAloneAndStillWorks)
+{
+    const Folder folder;
+    const std::string path = folder / "tuning";
+    penna_grid *made = grid({12, 10, 9}, squarest());
+    const penna_layout *from = pencil(made, PENNA_X, haloed);
+    const penna_layout *to = pencil(made, PENNA_Z);
+    const Array array(*this, Kind::plain, 8 * size_t(std::max(info_of(from).count, info_of(to).count)));
+    const Array workspace(*this, Kind::heap, 1 << 16);
+    void *const data = array.data();
+    const auto expect_to_work = [&](penna_plan *plan) {
+        array.write(numbered(info_of(from), 8, 1));
+        OK(penna_transpose(plan, 1, &data, &data, nullptr));
+        EXPECT_TRUE(interior_is_numbered(array.read(), info_of(to), 8, 1));
+    };
+
+    options.cache = path.c_str();
+    for (const int borrows : {0, 1}) {
+        for (const char *listed : {"mpi-alltoall", "pgas", "^nccl*"}) {
+            penna_plan *plan = transpose(from, to, PENNA_F64, {sizeof moves, "mpi-p2p", 1, borrows, 1, 0});
+
+            options.backends = listed;
+            OK(penna_plan_tune(plan, PENNA_ARRAYS_PLAIN, &options, &choice));
+            EXPECT_EQ(choice.cached, borrows);
+            EXPECT_STREQ(info_of(plan).backend, *listed == '^' ? choice.backends[0] : listed);
+            if (borrows != 0)
+                OK(penna_plan_set_workspace(plan, workspace.data(), 1 << 16));
+            expect_to_work(plan);
+            OK(penna_plan_destroy(plan));
+        }
+    }
+}
+
+TEST_P(Tune, APlanKeepsItsBackendIfTuningFails)
+{
+    limit_heap(holdings()[0] + 256);
+    penna_grid *made = grid({12, 10, 9}, squarest());
+    const penna_layout *layout = pencil(made, PENNA_Y);
+    penna_plan *plan = transpose(layout, layout, PENNA_F64, {sizeof moves, "mpi-p2p"});
+    const std::array<Array, 2> arrays = {Array(*this, Kind::plain, 8 * size_t(info_of(layout).count)),
+                                         Array(*this, Kind::plain, 8 * size_t(info_of(layout).count))};
+    void *const data[] = {arrays[0].data(), arrays[1].data()};
+
+    EXPECT_ALL_FAIL(penna_plan_tune(plan, PENNA_ARRAYS_HEAP, &options, nullptr), PENNA_NO_MEMORY, "at least");
+    EXPECT_ALL_FAIL(penna_plan_tune(plan, 3, &options, nullptr), PENNA_INVALID_ARGUMENT, "arrays is 3");
+    EXPECT_STREQ(info_of(plan).backend, "mpi-p2p");
+    arrays[0].write(numbered(info_of(layout), 8, 1));
+    OK(penna_transpose_start(plan, 1, &data[0], &data[1], nullptr));
+    EXPECT_ALL_FAIL(penna_plan_tune(plan, PENNA_ARRAYS_PLAIN, &options, nullptr), PENNA_BUSY, "not finished");
+    OK(penna_transpose_finish(plan, nullptr));
+    EXPECT_TRUE(interior_is_numbered(arrays[1].read(), info_of(layout), 8, 1));
+}
+
+TEST_P(Tune, BadInputOnOneRankFailsOnAll)
+{
+    const penna_fft_options dictated = {
+        sizeof dictated, nullptr, 0, 0, {}, 0, pencil(grid({4, 4, 4}, {}), 0)};
+    const std::vector<std::pair<std::function<void()>, const char *>> mistakes = {
+        {[&] { operations.clear(); }, "count is 0"},
+        {[&] { operations[0].size = 0; }, "operations[0]: the size of a penna_operation is 0"},
+        {[&] { add(0, PENNA_F32, 0, 0).size -= 8; }, "operations[1]: size is"},
+        {[&] { operations[0].kind = 3; }, "operations[0]: kind is 3"},
+        {[&] { operations[0].to = 3; }, "to is 3"},
+        {[&] { operations[0].halo = &wraps; }, "halo is set, and the kind is transpose"},
+        {[&] { operations[0].weight = NAN; }, "weight is nan"},
+        {[&] { operations[0].backends = "pigeon"; }, "no backend is called pigeon"},
+        {[&] { add(PENNA_OPERATION_FFT, PENNA_F32, 0, 0).fft = &dictated; }, "fft has an output layout"},
+        {[&] { shape.dims[1] = 0; }, "dims[1] is 0"},
+        {[&] { shape.ranks[0] = 7; }, "does not fit"},
+        {[&] { options.backends = "^*"; }, "leaves no backend"},
+        {[&] { options.trials = -1; }, "trials is -1"},
+        {[&] { options.seconds = -1; }, "seconds is -1"},
+        {[&] { options.rows[0] = 1 + (options.rows[1] = 2); }, "rows is from 3 to 2"},
+        {[&] { choice.size = 0; }, "the size of a penna_choice is 0"},
+    };
+    const auto sound = std::tuple(operations, shape, options, choice);
+
+    for (const auto &[make, words] : mistakes) {
+        if (rank == ranks - 1)
+            make();
+        EXPECT_ALL_FAIL(tune(), PENNA_INVALID_ARGUMENT, words);
+        std::tie(operations, shape, options, choice) = sound;
+    }
+    EXPECT_ALL_FAIL(penna_tune(context, nullptr, nullptr, &choice), PENNA_INVALID_ARGUMENT,
+                    "workload is NULL");
+    if (ranks > 1) {
+        operations[0].weight = 1 + rank;
+        EXPECT_ALL_FAIL(tune(), PENNA_MISMATCH, "operations is");
+        operations[0].weight = 1;
+    }
+    add(PENNA_OPERATION_HALO, 0, 0, 0);
+    EXPECT_ALL_FAIL(tune(), PENNA_INVALID_ARGUMENT, "type is 0");
+    EXPECT_NE(std::string(penna_error_message()).find("operations[1]"), std::string::npos);
+    options.rows[0] = 7;
+    EXPECT_ALL_FAIL(tune(), PENNA_INVALID_ARGUMENT, "no grid of");
+}
+
+TEST_P(Tune, AnyAllocationMayFailOnOneRank)
+{
+    const auto before = holdings();
+    int failed = 1;
+
+    keep_one_grid();
+    options.backends = "pgas,mpi-p2p";
+    for (long successes = 0; failed != 0; successes += ranks > 2 ? 5 : 1) {
+        if (rank == ranks - 1)
+            fail_allocation_after(successes);
+        const penna_status status = tune();
+        failed = int(allocation_failed());
+        MPI_Allreduce(MPI_IN_PLACE, &failed, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD);
+        if (status != PENNA_OK) {
+            EXPECT_ALL_FAIL(status, PENNA_NO_MEMORY, "out of host memory");
+        }
+        ASSERT_EQ(holdings(), before) << successes;
+    }
+}
+
+TEST_P(Tune, AcrossNodesBothRankOrdersAreWeighed)
+{
+    if (ranks != 4)
+        GTEST_SKIP() << "it needs two nodes of two ranks";
+    const Setting nodes("PENNA_NODE_SIZE", "2");
+
+    reopen();
+    keep_one_grid();
+    operations[0].to = PENNA_Y;
+    options.exhaustive = 1;
+    OK(tune());
+    for (const Candidate &one : told) {
+        const bool reaches =
+            one.backend[0] != 'p' || one.rank_order == PENNA_COLUMN_MAJOR || crosses_network();
+
+        EXPECT_EQ(one.outcome, reaches ? PENNA_CANDIDATE_TIMED : PENNA_CANDIDATE_FAILED) << one.why;
+        EXPECT_EQ(one.why.find("cannot reach rank") == std::string::npos, reaches) << one.why;
+    }
+    EXPECT_EQ(std::pair(told.front().rank_order, told.back().rank_order), std::pair(1, 0));
+
+    const int64_t before = holdings()[0];
+    plan_as_chosen();
+    EXPECT_EQ(holdings()[0] - before, choice.heap_bytes);
+}
+
+IN_EVERY_MEMORY(Tune);
+
+} // namespace
