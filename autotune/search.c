@@ -7,11 +7,13 @@
 enum { MOST_LESSONS = 64 };
 
 /* A candidate is dropped once even its fastest trial is this far behind, after 1, 2, 3 and more trials. */
-static const double slack[] = {2, 1.25, 1.1, 1.1, 1.03};
+static const double slack[] = {3, 1.25, 1.1, 1.1, 1.03};
 /* A backend that was this far behind on an operation is not tried on those like it, */
 static const double hopeless_lag = 1.25;
 /* which send up to so many times more or fewer bytes. */
 static const double alike_sizes = 4;
+/* A backend must be this much faster to displace another, since each one that is in use has its buffers. */
+static const double margin = 1.02;
 /* An operation is taken to need at least this share of the time that the model expects of it. */
 static const double optimism = 0.6;
 
@@ -312,6 +314,7 @@ static bool settle_operation(struct searcher *searcher, int operation)
     const struct traits *traits = &searcher->traits[operation];
     const struct lesson *known = find_lesson(searcher, traits);
     const struct lesson lesson = known ? *known : (struct lesson){0};
+    const bool exhaustive = searcher->problem->rules->exhaustive;
     const double most = allowance(searcher, operation);
     struct candidate winner = {.median = INFINITY};
     double fastest[MOST_BACKENDS] = {0};
@@ -319,15 +322,14 @@ static bool settle_operation(struct searcher *searcher, int operation)
     for (backend_set left = searcher->problem->usages[operation].backends;
          left && searcher->fatal.status == PENNA_OK;) {
         struct candidate candidate = {.operation = operation, .backend = next_backend(left, lesson.lags)};
-        const double bar =
-            searcher->problem->rules->exhaustive ? (double)INFINITY : fmin(most, winner.median);
+        const double bar = exhaustive ? (double)INFINITY : fmin(most, winner.median);
 
         left &= ~(1U << candidate.backend);
         if (winner.trials > 0 && is_needless(searcher, traits, lesson.lags[candidate.backend])) {
             report(searcher, &candidate, PENNA_CANDIDATE_SKIPPED);
         } else if (try_candidate(searcher, &candidate, bar)) {
             fastest[candidate.backend] = candidate.fastest;
-            winner = candidate.median < winner.median ? candidate : winner;
+            winner = candidate.median * (exhaustive ? 1 : margin) < winner.median ? candidate : winner;
         }
     }
     if (winner.trials == 0)

@@ -1,6 +1,8 @@
-add_executable(first-steps first-steps.c)
-target_link_libraries(first-steps PRIVATE penna)
-penna_warn(first-steps)
+foreach(name first-steps tuned)
+    add_executable(${name} ${name}.c)
+    target_link_libraries(${name} PRIVATE penna)
+    penna_warn(${name})
+endforeach()
 
 # One source serves both processors: nvcc compiles it where there is CUDA, and the C++ compiler elsewhere.
 function(penna_solver name)
