@@ -4,8 +4,8 @@
 
 #include "autotune/trial.h"
 
-/** Collective. Calls the trial's plan once and checks every cell that it should have written. A @p turn is
- *  never used twice, so that nothing left over from another call can pass for the answer. */
+/** Collective. Runs each exchange of the trial's plan, and checks every cell that it should have written. A
+ * @p turn is never used twice, so that nothing left over from another call can pass for the answer. */
 penna_status answer_check(const struct trial *trial, uint64_t turn);
 
 #endif

@@ -99,6 +99,7 @@ uint64_t fingerprint_plan(const penna_plan *plan)
     add_number(&digest, plan->type);
     add_number(&digest, plan->fields);
     add_number(&digest, plan->own_bytes);
+    add_number(&digest, plan->array_bytes[1]);
     for (int i = 0; i < plan->exchanges_per_call; i++) {
         const struct exchange *exchange = &plan->jobs[i]->exchange;
 

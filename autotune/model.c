@@ -1,6 +1,6 @@
 #include "autotune/model.h"
 
-#include "decomp/geometry/tiling.h"
+#include "decomp/fft/problem.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -116,7 +116,8 @@ static double fft_cost(const struct setting *setting)
             cost += transpose_cost(setting, pencil, axis);
             pencil = axis;
         }
-        cost += transform_cost * pencil_bytes(setting, pencil);
+        if (is_transform(operation->fft.kind[axis]))
+            cost += transform_cost * pencil_bytes(setting, pencil);
     }
     if (operation->has_output && operation->pencils[1] != pencil)
         cost += transpose_cost(setting, pencil, operation->pencils[1]);

@@ -1,7 +1,5 @@
 /* Numbers that tell where they came from, to check a candidate's answer with. Kernels use these too.
- *
- * An array is taken as words of 1, 4 or 8 bytes. Each holds a whole number, as a signed char, a float or a
- * double, that is drawn from a seed and the word's index. */
+ * An array is taken as words of 1, 4 or 8 bytes, each drawn from a seed and its index. */
 #ifndef AUTOTUNE_PATTERN_H
 #define AUTOTUNE_PATTERN_H
 
@@ -12,35 +10,32 @@ struct pattern {
     int32_t word_bytes;
 };
 
-/** The bits of a word's number, with its sign. */
-PGAS_ANYWHERE int pattern_bits(int word_bytes)
-{
-    if (word_bytes == 1)
-        return 8;
-    return word_bytes == 4 ? 24 : 53;
-}
-
 PGAS_ANYWHERE uint64_t pattern_mix(uint64_t bits)
 {
     bits *= UINT64_C(0x9e3779b97f4a7c15);
     return (bits ^ bits >> 32) * UINT64_C(0xd6e8feb86659fd93);
 }
 
-PGAS_ANYWHERE int64_t pattern_number(struct pattern pattern, int64_t word)
+PGAS_ANYWHERE uint64_t pattern_word(struct pattern pattern, int64_t index)
 {
-    return (int64_t)pattern_mix(pattern.seed + (uint64_t)word) >> (64 - pattern_bits(pattern.word_bytes));
+    return pattern_mix(pattern.seed + (uint64_t)index) >> (64 - 8 * pattern.word_bytes);
 }
 
-PGAS_ANYWHERE void pattern_store(struct pattern pattern, void *array, int64_t word)
+PGAS_ANYWHERE void pattern_store(struct pattern pattern, void *array, int64_t index)
 {
-    const int64_t number = pattern_number(pattern, word);
-
     if (pattern.word_bytes == 8)
-        ((double *)array)[word] = (double)number;
+        ((uint64_t *)array)[index] = pattern_word(pattern, index);
     else if (pattern.word_bytes == 4)
-        ((float *)array)[word] = (float)number;
+        ((uint32_t *)array)[index] = (uint32_t)pattern_word(pattern, index);
     else
-        ((signed char *)array)[word] = (signed char)number;
+        ((uint8_t *)array)[index] = (uint8_t)pattern_word(pattern, index);
+}
+
+PGAS_ANYWHERE uint64_t pattern_load(struct pattern pattern, const void *array, int64_t index)
+{
+    if (pattern.word_bytes == 8)
+        return ((const uint64_t *)array)[index];
+    return pattern.word_bytes == 4 ? ((const uint32_t *)array)[index] : ((const uint8_t *)array)[index];
 }
 
 /** A box of an array, and the box of a patterned array that it should equal. In words, the fastest axis
@@ -51,24 +46,7 @@ struct probe {
     int64_t extent[3];
     int64_t offset[2]; /* in the array, and in the source */
     int64_t stride[2][3];
-    double gain;      /* that the numbers have been multiplied by */
-    double tolerance; /* 0 if they were only moved */
 };
-
-PGAS_ANYWHERE bool probe_word_is_wrong(const struct probe *probe, const void *array, int64_t word,
-                                       int64_t source)
-{
-    const double expected = probe->gain * (double)pattern_number(probe->pattern, source);
-    double found = 0;
-
-    if (probe->pattern.word_bytes == 8)
-        found = ((const double *)array)[word];
-    else if (probe->pattern.word_bytes == 4)
-        found = (double)((const float *)array)[word];
-    else
-        found = ((const signed char *)array)[word];
-    return !(found - expected <= probe->tolerance && expected - found <= probe->tolerance); /* a NaN too */
-}
 
 /** Looks at every @p step th run of a row, from the @p first. There are `extent[1] * extent[2]` rows. */
 PGAS_ANYWHERE bool probe_row_is_wrong(const struct probe *probe, const void *array, int64_t row,
@@ -82,8 +60,8 @@ PGAS_ANYWHERE bool probe_row_is_wrong(const struct probe *probe, const void *arr
                        row / probe->extent[1] * probe->stride[side][2];
     for (int64_t i = first; i < probe->extent[0]; i += step)
         for (int64_t word = 0; word < probe->run; word++)
-            wrong |= probe_word_is_wrong(probe, array, starts[0] + i * probe->stride[0][0] + word,
-                                         starts[1] + i * probe->stride[1][0] + word);
+            wrong |= pattern_load(probe->pattern, array, starts[0] + i * probe->stride[0][0] + word) !=
+                     pattern_word(probe->pattern, starts[1] + i * probe->stride[1][0] + word);
     return wrong;
 }
 

@@ -1,6 +1,7 @@
 #include "autotune/workload.h"
 
 #include "decomp/context/grid.h"
+#include "decomp/fft/problem.h"
 #include "decomp/plan/plan.h"
 
 #include <math.h>
@@ -163,33 +164,32 @@ uint64_t workload_digest_padding(const struct workload *workload)
     return pgas_digest(paddings, sizeof paddings);
 }
 
-/** The grid that a real transform's spectrum lies on. The halved axis is split evenly. */
+/** The grid that an FFT's spectrum lies on. An axis whose length changes is split evenly. */
 static penna_status make_spectral_grid(penna_context *context, penna_grid_options options,
                                        const struct operation *operation, penna_grid **grid)
 {
-    int axis = 0;
+    struct fft_problem problem;
+    const penna_status status = fft_problem_read(operation->type, &operation->fft, options.dims, &problem);
 
-    while (axis < PENNA_Z && operation->fft.kind[axis] != PENNA_FFT_FOURIER)
-        axis++;
-    options.dims[axis] = options.dims[axis] / 2 + 1;
-    if (axis == PENNA_X)
+    if (problem.spectral_dims[0] != options.dims[0])
         options.x_over_rows = NULL;
-    else if (axis == PENNA_Y)
+    if (problem.spectral_dims[1] != options.dims[1])
         options.y_over_rows = options.y_over_columns = NULL;
-    else
+    if (problem.spectral_dims[2] != options.dims[2])
         options.z_over_columns = NULL;
-    return penna_grid_create(context, &options, grid);
+    memcpy(options.dims, problem.spectral_dims, sizeof options.dims);
+    return status == PENNA_OK ? penna_grid_create(context, &options, grid)
+                              : status; /* the ranks have the same options */
 }
 
 static penna_status plan_operation(penna_grid *grid, const penna_grid_options *options,
                                    struct operation operation, penna_plan **plan)
 {
-    const bool real = operation.type == PENNA_F32 || operation.type == PENNA_F64;
     penna_layout *from = NULL;
     penna_layout *to = NULL;
     penna_status status = penna_layout_pencil(grid, operation.pencils[0], &operation.layouts[0], &from);
 
-    if (status == PENNA_OK && operation.has_output && operation.kind == PENNA_OPERATION_FFT && real)
+    if (status == PENNA_OK && operation.has_output && operation.kind == PENNA_OPERATION_FFT)
         status = make_spectral_grid(grid->object.context, *options, &operation, &grid);
     if (status == PENNA_OK && operation.has_output)
         status = penna_layout_pencil(grid, operation.pencils[1], &operation.layouts[1], &to);

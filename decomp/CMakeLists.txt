@@ -28,6 +28,7 @@ target_sources(penna_objects PRIVATE
     fft/engine.c
     fft/execute.c
     fft/plan.c
+    fft/problem.c
     fft/stages.c
     geometry/halo.c
     geometry/layout.c

@@ -67,12 +67,15 @@ struct Solver {
     Solver(const Machine &machine, int64_t n) : machine(machine), scale(1 / std::pow(double(n), 3))
     {
         const penna_grid_options grid_options = {sizeof grid_options, {n, n, n}};
-        const penna_fft_options fft_options = {sizeof fft_options, nullptr, 3}; // three fields in a call
+        penna_fft_options fft_options = {sizeof fft_options, nullptr, 3}; // three fields in a call
         penna_grid *pencils = nullptr;
         penna_layout *physical = nullptr;
         const penna_layout *spectral = nullptr;
         penna_layout_info spectrum = {sizeof spectrum};
 
+        // The CPU's plan keeps only the modes below n/3. cuFFT computes them all anyway, so a GPU masks the
+        // rest.
+        std::fill_n(fft_options.modes, 3, machine.gpu ? n : (n - 1) / 3 * 2 + 1);
         grid.size = sizeof grid;
         check(penna_grid_create(machine.context, &grid_options, &pencils));
         check(penna_layout_pencil(pencils, PENNA_X, nullptr, &physical));

@@ -444,13 +444,23 @@ PENNA_API penna_status penna_allreduce(penna_context *context, void *values, int
 
 /* ---- FFTs -------------------------------------------------------------------------------------------- */
 
-/** What is done along an axis. */
+/** What is done along an axis. Forward, the cosine and sine transforms are FFTW's REDFT00, 10, 01 and 11, and
+ *  its RODFT likewise; backward, types 2 and 3 trade places. They take complex numbers part by part. */
 enum {
     PENNA_FFT_FOURIER = 0, /**< forward is the sum of f exp(-ikx), and backward of f exp(+ikx) */
-    PENNA_FFT_NONE = 1     /**< nothing: the axis is a batch */
+    PENNA_FFT_NONE = 1,    /**< nothing: the axis is a batch */
+    PENNA_FFT_WHOLE = 2,   /**< nothing, and each rank's part of the spectrum holds all of this one axis */
+    PENNA_FFT_COSINE_1 = 3,
+    PENNA_FFT_COSINE_2 = 4,
+    PENNA_FFT_COSINE_3 = 5,
+    PENNA_FFT_COSINE_4 = 6,
+    PENNA_FFT_SINE_1 = 7,
+    PENNA_FFT_SINE_2 = 8,
+    PENNA_FFT_SINE_3 = 9,
+    PENNA_FFT_SINE_4 = 10
 };
 
-/** Which direction divides by N, the product of the transformed lengths. */
+/** Which direction divides by N, the plan's `normalisation`. */
 enum {
     PENNA_SCALE_NONE = 0, /**< neither: there and back multiplies by N */
     PENNA_SCALE_FORWARD = 1,
@@ -463,23 +473,39 @@ typedef struct {
     const char *backend;        /**< as in penna_plan_options */
     int32_t fields;             /**< likewise */
     int32_t borrow_workspace;   /**< likewise */
-    int32_t kind[3];            /**< PENNA_FFT_FOURIER or PENNA_FFT_NONE */
+    int32_t kind[3];            /**< one of PENNA_FFT_* */
     int32_t scaling;            /**< one of PENNA_SCALE_* */
     const penna_layout *output; /**< where the spectrum is to lie; NULL: wherever it is soonest */
+    int64_t modes[3];           /**< that are kept along each transformed axis; all n by default */
 } penna_fft_options;
 
+typedef struct {
+    size_t size;
+    /** What there and back multiplies by, unscaled. It is the product, over the transformed axes, of n for
+     *  Fourier, 2(n - 1) for cosine 1, 2(n + 1) for sine 1, and 2n for the others. */
+    double normalisation;
+    penna_type spectrum_type;
+    int32_t reserved;
+} penna_fft_info;
+
 /** Set-up. Plans both directions of an FFT of arrays in the layout @p input.
- *  PENNA_C64 and PENNA_C128 give a complex transform. PENNA_F32 and PENNA_F64 give a real one, whose
- *  spectrum is complex and has n/2 + 1 cells along the lowest-numbered Fourier axis. */
+ *
+ *  The spectrum has m cells along an axis, which is `modes` or else n. Forward computes only those, and
+ *  backward takes the others to be zero. The spectrum of PENNA_F32 or PENNA_F64 is real if no axis is
+ * Fourier. Otherwise it is complex, and has m/2 + 1 cells along the lowest-numbered Fourier axis.
+ *  @return PENNA_UNSUPPORTED for a cosine or sine transform in a CUDA context. */
 PENNA_API penna_status penna_plan_fft(const penna_layout *input, penna_type type,
                                       const penna_fft_options *options, penna_plan **plan);
+
+/** Query. */
+PENNA_API penna_status penna_fft_query(const penna_plan *plan, penna_fft_info *info);
 
 /** Query the layout of the spectrum. It is the plan's, and lasts as long. Unless the caller dictated it,
  *  it has the input's memory order, and no halos or padding. */
 PENNA_API penna_status penna_fft_layout(const penna_plan *plan, const penna_layout **spectrum);
 
-/** Query the wavenumbers of this rank's `extent[axis]` spectral cells along @p axis: index i of n has i
- *  up to n/2, and i - n beyond. Along an axis that is not transformed, they are the global indices. */
+/** Query the wavenumbers of this rank's `extent[axis]` spectral cells along @p axis: index i of m has i
+ *  up to m/2, and i - m beyond. Along an axis that is not Fourier, they are the global indices. */
 PENNA_API penna_status penna_fft_wavenumbers(const penna_plan *plan, int axis, int64_t wavenumbers[]);
 
 /** Execution. Transforms each `in[i]` into the spectrum `out[i]`, for i < @p fields, which is the same on
@@ -489,7 +515,7 @@ PENNA_API penna_status penna_fft_forward(penna_plan *plan, int fields, void *con
                                          penna_stream stream);
 
 /** Execution. The way back, from spectra, under the same rules. For a real transform, the spectrum must
- *  be that of a real array. */
+ *  be that of a real array; so where `modes` is even and less than n, wavenumber m/2 holds zeros. */
 PENNA_API penna_status penna_fft_backward(penna_plan *plan, int fields, void *const in[], void *const out[],
                                           penna_stream stream);
 

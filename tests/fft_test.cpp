@@ -31,23 +31,67 @@ Global random_global(Index dims, bool real, uint64_t seed)
     return made;
 }
 
-Global summed_along(const Global &input, int axis)
+/** What cell @p j of @p n adds to cell @p k, as FFTW's manual defines each kind. */
+Complex term(int kind, bool backward, int64_t n, int64_t j, int64_t k)
 {
-    const int64_t n = input.dims[axis];
-    const int64_t stride = Index{1, input.dims[0], input.dims[0] * input.dims[1]}[axis];
-    Global output{input.dims, std::vector<Complex>(input.cells.size())};
-    std::vector<Complex> roots(n);
+    const long double pi = std::acos(-1.0L);
+    const bool sine = kind >= PENNA_FFT_SINE_1;
+    int type = 1 + (kind - PENNA_FFT_COSINE_1) % 4;
 
-    for (int64_t j = 0; j < n; j++)
-        roots[j] = std::polar(1.0L, -2 * std::acos(-1.0L) * static_cast<long double>(j) /
-                                        static_cast<long double>(n));
-    for (int64_t cell = 0; cell < int64_t(output.cells.size()); cell++) {
-        const int64_t k = cell / stride % n;
+    if (kind == PENNA_FFT_FOURIER)
+        return std::polar(1.0L, (backward ? 2 : -2) * pi * static_cast<long double>(j * k % n) / n);
+    type = backward && (type == 2 || type == 3) ? 5 - type : type;
+    const long double from = j + (type % 2 == 0 ? 0.5L : sine);
+    const long double to = k + (type > 2 ? 0.5L : sine);
+    const long double period = type == 1 ? n + (sine ? 1 : -1) : n;
+    const long double angle = pi * from * to / period;
 
-        for (int64_t j = 0; j < n; j++)
-            output.cells[cell] += input.cells[cell + (j - k) * stride] * roots[j * k % n];
+    return (from == 0 || from == period ? 1 : 2) * (sine ? std::sin(angle) : std::cos(angle));
+}
+
+/** From @p n cells to @p m modes, or @p backward from those, on each axis that the options transform. */
+Global summed(Global input, const penna_fft_options &options, Index n, bool backward)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        const int kind = options.kind[axis];
+        const int64_t m = options.modes[axis] != 0 ? options.modes[axis] : n[axis];
+        const int64_t stride = Index{1, input.dims[0], input.dims[0] * input.dims[1]}[axis];
+        const auto [count, length] = backward ? std::pair(m, n[axis]) : std::pair(n[axis], m);
+        const auto place = [&](int64_t mode) {
+            return kind == PENNA_FFT_FOURIER && mode > m / 2 ? mode - m + n[axis] : mode;
+        };
+        Global output{input.dims, std::vector<Complex>(input.cells.size() / count * length)};
+        std::vector<Complex> terms;
+
+        if (kind == PENNA_FFT_NONE || kind == PENNA_FFT_WHOLE)
+            continue;
+        output.dims[axis] = length;
+        for (int64_t k = 0; k < length; k++)
+            for (int64_t j = 0; j < count; j++)
+                terms.push_back(
+                    term(kind, backward, n[axis], backward ? place(j) : j, backward ? k : place(k)));
+        for (int64_t cell = 0; cell < int64_t(output.cells.size()); cell++)
+            for (int64_t j = 0; j < count; j++)
+                output.cells[cell] +=
+                    input.cells[cell % stride + (cell / stride / length * count + j) * stride] *
+                    terms[cell / stride % length * count + j];
+        input = output;
     }
-    return output;
+    return input;
+}
+
+/** Zeroes the wavenumbers that are kept without their negatives, as a real transform's caller must. */
+Global without_lone_modes(Global spectrum, const penna_fft_options &options, Index n)
+{
+    for (int64_t cell = 0; cell < int64_t(spectrum.cells.size()); cell++) {
+        for (int64_t axis = 0, rest = cell; axis < 3; rest /= spectrum.dims[axis++]) {
+            const int64_t m = spectrum.dims[axis];
+
+            if (options.kind[axis] == PENNA_FFT_FOURIER && m < n[axis] && 2 * (rest % m) == m)
+                spectrum.cells[cell] = 0;
+        }
+    }
+    return spectrum;
 }
 
 /** One side of a transform, on this rank. */
@@ -133,30 +177,43 @@ protected:
         return spectrum;
     }
 
+    static penna_fft_info query(const penna_plan *plan)
+    {
+        auto info = sized<penna_fft_info>();
+
+        OK(penna_fft_query(plan, &info));
+        return info;
+    }
+
     /** Each direction starts from the right answer, so that two errors cannot cancel. */
     void check(penna_plan *plan, const penna_layout *input, penna_type type, const penna_fft_options &options,
                Way way) const
     {
         const bool single = type == PENNA_F32 || type == PENNA_C64;
+        const bool real = type == PENNA_F32 || type == PENNA_F64;
         const std::array<Side, 2> sides = {
-            Side{info_of(input), type == PENNA_F32 || type == PENNA_F64, single},
-            Side{info_of(spectrum_of(plan)), false, single}};
+            Side{info_of(input), real, single},
+            Side{info_of(spectrum_of(plan)),
+                 real && std::count(options.kind, options.kind + 3, PENNA_FFT_FOURIER) == 0, single}};
         const Index dims = {sides[0].info.dims[0], sides[0].info.dims[1], sides[0].info.dims[2]};
+        const long double n = query(plan).normalisation;
+        std::array<std::vector<Global>, 2> givens; // by the side that they are on
         std::array<std::vector<Global>, 2> answers;
-        long double n = 1;
 
-        for (int field = 0; field < way.fields; field++)
-            answers[0].push_back(random_global(dims, sides[0].real, field));
-        answers[1] = answers[0];
-        for (int axis = 0; axis < 3; axis++) {
-            if (options.kind[axis] == PENNA_FFT_NONE)
-                continue;
-            n *= static_cast<long double>(dims[axis]);
-            for (Global &answer : answers[1])
-                answer = summed_along(answer, axis);
+        EXPECT_EQ(penna_type_size(query(plan).spectrum_type), sides[1].element());
+        for (int field = 0; field < way.fields; field++) {
+            givens[0].push_back(random_global(dims, real, field));
+            answers[1].push_back(summed(givens[0][field], options, dims, false));
+            givens[1].push_back(real ? without_lone_modes(answers[1][field], options, dims)
+                                     : answers[1][field]);
+            answers[0].push_back(summed(givens[1][field], options, dims, true));
+        }
+        if (answers[1][0].dims == dims) {
+            EXPECT_LT(std::abs(answers[0][0].cells[0] / n - givens[0][0].cells[0]), 1e-12L)
+                << "the normalisation";
         }
         const std::array<std::array<long double, 2>, 4> scales = {
-            {{1, n}, {1 / n, n}, {1, 1}, {1 / std::sqrt(n), std::sqrt(n)}}};
+            {{1, 1}, {1 / n, 1}, {1, 1 / n}, {1 / std::sqrt(n), 1 / std::sqrt(n)}}};
 
         for (const int from : {0, 1}) {
             SCOPED_TRACE(from == 0 ? "forward" : "backward");
@@ -168,7 +225,7 @@ protected:
                 in.emplace_back(*this, way.kind,
                                 std::max(sides[from].bytes(), way.in_place ? sides[to].bytes() : 0),
                                 way.misalignment);
-                in.back().write(sides[from].encode(answers[from][field], 1));
+                in.back().write(sides[from].encode(givens[from][field], 1));
                 if (!way.in_place)
                     out.emplace_back(*this, way.kind, sides[to].bytes(), way.misalignment);
             }
@@ -179,7 +236,7 @@ protected:
                 sides[to].expect(results[field].read(), answers[to][field], scales[options.scaling][from],
                                  !way.in_place);
                 if (!way.in_place) {
-                    EXPECT_TRUE(same_bytes(in[field].read(), sides[from].encode(answers[from][field], 1)))
+                    EXPECT_TRUE(same_bytes(in[field].read(), sides[from].encode(givens[from][field], 1)))
                         << "the input";
                 }
             }
@@ -208,17 +265,34 @@ TEST_P(Fft, RandomLayoutsTypesAndAxes)
         penna_layout *input = random_layout(*this, dice, dims, random_layout_options(dice, rank));
         penna_layout *output = nullptr;
 
-        for (int axis = 0; axis < 3; axis++)
-            options.kind[axis] = (transformed >> axis & 1) != 0 ? PENNA_FFT_FOURIER : PENNA_FFT_NONE;
-        if (type == PENNA_F32 || type == PENNA_F64)
-            dims[__builtin_ctz(transformed)] = dims[__builtin_ctz(transformed)] / 2 + 1;
-        if (dice.one_in(2))
+        const bool walls = !on_gpu() && dice.one_in(2);
+        const bool drops = dice.one_in(3);
+        const int whole = transformed != 7 && dice.one_in(2) ? __builtin_ctz(~transformed) : -1;
+        bool halves = type == PENNA_F32 || type == PENNA_F64;
+        for (int axis = 0; axis < 3; axis++) {
+            int32_t &kind = options.kind[axis];
+
+            kind = axis == whole ? PENNA_FFT_WHOLE : PENNA_FFT_NONE;
+            if ((transformed >> axis & 1) == 0)
+                continue;
+            kind = walls && !dice.one_in(3)
+                       ? dice.roll(PENNA_FFT_COSINE_1 + int(dims[axis] == 1), PENNA_FFT_SINE_4)
+                       : PENNA_FFT_FOURIER;
+            if (drops && !dice.one_in(4))
+                dims[axis] = options.modes[axis] = dice.roll(1, int(dims[axis]));
+            if (kind == PENNA_FFT_FOURIER && std::exchange(halves, false))
+                dims[axis] = dims[axis] / 2 + 1;
+        }
+        if (whole < 0 && dice.one_in(2))
             options.output = output = random_layout(*this, dice, dims, random_layout_options(dice, rank));
         options.scaling = dice.roll(PENNA_SCALE_NONE, PENNA_SCALE_UNITARY);
 
         penna_plan *plan = plan_fft(input, type, options);
         const penna_layout_info spectrum = info_of(spectrum_of(plan));
         EXPECT_EQ((Index{spectrum.dims[0], spectrum.dims[1], spectrum.dims[2]}), dims);
+        if (whole >= 0 && spectrum.count > 0) {
+            EXPECT_EQ(spectrum.extent[whole], dims[whole]);
+        }
         if (output != nullptr) {
             const penna_layout_info dictated = info_of(output);
 
@@ -254,6 +328,89 @@ TEST_P(Fft, ArraysOfManyBlocks)
 {
     check_plain({100, 96, 7}, {1, ranks}, PENNA_F64, {});
     check_plain({64, 45, 50}, squarest(), PENNA_C128, {1, true});
+}
+
+TEST_P(Fft, EveryCosineAndSineOnOddAndEvenLengths)
+{
+    const penna_layout *input = pencil(grid({8, 7, 2}, squarest()), PENNA_X);
+    penna_fft_options options = fft_options();
+    penna_plan *plan = nullptr;
+
+    for (int kind = PENNA_FFT_COSINE_1; kind <= PENNA_FFT_SINE_4; kind++) {
+        std::fill_n(options.kind, 3, kind);
+        if (on_gpu()) {
+            EXPECT_ALL_FAIL(penna_plan_fft(input, PENNA_F64, &options, &plan), PENNA_UNSUPPORTED,
+                            "cuda memory has none");
+            continue;
+        }
+        for (const penna_type type : {PENNA_F64, PENNA_C64})
+            check(plan_fft(input, type, options), input, type, options, {});
+    }
+}
+
+TEST_P(Fft, ACosineBeforeTheRealAxisCostsNoExchangeMore)
+{
+    if (on_gpu())
+        GTEST_SKIP() << "cosine transforms are for host memory";
+    const penna_layout *input = pencil(grid({12, 12, 12}, squarest()), PENNA_X);
+    penna_fft_options options = fft_options();
+    const int usual = info_of(plan_fft(input, PENNA_F64, options)).exchanges;
+
+    options.kind[PENNA_X] = PENNA_FFT_COSINE_2;
+    options.kind[PENNA_Z] = PENNA_FFT_WHOLE;
+    EXPECT_EQ(info_of(plan_fft(input, PENNA_F64, options)).exchanges, usual);
+}
+
+TEST_P(Fft, TheTwoThirdsRuleMovesOnlyTheModesThatItKeeps)
+{
+    const penna_layout *input = pencil(grid({96, 72, 24}, {1, ranks}), PENNA_X);
+    penna_fft_options options = fft_options();
+
+    std::copy_n(Index{63, 48, 15}.begin(), 3, options.modes);
+    for (const penna_type type : {PENNA_F64, PENNA_C128}) {
+        penna_plan *plan = plan_fft(input, type, options);
+        const penna_layout_info spectrum = info_of(spectrum_of(plan));
+        std::vector<int64_t> found(15);
+
+        EXPECT_EQ(info_of(plan).sent_bytes, 16 * spectrum.dims[0] * 48 * 24 / ranks / ranks * (ranks - 1));
+        OK(penna_fft_wavenumbers(plan, PENNA_Z, found.data()));
+        EXPECT_EQ(found, (std::vector<int64_t>{0, 1, 2, 3, 4, 5, 6, 7, -7, -6, -5, -4, -3, -2, -1}));
+        if (is_pgas())
+            check(plan, input, type, options, {});
+    }
+}
+
+TEST_P(Fft, KindsAndModesThatCannotBeAreRefused)
+{
+    const penna_layout *input = pencil(grid({6, 1, 6}, {1, ranks}), PENNA_X);
+    const auto attempt = [&](std::array<int32_t, 3> kinds, Index modes,
+                             const penna_layout *output = nullptr) {
+        const penna_fft_options options = {sizeof options,
+                                           nullptr,
+                                           0,
+                                           0,
+                                           {kinds[0], kinds[1], kinds[2]},
+                                           0,
+                                           output,
+                                           {modes[0], modes[1], modes[2]}};
+        penna_plan *plan = nullptr;
+
+        return penna_plan_fft(input, PENNA_C64, &options, &plan);
+    };
+
+    EXPECT_ALL_FAIL(attempt({0, 0, 11}, {}), PENNA_INVALID_ARGUMENT, "kind[2] is 11");
+    EXPECT_ALL_FAIL(attempt({0, PENNA_FFT_COSINE_1, 0}, {}), PENNA_INVALID_ARGUMENT, "needs 2 cells");
+    EXPECT_ALL_FAIL(attempt({0, PENNA_FFT_WHOLE, PENNA_FFT_WHOLE}, {}), PENNA_INVALID_ARGUMENT,
+                    "on two axes");
+    EXPECT_ALL_FAIL(attempt({}, {7, 0, 0}), PENNA_INVALID_ARGUMENT, "modes[0] is 7, and must be from 1 to 6");
+    EXPECT_ALL_FAIL(attempt({PENNA_FFT_NONE, 0, 0}, {3, 0, 0}), PENNA_INVALID_ARGUMENT,
+                    "modes[0] is 3, and must be 6");
+    EXPECT_ALL_FAIL(attempt({}, {3, 0, 0}, input), PENNA_INVALID_ARGUMENT, "the spectrum 3 x 1 x 6");
+    if (ranks > 1) {
+        EXPECT_ALL_FAIL(attempt({0, 0, PENNA_FFT_WHOLE}, {}, input), PENNA_INVALID_ARGUMENT,
+                        "output divides z");
+        EXPECT_ALL_FAIL(attempt({}, {1 + rank, 0, 0}), PENNA_MISMATCH, "modes is");
+    }
 }
 
 TEST_P(Fft, WavenumbersFollowTheSpectrum)

@@ -131,8 +131,8 @@ TEST_P(Tune, EveryRankGetsOneChoiceAndAllMemoryComesBack)
 
 TEST_P(Tune, EveryKindOfOperationPassesItsCheckOnEveryBackend)
 {
-    const penna_fft_options scaled = {sizeof scaled,      nullptr, 2, 1, {PENNA_FFT_NONE, 0, 0},
-                                      PENNA_SCALE_UNITARY};
+    const penna_fft_options scaled = {sizeof scaled,       nullptr, 2,         1, {PENNA_FFT_NONE, 0, 0},
+                                      PENNA_SCALE_UNITARY, nullptr, {0, 11, 8}};
     const std::vector<int64_t> split = {24, 0, 0, 0, 0, 0};
 
     keep_one_grid();

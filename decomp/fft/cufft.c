@@ -142,6 +142,26 @@ static penna_status run_batch(const struct batch_plans *plans, void *from, void 
     return status;
 }
 
+/** In a dense array, an axis's gap is one run in each row of the slower axes. */
+static penna_status zero_gaps(const struct fft_shape *shape, const int64_t extent[3],
+                              const struct fft_run *run)
+{
+    cudaError_t error = cudaSuccess;
+
+    for (int axis = 0; axis < 3 && error == cudaSuccess; axis++) {
+        const size_t step = (size_t)run->from_view.stride[axis] * fft_element(shape, SPECTRAL);
+        const size_t width = (size_t)shape->gaps.cells[axis] * step;
+        const size_t rows = (size_t)(cells_in(extent) / run->from_view.stride[axis] / extent[axis]);
+        char *first = run->from + (size_t)shape->gaps.index[axis] * step;
+
+        if (width > 0 && rows == 1)
+            error = cudaMemsetAsync(first, 0, width, run->stream);
+        else if (width > 0)
+            error = cudaMemset2DAsync(first, (size_t)extent[axis] * step, 0, width, rows, run->stream);
+    }
+    return pgas_cuda(error, "zeroing the modes that are not kept");
+}
+
 static penna_status cufft_run(void *state, const struct fft_run *run)
 {
     const struct transform *transform = state;
@@ -153,12 +173,14 @@ static penna_status cufft_run(void *state, const struct fft_run *run)
     int64_t extent[3];
 
     fft_spectral_extent(shape, extent);
-    const size_t bytes = to_real ? (size_t)cells_in(shape->extent) * fft_complex_bytes(shape) / 2
-                                 : (size_t)cells_in(extent) * fft_complex_bytes(shape);
-    if (transform->count == 0 && from != to)
+    const size_t bytes = to_real ? (size_t)cells_in(shape->extent) * fft_element(shape, PHYSICAL)
+                                 : (size_t)cells_in(extent) * fft_element(shape, SPECTRAL);
+    if (run->backward)
+        status = zero_gaps(shape, extent, run);
+    if (transform->count == 0 && from != to && status == PENNA_OK)
         status =
             pgas_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, run->stream), "cudaMemcpyAsync");
-    if (transform->count == 2 && to_real)
+    if (transform->count == 2 && to_real && status == PENNA_OK)
         status = run_batch(&transform->batches[1], from, from, run);
     if (transform->count > 0 && status == PENNA_OK)
         status = run_batch(&transform->batches[0], from, to, run);

@@ -13,13 +13,21 @@ struct fft_shape {
     int64_t extent[3]; /* before the forward transform */
     int order[3];      /* of the dense arrays that it is planned for */
     bool axes[3];      /* that are transformed */
+    int kinds[3];      /* of their transforms: PENNA_FFT_* */
     int real_axis;     /* the one that is halved, or NO_AXIS */
+    bool stays_real;   /* the spectral side is real too */
     bool single;       /* precision */
+    /* Of the spectral side, whose extent includes them. Forward need not fill them, and backward takes them
+     * to hold zeros, which it may write there. */
+    struct gaps gaps;
 };
 
-static inline size_t fft_complex_bytes(const struct fft_shape *shape)
+/** The bytes in a cell on that side. */
+static inline size_t fft_element(const struct fft_shape *shape, int side)
 {
-    return shape->single ? 2 * sizeof(float) : 2 * sizeof(double);
+    const bool real = shape->stays_real || (side == PHYSICAL && shape->real_axis != NO_AXIS);
+
+    return (shape->single ? sizeof(float) : sizeof(double)) * (real ? 1 : 2);
 }
 
 /** The extent after the forward transform. */
@@ -29,8 +37,8 @@ static inline void fft_spectral_extent(const struct fft_shape *shape, int64_t ex
         extent[axis] = axis == shape->real_axis ? shape->extent[axis] / 2 + 1 : shape->extent[axis];
 }
 
-/** `from` and `to` are the same array with the same view, if complex, or else do not overlap.
- *  `from` survives unless the transform is real and backward. */
+/** `from` and `to` are the same array with the same view, if no axis is halved, or else do not overlap.
+ *  `from` survives unless the transform is backward, and halves an axis or has gaps. */
 struct fft_run {
     bool backward;
     char *from;
@@ -47,6 +55,7 @@ struct fft_engine {
     const struct pgas_space *space;
     void (*describe)(char *detail, size_t bytes);
 
+    bool has_cosines; /* and sines */
     /** If false, views must be dense, in the shape's order and at offset 0, and arrays aligned to
      *  a complex number. */
     bool takes_any_view;

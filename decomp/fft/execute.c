@@ -55,7 +55,8 @@ static bool is_usable(const struct journey *journey, const struct fft_end *end, 
 
     for (int field = 0; field < journey->ticket.fields; field++)
         bits |= (uintptr_t)operand_array(operand, field);
-    return journey->fft->engine->takes_any_view || (end->dense && bits % journey->fft->complex_bytes == 0);
+    return !end->has_gaps &&
+           (journey->fft->engine->takes_any_view || (end->dense && bits % journey->fft->complex_bytes == 0));
 }
 
 static void copy(struct journey *journey, const struct fft_end *end, int target)
@@ -83,8 +84,8 @@ static void transform(struct journey *journey, const struct fft_step *step, int 
     const int before = journey->backward ? SPECTRAL : PHYSICAL;
     struct fft_run run = {
         .backward = journey->backward,
-        .from_view = journey->buffer == CALLERS ? fft->ends[before].array.view : step->views[before],
-        .to_view = target == CALLERS ? fft->ends[!before].array.view : step->views[!before],
+        .from_view = journey->buffer == CALLERS ? fft->ends[before].view : step->views[before],
+        .to_view = target == CALLERS ? fft->ends[!before].view : step->views[!before],
         .scale = scale,
         .scratch = journey->ticket.workspace + fft->scratch_offset,
         .stream = journey->arguments->stream,
@@ -144,7 +145,34 @@ static void travel(struct journey *journey)
         exchange(journey, CALLERS);
 }
 
-static penna_status execute(penna_plan *plan, struct arguments *arguments, bool backward)
+/** The same exchanges with no steps between them, each under watch. */
+static void rehearse(struct journey *journey, exchange_watcher *watch, void *data)
+{
+    const struct fft_plan *fft = journey->fft;
+    const int before = journey->backward ? SPECTRAL : PHYSICAL;
+    const int count = fft->plan.exchanges_per_call;
+    void *arrays[PENNA_MAX_FIELDS];
+
+    journey->buffer = fft->ends[before].local ? 0 : CALLERS;
+    for (int i = 0; i < count; i++) {
+        const struct exchange *next = &(*journey->next_job)->exchange;
+
+        locate(journey, journey->buffer, &journey->arguments->in, arrays);
+        if (journey->error.status == PENNA_OK)
+            pgas_error_keep(&journey->error, watch(data, next, false, arrays,
+                                                   journey->buffer == CALLERS ? journey->arguments->in.bytes
+                                                                              : fft->field_bytes));
+        exchange(journey,
+                 i == count - 1 && !fft->ends[!before].local ? CALLERS : other_buffer(journey->buffer));
+        locate(journey, journey->buffer, &journey->arguments->out, arrays);
+        if (journey->error.status == PENNA_OK)
+            pgas_error_keep(&journey->error, watch(data, next, true, arrays, 0));
+    }
+}
+
+/** With no @p watch, the real thing. */
+static penna_status execute(penna_plan *plan, struct arguments *arguments, bool backward,
+                            exchange_watcher *watch, void *data)
 {
     struct journey journey;
     struct fft_plan *fft = (struct fft_plan *)plan;
@@ -169,7 +197,10 @@ static penna_status execute(penna_plan *plan, struct arguments *arguments, bool 
 
     queue_drain(queue); /* the workspace is shared with whatever was started before */
     pgas_error_keep(&journey.error, queue_enter(queue, arguments->stream));
-    travel(&journey);
+    if (watch)
+        rehearse(&journey, watch, data);
+    else
+        travel(&journey);
     pgas_error_keep(&journey.error, queue_leave(queue, arguments->stream));
     return execute_conclude(plan, arguments, &journey.ticket, pgas_error_take(&journey.error));
 }
@@ -179,7 +210,7 @@ penna_status penna_fft_forward(penna_plan *plan, int fields, void *const in[], v
 {
     struct arguments arguments = arguments_of(__func__, fields, in, out, stream);
 
-    return execute(plan, &arguments, false);
+    return execute(plan, &arguments, false, NULL, NULL);
 }
 
 penna_status penna_fft_backward(penna_plan *plan, int fields, void *const in[], void *const out[],
@@ -187,5 +218,17 @@ penna_status penna_fft_backward(penna_plan *plan, int fields, void *const in[], 
 {
     struct arguments arguments = arguments_of(__func__, fields, in, out, stream);
 
-    return execute(plan, &arguments, true);
+    return execute(plan, &arguments, true, NULL, NULL);
+}
+
+penna_status fft_rehearse(penna_plan *plan, void *const physical[], void *const spectral[],
+                          exchange_watcher *watch, void *data)
+{
+    struct arguments there = arguments_of(__func__, plan->fields, physical, spectral, NULL);
+    struct arguments back = arguments_of(__func__, plan->fields, spectral, physical, NULL);
+    struct pgas_error error = {0};
+
+    pgas_error_keep(&error, execute(plan, &there, false, watch, data));
+    pgas_error_keep(&error, execute(plan, &back, true, watch, data));
+    return pgas_error_take(&error);
 }

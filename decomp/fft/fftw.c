@@ -21,9 +21,10 @@ static pthread_mutex_t planner = PTHREAD_MUTEX_INITIALIZER;
 /** One side of a pass. */
 struct side {
     size_t element;
-    int64_t extent[3]; /* of the array */
+    int64_t extent[3]; /* of the array, less its gaps */
+    struct gaps gaps;  /* along the axes that have been transformed, so that no line in one is */
     int64_t block[3];
-    struct view view; /* of the block */
+    struct view view; /* of the block, which has the gap along the pass's own axis */
 };
 
 struct pass {
@@ -42,6 +43,13 @@ struct transform {
     void *blocks[2];
 };
 
+static void leave_out_gap(struct side *side, const struct gaps *gaps, int axis)
+{
+    side->gaps.index[axis] = gaps->index[axis];
+    side->gaps.cells[axis] = gaps->cells[axis];
+    side->extent[axis] -= gaps->cells[axis];
+}
+
 static void shape_pass(struct transform *transform, int axis)
 {
     const struct fft_shape *shape = &transform->shape;
@@ -51,8 +59,10 @@ static void shape_pass(struct transform *transform, int axis)
     int placed = 1;
 
     pass->axis = axis;
-    spectral->element = fft_complex_bytes(shape);
+    spectral->element = fft_element(shape, SPECTRAL);
     fft_spectral_extent(shape, spectral->extent);
+    for (const struct pass *earlier = transform->passes; earlier < pass; earlier++)
+        leave_out_gap(spectral, &shape->gaps, earlier->axis);
 
     const bool contiguous = axis == shape->order[0];
     const int64_t in_cache_line = CACHE_LINE / (int64_t)spectral->element;
@@ -83,6 +93,35 @@ static void shape_pass(struct transform *transform, int axis)
         pass->sides[side].view = dense_view(pass->sides[side].block, order);
     const size_t bytes = (size_t)cells_in(spectral->block) * spectral->element;
     transform->block_bytes = bytes > transform->block_bytes ? bytes : transform->block_bytes;
+    leave_out_gap(spectral, &shape->gaps, axis);
+}
+
+/** The parts of complex numbers are one more loop, of two. */
+static void *plan_cosines(const struct transform *transform, int kind, bool backward, fftw_iodim64 dims[4],
+                          unsigned flags)
+{
+    static const fftw_r2r_kind kinds[][2] = {
+        [PENNA_FFT_COSINE_1] = {FFTW_REDFT00, FFTW_REDFT00},
+        [PENNA_FFT_COSINE_2] = {FFTW_REDFT10, FFTW_REDFT01},
+        [PENNA_FFT_COSINE_3] = {FFTW_REDFT01, FFTW_REDFT10},
+        [PENNA_FFT_COSINE_4] = {FFTW_REDFT11, FFTW_REDFT11},
+        [PENNA_FFT_SINE_1] = {FFTW_RODFT00, FFTW_RODFT00},
+        [PENNA_FFT_SINE_2] = {FFTW_RODFT10, FFTW_RODFT01},
+        [PENNA_FFT_SINE_3] = {FFTW_RODFT01, FFTW_RODFT10},
+        [PENNA_FFT_SINE_4] = {FFTW_RODFT11, FFTW_RODFT11},
+    };
+    const ptrdiff_t parts = transform->shape.stays_real ? 1 : 2;
+    void *in = transform->blocks[0];
+    void *out = transform->blocks[1];
+
+    for (int i = 0; i < 3; i++) {
+        dims[i].is *= parts;
+        dims[i].os *= parts;
+    }
+    dims[3] = (fftw_iodim64){parts, 1, 1};
+    return transform->shape.single
+               ? (void *)fftwf_plan_guru64_r2r(1, dims, 3, dims + 1, in, out, &kinds[kind][backward], flags)
+               : (void *)fftw_plan_guru64_r2r(1, dims, 3, dims + 1, in, out, &kinds[kind][backward], flags);
 }
 
 static void *plan_pass(const struct transform *transform, const struct pass *pass, bool backward)
@@ -96,7 +135,7 @@ static void *plan_pass(const struct transform *transform, const struct pass *pas
     const bool single = transform->shape.single;
     void *in = transform->blocks[0];
     void *out = transform->blocks[1];
-    fftw_iodim64 dims[3];
+    fftw_iodim64 dims[4];
 
     for (int i = 0; i < 3; i++) {
         const int axis = (pass->axis + i) % 3;
@@ -104,6 +143,8 @@ static void *plan_pass(const struct transform *transform, const struct pass *pas
         dims[i] =
             (fftw_iodim64){pass->sides[PHYSICAL].block[axis], from->view.stride[axis], to->view.stride[axis]};
     }
+    if (transform->shape.kinds[pass->axis] != PENNA_FFT_FOURIER)
+        return plan_cosines(transform, transform->shape.kinds[pass->axis], backward, dims, flags);
     if (pass->axis != transform->shape.real_axis)
         return single ? (void *)fftwf_plan_guru64_dft(1, dims, 2, dims + 1, in, out, sign, flags)
                       : (void *)fftw_plan_guru64_dft(1, dims, 2, dims + 1, in, out, sign, flags);
@@ -119,7 +160,7 @@ static void shape_passes(struct transform *transform)
     const struct fft_shape *shape = &transform->shape;
     const int slowest = shape->order[2];
     const int64_t slab_bytes =
-        cells_in(shape->extent) / shape->extent[slowest] * (int64_t)fft_complex_bytes(shape);
+        cells_in(shape->extent) / shape->extent[slowest] * (int64_t)fft_element(shape, SPECTRAL);
     const bool by_slab = !shape->axes[slowest] && shape->axes[shape->order[0]] &&
                          shape->axes[shape->order[1]] && slab_bytes >= CONTIGUOUS_BLOCK_BYTES;
 
@@ -180,35 +221,59 @@ static void transform_block(const struct transform *transform, void *plan, const
     }
 }
 
-/** The copy of the block at @p start from an array into the side's buffer, or back. */
-static struct copy_box block_copy(const struct side *side, const int64_t start[3], struct view array,
-                                  bool gathers)
+/** The part of the array that the block at @p start holds. */
+static struct box block_at(const struct side *side, const int64_t start[3])
 {
-    struct move move;
+    struct box box;
 
     for (int axis = 0; axis < 3; axis++) {
-        move.extent[axis] = min64(side->block[axis], side->extent[axis] - start[axis]);
-        array.offset += start[axis] * array.stride[axis];
+        box.start[axis] = start[axis];
+        box.extent[axis] = min64(side->block[axis], side->extent[axis] - start[axis]);
     }
-    move.from = gathers ? array : side->view;
-    move.to = gathers ? side->view : array;
-    return copy_box_of(&move, side->element);
+    return box;
+}
+
+/** Copies the block at @p start from the run's input into the first buffer, or from the second to its output.
+ */
+static void copy_block(const struct transform *transform, const struct pass *pass, const struct fft_run *run,
+                       const int64_t start[3], bool gathers, bool streaming)
+{
+    const struct side *side = &pass->sides[gathers == run->backward ? SPECTRAL : PHYSICAL];
+    const struct box box = block_at(side, start);
+    struct box pieces[8];
+    const int count = box_cut(&box, &side->gaps, pieces);
+
+    /* Lines past the array's edge are transformed too, and must not grow into infinities. */
+    if (gathers && cells_in(box.extent) < cells_in(side->block))
+        memset(transform->blocks[0], 0, (size_t)cells_in(side->block) * side->element);
+    for (const struct box *piece = pieces; piece < pieces + count; piece++) {
+        struct view array = gathers ? run->from_view : run->to_view;
+        struct view block = side->view;
+
+        for (int axis = 0; axis < 3; axis++) {
+            const int64_t place = piece->start[axis] + gap_before(&side->gaps, axis, piece->start[axis]);
+
+            array.offset += place * array.stride[axis];
+            block.offset +=
+                (axis == pass->axis ? place : piece->start[axis] - start[axis]) * block.stride[axis];
+        }
+
+        const struct move move = {{piece->extent[0], piece->extent[1], piece->extent[2]},
+                                  gathers ? array : block,
+                                  gathers ? block : array};
+        const struct copy_box copy = copy_box_of(&move, side->element);
+        transform->copy->copy(&copy, gathers ? run->from : transform->blocks[1],
+                              gathers ? transform->blocks[0] : run->to, streaming);
+    }
 }
 
 static void run_block(const struct transform *transform, const struct pass *pass, const struct fft_run *run,
                       const int64_t start[3], bool streaming)
 {
-    const struct side *from = &pass->sides[run->backward ? SPECTRAL : PHYSICAL];
-    const struct side *to = &pass->sides[run->backward ? PHYSICAL : SPECTRAL];
-    const struct copy_box gather = block_copy(from, start, run->from_view, true);
-    const struct copy_box scatter = block_copy(to, start, run->to_view, false);
-
-    /* Lines past the array's edge are transformed too, and must not grow into infinities. */
-    if (copy_box_bytes(&gather) < cells_in(from->block) * (int64_t)from->element)
-        memset(transform->blocks[0], 0, transform->block_bytes);
-    transform->copy->copy(&gather, run->from, transform->blocks[0], false);
-    transform_block(transform, pass->plans[run->backward], to, run->scale);
-    transform->copy->copy(&scatter, transform->blocks[1], run->to, streaming);
+    copy_block(transform, pass, run, start, true, false);
+    transform_block(transform, pass->plans[run->backward], &pass->sides[run->backward ? PHYSICAL : SPECTRAL],
+                    run->scale);
+    copy_block(transform, pass, run, start, false, streaming);
 }
 
 static void run_pass(const struct transform *transform, const struct pass *pass, const struct fft_run *run,
@@ -235,6 +300,7 @@ static penna_status fftw_run(void *state, const struct fft_run *run)
     const struct transform *transform = state;
     const int count = transform->count;
     const int moving = run->backward && transform->shape.real_axis != NO_AXIS ? count - 1 : 0;
+    const bool reversed = moving > 0 || (run->backward && has_gaps(&transform->shape.gaps));
     const int64_t slabs = transform->slab_axis == NO_AXIS ? 1 : transform->shape.extent[transform->slab_axis];
 
     for (int64_t slab = 0; slab < slabs; slab++) {
@@ -249,7 +315,7 @@ static penna_status fftw_run(void *state, const struct fft_run *run)
                 step.from_view = run->to_view;
             }
             step.scale = i == moving ? run->scale : 1;
-            run_pass(transform, &transform->passes[moving > 0 ? count - 1 - i : i], &step, slab,
+            run_pass(transform, &transform->passes[reversed ? count - 1 - i : i], &step, slab,
                      i == count - 1);
         }
     }
@@ -284,6 +350,7 @@ const struct fft_engine fft_engine_fftw = {
     .name = "fftw",
     .space = &pgas_space_host,
     .describe = fftw_describe,
+    .has_cosines = true,
     .takes_any_view = true,
     .prepare = fftw_prepare,
     .run = fftw_run,

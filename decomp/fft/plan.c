@@ -1,6 +1,9 @@
 #include "decomp/fft/plan.h"
 
+#include "decomp/backends/packing.h"
+
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static void release_fft(penna_plan *plan)
@@ -25,14 +28,11 @@ static penna_status read_problem(const penna_layout *input, penna_type type, con
 {
     static const char *const kinds[] = {"kind[0]", "kind[1]", "kind[2]"};
     const penna_context *context = input->object.context;
-    const bool real = type == PENNA_F32 || type == PENNA_F64;
     penna_status status = plan_take_layout(input, "input", context, facts);
 
     *problem = (struct fft_problem){
         .input = &input->layout,
         .output = options->output ? &options->output->layout : NULL,
-        .real_axis = NO_AXIS,
-        .single = type == PENNA_F32 || type == PENNA_C64,
         .engine = fft_engine_find(context->platform.team.space),
     };
     if (!problem->engine)
@@ -43,45 +43,42 @@ static penna_status read_problem(const penna_layout *input, penna_type type, con
         pgas_facts_add(facts, "output", "NULL");
     pgas_facts_add(facts, "scaling", "%d", options->scaling);
     status = require_range(status, "scaling", options->scaling, PENNA_SCALE_NONE, PENNA_SCALE_UNITARY);
-    for (int axis = 2; axis >= 0; axis--) {
+    if (status == PENNA_OK)
+        status = fft_problem_read(type, options, input->layout.tiling.dims, problem);
+    facts_add_triple(facts, "modes", problem->modes);
+    for (int axis = 0; axis < 3; axis++) {
         pgas_facts_add(facts, kinds[axis], "%d", options->kind[axis]);
-        status = require_range(status, kinds[axis], options->kind[axis], PENNA_FFT_FOURIER, PENNA_FFT_NONE);
-        problem->axes[axis] = options->kind[axis] == PENNA_FFT_FOURIER;
-        problem->real_axis = real && problem->axes[axis] ? axis : problem->real_axis;
+        if (status == PENNA_OK && options->kind[axis] >= PENNA_FFT_COSINE_1 && !problem->engine->has_cosines)
+            status = PGAS_FAIL(PENNA_UNSUPPORTED, "%s is a cosine or sine transform, and %s memory has none",
+                               kinds[axis], problem->engine->space->name);
     }
-    if (status == PENNA_OK && !real && type != PENNA_C64 && type != PENNA_C128)
-        return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
-                         "type is %d, and an FFT needs PENNA_F32, PENNA_F64, PENNA_C64 or PENNA_C128", type);
-    if (status == PENNA_OK && !problem->axes[0] && !problem->axes[1] && !problem->axes[2])
-        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "kind is PENNA_FFT_NONE on every axis");
     return status;
 }
 
 static penna_status check_output(const struct fft_problem *problem)
 {
-    int64_t dims[3];
-
-    fft_spectral_dims(problem, dims);
-    if (!problem->output || memcmp(dims, problem->output->tiling.dims, sizeof dims) == 0)
-        return PENNA_OK;
-
+    const int64_t *dims = problem->spectral_dims;
     const int64_t *given = problem->output->tiling.dims;
-    return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
-                     "output has dims %lld x %lld x %lld, and the spectrum %lld x %lld x %lld",
-                     (long long)given[0], (long long)given[1], (long long)given[2], (long long)dims[0],
-                     (long long)dims[1], (long long)dims[2]);
+
+    if (memcmp(dims, given, sizeof problem->spectral_dims) != 0)
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
+                         "output has dims %lld x %lld x %lld, and the spectrum %lld x %lld x %lld",
+                         (long long)given[0], (long long)given[1], (long long)given[2], (long long)dims[0],
+                         (long long)dims[1], (long long)dims[2]);
+    for (int axis = 0; axis < 3; axis++)
+        if (problem->kinds[axis] == PENNA_FFT_WHOLE && !tiling_is_whole(&problem->output->tiling, axis))
+            return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "kind[%d] is PENNA_FFT_WHOLE, and output divides %c",
+                             axis, axis_name(axis));
+    return PENNA_OK;
 }
 
 static void set_scales(struct fft_plan *fft, int scaling)
 {
-    double cells = 1;
+    const double n = fft->info.normalisation;
+    const double otherwise = scaling == PENNA_SCALE_UNITARY ? 1 / sqrt(n) : 1;
 
-    for (int axis = 0; axis < 3; axis++)
-        cells *= fft->axes[axis] ? (double)fft->plan.dims[axis] : 1;
-    const double otherwise = scaling == PENNA_SCALE_UNITARY ? 1 / sqrt(cells) : 1;
-    fft->scales[0] = scaling == PENNA_SCALE_FORWARD ? 1 / cells : otherwise;
-    fft->scales[1] = scaling == PENNA_SCALE_BACKWARD ? 1 / cells : otherwise;
-    fft->gain = scaling == PENNA_SCALE_NONE ? cells : 1;
+    fft->scales[0] = scaling == PENNA_SCALE_FORWARD ? 1 / n : otherwise;
+    fft->scales[1] = scaling == PENNA_SCALE_BACKWARD ? 1 / n : otherwise;
 }
 
 static const struct platform *platform_of(const struct fft_plan *fft)
@@ -107,7 +104,7 @@ static penna_status prepare_steps(struct fft_plan *fft, const struct fft_problem
         step->real = shape.real_axis != NO_AXIS;
         step->views[PHYSICAL] = physical.view;
         step->views[SPECTRAL] = layout_array(&stage->sides[SPECTRAL], rank).view;
-        status = plan_array_bytes(&stage->sides[SPECTRAL], rank, fft->complex_bytes, &bytes);
+        status = plan_array_bytes(&stage->sides[SPECTRAL], rank, fft_element(&shape, SPECTRAL), &bytes);
         fft->field_bytes = max64(fft->field_bytes, round_up(bytes, PGAS_ALIGNMENT));
         if (status == PENNA_OK && bytes > 0)
             status = fft->engine->prepare(&shape, platform->copy, &step->state, &bytes);
@@ -121,34 +118,43 @@ static penna_status prepare_steps(struct fft_plan *fft, const struct fft_problem
     return status;
 }
 
-static penna_status prepare_end(struct fft_plan *fft, int side, const struct layout *layout, size_t element,
-                                const struct view *dense)
+static penna_status add_copies(struct copy_list *copies, const struct array *from, const struct array *to,
+                               size_t element)
+{
+    struct move_list list = {0};
+    penna_status status = copy_list_add_section(copies);
+
+    if (status == PENNA_OK)
+        status = move_list_add(&list, &from->interior, from, to);
+    if (status == PENNA_OK)
+        status = add_direct_copies(copies, &list, element, 0);
+    free(list.moves);
+    return status;
+}
+
+/** @p layout is the caller's on that side, and @p staged that of the stage beside it. */
+static penna_status prepare_end(struct fft_plan *fft, int side, const struct layout *layout,
+                                const struct layout *staged)
 {
     const struct platform *platform = platform_of(fft);
+    const size_t element = penna_type_size(side == PHYSICAL ? fft->plan.type : fft->info.spectrum_type);
     const struct array array = layout_array(layout, platform->group.rank);
-    const int64_t *extent = array.interior.extent;
+    const struct array dense = layout_array(staged, platform->group.rank);
     struct fft_end *end = &fft->ends[side];
     penna_status status =
         plan_array_bytes(layout, platform->group.rank, element, &fft->plan.array_bytes[side]);
 
-    end->array = array;
     if (status != PENNA_OK || !end->local || array.count == 0)
         return status;
+    end->view = array.view;
+    end->has_gaps = has_gaps(&dense.gaps);
     end->dense = array.view.offset == 0;
     for (int axis = 0; axis < 3; axis++)
-        end->dense &= extent[axis] == 1 || array.view.stride[axis] == dense->stride[axis];
+        end->dense &= array.interior.extent[axis] == 1 || array.view.stride[axis] == dense.view.stride[axis];
 
-    const struct move moves[] = {
-        [COPY_IN] = {{extent[0], extent[1], extent[2]}, array.view, *dense},
-        [COPY_OUT] = {{extent[0], extent[1], extent[2]}, *dense, array.view},
-    };
-    for (int way = COPY_IN; way <= COPY_OUT && status == PENNA_OK; way++) {
-        const struct copy_box box = copy_box_of(&moves[way], element);
-
-        status = copy_list_add_section(&end->copies);
-        if (status == PENNA_OK)
-            status = copy_list_add(&end->copies, &box);
-    }
+    status = add_copies(&end->copies, &array, &dense, element); /* COPY_IN */
+    if (status == PENNA_OK)
+        status = add_copies(&end->copies, &dense, &array, element);
     return status == PENNA_OK ? copy_list_compile(&end->copies, platform->copy, &platform->team.device)
                               : status;
 }
@@ -160,9 +166,9 @@ struct hop {
     bool callers[2]; /* that side is the caller's array */
 };
 
-static penna_status add_exchanges(struct fft_plan *fft, const struct layout *input, size_t element,
-                                  const struct route *route)
+static penna_status add_exchanges(struct fft_plan *fft, const struct layout *input, const struct route *route)
 {
+    const size_t element = penna_type_size(fft->plan.type);
     const struct stage *stages = route->stages;
     const int last = route->count - 1;
     penna_status status = PENNA_OK;
@@ -172,11 +178,13 @@ static penna_status add_exchanges(struct fft_plan *fft, const struct layout *inp
     if (!route->local[PHYSICAL])
         hops[count++] = (struct hop){{input, &stages[0].sides[PHYSICAL]}, element, {true, false}};
     for (int i = 0; i < last; i++)
-        hops[count++] = (struct hop){
-            {&stages[i].sides[SPECTRAL], &stages[i + 1].sides[PHYSICAL]}, fft->complex_bytes, {false, false}};
+        hops[count++] = (struct hop){{&stages[i].sides[SPECTRAL], &stages[i + 1].sides[PHYSICAL]},
+                                     stages[i].stays_real ? element : fft->complex_bytes,
+                                     {false, false}};
     if (!route->local[SPECTRAL])
-        hops[count++] = (struct hop){
-            {&stages[last].sides[SPECTRAL], &fft->spectrum.layout}, fft->complex_bytes, {false, true}};
+        hops[count++] = (struct hop){{&stages[last].sides[SPECTRAL], &fft->spectrum.layout},
+                                     penna_type_size(fft->info.spectrum_type),
+                                     {false, true}};
 
     fft->plan.exchanges_per_call = count;
     for (int i = 0; i < 2 * count && status == PENNA_OK; i++) {
@@ -194,41 +202,40 @@ static penna_status add_exchanges(struct fft_plan *fft, const struct layout *inp
     return status;
 }
 
-static penna_status follow_route(struct fft_plan *fft, const struct fft_problem *problem, size_t element,
+static penna_status follow_route(struct fft_plan *fft, const struct fft_problem *problem,
                                  const struct route *route)
 {
-    const int last = route->count - 1;
     struct layout *spectrum = &fft->spectrum.layout;
-    penna_status status =
-        layout_copy(problem->output ? problem->output : &route->stages[last].sides[SPECTRAL], spectrum);
+    penna_status status = layout_copy(&route->spectrum, spectrum);
 
-    if (!problem->output)
-        memcpy(spectrum->order, problem->input->order, sizeof spectrum->order);
     for (int side = PHYSICAL; side <= SPECTRAL; side++)
         fft->ends[side].local = route->local[side];
     if (status == PENNA_OK)
         status = prepare_steps(fft, problem, route);
     if (status == PENNA_OK)
-        status = prepare_end(fft, PHYSICAL, problem->input, element, &fft->steps[0].views[PHYSICAL]);
+        status = prepare_end(fft, PHYSICAL, problem->input, &route->stages[0].sides[PHYSICAL]);
     if (status == PENNA_OK)
-        status = prepare_end(fft, SPECTRAL, spectrum, fft->complex_bytes, &fft->steps[last].views[SPECTRAL]);
-    return status == PENNA_OK ? add_exchanges(fft, problem->input, element, route) : status;
+        status = prepare_end(fft, SPECTRAL, spectrum, &route->stages[route->count - 1].sides[SPECTRAL]);
+    return status == PENNA_OK ? add_exchanges(fft, problem->input, route) : status;
 }
 
 /** Local. */
-static penna_status build(struct fft_plan *fft, const struct fft_problem *problem, size_t element,
-                          int scaling)
+static penna_status build(struct fft_plan *fft, const struct fft_problem *problem, int scaling)
 {
+    const penna_type complex_type = problem->single ? PENNA_C64 : PENNA_C128;
     struct route route;
 
     fft->engine = problem->engine;
-    fft->complex_bytes = problem->real_axis == NO_AXIS ? element : 2 * element;
-    memcpy(fft->axes, problem->axes, sizeof fft->axes);
+    fft->complex_bytes = penna_type_size(complex_type);
+    fft->info.spectrum_type = problem->real_axis == NO_AXIS ? fft->plan.type : complex_type;
+    fft->info.normalisation = fft_normalisation(problem);
+    memcpy(fft->kinds, problem->kinds, sizeof fft->kinds);
+    memcpy(fft->modes, problem->modes, sizeof fft->modes);
     set_scales(fft, scaling);
 
     penna_status status = route_create(problem, &route);
     if (status == PENNA_OK)
-        status = follow_route(fft, problem, element, &route);
+        status = follow_route(fft, problem, &route);
     route_release(&route);
     return status;
 }
@@ -255,17 +262,24 @@ penna_status penna_plan_fft(const penna_layout *input, penna_type type, const pe
         status = require(plan, "plan");
     if (status == PENNA_OK)
         status = read_problem(input, type, &known, &problem, &facts);
-    if (status == PENNA_OK)
+    if (status == PENNA_OK && problem.output)
         status = check_output(&problem);
     status = context_agree(context, plan_begin(context, &fft_kind, &request, status, &facts, &made), &facts);
     if (status == PENNA_OK && problem.input) {
         struct fft_plan *fft = (struct fft_plan *)made;
 
         fft->spectrum.object = (struct object){.context = context, .serial = ++context->serials};
-        status =
-            pgas_agree(&context->platform.group, build(fft, &problem, penna_type_size(type), known.scaling));
+        status = pgas_agree(&context->platform.group, build(fft, &problem, known.scaling));
     }
     return plan_end(made, &request, status, plan);
+}
+
+penna_status penna_fft_query(const penna_plan *plan, penna_fft_info *info)
+{
+    const penna_status status = plan_check_kind(plan, &fft_kind);
+
+    return status == PENNA_OK ? INFO_WRITE(penna_fft_info, info, &((const struct fft_plan *)plan)->info)
+                              : status;
 }
 
 penna_status penna_fft_layout(const penna_plan *plan, const penna_layout **spectrum)
@@ -294,8 +308,9 @@ penna_status penna_fft_wavenumbers(const penna_plan *plan, int axis, int64_t wav
     for (int64_t i = 0; i < own.extent[axis]; i++) {
         const int64_t index = own.start[axis] + i;
 
-        wavenumbers[i] =
-            fft->axes[axis] && index > fft->plan.dims[axis] / 2 ? index - fft->plan.dims[axis] : index;
+        wavenumbers[i] = fft->kinds[axis] == PENNA_FFT_FOURIER && index > fft->modes[axis] / 2
+                             ? index - fft->modes[axis]
+                             : index;
     }
     return PENNA_OK;
 }

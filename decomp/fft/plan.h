@@ -8,8 +8,8 @@
 
 /** This rank's part of a stage. */
 struct fft_step {
-    void *state; /* the engine's; NULL if the rank has no cells */
-    bool real;
+    void *state;          /* the engine's; NULL if the rank has no cells */
+    bool real;            /* it halves an axis */
     struct view views[2]; /* of its dense arrays, on each side */
 };
 
@@ -18,7 +18,8 @@ enum { COPY_IN, COPY_OUT };
 /** The caller's array on one side of the transform. */
 struct fft_end {
     bool local; /* the stage beside it has the same cells, so no exchange lies between them */
-    struct array array;
+    struct view view;
+    bool has_gaps;           /* that stage does, so it cannot work on this array */
     bool dense;              /* it lies as that stage's own arrays do */
     struct copy_list copies; /* to and from those */
 };
@@ -28,10 +29,11 @@ struct fft_plan {
     penna_plan plan;
     const struct fft_engine *engine;
     penna_layout spectrum;
-    bool axes[3];
+    int kinds[3];
+    int64_t modes[3];
+    penna_fft_info info;
     size_t complex_bytes;
     double scales[2]; /* forward and backward */
-    double gain;      /* what there and back multiplies by */
 
     struct fft_step steps[3];
     int step_count;
@@ -43,5 +45,13 @@ struct fft_plan {
 };
 
 extern const struct plan_kind fft_kind;
+
+/** Is shown an exchange's arrays: the sources, of so many @p bytes each, before it, and the targets after. */
+typedef penna_status exchange_watcher(void *data, const struct exchange *exchange, bool after,
+                                      void *const arrays[], int64_t bytes);
+
+/** Collective. Runs every exchange of both directions, and no transform, on the legacy default stream. */
+penna_status fft_rehearse(penna_plan *plan, void *const physical[], void *const spectral[],
+                          exchange_watcher *watch, void *data);
 
 #endif

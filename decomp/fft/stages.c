@@ -2,22 +2,19 @@
 
 #include <string.h>
 
-void fft_spectral_dims(const struct fft_problem *problem, int64_t dims[3])
-{
-    memcpy(dims, problem->input->tiling.dims, 3 * sizeof *dims);
-    if (problem->real_axis != NO_AXIS)
-        dims[problem->real_axis] = dims[problem->real_axis] / 2 + 1;
-}
-
 struct fft_shape stage_shape(const struct fft_problem *problem, const struct stage *stage,
                              const int64_t extent[3])
 {
     const bool real = problem->real_axis != NO_AXIS && stage->axes[problem->real_axis];
-    struct fft_shape shape = {.real_axis = real ? problem->real_axis : NO_AXIS, .single = problem->single};
+    struct fft_shape shape = {.real_axis = real ? problem->real_axis : NO_AXIS,
+                              .stays_real = stage->stays_real,
+                              .single = problem->single,
+                              .gaps = stage->sides[SPECTRAL].gaps};
 
     memcpy(shape.extent, extent, sizeof shape.extent);
     memcpy(shape.order, stage->sides[PHYSICAL].order, sizeof shape.order);
     memcpy(shape.axes, stage->axes, sizeof shape.axes);
+    memcpy(shape.kinds, problem->kinds, sizeof shape.kinds);
     return shape;
 }
 
@@ -26,15 +23,22 @@ static bool real_is_pending(const struct fft_problem *problem, const bool pendin
     return problem->real_axis != NO_AXIS && pending[problem->real_axis];
 }
 
-/** Sets @p axes to the @p pending ones that @p tiling holds whole, and counts them. The real one is first. */
+/** A complex Fourier transform must wait for the real one. */
+static bool must_wait(const struct fft_problem *problem, const bool pending[3], int axis)
+{
+    return real_is_pending(problem, pending) && axis != problem->real_axis &&
+           problem->kinds[axis] == PENNA_FFT_FOURIER;
+}
+
+/** Sets @p axes to the @p pending ones that can be transformed in @p tiling, and counts them. */
 static int axes_at_hand(const struct fft_problem *problem, const struct tiling *tiling, const bool pending[3],
                         bool axes[3])
 {
-    const bool blocked = real_is_pending(problem, pending) && !tiling_is_whole(tiling, problem->real_axis);
     int count = 0;
 
     for (int axis = 0; axis < 3; axis++) {
-        axes[axis] = pending[axis] && !blocked && tiling_is_whole(tiling, axis);
+        axes[axis] = pending[axis] && tiling_is_whole(tiling, axis) &&
+                     (!must_wait(problem, pending, axis) || tiling_is_whole(tiling, problem->real_axis));
         count += axes[axis];
     }
     return count;
@@ -43,13 +47,25 @@ static int axes_at_hand(const struct fft_problem *problem, const struct tiling *
 /** Y pencils are one exchange within rows or columns from either of the others, so y comes early. */
 static int next_axis(const struct fft_problem *problem, const bool pending[3])
 {
-    if (real_is_pending(problem, pending))
-        return problem->real_axis;
     if (pending[0] && pending[1] && pending[2])
         return 0;
-    if (pending[1])
+    if (pending[1] && !must_wait(problem, pending, 1))
         return 1;
     return pending[0] ? 0 : 2;
+}
+
+/** Copies @p model for an array of @p dims. It holds whole the axes whose lengths change. */
+static penna_status copy_for_dims(const struct tiling *model, const int64_t dims[3], struct tiling *copy)
+{
+    penna_status status = tiling_copy_resized(model, 0, dims[0], copy);
+
+    for (int axis = 1; axis < 3 && status == PENNA_OK; axis++) {
+        struct tiling before = *copy;
+
+        status = tiling_copy_resized(&before, axis, dims[axis], copy);
+        tiling_release(&before);
+    }
+    return status;
 }
 
 static penna_status choose_tiling(const struct fft_problem *problem, const bool pending[3],
@@ -58,18 +74,16 @@ static penna_status choose_tiling(const struct fft_problem *problem, const bool 
     const struct tiling *input = &problem->input->tiling;
     const struct tiling *output = problem->output ? &problem->output->tiling : NULL;
     const bool first = route->count == 1;
+    const int64_t *dims = first ? input->dims : route->stages[route->count - 2].sides[SPECTRAL].tiling.dims;
     bool axes[3];
-    int64_t dims[3];
 
     if (first && axes_at_hand(problem, input, pending, axes) > 0) {
         route->local[PHYSICAL] = true;
-        return tiling_copy_resized(input, 0, input->dims[0], tiling);
+        return copy_for_dims(input, dims, tiling);
     }
-    if (output && !real_is_pending(problem, pending) &&
-        axes_at_hand(problem, output, pending, axes) == pending[0] + pending[1] + pending[2])
-        return tiling_copy_resized(output, 0, output->dims[0], tiling);
-    fft_spectral_dims(problem, dims);
-    return tiling_copy_as_pencils(input, first ? input->dims : dims, next_axis(problem, pending), tiling);
+    if (output && axes_at_hand(problem, output, pending, axes) == pending[0] + pending[1] + pending[2])
+        return copy_for_dims(output, dims, tiling);
+    return tiling_copy_as_pencils(input, dims, next_axis(problem, pending), tiling);
 }
 
 static bool same_tiling(const struct tiling *a, const struct tiling *b)
@@ -131,38 +145,70 @@ static void choose_order(const struct fft_problem *problem, struct stage *stage,
     memcpy(stage->sides[SPECTRAL].order, stage->sides[PHYSICAL].order, sizeof stage->sides->order);
 }
 
+/** The modes that are dropped leave a gap: between the positive and negative wavenumbers, or at the end. */
+static void drop_modes(const struct fft_problem *problem, int axis, int64_t *length, struct gaps *gaps)
+{
+    const int64_t kept = problem->spectral_dims[axis];
+    const bool signs = problem->kinds[axis] == PENNA_FFT_FOURIER && axis != problem->real_axis;
+
+    gaps->index[axis] = signs ? kept / 2 + 1 : kept;
+    gaps->cells[axis] = (axis == problem->real_axis ? *length / 2 + 1 : *length) - kept;
+    *length = kept;
+}
+
 static penna_status add_stage(const struct fft_problem *problem, bool pending[3], struct route *route)
 {
     struct stage *stage = &route->stages[route->count++];
     struct tiling *tiling = &stage->sides[PHYSICAL].tiling;
-    const int resized = problem->real_axis == NO_AXIS ? 0 : problem->real_axis;
     const penna_status status = choose_tiling(problem, pending, route, tiling);
     int64_t dims[3];
 
     if (status != PENNA_OK)
         return status;
     axes_at_hand(problem, tiling, pending, stage->axes);
-    for (int axis = 0; axis < 3; axis++)
+    memcpy(dims, tiling->dims, sizeof dims);
+    for (int axis = 0; axis < 3; axis++) {
         pending[axis] &= !stage->axes[axis];
-    fft_spectral_dims(problem, dims);
-    return tiling_copy_resized(tiling, resized, dims[resized], &stage->sides[SPECTRAL].tiling);
+        if (stage->axes[axis])
+            drop_modes(problem, axis, &dims[axis], &stage->sides[SPECTRAL].gaps);
+    }
+    stage->stays_real = problem->real && (problem->real_axis == NO_AXIS || pending[problem->real_axis]);
+    return copy_for_dims(tiling, dims, &stage->sides[SPECTRAL].tiling);
+}
+
+/** Unless it is dictated, it lies where the last stage leaves it, or in the pencils of the axis to be whole.
+ */
+static penna_status place_spectrum(const struct fft_problem *problem, struct route *route)
+{
+    const struct tiling *last = &route->stages[route->count - 1].sides[SPECTRAL].tiling;
+
+    if (problem->output)
+        return layout_copy(problem->output, &route->spectrum);
+    memcpy(route->spectrum.order, problem->input->order, sizeof route->spectrum.order);
+    for (int axis = 0; axis < 3; axis++)
+        if (problem->kinds[axis] == PENNA_FFT_WHOLE && !tiling_is_whole(last, axis))
+            return tiling_copy_as_pencils(&problem->input->tiling, last->dims, axis, &route->spectrum.tiling);
+    return copy_for_dims(last, last->dims, &route->spectrum.tiling);
 }
 
 penna_status route_create(const struct fft_problem *problem, struct route *route)
 {
-    bool pending[3] = {problem->axes[0], problem->axes[1], problem->axes[2]};
+    const struct layout *output = &route->spectrum;
+    penna_status status = PENNA_OK;
+    bool pending[3];
 
     *route = (struct route){0};
-    do {
-        const penna_status status = add_stage(problem, pending, route);
+    for (int axis = 0; axis < 3; axis++)
+        pending[axis] = is_transform(problem->kinds[axis]);
+    do
+        status = add_stage(problem, pending, route);
+    while (status == PENNA_OK && (pending[0] || pending[1] || pending[2]));
+    if (status == PENNA_OK)
+        status = place_spectrum(problem, route);
+    if (status != PENNA_OK)
+        return status;
 
-        if (status != PENNA_OK)
-            return status;
-    } while (pending[0] || pending[1] || pending[2]);
-
-    const struct layout *output = problem->output ? problem->output : problem->input;
     route->local[SPECTRAL] =
-        !problem->output ||
         same_tiling(&route->stages[route->count - 1].sides[SPECTRAL].tiling, &output->tiling);
     for (int i = 0; i < route->count; i++) {
         const int *callers = NULL;
@@ -181,5 +227,6 @@ void route_release(struct route *route)
     for (int i = 0; i < route->count; i++)
         for (int side = PHYSICAL; side <= SPECTRAL; side++)
             layout_release(&route->stages[i].sides[side]);
+    layout_release(&route->spectrum);
     route->count = 0;
 }

@@ -2,30 +2,21 @@
 #ifndef DECOMP_FFT_STAGES_H
 #define DECOMP_FFT_STAGES_H
 
-#include "decomp/fft/engine.h"
-
-struct fft_problem {
-    const struct layout *input;
-    const struct layout *output; /* NULL if the planner may choose */
-    bool axes[3];
-    int real_axis;
-    bool single;
-    const struct fft_engine *engine;
-};
+#include "decomp/fft/problem.h"
 
 struct stage {
-    struct layout sides[2]; /* dense, and the same but for the real axis */
+    struct layout sides[2]; /* dense, and the same but along the stage's own axes */
     bool axes[3];
+    bool stays_real;
 };
 
 /** An exchange lies between any two stages, and at each end that is not local. */
 struct route {
     struct stage stages[3];
     int count;
+    struct layout spectrum;
     bool local[2]; /* the first stage has the input's tiling, and the last the output's */
 };
-
-void fft_spectral_dims(const struct fft_problem *problem, int64_t dims[3]);
 
 /** The same on all ranks. Release the route even after a failure. */
 penna_status route_create(const struct fft_problem *problem, struct route *route);

@@ -34,6 +34,45 @@ static inline bool box_intersect(const struct box *a, const struct box *b, struc
     return !box_is_empty(common);
 }
 
+/** Along each axis, an array may have so many unused `cells` before the one of a global `index`. */
+struct gaps {
+    int64_t index[3];
+    int64_t cells[3];
+};
+
+static inline bool has_gaps(const struct gaps *gaps)
+{
+    return gaps->cells[0] > 0 || gaps->cells[1] > 0 || gaps->cells[2] > 0;
+}
+
+/** The unused cells that come before @p index. */
+static inline int64_t gap_before(const struct gaps *gaps, int axis, int64_t index)
+{
+    return index >= gaps->index[axis] ? gaps->cells[axis] : 0;
+}
+
+/** Cuts a box where it spans a gap, and counts the pieces. */
+static inline int box_cut(const struct box *box, const struct gaps *gaps, struct box pieces[8])
+{
+    int count = 1;
+
+    pieces[0] = *box;
+    for (int axis = 0; axis < 3; axis++) {
+        const int64_t low = gaps->index[axis] - box->start[axis];
+
+        if (gaps->cells[axis] == 0 || low <= 0 || low >= box->extent[axis])
+            continue;
+        for (int i = 0; i < count; i++) {
+            pieces[count + i] = pieces[i];
+            pieces[count + i].start[axis] += low;
+            pieces[count + i].extent[axis] -= low;
+            pieces[i].extent[axis] = low;
+        }
+        count *= 2;
+    }
+    return count;
+}
+
 static inline char axis_name(int axis)
 {
     return "xyz"[axis];

@@ -16,11 +16,11 @@ struct view dense_view(const int64_t extent[3], const int order[3])
 struct array layout_array(const struct layout *layout, int rank)
 {
     const int64_t *padding = layout->paddings ? layout->paddings[rank] : layout->padding;
-    struct array array = {.interior = tiling_box(&layout->tiling, rank)};
+    struct array array = {.interior = tiling_box(&layout->tiling, rank), .gaps = layout->gaps};
 
     for (int axis = 0; axis < 3; axis++)
-        array.shape[axis] =
-            layout->halo_low[axis] + array.interior.extent[axis] + layout->halo_high[axis] + padding[axis];
+        array.shape[axis] = layout->halo_low[axis] + array.interior.extent[axis] + layout->halo_high[axis] +
+                            padding[axis] + layout->gaps.cells[axis];
     array.view = dense_view(array.shape, layout->order);
     if (box_is_empty(&array.interior))
         return array;
@@ -35,7 +35,9 @@ struct view array_view(const struct array *array, const int64_t start[3])
     struct view view = array->view;
 
     for (int axis = 0; axis < 3; axis++)
-        view.offset += (start[axis] - array->interior.start[axis]) * view.stride[axis];
+        view.offset +=
+            (start[axis] - array->interior.start[axis] + gap_before(&array->gaps, axis, start[axis])) *
+            view.stride[axis];
     return view;
 }
 

@@ -11,6 +11,7 @@ struct layout {
     int64_t halo_high[3];
     int64_t padding[3];
     int64_t (*paddings)[3]; /* by rank, in place of `padding`; NULL if all ranks have the same */
+    struct gaps gaps;       /* only along axes that are whole: where an FFT has the modes that it drops */
 };
 
 /** Where a box lies in an array, in elements. */
@@ -23,13 +24,15 @@ struct view {
 struct array {
     struct box interior;
     struct view view; /* of the interior */
+    struct gaps gaps;
     int64_t shape[3];
     int64_t count;
 };
 
 struct array layout_array(const struct layout *layout, int rank);
 
-/** The view of a box of @p array, interior or halo, that begins at the global index @p start. */
+/** The view of a box of @p array, interior or halo, that begins at the global index @p start and
+ *  spans no gap. */
 struct view array_view(const struct array *array, const int64_t start[3]);
 
 /** The view of @p extent cells with no gaps between them. */

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-penna_status move_list_add(struct move_list *list, const struct box *box, const struct array *from,
-                           const struct array *to)
+static penna_status add_move(struct move_list *list, const struct box *box, const struct array *from,
+                             const struct array *to)
 {
     struct move *moves = pgas_make_room(list->moves, list->count, &list->capacity, sizeof *moves);
 
@@ -17,6 +17,18 @@ penna_status move_list_add(struct move_list *list, const struct box *box, const 
     };
     list->cells += cells_in(box->extent);
     return PENNA_OK;
+}
+
+penna_status move_list_add(struct move_list *list, const struct box *box, const struct array *from,
+                           const struct array *to)
+{
+    struct box pieces[8];
+    const int count = box_cut(box, has_gaps(&from->gaps) ? &from->gaps : &to->gaps, pieces);
+    penna_status status = PENNA_OK;
+
+    for (int i = 0; i < count && status == PENNA_OK; i++)
+        status = add_move(list, &pieces[i], from, to);
+    return status;
 }
 
 static penna_status add_link(move_lister *list_moves, const void *operation, int rank, int peer,

@@ -36,7 +36,7 @@ struct traffic {
 /** Lists the moves from @p sender's array to @p receiver's, in an empty @p list. */
 typedef penna_status move_lister(const void *operation, int sender, int receiver, struct move_list *list);
 
-/** Adds the move of @p box between two arrays. */
+/** Adds the moves of @p box between two arrays, of which one at most has gaps. */
 penna_status move_list_add(struct move_list *list, const struct box *box, const struct array *from,
                            const struct array *to);
 
