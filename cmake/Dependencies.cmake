@@ -20,7 +20,7 @@ function(penna_print_summary)
 endfunction()
 
 # check_language() remembers a failure, so a compiler that was installed since would never be found.
-foreach(language CXX CUDA)
+foreach(language CXX CUDA Fortran)
     if(NOT CMAKE_${language}_COMPILER)
         unset(CMAKE_${language}_COMPILER CACHE)
     endif()
@@ -87,6 +87,8 @@ penna_find_header(UCX ucp/api/ucp.h ucp_ep_flush_nbx "no PGAS over UCX")
 find_package(FFTW QUIET)
 penna_note(FFTW "${FFTW_FOUND}" "${FFTW_DOUBLE_LIBRARY}" "no FFTs on the host")
 penna_note(FFTW-MPI "${FFTW_MPI_FOUND}" "${FFTW_DOUBLE_MPI_LIBRARY}" "none for this MPI, so penna-bench has no peer for host FFTs")
+
+include(Fortran)
 
 if(PENNA_BUILD_TESTS)
     if(CMAKE_CXX_COMPILER)

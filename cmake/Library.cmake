@@ -1,18 +1,15 @@
-# The library's targets. pgas/ and decomp/ add their sources to penna_objects, which the tests link
-# directly, so that they can reach what libpenna hides.
-add_library(penna_objects OBJECT)
-set_target_properties(penna_objects PROPERTIES
-    POSITION_INDEPENDENT_CODE ON
-    C_VISIBILITY_PRESET hidden
-    CUDA_VISIBILITY_PRESET hidden)
-target_include_directories(penna_objects PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
-target_compile_definitions(penna_objects PRIVATE $<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
+# libpenna, and what the other targets share with it.
 
 # mpi.h without its C++ bindings, which MPI 3 dropped, so that C++ callers need only the C library.
 add_library(penna_mpi INTERFACE)
-target_link_libraries(penna_mpi INTERFACE MPI::MPI_C)
+target_link_libraries(penna_mpi INTERFACE $<BUILD_INTERFACE:MPI::MPI_C>)
 target_compile_definitions(penna_mpi INTERFACE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
-target_link_libraries(penna_objects PUBLIC penna_mpi Threads::Threads m)
+
+# For the programs that link a Fortran library. The libraries themselves use none of MPI's modules.
+add_library(penna_mpi_fortran INTERFACE)
+if(PENNA_HAVE_MPI_FORTRAN)
+    target_link_libraries(penna_mpi_fortran INTERFACE $<BUILD_INTERFACE:MPI::MPI_Fortran>)
+endif()
 
 # Tells the lists of backends and engines whether a row's file is in the build.
 function(penna_have name found)
@@ -24,19 +21,26 @@ function(penna_warn target)
     set(c -Wall -Wextra -Wshadow -Wpedantic -Wconversion -Wstrict-prototypes -Wmissing-prototypes -Wcast-qual
         -Wundef -Wvla -Wdouble-promotion -Wformat=2)
     set(cuda -Xcompiler=-Wall,-Wextra)
+    set(fortran -std=f2018 -Wall -Wextra)
     if(PENNA_STRICT)
         list(APPEND c -Werror)
         list(APPEND cuda --Werror=all-warnings)
+        list(APPEND fortran -Werror)
     endif()
     if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
         target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C>:${c}>" "$<$<COMPILE_LANGUAGE:CUDA>:${cuda}>")
     endif()
+    if(CMAKE_Fortran_COMPILER_ID STREQUAL "GNU")
+        target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:Fortran>:${fortran}>")
+    endif()
 endfunction()
-penna_warn(penna_objects)
 
-add_library(penna)
-add_library(penna::penna ALIAS penna)
-target_include_directories(penna PUBLIC ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(penna PUBLIC penna_mpi PRIVATE penna_objects)
-target_link_options(penna PRIVATE LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map)
-set_target_properties(penna PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+# pgas/, decomp/ and autotune/ add their sources to penna_objects, which the tests link directly, so that they can
+# reach what libpenna hides.
+include(AddLibrary)
+penna_add_library(penna EXPORT_NAME penna OUTPUT_NAME penna PKG_CONFIG penna DESCRIPTION "${PROJECT_DESCRIPTION}"
+                  EXPORTS penna_* HEADERS include/penna.h)
+set_target_properties(penna_objects PROPERTIES C_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
+target_include_directories(penna_objects PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_definitions(penna_objects PRIVATE $<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)
+target_link_libraries(penna_objects PUBLIC Threads::Threads m)
