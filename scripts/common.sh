@@ -21,6 +21,10 @@ have_header() {
     echo "#include <$1>" | "${2:-${CXX:-c++}}" -x c++ -E - >/dev/null 2>&1
 }
 
+have_fortran() {
+    have "${FC:-gfortran}" || compgen -c gfortran- >/dev/null
+}
+
 # need PACKAGE CHECK...: notes the Debian or Ubuntu package as missing, unless the check passes.
 missing=()
 need() {
@@ -60,6 +64,7 @@ install_missing() {
 need_build_packages() {
     need g++ have "${CXX:-c++}"
     need gcc have "${CC:-cc}"
+    need gfortran have_fortran
     need make have make
     need cmake have cmake
     need openmpi-bin have mpiexec
@@ -75,6 +80,12 @@ need_build_packages() {
 
 need_test_packages() {
     need libgtest-dev have_header gtest/gtest.h
+    need pkg-config have pkg-config
+    need git have git
+    if have dpkg; then # these two, for the .deb
+        need dpkg-dev have dpkg-shlibdeps
+        need file have file
+    fi
 }
 
 have_gpu() {

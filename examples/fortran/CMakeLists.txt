@@ -1,0 +1,5 @@
+foreach(name first-steps heat)
+    add_executable(fortran-${name} ${name}.f90)
+    target_link_libraries(fortran-${name} PRIVATE penna::fortran)
+    penna_warn(fortran-${name})
+endforeach()

@@ -1,0 +1,25 @@
+configure_file(version.inc.in version.inc)
+penna_add_library(penna_fortran EXPORT_NAME fortran OUTPUT_NAME penna_fortran PKG_CONFIG penna-fortran
+    DESCRIPTION "Penna's Fortran module" FORTRAN USES penna
+    SOURCES
+    c_calls.f90
+    c_structs.f90
+    constants.f90
+    contexts.f90
+    contiguity.F90
+    ffts.f90
+    fields.f90
+    grids.f90
+    halos.f90
+    handles.f90
+    heap.f90
+    layouts.f90
+    messages.f90
+    mpi.c
+    penna.f90
+    plans.f90
+    reductions.f90
+    refusals.f90
+    transposes.f90
+    tuning.f90)
+target_include_directories(penna_fortran PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

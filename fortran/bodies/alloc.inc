@@ -1,0 +1,12 @@
+type(penna_context), intent(in) :: context
+type(penna_layout), intent(in) :: layout
+logical, intent(in), optional :: global
+integer(c_int), intent(out), optional :: status
+type(penna_layout_info) :: info
+type(c_ptr) :: address
+
+nullify (array)
+call alloc_layouts(context, layout, 1, storage_size(array), global, address, info, status)
+if (.not. c_associated(address)) return
+call c_f_pointer(address, array, info%upper - info%lower + 1)
+array(info%lower(1):, info%lower(2):, info%lower(3):) => array

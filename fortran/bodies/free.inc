@@ -1,0 +1,8 @@
+type(penna_context), intent(in) :: context
+integer(c_int), intent(out), optional :: status
+type(c_ptr) :: address
+
+address = c_null_ptr
+if (associated(array)) address = c_loc(array)
+call free_address(context, address, status)
+if (.not. c_associated(address)) nullify (array)

@@ -1,0 +1,190 @@
+! The structs of penna.h, member for member. Users see the types that the other modules make of them.
+module penna_c_structs
+    use, intrinsic :: iso_c_binding
+    use penna_constants, only: PENNA_MAX_OPERATIONS
+    implicit none
+
+    type, bind(C) :: c_context_options
+        integer(c_size_t) :: size = 0
+        integer(c_int32_t) :: memory = 0
+        integer(c_int32_t) :: check_calls = 0
+        integer(c_int64_t) :: heap_limit = 0
+        real(c_double) :: timeout = 0
+        integer(c_int32_t) :: profile = 0
+        integer(c_int32_t) :: reserved = 0
+    end type
+
+    type, bind(C) :: c_context_info
+        integer(c_size_t) :: size = 0
+        integer(c_int32_t) :: rank = 0
+        integer(c_int32_t) :: ranks = 0
+        integer(c_int32_t) :: memory = 0
+        integer(c_int32_t) :: mapped_ranks = 0
+        integer(c_int64_t) :: heap_used = 0
+        integer(c_int64_t) :: heap_size = 0
+    end type
+
+    type, bind(C) :: c_feature
+        integer(c_size_t) :: size = 0
+        type(c_ptr) :: kind = c_null_ptr
+        type(c_ptr) :: name = c_null_ptr
+        type(c_ptr) :: detail = c_null_ptr
+        integer(c_int32_t) :: available = 0
+        integer(c_int32_t) :: chosen = 0
+    end type
+
+    type, bind(C) :: c_grid_options
+        integer(c_size_t) :: size = 0
+        integer(c_int64_t) :: dims(3) = 0
+        integer(c_int32_t) :: ranks(2) = 0
+        integer(c_int32_t) :: rank_order = 0
+        integer(c_int32_t) :: reserved = 0
+        type(c_ptr) :: x_over_rows = c_null_ptr
+        type(c_ptr) :: y_over_rows = c_null_ptr
+        type(c_ptr) :: y_over_columns = c_null_ptr
+        type(c_ptr) :: z_over_columns = c_null_ptr
+    end type
+
+    type, bind(C) :: c_grid_info
+        integer(c_size_t) :: size = 0
+        integer(c_int64_t) :: dims(3) = 0
+        integer(c_int32_t) :: ranks(2) = 0
+        integer(c_int32_t) :: position(2) = 0
+        integer(c_int32_t) :: rank_order = 0
+        integer(c_int32_t) :: reserved = 0
+    end type
+
+    type, bind(C) :: c_layout_options
+        integer(c_size_t) :: size = 0
+        integer(c_int32_t) :: order(3) = 0
+        integer(c_int32_t) :: reserved = 0
+        integer(c_int64_t) :: halo_low(3) = 0
+        integer(c_int64_t) :: halo_high(3) = 0
+        integer(c_int64_t) :: padding(3) = 0
+    end type
+
+    type, bind(C) :: c_layout_info
+        integer(c_size_t) :: size = 0
+        integer(c_int64_t) :: dims(3) = 0
+        integer(c_int64_t) :: start(3) = 0
+        integer(c_int64_t) :: extent(3) = 0
+        integer(c_int64_t) :: shape(3) = 0
+        integer(c_int64_t) :: stride(3) = 0
+        integer(c_int64_t) :: first = 0
+        integer(c_int64_t) :: count = 0
+        integer(c_int64_t) :: halo_low(3) = 0
+        integer(c_int64_t) :: halo_high(3) = 0
+        integer(c_int32_t) :: order(3) = 0
+        integer(c_int32_t) :: reserved = 0
+    end type
+
+    type, bind(C) :: c_plan_info
+        integer(c_size_t) :: size = 0
+        type(c_ptr) :: backend = c_null_ptr
+        integer(c_int32_t) :: fields = 0
+        integer(c_int32_t) :: route = 0
+        integer(c_int32_t) :: exchanges = 0
+        integer(c_int32_t) :: peers = 0
+        integer(c_int64_t) :: sent_bytes = 0
+        integer(c_int64_t) :: workspace_bytes = 0
+        integer(c_int64_t) :: message_bytes = 0
+    end type
+
+    type, bind(C) :: c_plan_options
+        integer(c_size_t) :: size = 0
+        type(c_ptr) :: backend = c_null_ptr
+        integer(c_int32_t) :: fields = 0
+        integer(c_int32_t) :: borrow_workspace = 0
+        integer(c_int32_t) :: in_place = 0
+        integer(c_int32_t) :: reserved = 0
+    end type
+
+    type, bind(C) :: c_halo_options
+        integer(c_size_t) :: size = 0
+        type(c_ptr) :: backend = c_null_ptr
+        integer(c_int32_t) :: fields = 0
+        integer(c_int32_t) :: borrow_workspace = 0
+        integer(c_int32_t) :: periodic(3) = 0
+        integer(c_int32_t) :: stencil = 0
+        integer(c_int32_t) :: sides = 0
+        integer(c_int32_t) :: reserved = 0
+        integer(c_int64_t) :: width_low(3) = 0
+        integer(c_int64_t) :: width_high(3) = 0
+    end type
+
+    type, bind(C) :: c_fft_options
+        integer(c_size_t) :: size = 0
+        type(c_ptr) :: backend = c_null_ptr
+        integer(c_int32_t) :: fields = 0
+        integer(c_int32_t) :: borrow_workspace = 0
+        integer(c_int32_t) :: kind(3) = 0
+        integer(c_int32_t) :: scaling = 0
+        type(c_ptr) :: output = c_null_ptr
+    end type
+
+    type, bind(C) :: c_operation
+        integer(c_size_t) :: size = 0
+        integer(c_int32_t) :: kind = 0
+        integer(c_int32_t) :: type = 0
+        integer(c_int32_t) :: from = 0
+        integer(c_int32_t) :: to = 0
+        type(c_ptr) :: from_layout = c_null_ptr
+        type(c_ptr) :: to_layout = c_null_ptr
+        type(c_ptr) :: transpose = c_null_ptr
+        type(c_ptr) :: halo = c_null_ptr
+        type(c_ptr) :: fft = c_null_ptr
+        type(c_ptr) :: backends = c_null_ptr
+        real(c_double) :: weight = 0
+        integer(c_int32_t) :: arrays = 0
+        integer(c_int32_t) :: in_place = 0
+    end type
+
+    type, bind(C) :: c_workload
+        integer(c_size_t) :: size = 0
+        type(c_ptr) :: grid = c_null_ptr
+        type(c_ptr) :: operations = c_null_ptr
+        integer(c_int32_t) :: count = 0
+        integer(c_int32_t) :: reserved = 0
+    end type
+
+    type, bind(C) :: c_candidate
+        integer(c_size_t) :: size = 0
+        integer(c_int32_t) :: ranks(2) = 0
+        integer(c_int32_t) :: rank_order = 0
+        integer(c_int32_t) :: operation = 0
+        type(c_ptr) :: backend = c_null_ptr
+        type(c_ptr) :: reason = c_null_ptr
+        integer(c_int32_t) :: outcome = 0
+        integer(c_int32_t) :: trials = 0
+        real(c_double) :: seconds = 0
+        real(c_double) :: spread = 0
+        integer(c_int64_t) :: heap_bytes = 0
+        integer(c_int64_t) :: workspace_bytes = 0
+    end type
+
+    type, bind(C) :: c_tune_options
+        integer(c_size_t) :: size = 0
+        integer(c_int32_t) :: rows(2) = 0
+        integer(c_int32_t) :: columns(2) = 0
+        integer(c_int32_t) :: even_splits = 0
+        integer(c_int32_t) :: keep_rank_order = 0
+        integer(c_int32_t) :: trials = 0
+        integer(c_int32_t) :: exhaustive = 0
+        real(c_double) :: seconds = 0
+        type(c_ptr) :: backends = c_null_ptr
+        type(c_ptr) :: cache = c_null_ptr
+        type(c_funptr) :: report = c_null_funptr
+        type(c_ptr) :: data = c_null_ptr
+    end type
+
+    type, bind(C) :: c_choice
+        integer(c_size_t) :: size = 0
+        integer(c_int32_t) :: ranks(2) = 0
+        integer(c_int32_t) :: rank_order = 0
+        integer(c_int32_t) :: cached = 0
+        real(c_double) :: seconds = 0
+        integer(c_int64_t) :: heap_bytes = 0
+        integer(c_int64_t) :: workspace_bytes = 0
+        type(c_ptr) :: backends(PENNA_MAX_OPERATIONS) = c_null_ptr
+    end type
+end module

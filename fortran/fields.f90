@@ -1,0 +1,154 @@
+! An array as the library takes it: an address, and what Fortran knows about the array.
+!
+! Every procedure that takes an array is BIND(C), without a name. That makes gfortran pass a section such as
+! cells%u as it lies, where it can be refused; to other procedures it passes a copy. The directive beside each
+! lets CUDA Fortran pass a device array, and is a comment to other compilers.
+module penna_fields
+    use penna_c_calls
+    use penna_constants
+    use penna_contiguity
+    use penna_handles
+    use penna_refusals
+    implicit none
+    private
+    public :: span_of, list_addresses, list_both_ends
+
+    type, bind(C), public :: penna_field
+        private
+        type(c_ptr) :: address = c_null_ptr
+        integer(c_int64_t) :: count = 0 ! negative if it is not known
+        integer(c_int) :: type = 0
+        logical(c_bool) :: contiguous = .true.
+    end type
+
+    !> A field for the calls that have no layout to say how much of it they take.
+    type, public :: span
+        type(c_ptr) :: address
+        integer(c_int64_t) :: count
+        integer(c_size_t) :: bytes
+        integer(c_int) :: type
+        integer(c_int) :: code !< ACCEPTED, or a refusal
+    end type
+
+    interface penna_field
+        module procedure field_f32, field_f64, field_c64, field_c128, field_i32, field_i64, field_at
+    end interface
+
+contains
+
+    !> Memory that is known by its address alone: so many cells of a type such as PENNA_F64.
+    type(penna_field) function field_at(address, type, count) result(field)
+        type(c_ptr), intent(in) :: address
+        integer(c_int), intent(in) :: type
+        integer(c_int64_t), intent(in) :: count
+
+        field%address = address
+        field%type = type
+        field%count = count
+    end function
+
+    type(penna_field) function field_of(array, type) result(field)
+        type(*), intent(in), target :: array(..)
+        integer(c_int), intent(in) :: type
+
+        field = field_at(c_loc(array), type, size(array, kind=c_int64_t))
+        field%contiguous = is_dense(array)
+    end function
+
+    type(penna_field) function field_f32(array) bind(C, name="")
+        real(c_float), intent(in), target :: array(..)
+        !dir$ ignore_tkr (d) array
+
+        field_f32 = field_of(array, PENNA_F32)
+    end function
+
+    type(penna_field) function field_f64(array) bind(C, name="")
+        real(c_double), intent(in), target :: array(..)
+        !dir$ ignore_tkr (d) array
+
+        field_f64 = field_of(array, PENNA_F64)
+    end function
+
+    type(penna_field) function field_c64(array) bind(C, name="")
+        complex(c_float), intent(in), target :: array(..)
+        !dir$ ignore_tkr (d) array
+
+        field_c64 = field_of(array, PENNA_C64)
+    end function
+
+    type(penna_field) function field_c128(array) bind(C, name="")
+        complex(c_double), intent(in), target :: array(..)
+        !dir$ ignore_tkr (d) array
+
+        field_c128 = field_of(array, PENNA_C128)
+    end function
+
+    type(penna_field) function field_i32(array) bind(C, name="")
+        integer(c_int32_t), intent(in), target :: array(..)
+        !dir$ ignore_tkr (d) array
+
+        field_i32 = field_of(array, PENNA_I32)
+    end function
+
+    type(penna_field) function field_i64(array) bind(C, name="")
+        integer(c_int64_t), intent(in), target :: array(..)
+        !dir$ ignore_tkr (d) array
+
+        field_i64 = field_of(array, PENNA_I64)
+    end function
+
+    !> Or -1, if they are not known.
+    integer(c_int64_t) function bytes_in(field)
+        type(penna_field), intent(in) :: field
+        integer(c_int64_t) :: cell
+
+        cell = penna_type_size(field%type)
+        bytes_in = -1
+        if (cell > 0 .and. field%count >= 0) bytes_in = min(field%count, huge(cell) / cell) * cell
+    end function
+
+    type(span) function span_of(field, name)
+        type(penna_field), intent(in) :: field
+        character(*), intent(in) :: name
+
+        span_of = span(field%address, field%count, bytes_in(field), field%type, ACCEPTED)
+        if (span_of%bytes < 0) span_of%code = refusal(name, UNSIZED)
+        if (.not. field%contiguous) span_of%code = refusal(name, SCATTERED)
+    end function
+
+    !> Lists the arrays of one end of a plan. The result is C's `fields`: how many they are, or a refusal.
+    integer(c_int) function list_addresses(plan, side, fields, name, addresses) result(count)
+        type(penna_plan), intent(in) :: plan
+        integer, intent(in) :: side
+        type(penna_field), intent(in) :: fields(:)
+        character(*), intent(in) :: name
+        type(c_ptr), intent(out) :: addresses(PENNA_MAX_FIELDS)
+        integer(c_int) :: fault
+        integer :: i
+
+        count = size(fields)
+        if (count > PENNA_MAX_FIELDS) return ! which the library refuses before it reads the list
+        do i = 1, size(fields)
+            addresses(i) = fields(i)%address
+            fault = fault_against(plan, side, fields(i)%type, bytes_in(fields(i)))
+            if (.not. fields(i)%contiguous) fault = SCATTERED
+            if (fault /= ACCEPTED) then
+                count = refusal(name, fault, merge(i, 0, size(fields) > 1))
+                return
+            end if
+        end do
+    end function
+
+    !> The same for a call that reads at that end, and writes at the other.
+    integer(c_int) function list_both_ends(plan, side, in, out, inputs, outputs) result(count)
+        type(penna_plan), intent(in) :: plan
+        integer, intent(in) :: side
+        type(penna_field), intent(in) :: in(:), out(:)
+        type(c_ptr), intent(out) :: inputs(PENNA_MAX_FIELDS), outputs(PENNA_MAX_FIELDS)
+
+        count = list_addresses(plan, side, in, "in", inputs)
+        if (count < 0) return
+        count = list_addresses(plan, NEAR_END + FAR_END - side, out, "out", outputs)
+        if (size(out) /= size(in)) count = refusal("out", UNPAIRED)
+    end function
+end module

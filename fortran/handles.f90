@@ -1,0 +1,79 @@
+! The objects, as users hold them. `handle` is C's pointer, so that a program in both languages can share one.
+module penna_handles
+    use penna_c_calls
+    use penna_constants
+    use penna_refusals
+    implicit none
+    private
+    public :: penna_type_size, released, describe_arrays, fault_against
+
+    !> The same type as mpi_f08's, by Fortran's rule for BIND(C) types of one name and the same components.
+    type, bind(C), public :: MPI_Comm
+        integer(c_int) :: MPI_VAL
+    end type
+
+    type, bind(C), public :: penna_context
+        type(c_ptr) :: handle = c_null_ptr
+    end type
+
+    type, bind(C), public :: penna_grid
+        type(c_ptr) :: handle = c_null_ptr
+    end type
+
+    type, bind(C), public :: penna_layout
+        type(c_ptr) :: handle = c_null_ptr
+    end type
+
+    !> C takes arrays on trust. Fortran knows their types and sizes, so a plan that it made notes what they must be.
+    type, bind(C), public :: penna_plan
+        type(c_ptr) :: handle = c_null_ptr
+        integer(c_int), private :: types(2) = 0 ! of the cells at each end, or 0 if they are not known
+        integer(c_int64_t), private :: bytes(2) = 0
+    end type
+
+    !> The ends of a plan: the layouts that its input and its output have, when it runs forward.
+    integer, parameter, public :: NEAR_END = 1, FAR_END = 2
+
+contains
+
+    !> The bytes in a cell of that type, or 0 if there is no such type.
+    integer(c_int64_t) function penna_type_size(type)
+        integer(c_int), intent(in) :: type
+
+        penna_type_size = c_type_size(type)
+    end function
+
+    !> Whether a handle is to be forgotten after a call to destroy it ended so. A refusal changes nothing.
+    pure logical function released(outcome)
+        integer(c_int), intent(in) :: outcome
+
+        released = outcome /= PENNA_INVALID_ARGUMENT .and. outcome /= PENNA_MISMATCH
+    end function
+
+    subroutine describe_arrays(plan, side, layout, type)
+        type(penna_plan), intent(inout) :: plan
+        integer, intent(in) :: side
+        type(penna_layout), intent(in) :: layout
+        integer(c_int), intent(in) :: type
+        type(c_layout_info) :: info
+
+        if (.not. c_associated(plan%handle)) return
+        info%size = c_sizeof(info)
+        if (c_layout_query(layout%handle, PENNA_THIS_RANK, info) /= PENNA_OK) return
+        plan%types(side) = type
+        plan%bytes(side) = info%count * penna_type_size(type)
+    end subroutine
+
+    !> What is wrong with such an array at that end of the plan. Negative bytes are not known. The type of
+    !> either end will do, since a real FFT in place has both in one array.
+    pure integer(c_int) function fault_against(plan, side, type, bytes) result(fault)
+        type(penna_plan), intent(in) :: plan
+        integer, intent(in) :: side
+        integer(c_int), intent(in) :: type
+        integer(c_int64_t), intent(in) :: bytes
+
+        fault = ACCEPTED
+        if (bytes >= 0 .and. bytes < plan%bytes(side)) fault = TOO_SMALL
+        if (plan%types(side) < 0 .and. all(type /= plan%types)) fault = WRONG_TYPE
+    end function
+end module
