@@ -104,12 +104,14 @@ function(penna_add_library target)
         set(modules ${PROJECT_BINARY_DIR}/modules/${arg_PKG_CONFIG})
         set(include_folder ${arg_PKG_CONFIG}) # pkg-config drops -I/usr/include, where Fortran does not look
         set(mpi penna_mpi_fortran)
+        set(abi ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}) # a new member or optional argument changes it
         file(MAKE_DIRECTORY ${modules})
         list(APPEND includes ${modules})
         penna_compile_fortran(${target} ${archive} ${modules} ${arg_SOURCES})
     else()
         set(modules "")
         set(mpi penna_mpi)
+        set(abi ${PROJECT_VERSION_MAJOR})
         penna_compile_c(${target} ${archive} ${arg_EXPORTS} ${arg_SOURCES})
         target_include_directories(${target}_objects PUBLIC ${includes})
         target_link_libraries(${target}_objects PUBLIC ${arg_USES} penna_mpi)
@@ -124,7 +126,7 @@ function(penna_add_library target)
     set_target_properties(${target} ${archive} PROPERTIES OUTPUT_NAME ${arg_OUTPUT_NAME})
     set_target_properties(${static} PROPERTIES EXPORT_NAME ${arg_EXPORT_NAME}_static)
     set_target_properties(${target} PROPERTIES EXPORT_NAME ${arg_EXPORT_NAME}
-        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+        VERSION ${PROJECT_VERSION} SOVERSION ${abi}
         penna_archive ${archive} penna_uses "${arg_USES}" penna_headers "${headers}" penna_modules "${modules}"
         penna_libdir ${libdir} penna_includedir ${includedir}
         penna_pkg_config ${arg_PKG_CONFIG} penna_description "${arg_DESCRIPTION}")

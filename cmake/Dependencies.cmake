@@ -3,6 +3,7 @@ include(CheckLanguage)
 
 set(PENNA_CUDA AUTO CACHE STRING "Build for GPUs: ON, OFF, or AUTO if CUDA 12.8 or later is found")
 set_property(CACHE PENNA_CUDA PROPERTY STRINGS AUTO ON OFF)
+set(PENNA_WITHOUT "" CACHE STRING "Libraries to leave alone even if they are found, as the summary names them")
 
 # Notes a line for the summary: what was found, or else what its absence costs.
 function(penna_note name found detail otherwise)
@@ -66,7 +67,7 @@ function(penna_find_header name header needed otherwise)
     string(TOUPPER ${name} upper)
     find_path(${upper}_INCLUDE_DIR ${header} HINTS ${${upper}_ROOT} ENV ${upper}_ROOT ${ARGN} PATH_SUFFIXES include)
     set(found FALSE)
-    if(${upper}_INCLUDE_DIR)
+    if(${upper}_INCLUDE_DIR AND NOT name IN_LIST PENNA_WITHOUT)
         file(STRINGS ${${upper}_INCLUDE_DIR}/${header} lines REGEX ${needed})
         if(lines)
             set(found TRUE)
@@ -84,7 +85,9 @@ penna_find_header(verbs infiniband/verbs.h _ibv_query_gid_ex "no PGAS over Infin
 penna_find_header(hwloc hwloc.h hwloc_topology_set_io_types_filter "verbs does not know which adapter is nearest")
 penna_find_header(UCX ucp/api/ucp.h ucp_ep_flush_nbx "no PGAS over UCX")
 
-find_package(FFTW QUIET)
+if(NOT "FFTW" IN_LIST PENNA_WITHOUT)
+    find_package(FFTW QUIET)
+endif()
 penna_note(FFTW "${FFTW_FOUND}" "${FFTW_DOUBLE_LIBRARY}" "no FFTs on the host")
 penna_note(FFTW-MPI "${FFTW_MPI_FOUND}" "${FFTW_DOUBLE_MPI_LIBRARY}" "none for this MPI, so penna-bench has no peer for host FFTs")
 

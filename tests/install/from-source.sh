@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# Penna as a part of another project: fetched from a git URL, and then by add_subdirectory() and static alone.
+# shellcheck source=tests/install/common.sh
+source "$(dirname "$0")/common.sh"
+
+need_tool git
+
+# A repository of the tree as it stands, which need not be one itself.
+quietly git init --bare penna.git
+echo "/${BUILD#"$SOURCE"/}/" >>penna.git/info/exclude
+snapshot=(git -c user.name=test -c user.email= -c commit.gpgsign=false -c core.hooksPath=/dev/null
+    -C "$SOURCE" --git-dir="$work/penna.git" --work-tree=.)
+quietly "${snapshot[@]}" add --all
+quietly "${snapshot[@]}" commit --message snapshot
+quietly "${snapshot[@]}" branch snapshot
+
+# Both ways share one build folder, and it is unoptimised and without CUDA, so the library is compiled once, quickly.
+build parent -DLANGUAGES="C;CXX${MPIFC:+;Fortran}" -DCOMPONENTS="$COMPONENTS" -DGIT_URL="file://$work/penna.git" \
+    -DPENNA_CUDA=OFF -DMPI_C_COMPILER="$MPICC" ${MPIFC:+-DMPI_Fortran_COMPILER="$MPIFC"}
+SHARED=1 run_all parent parent
+! grep -q '^BUILD_SHARED_LIBS\|^CMAKE_BUILD_TYPE:STRING=.' parent/CMakeCache.txt || fail "it changed the parent's settings"
+quietly "$CMAKE" --install parent --prefix "$work/nothing"
+[[ ! -e nothing ]] || fail "it installed itself unasked"
+
+rm -r parent/bin
+build parent -DGIT_URL= -DSUBDIRECTORY="$work/parent/_deps/penna-src" -DBUILD_SHARED_LIBS=OFF -DPENNA_INSTALL=ON
+SHARED=0 run_all parent parent
+
+quietly "$CMAKE" --install parent --prefix "$work/prefix"
+! find prefix -name '*.so*' | grep . || fail "a static build installed these"
+build static -DLANGUAGES="C${MPIFC:+;Fortran}" -DCOMPONENTS="$COMPONENTS" -DCMAKE_PREFIX_PATH="$work/prefix"
+SHARED=0 run_all static prefix

@@ -1,0 +1,32 @@
+# A user's project. It builds a program for each of COMPONENTS that its LANGUAGES can use, shared and static.
+cmake_minimum_required(VERSION 3.25)
+project(solver LANGUAGES ${LANGUAGES})
+separate_arguments(COMPONENTS UNIX_COMMAND "${COMPONENTS}")
+
+if(GIT_URL)
+    include(FetchContent)
+    FetchContent_Declare(penna GIT_REPOSITORY ${GIT_URL} GIT_TAG snapshot)
+    FetchContent_MakeAvailable(penna)
+elseif(SUBDIRECTORY)
+    add_subdirectory(${SUBDIRECTORY} _deps/penna-build)
+else()
+    find_package(penna ${VERSION} REQUIRED COMPONENTS ${COMPONENTS})
+    find_package(penna REQUIRED) # as a second folder would
+endif()
+
+function(program component language source)
+    if(NOT component IN_LIST COMPONENTS OR NOT language IN_LIST LANGUAGES)
+        return()
+    endif()
+    foreach(library ${component} ${component}_static)
+        add_executable(${language}-${library} ${source})
+        target_link_libraries(${language}-${library} PRIVATE penna::${library})
+        set_target_properties(${language}-${library} PROPERTIES RUNTIME_OUTPUT_DIRECTORY bin)
+    endforeach()
+endfunction()
+
+program(penna C penna.c)
+program(penna CXX penna.cpp)
+program(fortran Fortran fortran.f90)
+program(cudecomp C cudecomp.c)
+program(cudecomp_fortran Fortran cudecomp_fortran.f90)
