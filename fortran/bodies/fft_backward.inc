@@ -1,4 +1,5 @@
-!dir$ ignore_tkr (d) in, out
+!dir$ ignore_tkr (d) in
+!dir$ ignore_tkr (d) out
 type(penna_plan), intent(in) :: plan
 integer(PENNA_STREAM_KIND), intent(in), optional :: stream
 integer(c_int), intent(out), optional :: status

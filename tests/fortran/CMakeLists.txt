@@ -29,7 +29,7 @@ target_link_libraries(penna-fortran-tests PRIVATE penna::fortran)
 target_compile_definitions(penna-fortran-tests PRIVATE HAVE_CUDA=$<BOOL:${PENNA_HAVE_CUDA}>)
 penna_warn(penna-fortran-tests)
 if(CMAKE_Fortran_COMPILER_ID STREQUAL "GNU")
-    target_compile_options(penna-fortran-tests PRIVATE -O0 -fcheck=bounds)
+    target_compile_options(penna-fortran-tests PRIVATE -O0 -fcheck=bounds -Wno-surprising) # as an assumed size is
 endif()
 if(PENNA_HAVE_CUDA)
     target_link_libraries(penna-fortran-tests PRIVATE CUDA::cudart_static stdc++)

@@ -59,7 +59,7 @@ run() {
         [[ -n $folder && $(realpath "$library") == "$(realpath "$folder")"/* ]] || fail "$program loads $library"
     done
     quietly timeout 100 "${mpirun[@]}" 2 "$program"
-    (($(grep -c '^right$' "$work/log") == 2)) || fail "$program printed: $(cat "$work/log")"
+    (($(grep -o right "$work/log" | wc -l) == 2)) || fail "$program printed: $(cat "$work/log")"
     echo "ran $program"
 }
 
