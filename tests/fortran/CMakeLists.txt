@@ -44,6 +44,15 @@ penna_test(fortran.tuning host ${mpirun} 4 ${program} tuning)
 penna_test(fortran.stop host ${CMAKE_CURRENT_SOURCE_DIR}/stop.sh ${mpirun} 3 ${program})
 penna_test(cuda.fortran cuda ${mpirun} 4 ${program} device)
 
+# No other test launches the kernels from the static library, whose objects have been merged.
+if(PENNA_HAVE_CUDA)
+    add_executable(penna-fortran-tests-static $<TARGET_OBJECTS:penna-fortran-tests>)
+    set_target_properties(penna-fortran-tests-static PROPERTIES LINKER_LANGUAGE Fortran)
+    target_link_libraries(penna-fortran-tests-static PRIVATE penna::fortran_static)
+    add_dependencies(penna-fortran-tests-static penna-fortran-tests)
+    penna_test(cuda.fortran.static cuda ${mpirun} 2 $<TARGET_FILE:penna-fortran-tests-static> device)
+endif()
+
 # The directives by which device arrays are passed, run on the host.
 block()
     set(CMAKE_REQUIRED_FLAGS "-fopenacc -fopenmp -foffload=disable")
