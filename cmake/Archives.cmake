@@ -40,7 +40,8 @@ function(penna_link_needs library)
     get_target_property(archive ${library} penna_archive)
     get_target_property(name ${library} EXPORT_NAME)
     if(needs)
-        target_link_libraries(${archive} INTERFACE "$<BUILD_INTERFACE:${needs}>" $<INSTALL_INTERFACE:penna::${name}_needs>)
+        target_link_libraries(${archive} INTERFACE "$<BUILD_INTERFACE:${needs}>"
+                                                   $<INSTALL_INTERFACE:penna::${name}_needs>)
     endif()
 endfunction()
 

@@ -23,3 +23,8 @@ penna_add_library(penna_fortran EXPORT_NAME fortran OUTPUT_NAME penna_fortran PK
     transposes.f90
     tuning.f90)
 target_include_directories(penna_fortran PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+# Given a scalar for an array of any rank, gfortran reads a stride that is not there, and then does not use it.
+if(CMAKE_Fortran_COMPILER_ID STREQUAL "GNU")
+    set_source_files_properties(reductions.f90 PROPERTIES COMPILE_OPTIONS -fno-sanitize=address)
+endif()

@@ -1,6 +1,10 @@
 if(NOT PENNA_INSTALL)
     penna_test(install install ${CMAKE_COMMAND} -E echo "All skipped: PENNA_INSTALL is OFF")
     return()
+elseif(IS_ABSOLUTE ${CMAKE_INSTALL_LIBDIR} OR IS_ABSOLUTE ${CMAKE_INSTALL_INCLUDEDIR}
+       OR IS_ABSOLUTE ${CMAKE_INSTALL_BINDIR})
+    penna_test(install install ${CMAKE_COMMAND} -E echo "All skipped: it would install outside its own prefix")
+    return()
 endif()
 
 # The components that programs can be built for here.

@@ -8,6 +8,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cp -r "$(dirname "${BASH_SOURCE[0]}")/solver" "$work"
 cd "$work"
+unset DESTDIR
 
 # The programs have host arrays, and where there is a GPU cuDecomp's interface would expect others.
 export CUDA_VISIBLE_DEVICES=

@@ -18,7 +18,7 @@ try() {
     run "$source.shared" prefix
 
     read -r -a flags < <(pkg-config --static --cflags --libs "$package" |
-        sed -E 's/(^| )-l((penna|cudecomp)\w*)/ -l:lib\2.a/g')
+        sed -E 's/ -l((penna|cudecomp)\w*)/ -l:lib\1.a/g')
     quietly "$@" "$source" "${flags[@]}" -o "$source.static"
     run "$source.static"
 }

@@ -58,4 +58,5 @@ class Penna(CMakePackage, CudaPackage):
 
     @property
     def libs(self):
-        return find_libraries("libpenna", root=self.prefix, shared=self.spec.satisfies("+shared"), recursive=True)
+        shared = self.spec.satisfies("+shared")
+        return find_libraries("libpenna", root=self.prefix, shared=shared, recursive=True)
