@@ -1,0 +1,40 @@
+/* penna-cudecomp-bench is a cuDecomp program: it knows nothing of penna.h. */
+#ifndef COMPAT_BENCH_BENCH_H
+#define COMPAT_BENCH_BENCH_H
+
+#include "compat/bench/machine.h"
+
+#include <cudecomp.h>
+
+struct bench {
+    const struct machine *machine;
+    cudecompHandle_t handle;
+    int rank;
+    int32_t pdims[2];
+    int32_t samples;
+};
+
+/** Something to time. */
+struct runner {
+    void (*run)(const void *state);
+    const void *state;
+    double seconds; /* of one run: the median of the slowest rank */
+};
+
+/** Ends the job on a failure, which the library has described. */
+void must(cudecompResult_t result);
+
+/** Of a cube, with the NVSHMEM backends. */
+cudecompGridDesc_t bench_describe(const struct bench *bench, int32_t length);
+
+/** Collective. Times the two in turns. */
+void bench_race(const struct bench *bench, struct runner runners[2]);
+
+/** Collective. Each checks every cell, and prints a line. False if a cell was wrong on any rank. */
+bool bench_transposes(const struct bench *bench, int32_t length);
+bool bench_halos(const struct bench *bench, int32_t length);
+
+/** Collective. Whether no rank has any @p wrong cells; else it says how many there are. */
+bool bench_verify(const struct bench *bench, const char *what, int64_t wrong);
+
+#endif

@@ -1,0 +1,7 @@
+#include "compat/bench/machine.h"
+
+const struct machine *machine_open_gpu(int place)
+{
+    (void)place;
+    return NULL;
+}

@@ -1,0 +1,80 @@
+/* The cycle X to Y to Z to Y to X in double complex, beside four plain copies of each pencil. */
+#include "compat/bench/pencil.h"
+
+#include <stdio.h>
+
+struct cycle {
+    const struct bench *bench;
+    cudecompGridDesc_t descriptor;
+    struct pencil pencils[3];
+    void *work;
+};
+
+static const int stops[] = {0, 1, 2, 1, 0};
+
+static void transpose(const struct cycle *cycle, int step)
+{
+    static cudecompResult_t (*const calls[])(cudecompHandle_t, cudecompGridDesc_t, void *, void *, void *,
+                                             cudecompDataType_t, const int32_t[], const int32_t[],
+                                             const int32_t[], const int32_t[], cudaStream_t) = {
+        cudecompTransposeXToY, cudecompTransposeYToZ, cudecompTransposeZToY, cudecompTransposeYToX};
+
+    must(calls[step](cycle->bench->handle, cycle->descriptor, cycle->pencils[stops[step]].array,
+                     cycle->pencils[stops[step + 1]].array, cycle->work, CUDECOMP_DOUBLE_COMPLEX, NULL, NULL,
+                     NULL, NULL, cycle->bench->machine->stream));
+}
+
+static void run_transposes(const void *cycle)
+{
+    for (int step = 0; step < 4; step++)
+        transpose(cycle, step);
+}
+
+static void run_copies(const void *state)
+{
+    const struct cycle *cycle = state;
+
+    for (int step = 0; step < 4; step++) {
+        const struct pencil *from = &cycle->pencils[stops[step]];
+        const struct pencil *to = &cycle->pencils[stops[step + 1]];
+
+        from->machine->copy(to->array, from->array, from->bytes < to->bytes ? from->bytes : to->bytes);
+    }
+}
+
+static int64_t count_wrong(const struct cycle *cycle)
+{
+    int64_t wrong = 0;
+
+    pencil_fill(&cycle->pencils[0], INTERIOR);
+    for (int step = 0; step < 4; step++) {
+        pencil_fill(&cycle->pencils[stops[step + 1]], NOTHING);
+        transpose(cycle, step);
+        wrong += pencil_count_wrong(&cycle->pencils[stops[step + 1]]);
+    }
+    return wrong;
+}
+
+bool bench_transposes(const struct bench *bench, int32_t length)
+{
+    struct cycle cycle = {.bench = bench, .descriptor = bench_describe(bench, length)};
+    struct runner runners[] = {{run_transposes, &cycle, 0}, {run_copies, &cycle, 0}};
+    int64_t work = 0;
+
+    must(cudecompGetTransposeWorkspaceSize(bench->handle, cycle.descriptor, &work));
+    must(cudecompMalloc(bench->handle, cycle.descriptor, &cycle.work, (size_t)work * 2 * sizeof(double)));
+    for (int axis = 0; axis < 3; axis++)
+        cycle.pencils[axis] = pencil_create(bench, cycle.descriptor, axis, 2, NULL);
+
+    const bool right = bench_verify(bench, "transpose cycle", count_wrong(&cycle));
+    if (right)
+        bench_race(bench, runners);
+    if (right && bench->rank == 0)
+        printf("transpose cycle   %d^3 c128  verified  %.4g ms  %.2fx plain copies (%.4g ms)\n", length,
+               runners[0].seconds * 1e3, runners[0].seconds / runners[1].seconds, runners[1].seconds * 1e3);
+    for (int axis = 0; axis < 3; axis++)
+        bench->machine->release(cycle.pencils[axis].array);
+    must(cudecompFree(bench->handle, cycle.descriptor, cycle.work));
+    must(cudecompGridDescDestroy(bench->handle, cycle.descriptor));
+    return right;
+}

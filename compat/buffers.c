@@ -1,0 +1,118 @@
+/* cudecompMalloc() and cudecompFree(). Without an NVSHMEM backend a program may hand its buffers to MPI,
+ * which can crash on a GPU's heap, so only with one are they taken from there. */
+#include "compat/handle.h"
+
+#include <stdlib.h>
+
+static bool uses_heap(const cudecompGridDescConfig_t *config)
+{
+    return backend_of(config, TRANSPOSES)->library == LIBRARY_NVSHMEM ||
+           backend_of(config, HALOS)->library == LIBRARY_NVSHMEM;
+}
+
+/** Collective. */
+static cudecompResult_t allocate_ordinary(cudecompHandle_t handle, size_t bytes, void **memory)
+{
+    cudecompResult_t result = CUDECOMP_RESULT_SUCCESS;
+
+    *memory = handle->space->allocate(bytes);
+    if (!*memory)
+        result = COMPAT_FAIL(CUDA_ERROR, "out of memory for %zu bytes", bytes);
+    result = agree(&handle->team, result, NULL);
+    if (result != CUDECOMP_RESULT_SUCCESS)
+        handle->space->release(*memory);
+    return result;
+}
+
+/** Collective. */
+static cudecompResult_t allocate(cudecompHandle_t handle, cudecompGridDesc_t descriptor, size_t bytes,
+                                 cudecompResult_t result, struct buffer *buffer)
+{
+    struct facts facts;
+
+    if (result == CUDECOMP_RESULT_SUCCESS && bytes == 0)
+        result = COMPAT_MISUSE("buffer_size is 0");
+    compat_facts_begin(&facts, "cudecompMalloc");
+    if (result == CUDECOMP_RESULT_SUCCESS)
+        compat_facts_add(&facts, "grid_desc is number %d", descriptor->number);
+    result = meet(&handle->team, result, &facts);
+    if (result != CUDECOMP_RESULT_SUCCESS)
+        return result;
+    buffer->on_heap = uses_heap(&descriptor->config);
+    if (buffer->on_heap)
+        return compat_penna(penna_alloc(handle->context, bytes, &buffer->memory));
+    return allocate_ordinary(handle, bytes, &buffer->memory);
+}
+
+cudecompResult_t cudecompMalloc(cudecompHandle_t handle, cudecompGridDesc_t grid_desc, void **buffer,
+                                size_t buffer_size)
+{
+    cudecompResult_t result = require(require_descriptor(handle, grid_desc), "buffer", buffer);
+
+    if (buffer)
+        *buffer = NULL;
+    if (!handle)
+        return compat_conclude(__func__, result);
+
+    struct buffer *made = calloc(1, sizeof *made);
+    result = made ? result : COMPAT_FAIL(INTERNAL_ERROR, "out of host memory");
+    result = allocate(handle, grid_desc, buffer_size, result, made);
+    if (result != CUDECOMP_RESULT_SUCCESS) {
+        free(made);
+        return compat_conclude(__func__, result);
+    }
+    made->next = handle->buffers;
+    handle->buffers = made;
+    *buffer = made->memory;
+    return CUDECOMP_RESULT_SUCCESS;
+}
+
+/** All ranks give the same answer, since the heap's buffers come and go collectively. */
+static bool holds_heap(const struct cudecompHandle *handle)
+{
+    for (const struct buffer *buffer = handle->buffers; buffer; buffer = buffer->next)
+        if (buffer->on_heap)
+            return true;
+    return false;
+}
+
+static cudecompResult_t agree_on_free(cudecompHandle_t handle, const struct buffer *buffer,
+                                      cudecompResult_t result)
+{
+    struct facts facts;
+
+    compat_facts_begin(&facts, "cudecompFree");
+    compat_facts_add(&facts, "buffer is %s", buffer && buffer->on_heap ? "on the heap" : "ordinary memory");
+    return meet(&handle->team, result, &facts);
+}
+
+static cudecompResult_t release(cudecompHandle_t handle, const void *memory, cudecompResult_t result)
+{
+    struct buffer **link = &handle->buffers;
+
+    while (*link && (*link)->memory != memory)
+        link = &(*link)->next;
+
+    struct buffer *buffer = *link;
+    if (!buffer)
+        result = COMPAT_MISUSE(
+            "buffer is %p, which has been freed, or is not from this handle's cudecompMalloc()", memory);
+    if (holds_heap(handle))
+        result = agree_on_free(handle, buffer, result);
+    if (result == CUDECOMP_RESULT_SUCCESS && buffer->on_heap)
+        result = compat_penna(penna_free(handle->context, buffer->memory));
+    if (result != CUDECOMP_RESULT_SUCCESS)
+        return result;
+    if (!buffer->on_heap)
+        handle->space->release(buffer->memory);
+    *link = buffer->next;
+    free(buffer);
+    return CUDECOMP_RESULT_SUCCESS;
+}
+
+cudecompResult_t cudecompFree(cudecompHandle_t handle, cudecompGridDesc_t grid_desc, void *buffer)
+{
+    const cudecompResult_t result = require_descriptor(handle, grid_desc);
+
+    return compat_conclude(__func__, handle && buffer ? release(handle, buffer, result) : result);
+}

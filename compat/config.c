@@ -1,0 +1,126 @@
+#include "compat/config.h"
+
+#include "compat/geometry.h"
+
+cudecompResult_t cudecompGridDescConfigSetDefaults(cudecompGridDescConfig_t *config)
+{
+    if (config)
+        *config = (cudecompGridDescConfig_t){
+            .struct_size = sizeof *config,
+            .magic = CONFIG_MAGIC,
+            .version = STRUCT_VERSION,
+            .transpose_comm_backend = CUDECOMP_TRANSPOSE_COMM_MPI_P2P,
+            .transpose_mem_order = {{-1, -1, -1}, {-1, -1, -1}, {-1, -1, -1}},
+            .halo_comm_backend = CUDECOMP_HALO_COMM_MPI,
+        };
+    return compat_conclude(__func__, require(CUDECOMP_RESULT_SUCCESS, "config", config));
+}
+
+cudecompResult_t cudecompGridDescAutotuneOptionsSetDefaults(cudecompGridDescAutotuneOptions_t *options)
+{
+    if (options)
+        *options = (cudecompGridDescAutotuneOptions_t){
+            .struct_size = sizeof *options,
+            .magic = OPTIONS_MAGIC,
+            .version = STRUCT_VERSION,
+            .n_warmup_trials = 3,
+            .n_trials = 5,
+            .dtype = CUDECOMP_DOUBLE,
+            .allow_uneven_decompositions = true,
+            .transpose_op_weights = {1, 1, 1, 1},
+        };
+    return compat_conclude(__func__, require(CUDECOMP_RESULT_SUCCESS, "options", options));
+}
+
+static cudecompResult_t check_origins(const cudecompGridDescConfig_t *config,
+                                      const cudecompGridDescAutotuneOptions_t *options)
+{
+    if (config->struct_size != sizeof *config || config->magic != CONFIG_MAGIC ||
+        config->version != STRUCT_VERSION)
+        return COMPAT_MISUSE("config has not been through cudecompGridDescConfigSetDefaults()");
+    if (options && (options->struct_size != sizeof *options || options->magic != OPTIONS_MAGIC ||
+                    options->version != STRUCT_VERSION))
+        return COMPAT_MISUSE("options has not been through cudecompGridDescAutotuneOptionsSetDefaults()");
+    return CUDECOMP_RESULT_SUCCESS;
+}
+
+static cudecompResult_t check_dims(const int32_t gdims[3], const int32_t dist[3])
+{
+    for (int axis = 0; axis < 3; axis++) {
+        if (gdims[axis] < 1)
+            return COMPAT_MISUSE("gdims is (%d, %d, %d), and each must be at least 1", gdims[0], gdims[1],
+                                 gdims[2]);
+        if (dist[axis] < 0 || dist[axis] > gdims[axis])
+            return COMPAT_MISUSE("gdims_dist is (%d, %d, %d), and must be from 0 up to gdims, (%d, %d, %d)",
+                                 dist[0], dist[1], dist[2], gdims[0], gdims[1], gdims[2]);
+    }
+    return CUDECOMP_RESULT_SUCCESS;
+}
+
+static cudecompResult_t check_pdims(const int32_t pdims[2], bool has_options, int ranks)
+{
+    if (pdims[0] == 0 && pdims[1] == 0)
+        return has_options ? CUDECOMP_RESULT_SUCCESS
+                           : COMPAT_MISUSE("pdims is 0 x 0, which asks for tuning, and there are no options");
+    if (pdims[0] < 1 || (int64_t)pdims[0] * pdims[1] != ranks)
+        return COMPAT_MISUSE("pdims is %d x %d, and must be 0 x 0 or hold the %d ranks", pdims[0], pdims[1],
+                             ranks);
+    return CUDECOMP_RESULT_SUCCESS;
+}
+
+static cudecompResult_t check_orders(const int32_t orders[3][3])
+{
+    int unset = 0;
+
+    for (int i = 0; i < 9; i++)
+        unset += orders[i / 3][i % 3] == -1;
+    for (int pencil = 0; pencil < 3 && unset < 9; pencil++) {
+        const int32_t *order = orders[pencil];
+        unsigned seen = 0;
+
+        for (int i = 0; i < 3; i++)
+            seen |= order[i] >= 0 && order[i] < 3 ? 1U << order[i] : 0;
+        if (seen != 7)
+            return COMPAT_MISUSE(
+                "transpose_mem_order is (%d, %d, %d) for the %c pencil, counting from 0, and "
+                "must name each axis once for every pencil, or be unset for all",
+                order[0], order[1], order[2], "XYZ"[pencil]);
+    }
+    return CUDECOMP_RESULT_SUCCESS;
+}
+
+cudecompResult_t compat_config_check(const cudecompGridDescConfig_t *config,
+                                     const cudecompGridDescAutotuneOptions_t *options, int ranks)
+{
+    cudecompResult_t result = check_origins(config, options);
+
+    if (result == CUDECOMP_RESULT_SUCCESS)
+        result = check_dims(config->gdims, config->gdims_dist);
+    if (result == CUDECOMP_RESULT_SUCCESS)
+        result = check_pdims(config->pdims, options != NULL, ranks);
+    if (result == CUDECOMP_RESULT_SUCCESS)
+        result = check_orders(config->transpose_mem_order);
+    for (enum kind kind = 0; kind < KINDS && result == CUDECOMP_RESULT_SUCCESS; kind++)
+        if (!tunes_backend(options, kind))
+            result = require_range(result, compat_families[kind].field, backend_value(config, kind), 1,
+                                   compat_families[kind].last);
+    return require_range(result, "rank_order", (int32_t)config->rank_order, CUDECOMP_RANK_ORDER_DEFAULT,
+                         CUDECOMP_RANK_ORDER_COL_MAJOR);
+}
+
+void compat_config_note(const cudecompGridDescConfig_t *config,
+                        const cudecompGridDescAutotuneOptions_t *options, struct facts *facts)
+{
+    static const char *const orders[] = {"the X pencil's order", "the Y pencil's order",
+                                         "the Z pencil's order"};
+
+    compat_facts_add_triple(facts, "gdims", config->gdims);
+    compat_facts_add_triple(facts, "gdims_dist", config->gdims_dist);
+    compat_facts_add(facts, "pdims is %d x %d", config->pdims[0], config->pdims[1]);
+    compat_facts_add(facts, "rank_order is %d", (int)config->rank_order);
+    for (int pencil = 0; pencil < 3; pencil++)
+        compat_facts_add_triple(facts, orders[pencil], compat_layout(config, pencil, NULL, NULL).order);
+    for (enum kind kind = 0; kind < KINDS; kind++)
+        compat_facts_add(facts, "%s is %s", compat_families[kind].field,
+                         tunes_backend(options, kind) ? "to be tuned" : backend_of(config, kind)->member);
+}

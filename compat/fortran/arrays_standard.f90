@@ -1,0 +1,30 @@
+!> Between arrays and addresses, in standard Fortran. The build takes either this file or arrays_cuda.f90.
+module cudecomp_arrays
+    use, intrinsic :: iso_c_binding
+    use, intrinsic :: iso_fortran_env, only: error_unit
+    implicit none
+    private
+    public :: address_of, as_address
+contains
+    !> Null for an array that cannot be used, so that the C function refuses it on every rank.
+    type(c_ptr) function address_of(array, name)
+        type(*), target :: array(..)
+        character(*), intent(in) :: name
+
+        address_of = c_null_ptr
+        if (size(array, kind=c_int64_t) == 0) return
+        if (is_contiguous(array)) then
+            address_of = c_loc(array)
+        else
+            write (error_unit, '(3a)') 'penna: ', name, ' is not contiguous, and counts as NULL'
+            flush (error_unit)
+        end if
+    end function
+
+    !> What c_f_pointer takes.
+    type(c_ptr) function as_address(memory)
+        type(c_ptr), intent(in) :: memory
+
+        as_address = memory
+    end function
+end module

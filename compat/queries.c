@@ -1,0 +1,146 @@
+#include "compat/config.h"
+#include "compat/handle.h"
+
+/* Far more than any memory holds, and few enough that the workspace's sums do not overflow. */
+static const double most_elements = 0x1p59;
+
+static int64_t larger(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+/** cuDecomp starts each part of its workspace at a multiple of 64 elements. */
+static int64_t round_up(int64_t elements)
+{
+    return (elements + 63) / 64 * 64;
+}
+
+cudecompResult_t cudecompGetGridDescConfig(cudecompHandle_t handle, cudecompGridDesc_t grid_desc,
+                                           cudecompGridDescConfig_t *config)
+{
+    const cudecompResult_t result = require(require_descriptor(handle, grid_desc), "config", config);
+
+    if (result == CUDECOMP_RESULT_SUCCESS)
+        *config = grid_desc->config;
+    return compat_conclude(__func__, result);
+}
+
+/** In x, y, z order. */
+static cudecompResult_t measure(const struct part parts[3], const penna_layout_options *layout,
+                                int64_t shape[3])
+{
+    for (int axis = 0; axis < 3; axis++)
+        shape[axis] = parts[axis].extent + 2 * layout->halo_low[axis] + layout->padding[axis];
+    if (larger(shape[0], larger(shape[1], shape[2])) <= INT32_MAX &&
+        (double)shape[0] * (double)shape[1] * (double)shape[2] <= most_elements)
+        return CUDECOMP_RESULT_SUCCESS;
+    return COMPAT_MISUSE("with halos and padding the pencil would be %lld x %lld x %lld, which is too large",
+                         (long long)shape[0], (long long)shape[1], (long long)shape[2]);
+}
+
+static cudecompResult_t describe_pencil(cudecompGridDesc_t descriptor, int pencil, const int32_t halo[],
+                                        const int32_t padding[], cudecompPencilInfo_t *info)
+{
+    const penna_layout_options layout = compat_layout(&descriptor->config, pencil, halo, padding);
+    const struct part *parts = descriptor->parts[pencil];
+    int64_t shape[3];
+    const cudecompResult_t result = measure(parts, &layout, shape);
+
+    if (result != CUDECOMP_RESULT_SUCCESS)
+        return result;
+    *info = (cudecompPencilInfo_t){sizeof *info, PENCIL_MAGIC, STRUCT_VERSION,
+                                   .size = shape[0] * shape[1] * shape[2]};
+    for (int i = 0; i < 3; i++) {
+        const int axis = layout.order[i];
+
+        info->shape[i] = (int32_t)shape[axis];
+        info->lo[i] = parts[axis].start;
+        info->hi[i] = parts[axis].start + parts[axis].extent - 1;
+        info->order[i] = axis;
+        info->halo_extents[i] = (int32_t)layout.halo_low[i];
+        info->padding[i] = (int32_t)layout.padding[i];
+    }
+    return CUDECOMP_RESULT_SUCCESS;
+}
+
+cudecompResult_t cudecompGetPencilInfo(cudecompHandle_t handle, cudecompGridDesc_t grid_desc,
+                                       cudecompPencilInfo_t *pencil_info, int32_t axis,
+                                       const int32_t halo_extents[], const int32_t padding[])
+{
+    cudecompResult_t result = require(require_descriptor(handle, grid_desc), "pencil_info", pencil_info);
+
+    result = require_axis(result, "axis", axis);
+    result = require_widths(result, "halo_extents", halo_extents);
+    result = require_widths(result, "padding", padding);
+    if (result == CUDECOMP_RESULT_SUCCESS)
+        result = describe_pencil(grid_desc, axis, halo_extents, padding, pencil_info);
+    return compat_conclude(__func__, result);
+}
+
+cudecompResult_t cudecompGetShiftedRank(cudecompHandle_t handle, cudecompGridDesc_t grid_desc, int32_t axis,
+                                        int32_t dim, int32_t displacement, bool periodic,
+                                        int32_t *shifted_rank)
+{
+    cudecompResult_t result = require(require_descriptor(handle, grid_desc), "shifted_rank", shifted_rank);
+
+    result = require_axis(result, "axis", axis);
+    result = require_axis(result, "dim", dim);
+    if (result == CUDECOMP_RESULT_SUCCESS)
+        result = compat_penna(
+            penna_grid_neighbour(grid_desc->grid, axis, dim, displacement, periodic, shifted_rank));
+    return compat_conclude(__func__, result);
+}
+
+/* Penna never touches `work`, but programs size their own scratch by these two, so they are cuDecomp's. */
+
+static int64_t transpose_workspace(const cudecompGridDescConfig_t *config)
+{
+    const int64_t y = compat_largest_pencil(config, PENNA_Y);
+    const int64_t other =
+        larger(compat_largest_pencil(config, PENNA_X), compat_largest_pencil(config, PENNA_Z));
+
+    return larger(round_up(other) + y, round_up(y) + other);
+}
+
+cudecompResult_t cudecompGetTransposeWorkspaceSize(cudecompHandle_t handle, cudecompGridDesc_t grid_desc,
+                                                   int64_t *workspace_size)
+{
+    const cudecompResult_t result =
+        require(require_descriptor(handle, grid_desc), "workspace_size", workspace_size);
+
+    if (result == CUDECOMP_RESULT_SUCCESS)
+        *workspace_size = transpose_workspace(&grid_desc->config);
+    return compat_conclude(__func__, result);
+}
+
+/** An empty pencil's face counts as one cell, since cudecompMalloc() refuses a size of 0. */
+static cudecompResult_t halo_workspace(cudecompGridDesc_t descriptor, int pencil, const int32_t halo[],
+                                       int64_t *elements)
+{
+    const penna_layout_options layout = compat_layout(&descriptor->config, pencil, halo, NULL);
+    int64_t shape[3];
+    const cudecompResult_t result = measure(descriptor->parts[pencil], &layout, shape);
+
+    *elements = 0;
+    for (int axis = 0; axis < 3 && result == CUDECOMP_RESULT_SUCCESS; axis++) {
+        const int64_t face = larger(1, shape[(axis + 1) % 3] * shape[(axis + 2) % 3]);
+
+        *elements = larger(*elements, 4 * round_up(halo[axis] * face));
+    }
+    return result;
+}
+
+cudecompResult_t cudecompGetHaloWorkspaceSize(cudecompHandle_t handle, cudecompGridDesc_t grid_desc,
+                                              int32_t axis, const int32_t halo_extents[],
+                                              int64_t *workspace_size)
+{
+    cudecompResult_t result =
+        require(require_descriptor(handle, grid_desc), "workspace_size", workspace_size);
+
+    result = require_axis(result, "axis", axis);
+    result = require(result, "halo_extents", halo_extents);
+    result = require_widths(result, "halo_extents", halo_extents);
+    if (result == CUDECOMP_RESULT_SUCCESS)
+        result = halo_workspace(grid_desc, axis, halo_extents, workspace_size);
+    return compat_conclude(__func__, result);
+}

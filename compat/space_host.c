@@ -1,0 +1,20 @@
+#include "compat/space.h"
+
+#include <stdlib.h>
+
+enum { ALIGNMENT = 256 }; /* as cudaMalloc's */
+
+static void *host_allocate(size_t bytes)
+{
+    if (bytes > PTRDIFF_MAX - ALIGNMENT)
+        return NULL;
+    return aligned_alloc(ALIGNMENT, (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT);
+}
+
+static bool host_is_capturing(penna_stream stream)
+{
+    (void)stream;
+    return false;
+}
+
+const struct space compat_host = {PENNA_MEMORY_HOST, host_allocate, free, host_is_capturing};

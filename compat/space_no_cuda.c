@@ -1,0 +1,6 @@
+#include "compat/space.h"
+
+const struct space *compat_find_gpu(void)
+{
+    return NULL;
+}

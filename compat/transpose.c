@@ -1,0 +1,131 @@
+#include "compat/handle.h"
+
+struct operand {
+    int pencil;
+    void *array;
+    const int32_t *halo;
+    const int32_t *padding;
+};
+
+static penna_status plan_transpose(const struct call *call, const struct key *key, const char *backend,
+                                   penna_plan **plan)
+{
+    const penna_plan_options options = {
+        .size = sizeof options, .backend = backend, .in_place = key->in_place};
+    penna_layout *layouts[2] = {NULL, NULL};
+    penna_status status = PENNA_OK;
+
+    for (int side = INPUT; side <= OUTPUT && status == PENNA_OK; side++) {
+        const penna_layout_options layout = compat_layout(&call->descriptor->config, key->pencils[side],
+                                                          key->halos[side], key->paddings[side]);
+
+        status = penna_layout_pencil(call->descriptor->grid, key->pencils[side], &layout, &layouts[side]);
+    }
+    if (status == PENNA_OK)
+        status = penna_plan_transpose(layouts[INPUT], layouts[OUTPUT], compat_penna_type(key->dtype),
+                                      &options, plan);
+    /* These fail only with the whole context, which the plan's first use then reports. */
+    penna_layout_destroy(layouts[INPUT]);
+    penna_layout_destroy(layouts[OUTPUT]);
+    return status;
+}
+
+static cudecompResult_t check(const struct call *call, const struct operand *in, const struct operand *out,
+                              const void *work, cudecompDataType_t dtype)
+{
+    cudecompResult_t result = require_descriptor(call->handle, call->descriptor);
+
+    if (result != CUDECOMP_RESULT_SUCCESS)
+        return result;
+    result = require_dtype(result, dtype);
+    result = require_array(result, "input", in->array, call->descriptor->parts[in->pencil]);
+    result = require_array(result, "output", out->array, call->descriptor->parts[out->pencil]);
+    result = require(result, "work", work);
+    result = require_widths(result, "input_halo_extents", in->halo);
+    result = require_widths(result, "output_halo_extents", out->halo);
+    result = require_widths(result, "input_padding", in->padding);
+    return require_widths(result, "output_padding", out->padding);
+}
+
+static struct key key_of(cudecompGridDesc_t descriptor, const struct operand *in, const struct operand *out,
+                         cudecompDataType_t dtype)
+{
+    struct key key = {
+        .descriptor = descriptor->number,
+        .kind = TRANSPOSES,
+        .pencils = {in->pencil, out->pencil},
+        .dtype = dtype,
+        .in_place = in->array && in->array == out->array,
+    };
+
+    copy_widths(key.halos[INPUT], in->halo);
+    copy_widths(key.halos[OUTPUT], out->halo);
+    copy_widths(key.paddings[INPUT], in->padding);
+    copy_widths(key.paddings[OUTPUT], out->padding);
+    return key;
+}
+
+static cudecompResult_t transpose(const char *name, cudecompHandle_t handle, cudecompGridDesc_t descriptor,
+                                  struct operand in, struct operand out, const void *work,
+                                  cudecompDataType_t dtype, cudaStream_t stream)
+{
+    struct call call = {name, handle, descriptor, .stream = stream, .plan = plan_transpose};
+    penna_plan *plan = NULL;
+    cudecompResult_t result = check(&call, &in, &out, work, dtype);
+
+    if (result == CUDECOMP_RESULT_SUCCESS)
+        call.key = key_of(descriptor, &in, &out, dtype);
+    if (handle)
+        result = compat_cache_get(&call, result, &plan);
+    if (result == CUDECOMP_RESULT_SUCCESS)
+        result = compat_penna(penna_transpose(plan, 1, &in.array, &out.array, stream));
+    return compat_conclude(name, result);
+}
+
+cudecompResult_t cudecompTransposeXToY(cudecompHandle_t handle, cudecompGridDesc_t grid_desc, void *input,
+                                       void *output, void *work, cudecompDataType_t dtype,
+                                       const int32_t input_halo_extents[],
+                                       const int32_t output_halo_extents[], const int32_t input_padding[],
+                                       const int32_t output_padding[], cudaStream_t stream)
+{
+    const struct operand in = {PENNA_X, input, input_halo_extents, input_padding};
+    const struct operand out = {PENNA_Y, output, output_halo_extents, output_padding};
+
+    return transpose(__func__, handle, grid_desc, in, out, work, dtype, stream);
+}
+
+cudecompResult_t cudecompTransposeYToZ(cudecompHandle_t handle, cudecompGridDesc_t grid_desc, void *input,
+                                       void *output, void *work, cudecompDataType_t dtype,
+                                       const int32_t input_halo_extents[],
+                                       const int32_t output_halo_extents[], const int32_t input_padding[],
+                                       const int32_t output_padding[], cudaStream_t stream)
+{
+    const struct operand in = {PENNA_Y, input, input_halo_extents, input_padding};
+    const struct operand out = {PENNA_Z, output, output_halo_extents, output_padding};
+
+    return transpose(__func__, handle, grid_desc, in, out, work, dtype, stream);
+}
+
+cudecompResult_t cudecompTransposeZToY(cudecompHandle_t handle, cudecompGridDesc_t grid_desc, void *input,
+                                       void *output, void *work, cudecompDataType_t dtype,
+                                       const int32_t input_halo_extents[],
+                                       const int32_t output_halo_extents[], const int32_t input_padding[],
+                                       const int32_t output_padding[], cudaStream_t stream)
+{
+    const struct operand in = {PENNA_Z, input, input_halo_extents, input_padding};
+    const struct operand out = {PENNA_Y, output, output_halo_extents, output_padding};
+
+    return transpose(__func__, handle, grid_desc, in, out, work, dtype, stream);
+}
+
+cudecompResult_t cudecompTransposeYToX(cudecompHandle_t handle, cudecompGridDesc_t grid_desc, void *input,
+                                       void *output, void *work, cudecompDataType_t dtype,
+                                       const int32_t input_halo_extents[],
+                                       const int32_t output_halo_extents[], const int32_t input_padding[],
+                                       const int32_t output_padding[], cudaStream_t stream)
+{
+    const struct operand in = {PENNA_Y, input, input_halo_extents, input_padding};
+    const struct operand out = {PENNA_X, output, output_halo_extents, output_padding};
+
+    return transpose(__func__, handle, grid_desc, in, out, work, dtype, stream);
+}
