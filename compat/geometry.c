@@ -33,7 +33,8 @@ struct part compat_part(const cudecompGridDescConfig_t *config, int axis, int32_
 struct part compat_pencil_part(const cudecompGridDescConfig_t *config, const int32_t position[2], int pencil,
                                int axis)
 {
-    const int side = axis - (axis > pencil);
+    const int third = 3 - pencil - axis;
+    const int side = axis < third ? 0 : 1;
 
     if (axis == pencil)
         return compat_part(config, axis, 1, 0);

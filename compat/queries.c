@@ -81,13 +81,14 @@ cudecompResult_t cudecompGetShiftedRank(cudecompHandle_t handle, cudecompGridDes
                                         int32_t dim, int32_t displacement, bool periodic,
                                         int32_t *shifted_rank)
 {
+    const int pencil = axis;
     cudecompResult_t result = require(require_descriptor(handle, grid_desc), "shifted_rank", shifted_rank);
 
     result = require_axis(result, "axis", axis);
     result = require_axis(result, "dim", dim);
     if (result == CUDECOMP_RESULT_SUCCESS)
         result = compat_penna(
-            penna_grid_neighbour(grid_desc->grid, axis, dim, displacement, periodic, shifted_rank));
+            penna_grid_neighbour(grid_desc->grid, pencil, dim, displacement, periodic, shifted_rank));
     return compat_conclude(__func__, result);
 }
 

@@ -118,7 +118,10 @@ static cudecompResult_t tune_kind(cudecompHandle_t handle, const struct search *
 cudecompResult_t compat_tune(cudecompHandle_t handle, const struct search *search,
                              cudecompGridDescConfig_t *config)
 {
-    const enum kind first = search->options ? kind_for_grid(search->options) : TRANSPOSES;
+    if (!search->options)
+        return CUDECOMP_RESULT_SUCCESS;
+
+    const enum kind first = kind_for_grid(search->options);
     const cudecompResult_t result = tune_kind(handle, search, first, config);
 
     if (result != CUDECOMP_RESULT_SUCCESS)

@@ -25,7 +25,8 @@ module cudecomp_types
     end enum
 
     enum, bind(c)
-        enumerator :: CUDECOMP_FLOAT = -1, CUDECOMP_DOUBLE = -2, CUDECOMP_FLOAT_COMPLEX = -3, CUDECOMP_DOUBLE_COMPLEX = -4
+        enumerator :: CUDECOMP_FLOAT = -1, CUDECOMP_DOUBLE = -2
+        enumerator :: CUDECOMP_FLOAT_COMPLEX = -3, CUDECOMP_DOUBLE_COMPLEX = -4
     end enum
 
     enum, bind(c)

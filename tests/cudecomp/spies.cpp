@@ -1,0 +1,71 @@
+#include "tests/cudecomp/spies.h"
+
+Spies spies;
+
+namespace
+{
+
+penna_status note_plan(penna_status status, penna_plan *const *plan)
+{
+    penna_plan_info info = {sizeof info};
+
+    if (status == PENNA_OK && penna_plan_query(*plan, &info) == PENNA_OK) {
+        spies.plans_made++;
+        spies.backend = info.backend;
+        spies.plan = *plan;
+    }
+    return status;
+}
+
+} // namespace
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker's names
+extern "C" {
+
+decltype(penna_plan_transpose) __real_penna_plan_transpose;
+decltype(penna_plan_halo) __real_penna_plan_halo;
+decltype(penna_plan_destroy) __real_penna_plan_destroy;
+decltype(penna_alloc) __real_penna_alloc;
+decltype(penna_tune) __real_penna_tune;
+decltype(MPI_Allreduce) __real_MPI_Allreduce;
+
+penna_status __wrap_penna_plan_transpose(const penna_layout *from, const penna_layout *to, penna_type type,
+                                         const penna_plan_options *options, penna_plan **plan)
+{
+    return note_plan(__real_penna_plan_transpose(from, to, type, options, plan), plan);
+}
+
+penna_status __wrap_penna_plan_halo(const penna_layout *layout, penna_type type,
+                                    const penna_halo_options *options, penna_plan **plan)
+{
+    return note_plan(__real_penna_plan_halo(layout, type, options, plan), plan);
+}
+
+penna_status __wrap_penna_plan_destroy(penna_plan *plan)
+{
+    spies.plans_destroyed += plan ? 1 : 0;
+    return __real_penna_plan_destroy(plan);
+}
+
+penna_status __wrap_penna_alloc(penna_context *context, size_t bytes, void **array)
+{
+    spies.heap_arrays++;
+    return __real_penna_alloc(context, bytes, array);
+}
+
+penna_status __wrap_penna_tune(penna_context *context, const penna_workload *workload,
+                               const penna_tune_options *options, penna_choice *choice)
+{
+    if (!spies.clock)
+        return __real_penna_tune(context, workload, options, choice);
+    choice->seconds = spies.clock(*workload, *options);
+    return choice->seconds < 0 ? PENNA_UNSUPPORTED : PENNA_OK;
+}
+
+int __wrap_MPI_Allreduce(const void *from, void *to, int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm)
+{
+    spies.reductions++;
+    return __real_MPI_Allreduce(from, to, count, type, op, comm);
+}
+}
+// NOLINTEND(bugprone-reserved-identifier)
