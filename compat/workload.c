@@ -2,7 +2,7 @@
 #include "compat/geometry.h"
 #include "compat/tune.h"
 
-enum { MOST_OPERATIONS = 4 };
+enum { MOST_OPERATIONS = 4, MOST_TRIALS = 1000 }; /* the second is penna_tune()'s limit */
 
 /** The operations, and all that they point to. */
 struct operations {
@@ -84,7 +84,7 @@ penna_status compat_time(penna_context *context, const struct search *search,
         .rows = {grid.ranks[0], grid.ranks[0]},
         .columns = {grid.ranks[1], grid.ranks[1]},
         .keep_rank_order = true,
-        .trials = trials,
+        .trials = trials < MOST_TRIALS ? trials : MOST_TRIALS,
         .exhaustive = true,
     };
     struct operations all = {0};

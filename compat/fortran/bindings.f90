@@ -145,4 +145,11 @@ contains
         widths = 0
         if (present(given)) widths = given
     end function
+
+    !> C's true is 1, where some compilers' has every bit set.
+    elemental logical(c_bool) function c_flag(flag)
+        logical(c_bool), intent(in) :: flag
+
+        c_flag = transfer(merge(1_c_int8_t, 0_c_int8_t, flag), c_flag)
+    end function
 end module

@@ -52,6 +52,21 @@ contains
         options%halo_axis = options%halo_axis + 1
     end function
 
+    type(cudecompGridDescAutotuneOptions) function options_for_c(given) result(options)
+        type(cudecompGridDescAutotuneOptions), intent(in) :: given
+
+        options = given
+        options%halo_axis = given%halo_axis - 1
+        options%allow_uneven_decompositions = c_flag(given%allow_uneven_decompositions)
+        options%disable_mpi_backends = c_flag(given%disable_mpi_backends)
+        options%disable_nccl_backends = c_flag(given%disable_nccl_backends)
+        options%disable_nvshmem_backends = c_flag(given%disable_nvshmem_backends)
+        options%autotune_transpose_backend = c_flag(given%autotune_transpose_backend)
+        options%transpose_use_inplace_buffers = c_flag(given%transpose_use_inplace_buffers)
+        options%autotune_halo_backend = c_flag(given%autotune_halo_backend)
+        options%halo_periods = c_flag(given%halo_periods)
+    end function
+
     integer function cudecompGridDescCreate(handle, grid_desc, config, options) result(res)
         type(cudecompHandle), intent(in) :: handle
         type(cudecompGridDesc), intent(out) :: grid_desc
@@ -63,10 +78,10 @@ contains
 
         options_address = c_null_ptr
         if (present(options)) then
-            c_options = options
-            c_options%halo_axis = options%halo_axis - 1
+            c_options = options_for_c(options)
             options_address = c_loc(c_options)
         end if
+        config%transpose_axis_contiguous = c_flag(config%transpose_axis_contiguous)
         given_order = config%transpose_mem_order
         where (given_order /= -1) config%transpose_mem_order = given_order - 1
         res = c_create(handle%address, grid_desc%address, config, options_address)
@@ -114,7 +129,7 @@ contains
         integer, intent(out) :: shifted_rank
 
         res = c_shifted_rank(handle%address, grid_desc%address, axis - 1, dim - 1, displacement, &
-                             logical(periodic, c_bool), shifted_rank)
+                             c_flag(logical(periodic, c_bool)), shifted_rank)
     end function
 
     integer function cudecompGetTransposeWorkspaceSize(handle, grid_desc, workspace_size) result(res)

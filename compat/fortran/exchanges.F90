@@ -21,7 +21,7 @@ contains
         logical(c_bool) :: periods(3)
 
         periods = .false.
-        if (present(given)) periods = given
+        if (present(given)) periods = c_flag(logical(given, c_bool))
     end function
 
     integer function cudecompTransposeXToY(handle, grid_desc, input, output, work, dtype, input_halo_extents, &

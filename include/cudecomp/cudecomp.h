@@ -141,7 +141,7 @@ typedef struct {
     int32_t magic;
     int32_t version;
     int32_t n_warmup_trials; /**< 3 by default; Penna's tuner warms up by a rule of its own */
-    int32_t n_trials;        /**< 5 by default */
+    int32_t n_trials;        /**< 5 by default; no more than 1000 are made */
     cudecompAutotuneGridMode_t grid_mode;
     cudecompDataType_t dtype;         /**< CUDECOMP_DOUBLE by default */
     bool allow_uneven_decompositions; /**< true by default */

@@ -34,9 +34,10 @@ program module_test
     type(c_ptr) :: memory(2) ! on the GPU, if there is one
     real(real64), pointer :: a(:), b(:)
     integer(c_intptr_t) :: stream
-    integer :: rank, failures = 0
+    integer :: rank = 0, failures = 0
     logical :: on_gpu, for_gpu
 
+    call refused(cudecompInit(handle, MPI_COMM_WORLD), 'before MPI has started')
     call MPI_Init()
     call MPI_Comm_rank(MPI_COMM_WORLD, rank)
     on_gpu = open_machine(stream)
@@ -64,6 +65,7 @@ contains
         call test_queries()
         call test_memory_orders()
         call test_transposes()
+        call test_assumed_size(a, b, b)
         call test_halos()
         call test_buffers()
         call test_tuning()
@@ -298,6 +300,17 @@ contains
         call ok(cudecompTransposeYToX(handle, grid, a(1), b, b, CUDECOMP_DOUBLE, [0, 0, 0], halo, [0, 0, 0], padding, &
                                       stream), 'yx')
         call expect(b, numbered(grid, 1, halo, padding), 'Z to Y in place, and Y to X')
+    end subroutine
+
+    subroutine test_assumed_size(input, output, work)
+        real(real64), target :: input(*), output(4, 0:*), work(0:*)
+        type(cudecompGridDesc) :: grid
+
+        grid = describe(usual_config())
+        call put(a, numbered(grid, 2))
+        call put(b, spread(poison, 1, room))
+        call ok(cudecompTransposeYToZ(handle, grid, input, output, work, CUDECOMP_DOUBLE), 'assumed size')
+        call expect(b, numbered(grid, 3), 'arrays of assumed size')
     end subroutine
 
     subroutine test_halos()

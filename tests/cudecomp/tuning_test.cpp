@@ -214,6 +214,18 @@ TEST_F(Search, TheSkipThresholdDropsACandidateAfterOneTrial)
     EXPECT_EQ(choice(), "1x4 MPI_P2P, MPI");
 }
 
+TEST_F(Search, NoMoreTrialsAreAskedForThanPennaMakes)
+{
+    int32_t asked = 0;
+
+    tuning.n_trials = 5000;
+    spies.clock = [&](const penna_workload &, const penna_tune_options &given) {
+        return asked = given.trials;
+    };
+    OK(create());
+    EXPECT_EQ(asked, 1000);
+}
+
 TEST_F(Search, FailsWhenNothingCanRun)
 {
     spies.clock = [](const penna_workload &, const penna_tune_options &) { return -1; };
