@@ -51,15 +51,17 @@ static cudecompResult_t make_plan(const struct call *call, penna_plan **plan)
 {
     struct key key = call->key;
     bool in_place = key.in_place;
-    const cudecompResult_t result = compat_any(&call->handle->team, &in_place);
+    cudecompResult_t result = compat_any(&call->handle->team, &in_place);
 
     if (result != CUDECOMP_RESULT_SUCCESS)
         return result;
     key.in_place = in_place;
+    result = call->plan(call, &key, backend_of(&call->descriptor->config, (enum kind)key.kind)->penna, plan);
 
-    const char *named = backend_of(&call->descriptor->config, (enum kind)key.kind)->penna;
-    const penna_status status = call->plan(call, &key, named, plan);
-    return compat_penna(backend_was_refused(status) ? call->plan(call, &key, NEAREST_BACKEND, plan) : status);
+    /* These two are how Penna refuses a backend that this build or memory lacks, and one that cannot run. */
+    if (result == CUDECOMP_RESULT_INVALID_USAGE || result == CUDECOMP_RESULT_NOT_SUPPORTED)
+        return call->plan(call, &key, NEAREST_BACKEND, plan);
+    return result;
 }
 
 /** Collective. The old plan goes last, so that the workspace does not shrink only to grow again. */

@@ -45,8 +45,8 @@ struct call {
     struct key key;
     penna_stream stream;
     /** Collective. Plans with Penna's @p backend. */
-    penna_status (*plan)(const struct call *call, const struct key *key, const char *backend,
-                         penna_plan **plan);
+    cudecompResult_t (*plan)(const struct call *call, const struct key *key, const char *backend,
+                             penna_plan **plan);
 };
 
 /** Collective, and the opening of the call. Finds its plan or makes one, given the @p result of this

@@ -34,8 +34,8 @@ static penna_status make_layout(const struct call *call, const struct key *key, 
     return penna_layout_brick(call->handle->context, dims, start, extent, &options, layout);
 }
 
-static penna_status plan_halo(const struct call *call, const struct key *key, const char *backend,
-                              penna_plan **plan)
+static cudecompResult_t plan_halo(const struct call *call, const struct key *key, const char *backend,
+                                  penna_plan **plan)
 {
     /* As bytes, which spares the plan the accumulation that nothing here calls. */
     const penna_type type = PENNA_BYTES(penna_type_size(compat_penna_type(key->dtype)));
@@ -44,14 +44,14 @@ static penna_status plan_halo(const struct call *call, const struct key *key, co
     penna_layout *layout = NULL;
 
     if (key->halos[INPUT][key->dim] == 0 || !(divided || key->periodic))
-        return PENNA_OK;
+        return CUDECOMP_RESULT_SUCCESS;
     options.periodic[key->dim] = key->periodic;
 
-    penna_status status = make_layout(call, key, &layout);
-    if (status == PENNA_OK)
-        status = penna_plan_halo(layout, type, &options, plan);
+    cudecompResult_t result = compat_penna(make_layout(call, key, &layout));
+    if (result == CUDECOMP_RESULT_SUCCESS)
+        result = compat_penna(penna_plan_halo(layout, type, &options, plan));
     penna_layout_destroy(layout); /* fails only with the whole context, which the plan's first use reports */
-    return status;
+    return result;
 }
 
 static cudecompResult_t check(const struct call *call, const struct update *update)

@@ -27,12 +27,6 @@ extern const struct family compat_families[KINDS];
 /** Penna's backend for where the one that was named cannot run. */
 #define NEAREST_BACKEND "auto"
 
-/** Whether a plan's @p status may mean only that its backend is not in this build, or cannot run here. */
-static inline bool backend_was_refused(penna_status status)
-{
-    return status == PENNA_INVALID_ARGUMENT || status == PENNA_UNSUPPORTED;
-}
-
 static inline int32_t backend_value(const cudecompGridDescConfig_t *config, enum kind kind)
 {
     return kind == TRANSPOSES ? (int32_t)config->transpose_comm_backend : (int32_t)config->halo_comm_backend;

@@ -7,8 +7,8 @@ struct operand {
     const int32_t *padding;
 };
 
-static penna_status plan_transpose(const struct call *call, const struct key *key, const char *backend,
-                                   penna_plan **plan)
+static cudecompResult_t plan_transpose(const struct call *call, const struct key *key, const char *backend,
+                                       penna_plan **plan)
 {
     const penna_plan_options options = {
         .size = sizeof options, .backend = backend, .in_place = key->in_place};
@@ -24,10 +24,12 @@ static penna_status plan_transpose(const struct call *call, const struct key *ke
     if (status == PENNA_OK)
         status = penna_plan_transpose(layouts[INPUT], layouts[OUTPUT], compat_penna_type(key->dtype),
                                       &options, plan);
+
+    const cudecompResult_t result = compat_penna(status);
     /* These fail only with the whole context, which the plan's first use then reports. */
     penna_layout_destroy(layouts[INPUT]);
     penna_layout_destroy(layouts[OUTPUT]);
-    return status;
+    return result;
 }
 
 static cudecompResult_t check(const struct call *call, const struct operand *in, const struct operand *out,

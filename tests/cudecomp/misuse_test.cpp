@@ -246,14 +246,24 @@ TEST_F(Misuse, Halos)
     MISUSE(UPDATE(a.padding = negative.data()), "padding is (0, -1, 0)");
 }
 
+/* Penna finds this after the vote, so only the rank that errs is sure to hear of it. */
 TEST_F(Misuse, ArraysThatOverlap)
 {
     const Array array(Words(4000));
     char *const start = static_cast<char *>(array.data());
+    const auto transpose = [&] {
+        return cudecompTransposeXToY(handle, grid, start, start + wrongly(8, 8000), start, CUDECOMP_DOUBLE,
+                                     nullptr, nullptr, nullptr, nullptr, nullptr);
+    };
+    Config made = config({8, 8, 8}, {0, 0});
+    const Options tuning = options();
+    cudecompGridDesc_t tuned = nullptr;
 
-    MISUSE(cudecompTransposeXToY(handle, grid, start, start + 8, start, CUDECOMP_DOUBLE, nullptr, nullptr,
-                                 nullptr, nullptr, nullptr),
-           "overlaps");
+    if (errs)
+        MISUSE(transpose(), "overlaps");
+    else
+        standard_error_of(transpose);
+    OK(cudecompGridDescCreate(handle, &tuned, &made, &tuning));
 }
 
 TEST_F(Misuse, RanksThatDisagree)
