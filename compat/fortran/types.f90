@@ -45,32 +45,33 @@ module cudecomp_types
         type(c_ptr) :: address = c_null_ptr
     end type
 
+    !> This and the next start as zeros, so that one which skips its SetDefaults is refused every time.
     type, bind(c) :: cudecompGridDescConfig
         integer(c_int64_t) :: struct_size = 0
         integer(c_int32_t) :: magic = 0, version = 0
-        integer(c_int32_t) :: gdims(3), gdims_dist(3), pdims(2)
-        integer(c_int) :: rank_order, transpose_comm_backend
-        logical(c_bool) :: transpose_axis_contiguous(3)
-        integer(c_int32_t) :: transpose_mem_order(3, 3) !< (i, axis); 0 and -1 both mean unset
-        integer(c_int) :: halo_comm_backend
+        integer(c_int32_t) :: gdims(3) = 0, gdims_dist(3) = 0, pdims(2) = 0
+        integer(c_int) :: rank_order = 0, transpose_comm_backend = 0
+        logical(c_bool) :: transpose_axis_contiguous(3) = .false.
+        integer(c_int32_t) :: transpose_mem_order(3, 3) = 0 !< (i, axis); 0 and -1 both mean unset
+        integer(c_int) :: halo_comm_backend = 0
     end type
 
     type, bind(c) :: cudecompGridDescAutotuneOptions
         integer(c_int64_t) :: struct_size = 0
         integer(c_int32_t) :: magic = 0, version = 0
-        integer(c_int32_t) :: n_warmup_trials, n_trials
-        integer(c_int) :: grid_mode, dtype
-        logical(c_bool) :: allow_uneven_decompositions
-        logical(c_bool) :: disable_mpi_backends, disable_nccl_backends, disable_nvshmem_backends
-        real(c_double) :: skip_threshold
-        logical(c_bool) :: autotune_transpose_backend, transpose_use_inplace_buffers(4)
-        real(c_double) :: transpose_op_weights(4)
-        integer(c_int32_t) :: transpose_input_halo_extents(3, 4), transpose_output_halo_extents(3, 4)
-        integer(c_int32_t) :: transpose_input_padding(3, 4), transpose_output_padding(3, 4)
-        logical(c_bool) :: autotune_halo_backend
-        integer(c_int32_t) :: halo_extents(3)
-        logical(c_bool) :: halo_periods(3)
-        integer(c_int32_t) :: halo_axis, halo_padding(3)
+        integer(c_int32_t) :: n_warmup_trials = 0, n_trials = 0
+        integer(c_int) :: grid_mode = 0, dtype = 0
+        logical(c_bool) :: allow_uneven_decompositions = .false., disable_mpi_backends = .false.
+        logical(c_bool) :: disable_nccl_backends = .false., disable_nvshmem_backends = .false.
+        real(c_double) :: skip_threshold = 0
+        logical(c_bool) :: autotune_transpose_backend = .false., transpose_use_inplace_buffers(4) = .false.
+        real(c_double) :: transpose_op_weights(4) = 0
+        integer(c_int32_t) :: transpose_input_halo_extents(3, 4) = 0, transpose_output_halo_extents(3, 4) = 0
+        integer(c_int32_t) :: transpose_input_padding(3, 4) = 0, transpose_output_padding(3, 4) = 0
+        logical(c_bool) :: autotune_halo_backend = .false.
+        integer(c_int32_t) :: halo_extents(3) = 0
+        logical(c_bool) :: halo_periods(3) = .false.
+        integer(c_int32_t) :: halo_axis = 0, halo_padding(3) = 0
     end type
 
     type, bind(c) :: cudecompPencilInfo
