@@ -1,0 +1,51 @@
+# What each static library needs from other packages. It is included once every folder has had its say.
+
+# Appends to <list> the files and bare names of the libraries behind each item, leaving out MPI and Penna's own.
+function(penna_list_needs list)
+    get_property(own GLOBAL PROPERTY penna_libraries)
+    foreach(item ${ARGN})
+        string(REGEX REPLACE "^\\$<LINK_ONLY:(.*)>$" "\\1" item "${item}")
+        if(item IN_LIST own OR item MATCHES "^(penna_mpi|MPI::|::@|\\$<)")
+            continue()
+        elseif(NOT TARGET ${item})
+            string(REGEX REPLACE "^-l|^-(pthread)$" "\\1" item "${item}")
+            list(APPEND ${list} ${item})
+            continue()
+        endif()
+        get_target_property(type ${item} TYPE)
+        get_property(further TARGET ${item} PROPERTY INTERFACE_LINK_LIBRARIES)
+        if(NOT type STREQUAL "INTERFACE_LIBRARY")
+            get_property(file TARGET ${item} PROPERTY LOCATION)
+            list(APPEND ${list} ${file})
+        endif()
+        penna_list_needs(${list} ${further})
+    endforeach()
+    return(PROPAGATE ${list})
+endfunction()
+
+# Notes them as the library's penna_needs, and links them through a target that the installed package fills anew.
+function(penna_link_needs library)
+    set(needs "")
+    if(TARGET ${library}_objects)
+        get_property(items TARGET ${library}_objects PROPERTY LINK_LIBRARIES)
+        penna_list_needs(needs ${items})
+    endif()
+    if(library STREQUAL "penna" AND PENNA_HAVE_CUDA)
+        list(APPEND needs stdc++) # for the kernels' launchers
+    endif()
+    list(REVERSE needs) # the last mention of an archive is the one that serves all before it
+    list(REMOVE_DUPLICATES needs)
+    list(REVERSE needs)
+    set_target_properties(${library} PROPERTIES penna_needs "${needs}")
+    get_target_property(archive ${library} penna_archive)
+    get_target_property(name ${library} EXPORT_NAME)
+    if(needs)
+        target_link_libraries(${archive} INTERFACE "$<BUILD_INTERFACE:${needs}>"
+                                                   $<INSTALL_INTERFACE:penna::${name}_needs>)
+    endif()
+endfunction()
+
+get_property(libraries GLOBAL PROPERTY penna_libraries)
+foreach(library ${libraries})
+    penna_link_needs(${library})
+endforeach()
