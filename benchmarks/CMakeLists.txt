@@ -12,7 +12,9 @@ add_executable(penna-bench
     report.c
     sendrecv.c
     signal.c
-    transpose.c)
+    transpose.c
+    tune.c
+    tune_report.c)
 target_include_directories(penna-bench PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(penna-bench PRIVATE penna m)
 # Geometry needs no ranks, so `plan` calls it directly, for machines that are not at hand.

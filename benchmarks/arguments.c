@@ -10,6 +10,7 @@ const char *const memory_names[] = {"auto", "host", "cuda", NULL};
 const char *const type_names[] = {"f32", "f64", "c64", "c128", NULL};
 const char *const layout_names[] = {"natural", "contiguous", NULL};
 const char *const arrays_names[] = {"heap", "registered", "plain", NULL};
+static const char *const workload_names[] = {"transpose", "halo", "fft", "all", NULL};
 
 const char usage[] =
     "usage: mpirun -n N penna-bench COMMAND [OPTION...]\n"
@@ -17,6 +18,7 @@ const char usage[] =
     "  fft        one direction of a 3D FFT; f32 and f64 are real to complex\n"
     "  transpose  one X-Y-Z-Y-X cycle\n"
     "  halo       one update of the X pencils' halos: periodic, corners included\n"
+    "  tune       the best grid and backends for a --workload; --backend may be a list\n"
     "  plan       one rank's peers, bytes and memory, for any --ranks; needs no mpirun\n"
     "  info       what was built, what was found, and why anything was passed over\n"
     "\n"
@@ -28,12 +30,21 @@ const char usage[] =
     "  --layout natural|contiguous      x fastest, or each pencil's own axis (natural)\n"
     "  --arrays heap|registered|plain   (heap)\n"
     "  --in-place\n"
+    "  --dealias                        an FFT keeps the modes of the 2/3 rule, and the full one is its "
+    "peer\n"
     "  --width N                        of a halo (1)\n"
     "  --fields N                       in each call (1)\n"
     "  --samples N                      of which the median is taken (11)\n"
     "  --link N                         GB/s out of each rank, for plan (25)\n"
     "  --alone                          time no limit or peer beside Penna\n"
-    "  --json                           one object a line\n";
+    "  --json                           one object a line\n"
+    "\n"
+    "For tune:\n"
+    "  --workload transpose|halo|fft|all  (transpose)\n"
+    "  --trials N                       of a candidate that may win (11)\n"
+    "  --exhaustive                     time every candidate in full\n"
+    "  --compare                        tune, then do that, and say how the two compare\n"
+    "  --no-cache\n";
 
 /** Reads up to @p most positive numbers, with x or a comma between them. Returns how many, or 0. */
 static int parse_numbers(const char *text, int64_t numbers[], int most, int64_t largest)
@@ -80,8 +91,15 @@ static bool *find_flag(const char *name, struct arguments *arguments)
         const char *name;
         bool *flag;
     } flags[] = {
-        {"--in-place", &arguments->in_place}, {"--alone", &arguments->alone}, {"--json", &arguments->json},
-        {"--help", &arguments->help},         {"-h", &arguments->help},
+        {"--in-place", &arguments->in_place},
+        {"--dealias", &arguments->dealias},
+        {"--alone", &arguments->alone},
+        {"--json", &arguments->json},
+        {"--help", &arguments->help},
+        {"-h", &arguments->help},
+        {"--exhaustive", &arguments->exhaustive},
+        {"--compare", &arguments->compare},
+        {"--no-cache", &arguments->no_cache},
     };
 
     for (size_t i = 0; i < sizeof flags / sizeof *flags; i++)
@@ -105,6 +123,8 @@ static const char *parse_option(const char *name, const char *value, struct argu
         {"--memory", "auto, host or cuda", memory_names, &arguments->memory, NULL, 0},
         {"--layout", "natural or contiguous", layout_names, &arguments->layout, NULL, 0},
         {"--arrays", "heap, registered or plain", arrays_names, &arguments->arrays, NULL, 0},
+        {"--workload", "transpose, halo, fft or all", workload_names, &arguments->workload, NULL, 0},
+        {"--trials", "a positive number", NULL, NULL, &arguments->trials, 1},
         {"--ranks", "rows and columns, such as 2x2", NULL, NULL, arguments->ranks, 2},
         {"--fields", "a positive number", NULL, NULL, &arguments->fields, 1},
         {"--width", "a positive number", NULL, NULL, &arguments->width, 1},

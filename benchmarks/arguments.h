@@ -8,7 +8,8 @@
 enum { MEMORY_AUTO, MEMORY_HOST, MEMORY_CUDA };
 enum { TYPE_F32, TYPE_F64, TYPE_C64, TYPE_C128 };
 enum { LAYOUT_NATURAL, LAYOUT_CONTIGUOUS };
-enum { ARRAYS_HEAP, ARRAYS_REGISTERED, ARRAYS_PLAIN };
+enum { ARRAYS_HEAP = PENNA_ARRAYS_HEAP, ARRAYS_REGISTERED, ARRAYS_PLAIN };
+enum { WORKLOAD_TRANSPOSE, WORKLOAD_HALO, WORKLOAD_FFT, WORKLOAD_ALL };
 
 /* The spellings of those, each list ending in NULL. */
 extern const char *const memory_names[];
@@ -25,12 +26,18 @@ struct arguments {
     int type; /* -1 if not given */
     int layout;
     int arrays;
+    int workload;
     int64_t fields;
     int64_t width;
     int64_t samples;
-    int64_t link; /* GB/s */
+    int64_t trials; /* 0 if not given */
+    int64_t link;   /* GB/s */
     bool in_place;
+    bool dealias;
     bool alone;
+    bool exhaustive;
+    bool compare;
+    bool no_cache;
     bool json;
     bool help;
 };

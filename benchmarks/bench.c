@@ -135,7 +135,7 @@ void bench_settle_elements(struct bench *bench, int default_type)
     bench->fields = (int)arguments->fields;
 }
 
-void bench_make_grid(struct bench *bench, int default_type)
+penna_grid_options bench_grid_options(const struct bench *bench)
 {
     const struct arguments *arguments = &bench->arguments;
     penna_grid_options options = {
@@ -143,23 +143,36 @@ void bench_make_grid(struct bench *bench, int default_type)
         .ranks = {(int32_t)arguments->ranks[0], (int32_t)arguments->ranks[1]},
     };
 
-    bench_settle_elements(bench, default_type);
     for (int axis = 0; axis < 3; axis++)
         options.dims[axis] = arguments->dims[axis] ? arguments->dims[axis] : bench->machine->default_size;
+    return options;
+}
+
+void bench_make_grid(struct bench *bench, int default_type)
+{
+    const penna_grid_options options = bench_grid_options(bench);
+
+    bench_settle_elements(bench, default_type);
     set_up(penna_grid_create(bench->context, &options, &bench->grid));
     bench->grid_info.size = sizeof bench->grid_info;
     must(penna_grid_query(bench->grid, &bench->grid_info));
 }
 
-penna_layout *bench_pencil(const struct bench *bench, penna_grid *grid, int axis, int64_t width)
+penna_layout_options bench_layout_options(const struct bench *bench, int axis, int64_t width)
 {
     const int fastest = bench->arguments.layout == LAYOUT_CONTIGUOUS ? axis : PENNA_X;
-    const penna_layout_options options = {
-        .size = sizeof options,
+
+    return (penna_layout_options){
+        .size = sizeof(penna_layout_options),
         .order = {fastest, (fastest + 1) % 3, (fastest + 2) % 3},
         .halo_low = {width, width, width},
         .halo_high = {width, width, width},
     };
+}
+
+penna_layout *bench_pencil(const struct bench *bench, penna_grid *grid, int axis, int64_t width)
+{
+    const penna_layout_options options = bench_layout_options(bench, axis, width);
     penna_layout *layout = NULL;
 
     set_up(penna_layout_pencil(grid, axis, &options, &layout));

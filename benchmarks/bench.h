@@ -26,10 +26,13 @@ void bench_open(struct bench *bench);
 /** Sets the type and the fields from the arguments. */
 void bench_settle_elements(struct bench *bench, int default_type);
 
-/** Does that, and makes the grid. */
+penna_grid_options bench_grid_options(const struct bench *bench);
+
+/** Settles the elements, and makes the grid. */
 void bench_make_grid(struct bench *bench, int default_type);
 
 /** A grid's pencils in the order that the arguments ask for, with a halo of @p width. */
+penna_layout_options bench_layout_options(const struct bench *bench, int axis, int64_t width);
 penna_layout *bench_pencil(const struct bench *bench, penna_grid *grid, int axis, int64_t width);
 
 penna_layout_info bench_layout_info(const penna_layout *layout);

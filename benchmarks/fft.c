@@ -19,6 +19,7 @@ static const struct rival *const rivals[] = {
 struct round_trip {
     const struct bench *bench;
     penna_plan *plan;
+    penna_layout_info infos[2]; /* of the input and the spectrum */
     struct signal signal;
     struct signal spectrum;
     struct fields buffers[3];
@@ -70,68 +71,14 @@ static void check(struct round_trip *trip, struct result *result)
                        result->error < tolerance;
 }
 
-static void time_it(struct round_trip *trip, struct result *result)
-{
-    const struct bench *bench = trip->bench;
-    const struct rival *const *rival = rivals;
-    struct runner runners[2] = {
-        {.run = run, .reset = bench->arguments.in_place ? reset : NULL, .state = trip}};
-
-    while (*rival && (*rival)->memory != bench->machine->memory)
-        rival++;
-    const bool wanted = *rival && !bench->arguments.alone;
-    const bool beside = wanted && (*rival)->open(bench, &runners[1]);
-    if (wanted && !beside && bench->rank == 0)
-        fprintf(stderr, "penna-bench: %s has no room or no plan for this array\n", (*rival)->name);
-
-    race(bench, runners, 1 + beside);
-    result->seconds = runners[0].seconds / 2;
-    result->flops = (trip->signal.real ? 2.5 : 5) * cells_of(bench) * log2(cells_of(bench)) * bench->fields;
-    if (beside) {
-        *((*rival)->is_limit ? &result->limit : &result->peer) =
-            (struct yardstick){(*rival)->name, runners[1].seconds / 2};
-        (*rival)->close(runners[1].state);
-    }
-}
-
-static bool measure(const struct bench *bench, penna_plan *plan, const penna_layout *input)
-{
-    const bool in_place = bench->arguments.in_place;
-    const penna_layout *output = NULL;
-    struct round_trip trip = {.bench = bench, .plan = plan};
-    struct result result = {0};
-
-    must(penna_fft_layout(plan, &output));
-    const penna_layout_info infos[] = {bench_layout_info(input), bench_layout_info(output)};
-    trip.signal = signal_create(bench, &infos[0], false);
-    trip.spectrum = signal_create(bench, &infos[1], true);
-
-    const size_t bytes[] = {signal_bytes(&trip.signal), signal_bytes(&trip.spectrum)};
-    const int buffers = in_place ? 2 : 3;
-    for (int i = 0; i < buffers; i++)
-        fields_create(bench, bytes[bytes[1] > bytes[0]], &trip.buffers[i]);
-    for (int i = 0; i < 3; i++)
-        trip.stops[i] = &trip.buffers[in_place ? 1 : i];
-    check(&trip, &result);
-    if (result.verified)
-        time_it(&trip, &result);
-    report(bench, plan, &result);
-
-    for (int i = 0; i < buffers; i++)
-        fields_destroy(bench, &trip.buffers[i]);
-    signal_destroy(&trip.signal);
-    signal_destroy(&trip.spectrum);
-    return result.verified;
-}
-
 /** Z pencils of the spectrum, with z fastest. */
-static penna_layout *contiguous_output(const struct bench *bench)
+static penna_layout *contiguous_output(const struct bench *bench, const int64_t modes[3])
 {
     const penna_grid_info *info = &bench->grid_info;
     const bool real = bench->type == PENNA_F32 || bench->type == PENNA_F64;
     const penna_grid_options options = {
         .size = sizeof options,
-        .dims = {real ? info->dims[0] / 2 + 1 : info->dims[0], info->dims[1], info->dims[2]},
+        .dims = {real ? modes[0] / 2 + 1 : modes[0], modes[1], modes[2]},
         .ranks = {info->ranks[0], info->ranks[1]},
     };
     penna_grid *grid = NULL;
@@ -142,18 +89,111 @@ static penna_layout *contiguous_output(const struct bench *bench)
     return layout;
 }
 
-bool bench_fft(const struct bench *bench, const char *backend)
+static penna_status plan_trip(struct round_trip *trip, const char *backend)
 {
+    const struct bench *bench = trip->bench;
+    penna_fft_options options = {.size = sizeof options, .backend = backend, .fields = bench->fields};
     penna_layout *input = bench_pencil(bench, bench->grid, PENNA_X, 0);
-    penna_layout *output = bench->arguments.layout == LAYOUT_CONTIGUOUS ? contiguous_output(bench) : NULL;
-    const penna_fft_options options = {
-        .size = sizeof options, .backend = backend, .fields = bench->fields, .output = output};
-    penna_plan *plan = NULL;
-    const penna_status status = penna_plan_fft(input, bench->type, &options, &plan);
-    const bool right = !planned(bench, backend, status) || measure(bench, plan, input);
+    penna_layout *output = NULL;
 
-    set_up(penna_plan_destroy(plan));
+    for (int axis = 0; axis < 3; axis++)
+        options.modes[axis] = signal_modes(bench, axis);
+    if (bench->arguments.layout == LAYOUT_CONTIGUOUS)
+        options.output = output = contiguous_output(bench, options.modes);
+    trip->infos[0] = bench_layout_info(input);
+
+    const penna_status status = penna_plan_fft(input, bench->type, &options, &trip->plan);
     set_up(penna_layout_destroy(output));
     set_up(penna_layout_destroy(input));
-    return right;
+    return status;
+}
+
+static int buffer_count(const struct round_trip *trip)
+{
+    return trip->bench->arguments.in_place ? 2 : 3;
+}
+
+/** Gives a planned trip its arrays, and checks it. */
+static struct runner open_trip(struct round_trip *trip, struct result *result)
+{
+    const struct bench *bench = trip->bench;
+    const penna_layout *spectrum = NULL;
+
+    must(penna_fft_layout(trip->plan, &spectrum));
+    trip->infos[1] = bench_layout_info(spectrum);
+    trip->signal = signal_create(bench, &trip->infos[0], false);
+    trip->spectrum = signal_create(bench, &trip->infos[1], true);
+
+    const size_t bytes[] = {signal_bytes(&trip->signal), signal_bytes(&trip->spectrum)};
+    for (int i = 0; i < buffer_count(trip); i++)
+        fields_create(bench, bytes[bytes[1] > bytes[0]], &trip->buffers[i]);
+    for (int i = 0; i < 3; i++)
+        trip->stops[i] = &trip->buffers[bench->arguments.in_place ? 1 : i];
+    check(trip, result);
+    return (struct runner){.run = run, .reset = bench->arguments.in_place ? reset : NULL, .state = trip};
+}
+
+static void close_trip(struct round_trip *trip)
+{
+    for (int i = 0; i < buffer_count(trip); i++)
+        fields_destroy(trip->bench, &trip->buffers[i]);
+    signal_destroy(&trip->signal);
+    signal_destroy(&trip->spectrum);
+    set_up(penna_plan_destroy(trip->plan));
+}
+
+static void race_full_transform(const struct bench *bench, const char *backend, struct runner runners[2],
+                                struct result *result)
+{
+    struct bench full = *bench;
+    struct round_trip trip = {.bench = &full};
+    struct result its = {0};
+
+    full.arguments.dealias = false;
+    set_up(plan_trip(&trip, backend));
+    runners[1] = open_trip(&trip, &its);
+    if (!its.verified)
+        bench_exit(EXIT_WRONG, "the full transform gave a wrong answer");
+    race(bench, runners, 2);
+    result->peer = (struct yardstick){"the full transform", runners[1].seconds / 2};
+    close_trip(&trip);
+}
+
+static void race_rival(const struct bench *bench, struct runner runners[2], struct result *result)
+{
+    const struct rival *const *rival = rivals;
+
+    while (*rival && (*rival)->memory != bench->machine->memory)
+        rival++;
+    const bool wanted = *rival && !bench->arguments.alone;
+    const bool beside = wanted && (*rival)->open(bench, &runners[1]);
+    if (wanted && !beside && bench->rank == 0)
+        fprintf(stderr, "penna-bench: %s has no room or no plan for this array\n", (*rival)->name);
+
+    race(bench, runners, 1 + beside);
+    if (beside) {
+        *((*rival)->is_limit ? &result->limit : &result->peer) =
+            (struct yardstick){(*rival)->name, runners[1].seconds / 2};
+        (*rival)->close(runners[1].state);
+    }
+}
+
+bool bench_fft(const struct bench *bench, const char *backend)
+{
+    struct round_trip trip = {.bench = bench};
+    struct result result = {0};
+
+    if (!planned(bench, backend, plan_trip(&trip, backend)))
+        return true;
+
+    struct runner runners[2] = {open_trip(&trip, &result)};
+    if (result.verified && bench->arguments.dealias && !bench->arguments.alone)
+        race_full_transform(bench, backend, runners, &result);
+    else if (result.verified)
+        race_rival(bench, runners, &result);
+    result.seconds = runners[0].seconds / 2;
+    result.flops = (trip.signal.real ? 2.5 : 5) * cells_of(bench) * log2(cells_of(bench)) * bench->fields;
+    report(bench, trip.plan, &result);
+    close_trip(&trip);
+    return result.verified;
 }

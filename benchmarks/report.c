@@ -37,6 +37,8 @@ static void print_json(const struct bench *bench, const penna_plan_info *plan, c
         layout_names[arguments->layout], arrays_names[arguments->arrays],
         arguments->in_place ? "true" : "false", bench->fields, route_names[plan->route],
         (long long)plan->workspace_bytes, (long long)plan->message_bytes);
+    if (arguments->dealias)
+        printf(", \"dealias\": true");
     print_json_number("width", (double)result->width);
     print_json_number("error", result->error);
     if (!result->verified) {
@@ -59,7 +61,7 @@ static void print_json(const struct bench *bench, const penna_plan_info *plan, c
     printf(", \"verified\": true}\n");
 }
 
-static void print_time(double seconds, int width)
+void print_time(double seconds, int width)
 {
     if (seconds < 1e-3)
         printf("%*.1f us", width, seconds * 1e6);
@@ -77,6 +79,8 @@ static void print_heading(const struct bench *bench, int64_t width)
            type_names[arguments->type], grid->ranks[0], grid->ranks[1], bench->machine->name,
            layout_names[arguments->layout], arrays_names[arguments->arrays], bench->fields,
            bench->fields == 1 ? "" : "s", arguments->in_place ? ", in place" : "");
+    if (arguments->dealias)
+        printf(", dealiased");
     if (width > 0)
         printf(", width %lld", (long long)width);
     printf("\n%-14s %-9s %-9s %13s %11s %16s   %s\n", "backend", "answer", "route", "workspace", "time",

@@ -25,6 +25,9 @@ struct result {
 /** @p plan is one of those that were timed. */
 void report(const struct bench *bench, const penna_plan *plan, const struct result *result);
 
+/** The number takes @p width places, and its unit three more. */
+void print_time(double seconds, int width);
+
 void print_json_string(const char *text);
 
 #endif

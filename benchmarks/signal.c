@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /** From -1 to 1, and the same on every rank. */
 static double noise(uint64_t key)
@@ -18,24 +19,50 @@ static double complex sample(int line, int64_t index, bool real)
     return noise(key) + (real ? 0 : noise(key + 1)) * (double complex)I;
 }
 
-/** Replaces the @p count samples from @p start on with that part of the line's spectrum, by its definition.
- */
-static void sum_directly(double complex values[], int64_t start, int64_t count, int line, int64_t length,
-                         bool real)
+/** Replaces a line with its spectrum, by the definition; or the other way, for a @p sign of 1. */
+static void sum_directly(double complex values[], int64_t length, int sign)
 {
     double complex *roots = must_allocate(2 * (size_t)length, sizeof *roots);
     double complex *samples = roots + length;
 
     for (int64_t j = 0; j < length; j++) {
-        roots[j] = cexp(-2 * M_PI * (double)j / (double)length * (double complex)I);
-        samples[j] = sample(line, j, real);
+        roots[j] = cexp(sign * 2 * M_PI * (double)j / (double)length * (double complex)I);
+        samples[j] = sign > 0 ? values[j] / (double)length : values[j];
     }
-    for (int64_t k = 0; k < count; k++) {
+    for (int64_t k = 0; k < length; k++) {
         values[k] = 0;
-        for (int64_t j = 0, turn = 0; j < length; j++, turn = (turn + start + k) % length)
+        for (int64_t j = 0, turn = 0; j < length; j++, turn = (turn + k) % length)
             values[k] += samples[j] * roots[turn];
     }
     free(roots);
+}
+
+int64_t signal_modes(const struct bench *bench, int axis)
+{
+    const int64_t length = bench->grid_info.dims[axis];
+
+    return bench->arguments.dealias ? (length - 1) / 3 * 2 + 1 : length;
+}
+
+/** A whole line, or its spectrum, with no modes but those that are kept. */
+static double complex *make_line(const struct bench *bench, int line, bool real, bool spectral)
+{
+    const int64_t length = bench->grid_info.dims[line % 3];
+    const int64_t modes = signal_modes(bench, line % 3);
+    double complex *values = must_allocate((size_t)length, sizeof *values);
+    double complex *dropped = values + modes / 2 + 1;
+
+    for (int64_t i = 0; i < length; i++)
+        values[i] = sample(line, i, real);
+    if (spectral || modes < length)
+        sum_directly(values, length, -1);
+    if (spectral) {
+        memmove(dropped, dropped + length - modes, (size_t)((modes - 1) / 2) * sizeof *values);
+    } else if (modes < length) {
+        memset(dropped, 0, (size_t)(length - modes) * sizeof *values);
+        sum_directly(values, length, 1);
+    }
+    return values;
 }
 
 struct signal signal_create(const struct bench *bench, const penna_layout_info *info, bool spectral)
@@ -45,17 +72,8 @@ struct signal signal_create(const struct bench *bench, const penna_layout_info *
                             .real = real && !spectral,
                             .single = bench->type == PENNA_F32 || bench->type == PENNA_C64};
 
-    for (int line = 0; line < 3 * TERMS; line++) {
-        const int axis = line % 3;
-        double complex *values = must_allocate((size_t)info->extent[axis], sizeof *values);
-
-        for (int64_t i = 0; i < info->extent[axis]; i++)
-            values[i] = sample(line, info->start[axis] + i, real);
-        if (spectral)
-            sum_directly(values, info->start[axis], info->extent[axis], line, bench->grid_info.dims[axis],
-                         real);
-        signal.lines[line / 3][axis] = values;
-    }
+    for (int line = 0; line < 3 * TERMS; line++)
+        signal.lines[line / 3][line % 3] = make_line(bench, line, real, spectral);
     return signal;
 }
 
@@ -78,12 +96,11 @@ size_t signal_bytes(const struct signal *signal)
 
 static void evaluate(const struct signal *signal, const int64_t cell[3], int field, double parts[2])
 {
-    const int64_t *start = signal->info->start;
     double complex sum = 0;
 
     for (int term = 0; term < TERMS; term++)
-        sum += signal->lines[term][0][cell[0] - start[0]] * signal->lines[term][1][cell[1] - start[1]] *
-               signal->lines[term][2][cell[2] - start[2]];
+        sum += signal->lines[term][0][cell[0]] * signal->lines[term][1][cell[1]] *
+               signal->lines[term][2][cell[2]];
     parts[0] = (field + 1) * creal(sum);
     parts[1] = (field + 1) * cimag(sum);
 }

@@ -17,6 +17,9 @@ struct signal {
     bool single;
 };
 
+/** All of an axis's modes, or with --dealias those below a third of its length. */
+int64_t signal_modes(const struct bench *bench, int axis);
+
 /** @p spectral says which of the two it is. */
 struct signal signal_create(const struct bench *bench, const penna_layout_info *info, bool spectral);
 void signal_destroy(struct signal *signal);

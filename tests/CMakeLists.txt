@@ -81,7 +81,7 @@ if(PENNA_HAVE_VERBS)
 endif()
 
 if(PENNA_BUILD_PROGRAMS)
-    foreach(check bench:host bench:cuda examples:host examples:cuda)
+    foreach(check bench:host bench:cuda examples:host examples:cuda tuning:host tuning:cuda plot:host)
         string(REPLACE ":" ";" words ${check})
         list(GET words 0 script)
         list(GET words 1 memory)

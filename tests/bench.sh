@@ -21,6 +21,9 @@ expect 0 '^pgas +verified .* GFLOP/s' '^mpi-alltoall +verified .* GFLOP/s'
 run 4 penna-bench fft --dims 9x6x5 --ranks 2x2 --type f64 --layout contiguous --arrays plain --in-place --json "${quick[@]}"
 expect 0 '"op": "fft".*"gflops": [0-9].*"verified": true'
 
+run 3 penna-bench fft --dims 12x10x7 --type f64 --dealias "${quick[@]}"
+expect 0 ', dealiased$' '^pgas +verified .* as fast as the full transform'
+
 run 4 penna-bench halo --dims 8x11x8 --ranks 4x1 --width 3 --fields 2 --backend all --json "${quick[@]}"
 expect 0 '"op": "halo".*"backend": "pgas".*"width": 3.*"verified": true' '"backend": "mpi-alltoall".*"verified": true'
 

@@ -1,0 +1,198 @@
+#include "benchmarks/report.h"
+#include "benchmarks/tune.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const outcome_names[] = {"timed", "dropped", "skipped", "failed"};
+static const char *const order_names[] = {"row-major", "column-major"};
+
+/** One backend on one grid, for all the operations. */
+struct row {
+    const penna_candidate *first;
+    double step;
+    int missing; /* operations that were not timed */
+};
+
+const struct told *tune_find(const struct tuning *tuning, const penna_candidate *like, int operation)
+{
+    for (const struct told *told = tuning->told; told < tuning->told + tuning->count; told++)
+        if (told->candidate.operation == operation && told->candidate.ranks[0] == like->ranks[0] &&
+            told->candidate.rank_order == like->rank_order &&
+            strcmp(told->candidate.backend, like->backend) == 0)
+            return told;
+    return NULL;
+}
+
+static void print_grid(const int32_t ranks[2], int rank_order)
+{
+    char text[32];
+
+    snprintf(text, sizeof text, "%dx%d%s", ranks[0], ranks[1],
+             rank_order == PENNA_COLUMN_MAJOR ? " col" : "");
+    printf("%-12s", text);
+}
+
+static void print_json_start(const struct tuning *tuning, const int32_t ranks[2], int rank_order,
+                             const char *backend)
+{
+    const struct bench *bench = tuning->bench;
+    const penna_grid_options grid = bench_grid_options(bench);
+
+    printf("{\"op\": \"tune\", \"dims\": [%lld, %lld, %lld], \"type\": \"%s\", \"memory\": \"%s\", "
+           "\"ranks\": [%d, %d], \"rank_order\": \"%s\", \"backend\": \"%s\"",
+           (long long)grid.dims[0], (long long)grid.dims[1], (long long)grid.dims[2],
+           type_names[bench->arguments.type], bench->machine->name, ranks[0], ranks[1],
+           order_names[rank_order], backend);
+}
+
+static void print_json_candidate(const struct tuning *tuning, const struct told *told)
+{
+    const penna_candidate *candidate = &told->candidate;
+
+    print_json_start(tuning, candidate->ranks, candidate->rank_order, candidate->backend);
+    printf(", \"operation\": \"%s\", \"outcome\": \"%s\", \"reason\": ", tuning->names[candidate->operation],
+           outcome_names[candidate->outcome]);
+    print_json_string(told->reason);
+    printf(", \"heap_bytes\": %lld, \"workspace_bytes\": %lld, \"trials\": %d",
+           (long long)candidate->heap_bytes, (long long)candidate->workspace_bytes, candidate->trials);
+    if (candidate->trials > 0)
+        printf(", \"seconds\": %.6g, \"spread\": %.3g, \"verified\": true}\n", candidate->seconds,
+               candidate->spread);
+    else
+        printf(", \"seconds\": null, \"verified\": false}\n");
+}
+
+void tune_print_candidate(const struct tuning *tuning, const struct told *told)
+{
+    const penna_candidate *candidate = &told->candidate;
+
+    if (tuning->bench->arguments.json) {
+        print_json_candidate(tuning, told);
+    } else if (candidate->outcome != PENNA_CANDIDATE_SKIPPED) {
+        print_grid(candidate->ranks, candidate->rank_order);
+        printf("%-14s %-7s", candidate->backend, tuning->names[candidate->operation]);
+        if (candidate->trials > 0) {
+            print_time(candidate->seconds, 9);
+            printf(", verified, %d trial%s", candidate->trials, candidate->trials > 1 ? "s" : "");
+        }
+        printf("%s%s\n", *told->reason ? "  " : "", told->reason);
+    }
+    fflush(stdout);
+}
+
+static int compare_rows(const void *first, const void *second)
+{
+    const struct row *a = first;
+    const struct row *b = second;
+
+    if (a->missing != b->missing)
+        return a->missing - b->missing;
+    return a->step != b->step ? (a->step > b->step) - (a->step < b->step) : (int)(a->first - b->first);
+}
+
+static void print_cell(double seconds)
+{
+    if (seconds > 0)
+        print_time(seconds, 8);
+    else
+        printf("%11s", "-");
+}
+
+static void print_row(const struct tuning *tuning, const struct row *row)
+{
+    const char *reason = "";
+
+    print_grid(row->first->ranks, row->first->rank_order);
+    printf("%-14s", row->first->backend);
+    print_cell(row->missing ? 0 : row->step);
+    for (int i = 0; i < tuning->operation_count; i++) {
+        const struct told *told = tune_find(tuning, row->first, i);
+
+        if (tuning->operation_count > 1)
+            print_cell(told->candidate.seconds);
+        if (!*reason && told->candidate.trials == 0)
+            reason = told->reason;
+    }
+    printf("%s%s\n", *reason ? "   " : "", reason);
+}
+
+static void print_table(const struct tuning *tuning)
+{
+    struct row *rows = must_allocate(tuning->count, sizeof *rows);
+    size_t count = 0;
+
+    for (const struct told *told = tuning->told; told < tuning->told + tuning->count; told++) {
+        if (told->candidate.operation != 0)
+            continue;
+        rows[count].first = &told->candidate;
+        for (int i = 0; i < tuning->operation_count; i++) {
+            const double seconds = tune_find(tuning, &told->candidate, i)->candidate.seconds;
+
+            rows[count].step += seconds;
+            rows[count].missing += seconds == 0;
+        }
+        count++;
+    }
+    qsort(rows, count, sizeof *rows, compare_rows);
+    printf("\n%-12s%-14s%11s", "grid", "backend", "step");
+    for (int i = 0; i < tuning->operation_count && tuning->operation_count > 1; i++)
+        printf("%11s", tuning->names[i]);
+    printf("\n");
+    for (size_t i = 0; i < count; i++)
+        print_row(tuning, &rows[i]);
+    printf("\n");
+    free(rows);
+}
+
+static void print_choice(const struct tuning *tuning, const struct verdict *verdict)
+{
+    const penna_choice *choice = &tuning->choice;
+
+    printf("choice: %dx%d, %s", choice->ranks[0], choice->ranks[1], order_names[choice->rank_order]);
+    for (int i = 0; i < tuning->operation_count; i++)
+        printf("; %s %s", tuning->names[i], choice->backends[i]);
+    printf("\na step takes ");
+    print_time(choice->seconds, 0);
+    printf(", with %lld bytes of heap and %lld outside it\n%s ", (long long)choice->heap_bytes,
+           (long long)choice->workspace_bytes,
+           choice->cached ? "from the cache (--no-cache tunes again), in" : "tuned in");
+    print_time(tuning->seconds, 0);
+    printf("\n");
+    if (verdict)
+        printf(
+            "that is %.2f of a sweep's time, whose best the choice is %.1f%% behind; the noise is %.1f%%\n",
+            tuning->seconds / verdict->sweep_seconds, 100 * fmax(0, verdict->excess), 100 * verdict->noise);
+}
+
+static void print_json_choice(const struct tuning *tuning, const struct verdict *verdict)
+{
+    const penna_choice *choice = &tuning->choice;
+    const char *backend = choice->backends[0];
+
+    for (int i = 0; i < tuning->operation_count; i++)
+        backend = strcmp(choice->backends[i], choice->backends[0]) == 0 ? backend : "mixed";
+    print_json_start(tuning, choice->ranks, choice->rank_order, backend);
+    for (int i = 0; i < tuning->operation_count; i++)
+        printf("%s\"%s\": \"%s\"", i ? ", " : ", \"backends\": {", tuning->names[i], choice->backends[i]);
+    printf("}, \"heap_bytes\": %lld, \"workspace_bytes\": %lld, \"cached\": %s, \"tuning_seconds\": %.6g",
+           (long long)choice->heap_bytes, (long long)choice->workspace_bytes,
+           choice->cached ? "true" : "false", tuning->seconds);
+    if (verdict)
+        printf(", \"sweep_seconds\": %.6g, \"excess\": %.4f, \"noise\": %.4f", verdict->sweep_seconds,
+               fmax(0, verdict->excess), verdict->noise);
+    printf(", \"seconds\": %.6g, \"verified\": true}\n", choice->seconds);
+}
+
+void tune_print_outcome(const struct tuning *tuning, const struct verdict *verdict)
+{
+    if (tuning->bench->arguments.json) {
+        print_json_choice(tuning, verdict);
+        return;
+    }
+    if (tuning->count > 0)
+        print_table(tuning);
+    print_choice(tuning, verdict);
+}
