@@ -1,5 +1,7 @@
 #include "autotune/cache.h"
 
+#include "pgas/base/replacement.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -140,9 +142,6 @@ static penna_status lock_file(const char *path, struct contents *contents)
 
         if (status != PENNA_OK)
             return status;
-        if (!(contents->status.st_mode &
-              (S_IWUSR | S_IWGRP | S_IWOTH))) /* which root may open all the same */
-            return PGAS_FAIL(PENNA_SYSTEM_ERROR, "%s", strerror(EACCES));
         if ((flock(contents->descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) &&
             stat(path, &named) == 0 && named.st_ino == contents->status.st_ino)
             return PENNA_OK;
@@ -165,37 +164,22 @@ static void print_lines(FILE *file, const struct contents *contents, uint64_t ke
     }
 }
 
-/** Writes the new contents beside the file that @p path leads to, and renames them over it. */
 static penna_status replace_file(const char *path, const struct contents *contents, bool headed,
                                  const struct entry *entry, const char *remark)
 {
-    char real[PATH_MAX];
-    char temporary[PATH_MAX + 8];
+    struct pgas_replacement replacement = {0};
+    penna_status status = pgas_replacement_begin(&replacement, path);
 
-    if (!realpath(path, real))
-        return PGAS_FAIL(PENNA_SYSTEM_ERROR, "%s", strerror(errno));
-    snprintf(temporary, sizeof temporary, "%s.XXXXXX", real);
-
-    const int descriptor = mkostemp(temporary, O_CLOEXEC);
-    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
-    bool written = file != NULL;
-    if (file) {
+    if (status == PENNA_OK) {
         if (!headed)
-            cache_print_heading(file);
-        print_lines(file, contents, entry->key);
-        cache_print_entry(file, entry, remark);
-        fchmod(descriptor, contents->status.st_mode & 0777);
-        written =
-            fflush(file) == 0 && !ferror(file) && fsync(descriptor) == 0 && rename(temporary, real) == 0;
+            cache_print_heading(replacement.file);
+        print_lines(replacement.file, contents, entry->key);
+        cache_print_entry(replacement.file, entry, remark);
+        status = pgas_replacement_flush(&replacement);
     }
-
-    const penna_status status = written ? PENNA_OK : PGAS_FAIL(PENNA_SYSTEM_ERROR, "%s", strerror(errno));
-    if (!written && descriptor >= 0)
-        unlink(temporary);
-    if (file)
-        fclose(file);
-    else if (descriptor >= 0)
-        close(descriptor);
+    if (status == PENNA_OK)
+        status = pgas_replacement_commit(&replacement);
+    pgas_replacement_end(&replacement);
     return status;
 }
 

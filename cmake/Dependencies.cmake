@@ -91,6 +91,7 @@ endif()
 penna_note(FFTW "${FFTW_FOUND}" "${FFTW_DOUBLE_LIBRARY}" "no FFTs on the host")
 penna_note(FFTW-MPI "${FFTW_MPI_FOUND}" "${FFTW_DOUBLE_MPI_LIBRARY}" "none for this MPI, so penna-bench has no peer for host FFTs")
 
+include(HDF5)
 include(Fortran)
 
 if(PENNA_BUILD_TESTS)

@@ -1,6 +1,7 @@
 # Finds FFTW 3 in both precisions as FFTW::serial, and its MPI libraries, if they are there, as FFTW::mpi.
 # Set FFTW_ROOT to look in a prefix of your own.
 include(FindPackageHandleStandardArgs)
+include(SuitsMPI)
 
 find_path(FFTW_INCLUDE_DIR fftw3.h)
 find_library(FFTW_DOUBLE_LIBRARY fftw3)
@@ -12,16 +13,7 @@ find_library(FFTW_DOUBLE_MPI_LIBRARY fftw3_mpi)
 find_library(FFTW_SINGLE_MPI_LIBRARY fftw3f_mpi)
 set(FFTW_MPI_FOUND FALSE)
 if(FFTW_FOUND AND FFTW_MPI_INCLUDE_DIR AND FFTW_DOUBLE_MPI_LIBRARY AND FFTW_SINGLE_MPI_LIBRARY)
-    # One that was built for another MPI links without complaint, and then crashes. So ask what it needs.
-    set(FFTW_MPI_FOUND TRUE)
-    execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${FFTW_DOUBLE_MPI_LIBRARY} OUTPUT_VARIABLE needs ERROR_QUIET)
-    execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${MPI_C_LIBRARIES} OUTPUT_VARIABLE offers ERROR_QUIET)
-    if(needs MATCHES "NEEDED +(libmpi[^\n]*)")
-        set(needed ${CMAKE_MATCH_1})
-        if(offers MATCHES "SONAME" AND NOT offers MATCHES "SONAME +${needed}")
-            set(FFTW_MPI_FOUND FALSE)
-        endif()
-    endif()
+    penna_suits_mpi(${FFTW_DOUBLE_MPI_LIBRARY} FFTW_MPI_FOUND)
 endif()
 
 if(FFTW_FOUND AND NOT TARGET FFTW::serial)

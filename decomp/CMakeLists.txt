@@ -36,6 +36,11 @@ target_sources(penna_objects PRIVATE
     geometry/rank_list.c
     geometry/tiling.c
     geometry/traffic.c
+    io/contents.c
+    io/file.c
+    io/portions.c
+    io/store.c
+    io/xdmf.c
     plan/binding.c
     plan/execute.c
     plan/halo.c
@@ -59,6 +64,12 @@ penna_have(FFTW "${FFTW_FOUND}")
 if(FFTW_FOUND)
     target_sources(penna_objects PRIVATE fft/fftw.c)
     target_link_libraries(penna_objects PUBLIC FFTW::serial)
+endif()
+
+penna_have(HDF5 ${PENNA_HAVE_HDF5})
+if(PENNA_HAVE_HDF5)
+    target_sources(penna_objects PRIVATE io/hdf5.c io/hdf5_types.c)
+    target_link_libraries(penna_objects PUBLIC penna::hdf5)
 endif()
 
 if(PENNA_HAVE_CUDA)

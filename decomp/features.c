@@ -1,6 +1,7 @@
 /* What was built, what was found, and why anything was passed over. */
 #include "decomp/context/context.h"
 #include "decomp/fft/engine.h"
+#include "decomp/io/store.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -86,6 +87,16 @@ static void add_engines(struct feature_list *list, const struct platform *platfo
                 "needs %s", (*row)->needs);
 }
 
+static void add_store(struct feature_list *list)
+{
+    const struct store *store = store_find();
+    char version[PGAS_MESSAGE_BYTES];
+
+    if (store)
+        store->describe(version, sizeof version);
+    add(list, "files", "hdf5", store, true, "%s", store ? version : pgas_message());
+}
+
 static void add_settings(struct feature_list *list, const struct pgas_settings *settings)
 {
     for (int i = 0; i < PGAS_SETTING_COUNT; i++)
@@ -108,6 +119,7 @@ penna_status penna_context_feature(penna_context *context, int index, penna_feat
         add_transport(context->features, &context->platform.team);
         add_backends(context->features, &context->platform);
         add_engines(context->features, &context->platform);
+        add_store(context->features);
         add_settings(context->features, &context->platform.settings);
     }
     return INFO_WRITE(penna_feature, feature,

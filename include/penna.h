@@ -123,7 +123,7 @@ typedef struct {
 /** One thing that Penna can use, or cannot and why. The strings last as long as the context. */
 typedef struct {
     size_t size;
-    const char *kind;   /**< "memory", "transport", "backend", "copy", "fft" or "setting" */
+    const char *kind;   /**< "memory", "transport", "backend", "copy", "fft", "files" or "setting" */
     const char *name;   /**< NULL past the last feature */
     const char *detail; /**< what was found, why it was passed over, or a setting's value and meaning */
     int32_t available;
@@ -135,7 +135,7 @@ typedef struct {
 PENNA_API penna_status penna_context_create(MPI_Comm comm, const penna_context_options *options,
                                             penna_context **context);
 
-/** Set-up. Waits for work in flight, then releases the context and every grid, layout, plan, array and
+/** Set-up. Waits for work in flight, then releases the context and every grid, layout, plan, file, array and
  *  registration still made from it, even when it reports a failure. Call it before MPI_Finalize().
  *  Takes NULL. */
 PENNA_API penna_status penna_context_destroy(penna_context *context);
@@ -519,6 +519,68 @@ PENNA_API penna_status penna_fft_forward(penna_plan *plan, int fields, void *con
 PENNA_API penna_status penna_fft_backward(penna_plan *plan, int fields, void *const in[], void *const out[],
                                           penna_stream stream);
 
+/* ---- Files ------------------------------------------------------------------------------------------- */
+
+/** An HDF5 file of whole arrays, each stored as [z][y][x], and of single numbers. It does not depend on the
+ *  layout or the ranks that wrote it. A name may have groups, as in "flow/u". Every call is set-up, and one
+ *  that takes an array first waits for all work on the device. */
+typedef struct penna_file penna_file;
+
+typedef struct {
+    size_t size;
+    int32_t serial;      /**< nonzero: only rank 0 touches the file, as it does anyway with a serial HDF5 */
+    int32_t compression; /**< from 1, the fastest, to 9; rank 0 then does all the writing */
+    int32_t no_xdmf;     /**< nonzero: write no XDMF file beside it */
+    int32_t reserved;    /**< must be 0 */
+    double origin[3];    /**< of the first cell, for the XDMF file */
+    double spacing[3];   /**< between cells, likewise; 1 by default */
+} penna_file_options;
+
+typedef struct {
+    size_t size;
+    int64_t dims[3];
+    penna_type type; /**< the smallest that holds its values exactly */
+    int32_t reserved;
+} penna_dataset_info;
+
+/** Set-up. Begins a file for writing. Whatever is at @p path stays until penna_file_close() succeeds.
+ *  @return PENNA_UNSUPPORTED if Penna was built without HDF5. */
+PENNA_API penna_status penna_file_create(penna_context *context, const char *path,
+                                         const penna_file_options *options, penna_file **file);
+
+/** Set-up. Opens a file for reading, whichever tool wrote it. Of the options, only `serial` matters. */
+PENNA_API penna_status penna_file_open(penna_context *context, const char *path,
+                                       const penna_file_options *options, penna_file **file);
+
+/** Set-up. Releases the file. One that was being written goes to the disk and takes its place at its path,
+ *  unless that, or any call that wrote to it, has failed. Takes NULL. */
+PENNA_API penna_status penna_file_close(penna_file *file);
+
+/** Set-up. Releases the file, and drops what was written, as penna_context_destroy() does. Takes NULL. */
+PENNA_API penna_status penna_file_discard(penna_file *file);
+
+/** Set-up. Writes the interior of each rank's @p array as one dataset, under a name that is new. */
+PENNA_API penna_status penna_file_write(penna_file *file, const char *name, const penna_layout *layout,
+                                        penna_type type, const void *array);
+
+/** Set-up. Fills the interior of each rank's @p array. The dataset has the layout's dims, and @p type or a
+ *  narrower one of its kind. If it is missing or does not fit, the array is left as it was. */
+PENNA_API penna_status penna_file_read(penna_file *file, const char *name, const penna_layout *layout,
+                                       penna_type type, void *array);
+
+/** Set-up. Describes a dataset of a file that is being read. */
+PENNA_API penna_status penna_file_inspect(penna_file *file, const char *name, penna_dataset_info *info);
+
+/** Set-up. Writes rank 0's one number at @p value, in host memory, as an attribute of the file. With a name
+ *  such as "u/time", it is of that dataset or group. */
+PENNA_API penna_status penna_file_write_attribute(penna_file *file, const char *name, penna_type type,
+                                                  const void *value);
+
+/** Set-up. Reads one on every rank. A real @p type takes any real number or integer, and an integer type any
+ *  integer that it can hold. */
+PENNA_API penna_status penna_file_read_attribute(penna_file *file, const char *name, penna_type type,
+                                                 void *value);
+
 /* ---- Tuning ------------------------------------------------------------------------------------------ */
 
 enum { PENNA_OPERATION_TRANSPOSE = 0, PENNA_OPERATION_HALO = 1, PENNA_OPERATION_FFT = 2 };
@@ -592,7 +654,7 @@ typedef struct {
     int32_t columns[2];      /**< likewise (PENNA_TUNE_COLUMNS) */
     int32_t even_splits;     /**< nonzero: only grids that divide every axis evenly (PENNA_TUNE_EVEN) */
     int32_t keep_rank_order; /**< nonzero: only the grid options' rank order */
-    int32_t trials;          /**< timings of a candidate that may win (PENNA_TUNE_TRIALS) */
+    int32_t trials;          /**< timings of one that may win, up to 1000 (PENNA_TUNE_TRIALS) */
     int32_t exhaustive;      /**< nonzero: drop nothing for being slow, and leave the cache alone */
     double seconds;          /**< after this long, settle for the best so far (PENNA_TUNE_SECONDS) */
     const char *backends;    /**< "pgas,nccl", or "^nccl" for all but those (PENNA_TUNE_BACKENDS) */

@@ -2,6 +2,7 @@ target_sources(penna_objects PRIVATE
     base/agree.c
     base/group.c
     base/library.c
+    base/replacement.c
     base/settings.c
     base/status.c
     heap/heap.c

@@ -73,8 +73,11 @@ need_build_packages() {
     need libhwloc-dev have_header hwloc.h
     need libucx-dev have_header ucp/api/ucp.h
     need libfftw3-dev have_header fftw3.h
-    if ! have mpiexec || mpiexec --version 2>&1 | grep -qE 'Open ?(MPI|RTE)'; then # the package is built for that
+    if ! have mpiexec || mpiexec --version 2>&1 | grep -qE 'Open ?(MPI|RTE)'; then # these are built for that
         need libfftw3-mpi-dev have_header fftw3-mpi.h mpicxx
+        have h5cc || need libhdf5-openmpi-dev have h5pcc
+    else
+        have h5pcc || need libhdf5-dev have h5cc
     fi
 }
 

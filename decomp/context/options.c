@@ -7,6 +7,7 @@
 
 /* No struct will grow to this. A larger size is more likely one that was never set. */
 enum { LARGEST_STRUCT = 4096 };
+enum { LARGEST_ELEMENT = 1 << 24 };
 
 static penna_status read_size(const void *given, const char *type, size_t *size)
 {
@@ -78,6 +79,29 @@ int numbers_in(penna_type type, enum pgas_number *number)
     else
         *number = type == PENNA_F32 || type == PENNA_C64 ? PGAS_FLOAT : PGAS_DOUBLE;
     return type < 0 ? (int)(penna_type_size(type) / pgas_number_bytes(*number)) : 0;
+}
+
+const char *type_name(penna_type type, char name[TYPE_NAME_BYTES])
+{
+    static const char *const names[] = {[-PENNA_F32] = "f32",   [-PENNA_F64] = "f64", [-PENNA_C64] = "c64",
+                                        [-PENNA_C128] = "c128", [-PENNA_I32] = "i32", [-PENNA_I64] = "i64"};
+
+    if (type < 0)
+        snprintf(name, TYPE_NAME_BYTES, "%s", names[-type]);
+    else
+        snprintf(name, TYPE_NAME_BYTES, "bytes(%d)", type);
+    return name;
+}
+
+penna_status require_type(penna_status status, penna_type type)
+{
+    const size_t element = penna_type_size(type);
+
+    if (status == PENNA_OK && (element == 0 || element > LARGEST_ELEMENT))
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
+                         "type is %d, and must be a PENNA_ type, or PENNA_BYTES(n) for n from 1 to %d", type,
+                         LARGEST_ELEMENT);
+    return status;
 }
 
 void facts_add_triple(struct pgas_facts *facts, const char *name, const int64_t values[3])

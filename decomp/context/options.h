@@ -48,6 +48,14 @@ penna_status require_dims(penna_status status, const int64_t dims[3]);
 /** The kind of number in a cell of @p type, and how many of them it holds: none, for PENNA_BYTES(n). */
 int numbers_in(penna_type type, enum pgas_number *number);
 
+enum { TYPE_NAME_BYTES = 24 };
+
+/** Spells a valid @p type in @p name, and returns that. */
+const char *type_name(penna_type type, char name[TYPE_NAME_BYTES]);
+
+/** Passes a failed @p status on, or else fails unless cells can have @p type. */
+penna_status require_type(penna_status status, penna_type type);
+
 struct pgas_facts;
 
 void facts_add_triple(struct pgas_facts *facts, const char *name, const int64_t values[3]);

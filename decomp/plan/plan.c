@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_ELEMENT = 1 << 24 };
-
 const char plan_unbound[] = "auto";
 
 static void release_job(struct job *job, const struct pgas_space *space)
@@ -33,16 +31,11 @@ static void release_plan(struct object *object)
 static penna_status check_request(const struct platform *platform, struct plan_request *request,
                                   penna_status status)
 {
-    const size_t element = penna_type_size(request->type);
-
     if (!request->backend || !*request->backend)
         request->backend = platform->settings.backend;
     status = require_range(status, "fields", request->fields, 0, PENNA_MAX_FIELDS);
     request->fields = request->fields ? request->fields : 1;
-    if (status == PENNA_OK && (element == 0 || element > LARGEST_ELEMENT))
-        return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
-                         "type is %d, and must be a PENNA_ type, or PENNA_BYTES(n) for n from 1 to %d",
-                         request->type, LARGEST_ELEMENT);
+    status = require_type(status, request->type);
     return status == PENNA_OK ? backend_check_name(platform, request->backend) : status;
 }
 
@@ -94,11 +87,12 @@ penna_status plan_add_exchange(penna_plan *plan, size_t element, struct exchange
 static penna_status add_to_profile(penna_plan *plan)
 {
     penna_context *context = plan->object.context;
+    char type[TYPE_NAME_BYTES];
     int32_t peers = 0;
     const penna_status status = profile_add(&context->profile, &plan->record);
 
     if (plan->record) {
-        profile_name(plan->record, plan->kind->operation, plan->type, plan->dims);
+        profile_name(plan->record, plan->kind->operation, type_name(plan->type, type), plan->dims);
         plan_count_traffic(plan, &peers, &plan->record->sent_bytes);
     }
     return status;

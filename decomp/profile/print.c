@@ -1,8 +1,9 @@
 /* Gathering the ranks' records, and writing them as a table or as JSON lines. */
 #include "decomp/profile/profile.h"
 
+#include "pgas/base/numerals.h"
+
 #include <errno.h>
-#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -75,7 +76,7 @@ static void print_line(FILE *file, const struct row *row, bool first)
             row->slowest.seconds / (double)row->calls * 1e6, gbytes_per_second(row), row->slowest.rank);
 }
 
-/** Writes the rows from the last to the first, with decimal points whatever the solver's locale. */
+/** Writes the rows from the last to the first. */
 static void print_rows(const struct pgas_settings *settings, const struct row rows[], size_t count)
 {
     const bool named = strcmp(settings->profile_file, "auto") != 0;
@@ -84,17 +85,14 @@ static void print_rows(const struct pgas_settings *settings, const struct row ro
     if (named && !file)
         pgas_warn("the profile cannot be added to %s: %s", settings->profile_file, strerror(errno));
 
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    locale_t before = uselocale(plain);
+    locale_t before = pgas_numerals_begin();
     for (size_t i = count; i-- > 0;) {
         if (settings->profile == PENNA_PROFILE_JSON)
             print_json(file ? file : stderr, &rows[i]);
         else
             print_line(file ? file : stderr, &rows[i], i == count - 1);
     }
-    uselocale(before);
-    if (plain)
-        freelocale(plain);
+    pgas_numerals_end(before);
     if (file && fclose(file) != 0)
         pgas_warn("the profile could not be added to %s: %s", settings->profile_file, strerror(errno));
 }

@@ -29,19 +29,14 @@ penna_status profile_add(struct profile *profile, struct record **record)
     return PENNA_OK;
 }
 
-void profile_name(struct record *record, int operation, penna_type type, const int64_t dims[3])
+void profile_name(struct record *record, int operation, const char *type, const int64_t dims[3])
 {
     static const char *const operations[] = {[PENNA_OPERATION_TRANSPOSE] = "transpose",
                                              [PENNA_OPERATION_HALO] = "halo",
                                              [PENNA_OPERATION_FFT] = "fft"};
-    static const char *const types[] = {[-PENNA_F32] = "f32",   [-PENNA_F64] = "f64", [-PENNA_C64] = "c64",
-                                        [-PENNA_C128] = "c128", [-PENNA_I32] = "i32", [-PENNA_I64] = "i64"};
 
     record->operation = operations[operation];
-    if (type < 0)
-        snprintf(record->type, sizeof record->type, "%s", types[-type]);
-    else
-        snprintf(record->type, sizeof record->type, "bytes(%d)", type);
+    snprintf(record->type, sizeof record->type, "%s", type);
     memcpy(record->dims, dims, sizeof record->dims);
     snprintf(record->name, sizeof record->name, "penna %s %lld", record->operation,
              (long long)record->number);

@@ -36,7 +36,7 @@ struct profile {
 penna_status profile_add(struct profile *profile, struct record **record);
 
 /** @p operation is one of PENNA_OPERATION_*. */
-void profile_name(struct record *record, int operation, penna_type type, const int64_t dims[3]);
+void profile_name(struct record *record, int operation, const char *type, const int64_t dims[3]);
 
 /** Local, when the record's plan goes. Takes NULL. */
 void profile_retire(struct record *record);

@@ -1,0 +1,28 @@
+# Finds HDF5, the parallel one if there are both, as penna::hdf5. It sets PENNA_HAVE_HDF5.
+include(SuitsMPI)
+
+if(NOT DEFINED HDF5_PREFER_PARALLEL)
+    set(HDF5_PREFER_PARALLEL TRUE)
+endif()
+set(PENNA_HAVE_HDF5 FALSE)
+set(why_no_hdf5 "no files")
+if(NOT "HDF5" IN_LIST PENNA_WITHOUT)
+    find_package(HDF5 1.10 QUIET COMPONENTS C)
+    if(HDF5_FOUND)
+        list(GET HDF5_C_LIBRARIES 0 library)
+        penna_suits_mpi(${library} PENNA_HAVE_HDF5)
+        set(why_no_hdf5 "no files (${library} is for another MPI; try -DHDF5_PREFER_PARALLEL=OFF in a new folder)")
+    endif()
+endif()
+
+set(kind serial)
+if(HDF5_IS_PARALLEL)
+    set(kind parallel)
+endif()
+penna_note(HDF5 ${PENNA_HAVE_HDF5} "${HDF5_VERSION}, ${kind}" "${why_no_hdf5}")
+
+if(PENNA_HAVE_HDF5)
+    add_library(penna::hdf5 INTERFACE IMPORTED)
+    target_include_directories(penna::hdf5 INTERFACE ${HDF5_C_INCLUDE_DIRS} ${HDF5_INCLUDE_DIRS})
+    target_link_libraries(penna::hdf5 INTERFACE ${HDF5_C_LIBRARIES})
+endif()

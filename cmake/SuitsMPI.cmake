@@ -1,0 +1,13 @@
+# A library that was built for another MPI links without complaint, and then crashes. So ask what it needs.
+function(penna_suits_mpi library result)
+    set(${result} TRUE)
+    execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${library} OUTPUT_VARIABLE needs ERROR_QUIET)
+    execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${MPI_C_LIBRARIES} OUTPUT_VARIABLE offers ERROR_QUIET)
+    if(needs MATCHES "NEEDED +(libmpi[^\n]*)")
+        set(needed ${CMAKE_MATCH_1})
+        if(offers MATCHES "SONAME" AND NOT offers MATCHES "SONAME +${needed}")
+            set(${result} FALSE)
+        endif()
+    endif()
+    return(PROPAGATE ${result})
+endfunction()

@@ -1,0 +1,34 @@
+/* An open file. */
+#ifndef DECOMP_IO_FILE_H
+#define DECOMP_IO_FILE_H
+
+#include "decomp/context/layout.h"
+#include "decomp/io/xdmf.h"
+#include "pgas/base/replacement.h"
+
+struct penna_file {
+    struct object object;
+    const struct store *store;
+    void *state;  /* the store's */
+    bool is_open; /* in the store, on this rank */
+    bool shared;  /* by all ranks; otherwise rank 0 alone has it open */
+    bool writes;
+    penna_file_options options;
+    char path[PATH_MAX];
+    struct pgas_error spoiled; /* the first write that failed */
+
+    /* On rank 0. */
+    struct pgas_replacement replacement;
+    struct xdmf xdmf;
+};
+
+static inline struct pgas_group *file_group(const penna_file *file)
+{
+    return &file->object.context->platform.group;
+}
+
+/** Local. On rank 0, fails unless the disk has room for so many more @p bytes. HDF5 does not always survive a
+ *  write that fails, least of all in parallel, so a full disk is best found beforehand. */
+penna_status file_make_room(penna_file *file, int64_t bytes);
+
+#endif

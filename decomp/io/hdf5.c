@@ -1,0 +1,378 @@
+/* The store on HDF5, serial or parallel. */
+#include "decomp/io/hdf5_types.h"
+#include "decomp/io/store.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const char format_name[] = "penna_format";
+
+struct handles {
+    hid_t file;
+    hid_t collective; /* the transfer list for a contiguous dataset */
+    hid_t dataset;
+    bool chunked;
+};
+
+/** One call's use of HDF5: its first failure, and the identifiers that go at its end. Meanwhile HDF5 prints
+ *  nothing, and afterwards it does whatever the solver had it do. */
+struct visit {
+    struct pgas_error error;
+    hid_t held[8];
+    int count;
+    H5E_auto2_t printer;
+    void *printers_data;
+};
+
+static void visit_begin(struct visit *visit)
+{
+    *visit = (struct visit){0};
+    H5Eget_auto2(H5E_DEFAULT, &visit->printer, &visit->printers_data);
+    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+}
+
+static penna_status visit_end(struct visit *visit)
+{
+    while (visit->count > 0)
+        H5Idec_ref(visit->held[--visit->count]);
+    H5Eset_auto2(H5E_DEFAULT, visit->printer, visit->printers_data);
+    return pgas_error_take(&visit->error);
+}
+
+static bool is_well(const struct visit *visit)
+{
+    return visit->error.status == PENNA_OK;
+}
+
+/** The innermost error has the cause. A failed system call's is buried among its arguments. */
+static herr_t describe_error(unsigned depth, const H5E_error2_t *error, void *status)
+{
+    static const char lead[] = "error message = '";
+    const char *text = error->desc ? error->desc : "";
+    const char *reason = strstr(text, lead);
+
+    if (error->min_num == H5E_NOTFOUND || error->min_num == H5E_EXISTS || error->min_num == H5E_ALREADYEXISTS)
+        *(penna_status *)status = PENNA_INVALID_ARGUMENT;
+    if (depth == 0 && reason)
+        pgas_describe("%.*s", (int)strcspn(reason + strlen(lead), "'"), reason + strlen(lead));
+    else if (depth == 0)
+        pgas_describe("%s", text);
+    return 0;
+}
+
+/** Notes the failure of an HDF5 call, and passes its result on. */
+static hid_t check(struct visit *visit, hid_t result)
+{
+    penna_status status = PENNA_SYSTEM_ERROR;
+
+    if (result >= 0 || !is_well(visit))
+        return result;
+    pgas_describe("HDF5 failed");
+    H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, describe_error, &status);
+    pgas_error_keep(&visit->error, status);
+    return result;
+}
+
+/** The same, for a new identifier. */
+static hid_t hold(struct visit *visit, hid_t id)
+{
+    if (id >= 0)
+        visit->held[visit->count++] = id;
+    return check(visit, id);
+}
+
+/** A name with a slash is of an attribute of the object before that. */
+static const char *split_name(const char *name, char *object, size_t bytes)
+{
+    const char *slash = strrchr(name, '/');
+
+    snprintf(object, bytes, "/%.*s", slash ? (int)(slash - name) : 0, name);
+    return slash ? slash + 1 : name;
+}
+
+static penna_status hdf5_write_attribute(void *file, const char *name, penna_type type, const void *value)
+{
+    const struct handles *handles = file;
+    struct visit visit;
+    char object[LONGEST_NAME + 2];
+    const char *own = split_name(name, object, sizeof object);
+
+    visit_begin(&visit);
+    const hid_t cell = hold(&visit, hdf5_type_of(type, H5I_INVALID_HID));
+    const hid_t space = hold(&visit, H5Screate(H5S_SCALAR));
+    const hid_t creation = hold(&visit, H5Pcreate(H5P_ATTRIBUTE_CREATE));
+    check(&visit, H5Pset_char_encoding(creation, H5T_CSET_UTF8));
+    const hid_t attribute = hold(&visit, H5Acreate_by_name(handles->file, object, own, cell, space, creation,
+                                                           H5P_DEFAULT, H5P_DEFAULT));
+    check(&visit, H5Awrite(attribute, cell, value));
+    return visit_end(&visit);
+}
+
+/** HDF5 clips an integer that does not fit, and says nothing. */
+static void read_integer(struct visit *visit, hid_t attribute, penna_type type, void *value)
+{
+    double rough = 0;
+
+    check(visit, H5Aread(attribute, H5T_NATIVE_DOUBLE, &rough));
+    if (type == PENNA_I32 ? rough < INT32_MIN || rough > INT32_MAX : rough < -0x1p63 || rough > 0x1p63)
+        pgas_error_keep(&visit->error,
+                        PGAS_FAIL(PENNA_INVALID_ARGUMENT, "it is %.0f, which the type cannot hold", rough));
+    else
+        check(visit, H5Aread(attribute, type == PENNA_I32 ? H5T_NATIVE_INT32 : H5T_NATIVE_INT64, value));
+}
+
+static bool attribute_suits(hid_t stored, penna_type type)
+{
+    const H5T_class_t class = H5Tget_class(stored);
+
+    if (type == PENNA_C64 || type == PENNA_C128)
+        return class == H5T_COMPOUND && hdf5_nearest_type(stored) != 0;
+    return class == H5T_INTEGER || (class == H5T_FLOAT && (type == PENNA_F32 || type == PENNA_F64));
+}
+
+static penna_status hdf5_read_attribute(void *file, const char *name, penna_type type, void *value)
+{
+    const struct handles *handles = file;
+    struct visit visit;
+    char object[LONGEST_NAME + 2];
+    char described[32];
+    const char *own = split_name(name, object, sizeof object);
+
+    visit_begin(&visit);
+    const hid_t attribute =
+        hold(&visit, H5Aopen_by_name(handles->file, object, own, H5P_DEFAULT, H5P_DEFAULT));
+    const hid_t stored = hold(&visit, H5Aget_type(attribute));
+    const hssize_t count = H5Sget_simple_extent_npoints(hold(&visit, H5Aget_space(attribute)));
+    if (!is_well(&visit))
+        return visit_end(&visit);
+
+    hdf5_describe_type(stored, described, sizeof described);
+    if (count != 1 || !attribute_suits(stored, type))
+        pgas_error_keep(&visit.error, PGAS_FAIL(PENNA_INVALID_ARGUMENT,
+                                                "it holds %lld of %s, and not one number of that type",
+                                                (long long)count, described));
+    else if (type == PENNA_I32 || type == PENNA_I64)
+        read_integer(&visit, attribute, type, value);
+    else
+        check(&visit, H5Aread(attribute, hold(&visit, hdf5_type_of(type, stored)), value));
+    return visit_end(&visit);
+}
+
+#ifdef H5_HAVE_PARALLEL
+enum { IS_PARALLEL = true };
+
+static void share(struct visit *visit, MPI_Comm comm, hid_t access, hid_t transfer)
+{
+    check(visit, H5Pset_fapl_mpio(access, comm, MPI_INFO_NULL));
+    check(visit, H5Pset_dxpl_mpio(transfer, H5FD_MPIO_COLLECTIVE));
+}
+#else
+enum { IS_PARALLEL = false };
+
+static void share(struct visit *visit, MPI_Comm comm, hid_t access, hid_t transfer)
+{
+    (void)comm, (void)access, (void)transfer;
+    pgas_error_keep(&visit->error, PGAS_FAIL(PENNA_UNSUPPORTED, "this HDF5 is serial"));
+}
+#endif
+
+/** Another tool's file has no version. */
+static penna_status check_format(struct handles *handles, bool versioned)
+{
+    int32_t format = FILE_FORMAT;
+    const penna_status status =
+        versioned ? hdf5_read_attribute(handles, format_name, PENNA_I32, &format) : PENNA_OK;
+
+    if (status == PENNA_OK && format > FILE_FORMAT)
+        return PGAS_FAIL(PENNA_UNSUPPORTED, "its format is version %d, and Penna %s reads up to version %d",
+                         format, penna_version(), FILE_FORMAT);
+    return status;
+}
+
+static penna_status hdf5_open(const char *path, bool create, MPI_Comm comm, void *file)
+{
+    const struct handles closed = {H5I_INVALID_HID, H5I_INVALID_HID, H5I_INVALID_HID, false};
+    struct handles *handles = file;
+    struct visit visit;
+
+    *handles = closed;
+    visit_begin(&visit);
+    const hid_t access = hold(&visit, H5Pcreate(H5P_FILE_ACCESS));
+    handles->collective = check(&visit, H5Pcreate(H5P_DATASET_XFER));
+    if (comm != MPI_COMM_NULL)
+        share(&visit, comm, access, handles->collective);
+    if (is_well(&visit))
+        handles->file = check(&visit, create ? H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, access)
+                                             : H5Fopen(path, H5F_ACC_RDONLY, access));
+
+    const bool versioned = is_well(&visit) && check(&visit, H5Aexists(handles->file, format_name)) > 0;
+    const penna_status status = visit_end(&visit);
+    if (status != PENNA_OK)
+        return status;
+    return create ? hdf5_write_attribute(handles, format_name, PENNA_I32, &(int32_t){FILE_FORMAT})
+                  : check_format(handles, versioned);
+}
+
+static penna_status hdf5_close(void *file)
+{
+    const struct handles *handles = file;
+    struct visit visit;
+
+    visit_begin(&visit);
+    if (handles->collective >= 0)
+        H5Pclose(handles->collective);
+    if (handles->file >= 0)
+        check(&visit, H5Fclose(handles->file));
+    return visit_end(&visit);
+}
+
+static int64_t hdf5_size(void *file)
+{
+    struct visit visit;
+    hsize_t bytes = 0;
+
+    visit_begin(&visit);
+    H5Fget_filesize(((const struct handles *)file)->file, &bytes);
+    visit_end(&visit);
+    return (int64_t)bytes;
+}
+
+/** HDF5 lists the slowest axis first, and a dataset may have fewer than three. */
+static void reverse(const int64_t values[3], int rank, hsize_t reversed[3])
+{
+    for (int i = 0; i < rank; i++)
+        reversed[i] = (hsize_t)values[rank - 1 - i];
+}
+
+static penna_status hdf5_create_dataset(void *file, const char *name, const struct dataset *dataset,
+                                        int compression)
+{
+    struct handles *handles = file;
+    struct visit visit;
+    hsize_t sizes[3];
+
+    visit_begin(&visit);
+    const hid_t link = hold(&visit, H5Pcreate(H5P_LINK_CREATE));
+    const hid_t creation = hold(&visit, H5Pcreate(H5P_DATASET_CREATE));
+    check(&visit, H5Pset_create_intermediate_group(link, 1));
+    check(&visit, H5Pset_char_encoding(link, H5T_CSET_UTF8));
+    check(&visit, H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER));
+    handles->chunked = compression > 0;
+    if (handles->chunked) {
+        reverse(dataset->chunk, 3, sizes);
+        check(&visit, H5Pset_chunk(creation, 3, sizes));
+        check(&visit, H5Pset_shuffle(creation));
+        check(&visit, H5Pset_deflate(creation, (unsigned)compression));
+    }
+    reverse(dataset->dims, 3, sizes);
+    const hid_t space = hold(&visit, H5Screate_simple(3, sizes, NULL));
+    const hid_t cell = hold(&visit, hdf5_type_of(dataset->type, H5I_INVALID_HID));
+    if (is_well(&visit))
+        handles->dataset =
+            check(&visit, H5Dcreate2(handles->file, name, cell, space, link, creation, H5P_DEFAULT));
+    return visit_end(&visit);
+}
+
+static void describe_dataset(hid_t stored, int rank, const hsize_t sizes[], struct dataset *dataset)
+{
+    char *const end = dataset->described + sizeof dataset->described;
+    char *text = dataset->described;
+    char type[32];
+
+    for (int i = rank - 1; i >= 0 && end - text > 64; i--)
+        text += snprintf(text, (size_t)(end - text), i ? "%llu x " : "%llu ", (unsigned long long)sizes[i]);
+    hdf5_describe_type(stored, type, sizeof type);
+    snprintf(text, (size_t)(end - text), "%s%s", rank ? "" : "a scalar ", type);
+}
+
+static penna_status hdf5_open_dataset(void *file, const char *name, struct dataset *dataset)
+{
+    struct handles *handles = file;
+    struct visit visit;
+    hsize_t sizes[H5S_MAX_RANK];
+    hsize_t chunk[H5S_MAX_RANK];
+
+    visit_begin(&visit);
+    handles->dataset = check(&visit, H5Dopen2(handles->file, name, H5P_DEFAULT));
+    const hid_t stored = hold(&visit, H5Dget_type(handles->dataset));
+    const hid_t creation = hold(&visit, H5Dget_create_plist(handles->dataset));
+    const hid_t space = hold(&visit, H5Dget_space(handles->dataset));
+    const int rank = (int)check(&visit, H5Sget_simple_extent_dims(space, sizes, NULL));
+    if (!is_well(&visit))
+        return visit_end(&visit);
+
+    handles->chunked = H5Pget_layout(creation) == H5D_CHUNKED && H5Pget_chunk(creation, rank, chunk) == rank;
+    *dataset = (struct dataset){.type = rank >= 1 && rank <= 3 ? hdf5_nearest_type(stored) : 0};
+    for (int axis = 0; axis < 3; axis++) {
+        dataset->dims[axis] = axis < rank ? (int64_t)sizes[rank - 1 - axis] : 1;
+        dataset->chunk[axis] = axis < rank && handles->chunked ? (int64_t)chunk[rank - 1 - axis] : 1;
+    }
+    describe_dataset(stored, rank, sizes, dataset);
+    return visit_end(&visit);
+}
+
+static penna_status hdf5_close_dataset(void *file)
+{
+    struct handles *handles = file;
+    struct visit visit;
+
+    visit_begin(&visit);
+    if (handles->dataset >= 0)
+        check(&visit, H5Dclose(handles->dataset));
+    handles->dataset = H5I_INVALID_HID;
+    return visit_end(&visit);
+}
+
+/* Ranks read chunks each for itself: if a collective read met a damaged one, the others would wait for ever.
+ */
+static penna_status hdf5_transfer(void *file, bool writes, const struct box *box, penna_type type,
+                                  void *cells)
+{
+    const struct handles *handles = file;
+    const hid_t list = handles->chunked ? H5P_DEFAULT : handles->collective;
+    struct visit visit;
+    hsize_t start[3];
+    hsize_t count[3];
+
+    visit_begin(&visit);
+    const hid_t cell = hold(&visit, hdf5_type_of(type, hold(&visit, H5Dget_type(handles->dataset))));
+    const hid_t in_file = hold(&visit, H5Dget_space(handles->dataset));
+    const int rank = H5Sget_simple_extent_ndims(in_file);
+    reverse(box->start, rank, start);
+    reverse(box->extent, rank, count);
+    const hid_t in_memory =
+        hold(&visit, box_is_empty(box) ? H5Screate(H5S_SCALAR) : H5Screate_simple(rank, count, NULL));
+    if (box_is_empty(box)) {
+        check(&visit, H5Sselect_none(in_file));
+        check(&visit, H5Sselect_none(in_memory));
+    } else {
+        check(&visit, H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start, NULL, count, NULL));
+    }
+    check(&visit, writes ? H5Dwrite(handles->dataset, cell, in_memory, in_file, list, cells)
+                         : H5Dread(handles->dataset, cell, in_memory, in_file, list, cells));
+    return visit_end(&visit);
+}
+
+static void hdf5_describe(char *detail, size_t bytes)
+{
+    unsigned version[3] = {0, 0, 0};
+
+    H5get_libversion(&version[0], &version[1], &version[2]);
+    snprintf(detail, bytes, "HDF5 %u.%u.%u, %s", version[0], version[1], version[2],
+             IS_PARALLEL ? "parallel" : "serial, so rank 0 reads and writes");
+}
+
+const struct store store_hdf5 = {
+    .parallel = IS_PARALLEL,
+    .state_bytes = sizeof(struct handles),
+    .describe = hdf5_describe,
+    .open = hdf5_open,
+    .close = hdf5_close,
+    .size = hdf5_size,
+    .create_dataset = hdf5_create_dataset,
+    .open_dataset = hdf5_open_dataset,
+    .close_dataset = hdf5_close_dataset,
+    .transfer = hdf5_transfer,
+    .write_attribute = hdf5_write_attribute,
+    .read_attribute = hdf5_read_attribute,
+};

@@ -1,0 +1,106 @@
+#include "decomp/io/hdf5_types.h"
+
+#include <ctype.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+/** h5py's complex numbers have the members r and i. Other tools have real and imag, or re and im. */
+static hid_t complex_type(hid_t part, hid_t stored)
+{
+    const size_t bytes = H5Tget_size(part);
+    const hid_t type = H5Tcreate(H5T_COMPOUND, 2 * bytes);
+    char *names[2] = {NULL, NULL};
+
+    for (unsigned i = 0; i < 2 && stored >= 0; i++)
+        names[i] = H5Tget_member_name(stored, i);
+
+    const bool swapped = names[0] && tolower((unsigned char)*names[0]) == 'i';
+    H5Tinsert(type, names[0] ? names[swapped] : "r", 0, part);
+    H5Tinsert(type, names[1] ? names[!swapped] : "i", bytes, part);
+    for (int i = 0; i < 2; i++)
+        H5free_memory(names[i]);
+    return type;
+}
+
+hid_t hdf5_type_of(penna_type type, hid_t stored)
+{
+    switch (type) {
+    case PENNA_F32:
+        return H5Tcopy(H5T_NATIVE_FLOAT);
+    case PENNA_F64:
+        return H5Tcopy(H5T_NATIVE_DOUBLE);
+    case PENNA_C64:
+        return complex_type(H5T_NATIVE_FLOAT, stored);
+    case PENNA_C128:
+        return complex_type(H5T_NATIVE_DOUBLE, stored);
+    case PENNA_I32:
+        return H5Tcopy(H5T_NATIVE_INT32);
+    case PENNA_I64:
+        return H5Tcopy(H5T_NATIVE_INT64);
+    default:
+        return stored >= 0 ? H5Tcopy(stored) : H5Tcreate(H5T_OPAQUE, (size_t)type);
+    }
+}
+
+/** The bytes in the larger part of a complex number, or 0 if the compound is not one. A pair such as (u, v)
+ *  is not. */
+static size_t complex_part_bytes(hid_t stored)
+{
+    unsigned seen = 0;
+    size_t bytes = 0;
+
+    for (unsigned i = 0; i < 2 && H5Tget_nmembers(stored) == 2; i++) {
+        char *name = H5Tget_member_name(stored, i);
+        const hid_t part = H5Tget_member_type(stored, i);
+        const int initial = name ? tolower((unsigned char)*name) : 0;
+
+        if (H5Tget_class(part) == H5T_FLOAT)
+            seen |= (unsigned)(initial == 'r') | (unsigned)(initial == 'i') << 1;
+        bytes = H5Tget_size(part) > bytes ? H5Tget_size(part) : bytes;
+        H5Tclose(part);
+        H5free_memory(name);
+    }
+    return seen == 3 ? bytes : 0;
+}
+
+static penna_type by_size(size_t bytes, penna_type narrow, penna_type wide)
+{
+    if (bytes == 0 || bytes > 8)
+        return 0;
+    return bytes <= 4 ? narrow : wide;
+}
+
+penna_type hdf5_nearest_type(hid_t stored)
+{
+    const size_t bytes = H5Tget_size(stored);
+
+    switch (H5Tget_class(stored)) {
+    case H5T_FLOAT:
+        return by_size(bytes, PENNA_F32, PENNA_F64);
+    case H5T_INTEGER:
+        return by_size(bytes + (H5Tget_sign(stored) == H5T_SGN_NONE), PENNA_I32, PENNA_I64);
+    case H5T_COMPOUND:
+        return by_size(complex_part_bytes(stored), PENNA_C64, PENNA_C128);
+    case H5T_OPAQUE:
+        return bytes <= INT32_MAX ? PENNA_BYTES(bytes) : 0;
+    default:
+        return 0;
+    }
+}
+
+void hdf5_describe_type(hid_t stored, char *text, size_t bytes)
+{
+    const H5T_class_t class = H5Tget_class(stored);
+    const size_t size = H5Tget_size(stored);
+
+    if (class == H5T_FLOAT)
+        snprintf(text, bytes, "f%zu", 8 * size);
+    else if (class == H5T_INTEGER)
+        snprintf(text, bytes, "%c%zu", H5Tget_sign(stored) == H5T_SGN_NONE ? 'u' : 'i', 8 * size);
+    else if (class == H5T_COMPOUND && complex_part_bytes(stored) > 0)
+        snprintf(text, bytes, "c%zu", 16 * complex_part_bytes(stored));
+    else if (class == H5T_OPAQUE)
+        snprintf(text, bytes, "bytes(%zu)", size);
+    else
+        snprintf(text, bytes, "%s", class == H5T_STRING ? "text" : "not numbers");
+}
