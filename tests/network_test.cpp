@@ -84,16 +84,19 @@ TEST_P(Wire, ASignalNeverOvertakesItsChunks)
     const pgas_block *flag = zeroed(8);
 
     for (int epoch = 1; epoch <= case_count(100) && peer != nullptr; epoch++) {
+        const int lane = epoch % PGAS_LANES;
+
         std::fill_n(out->memory, chunk * chunks, char(epoch));
         for (size_t i = 0; i < chunks; i++)
-            pgas_network_put(network, peer, in->address + i * chunk, out->address + i * chunk,
+            pgas_network_put(network, peer, lane, in->address + i * chunk, out->address + i * chunk,
                              i == 7 ? 0 : chunk);
-        pgas_network_signal(network, peer, flag->address, 2 * epoch - 1);
+        pgas_network_signal(network, peer, lane, flag->address, 2 * epoch - 1);
         await(flag, 2 * epoch - 1);
         EXPECT_EQ(size_t(std::count(in->memory, in->memory + chunk * chunks, char(epoch))),
                   chunk * (chunks - 1));
-        pgas_network_signal(network, peer, flag->address, 2 * epoch);
+        pgas_network_signal(network, peer, lane, flag->address, 2 * epoch);
         await(flag, 2 * epoch);
+        OK(pgas_network_quiet(network)); // the next epoch's signals, on another lane, could overtake this one
     }
 }
 
@@ -108,13 +111,13 @@ TEST_P(Wire, APutIsSplitAtTheAdaptersLimit)
     if (peer == nullptr)
         return;
     number_cell(one.data(), {0, 0, 0}, 1, bytes, reinterpret_cast<unsigned char *>(out->memory));
-    pgas_network_put(network, peer, in->address, out->address, bytes);
-    pgas_network_signal(network, peer, flag->address, 1);
+    pgas_network_put(network, peer, 0, in->address, out->address, bytes);
+    pgas_network_signal(network, peer, 0, flag->address, 1);
     await(flag, 1);
     EXPECT_TRUE(std::equal(in->memory, in->memory + bytes, out->memory));
     if (const char *limit =
             std::getenv("TEST_LONGEST_MESSAGE")) { // Soft-RoCE states one, and does not enforce it
-        EXPECT_EQ(peer->lane->largest_message, std::stoul(limit));
+        EXPECT_EQ(peer->lanes[0]->largest_message, std::stoul(limit));
     }
 }
 
@@ -126,7 +129,7 @@ TEST_P(Wire, ACompletionErrorNamesThePeerAndTheCause)
     const pgas_address past_the_segment = block->address + (64 << 20);
 
     if (rank == 0) {
-        pgas_network_put(network, peer, past_the_segment, block->address, 8);
+        pgas_network_put(network, peer, 0, past_the_segment, block->address, 8);
         EXPECT_FAILS(pgas_network_quiet(network), PENNA_SYSTEM_ERROR,
                      "a write to rank " + std::to_string(ranks - 1));
         EXPECT_FAILS(penna_context_status(context), PENNA_SYSTEM_ERROR, "remote access error");

@@ -55,41 +55,50 @@ struct pgas_peer *pgas_network_peer(const struct pgas_network *network, int rank
     return peer;
 }
 
-static struct pgas_target target_of(const struct pgas_peer *peer, pgas_address address)
+static struct pgas_target target_of(const struct pgas_peer *peer, int lane, pgas_address address)
 {
     const int window = (int)(address >> PGAS_OFFSET_BITS);
-    struct pgas_target target = peer->segments[window];
+    const struct pgas_far_segment *segment = &peer->segments[window];
 
-    target.address += address - pgas_window_address(window, 0);
-    return target;
+    return (struct pgas_target){segment->base + (address - pgas_window_address(window, 0)),
+                                segment->keys[lane]};
 }
 
-void pgas_network_put(struct pgas_network *network, struct pgas_peer *peer, pgas_address target,
+void pgas_network_put(struct pgas_network *network, struct pgas_peer *peer, int lane, pgas_address target,
                       pgas_address source, size_t bytes)
 {
     const struct pgas_windows *windows = network->windows;
 
     if (bytes > 0)
-        note(network, network->wire->put(peer->lane, target_of(peer, target),
+        note(network, network->wire->put(peer->lanes[lane], target_of(peer, lane, target),
                                          pgas_window_resolve(windows, windows->node->slot, source),
                                          network->enrolments[source >> PGAS_OFFSET_BITS]->region, bytes));
 }
 
-void pgas_network_signal(struct pgas_network *network, struct pgas_peer *peer, pgas_address flag,
+void pgas_network_signal(struct pgas_network *network, struct pgas_peer *peer, int lane, pgas_address flag,
                          uint64_t value)
 {
-    note(network, network->wire->signal(peer->lane, target_of(peer, flag), value));
+    note(network, network->wire->signal(peer->lanes[lane], target_of(peer, lane, flag), value));
+}
+
+static bool all_lanes_are_idle(const struct pgas_network *network, const struct pgas_peer *peer)
+{
+    for (int lane = 0; lane < PGAS_LANES; lane++)
+        if (!pgas_network_is_idle(network, peer, lane))
+            return false;
+    return true;
 }
 
 penna_status pgas_network_quiet(struct pgas_network *network)
 {
     for (struct pgas_peer *peer = network->peers; peer; peer = peer->next)
-        note(network, network->wire->flush(peer->lane));
+        for (int lane = 0; lane < PGAS_LANES; lane++)
+            note(network, network->wire->flush(peer->lanes[lane]));
     for (struct pgas_peer *peer = network->peers; peer; peer = peer->next) {
         struct pgas_group *group = network->windows->group;
         struct pgas_patience patience = {0};
 
-        while (!pgas_network_is_idle(network, peer) && network->trouble.status == PENNA_OK)
+        while (!all_lanes_are_idle(network, peer) && network->trouble.status == PENNA_OK)
             if (pgas_group_health(group) != PENNA_OK || !pgas_pause(group, &patience))
                 return pgas_group_fail(group, peer->rank);
     }
@@ -97,8 +106,8 @@ penna_status pgas_network_quiet(struct pgas_network *network)
 }
 
 /** Collective. Sends each peer, or each fresh one, its part of a buffer, and receives as much after them all.
- *  @p fill writes a part, and @p use reads one. */
-static penna_status swap(struct pgas_network *network, bool fresh_only, size_t bytes, int window,
+ *  @p fill writes a part, and @p use reads one. Both are given @p number, a lane's or a window's. */
+static penna_status swap(struct pgas_network *network, bool fresh_only, size_t bytes, int number,
                          penna_status (*fill)(struct pgas_network *, struct pgas_peer *, int, void *),
                          penna_status (*use)(struct pgas_network *, struct pgas_peer *, int, const void *))
 {
@@ -114,30 +123,27 @@ static penna_status swap(struct pgas_network *network, bool fresh_only, size_t b
     struct pgas_peer *peer = network->peers; /* the fresh ones come first */
     for (size_t i = 0; peer && i < count && status == PENNA_OK; i++, peer = peer->next) {
         ranks[i] = peer->rank;
-        status = fill(network, peer, window, parts + i * bytes);
+        status = fill(network, peer, number, parts + i * bytes);
     }
     status = pgas_swap(group, status, ranks, count, parts, bytes);
     peer = network->peers;
     for (size_t i = 0; peer && i < count && status == PENNA_OK; i++, peer = peer->next)
-        status = use(network, peer, window, parts + (count + i) * bytes);
+        status = use(network, peer, number, parts + (count + i) * bytes);
     free(ranks);
     if (!group->abandoned)
         free(parts);
     return pgas_agree(group, status); // NOLINT(clang-analyzer-unix.Malloc): MPI may still write there
 }
 
-static penna_status offer_lane(struct pgas_network *network, struct pgas_peer *peer, int window,
-                               void *address)
+static penna_status offer_lane(struct pgas_network *network, struct pgas_peer *peer, int lane, void *address)
 {
-    (void)window;
-    return network->wire->offer(network->state, peer->rank, &peer->lane, address);
+    return network->wire->offer(network->state, peer->rank, &peer->lanes[lane], address);
 }
 
-static penna_status connect_lane(struct pgas_network *network, struct pgas_peer *peer, int window,
+static penna_status connect_lane(struct pgas_network *network, struct pgas_peer *peer, int lane,
                                  const void *address)
 {
-    (void)window;
-    return network->wire->connect(peer->lane, address);
+    return network->wire->connect(peer->lanes[lane], address);
 }
 
 /** A segment is registered when it is first shared, so a rank with no peers locks no memory. */
@@ -171,9 +177,14 @@ static penna_status take_deed(struct pgas_network *network, struct pgas_peer *pe
                               const void *given)
 {
     const struct pgas_deed *deed = given;
-    const penna_status status = network->wire->unpack_key(peer->lane, deed->key, &peer->segments[window].key);
+    struct pgas_far_segment *segment = &peer->segments[window];
+    penna_status status = PENNA_OK;
 
-    peer->segments[window].address = status == PENNA_OK ? deed->base : 0;
+    segment->base = deed->base;
+    for (int lane = 0; lane < PGAS_LANES && status == PENNA_OK; lane++) {
+        status = network->wire->unpack_key(peer->lanes[lane], deed->key, &segment->keys[lane]);
+        segment->key_count += status == PENNA_OK;
+    }
     return status;
 }
 
@@ -184,10 +195,10 @@ static penna_status share_segment(void *owner, int window)
 
 static void drop_deed(const struct pgas_network *network, struct pgas_peer *peer, int window)
 {
-    if (peer->segments[window].address != 0) {
-        network->wire->drop_key(peer->segments[window].key);
-        peer->segments[window].address = 0;
-    }
+    struct pgas_far_segment *segment = &peer->segments[window];
+
+    while (segment->key_count > 0)
+        network->wire->drop_key(segment->keys[--segment->key_count]);
 }
 
 static void forget_segment(void *owner, int window)
@@ -209,8 +220,9 @@ static void drop_first_peer(struct pgas_network *network)
 
     for (int window = 0; window < network->windows->count; window++)
         drop_deed(network, peer, window);
-    if (peer->lane)
-        network->wire->disconnect(peer->lane);
+    for (int lane = 0; lane < PGAS_LANES; lane++)
+        if (peer->lanes[lane])
+            network->wire->disconnect(peer->lanes[lane]);
     network->peers = peer->next;
     free(peer);
 }
@@ -235,15 +247,18 @@ static penna_status add_peers(struct pgas_network *network, const int ranks[], s
 static penna_status greet_fresh_peers(struct pgas_network *network)
 {
     const struct pgas_windows *windows = network->windows;
-    penna_status status = swap(network, true, PGAS_LANE_ADDRESS_BYTES, 0, offer_lane, connect_lane);
+    penna_status status = PENNA_OK;
 
+    for (int lane = 0; lane < PGAS_LANES && status == PENNA_OK; lane++)
+        status = swap(network, true, PGAS_LANE_ADDRESS_BYTES, lane, offer_lane, connect_lane);
     for (int window = 0; window < windows->count && status == PENNA_OK; window++)
         if (windows->list[window].used && !windows->list[window].exports)
             status = swap(network, true, sizeof(struct pgas_deed), window, offer_deed, take_deed);
     if (status != PENNA_OK)
         return status;
     for (struct pgas_peer *peer = network->peers; peer && peer->fresh; peer = peer->next)
-        pgas_network_signal(network, peer, doormat, 0);
+        for (int lane = 0; lane < PGAS_LANES; lane++)
+            pgas_network_signal(network, peer, lane, doormat, 0);
     return pgas_agree(windows->group, pgas_network_quiet(network));
 }
 

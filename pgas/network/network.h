@@ -8,6 +8,9 @@
 
 enum { PGAS_WIRES = 2 };
 
+/** To each peer. Nothing on one lane waits for, or is ordered with, what is on another. */
+enum { PGAS_LANES = 2 };
+
 /** A transport between nodes. `wire` is NULL if it was not built. */
 struct pgas_wire_row {
     const char *name;
@@ -23,12 +26,19 @@ struct pgas_deed {
     char key[PGAS_KEY_BYTES];
 };
 
+/** A peer's segment. A transport may tie a key to its lane. */
+struct pgas_far_segment {
+    uint64_t base;
+    void *keys[PGAS_LANES];
+    int key_count;
+};
+
 struct pgas_peer {
     struct pgas_peer *next;
-    struct pgas_lane *lane;
+    struct pgas_lane *lanes[PGAS_LANES];
     int rank;
-    bool fresh;                    /* while it is being connected */
-    struct pgas_target segments[]; /* by window; at address 0 if it is not shared */
+    bool fresh;                         /* while it is being connected */
+    struct pgas_far_segment segments[]; /* by window */
 };
 
 struct pgas_network {
@@ -60,15 +70,18 @@ struct pgas_peer *pgas_network_peer(const struct pgas_network *network, int rank
 
 /* These never wait. One that fails breaks the group, which every wait then reports. */
 
-/** @p source stays as it is until the peer has seen a later signal, or the peer's lane is idle after one. */
-void pgas_network_put(struct pgas_network *network, struct pgas_peer *peer, pgas_address target,
+/** @p source stays as it is until the peer has seen a later signal on the lane, or the lane is idle after
+ * one.
+ */
+void pgas_network_put(struct pgas_network *network, struct pgas_peer *peer, int lane, pgas_address target,
                       pgas_address source, size_t bytes);
-void pgas_network_signal(struct pgas_network *network, struct pgas_peer *peer, pgas_address flag,
+void pgas_network_signal(struct pgas_network *network, struct pgas_peer *peer, int lane, pgas_address flag,
                          uint64_t value);
 
-static inline bool pgas_network_is_idle(const struct pgas_network *network, const struct pgas_peer *peer)
+static inline bool pgas_network_is_idle(const struct pgas_network *network, const struct pgas_peer *peer,
+                                        int lane)
 {
-    return network->wire->is_idle(peer->lane);
+    return network->wire->is_idle(peer->lanes[lane]);
 }
 
 /** Waits until all that this rank has sent has arrived. The peers must be waiting in some call too. */

@@ -6,7 +6,7 @@
 
 enum { PGAS_LANE_ADDRESS_BYTES = 4096, PGAS_KEY_BYTES = 504 };
 
-/** The way to one peer, at the start of a struct of the transport's own. */
+/** A way to one peer, at the start of a struct of the transport's own. */
 struct pgas_lane {
     int rank;
     size_t largest_message; /* so far */

@@ -9,6 +9,11 @@
 /* Small enough to stay in cache between the sender's store and the receiver's load. */
 enum { RING_BYTES = 3 << 20 };
 
+/* To another node, `freed` has a lane of its own, so that a credit does not queue behind the rounds that go
+ * the same way. `ready` must not overtake the last call's `filled`, nor that its cells, so those share the
+ * other. */
+enum { CELL_LANE, CREDIT_LANE };
+
 struct runner {
     struct schedule schedule;
     uint64_t epoch;
@@ -34,6 +39,7 @@ static void signal_one(const struct exchange *exchange, int link, size_t offset,
         __atomic_store_n((uint64_t *)((char *)channel->outbox + offset), value, __ATOMIC_RELEASE);
     else
         pgas_network_signal(&exchange->platform->team.network, schedule->far[link].peer,
+                            offset == offsetof(struct mailbox, freed) ? CREDIT_LANE : CELL_LANE,
                             channel->outbox_address + offset, value);
 }
 
@@ -189,7 +195,7 @@ static void put_round(const struct exchange *exchange, const struct schedule *sc
             const uint64_t slot =
                 (uint64_t)((field * schedule_slots(schedule) + round % RING_SLOTS) * far->slot_bytes);
 
-            pgas_network_put(&exchange->platform->team.network, far->peer,
+            pgas_network_put(&exchange->platform->team.network, far->peer, CELL_LANE,
                              *mailbox_targets(schedule->channels[link].inbox) + slot,
                              exchange->call.staging_address + (uint64_t)far->offset + slot, (size_t)bytes);
         }
@@ -197,7 +203,8 @@ static void put_round(const struct exchange *exchange, const struct schedule *sc
 }
 
 /** A transport may need this rank's help to send, so a call does not end before its signals have gone.
- *  Those to a peer that refused the call can wait: it has left, and may not answer. */
+ *  Those to a peer that refused the call can wait: it has left, and may not answer. So can credits: a peer
+ *  that has filled all there is needs no more. */
 static bool await_sent(struct exchange *exchange, const struct runner *runner)
 {
     for (int i = 0; i < exchange->traffic.count && runner->schedule.any_far; i++) {
@@ -208,7 +215,7 @@ static bool await_sent(struct exchange *exchange, const struct runner *runner)
                           ready >= stamp(runner->epoch, 0) && ready_fields(ready, runner->epoch) == 0;
 
         exchange->awaited = channel->rank;
-        if (peer && !left && !pgas_network_is_idle(&exchange->platform->team.network, peer))
+        if (peer && !left && !pgas_network_is_idle(&exchange->platform->team.network, peer, CELL_LANE))
             return false;
     }
     return true;
