@@ -8,8 +8,11 @@ target_sources(penna_objects PRIVATE
     heap/windows.c
     memory/host.c
     network/network.c
+    rma/collectives.c
+    rma/far.c
     rma/reduce.c
     rma/rma.c
+    rma/route.c
     team.c
     transports/node.c
     transports/shm.c)

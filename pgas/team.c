@@ -23,7 +23,7 @@ static penna_status open_heap(struct pgas_team *team, int64_t node_size)
     team->heap = (struct pgas_heap){.windows = &team->windows};
     status = pgas_agree(team->group, pgas_windows_open(&team->windows));
     if (status == PENNA_OK)
-        status = pgas_heap_allocate_zeroed(&team->heap, status, sizeof(uint64_t), &first);
+        status = pgas_heap_allocate_zeroed(&team->heap, status, PGAS_RESERVED_BYTES, &first);
     return status;
 }
 

@@ -88,8 +88,8 @@ TEST_P(Wire, ASignalNeverOvertakesItsChunks)
 
         std::fill_n(out->memory, chunk * chunks, char(epoch));
         for (size_t i = 0; i < chunks; i++)
-            pgas_network_put(network, peer, lane, in->address + i * chunk, out->address + i * chunk,
-                             i == 7 ? 0 : chunk);
+            pgas_network_put(network, peer, lane, in->address + i * chunk,
+                             pgas_network_local(network, out->address + i * chunk), i == 7 ? 0 : chunk);
         pgas_network_signal(network, peer, lane, flag->address, 2 * epoch - 1);
         await(flag, 2 * epoch - 1);
         EXPECT_EQ(size_t(std::count(in->memory, in->memory + chunk * chunks, char(epoch))),
@@ -111,7 +111,7 @@ TEST_P(Wire, APutIsSplitAtTheAdaptersLimit)
     if (peer == nullptr)
         return;
     number_cell(one.data(), {0, 0, 0}, 1, bytes, reinterpret_cast<unsigned char *>(out->memory));
-    pgas_network_put(network, peer, 0, in->address, out->address, bytes);
+    pgas_network_put(network, peer, 0, in->address, pgas_network_local(network, out->address), bytes);
     pgas_network_signal(network, peer, 0, flag->address, 1);
     await(flag, 1);
     EXPECT_TRUE(std::equal(in->memory, in->memory + bytes, out->memory));
@@ -119,6 +119,37 @@ TEST_P(Wire, APutIsSplitAtTheAdaptersLimit)
             std::getenv("TEST_LONGEST_MESSAGE")) { // Soft-RoCE states one, and does not enforce it
         EXPECT_EQ(peer->lanes[0]->largest_message, std::stoul(limit));
     }
+}
+
+TEST_P(Wire, AGetIsSplitAtTheAdaptersLimit)
+{
+    const size_t bytes = (8 << 20) + 24;
+    const pgas_block *out = zeroed(bytes);
+    const pgas_block *in = zeroed(bytes);
+    const Index one = {1, 1, 1};
+
+    number_cell(one.data(), {0, 0, 0}, 1, bytes, reinterpret_cast<unsigned char *>(out->memory));
+    OK(penna_context_synchronize(context, nullptr));
+    if (rank != 0)
+        return;
+    OK(pgas_get(&context->platform.team, peer->rank, in->memory, out->memory, bytes));
+    EXPECT_TRUE(std::equal(in->memory, in->memory + bytes, out->memory));
+    if (const char *limit = std::getenv("TEST_LONGEST_MESSAGE")) {
+        EXPECT_EQ(peer->lanes[0]->largest_message, std::stoul(limit));
+    }
+}
+
+TEST_P(Wire, OneLaneDoesNotWaitForAnother)
+{
+    const pgas_block *block = zeroed(16);
+
+    if (peer == nullptr)
+        return;
+    pgas_network_put(network, peer, 0, block->address + 8, pgas_network_local(network, block->address), 8);
+    pgas_network_flush(network, peer, 0);
+    pgas_network_flush(network, peer, 1);
+    EXPECT_TRUE(pgas_network_is_idle(network, peer, 1));
+    EXPECT_FALSE(pgas_network_is_idle(network, peer, 0)); // nothing has polled, so no answer has been seen
 }
 
 TEST_P(Wire, ACompletionErrorNamesThePeerAndTheCause)
@@ -129,7 +160,7 @@ TEST_P(Wire, ACompletionErrorNamesThePeerAndTheCause)
     const pgas_address past_the_segment = block->address + (64 << 20);
 
     if (rank == 0) {
-        pgas_network_put(network, peer, 0, past_the_segment, block->address, 8);
+        pgas_network_put(network, peer, 0, past_the_segment, pgas_network_local(network, block->address), 8);
         EXPECT_FAILS(pgas_network_quiet(network), PENNA_SYSTEM_ERROR,
                      "a write to rank " + std::to_string(ranks - 1));
         EXPECT_FAILS(penna_context_status(context), PENNA_SYSTEM_ERROR, "remote access error");

@@ -78,6 +78,32 @@ TEST_P(Pgas, BlocksNeverOverlapAsTheyComeAndGo)
     }
 }
 
+TEST_P(Pgas, AlignedBlocksAreAlignedAndApart)
+{
+    std::vector<pgas_block *> blocks;
+    Dice dice(3);
+
+    for (int turn = 0; turn < 42; turn++) {
+        const size_t alignment = size_t(1) << turn * 5 % 22;
+        pgas_block *made = nullptr;
+
+        OK(pgas_heap_allocate_aligned(&team()->heap, PENNA_OK, dice.roll(0, dice.one_in(6) ? 3 << 20 : 5000),
+                                      rank == turn % ranks ? alignment : 1, &made));
+        EXPECT_EQ(reinterpret_cast<uintptr_t>(made->memory) % alignment, 0U);
+        OK(space->transfer(&device, made->memory, nullptr, made->bytes));
+        for (const pgas_block *other = team()->heap.blocks; other != nullptr; other = other->next)
+            EXPECT_TRUE(other == made || made->memory + made->bytes <= other->memory ||
+                        other->memory + other->bytes <= made->memory);
+        blocks.push_back(made);
+        if (dice.one_in(3))
+            pgas_heap_free(&team()->heap, std::exchange(blocks[dice.roll(0, turn)], nullptr));
+    }
+    for (const size_t alignment : {0, 48, 2 * PGAS_MOST_ALIGNMENT})
+        EXPECT_ALL_FAIL(
+            pgas_heap_allocate_aligned(&team()->heap, PENNA_OK, 8, rank == 0 ? alignment : 8, blocks.data()),
+            PENNA_INVALID_ARGUMENT, "alignment is " + std::to_string(alignment));
+}
+
 TEST_P(Pgas, ASignalNeverOvertakesItsPut)
 {
     const size_t most = 70000;

@@ -1,5 +1,6 @@
 #include "pgas/device/launch.h"
 
+#include "pgas/device/crews.cuh"
 #include "pgas/device/launch.cuh"
 #include "pgas/device/reduce.cuh"
 #include "pgas/device/rma.cuh"
@@ -30,6 +31,25 @@ __global__ void wait_kernel(const __grid_constant__ pgas_view view, pgas_address
     pgas::wait(view, reinterpret_cast<uint64_t *>(pgas_resolve(&view, view.slot, flag)), value, rank);
 }
 
+__global__ void copy_kernel(const __grid_constant__ pgas_view view, void *target, const void *source,
+                            const __grid_constant__ pgas_box box)
+{
+    if (!pgas::failed(view))
+        pgas::copy_box(target, source, box, size_t(blockIdx.x) * blockDim.x + threadIdx.x,
+                       size_t(gridDim.x) * blockDim.x);
+}
+
+__global__ void atomic_kernel(const __grid_constant__ pgas_view view, uint64_t *word, pgas_atomic atomic,
+                              uint64_t *old)
+{
+    if (pgas::failed(view))
+        return;
+
+    const uint64_t found = pgas::apply(word, atomic);
+    if (old != nullptr)
+        *old = found;
+}
+
 __global__ void reduce_kernel(const __grid_constant__ pgas_view view,
                               const __grid_constant__ pgas_reduction reduction)
 {
@@ -40,7 +60,7 @@ __global__ void reduce_kernel(const __grid_constant__ pgas_view view,
 
 cudaError_t pgas_kernels_load(void)
 {
-    return pgas::load(put_kernel, signal_kernel, wait_kernel, reduce_kernel);
+    return pgas::load(put_kernel, signal_kernel, wait_kernel, copy_kernel, atomic_kernel, reduce_kernel);
 }
 
 cudaError_t pgas_launch_put(const pgas_view *view, int slot, pgas_address target, const void *source,
@@ -62,6 +82,22 @@ cudaError_t pgas_launch_wait(const pgas_view *view, pgas_address flag, uint64_t 
                              cudaStream_t stream)
 {
     return pgas::launch(wait_kernel, 1, 1, 0, stream, *view, flag, value, rank);
+}
+
+cudaError_t pgas_launch_copy(const pgas_view *view, void *target, const void *source, const pgas_box *box,
+                             cudaStream_t stream)
+{
+    constexpr unsigned threads = 256;
+    const size_t blocks =
+        std::min<size_t>(box->run * pgas_box_rows(box) / (threads * sizeof(uint4)) + 1, 4096);
+
+    return pgas::launch(copy_kernel, unsigned(blocks), threads, 0, stream, *view, target, source, *box);
+}
+
+cudaError_t pgas_launch_atomic(const pgas_view *view, uint64_t *word, pgas_atomic atomic, uint64_t *old,
+                               cudaStream_t stream)
+{
+    return pgas::launch(atomic_kernel, 1, 1, 0, stream, *view, word, atomic, old);
 }
 
 cudaError_t pgas_launch_reduce(const pgas_view *view, const pgas_reduction *reduction, cudaStream_t stream)

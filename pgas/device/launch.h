@@ -1,7 +1,9 @@
-/* Puts, signals, waits and reductions on a stream, as small kernels. Each returns a cudaError_t. */
+/* Puts, gets, signals, waits, atomics and reductions on a stream, as small kernels. Each returns a
+ * cudaError_t. */
 #ifndef PGAS_DEVICE_LAUNCH_H
 #define PGAS_DEVICE_LAUNCH_H
 
+#include "pgas/device/operations.h"
 #include "pgas/device/reduction.h"
 
 #include <cuda_runtime_api.h>
@@ -19,6 +21,10 @@ cudaError_t pgas_launch_signal(const struct pgas_view *view, int slot, pgas_addr
                                cudaStream_t stream);
 cudaError_t pgas_launch_wait(const struct pgas_view *view, pgas_address flag, uint64_t value, int rank,
                              cudaStream_t stream);
+cudaError_t pgas_launch_copy(const struct pgas_view *view, void *target, const void *source,
+                             const struct pgas_box *box, cudaStream_t stream);
+cudaError_t pgas_launch_atomic(const struct pgas_view *view, uint64_t *word, struct pgas_atomic atomic,
+                               uint64_t *old, cudaStream_t stream);
 cudaError_t pgas_launch_reduce(const struct pgas_view *view, const struct pgas_reduction *reduction,
                                cudaStream_t stream);
 

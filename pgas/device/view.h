@@ -17,6 +17,10 @@ typedef uint64_t pgas_address;
 
 enum { PGAS_OFFSET_BITS = 48, PGAS_MAX_WINDOWS = 8192 };
 
+/** The words after the failure word. Anybody may write the doormat, and nobody reads it. The receipt takes
+ * the old value of an atomic that this rank is waiting for. */
+enum { PGAS_DOORMAT = 8, PGAS_RECEIPT = 16, PGAS_RESERVED_BYTES = 24 };
+
 /** The ranks that map each other's memory are numbered from 0 by *slot*. */
 struct pgas_view {
     char *const *windows; /* [window][slot]: where that rank's window is mapped here */

@@ -19,7 +19,7 @@ static size_t granularity(const struct pgas_heap *heap)
 
 /** The first gap of @p bytes, or 0. Only the smallest segments are shared, so that a few signals never
  *  keep a large array's memory from the system. */
-static pgas_address find_gap(const struct pgas_heap *heap, size_t bytes)
+static pgas_address find_gap(const struct pgas_heap *heap, size_t bytes, size_t alignment)
 {
     const size_t smallest = granularity(heap);
     pgas_address start = 0;
@@ -32,10 +32,10 @@ static pgas_address find_gap(const struct pgas_heap *heap, size_t bytes)
             continue;
         if (window_of(start) != window)
             start = pgas_window_address(window, 0);
-        if (bytes <= block->address - start)
+        if (start + bytes <= block->address)
             return start;
-        start = block->address + block->bytes;
-        if (last && bytes <= pgas_window_address(window, smallest) - start)
+        start = (block->address + block->bytes + alignment - 1) / alignment * alignment;
+        if (last && start + bytes <= pgas_window_address(window, smallest))
             return start;
     }
     return 0;
@@ -52,9 +52,9 @@ static penna_status check_limit(const struct pgas_heap *heap, int64_t bytes)
                      (long long)(heap->used + bytes));
 }
 
-static penna_status place(struct pgas_heap *heap, struct pgas_block *block)
+static penna_status place(struct pgas_heap *heap, struct pgas_block *block, size_t alignment)
 {
-    block->address = find_gap(heap, block->bytes);
+    block->address = find_gap(heap, block->bytes, alignment);
     if (block->address == 0) {
         const int64_t bytes = round_up((int64_t)block->bytes, (int64_t)granularity(heap));
         int window = 0;
@@ -76,25 +76,34 @@ static penna_status place(struct pgas_heap *heap, struct pgas_block *block)
     return PENNA_OK;
 }
 
-penna_status pgas_heap_allocate(struct pgas_heap *heap, penna_status status, size_t bytes,
-                                struct pgas_block **block)
+static penna_status check_request(size_t bytes, size_t alignment)
 {
+    if (bytes > (size_t)largest_block)
+        return PGAS_FAIL(PENNA_NO_MEMORY, "%zu bytes are more than any heap can hold", bytes);
+    if (alignment == 0 || alignment > PGAS_MOST_ALIGNMENT || (alignment & (alignment - 1)) != 0)
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "alignment is %zu, and must be a power of two up to %d",
+                         alignment, PGAS_MOST_ALIGNMENT);
+    return PENNA_OK;
+}
+
+penna_status pgas_heap_allocate_aligned(struct pgas_heap *heap, penna_status status, size_t bytes,
+                                        size_t alignment, struct pgas_block **block)
+{
+    enum { BYTES, ALIGNMENT };
     struct pgas_block *made = status == PENNA_OK ? pgas_calloc(1, sizeof *made) : NULL;
-    int64_t largest = 0;
+    int64_t largest[] = {0, (int64_t)alignment};
 
     *block = NULL;
-    if (status == PENNA_OK && !made)
-        status = PENNA_NO_MEMORY;
-    else if (status == PENNA_OK && bytes > (size_t)largest_block)
-        status = PGAS_FAIL(PENNA_NO_MEMORY, "%zu bytes are more than any heap can hold", bytes);
-    else if (status == PENNA_OK)
-        largest = round_up(max64((int64_t)bytes, 1), PGAS_ALIGNMENT);
-    status = pgas_agree_on_largest(heap->windows->group, status, &largest, 1);
     if (status == PENNA_OK)
-        status = check_limit(heap, largest);
+        status = made ? check_request(bytes, alignment) : PENNA_NO_MEMORY;
+    if (status == PENNA_OK)
+        largest[BYTES] = round_up(max64((int64_t)bytes, 1), PGAS_ALIGNMENT);
+    status = pgas_agree_on_largest(heap->windows->group, status, largest, PGAS_COUNT(largest));
+    if (status == PENNA_OK)
+        status = check_limit(heap, largest[BYTES]);
     if (status == PENNA_OK) {
-        *made = (struct pgas_block){.bytes = (size_t)largest, .asked = bytes};
-        status = place(heap, made);
+        *made = (struct pgas_block){.bytes = (size_t)largest[BYTES], .asked = bytes};
+        status = place(heap, made, (size_t)largest[ALIGNMENT]);
     }
     if (status != PENNA_OK) {
         free(made);
@@ -102,6 +111,12 @@ penna_status pgas_heap_allocate(struct pgas_heap *heap, penna_status status, siz
     }
     *block = made;
     return PENNA_OK;
+}
+
+penna_status pgas_heap_allocate(struct pgas_heap *heap, penna_status status, size_t bytes,
+                                struct pgas_block **block)
+{
+    return pgas_heap_allocate_aligned(heap, status, bytes, PGAS_ALIGNMENT, block);
 }
 
 penna_status pgas_heap_allocate_zeroed(struct pgas_heap *heap, penna_status status, size_t bytes,

@@ -26,7 +26,12 @@ struct pgas_heap {
 penna_status pgas_heap_allocate(struct pgas_heap *heap, penna_status status, size_t bytes,
                                 struct pgas_block **block);
 
-/** The same, and no rank returns before all have zeroed the block. */
+/** The same, on a multiple of the largest @p alignment that any rank asks for: a power of two, up to
+ *  PGAS_MOST_ALIGNMENT. */
+penna_status pgas_heap_allocate_aligned(struct pgas_heap *heap, penna_status status, size_t bytes,
+                                        size_t alignment, struct pgas_block **block);
+
+/** As the first, and no rank returns before all have zeroed the block. */
 penna_status pgas_heap_allocate_zeroed(struct pgas_heap *heap, penna_status status, size_t bytes,
                                        struct pgas_block **block);
 

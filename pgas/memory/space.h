@@ -4,7 +4,7 @@
 
 #include "pgas/base/status.h"
 
-enum { PGAS_ALIGNMENT = 256 };
+enum { PGAS_ALIGNMENT = 256, PGAS_MOST_ALIGNMENT = 2 << 20 };
 
 /** The processor behind a space. On the host, all of it is zero but the name. */
 struct pgas_device {

@@ -22,9 +22,6 @@ const struct pgas_wire_row pgas_wires[PGAS_WIRES] = {
 #endif
 };
 
-/* The word after the failure word, which nobody reads. A first write there shows that a lane works. */
-static const pgas_address doormat = sizeof(uint64_t);
-
 struct pgas_enrolment {
     void *region;
     struct pgas_deed deed;
@@ -64,21 +61,77 @@ static struct pgas_target target_of(const struct pgas_peer *peer, int lane, pgas
                                 segment->keys[lane]};
 }
 
-void pgas_network_put(struct pgas_network *network, struct pgas_peer *peer, int lane, pgas_address target,
-                      pgas_address source, size_t bytes)
+struct pgas_local pgas_network_local(const struct pgas_network *network, pgas_address address)
 {
     const struct pgas_windows *windows = network->windows;
 
+    return (struct pgas_local){pgas_window_resolve(windows, windows->node->slot, address),
+                               network->enrolments[address >> PGAS_OFFSET_BITS]->region};
+}
+
+static void close_bounce(struct pgas_network *network)
+{
+    if (network->bounce.region)
+        network->wire->withdraw(network->state, network->bounce.region);
+    free(network->bounce.memory);
+    network->bounce = (struct pgas_local){0};
+}
+
+penna_status pgas_network_open_bounce(struct pgas_network *network)
+{
+    struct pgas_local *bounce = &network->bounce;
+    char key[PGAS_KEY_BYTES];
+
+    if (bounce->memory)
+        return PENNA_OK;
+    bounce->memory = pgas_calloc(1, PGAS_BOUNCE_BYTES);
+
+    const penna_status status = bounce->memory ? network->wire->enrol(network->state, bounce->memory,
+                                                                      PGAS_BOUNCE_BYTES, &bounce->region, key)
+                                               : PENNA_NO_MEMORY;
+    if (status != PENNA_OK)
+        close_bounce(network);
+    return status;
+}
+
+void pgas_network_put(struct pgas_network *network, struct pgas_peer *peer, int lane, pgas_address target,
+                      struct pgas_local source, size_t bytes)
+{
     if (bytes > 0)
-        note(network, network->wire->put(peer->lanes[lane], target_of(peer, lane, target),
-                                         pgas_window_resolve(windows, windows->node->slot, source),
-                                         network->enrolments[source >> PGAS_OFFSET_BITS]->region, bytes));
+        note(network, network->wire->put(peer->lanes[lane], target_of(peer, lane, target), source.memory,
+                                         source.region, bytes));
+}
+
+void pgas_network_get(struct pgas_network *network, struct pgas_peer *peer, int lane, struct pgas_local into,
+                      pgas_address source, size_t bytes)
+{
+    if (bytes > 0)
+        note(network, network->wire->get(peer->lanes[lane], target_of(peer, lane, source), into.memory,
+                                         into.region, bytes));
 }
 
 void pgas_network_signal(struct pgas_network *network, struct pgas_peer *peer, int lane, pgas_address flag,
                          uint64_t value)
 {
     note(network, network->wire->signal(peer->lanes[lane], target_of(peer, lane, flag), value));
+}
+
+penna_status pgas_network_atomic(struct pgas_network *network, struct pgas_peer *peer, int lane,
+                                 pgas_address word, struct pgas_atomic atomic)
+{
+    const struct pgas_local old =
+        pgas_network_local(network, atomic.kind == PGAS_ADD ? PGAS_DOORMAT : PGAS_RECEIPT);
+    const penna_status status = network->wire->atomic(peer->lanes[lane], target_of(peer, lane, word), atomic,
+                                                      (uint64_t *)old.memory, old.region);
+
+    if (status != PENNA_UNSUPPORTED)
+        note(network, status);
+    return status;
+}
+
+void pgas_network_flush(struct pgas_network *network, struct pgas_peer *peer, int lane)
+{
+    note(network, network->wire->flush(peer->lanes[lane]));
 }
 
 static bool all_lanes_are_idle(const struct pgas_network *network, const struct pgas_peer *peer)
@@ -93,7 +146,7 @@ penna_status pgas_network_quiet(struct pgas_network *network)
 {
     for (struct pgas_peer *peer = network->peers; peer; peer = peer->next)
         for (int lane = 0; lane < PGAS_LANES; lane++)
-            note(network, network->wire->flush(peer->lanes[lane]));
+            pgas_network_flush(network, peer, lane);
     for (struct pgas_peer *peer = network->peers; peer; peer = peer->next) {
         struct pgas_group *group = network->windows->group;
         struct pgas_patience patience = {0};
@@ -258,7 +311,7 @@ static penna_status greet_fresh_peers(struct pgas_network *network)
         return status;
     for (struct pgas_peer *peer = network->peers; peer && peer->fresh; peer = peer->next)
         for (int lane = 0; lane < PGAS_LANES; lane++)
-            pgas_network_signal(network, peer, lane, doormat, 0);
+            pgas_network_signal(network, peer, lane, PGAS_DOORMAT, 0); /* shows that the lane works */
     return pgas_agree(windows->group, pgas_network_quiet(network));
 }
 
@@ -365,6 +418,7 @@ void pgas_network_close(struct pgas_network *network)
         drop_first_peer(network);
     for (int window = 0; network->enrolments && window < network->windows->count; window++)
         forget_segment(network, window);
+    close_bounce(network);
     network->windows->observer = (struct pgas_window_observer){0};
     network->windows->group->poll = NULL;
     network->wire->close(network->state);

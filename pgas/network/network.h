@@ -1,5 +1,5 @@
 /* The heap, as ranks on other nodes reach it: which transport, which peers, and the keys to their segments.
- * It serves host memory. Its puts go from one heap to another. */
+ * It serves host memory. */
 #ifndef PGAS_NETWORK_NETWORK_H
 #define PGAS_NETWORK_NETWORK_H
 
@@ -20,7 +20,7 @@ struct pgas_wire_row {
 /** In the order that "auto" tries them. */
 extern const struct pgas_wire_row pgas_wires[PGAS_WIRES];
 
-/** What a peer needs to write to a segment. */
+/** What a peer needs to reach a segment. */
 struct pgas_deed {
     uint64_t base;
     char key[PGAS_KEY_BYTES];
@@ -41,6 +41,14 @@ struct pgas_peer {
     struct pgas_far_segment segments[]; /* by window */
 };
 
+/** Memory of this rank's that the transport has registered. */
+struct pgas_local {
+    char *memory;
+    void *region;
+};
+
+enum { PGAS_BOUNCE_BYTES = 1 << 20 };
+
 struct pgas_network {
     struct pgas_windows *windows;
     const struct pgas_wire *wire; /* NULL if there is none */
@@ -48,6 +56,7 @@ struct pgas_network {
     char notes[PGAS_WIRES][PGAS_MESSAGE_BYTES]; /* what each transport found, or why it is not in use */
     struct pgas_peer *peers;
     struct pgas_enrolment **enrolments; /* by window */
+    struct pgas_local bounce;           /* for memory that is not on the heap */
     struct pgas_error trouble;          /* the transport's first failure */
     struct pgas_error unreachable;      /* why connecting failed, so that not every plan tries again */
     bool connecting;                    /* so that it is no failure of the group yet */
@@ -68,15 +77,32 @@ penna_status pgas_network_connect(struct pgas_network *network, const int ranks[
 /** NULL if it is not a peer. */
 struct pgas_peer *pgas_network_peer(const struct pgas_network *network, int rank);
 
+/** The place at @p address in this rank's heap. The rank has a peer. */
+struct pgas_local pgas_network_local(const struct pgas_network *network, pgas_address address);
+
+/** Local. Registers the `bounce` buffer, unless that has been done. */
+penna_status pgas_network_open_bounce(struct pgas_network *network);
+
 /* These never wait. One that fails breaks the group, which every wait then reports. */
 
 /** @p source stays as it is until the peer has seen a later signal on the lane, or the lane is idle after
  * one.
  */
 void pgas_network_put(struct pgas_network *network, struct pgas_peer *peer, int lane, pgas_address target,
+                      struct pgas_local source, size_t bytes);
+/** @p into has been filled once the lane is idle after a flush. */
+void pgas_network_get(struct pgas_network *network, struct pgas_peer *peer, int lane, struct pgas_local into,
                       pgas_address source, size_t bytes);
 void pgas_network_signal(struct pgas_network *network, struct pgas_peer *peer, int lane, pgas_address flag,
                          uint64_t value);
+
+/** Follows what went before it, as a signal does. Any old value is at PGAS_RECEIPT once the lane is idle.
+ *  PENNA_UNSUPPORTED, which breaks nothing, if the lane has no atomics. */
+penna_status pgas_network_atomic(struct pgas_network *network, struct pgas_peer *peer, int lane,
+                                 pgas_address word, struct pgas_atomic atomic);
+
+/** Keeps the lane busy until all that is on it has arrived. */
+void pgas_network_flush(struct pgas_network *network, struct pgas_peer *peer, int lane);
 
 static inline bool pgas_network_is_idle(const struct pgas_network *network, const struct pgas_peer *peer,
                                         int lane)

@@ -1,54 +1,199 @@
 #include "pgas/rma/rma.h"
 
-/** Where @p bytes at @p memory are on @p rank. Heap blocks are as large on all ranks as on any. */
-static penna_status route(const struct pgas_team *team, int rank, const void *memory, size_t bytes, int *slot,
-                          pgas_address *address)
+#include "pgas/rma/far.h"
+
+enum direction { PUT, GET };
+
+/** When a call takes effect: at once over the network and in the stream's order if not, or by the lane's
+ * quiet. */
+struct timing {
+    void *stream;
+    int lane;
+    bool completes;
+};
+
+static struct timing on_stream(void *stream)
+{
+    return (struct timing){stream, 0, true};
+}
+
+static struct timing on_lane(const struct pgas_team *team, int lane)
+{
+    return (struct timing){team->device.stream, lane, false};
+}
+
+penna_status pgas_connect(struct pgas_team *team, const int ranks[], size_t count)
+{
+    penna_status status = PENNA_OK;
+
+    for (size_t i = 0; i < count && status == PENNA_OK; i++)
+        if (ranks[i] < 0 || ranks[i] >= team->group->size)
+            status = PGAS_FAIL(PENNA_INVALID_ARGUMENT, "rank %d is not one of the %d", ranks[i],
+                               team->group->size);
+        else if (!team->network.wire && pgas_node_slot(&team->node, ranks[i]) < 0)
+            status = PGAS_FAIL(PENNA_UNSUPPORTED, "no transport reaches rank %d", ranks[i]);
+    status = pgas_agree(team->group, status);
+    return status == PENNA_OK && team->network.wire ? pgas_network_connect(&team->network, ranks, count)
+                                                    : status;
+}
+
+static char *resolve(const struct pgas_route *route)
+{
+    return pgas_window_resolve(&route->team->windows, route->slot, route->address);
+}
+
+/** The side of a box that is on this rank. */
+static penna_status check_own(const struct pgas_team *team, const char *memory, const struct pgas_box *box,
+                              const size_t strides[2])
 {
     const struct pgas_block *block = pgas_heap_find(&team->heap, memory);
-    const size_t offset = block ? (size_t)((const char *)memory - block->memory) : 0;
+    size_t bytes = 0;
+    const penna_status status = pgas_box_span(box, strides, &bytes);
 
-    if (!block || bytes > block->bytes - offset)
-        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%zu bytes at %p are not on the heap", bytes, memory);
-    *address = block->address + offset;
-    *slot = pgas_node_slot(&team->node, rank);
-    if (*slot < 0)
-        return PGAS_FAIL(PENNA_UNSUPPORTED, "no transport reaches rank %d", rank);
-    return pgas_group_health(team->group);
+    if (status == PENNA_OK && !memory)
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
+                         "%zu bytes are needed on this rank, and their pointer is NULL", bytes);
+    if (status == PENNA_OK && block && bytes > block->bytes - (size_t)(memory - block->memory))
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%zu bytes at %p run past their block of the heap", bytes,
+                         (const void *)memory);
+    return status;
+}
+
+static penna_status move_mapped(const struct pgas_route *route, enum direction direction, void *target,
+                                const void *source, const struct pgas_box *box, void *stream)
+{
+    const struct pgas_team *team = route->team;
+
+    if (direction == GET)
+        return team->transport->copy(&team->view, target, resolve(route), box, stream);
+    if (pgas_box_rows(box) == 1)
+        return team->transport->put(&team->view, route->slot, route->address, source, box->run, stream);
+    return team->transport->copy(&team->view, resolve(route), source, box, stream);
+}
+
+static penna_status move(struct pgas_team *team, int rank, enum direction direction, void *target,
+                         const void *source, const struct pgas_box *box, struct timing timing)
+{
+    const bool puts = direction == PUT;
+    struct pgas_route route;
+    size_t bytes = 0;
+    penna_status status = pgas_box_span(box, puts ? box->target_strides : box->source_strides, &bytes);
+
+    if (status == PENNA_OK)
+        status = pgas_route_to_bytes(team, rank, timing.lane, puts ? target : source, bytes, &route);
+    if (status != PENNA_OK || bytes == 0)
+        return status;
+    status = check_own(team, puts ? source : target, box, puts ? box->source_strides : box->target_strides);
+    if (status != PENNA_OK)
+        return status;
+    if (!route.peer)
+        return move_mapped(&route, direction, target, source, box, timing.stream);
+    status = puts ? pgas_far_put(&route, source, box) : pgas_far_get(&route, target, box);
+    return status == PENNA_OK && timing.completes ? pgas_far_quiet(&route) : status;
+}
+
+penna_status pgas_put_box_on_stream(struct pgas_team *team, int rank, void *target, const void *source,
+                                    const struct pgas_box *box, void *stream)
+{
+    return move(team, rank, PUT, target, source, box, on_stream(stream));
+}
+
+penna_status pgas_get_box_on_stream(struct pgas_team *team, int rank, void *target, const void *source,
+                                    const struct pgas_box *box, void *stream)
+{
+    return move(team, rank, GET, target, source, box, on_stream(stream));
 }
 
 penna_status pgas_put_on_stream(struct pgas_team *team, int rank, void *target, const void *source,
                                 size_t bytes, void *stream)
 {
-    pgas_address address = 0;
-    int slot = 0;
-    const penna_status status = route(team, rank, target, bytes, &slot, &address);
+    const struct pgas_box box = pgas_box_of_bytes(bytes);
 
-    if (status != PENNA_OK || bytes == 0)
-        return status;
-    return team->transport->put(&team->view, slot, address, source, bytes, stream);
+    return pgas_put_box_on_stream(team, rank, target, source, &box, stream);
+}
+
+penna_status pgas_get_on_stream(struct pgas_team *team, int rank, void *target, const void *source,
+                                size_t bytes, void *stream)
+{
+    const struct pgas_box box = pgas_box_of_bytes(bytes);
+
+    return pgas_get_box_on_stream(team, rank, target, source, &box, stream);
+}
+
+static penna_status set_flag(const struct pgas_route *route, uint64_t value, void *stream)
+{
+    const struct pgas_team *team = route->team;
+
+    if (route->peer)
+        return pgas_far_signal(route, value);
+    return team->transport->signal(&team->view, route->slot, route->address, value, stream);
+}
+
+static penna_status add_to_flag(const struct pgas_route *route, uint64_t value, void *stream)
+{
+    const struct pgas_team *team = route->team;
+
+    if (route->peer)
+        return pgas_far_add(route, value);
+    return team->transport->atomic(&team->view, (uint64_t *)resolve(route),
+                                   (struct pgas_atomic){PGAS_ADD, value, 0}, NULL, stream);
+}
+
+static penna_status put_and_signal(struct pgas_team *team, int rank, void *target, const void *source,
+                                   size_t bytes, const uint64_t *flag, uint64_t value, bool adds,
+                                   void *stream)
+{
+    const struct pgas_box box = pgas_box_of_bytes(bytes);
+    struct pgas_route route;
+    penna_status status = pgas_route_to_word(team, rank, 0, flag, adds, &route);
+
+    if (status == PENNA_OK)
+        status = move(team, rank, PUT, target, source, &box, (struct timing){stream, 0, false});
+    if (status == PENNA_OK)
+        status = (adds ? add_to_flag : set_flag)(&route, value, stream);
+    return status == PENNA_OK && route.peer ? pgas_far_send(&route) : status;
 }
 
 penna_status pgas_put_signal_on_stream(struct pgas_team *team, int rank, void *target, const void *source,
                                        size_t bytes, uint64_t *flag, uint64_t value, void *stream)
 {
-    pgas_address address = 0;
-    int slot = 0;
-    penna_status status = route(team, rank, flag, sizeof *flag, &slot, &address);
+    return put_and_signal(team, rank, target, source, bytes, flag, value, false, stream);
+}
 
-    if (status == PENNA_OK)
-        status = pgas_put_on_stream(team, rank, target, source, bytes, stream);
-    return status == PENNA_OK ? team->transport->signal(&team->view, slot, address, value, stream) : status;
+penna_status pgas_put_signal_add_on_stream(struct pgas_team *team, int rank, void *target, const void *source,
+                                           size_t bytes, uint64_t *flag, uint64_t value, void *stream)
+{
+    return put_and_signal(team, rank, target, source, bytes, flag, value, true, stream);
 }
 
 penna_status pgas_wait_on_stream(struct pgas_team *team, int rank, uint64_t *flag, uint64_t value,
                                  void *stream)
 {
-    pgas_address address = 0;
-    int slot = 0;
-    const penna_status status = route(team, rank, flag, sizeof *flag, &slot, &address);
+    struct pgas_route route;
+    const penna_status status = pgas_route_to_word(team, rank, 0, flag, false, &route);
 
-    return status == PENNA_OK ? team->transport->wait(team->group, &team->view, address, value, rank, stream)
-                              : status;
+    return status == PENNA_OK
+               ? team->transport->wait(team->group, &team->view, route.address, value, rank, stream)
+               : status;
+}
+
+penna_status pgas_apply_on_stream(struct pgas_team *team, int rank, uint64_t *word, struct pgas_atomic atomic,
+                                  uint64_t *old, void *stream)
+{
+    struct pgas_route route;
+    uint64_t unwanted = 0;
+
+    if ((unsigned)atomic.kind > PGAS_COMPARE_SWAP)
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%d is no kind of atomic", (int)atomic.kind);
+
+    const penna_status status = pgas_route_to_word(team, rank, 0, word, true, &route);
+    if (status != PENNA_OK)
+        return status;
+    if (atomic.kind == PGAS_ADD) /* only the answer shows that it has taken effect */
+        atomic.kind = PGAS_FETCH_ADD;
+    if (route.peer)
+        return pgas_far_fetch(&route, atomic, old ? old : &unwanted);
+    return team->transport->atomic(&team->view, (uint64_t *)resolve(&route), atomic, old, stream);
 }
 
 static penna_status complete(struct pgas_team *team, penna_status status)
@@ -63,6 +208,23 @@ penna_status pgas_put(struct pgas_team *team, int rank, void *target, const void
     return complete(team, pgas_put_on_stream(team, rank, target, source, bytes, team->device.stream));
 }
 
+penna_status pgas_get(struct pgas_team *team, int rank, void *target, const void *source, size_t bytes)
+{
+    return complete(team, pgas_get_on_stream(team, rank, target, source, bytes, team->device.stream));
+}
+
+penna_status pgas_put_box(struct pgas_team *team, int rank, void *target, const void *source,
+                          const struct pgas_box *box)
+{
+    return complete(team, pgas_put_box_on_stream(team, rank, target, source, box, team->device.stream));
+}
+
+penna_status pgas_get_box(struct pgas_team *team, int rank, void *target, const void *source,
+                          const struct pgas_box *box)
+{
+    return complete(team, pgas_get_box_on_stream(team, rank, target, source, box, team->device.stream));
+}
+
 penna_status pgas_put_signal(struct pgas_team *team, int rank, void *target, const void *source, size_t bytes,
                              uint64_t *flag, uint64_t value)
 {
@@ -70,7 +232,69 @@ penna_status pgas_put_signal(struct pgas_team *team, int rank, void *target, con
         team, pgas_put_signal_on_stream(team, rank, target, source, bytes, flag, value, team->device.stream));
 }
 
+penna_status pgas_put_signal_add(struct pgas_team *team, int rank, void *target, const void *source,
+                                 size_t bytes, uint64_t *flag, uint64_t value)
+{
+    return complete(team, pgas_put_signal_add_on_stream(team, rank, target, source, bytes, flag, value,
+                                                        team->device.stream));
+}
+
 penna_status pgas_wait(struct pgas_team *team, int rank, uint64_t *flag, uint64_t value)
 {
     return complete(team, pgas_wait_on_stream(team, rank, flag, value, team->device.stream));
+}
+
+penna_status pgas_apply(struct pgas_team *team, int rank, uint64_t *word, struct pgas_atomic atomic,
+                        uint64_t *old)
+{
+    uint64_t *receipt = (uint64_t *)pgas_window_resolve(&team->windows, team->node.slot, PGAS_RECEIPT);
+    const penna_status status =
+        complete(team, pgas_apply_on_stream(team, rank, word, atomic, receipt, team->device.stream));
+
+    return status == PENNA_OK && old ? team->space->transfer(&team->device, old, receipt, sizeof *old)
+                                     : status;
+}
+
+penna_status pgas_put_on_lane(struct pgas_team *team, int rank, int lane, void *target, const void *source,
+                              const struct pgas_box *box)
+{
+    return move(team, rank, PUT, target, source, box, on_lane(team, lane));
+}
+
+penna_status pgas_get_on_lane(struct pgas_team *team, int rank, int lane, void *target, const void *source,
+                              const struct pgas_box *box)
+{
+    return move(team, rank, GET, target, source, box, on_lane(team, lane));
+}
+
+penna_status pgas_signal_on_lane(struct pgas_team *team, int rank, int lane, uint64_t *flag, uint64_t value)
+{
+    struct pgas_route route;
+    const penna_status status = pgas_route_to_word(team, rank, lane, flag, false, &route);
+
+    return status == PENNA_OK ? set_flag(&route, value, team->device.stream) : status;
+}
+
+/** All lanes to a mapped rank are this processor or the team's stream, but adds to it may be on the network.
+ */
+static penna_status settle(struct pgas_team *team, int rank, int lane, bool only_orders)
+{
+    struct pgas_route route;
+    const penna_status status = pgas_route_to_rank(team, rank, lane, &route);
+
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+    route.peer = pgas_network_peer(&team->network, rank);
+    if (status != PENNA_OK || !route.peer || (only_orders && team->network.wire->keeps_order))
+        return status;
+    return pgas_far_quiet(&route);
+}
+
+penna_status pgas_fence(struct pgas_team *team, int rank, int lane)
+{
+    return settle(team, rank, lane, true);
+}
+
+penna_status pgas_quiet(struct pgas_team *team, int rank, int lane)
+{
+    return complete(team, settle(team, rank, lane, false));
 }

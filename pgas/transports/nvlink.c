@@ -141,6 +141,18 @@ static penna_status nvlink_wait(struct pgas_group *group, const struct pgas_view
     return pgas_cuda(pgas_launch_wait(view, flag, value, rank, stream), "launching a wait");
 }
 
+static penna_status nvlink_copy(const struct pgas_view *view, void *target, const void *source,
+                                const struct pgas_box *box, void *stream)
+{
+    return pgas_cuda(pgas_launch_copy(view, target, source, box, stream), "launching a copy");
+}
+
+static penna_status nvlink_atomic(const struct pgas_view *view, uint64_t *word, struct pgas_atomic atomic,
+                                  uint64_t *old, void *stream)
+{
+    return pgas_cuda(pgas_launch_atomic(view, word, atomic, old, stream), "launching an atomic");
+}
+
 static penna_status nvlink_reduce(const struct pgas_view *view, const struct pgas_reduction *reduction,
                                   void *stream)
 {
@@ -161,5 +173,7 @@ const struct pgas_transport pgas_transport_nvlink = {
     .put = nvlink_put,
     .signal = nvlink_signal,
     .wait = nvlink_wait,
+    .copy = nvlink_copy,
+    .atomic = nvlink_atomic,
     .reduce = nvlink_reduce,
 };

@@ -44,14 +44,26 @@ static penna_status shm_create(const struct pgas_device *device, size_t bytes, i
     return reserve(*descriptor, bytes);
 }
 
+/** mmap() aligns only to a page, so this reserves more than it needs, and gives back both ends. */
 static penna_status shm_map(const struct pgas_device *device, int descriptor, size_t bytes, char **base)
 {
-    void *mapping = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+    char *range = mmap(NULL, bytes + PGAS_MOST_ALIGNMENT, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    const size_t lead = -(uintptr_t)range % PGAS_MOST_ALIGNMENT;
 
     (void)device;
-    if (mapping == MAP_FAILED)
+    if (range == MAP_FAILED)
         return pgas_errno("mapping shared memory");
-    *base = mapping;
+    if (mmap(range + lead, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, descriptor, 0) ==
+        MAP_FAILED) {
+        const penna_status status = pgas_errno("mapping shared memory");
+
+        munmap(range, bytes + PGAS_MOST_ALIGNMENT);
+        return status;
+    }
+    if (lead > 0)
+        munmap(range, lead);
+    munmap(range + lead + bytes, PGAS_MOST_ALIGNMENT - lead);
+    *base = range + lead;
     return PENNA_OK;
 }
 
@@ -73,6 +85,36 @@ static penna_status shm_signal(const struct pgas_view *view, int slot, pgas_addr
 {
     (void)stream;
     __atomic_store_n((uint64_t *)pgas_resolve(view, slot, flag), value, __ATOMIC_RELEASE);
+    return PENNA_OK;
+}
+
+static penna_status shm_copy(const struct pgas_view *view, void *target, const void *source,
+                             const struct pgas_box *box, void *stream)
+{
+    (void)view;
+    (void)stream;
+    for (size_t row = 0; row < pgas_box_rows(box); row++)
+        memcpy((char *)target + pgas_row_offset(box, box->target_strides, row),
+               (const char *)source + pgas_row_offset(box, box->source_strides, row), box->run);
+    return PENNA_OK;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): it does not see the built-ins write
+static penna_status shm_atomic(const struct pgas_view *view, uint64_t *word, struct pgas_atomic atomic,
+                               uint64_t *old, void *stream)
+{
+    uint64_t found = atomic.expected;
+
+    (void)view;
+    (void)stream;
+    if (atomic.kind == PGAS_COMPARE_SWAP)
+        __atomic_compare_exchange_n(word, &found, atomic.value, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+    else if (atomic.kind == PGAS_SWAP)
+        found = __atomic_exchange_n(word, atomic.value, __ATOMIC_ACQ_REL);
+    else
+        found = __atomic_fetch_add(word, atomic.value, __ATOMIC_ACQ_REL);
+    if (old)
+        *old = found;
     return PENNA_OK;
 }
 
@@ -107,4 +149,6 @@ const struct pgas_transport pgas_transport_shm = {
     .put = shm_put,
     .signal = shm_signal,
     .wait = shm_wait,
+    .copy = shm_copy,
+    .atomic = shm_atomic,
 };

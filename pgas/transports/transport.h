@@ -3,6 +3,7 @@
 #define PGAS_TRANSPORTS_TRANSPORT_H
 
 #include "pgas/base/group.h"
+#include "pgas/device/operations.h"
 #include "pgas/device/reduction.h"
 #include "pgas/memory/space.h"
 
@@ -23,7 +24,8 @@ struct pgas_transport {
     penna_status (*has_room)(size_t bytes, int ranks);
     /** Makes a segment with all its pages. The caller closes the descriptor, even after a failure. */
     penna_status (*create)(const struct pgas_device *device, size_t bytes, int *descriptor);
-    /** Maps this rank's segment or a peer's. The descriptor stays the caller's. */
+    /** Maps this rank's segment or a peer's, on a multiple of PGAS_MOST_ALIGNMENT. The descriptor stays the
+     * caller's. */
     penna_status (*map)(const struct pgas_device *device, int descriptor, size_t bytes, char **base);
     void (*unmap)(char *base, size_t bytes);
 
@@ -40,6 +42,11 @@ struct pgas_transport {
                            void *stream);
     penna_status (*wait)(struct pgas_group *group, const struct pgas_view *view, pgas_address flag,
                          uint64_t value, int rank, void *stream);
+    /** These take pointers that are mapped here. @p old may be NULL. */
+    penna_status (*copy)(const struct pgas_view *view, void *target, const void *source,
+                         const struct pgas_box *box, void *stream);
+    penna_status (*atomic)(const struct pgas_view *view, uint64_t *word, struct pgas_atomic atomic,
+                           uint64_t *old, void *stream);
     /** A whole reduction as one kernel. NULL if the space has none. */
     penna_status (*reduce)(const struct pgas_view *view, const struct pgas_reduction *reduction,
                            void *stream);

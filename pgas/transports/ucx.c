@@ -1,5 +1,5 @@
-/* Puts over UCP, on whatever UCX finds, TCP included. There the target must make progress too.
- * UCP orders nothing, so a signal waits in a queue for a flush of its lane, and is then a put of its own. */
+/* Puts, gets and atomics over UCP, on whatever UCX finds, TCP included. There the target must make progress
+ * too. UCP orders nothing, so a signal or an atomic waits in a queue for a flush of its lane. */
 #include "pgas/base/library.h"
 #include "pgas/transports/wire.h"
 
@@ -9,6 +9,7 @@
 #include <ucp/api/ucp.h>
 
 #define UCP_CALLS(ROW)              \
+    ROW(ucp_atomic_op_nbx)          \
     ROW(ucp_cleanup)                \
     ROW(ucp_config_modify)          \
     ROW(ucp_config_read)            \
@@ -17,6 +18,7 @@
     ROW(ucp_ep_create)              \
     ROW(ucp_ep_flush_nbx)           \
     ROW(ucp_ep_rkey_unpack)         \
+    ROW(ucp_get_nbx)                \
     ROW(ucp_get_version_string)     \
     ROW(ucp_init_version)           \
     ROW(ucp_mem_map)                \
@@ -41,11 +43,13 @@ static const char *const names[] = {UCP_CALLS(PGAS_CALL_NAME) NULL};
 static struct pgas_library library = {"libucp.so.0", names, &ucx, false};
 
 enum { MOST_SIGNALS = 64 }; /* an exchange has at most eight on their way */
+enum { MOST_LOOSE = 256 }; /* UCP queues without limit, so every so many transfers take a place among those */
 enum phase { WAITING, FLUSHING, SENDING };
 
 struct signal {
     struct pgas_target target; /* with no key, for a flush alone */
-    uint64_t value;
+    struct pgas_atomic atomic; /* only its value, for a plain signal */
+    uint64_t *old;             /* NULL for a plain signal */
 };
 
 struct lane {
@@ -54,6 +58,8 @@ struct lane {
     struct lane *next;
     ucp_ep_h endpoint;
     ucs_status_t broken;
+    bool unflushed; /* something has been started since the last flush was */
+    int loose;      /* puts and gets since the last signal was queued */
 
     struct signal signals[MOST_SIGNALS];
     unsigned sent;
@@ -100,7 +106,8 @@ static void widen_tcp_segments(ucp_config_t *config)
 static penna_status ucx_open(const struct pgas_settings *settings, int place, void **state, char *detail,
                              size_t bytes)
 {
-    const ucp_params_t wanted = {.field_mask = UCP_PARAM_FIELD_FEATURES, .features = UCP_FEATURE_RMA};
+    const ucp_params_t wanted = {.field_mask = UCP_PARAM_FIELD_FEATURES,
+                                 .features = UCP_FEATURE_RMA | UCP_FEATURE_AMO64};
     const ucp_worker_params_t one_thread = {.field_mask = UCP_WORKER_PARAM_FIELD_THREAD_MODE,
                                             .thread_mode = UCS_THREAD_MODE_SERIALIZED};
     ucp_config_t *config = NULL;
@@ -135,6 +142,44 @@ static void ucx_close(void *state)
     free(worker);
 }
 
+static ucs_status_ptr_t start_atomic(const struct lane *lane, const struct signal *signal)
+{
+    const struct pgas_atomic *atomic = &signal->atomic;
+    const ucp_request_param_t options = {
+        .op_attr_mask =
+            UCP_OP_ATTR_FIELD_DATATYPE | (atomic->kind == PGAS_ADD ? 0 : UCP_OP_ATTR_FIELD_REPLY_BUFFER),
+        .datatype = ucp_dt_make_contig(sizeof atomic->value),
+        .reply_buffer = signal->old,
+    };
+    const uint64_t *operand = &atomic->value;
+    ucp_atomic_op_t opcode = atomic->kind == PGAS_SWAP ? UCP_ATOMIC_OP_SWAP : UCP_ATOMIC_OP_ADD;
+
+    if (atomic->kind == PGAS_COMPARE_SWAP) { /* UCP takes the new value from where it leaves the old */
+        opcode = UCP_ATOMIC_OP_CSWAP;
+        operand = &atomic->expected;
+        *signal->old = atomic->value;
+    }
+    return ucx.ucp_atomic_op_nbx(lane->endpoint, opcode, operand, 1, signal->target.address,
+                                 signal->target.key, &options);
+}
+
+static ucs_status_ptr_t start_signal(struct lane *lane, const struct signal *signal)
+{
+    lane->unflushed |= !signal->old || signal->atomic.kind == PGAS_ADD; /* the others end with an answer */
+    if (signal->old)
+        return start_atomic(lane, signal);
+    return ucx.ucp_put_nbx(lane->endpoint, &signal->atomic.value, sizeof signal->atomic.value,
+                           signal->target.address, signal->target.key, &no_options);
+}
+
+static ucs_status_ptr_t start_flush(struct lane *lane)
+{
+    const bool needed = lane->unflushed;
+
+    lane->unflushed = false;
+    return needed ? ucx.ucp_ep_flush_nbx(lane->endpoint, &no_options) : NULL;
+}
+
 /** Takes the lane's signals as far as they go: UCS_INPROGRESS if one is left. */
 static ucs_status_t send_signals(struct lane *lane)
 {
@@ -148,10 +193,9 @@ static ucs_status_t send_signals(struct lane *lane)
         if (lane->request)
             ucx.ucp_request_free(lane->request);
         if (lane->phase == WAITING)
-            started = ucx.ucp_ep_flush_nbx(lane->endpoint, &no_options);
+            started = start_flush(lane);
         else if (lane->phase == FLUSHING && signal->target.key)
-            started = ucx.ucp_put_nbx(lane->endpoint, &signal->value, sizeof signal->value,
-                                      signal->target.address, signal->target.key, &no_options);
+            started = start_signal(lane, signal);
         lane->request = UCS_PTR_IS_ERR(started) ? NULL : started;
         if (UCS_PTR_IS_ERR(started))
             return UCS_PTR_STATUS(started);
@@ -297,33 +341,64 @@ static void ucx_drop_key(void *key)
     ucx.ucp_rkey_destroy(key);
 }
 
-static penna_status ucx_put(struct pgas_lane *base, struct pgas_target target, const void *source,
-                            void *region, size_t bytes)
-{
-    struct lane *lane = (struct lane *)base;
-    ucs_status_ptr_t started =
-        ucx.ucp_put_nbx(lane->endpoint, source, bytes, target.address, target.key, &no_options);
-
-    (void)region;
-    base->largest_message = bytes > base->largest_message ? bytes : base->largest_message;
-    if (UCS_PTR_IS_PTR(started))
-        ucx.ucp_request_free(started); /* it goes on, and the next signal's flush covers it */
-    return UCS_PTR_IS_ERR(started) ? lane_failure(lane, UCS_PTR_STATUS(started)) : PENNA_OK;
-}
-
-static penna_status ucx_signal(struct pgas_lane *base, struct pgas_target target, uint64_t value)
+static penna_status enqueue(struct pgas_lane *base, struct signal signal)
 {
     struct lane *lane = (struct lane *)base;
 
     if (lane->queued - lane->sent == MOST_SIGNALS)
         return lane_failure(lane, UCS_ERR_NO_RESOURCE);
-    lane->signals[lane->queued++ % MOST_SIGNALS] = (struct signal){target, value};
+    lane->signals[lane->queued++ % MOST_SIGNALS] = signal;
+    lane->loose = 0;
     return advance(lane);
+}
+
+static penna_status ucx_signal(struct pgas_lane *lane, struct pgas_target target, uint64_t value)
+{
+    return enqueue(lane, (struct signal){target, {.value = value}, NULL});
+}
+
+static penna_status ucx_atomic(struct pgas_lane *lane, struct pgas_target target, struct pgas_atomic atomic,
+                               uint64_t *old, void *region)
+{
+    (void)region;
+    return enqueue(lane, (struct signal){target, atomic, old});
 }
 
 static penna_status ucx_flush(struct pgas_lane *lane)
 {
-    return ucx_signal(lane, (struct pgas_target){0}, 0);
+    return enqueue(lane, (struct signal){0});
+}
+
+/** A put or get that has been @p started goes on by itself, and the next flush covers it. */
+static penna_status let_go(struct lane *lane, ucs_status_ptr_t started, size_t bytes)
+{
+    if (UCS_PTR_IS_ERR(started))
+        return lane_failure(lane, UCS_PTR_STATUS(started));
+    if (started)
+        ucx.ucp_request_free(started);
+    lane->base.largest_message = bytes > lane->base.largest_message ? bytes : lane->base.largest_message;
+    lane->unflushed = true;
+    return ++lane->loose < MOST_LOOSE ? PENNA_OK : ucx_flush(&lane->base);
+}
+
+static penna_status ucx_put(struct pgas_lane *base, struct pgas_target target, const void *source,
+                            void *region, size_t bytes)
+{
+    struct lane *lane = (struct lane *)base;
+
+    (void)region;
+    return let_go(
+        lane, ucx.ucp_put_nbx(lane->endpoint, source, bytes, target.address, target.key, &no_options), bytes);
+}
+
+static penna_status ucx_get(struct pgas_lane *base, struct pgas_target source, void *into, void *region,
+                            size_t bytes)
+{
+    struct lane *lane = (struct lane *)base;
+
+    (void)region;
+    return let_go(lane, ucx.ucp_get_nbx(lane->endpoint, into, bytes, source.address, source.key, &no_options),
+                  bytes);
 }
 
 static bool ucx_is_idle(const struct pgas_lane *base)
@@ -333,9 +408,17 @@ static bool ucx_is_idle(const struct pgas_lane *base)
     return lane->sent == lane->queued;
 }
 
+static bool ucx_has_room(const struct pgas_lane *base)
+{
+    const struct lane *lane = (const struct lane *)base;
+
+    return lane->queued - lane->sent < MOST_SIGNALS / 4;
+}
+
 const struct pgas_wire pgas_wire_ucx = {
     .name = "ucx",
     .by_name_only = "it would take TCP where MPI may have a faster network",
+    .swaps = true,
     .open = ucx_open,
     .close = ucx_close,
     .progress = ucx_progress,
@@ -347,7 +430,10 @@ const struct pgas_wire pgas_wire_ucx = {
     .unpack_key = ucx_unpack_key,
     .drop_key = ucx_drop_key,
     .put = ucx_put,
+    .get = ucx_get,
+    .atomic = ucx_atomic,
     .signal = ucx_signal,
     .flush = ucx_flush,
     .is_idle = ucx_is_idle,
+    .has_room = ucx_has_room,
 };

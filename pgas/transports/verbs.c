@@ -1,5 +1,7 @@
-/* RDMA writes over reliable connections, on InfiniBand and RoCE. A lane is a queue pair. It carries out its
- * writes in order, and no memory is registered for relaxed ordering, so a signal is just one more write. */
+/* RDMA over reliable connections, on InfiniBand and RoCE. A lane is a queue pair. It carries out its writes
+ * in order, and no memory is registered for relaxed ordering, so a signal is just one more write. Only reads
+ * and atomics can be overtaken, so whatever follows them is fenced. */
+#include "pgas/base/arithmetic.h"
 #include "pgas/transports/verbs_port.h"
 #include "pgas/transports/wire.h"
 
@@ -19,12 +21,17 @@ enum { QUEUE_DEPTH = 64, BACKLOG = 512 };
 /* The timer is 4.096 us << 16, about a quarter of a second, and a write is tried eight times. */
 enum { ACK_TIMER = 16, RETRIES = 7, NOT_READY_TIMER = 12, HOPS = 64 };
 
-struct write {
-    struct pgas_target target;
-    const char *source; /* NULL for a signal */
-    uint64_t value;
-    size_t bytes; /* that are left */
+/* Reads and atomics that a lane has on their way at once, if the adapters allow. */
+enum { MOST_FETCHES = 16 };
+
+struct work {
+    enum ibv_wr_opcode opcode;
     uint32_t local_key;
+    struct pgas_target target;
+    uintptr_t local; /* 0 for a signal */
+    size_t bytes;    /* that are left */
+    uint64_t value;
+    uint64_t expected;
 };
 
 struct lane {
@@ -34,9 +41,11 @@ struct lane {
     struct ibv_cq *completions;
     struct ibv_qp *pair;
     uint32_t longest; /* message that both ends take */
+    bool has_atomics; /* at both ends */
     int in_queue;
+    enum ibv_wr_opcode last; /* that was posted */
 
-    struct write backlog[BACKLOG];
+    struct work backlog[BACKLOG];
     unsigned posted;
     unsigned queued;
 };
@@ -44,6 +53,8 @@ struct lane {
 struct adapter {
     struct verbs_port port;
     struct ibv_pd *domain;
+    unsigned access; /* that peers have */
+    uint8_t fetches; /* that a lane has on their way, or serves, at once */
     struct lane *lanes;
 };
 
@@ -53,6 +64,8 @@ struct address {
     uint32_t longest;
     enum ibv_mtu mtu;
     uint16_t lid;
+    uint8_t fetches;
+    bool has_atomics;
 };
 
 /** Even ENOMEM is the adapter's or the kernel's limit here, and no reason for a plan not to fall back. */
@@ -77,6 +90,17 @@ static bool may_lock_any_amount(void)
     return getrlimit(RLIMIT_MEMLOCK, &lockable) == 0 && lockable.rlim_cur == RLIM_INFINITY;
 }
 
+static penna_status learn_limits(struct adapter *adapter)
+{
+    struct ibv_device_attr limits = {0};
+    const int error = verbs.ibv_query_device(adapter->port.context, &limits);
+
+    adapter->access = IBV_ACCESS_REMOTE_WRITE | IBV_ACCESS_REMOTE_READ |
+                      (limits.atomic_cap == IBV_ATOMIC_NONE ? 0 : IBV_ACCESS_REMOTE_ATOMIC);
+    adapter->fetches = (uint8_t)min64(MOST_FETCHES, min64(limits.max_qp_rd_atom, limits.max_qp_init_rd_atom));
+    return check(error, "ibv_query_device");
+}
+
 static penna_status verbs_open(const struct pgas_settings *settings, int place, void **state, char *detail,
                                size_t bytes)
 {
@@ -91,7 +115,7 @@ static penna_status verbs_open(const struct pgas_settings *settings, int place, 
     snprintf(detail, bytes, "%s, port %d, GID %d", adapter->port.context->device->name, adapter->port.number,
              adapter->port.gid_index);
     adapter->domain = verbs.ibv_alloc_pd(adapter->port.context);
-    return adapter->domain ? PENNA_OK : failure("ibv_alloc_pd");
+    return adapter->domain ? learn_limits(adapter) : failure("ibv_alloc_pd");
 }
 
 static void verbs_close(void *state)
@@ -105,33 +129,63 @@ static void verbs_close(void *state)
     free(adapter);
 }
 
+static bool is_atomic(enum ibv_wr_opcode opcode)
+{
+    return opcode == IBV_WR_ATOMIC_FETCH_AND_ADD || opcode == IBV_WR_ATOMIC_CMP_AND_SWP;
+}
+
+static const char *name_of(enum ibv_wr_opcode opcode)
+{
+    if (is_atomic(opcode))
+        return "an atomic on";
+    return opcode == IBV_WR_RDMA_READ ? "a read from" : "a write to";
+}
+
+/** Posts the next @p bytes of the work. Returns 0, or an errno. */
+static int post_message(const struct lane *lane, const struct work *work, uint32_t bytes)
+{
+    const uint32_t key = (uint32_t)(uintptr_t)work->target.key;
+    const bool fenced =
+        is_atomic(lane->last) || (lane->last == IBV_WR_RDMA_READ && work->opcode != lane->last);
+    const bool adds = work->opcode == IBV_WR_ATOMIC_FETCH_AND_ADD;
+    struct ibv_sge part = {work->local ? work->local : (uintptr_t)&work->value, bytes, work->local_key};
+    struct ibv_send_wr request = {
+        .wr_id = work->opcode, /* a completion that has failed does not say */
+        .sg_list = &part,
+        .num_sge = 1,
+        .opcode = work->opcode,
+        .send_flags = IBV_SEND_SIGNALED | (work->local ? 0 : IBV_SEND_INLINE) | (fenced ? IBV_SEND_FENCE : 0),
+        .wr.rdma = {work->target.address, key},
+    };
+    struct ibv_send_wr *refused = NULL;
+
+    if (is_atomic(work->opcode)) {
+        request.wr.atomic.compare_add = adds ? work->value : work->expected;
+        request.wr.atomic.swap = adds ? 0 : work->value;
+        request.wr.atomic.remote_addr = work->target.address;
+        request.wr.atomic.rkey = key;
+    }
+    return ibv_post_send(lane->pair, &request, &refused);
+}
+
 /** Posts from the backlog while the send queue has room, in messages no longer than the ports allow. */
 static penna_status post(struct lane *lane)
 {
     while (lane->posted != lane->queued && lane->in_queue < QUEUE_DEPTH) {
-        struct write *write = &lane->backlog[lane->posted % BACKLOG];
-        const uint32_t bytes = write->bytes < lane->longest ? (uint32_t)write->bytes : lane->longest;
-        struct ibv_sge part = {(uintptr_t)(write->source ? write->source : (char *)&write->value), bytes,
-                               write->local_key};
-        struct ibv_send_wr request = {
-            .sg_list = &part,
-            .num_sge = 1,
-            .opcode = IBV_WR_RDMA_WRITE,
-            .send_flags = IBV_SEND_SIGNALED | (write->source ? 0 : IBV_SEND_INLINE),
-            .wr.rdma = {write->target.address, (uint32_t)(uintptr_t)write->target.key},
-        };
-        struct ibv_send_wr *refused = NULL;
-        const int error = ibv_post_send(lane->pair, &request, &refused);
+        struct work *work = &lane->backlog[lane->posted % BACKLOG];
+        const uint32_t bytes = work->bytes < lane->longest ? (uint32_t)work->bytes : lane->longest;
+        const int error = post_message(lane, work, bytes);
 
         if (error != 0)
-            return PGAS_FAIL(PENNA_SYSTEM_ERROR, "posting a write to rank %d: %s", lane->base.rank,
-                             strerror(error));
+            return PGAS_FAIL(PENNA_SYSTEM_ERROR, "posting %s rank %d: %s", name_of(work->opcode),
+                             lane->base.rank, strerror(error));
         lane->in_queue++;
+        lane->last = work->opcode;
         lane->base.largest_message = bytes > lane->base.largest_message ? bytes : lane->base.largest_message;
-        write->source = write->source ? write->source + bytes : NULL;
-        write->target.address += bytes;
-        write->bytes -= bytes;
-        lane->posted += write->bytes == 0;
+        work->local += work->local ? bytes : 0;
+        work->target.address += bytes;
+        work->bytes -= bytes;
+        lane->posted += work->bytes == 0;
     }
     return PENNA_OK;
 }
@@ -142,11 +196,12 @@ static penna_status reap(struct lane *lane)
     const int count = ibv_poll_cq(lane->completions, QUEUE_DEPTH, done);
 
     if (count < 0)
-        return PGAS_FAIL(PENNA_SYSTEM_ERROR, "polling the writes to rank %d failed", lane->base.rank);
+        return PGAS_FAIL(PENNA_SYSTEM_ERROR, "polling the messages to rank %d failed", lane->base.rank);
     lane->in_queue -= count;
     for (int i = 0; i < count; i++)
         if (done[i].status != IBV_WC_SUCCESS)
-            return PGAS_FAIL(PENNA_SYSTEM_ERROR, "a write to rank %d over %s failed: %s", lane->base.rank,
+            return PGAS_FAIL(PENNA_SYSTEM_ERROR, "%s rank %d over %s failed: %s",
+                             name_of((enum ibv_wr_opcode)done[i].wr_id), lane->base.rank,
                              lane->adapter->port.context->device->name,
                              verbs.ibv_wc_status_str(done[i].status));
     return post(lane);
@@ -164,9 +219,8 @@ static penna_status verbs_progress(void *state)
 static penna_status make_pair(struct lane *lane)
 {
     const struct adapter *adapter = lane->adapter;
-    struct ibv_qp_attr initial = {.qp_state = IBV_QPS_INIT,
-                                  .port_num = adapter->port.number,
-                                  .qp_access_flags = IBV_ACCESS_REMOTE_WRITE};
+    struct ibv_qp_attr initial = {
+        .qp_state = IBV_QPS_INIT, .port_num = adapter->port.number, .qp_access_flags = adapter->access};
 
     lane->completions = verbs.ibv_create_cq(adapter->port.context, QUEUE_DEPTH, NULL, NULL, 0);
     if (!lane->completions)
@@ -208,7 +262,7 @@ static penna_status verbs_offer(void *state, int rank, struct pgas_lane **made, 
     if (status == PENNA_OK)
         memcpy(address,
                &(struct address){adapter->port.gid, lane->pair->qp_num, port->max_msg_sz, port->active_mtu,
-                                 port->lid},
+                                 port->lid, adapter->fetches, adapter->access & IBV_ACCESS_REMOTE_ATOMIC},
                sizeof(struct address));
     return status;
 }
@@ -221,12 +275,13 @@ static penna_status verbs_connect(struct pgas_lane *base, const void *peers_addr
 
     memcpy(&peer, peers_address, sizeof peer);
     lane->longest = peer.longest < port->attributes.max_msg_sz ? peer.longest : port->attributes.max_msg_sz;
+    lane->has_atomics = peer.has_atomics && (lane->adapter->access & IBV_ACCESS_REMOTE_ATOMIC);
 
     struct ibv_qp_attr receiving = {
         .qp_state = IBV_QPS_RTR,
         .path_mtu = peer.mtu < port->attributes.active_mtu ? peer.mtu : port->attributes.active_mtu,
         .dest_qp_num = peer.pair,
-        .max_dest_rd_atomic = 1,
+        .max_dest_rd_atomic = lane->adapter->fetches,
         .min_rnr_timer = NOT_READY_TIMER,
         .ah_attr =
             {
@@ -241,7 +296,7 @@ static penna_status verbs_connect(struct pgas_lane *base, const void *peers_addr
                                   .timeout = ACK_TIMER,
                                   .retry_cnt = RETRIES,
                                   .rnr_retry = RETRIES,
-                                  .max_rd_atomic = 1};
+                                  .max_rd_atomic = (uint8_t)min64(lane->adapter->fetches, peer.fetches)};
     int error = verbs.ibv_modify_qp(lane->pair, &receiving,
                                     IBV_QP_STATE | IBV_QP_AV | IBV_QP_PATH_MTU | IBV_QP_DEST_QPN |
                                         IBV_QP_RQ_PSN | IBV_QP_MAX_DEST_RD_ATOMIC | IBV_QP_MIN_RNR_TIMER);
@@ -271,8 +326,9 @@ static void verbs_disconnect(struct pgas_lane *base)
 
 static penna_status verbs_enrol(void *state, void *memory, size_t bytes, void **region, void *key)
 {
-    struct ibv_mr *registered = verbs.ibv_reg_mr(((struct adapter *)state)->domain, memory, bytes,
-                                                 IBV_ACCESS_LOCAL_WRITE | IBV_ACCESS_REMOTE_WRITE);
+    const struct adapter *adapter = state;
+    struct ibv_mr *registered =
+        verbs.ibv_reg_mr(adapter->domain, memory, bytes, (int)(IBV_ACCESS_LOCAL_WRITE | adapter->access));
 
     *region = registered;
     if (!registered)
@@ -303,28 +359,55 @@ static void verbs_drop_key(void *key)
     (void)key;
 }
 
-static penna_status enqueue(struct pgas_lane *base, struct write write)
+static penna_status enqueue(struct pgas_lane *base, struct work work, const void *local,
+                            const struct ibv_mr *region)
 {
     struct lane *lane = (struct lane *)base;
 
     if (lane->queued - lane->posted == BACKLOG)
-        return PGAS_FAIL(PENNA_SYSTEM_ERROR, "too many writes to rank %d are on their way", base->rank);
-    lane->backlog[lane->queued++ % BACKLOG] = write;
+        return PGAS_FAIL(PENNA_SYSTEM_ERROR, "too many messages to rank %d are on their way", base->rank);
+    work.local = (uintptr_t)local;
+    work.local_key = region ? region->lkey : 0;
+    lane->backlog[lane->queued++ % BACKLOG] = work;
     return post(lane);
 }
 
 static penna_status verbs_put(struct pgas_lane *lane, struct pgas_target target, const void *source,
                               void *region, size_t bytes)
 {
-    return enqueue(lane, (struct write){target, source, 0, bytes, ((struct ibv_mr *)region)->lkey});
+    return enqueue(lane, (struct work){IBV_WR_RDMA_WRITE, .target = target, .bytes = bytes}, source, region);
+}
+
+static penna_status verbs_get(struct pgas_lane *lane, struct pgas_target source, void *into, void *region,
+                              size_t bytes)
+{
+    return enqueue(lane, (struct work){IBV_WR_RDMA_READ, .target = source, .bytes = bytes}, into, region);
+}
+
+static penna_status verbs_atomic(struct pgas_lane *lane, struct pgas_target target, struct pgas_atomic atomic,
+                                 uint64_t *old, void *region)
+{
+    const struct work work = {
+        .opcode = atomic.kind == PGAS_COMPARE_SWAP ? IBV_WR_ATOMIC_CMP_AND_SWP : IBV_WR_ATOMIC_FETCH_AND_ADD,
+        .target = target,
+        .bytes = sizeof *old,
+        .value = atomic.value,
+        .expected = atomic.expected,
+    };
+
+    if (!((struct lane *)lane)->has_atomics)
+        return PGAS_FAIL(PENNA_UNSUPPORTED, "this rank's adapter or rank %d's has no atomics", lane->rank);
+    return enqueue(lane, work, old, region);
 }
 
 static penna_status verbs_signal(struct pgas_lane *lane, struct pgas_target target, uint64_t value)
 {
-    return enqueue(lane, (struct write){target, NULL, value, sizeof value, 0});
+    const struct work work = {IBV_WR_RDMA_WRITE, .target = target, .bytes = sizeof value, .value = value};
+
+    return enqueue(lane, work, NULL, NULL);
 }
 
-/* A write completes when the peer has acknowledged it, so an idle lane is a flushed one. */
+/* Work completes when the peer has answered it, so an idle lane is a flushed one. */
 static penna_status verbs_flush(struct pgas_lane *lane)
 {
     (void)lane;
@@ -336,8 +419,16 @@ static bool verbs_is_idle(const struct pgas_lane *base)
     return ((const struct lane *)base)->in_queue == 0;
 }
 
+static bool verbs_has_room(const struct pgas_lane *base)
+{
+    const struct lane *lane = (const struct lane *)base;
+
+    return lane->queued - lane->posted < QUEUE_DEPTH;
+}
+
 const struct pgas_wire pgas_wire_verbs = {
     .name = "verbs",
+    .keeps_order = true,
     .open = verbs_open,
     .close = verbs_close,
     .progress = verbs_progress,
@@ -349,7 +440,10 @@ const struct pgas_wire pgas_wire_verbs = {
     .unpack_key = verbs_unpack_key,
     .drop_key = verbs_drop_key,
     .put = verbs_put,
+    .get = verbs_get,
+    .atomic = verbs_atomic,
     .signal = verbs_signal,
     .flush = verbs_flush,
     .is_idle = verbs_is_idle,
+    .has_room = verbs_has_room,
 };

@@ -3,6 +3,7 @@
 #define PGAS_TRANSPORTS_WIRE_H
 
 #include "pgas/base/settings.h"
+#include "pgas/device/operations.h"
 
 enum { PGAS_LANE_ADDRESS_BYTES = 4096, PGAS_KEY_BYTES = 504 };
 
@@ -22,6 +23,8 @@ struct pgas_target {
 struct pgas_wire {
     const char *name;
     const char *by_name_only; /* why "auto" never takes it, or NULL */
+    bool keeps_order;         /* all that is on a lane takes effect in turn, so a fence need not wait */
+    bool swaps;               /* `atomic` takes PGAS_SWAP too */
 
     /** Says in @p detail what it found. @p place is the rank's on its node. `close` follows a failure too. */
     penna_status (*open)(const struct pgas_settings *settings, int place, void **state, char *detail,
@@ -45,11 +48,20 @@ struct pgas_wire {
     /** @p source lies in @p region, and stays as it is until a later signal has been sent. */
     penna_status (*put)(struct pgas_lane *lane, struct pgas_target target, const void *source, void *region,
                         size_t bytes);
+    /** @p into lies in @p region, and is filled by the time that a later flush is over. */
+    penna_status (*get)(struct pgas_lane *lane, struct pgas_target source, void *into, void *region,
+                        size_t bytes);
+    /** Follows what went before it, as a signal does. @p old lies in @p region, and may be written until the
+     * lane is idle, even for PGAS_ADD. PENNA_UNSUPPORTED, with nothing done, if either end has no atomics. */
+    penna_status (*atomic)(struct pgas_lane *lane, struct pgas_target target, struct pgas_atomic atomic,
+                           uint64_t *old, void *region);
     penna_status (*signal)(struct pgas_lane *lane, struct pgas_target target, uint64_t value);
     /** Keeps the lane busy until all that is on it has arrived. */
     penna_status (*flush)(struct pgas_lane *lane);
     /** Whether all its signals have been sent, so that they arrive with no more help from this rank. */
     bool (*is_idle)(const struct pgas_lane *lane);
+    /** Whether it can take a few more operations, and still all those of an exchange, which does not ask. */
+    bool (*has_room)(const struct pgas_lane *lane);
 };
 
 #endif

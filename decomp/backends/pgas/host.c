@@ -183,6 +183,8 @@ static void copy_box(const struct exchange *exchange, const struct runner *runne
  *  packed again only once the peer has freed it, and by then the put is long over. */
 static void put_round(const struct exchange *exchange, const struct schedule *schedule, int round)
 {
+    struct pgas_network *network = &exchange->platform->team.network;
+
     for (int i = 1; i < exchange->traffic.count; i++) {
         const int link = (exchange->traffic.self + i) % exchange->traffic.count;
         const struct far_link *far = &schedule->far[link];
@@ -195,9 +197,10 @@ static void put_round(const struct exchange *exchange, const struct schedule *sc
             const uint64_t slot =
                 (uint64_t)((field * schedule_slots(schedule) + round % RING_SLOTS) * far->slot_bytes);
 
-            pgas_network_put(&exchange->platform->team.network, far->peer, CELL_LANE,
-                             *mailbox_targets(schedule->channels[link].inbox) + slot,
-                             exchange->call.staging_address + (uint64_t)far->offset + slot, (size_t)bytes);
+            pgas_network_put(
+                network, far->peer, CELL_LANE, *mailbox_targets(schedule->channels[link].inbox) + slot,
+                pgas_network_local(network, exchange->call.staging_address + (uint64_t)far->offset + slot),
+                (size_t)bytes);
         }
     }
 }

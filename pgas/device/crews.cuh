@@ -1,0 +1,142 @@
+/* Puts, gets, signals, waits and atomics inside kernels, by a crew: one thread, a whole warp, or a whole
+ * block.
+ *
+ * All of a crew call together, with the same arguments. Blocks are one-dimensional, and for warps a multiple
+ * of 32 threads. A call sees what any of the crew stored before it, and all of them see what it stored. Peers
+ * are mapped ranks, by slot. Nothing here checks its arguments. */
+#ifndef PGAS_DEVICE_CREWS_CUH
+#define PGAS_DEVICE_CREWS_CUH
+
+#include "pgas/device/operations.h"
+#include "pgas/device/rma.cuh"
+
+namespace pgas
+{
+
+template <typename Unit>
+__device__ inline void copy_rows(char *to, const char *from, const pgas_box &box, size_t thread,
+                                 size_t threads)
+{
+    const size_t per_row = box.run / sizeof(Unit);
+
+    for (size_t i = thread; i < per_row * pgas_box_rows(&box); i += threads)
+        reinterpret_cast<Unit *>(to + pgas_row_offset(&box, box.target_strides, i / per_row))[i % per_row] =
+            reinterpret_cast<const Unit *>(
+                from + pgas_row_offset(&box, box.source_strides, i / per_row))[i % per_row];
+}
+
+/** This thread's share of a copy that @p threads make together. */
+__device__ inline void copy_box(void *target, const void *source, const pgas_box &box, size_t thread,
+                                size_t threads)
+{
+    char *to = static_cast<char *>(target);
+    const char *from = static_cast<const char *>(source);
+    const size_t alignment = reinterpret_cast<size_t>(to) | reinterpret_cast<size_t>(from) | box.run |
+                             box.target_strides[0] | box.target_strides[1] | box.source_strides[0] |
+                             box.source_strides[1];
+
+    if (alignment % sizeof(uint4) == 0)
+        copy_rows<uint4>(to, from, box, thread, threads);
+    else if (alignment % sizeof(uint32_t) == 0)
+        copy_rows<uint32_t>(to, from, box, thread, threads);
+    else
+        copy_rows<char>(to, from, box, thread, threads);
+}
+
+/** By one thread. Returns the old value. It orders stores as signal() does, and loads as wait() does. */
+__device__ inline uint64_t apply(uint64_t *target, pgas_atomic atomic)
+{
+    if (atomic.kind == PGAS_SWAP)
+        return word(*target).exchange(atomic.value, cuda::memory_order_acq_rel);
+    if (atomic.kind != PGAS_COMPARE_SWAP)
+        return word(*target).fetch_add(atomic.value, cuda::memory_order_acq_rel);
+    word(*target).compare_exchange_strong(atomic.expected, atomic.value, cuda::memory_order_acq_rel);
+    return atomic.expected;
+}
+
+/* join() is the crew's barrier, and says whether all of it brought true. */
+
+struct one_thread {
+    __device__ static unsigned member() { return 0; }
+    __device__ static unsigned members() { return 1; }
+    __device__ static bool join(bool holds) { return holds; }
+};
+
+struct whole_warp {
+    __device__ static unsigned member() { return threadIdx.x % 32; }
+    __device__ static unsigned members() { return 32; }
+    __device__ static bool join(bool holds)
+    {
+        __syncwarp(); // a vote alone orders no memory
+        return __all_sync(~0U, holds) != 0;
+    }
+};
+
+struct whole_block {
+    __device__ static unsigned member() { return threadIdx.x; }
+    __device__ static unsigned members() { return blockDim.x; }
+    __device__ static bool join(bool holds) { return __syncthreads_and(holds) != 0; }
+};
+
+template <typename Threads>
+struct crew : Threads {
+    __device__ static void put(const pgas_view &view, int slot, pgas_address target, const void *source,
+                               const pgas_box &box)
+    {
+        copy(pgas_resolve(&view, slot, target), source, box);
+    }
+
+    __device__ static void get(const pgas_view &view, int slot, void *target, pgas_address source,
+                               const pgas_box &box)
+    {
+        copy(target, pgas_resolve(&view, slot, source), box);
+    }
+
+    /** Whoever sees @p value also sees the crew's earlier puts. */
+    __device__ static void signal(const pgas_view &view, int slot, pgas_address flag, uint64_t value)
+    {
+        Threads::join(true);
+        if (Threads::member() == 0)
+            pgas::signal(word_at(view, slot, flag), value);
+    }
+
+    /** One for the whole crew, after its earlier puts, so PGAS_ADD is a signal too. Only the first member is
+     * given the old value. */
+    __device__ static uint64_t atomic(const pgas_view &view, int slot, pgas_address target,
+                                      pgas_atomic atomic)
+    {
+        Threads::join(true);
+
+        const uint64_t old = Threads::member() == 0 ? apply(word_at(view, slot, target), atomic) : 0;
+        Threads::join(true);
+        return old;
+    }
+
+    /** Until this rank's @p flag is at least @p value, which is positive. False if this wait or any other has
+     *  passed its deadline, and then @p rank is the one named as silent. */
+    __device__ static bool wait(const pgas_view &view, uint64_t *flag, uint64_t value, int rank)
+    {
+        return Threads::join(Threads::member() != 0 || pgas::wait(view, flag, value, rank) != 0);
+    }
+
+private:
+    __device__ static uint64_t *word_at(const pgas_view &view, int slot, pgas_address address)
+    {
+        return reinterpret_cast<uint64_t *>(pgas_resolve(&view, slot, address));
+    }
+
+    __device__ static void copy(void *target, const void *source, const pgas_box &box)
+    {
+        Threads::join(true);
+        copy_box(target, source, box, Threads::member(), Threads::members());
+        Threads::join(true);
+    }
+};
+
+using by_thread = crew<one_thread>;
+using by_warp = crew<whole_warp>;
+using by_block = crew<whole_block>;
+
+} // namespace pgas
+
+#endif

@@ -1,0 +1,215 @@
+#include "pgas/rma/far.h"
+
+#include <string.h>
+
+/** One side of a box, as the sequence of its bytes. */
+struct side {
+    const struct pgas_box *box;
+    const size_t *strides;
+    size_t stretch; /* so many bytes in turn have no gap between them */
+};
+
+struct transfer {
+    const struct pgas_route *route;
+    bool puts;
+    size_t bytes;
+    struct side here;
+    struct side there;
+};
+
+static size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static struct side side_of(const struct pgas_box *box, const size_t strides[2])
+{
+    struct side side = {box, strides, box->run};
+
+    for (int axis = 0; axis < 2 && (box->counts[axis] == 1 || strides[axis] == side.stretch); axis++)
+        side.stretch *= box->counts[axis];
+    return side;
+}
+
+/** The offset of the byte at @p position. Cuts @p bytes down to those that follow it without a gap. */
+static size_t locate(const struct side *side, size_t position, size_t *bytes)
+{
+    *bytes = least(*bytes, side->stretch - position % side->stretch);
+    return pgas_row_offset(side->box, side->strides, position / side->box->run) + position % side->box->run;
+}
+
+static penna_status await(const struct pgas_route *route, bool (*condition)(const struct pgas_lane *))
+{
+    const struct pgas_group *group = route->team->group;
+    struct pgas_patience patience = {0};
+
+    while (!condition(route->peer->lanes[route->lane]))
+        if (pgas_group_health(group) != PENNA_OK || !pgas_pause(group, &patience))
+            return pgas_team_give_up(route->team, route->rank);
+    return pgas_group_health(group);
+}
+
+static penna_status await_room(const struct pgas_route *route)
+{
+    return await(route, route->team->network.wire->has_room);
+}
+
+penna_status pgas_far_send(const struct pgas_route *route)
+{
+    return await(route, route->team->network.wire->is_idle);
+}
+
+penna_status pgas_far_quiet(const struct pgas_route *route)
+{
+    pgas_network_flush(&route->team->network, route->peer, route->lane);
+    return pgas_far_send(route);
+}
+
+/** Posts @p bytes of the box from @p position on, which lie without a gap at @p local: a message for each of
+ * their stretches on the peer. */
+static penna_status post(const struct transfer *transfer, struct pgas_local local, size_t position,
+                         size_t bytes)
+{
+    const struct pgas_route *route = transfer->route;
+    struct pgas_network *network = &route->team->network;
+
+    for (size_t done = 0, part = 0; done < bytes; done += part, local.memory += part) {
+        const penna_status status = await_room(route);
+
+        if (status != PENNA_OK)
+            return status;
+        part = bytes - done;
+
+        const pgas_address there = route->address + locate(&transfer->there, position + done, &part);
+        if (transfer->puts)
+            pgas_network_put(network, route->peer, route->lane, there, local, part);
+        else
+            pgas_network_get(network, route->peer, route->lane, local, there, part);
+    }
+    return pgas_group_health(route->team->group);
+}
+
+static penna_status post_from_heap(const struct transfer *transfer, const struct pgas_block *block,
+                                   const char *memory)
+{
+    const pgas_address start = block->address + (size_t)(memory - block->memory);
+    penna_status status = PENNA_OK;
+
+    for (size_t done = 0, part = 0; done < transfer->bytes && status == PENNA_OK; done += part) {
+        part = transfer->bytes - done;
+
+        const pgas_address here = start + locate(&transfer->here, done, &part);
+        status = post(transfer, pgas_network_local(&transfer->route->team->network, here), done, part);
+    }
+    return status;
+}
+
+/** Copies @p bytes of the box from @p position on into the bounce buffer, or out of it. */
+static void repack(const struct transfer *transfer, void *target, const void *source, size_t position,
+                   size_t bytes)
+{
+    for (size_t done = 0, part = 0; done < bytes; done += part) {
+        part = bytes - done;
+
+        const size_t here = locate(&transfer->here, position + done, &part);
+        memcpy((char *)target + (transfer->puts ? done : here),
+               (const char *)source + (transfer->puts ? here : done), part);
+    }
+}
+
+/** Of @p target and @p source, only the one on this rank is given. */
+static penna_status move(const struct pgas_route *route, void *target, const void *source,
+                         const struct pgas_box *box)
+{
+    struct pgas_network *network = &route->team->network;
+    const bool puts = source != NULL;
+    const struct side targets = side_of(box, box->target_strides);
+    const struct side sources = side_of(box, box->source_strides);
+    const struct transfer transfer = {route, puts, box->run * pgas_box_rows(box), puts ? sources : targets,
+                                      puts ? targets : sources};
+    const char *memory = puts ? source : target;
+    const struct pgas_block *block = pgas_heap_find(&route->team->heap, memory);
+
+    if (block)
+        return post_from_heap(&transfer, block, memory);
+
+    penna_status status = pgas_network_open_bounce(network);
+    for (size_t done = 0; done < transfer.bytes && status == PENNA_OK; done += PGAS_BOUNCE_BYTES) {
+        const size_t part = least(transfer.bytes - done, PGAS_BOUNCE_BYTES);
+
+        if (source)
+            repack(&transfer, network->bounce.memory, source, done, part);
+        status = post(&transfer, network->bounce, done, part);
+        if (status == PENNA_OK)
+            status = pgas_far_quiet(route);
+        if (status == PENNA_OK && target)
+            repack(&transfer, target, network->bounce.memory, done, part);
+    }
+    return status;
+}
+
+penna_status pgas_far_put(const struct pgas_route *route, const void *source, const struct pgas_box *box)
+{
+    return move(route, NULL, source, box);
+}
+
+penna_status pgas_far_get(const struct pgas_route *route, void *target, const struct pgas_box *box)
+{
+    return move(route, target, NULL, box);
+}
+
+penna_status pgas_far_signal(const struct pgas_route *route, uint64_t value)
+{
+    if (await_room(route) == PENNA_OK)
+        pgas_network_signal(&route->team->network, route->peer, route->lane, route->address, value);
+    return pgas_group_health(route->team->group);
+}
+
+static penna_status post_atomic(const struct pgas_route *route, struct pgas_atomic atomic)
+{
+    const penna_status status = await_room(route);
+
+    __atomic_thread_fence(__ATOMIC_SEQ_CST); /* it follows this processor's stores to a mapped peer too */
+    if (status != PENNA_OK)
+        return status;
+    return pgas_network_atomic(&route->team->network, route->peer, route->lane, route->address, atomic);
+}
+
+penna_status pgas_far_add(const struct pgas_route *route, uint64_t value)
+{
+    return post_atomic(route, (struct pgas_atomic){PGAS_ADD, value, 0});
+}
+
+static penna_status fetch(const struct pgas_route *route, struct pgas_atomic atomic, uint64_t *old)
+{
+    const struct pgas_local receipt = pgas_network_local(&route->team->network, PGAS_RECEIPT);
+    penna_status status = post_atomic(route, atomic);
+
+    if (status == PENNA_OK)
+        status = pgas_far_send(route);
+    if (status == PENNA_OK)
+        *old = __atomic_load_n((uint64_t *)receipt.memory, __ATOMIC_ACQUIRE);
+    return status;
+}
+
+/** Guesses the old value until it is right. Only another rank's success makes a later guess wrong. */
+static penna_status swap_by_comparing(const struct pgas_route *route, uint64_t value, uint64_t *old)
+{
+    struct pgas_patience patience = {0};
+
+    for (uint64_t guess = 0;; guess = *old) {
+        const penna_status status = fetch(route, (struct pgas_atomic){PGAS_COMPARE_SWAP, value, guess}, old);
+
+        if (status != PENNA_OK || *old == guess)
+            return status;
+        if (!pgas_pause(route->team->group, &patience))
+            return pgas_team_give_up(route->team, route->rank);
+    }
+}
+
+penna_status pgas_far_fetch(const struct pgas_route *route, struct pgas_atomic atomic, uint64_t *old)
+{
+    if (atomic.kind == PGAS_SWAP && !route->team->network.wire->swaps)
+        return swap_by_comparing(route, atomic.value, old);
+    return fetch(route, atomic, old);
+}

@@ -1,0 +1,33 @@
+/* The way to a place in a rank's heap, and the checks that every call makes on the way there. */
+#ifndef PGAS_RMA_ROUTE_H
+#define PGAS_RMA_ROUTE_H
+
+#include "pgas/team.h"
+
+struct pgas_route {
+    struct pgas_team *team;
+    int rank;
+    int lane;
+    int slot;               /* -1 if the rank is not mapped */
+    struct pgas_peer *peer; /* over the network; for a mapped rank, only on the route of an atomic */
+    pgas_address address;
+};
+
+/* These fail once the team has. */
+
+/** To the rank alone, with no address. */
+penna_status pgas_route_to_rank(struct pgas_team *team, int rank, int lane, struct pgas_route *route);
+
+/** To where @p bytes at @p memory are on the rank. */
+penna_status pgas_route_to_bytes(struct pgas_team *team, int rank, int lane, const void *memory, size_t bytes,
+                                 struct pgas_route *route);
+
+/** To a @p word that is only ever stored to, or else, if @p atomic, only changed by atomics. */
+penna_status pgas_route_to_word(struct pgas_team *team, int rank, int lane, const uint64_t *word, bool atomic,
+                                struct pgas_route *route);
+
+/** The @p bytes from the start of a box to its end, on the side that has those @p strides. 0 if it is empty.
+ */
+penna_status pgas_box_span(const struct pgas_box *box, const size_t strides[2], size_t *bytes);
+
+#endif
