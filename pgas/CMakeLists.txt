@@ -14,6 +14,7 @@ target_sources(penna_objects PRIVATE
     rma/rma.c
     rma/route.c
     team.c
+    transports/adapters.c
     transports/node.c
     transports/shm.c)
 
@@ -29,6 +30,11 @@ penna_have(VERBS ${PENNA_HAVE_VERBS})
 if(PENNA_HAVE_VERBS)
     target_sources(penna_objects PRIVATE transports/verbs.c transports/verbs_port.c)
     target_include_directories(penna_objects SYSTEM PRIVATE ${VERBS_INCLUDE_DIR})
+endif()
+penna_have(HWLOC ${PENNA_HAVE_HWLOC})
+if(PENNA_HAVE_HWLOC)
+    target_sources(penna_objects PRIVATE transports/adapters_hwloc.c)
+    target_include_directories(penna_objects SYSTEM PRIVATE ${HWLOC_INCLUDE_DIR})
 endif()
 penna_have(UCX ${PENNA_HAVE_UCX})
 if(PENNA_HAVE_UCX)

@@ -1,8 +1,8 @@
 #include "pgas/transports/verbs_port.h"
 
+#include "pgas/transports/adapters.h"
+
 #include <sched.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -11,12 +11,6 @@ static const char *const names[] = {VERBS_CALLS(PGAS_CALL_NAME) NULL};
 static struct pgas_library library = {"libibverbs.so.1", names, &verbs, false};
 
 enum { MOST_PORTS = 64 };
-
-struct candidate {
-    struct ibv_device *device;
-    uint8_t port;
-    int merit;
-};
 
 bool verbs_list_allows(const char *list, const char *name)
 {
@@ -34,21 +28,6 @@ bool verbs_list_allows(const char *list, const char *name)
     return excludes;
 }
 
-static bool is_near(const struct ibv_device *device)
-{
-    char path[IBV_SYSFS_PATH_MAX + 32];
-    char line[16] = "";
-    unsigned node = 0;
-
-    snprintf(path, sizeof path, "%s/device/numa_node", device->ibdev_path);
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return false;
-    const bool known = fgets(line, sizeof line, file) && getcpu(NULL, &node) == 0;
-    fclose(file);
-    return known && strtol(line, NULL, 10) == (long)node;
-}
-
 static bool is_active(struct ibv_context *context, uint8_t port, struct ibv_port_attr *attributes)
 {
     memset(attributes, 0, sizeof *attributes);
@@ -57,16 +36,15 @@ static bool is_active(struct ibv_context *context, uint8_t port, struct ibv_port
 }
 
 /** InfiniBand before Ethernet, and the faster before the slower, so that ranks end up on one fabric and not
- *  on a storage network. Only then does nearness count. */
-static int port_merit(const struct ibv_device *device, const struct ibv_port_attr *attributes)
+ *  on a storage network. */
+static int port_merit(const struct ibv_port_attr *attributes)
 {
-    return (attributes->link_layer != IBV_LINK_LAYER_ETHERNET) << 9 | attributes->active_speed << 1 |
-           is_near(device);
+    return (attributes->link_layer != IBV_LINK_LAYER_ETHERNET) << 8 | attributes->active_speed;
 }
 
 /** Returns how many there now are. iWARP needs a connection manager, and other kinds have no reliable
  * connections. */
-static int add_ports(struct ibv_device *device, struct candidate candidates[MOST_PORTS], int count)
+static int add_ports(struct ibv_device *device, struct pgas_port candidates[MOST_PORTS], int count)
 {
     struct ibv_context *context =
         device->transport_type == IBV_TRANSPORT_IB ? verbs.ibv_open_device(device) : NULL;
@@ -78,22 +56,10 @@ static int add_ports(struct ibv_device *device, struct candidate candidates[MOST
     verbs.ibv_query_device(context, &limits);
     for (int port = 1; port <= limits.phys_port_cnt && count < MOST_PORTS; port++)
         if (is_active(context, (uint8_t)port, &attributes))
-            candidates[count++] = (struct candidate){device, (uint8_t)port, port_merit(device, &attributes)};
+            candidates[count++] =
+                (struct pgas_port){device->name, port_merit(&attributes), 0, device, (uint8_t)port};
     verbs.ibv_close_device(context);
     return count;
-}
-
-static struct candidate choose(struct candidate candidates[], int count, int place)
-{
-    int best = 1;
-
-    for (int i = 1; i < count; i++) {
-        if (candidates[i].merit > candidates[0].merit)
-            best = 0;
-        if (candidates[i].merit >= candidates[0].merit)
-            candidates[best++] = candidates[i];
-    }
-    return candidates[place % best];
 }
 
 /** RoCE v2 over IPv4 is what routed Ethernet fabrics are set up for. */
@@ -130,7 +96,7 @@ static penna_status choose_gid(int64_t wanted, struct verbs_port *port)
 
 penna_status verbs_port_open(const struct pgas_settings *settings, int place, struct verbs_port *port)
 {
-    struct candidate candidates[MOST_PORTS];
+    struct pgas_port candidates[MOST_PORTS];
     const penna_status status = pgas_library_load(&library);
     int adapters = 0;
     int count = 0;
@@ -142,10 +108,13 @@ penna_status verbs_port_open(const struct pgas_settings *settings, int place, st
         if (verbs_list_allows(settings->adapters, devices[adapters]->name))
             count = add_ports(devices[adapters], candidates, count);
     if (count > 0) {
-        const struct candidate chosen = choose(candidates, count, place);
+        struct pgas_seat seat = {.place = place};
 
+        getcpu(&seat.processor, &seat.numa_node);
+
+        const struct pgas_port chosen = pgas_port_choose(candidates, count, seat);
         port->context = verbs.ibv_open_device(chosen.device);
-        port->number = chosen.port;
+        port->number = chosen.number;
     }
     if (devices)
         verbs.ibv_free_device_list(devices);
