@@ -1,7 +1,7 @@
 /* What only a GPU has: calls inside kernels, graphs, and kinds of pointer. */
 #include "tests/support/shapes.h"
 
-#include "pgas/device/rma.cuh"
+#include "pgas/device/crews.cuh"
 
 #define CUDA(call) ASSERT_EQ(call, cudaSuccess)
 
@@ -75,6 +75,120 @@ TEST_P(Gpu, KernelsPutSignalAndWait)
     EXPECT_EQ(ring.taken, uint64_t(epochs));
     EXPECT_EQ(ring.wrong, 0);
 }
+
+constexpr int rows = 25;
+constexpr int row_words = 20;
+
+struct Desk {
+    uint64_t arrived;
+    uint64_t taken;
+    uint64_t counter;
+    int wrong;
+    int inbox[rows][2 * row_words]; // only the first half of each row is written
+    int outbox[rows][row_words];
+    int fetched[rows][row_words];
+};
+
+/** In every epoch, puts a box to the next rank, gets the one that the rank before has put, and compares them.
+ */
+template <typename Crew>
+__global__ void trade_boxes(const __grid_constant__ pgas_view view, Desk *desk, pgas_address address,
+                            int epochs)
+{
+    const int next = (view.slot + 1) % view.slots;
+    const int previous = (view.slot + view.slots - 1) % view.slots;
+    const pgas_box spread = {
+        sizeof *desk->outbox, {rows, 1}, {sizeof *desk->inbox, 0}, {sizeof *desk->outbox, 0}};
+
+    for (int epoch = 1; epoch <= epochs; epoch++) {
+        for (int i = threadIdx.x; i < rows * row_words; i += blockDim.x)
+            desk->outbox[i / row_words][i % row_words] = (epoch * view.slots + view.slot) * words + i;
+        Crew::put(view, next, address + offsetof(Desk, inbox), desk->outbox, spread);
+        Crew::atomic(view, next, address + offsetof(Desk, arrived), {PGAS_ADD, 1, 0});
+        if (!Crew::wait(view, &desk->arrived, epoch, previous))
+            return;
+        Crew::get(view, previous, desk->fetched, address + offsetof(Desk, outbox),
+                  pgas_box_of_bytes(sizeof desk->outbox));
+        for (int i = threadIdx.x; i < rows * row_words; i += blockDim.x) {
+            const int expected = (epoch * view.slots + previous) * words + i;
+            const int *row = desk->inbox[i / row_words];
+
+            if (row[i % row_words] != expected || row[row_words + i % row_words] != 0 ||
+                desk->fetched[i / row_words][i % row_words] != expected)
+                atomicAdd(&desk->wrong, 1);
+        }
+        Crew::atomic(view, 0, address + offsetof(Desk, counter), {PGAS_FETCH_ADD, 2, 0});
+        Crew::signal(view, previous, address + offsetof(Desk, taken), epoch);
+        if (!Crew::wait(view, &desk->taken, epoch, next))
+            return;
+    }
+}
+
+template <typename Crew>
+__global__ void wait_in_vain(const __grid_constant__ pgas_view view, uint64_t *flag, int rank, int *failures)
+{
+    if (!Crew::wait(view, flag, 1, rank))
+        atomicAdd(failures, 1);
+}
+
+class Crews : public Gpu
+{
+protected:
+    template <typename Crew>
+    void trade(int threads)
+    {
+        pgas_team &team = context->platform.team;
+        const int epochs = case_count(20);
+        pgas_block *block = nullptr;
+        Desk desk{};
+
+        OK(pgas_heap_allocate_zeroed(&team.heap, PENNA_OK, sizeof desk, &block));
+        trade_boxes<Crew><<<1, threads, 0, stream()>>>(team.view, reinterpret_cast<Desk *>(block->memory),
+                                                       block->address, epochs);
+        OK(penna_context_synchronize(context, stream()));
+        OK(space->transfer(&device, &desk, block->memory, sizeof desk));
+        EXPECT_EQ(desk.taken, uint64_t(epochs));
+        EXPECT_EQ(desk.counter, uint64_t(rank == 0 ? 2 * epochs * ranks : 0));
+        EXPECT_EQ(desk.wrong, 0);
+    }
+};
+
+TEST_P(Crews, AThreadPutsGetsAndSignals)
+{
+    trade<pgas::by_thread>(1);
+}
+
+TEST_P(Crews, AWarpPutsGetsAndSignals)
+{
+    trade<pgas::by_warp>(32);
+}
+
+TEST_P(Crews, ABlockPutsGetsAndSignals)
+{
+    trade<pgas::by_block>(96);
+}
+
+TEST_P(Crews, EveryMemberLearnsOfAMissedDeadline)
+{
+    pgas_team &team = context->platform.team;
+    pgas_block *block = nullptr;
+    int failures = 0;
+
+    OK(pgas_heap_allocate_zeroed(&team.heap, PENNA_OK, 16, &block));
+    pgas_team_set_timeout(&team, 0.1);
+    wait_in_vain<pgas::by_warp>
+        <<<1, 64, 0, stream()>>>(team.view, reinterpret_cast<uint64_t *>(block->memory), ranks - 1,
+                                 reinterpret_cast<int *>(block->memory + 8));
+    OK(space->wait_for_stream(stream()));
+    OK(space->transfer(&device, &failures, block->memory + 8, sizeof failures));
+    EXPECT_EQ(failures, 64);
+    EXPECT_FAILS(penna_context_status(context), PENNA_TIMED_OUT,
+                 "rank " + std::to_string(ranks - 1) + " was silent");
+    pgas_team_set_timeout(&team, 60);
+    MPI_Barrier(MPI_COMM_WORLD);
+}
+
+INSTANTIATE_TEST_SUITE_P(cuda, Crews, testing::Values(Target{PENNA_MEMORY_CUDA, "auto"}), target_name);
 
 TEST_P(Gpu, AGraphReplaysEvenAfterTheWorkspaceGrows)
 {
