@@ -7,6 +7,7 @@ add_executable(penna-bench
     host.c
     info.c
     main.c
+    pgas.c
     plan.c
     race.c
     report.c
@@ -14,15 +15,16 @@ add_executable(penna-bench
     signal.c
     transpose.c)
 target_include_directories(penna-bench PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(penna-bench PRIVATE penna m)
-# Geometry needs no ranks, so `plan` calls it directly, for machines that are not at hand.
-target_sources(penna-bench PRIVATE "$<FILTER:$<TARGET_OBJECTS:penna_objects>,INCLUDE,decomp/geometry/|base/status>")
+target_link_libraries(penna-bench PRIVATE penna m Threads::Threads ${CMAKE_DL_LIBS})
+# Geometry needs no ranks, so `plan` calls it directly, for machines that are not at hand. `pgas` times a layer
+# that libpenna does not export.
+target_sources(penna-bench PRIVATE "$<FILTER:$<TARGET_OBJECTS:penna_objects>,INCLUDE,decomp/geometry/|penna_objects.dir/(./)?pgas/>")
 target_compile_definitions(penna-bench PRIVATE _GNU_SOURCE
     BENCH_HAVE_CUDA=$<BOOL:${PENNA_HAVE_CUDA}> BENCH_HAVE_FFTW_MPI=$<BOOL:${FFTW_MPI_FOUND}>)
 penna_warn(penna-bench)
 
 if(PENNA_HAVE_CUDA)
-    target_sources(penna-bench PRIVATE cuda.c rival_cufft.c)
+    target_sources(penna-bench PRIVATE cuda.c pgas_kernel.cu rival_cufft.c)
     target_link_libraries(penna-bench PRIVATE CUDA::cudart_static CUDA::cufft)
 endif()
 if(FFTW_MPI_FOUND)

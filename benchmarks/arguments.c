@@ -17,6 +17,7 @@ const char usage[] =
     "  fft        one direction of a 3D FFT; f32 and f64 are real to complex\n"
     "  transpose  one X-Y-Z-Y-X cycle\n"
     "  halo       one update of the X pencils' halos: periodic, corners included\n"
+    "  pgas       latency and bandwidth of puts, gets and atomics from rank 0, on each route\n"
     "  plan       one rank's peers, bytes and memory, for any --ranks; needs no mpirun\n"
     "  info       what was built, what was found, and why anything was passed over\n"
     "\n"

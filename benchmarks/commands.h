@@ -7,6 +7,7 @@
 bool bench_fft(const struct bench *bench, const char *backend);
 bool bench_transpose(const struct bench *bench, const char *backend);
 bool bench_halo(const struct bench *bench, const char *backend);
+bool bench_pgas(const struct bench *bench, const char *backend);
 bool bench_info(const struct bench *bench, const char *backend);
 
 /** This one has no context, and MPI is not running. */

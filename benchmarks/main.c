@@ -10,9 +10,8 @@ static const struct command {
     bool (*run)(const struct bench *bench, const char *backend);
     int default_type;
 } commands[] = {
-    {"fft", bench_fft, TYPE_C128},
-    {"transpose", bench_transpose, TYPE_C128},
-    {"halo", bench_halo, TYPE_F64},
+    {"fft", bench_fft, TYPE_C128},  {"transpose", bench_transpose, TYPE_C128},
+    {"halo", bench_halo, TYPE_F64}, {"pgas", bench_pgas, NO_GRID},
     {"info", bench_info, NO_GRID},
 };
 

@@ -28,6 +28,17 @@ static int compare(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
+double median(double values[], size_t count)
+{
+    qsort(values, count, sizeof *values, compare);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+int race_repeats(double seconds)
+{
+    return (int)fmin(MOST_REPEATS, ceil(sample_seconds / seconds));
+}
+
 void race(const struct bench *bench, struct runner runners[], int count)
 {
     const size_t samples = (size_t)bench->arguments.samples;
@@ -37,17 +48,13 @@ void race(const struct bench *bench, struct runner runners[], int count)
     for (int i = 0; i < count; i++) {
         take_sample(bench, &runners[i], 1); /* warms up */
         const double once = take_sample(bench, &runners[i], 1);
-        repeats[i] = runners[i].reset ? 1 : (int)fmin(MOST_REPEATS, ceil(sample_seconds / once));
+        repeats[i] = runners[i].reset ? 1 : race_repeats(once);
     }
     for (size_t sample = 0; sample < samples; sample++)
         for (int i = 0; i < count; i++)
             seconds[(size_t)i * samples + sample] = take_sample(bench, &runners[i], repeats[i]);
-    for (int i = 0; i < count; i++) {
-        double *own = seconds + (size_t)i * samples;
-
-        qsort(own, samples, sizeof *own, compare);
-        runners[i].seconds = (own[(samples - 1) / 2] + own[samples / 2]) / 2;
-    }
+    for (int i = 0; i < count; i++)
+        runners[i].seconds = median(seconds + (size_t)i * samples, samples);
     set_up(penna_context_synchronize(bench->context, bench->stream));
     free(repeats);
     free(seconds);

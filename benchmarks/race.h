@@ -14,4 +14,10 @@ struct runner {
 /** Collective. */
 void race(const struct bench *bench, struct runner runners[], int count);
 
+/** How many runs make a sample, if one takes @p seconds. */
+int race_repeats(double seconds);
+
+/** Sorts the @p values. */
+double median(double values[], size_t count);
+
 #endif

@@ -24,6 +24,12 @@ expect 0 '"op": "fft".*"gflops": [0-9].*"verified": true'
 run 4 penna-bench halo --dims 8x11x8 --ranks 4x1 --width 3 --fields 2 --backend all --json "${quick[@]}"
 expect 0 '"op": "halo".*"backend": "pgas".*"width": 3.*"verified": true' '"backend": "mpi-alltoall".*"verified": true'
 
+mapping=$([[ $memory == host ]] && echo shm || echo nvlink)
+run 3 penna-bench pgas "${quick[@]}"
+expect 0 "^$mapping +1 +put +4194304 +verified .* us .* GB/s" "^$mapping +1 +get +8 +verified" \
+    "^$mapping +1 +fetch-add +8 +verified" "^$mapping +1 +round-trip +8 +verified"
+[[ $memory == host ]] || expect 0 '^nvlink +1 +kernel-round-trip +8 +verified'
+
 [[ $memory == host ]] || { finish; exit; }
 
 run 2 penna-bench fft --dims 20x14 --type f32 --fields 3 "${quick[@]}"
@@ -31,6 +37,19 @@ expect 0 'fft of 20x14x1 f32' '^pgas +verified'
 
 run 2 penna-bench halo --dims 16 "${quick[@]}"
 expect 0 'halo of 16x16x16 f64 .* width 1' '^pgas +verified +direct .* as fast as MPI_Sendrecv'
+
+PENNA_NODE_SIZE=1 PENNA_TRANSPORT=none run 2 penna-bench pgas "${quick[@]}"
+expect 3 'passed over rank 1: .*no transport reaches' 'pgas needs a second rank'
+
+PENNA_NODE_SIZE=2 PENNA_TRANSPORT=ucx UCX_TLS=tcp UCX_NET_DEVICES=lo run 3 penna-bench pgas --json "${quick[@]}"
+if grep -q 'Penna was built without it' <<<"$output"; then
+    echo "pgas between nodes is skipped: Penna was built without UCX"
+else
+    for row in shm:1:put ucx:1:fetch-add ucx:2:put ucx:2:get ucx:2:fetch-add ucx:2:round-trip; do
+        IFS=: read -r route peer call <<<"$row"
+        expect 0 '^\{"op": "pgas", .*"route": "'"$route"'", "peer": '"$peer"', "call": "'"$call"'", "bytes": 8, "seconds": [0-9].*"verified": true\}$'
+    done
+fi
 
 command="penna-bench plan"
 code=0
