@@ -132,6 +132,13 @@ std::vector<uint64_t> counting(size_t count)
     return numbers;
 }
 
+/** More than a socket holds, so that it is still on its way when later calls are made. Less with few cases.
+ */
+size_t long_transfer()
+{
+    return size_t(std::min(case_count(64), 64)) << 17;
+}
+
 /** With gaps or without, and with rows or planes the closer together. */
 void random_strides(Dice &dice, const pgas_box &box, size_t unit, size_t strides[2])
 {
@@ -265,16 +272,17 @@ TEST_P(Rma, AtomicsExcludeEachOtherWhateverTheirRoutes)
 /* A long put, then a short one over its end, a get of both, and a put over what that reads. */
 TEST_P(Rma, AFenceOrdersALaneAndAQuietEndsIt)
 {
-    const size_t bytes = 1 << 17;
-    const pgas_box whole = pgas_box_of_bytes(bytes);
+    const size_t most = long_transfer();
     const pgas_box end = pgas_box_of_bytes(8);
-    char *remote = zeroed(bytes);
-    char *out = zeroed(bytes);
-    char *in = zeroed(bytes);
+    char *remote = zeroed(most);
+    char *out = zeroed(most);
+    char *in = zeroed(most);
 
     for (int turn = 0; turn < ranks * PGAS_LANES; turn++) {
         const int peer = above(turn / PGAS_LANES);
         const int lane = turn % PGAS_LANES;
+        const size_t bytes = turn == ranks * PGAS_LANES - 1 ? most : 1 << 15;
+        const pgas_box whole = pgas_box_of_bytes(bytes);
         Bytes expected = pattern(bytes, turn);
 
         store(out, expected);
@@ -359,6 +367,21 @@ TEST_P(Rma, ABarrierWaitsForEveryRankAndItsLanes)
         for (int peer = 0; peer < ranks; peer++)
             EXPECT_TRUE(same_bytes(fetch(in + bytes * peer, bytes), pattern(bytes, turn * ranks + peer)));
     }
+}
+
+TEST_P(Rma, ABarrierEndsALongGet)
+{
+    const size_t bytes = long_transfer();
+    const pgas_box box = pgas_box_of_bytes(bytes);
+    char *remote = zeroed(bytes);
+    char *in = zeroed(bytes);
+    const Bytes end = pattern(64, 1);
+
+    store(remote + bytes - end.size(), end);
+    barrier();
+    OK(pgas_get_on_lane(team(), below(1), PGAS_LANES - 1, in, remote, &box));
+    barrier();
+    EXPECT_EQ(fetch(in + bytes - end.size(), end.size()), end);
 }
 
 /* With no barrier between them, and with no connections but those that the collectives make. */
