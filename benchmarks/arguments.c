@@ -19,6 +19,7 @@ const char usage[] =
     "  transpose  one X-Y-Z-Y-X cycle\n"
     "  halo       one update of the X pencils' halos: periodic, corners included\n"
     "  tune       the best grid and backends for a --workload; --backend may be a list\n"
+    "  pgas       latency and bandwidth of puts, gets and atomics from rank 0, on each route\n"
     "  plan       one rank's peers, bytes and memory, for any --ranks; needs no mpirun\n"
     "  info       what was built, what was found, and why anything was passed over\n"
     "\n"

@@ -5,6 +5,7 @@ add_executable(penna-tests
     support/shapes.cpp
     support/spy.cpp
     support/streams.cpp
+    adapters_test.cpp
     cache_test.cpp
     copy_test.cpp
     failure_test.cpp
@@ -18,6 +19,7 @@ add_executable(penna-tests
     profile_test.cpp
     reduce_test.cpp
     resources_test.cpp
+    rma_test.cpp
     search_test.cpp
     settings_test.cpp
     step_test.cpp
@@ -59,7 +61,7 @@ foreach(memory host cuda)
 endforeach()
 
 # The pgas backend between nodes: every rank a node, and nodes of two, which mixes the routes.
-set(suites host/Wire.*:host/Transpose.*/pgas:host/Halo.*/pgas:host/Fft.*/pgas:host/Step.*/pgas:host/Misuse.*/pgas)
+set(suites host/Wire.*:host/Rma.*:host/Transpose.*/pgas:host/Halo.*/pgas:host/Fft.*/pgas:host/Step.*/pgas:host/Misuse.*/pgas)
 if(PENNA_HAVE_UCX)
     foreach(shape 2:1 3:1 4:2 6:2)
         string(REPLACE ":" ";" words ${shape})

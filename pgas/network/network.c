@@ -22,9 +22,6 @@ const struct pgas_wire_row pgas_wires[PGAS_WIRES] = {
 #endif
 };
 
-/* The word after the failure word, which nobody reads. A first write there shows that a lane works. */
-static const pgas_address doormat = sizeof(uint64_t);
-
 struct pgas_enrolment {
     void *region;
     struct pgas_deed deed;
@@ -55,41 +52,106 @@ struct pgas_peer *pgas_network_peer(const struct pgas_network *network, int rank
     return peer;
 }
 
-static struct pgas_target target_of(const struct pgas_peer *peer, pgas_address address)
+static struct pgas_target target_of(const struct pgas_peer *peer, int lane, pgas_address address)
 {
     const int window = (int)(address >> PGAS_OFFSET_BITS);
-    struct pgas_target target = peer->segments[window];
+    const struct pgas_far_segment *segment = &peer->segments[window];
 
-    target.address += address - pgas_window_address(window, 0);
-    return target;
+    return (struct pgas_target){segment->base + (address - pgas_window_address(window, 0)),
+                                segment->keys[lane]};
 }
 
-void pgas_network_put(struct pgas_network *network, struct pgas_peer *peer, pgas_address target,
-                      pgas_address source, size_t bytes)
+struct pgas_local pgas_network_local(const struct pgas_network *network, pgas_address address)
 {
     const struct pgas_windows *windows = network->windows;
 
-    if (bytes > 0)
-        note(network, network->wire->put(peer->lane, target_of(peer, target),
-                                         pgas_window_resolve(windows, windows->node->slot, source),
-                                         network->enrolments[source >> PGAS_OFFSET_BITS]->region, bytes));
+    return (struct pgas_local){pgas_window_resolve(windows, windows->node->slot, address),
+                               network->enrolments[address >> PGAS_OFFSET_BITS]->region};
 }
 
-void pgas_network_signal(struct pgas_network *network, struct pgas_peer *peer, pgas_address flag,
+static void close_bounce(struct pgas_network *network)
+{
+    if (network->bounce.region)
+        network->wire->withdraw(network->state, network->bounce.region);
+    free(network->bounce.memory);
+    network->bounce = (struct pgas_local){0};
+}
+
+penna_status pgas_network_open_bounce(struct pgas_network *network)
+{
+    struct pgas_local *bounce = &network->bounce;
+    char key[PGAS_KEY_BYTES];
+
+    if (bounce->memory)
+        return PENNA_OK;
+    bounce->memory = pgas_calloc(1, PGAS_BOUNCE_BYTES);
+
+    const penna_status status = bounce->memory ? network->wire->enrol(network->state, bounce->memory,
+                                                                      PGAS_BOUNCE_BYTES, &bounce->region, key)
+                                               : PENNA_NO_MEMORY;
+    if (status != PENNA_OK)
+        close_bounce(network);
+    return status;
+}
+
+void pgas_network_put(struct pgas_network *network, struct pgas_peer *peer, int lane, pgas_address target,
+                      struct pgas_local source, size_t bytes)
+{
+    if (bytes > 0)
+        note(network, network->wire->put(peer->lanes[lane], target_of(peer, lane, target), source.memory,
+                                         source.region, bytes));
+}
+
+void pgas_network_get(struct pgas_network *network, struct pgas_peer *peer, int lane, struct pgas_local into,
+                      pgas_address source, size_t bytes)
+{
+    if (bytes > 0)
+        note(network, network->wire->get(peer->lanes[lane], target_of(peer, lane, source), into.memory,
+                                         into.region, bytes));
+}
+
+void pgas_network_signal(struct pgas_network *network, struct pgas_peer *peer, int lane, pgas_address flag,
                          uint64_t value)
 {
-    note(network, network->wire->signal(peer->lane, target_of(peer, flag), value));
+    note(network, network->wire->signal(peer->lanes[lane], target_of(peer, lane, flag), value));
+}
+
+penna_status pgas_network_atomic(struct pgas_network *network, struct pgas_peer *peer, int lane,
+                                 pgas_address word, struct pgas_atomic atomic)
+{
+    const struct pgas_local old =
+        pgas_network_local(network, atomic.kind == PGAS_ADD ? PGAS_DOORMAT : PGAS_RECEIPT);
+    const penna_status status = network->wire->atomic(peer->lanes[lane], target_of(peer, lane, word), atomic,
+                                                      (uint64_t *)old.memory, old.region);
+
+    if (status != PENNA_UNSUPPORTED)
+        note(network, status);
+    return status;
+}
+
+void pgas_network_flush(struct pgas_network *network, struct pgas_peer *peer, int lane)
+{
+    note(network, network->wire->flush(peer->lanes[lane]));
+}
+
+static bool all_lanes_are_idle(const struct pgas_network *network, const struct pgas_peer *peer)
+{
+    for (int lane = 0; lane < PGAS_LANES; lane++)
+        if (!pgas_network_is_idle(network, peer, lane))
+            return false;
+    return true;
 }
 
 penna_status pgas_network_quiet(struct pgas_network *network)
 {
     for (struct pgas_peer *peer = network->peers; peer; peer = peer->next)
-        note(network, network->wire->flush(peer->lane));
+        for (int lane = 0; lane < PGAS_LANES; lane++)
+            pgas_network_flush(network, peer, lane);
     for (struct pgas_peer *peer = network->peers; peer; peer = peer->next) {
         struct pgas_group *group = network->windows->group;
         struct pgas_patience patience = {0};
 
-        while (!pgas_network_is_idle(network, peer) && network->trouble.status == PENNA_OK)
+        while (!all_lanes_are_idle(network, peer) && network->trouble.status == PENNA_OK)
             if (pgas_group_health(group) != PENNA_OK || !pgas_pause(group, &patience))
                 return pgas_group_fail(group, peer->rank);
     }
@@ -97,8 +159,8 @@ penna_status pgas_network_quiet(struct pgas_network *network)
 }
 
 /** Collective. Sends each peer, or each fresh one, its part of a buffer, and receives as much after them all.
- *  @p fill writes a part, and @p use reads one. */
-static penna_status swap(struct pgas_network *network, bool fresh_only, size_t bytes, int window,
+ *  @p fill writes a part, and @p use reads one. Both are given @p number, a lane's or a window's. */
+static penna_status swap(struct pgas_network *network, bool fresh_only, size_t bytes, int number,
                          penna_status (*fill)(struct pgas_network *, struct pgas_peer *, int, void *),
                          penna_status (*use)(struct pgas_network *, struct pgas_peer *, int, const void *))
 {
@@ -114,30 +176,27 @@ static penna_status swap(struct pgas_network *network, bool fresh_only, size_t b
     struct pgas_peer *peer = network->peers; /* the fresh ones come first */
     for (size_t i = 0; peer && i < count && status == PENNA_OK; i++, peer = peer->next) {
         ranks[i] = peer->rank;
-        status = fill(network, peer, window, parts + i * bytes);
+        status = fill(network, peer, number, parts + i * bytes);
     }
     status = pgas_swap(group, status, ranks, count, parts, bytes);
     peer = network->peers;
     for (size_t i = 0; peer && i < count && status == PENNA_OK; i++, peer = peer->next)
-        status = use(network, peer, window, parts + (count + i) * bytes);
+        status = use(network, peer, number, parts + (count + i) * bytes);
     free(ranks);
     if (!group->abandoned)
         free(parts);
     return pgas_agree(group, status); // NOLINT(clang-analyzer-unix.Malloc): MPI may still write there
 }
 
-static penna_status offer_lane(struct pgas_network *network, struct pgas_peer *peer, int window,
-                               void *address)
+static penna_status offer_lane(struct pgas_network *network, struct pgas_peer *peer, int lane, void *address)
 {
-    (void)window;
-    return network->wire->offer(network->state, peer->rank, &peer->lane, address);
+    return network->wire->offer(network->state, peer->rank, &peer->lanes[lane], address);
 }
 
-static penna_status connect_lane(struct pgas_network *network, struct pgas_peer *peer, int window,
+static penna_status connect_lane(struct pgas_network *network, struct pgas_peer *peer, int lane,
                                  const void *address)
 {
-    (void)window;
-    return network->wire->connect(peer->lane, address);
+    return network->wire->connect(peer->lanes[lane], address);
 }
 
 /** A segment is registered when it is first shared, so a rank with no peers locks no memory. */
@@ -171,9 +230,14 @@ static penna_status take_deed(struct pgas_network *network, struct pgas_peer *pe
                               const void *given)
 {
     const struct pgas_deed *deed = given;
-    const penna_status status = network->wire->unpack_key(peer->lane, deed->key, &peer->segments[window].key);
+    struct pgas_far_segment *segment = &peer->segments[window];
+    penna_status status = PENNA_OK;
 
-    peer->segments[window].address = status == PENNA_OK ? deed->base : 0;
+    segment->base = deed->base;
+    for (int lane = 0; lane < PGAS_LANES && status == PENNA_OK; lane++) {
+        status = network->wire->unpack_key(peer->lanes[lane], deed->key, &segment->keys[lane]);
+        segment->key_count += status == PENNA_OK;
+    }
     return status;
 }
 
@@ -184,10 +248,10 @@ static penna_status share_segment(void *owner, int window)
 
 static void drop_deed(const struct pgas_network *network, struct pgas_peer *peer, int window)
 {
-    if (peer->segments[window].address != 0) {
-        network->wire->drop_key(peer->segments[window].key);
-        peer->segments[window].address = 0;
-    }
+    struct pgas_far_segment *segment = &peer->segments[window];
+
+    while (segment->key_count > 0)
+        network->wire->drop_key(segment->keys[--segment->key_count]);
 }
 
 static void forget_segment(void *owner, int window)
@@ -209,8 +273,9 @@ static void drop_first_peer(struct pgas_network *network)
 
     for (int window = 0; window < network->windows->count; window++)
         drop_deed(network, peer, window);
-    if (peer->lane)
-        network->wire->disconnect(peer->lane);
+    for (int lane = 0; lane < PGAS_LANES; lane++)
+        if (peer->lanes[lane])
+            network->wire->disconnect(peer->lanes[lane]);
     network->peers = peer->next;
     free(peer);
 }
@@ -235,15 +300,18 @@ static penna_status add_peers(struct pgas_network *network, const int ranks[], s
 static penna_status greet_fresh_peers(struct pgas_network *network)
 {
     const struct pgas_windows *windows = network->windows;
-    penna_status status = swap(network, true, PGAS_LANE_ADDRESS_BYTES, 0, offer_lane, connect_lane);
+    penna_status status = PENNA_OK;
 
+    for (int lane = 0; lane < PGAS_LANES && status == PENNA_OK; lane++)
+        status = swap(network, true, PGAS_LANE_ADDRESS_BYTES, lane, offer_lane, connect_lane);
     for (int window = 0; window < windows->count && status == PENNA_OK; window++)
         if (windows->list[window].used && !windows->list[window].exports)
             status = swap(network, true, sizeof(struct pgas_deed), window, offer_deed, take_deed);
     if (status != PENNA_OK)
         return status;
     for (struct pgas_peer *peer = network->peers; peer && peer->fresh; peer = peer->next)
-        pgas_network_signal(network, peer, doormat, 0);
+        for (int lane = 0; lane < PGAS_LANES; lane++)
+            pgas_network_signal(network, peer, lane, PGAS_DOORMAT, 0); /* shows that the lane works */
     return pgas_agree(windows->group, pgas_network_quiet(network));
 }
 
@@ -350,6 +418,7 @@ void pgas_network_close(struct pgas_network *network)
         drop_first_peer(network);
     for (int window = 0; network->enrolments && window < network->windows->count; window++)
         forget_segment(network, window);
+    close_bounce(network);
     network->windows->observer = (struct pgas_window_observer){0};
     network->windows->group->poll = NULL;
     network->wire->close(network->state);
