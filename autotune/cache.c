@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LARGEST_FILE = 64 << 20, LOCK_ATTEMPTS = 2000, LOCK_PAUSE_MICROSECONDS = 1000 };
+enum { LARGEST_FILE = 64 << 20, LOCK_PAUSE_MICROSECONDS = 1000 };
 
 /** A file that is open, and all that it held. */
 struct contents {
@@ -134,9 +134,9 @@ static void make_folders(const char *path)
 
 /** Opens the file with its lock held. A writer replaces the file, so the one that was locked may be gone.
  *  Where the file system has no locks, two writers may lose one entry, but never harm the file. */
-static penna_status lock_file(const char *path, struct contents *contents)
+static penna_status lock_file(const char *path, double seconds, struct contents *contents)
 {
-    for (int attempt = 0; attempt < LOCK_ATTEMPTS; attempt++) {
+    for (int attempt = 0; attempt <= seconds * 1e6 / LOCK_PAUSE_MICROSECONDS; attempt++) {
         const penna_status status = open_file(path, O_RDWR | O_CREAT, contents);
         struct stat named;
 
@@ -183,13 +183,13 @@ static penna_status replace_file(const char *path, const struct contents *conten
     return status;
 }
 
-void cache_store(const char *path, const struct entry *entry, const char *remark)
+void cache_store(const char *path, const struct entry *entry, const char *remark, double seconds)
 {
     struct contents contents = {.descriptor = -1};
     bool headed = false;
 
     make_folders(path);
-    penna_status status = lock_file(path, &contents);
+    penna_status status = lock_file(path, seconds, &contents);
     if (status == PENNA_OK)
         status = read_file(&contents, &headed);
     if (status == PENNA_OK)

@@ -13,7 +13,7 @@ bool cache_locate(const char *setting, char path[PATH_MAX]);
 bool cache_find(const char *path, struct entry *entry);
 
 /** Adds @p entry, in place of any with its key. Readers see the old file or the new, whatever happens.
- *  A file that is not a cache of this version is left alone. */
-void cache_store(const char *path, const struct entry *entry, const char *remark);
+ *  A file that is not a cache of this version is left alone. It waits so many @p seconds for the lock. */
+void cache_store(const char *path, const struct entry *entry, const char *remark, double seconds);
 
 #endif

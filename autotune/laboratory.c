@@ -13,7 +13,7 @@ struct bench {
     /* The grid in hand. */
     int64_t serials; /* that the context had given out before it */
     penna_plan *plans[PENNA_MAX_OPERATIONS];
-    int64_t array_bytes[PENNA_MAX_OPERATIONS];
+    int64_t array_bytes[PENNA_MAX_OPERATIONS][2];
 
     struct trial trial;
     penna_plan *bound;
@@ -39,19 +39,20 @@ static penna_status describe(struct bench *bench, int operation, struct traits *
 {
     const penna_plan *plan = bench->plans[operation];
     const struct usage *usage = &bench->problem->usages[operation];
-    enum { SENT, ARRAYS, FAR };
-    int64_t most[] = {[ARRAYS] = max64(PGAS_ALIGNMENT, trial_array_bytes(plan, usage->in_place)),
-                      [FAR] = has_far_peer(plan)};
+    enum { INPUT, OUTPUT, SENT, FAR };
+    int64_t most[] = {plan->array_bytes[0], plan->array_bytes[1], [FAR] = has_far_peer(plan)};
     int32_t peers = 0;
 
     plan_count_traffic(plan, &peers, &most[SENT]);
     const penna_status status =
         pgas_agree_on_largest(&bench->context->platform.group, PENNA_OK, most, PGAS_COUNT(most));
-    bench->array_bytes[operation] = most[ARRAYS];
+    bench->array_bytes[operation][0] = most[INPUT];
+    bench->array_bytes[operation][1] = most[OUTPUT];
     *traits = (struct traits){
         .family = plan->kind->operation << 4 | usage->arrays << 2 | usage->in_place << 1 | (int)most[FAR],
         .sent_bytes = most[SENT] * plan->fields,
-        .array_bytes = usage->arrays == PENNA_ARRAYS_HEAP ? most[ARRAYS] : 0,
+        .array_bytes =
+            usage->arrays == PENNA_ARRAYS_HEAP ? trial_array_bytes(plan, usage->in_place, most) : 0,
     };
     return status;
 }

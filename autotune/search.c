@@ -31,7 +31,8 @@ struct searcher {
     struct pgas_error fatal;
     struct pgas_error failure; /* the first */
     int64_t least_limit;       /* that would admit a grid, of those that did not fit */
-    bool late;                 /* the time is spent */
+    bool provisional;
+    bool late; /* the time is spent */
 
     /* The best grid so far. */
     const struct prospect *leader;
@@ -51,6 +52,7 @@ struct candidate {
     int operation;
     int backend;
     struct footprint needs;
+    bool unlucky; /* it failed for a reason that may pass */
     int trials;
     double fastest;
     double median;
@@ -109,6 +111,11 @@ static void skip_the_rest(const struct searcher *searcher, int tried)
 static void note_failure(struct searcher *searcher, penna_status status)
 {
     pgas_error_keep(status == PENNA_TIMED_OUT ? &searcher->fatal : &searcher->failure, status);
+}
+
+static bool may_pass(penna_status status)
+{
+    return status == PENNA_NO_MEMORY || status == PENNA_SYSTEM_ERROR;
 }
 
 static bool is_late(struct searcher *searcher)
@@ -231,6 +238,7 @@ static bool try_candidate(struct searcher *searcher, struct candidate *candidate
         if (error.status == PENNA_OK)
             pgas_error_keep(&error, run_trials(searcher, candidate, bar));
         laboratory->finish(laboratory);
+        candidate->unlucky = may_pass(error.status);
     }
 
     const penna_status status = pgas_error_take(&error);
@@ -318,6 +326,7 @@ static bool settle_operation(struct searcher *searcher, int operation)
     const double most = allowance(searcher, operation);
     struct candidate winner = {.median = INFINITY};
     double fastest[MOST_BACKENDS] = {0};
+    int first_unlucky = MOST_BACKENDS;
 
     for (backend_set left = searcher->problem->usages[operation].backends;
          left && searcher->fatal.status == PENNA_OK;) {
@@ -330,8 +339,12 @@ static bool settle_operation(struct searcher *searcher, int operation)
         } else if (try_candidate(searcher, &candidate, bar)) {
             fastest[candidate.backend] = candidate.fastest;
             winner = candidate.median * (exhaustive ? 1 : margin) < winner.median ? candidate : winner;
+        } else if (candidate.unlucky) {
+            first_unlucky = (int)min64(first_unlucky, candidate.backend);
         }
     }
+    searcher->provisional |=
+        first_unlucky < (winner.trials > 0 ? winner.backend : MOST_BACKENDS * !searcher->leader);
     if (winner.trials == 0)
         return false;
     learn(searcher, traits, fastest, winner.median);
@@ -420,12 +433,13 @@ static void try_grid(struct searcher *searcher, const struct prospect *prospect)
     }
 
     penna_status status = laboratory->enter(laboratory, &prospect->division, searcher->traits);
-    pgas_error_keep(status == PENNA_NO_MEMORY ? &searcher->failure : &searcher->fatal, status);
+    note_failure(searcher, status);
+    searcher->provisional |= may_pass(status) && !searcher->leader;
     if (status == PENNA_OK && searcher->problem->heap_limit > 0)
         status = reserve_places(searcher);
     if (status == PENNA_OK)
         settle_operations(searcher);
-    else if (status == PENNA_NO_MEMORY)
+    else
         skip_the_rest(searcher, -1);
     laboratory->leave(laboratory);
 }
@@ -437,6 +451,7 @@ penna_status search(const struct problem *problem, struct laboratory *laboratory
     for (int i = 0; i < problem->prospect_count && searcher.fatal.status == PENNA_OK; i++)
         try_grid(&searcher, &problem->prospects[i]);
     *solution = searcher.best;
+    solution->provisional = searcher.provisional;
     if (searcher.fatal.status != PENNA_OK || searcher.leader)
         return pgas_error_take(&searcher.fatal);
 

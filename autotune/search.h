@@ -13,7 +13,7 @@ struct traits {
     int64_t array_bytes; /* that its arrays take from the heap */
 };
 
-/** PENNA_TIMED_OUT from any of these ends the search. So does any failure of `enter` but a lack of memory. */
+/** PENNA_TIMED_OUT from any of these ends the search. */
 struct laboratory {
     /** Plans every operation on a grid. `leave` follows even a failure. */
     penna_status (*enter)(struct laboratory *laboratory, const struct division *division,
@@ -46,6 +46,8 @@ struct solution {
     double seconds;
     int64_t heap_bytes;
     int64_t workspace_bytes;
+    /* A grid or backend that was expected to be faster met a failure that may pass, such as a full GPU. */
+    bool provisional;
 };
 
 penna_status search(const struct problem *problem, struct laboratory *laboratory, struct solution *solution);

@@ -9,17 +9,18 @@ static bool has_one_array(const penna_plan *plan, bool in_place)
     return in_place || plan->kind->operation == PENNA_OPERATION_HALO;
 }
 
-static int64_t field_bytes(const penna_plan *plan, bool in_place)
+/** As penna_alloc() would take it. */
+static int64_t room_for(int64_t bytes)
 {
-    const int64_t in = round_up(plan->array_bytes[0], PGAS_ALIGNMENT);
-    const int64_t out = round_up(plan->array_bytes[1], PGAS_ALIGNMENT);
-
-    return has_one_array(plan, in_place) ? max64(in, out) : in + out;
+    return round_up(max64(1, bytes), PGAS_ALIGNMENT);
 }
 
-int64_t trial_array_bytes(const penna_plan *plan, bool in_place)
+int64_t trial_array_bytes(const penna_plan *plan, bool in_place, const int64_t largest[2])
 {
-    return field_bytes(plan, in_place) * plan->fields;
+    const int64_t in = room_for(largest[0]);
+    const int64_t out = room_for(largest[1]);
+
+    return plan->fields * (has_one_array(plan, in_place) ? max64(in, out) : in + out);
 }
 
 void trial_close(struct trial *trial)
@@ -50,10 +51,11 @@ static penna_status take_slab(penna_context *context, struct slab *slab)
     return status;
 }
 
-penna_status trial_open(struct trial *trial, penna_plan *plan, const struct usage *usage, int64_t bytes)
+penna_status trial_open(struct trial *trial, penna_plan *plan, const struct usage *usage,
+                        const int64_t largest[2])
 {
-    const int64_t apart =
-        has_one_array(plan, usage->in_place) ? 0 : round_up(plan->array_bytes[0], PGAS_ALIGNMENT);
+    const int64_t bytes = trial_array_bytes(plan, usage->in_place, largest);
+    const int64_t apart = has_one_array(plan, usage->in_place) ? 0 : room_for(largest[0]);
 
     if (!trial->slab.memory || trial->slab.bytes != bytes || trial->slab.arrays != usage->arrays) {
         struct pgas_error error = {0};
@@ -69,7 +71,7 @@ penna_status trial_open(struct trial *trial, penna_plan *plan, const struct usag
     trial->plan = plan;
     trial->calls = 1;
     for (int field = 0; field < plan->fields; field++) {
-        trial->in[field] = trial->slab.memory + field * field_bytes(plan, usage->in_place);
+        trial->in[field] = trial->slab.memory + field * (bytes / plan->fields);
         trial->out[field] = (char *)trial->in[field] + apart;
     }
     return PENNA_OK;

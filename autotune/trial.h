@@ -24,11 +24,13 @@ struct trial {
     int64_t calls; /* in a timing */
 };
 
-/** Local. The bytes of this rank's arrays for one call. */
-int64_t trial_array_bytes(const penna_plan *plan, bool in_place);
+/** Local. The bytes of all the arrays of a call, given the most that an input and an output have on any rank.
+ */
+int64_t trial_array_bytes(const penna_plan *plan, bool in_place, const int64_t largest[2]);
 
-/** Takes arrays of @p bytes in all, which is the most that any rank needs, for @p plan. */
-penna_status trial_open(struct trial *trial, penna_plan *plan, const struct usage *usage, int64_t bytes);
+/** Takes such arrays for @p plan. */
+penna_status trial_open(struct trial *trial, penna_plan *plan, const struct usage *usage,
+                        const int64_t largest[2]);
 
 /** Gives the arrays back. */
 void trial_close(struct trial *trial);

@@ -4,12 +4,15 @@
 #include "autotune/laboratory.h"
 #include "decomp/plan/binding.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* Bytes that a rank copies in the time of an empty exchange. */
 static const double host_call_bytes = 2e4;
 static const double device_call_bytes = 1e7;
+
+static const double lock_seconds = 2;
 
 struct tuning {
     penna_context *context;
@@ -87,6 +90,7 @@ static penna_status recall(struct tuning *tuning, uint64_t details)
 
 static void remember(const struct tuning *tuning)
 {
+    const double timeout = tuning->context->platform.settings.timeout; /* which the other ranks wait under */
     const struct solution *solution = &tuning->solution;
     struct entry entry = {
         .key = tuning->key,
@@ -99,7 +103,8 @@ static void remember(const struct tuning *tuning)
 
     for (int i = 0; i < entry.count; i++)
         snprintf(entry.backends[i], sizeof entry.backends[i], "%s", backends[solution->backends[i]]->name);
-    cache_store(tuning->path, &entry, tuning->remark);
+    cache_store(tuning->path, &entry, tuning->remark,
+                timeout > 0 ? fmin(lock_seconds, timeout / 4) : lock_seconds);
 }
 
 /** Collective. The ranks wait for the cache to be written, so that it holds the choice once any returns. */
@@ -114,7 +119,7 @@ static penna_status find_afresh(struct tuning *tuning, const struct workload *wo
         laboratory_search(context, &tuning->problem, workload, plan, &tuning->solution);
     if (status != PENNA_OK)
         return status;
-    if (tuning->uses_cache)
+    if (tuning->uses_cache && !tuning->solution.provisional)
         remember(tuning);
     return pgas_agree(&context->platform.group, PENNA_OK);
 }
@@ -216,6 +221,7 @@ static penna_status tune_plan(struct tuning *tuning, penna_plan *plan)
     struct pgas_error error = {0};
 
     plan_unbind(plan);
+    plan->borrowed = NULL;
     penna_status status = workspaces_fit(&tuning->context->workspaces);
     if (status == PENNA_OK)
         status = recall(tuning, fingerprint_plan(plan));

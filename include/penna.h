@@ -688,7 +688,8 @@ PENNA_API penna_status penna_tune(penna_context *context, const penna_workload *
 /** Set-up. Gives @p plan the backend that is fastest on such @p arrays, one of PENNA_ARRAYS_*; its layouts
  *  stay as they are. @p choice may be NULL, and its `ranks` are 0. The plan is not in flight, and no graph
  *  that captured it is launched again. One that borrows its workspace needs penna_plan_set_workspace()
- *  afterwards. If this fails, the plan keeps its backend. */
+ *  afterwards. If this fails, the plan keeps its backend, unless the context has failed or the plan's old
+ *  workspace cannot be had again; its calls then say so. */
 PENNA_API penna_status penna_plan_tune(penna_plan *plan, int arrays, const penna_tune_options *options,
                                        penna_choice *choice);
 

@@ -36,7 +36,7 @@ protected:
 
     void store(const entry &stored, const char *remark = "a workload")
     {
-        warnings = warnings_of([&] { cache_store(path.c_str(), &stored, remark); });
+        warnings = warnings_of([&] { cache_store(path.c_str(), &stored, remark, 0.05); });
     }
 
     bool warned(const std::string &words) const { return warnings.find(words) != std::string::npos; }
@@ -174,7 +174,7 @@ TEST_F(Cache, WritersAtTheSameTimeLoseNothing)
     for (size_t i = 0; i < many.size(); i++) {
         many[i].key = i;
         writers.emplace_back(
-            [&, i] { cache_store(path.c_str(), &many[i], ""); }); // each opens the file itself
+            [&, i] { cache_store(path.c_str(), &many[i], "", 60); }); // each opens the file itself
     }
     for (std::thread &writer : writers)
         writer.join();

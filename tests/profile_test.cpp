@@ -126,6 +126,29 @@ TEST_P(Profile, IsOffUnlessAskedForAndSurvivesABadPath)
         << printed;
 }
 
+TEST(Stopwatch, ASlowFirstCallIsNotTakenForTheRest)
+{
+    static double now = 0;
+    struct clock seldom = *clock_of(&pgas_space_host);
+    stopwatch watch{};
+
+    seldom.period = 31;
+    seldom.mark = [](void *timer, bool end, void *) {
+        return (static_cast<double *>(timer)[end] = now) >= 0;
+    };
+    OK(stopwatch_open(&watch, &seldom, ""));
+    for (const int calls : {1, 2, 100}) {
+        for (int call = 0; call < calls; call++) {
+            stopwatch_start(&watch, nullptr);
+            now += call == 0 ? 200 : 1;
+            stopwatch_stop(&watch, nullptr);
+        }
+        EXPECT_LE(watch.timed, 5);
+        EXPECT_EQ(stopwatch_take(&watch), 199 + calls);
+    }
+    stopwatch_close(&watch);
+}
+
 IN_EVERY_MEMORY(Profile);
 
 } // namespace

@@ -191,12 +191,24 @@ TEST_F(Search, PassesOverAFailureWithItsReason)
 
     OK(run());
     EXPECT_EQ(found.backends[0], 2);
+    EXPECT_TRUE(found.provisional);
     EXPECT_EQ(std::pair(told[0].outcome, told[0].why),
               std::pair(+PENNA_CANDIDATE_FAILED, std::string("reason 0")));
     EXPECT_EQ(std::pair(told[1].outcome, told[1].why),
               std::pair(+PENNA_CANDIDATE_SKIPPED, std::string("reason 1")));
     usages[0].backends = 3;
     EXPECT_FAILS(run(), PENNA_SYSTEM_ERROR, "no candidate can run: reason 0");
+}
+
+TEST_F(Search, AChoiceStandsIfOnlyWhatWasUnlikelyToWinLackedMemory)
+{
+    seconds = [](int, int, int) { return 1; };
+    readiness = [](int, int, int backend) {
+        return backend == 1 ? PENNA_OK : PGAS_FAIL(backend ? PENNA_NO_MEMORY : PENNA_UNSUPPORTED, "no");
+    };
+
+    OK(run());
+    EXPECT_FALSE(found.provisional);
 }
 
 TEST_F(Search, EndsAtAMissedDeadline)

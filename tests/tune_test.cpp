@@ -379,6 +379,64 @@ TEST_P(Tune, APlanIsTunedAloneAndStillWorks)
     }
 }
 
+TEST_P(Tune, TheWorkspaceThatAPlanHadBorrowedMayBeGone)
+{
+    penna_grid *made = grid({12, 12, 12}, squarest());
+    penna_plan *plan = transpose(pencil(made, PENNA_Y), pencil(made, PENNA_Z), PENNA_F64,
+                                 {sizeof moves, "pgas", 1, 1, 1, 0});
+    void *workspace = nullptr;
+
+    OK(penna_alloc(context, 1 << 16, &workspace));
+    OK(penna_plan_set_workspace(plan, workspace, 1 << 16));
+    OK(penna_free(context, workspace));
+    OK(penna_plan_tune(plan, PENNA_ARRAYS_HEAP, &options, nullptr));
+    EXPECT_EQ(told.count(PENNA_CANDIDATE_FAILED), 0);
+}
+
+TEST_P(Tune, AWorkspaceThatAGraphHoldsIsTakenUpAgain)
+{
+    penna_grid *made = grid({6, 6, 6}, squarest());
+
+    transpose(pencil(made, PENNA_Y), pencil(made, PENNA_Z), PENNA_F64, {sizeof moves, "pgas", 1, 0, 1, 0});
+    context->queue.ever_captured = true;
+    const auto before = holdings();
+    moves.in_place = 1;
+    OK(tune());
+    EXPECT_EQ(holdings(), before);
+}
+
+TEST_P(Tune, TheLimitThatItNamesAdmitsTheSolversArrays)
+{
+    const std::vector<int64_t> x = {24, 0, 0, 0, 0, 0};
+    std::vector<int64_t> y(ranks);
+    void *array = nullptr;
+
+    y.back() = 18;
+    shape = {sizeof shape, {24, 18, 13}, {ranks, 1}, 0, 0, x.data(), y.data()};
+    operations[0].to = PENNA_Y;
+    limit_heap(holdings()[0] + 1);
+    EXPECT_ALL_FAIL(tune(), PENNA_NO_MEMORY, "at least");
+    limit_heap(limit_in(penna_error_message()));
+    OK(tune());
+    plan_as_chosen();
+    for (int i = 0; i < 4; i++)
+        OK(penna_alloc(context, 8 * 24 * 18 * 13, &array));
+}
+
+TEST_P(Tune, AGridThatCannotBePlannedIsSkipped)
+{
+    if (ranks == 1 || !has_fft())
+        GTEST_SKIP() << "it needs FFTs, and two grids";
+    const penna_fft_options whole = {sizeof whole, nullptr, 0, 0, {PENNA_FFT_WHOLE, 0, 0}};
+
+    add(PENNA_OPERATION_FFT, PENNA_C64, PENNA_X, PENNA_Y).fft = &whole;
+    operations[1].to_layout = &haloed;
+    options.exhaustive = 1;
+    OK(tune());
+    EXPECT_EQ(choice.ranks[0], 1);
+    EXPECT_NE(told.of(ranks, 1, "pgas").why.find("output divides x"), std::string::npos);
+}
+
 TEST_P(Tune, APlanKeepsItsBackendIfTuningFails)
 {
     limit_heap(holdings()[0] + 256);

@@ -109,7 +109,13 @@ static penna_status resize(struct platform *platform, int kind, int64_t bytes, s
         return PENNA_OK;
     }
     release_memory(platform, kind, buffer);
-    return allocate(platform, kind, bytes, buffer);
+    if (!buffer->retired || buffer->retired->bytes < bytes)
+        return allocate(platform, kind, bytes, buffer);
+
+    struct buffer *kept = buffer->retired; /* for a graph, and large enough again */
+    *buffer = *kept;
+    free(kept);
+    return PENNA_OK;
 }
 
 penna_status workspaces_fit(struct workspaces *workspaces)

@@ -150,8 +150,11 @@ penna_status plan_check_kind(const penna_plan *plan, const struct plan_kind *kin
 
 penna_status plan_check_bound(const penna_plan *plan)
 {
-    if (plan->backend)
-        return PENNA_OK;
+    const penna_status status =
+        plan->backend ? PENNA_OK : pgas_group_health(&plan->object.context->platform.group);
+
+    if (plan->backend || status != PENNA_OK)
+        return status;
     return PGAS_FAIL(PENNA_NO_MEMORY,
                      "memory ran out while the plan was tuned: tune it again, or destroy it");
 }

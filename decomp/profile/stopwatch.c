@@ -62,8 +62,7 @@ static void collect(struct stopwatch *watch, bool wait)
 
     if (watch->state != WATCH_UNREAD || !watch->clock->read(watch->timer, wait, &seconds))
         return;
-    watch->seconds += seconds;
-    watch->timed++;
+    *(watch->timed++ ? &watch->seconds : &watch->first) += seconds;
     watch->state = WATCH_IDLE;
 }
 
@@ -85,8 +84,8 @@ void stopwatch_start(struct stopwatch *watch, void *stream)
         clock->push_range(watch->name);
     if (watch->calls++ < watch->due || clock->space->capture(stream))
         return;
-    watch->due = watch->calls - 1 + clock->period;
     collect(watch, false);
+    watch->due = watch->calls - 1 + (watch->timed ? clock->period : 1);
     if (watch->state == WATCH_IDLE && clock->mark(watch->timer, false, stream))
         watch->state = WATCH_RUNNING;
 }
@@ -103,8 +102,9 @@ double stopwatch_take(struct stopwatch *watch)
 {
     collect(watch, true);
 
-    const double seconds = watch->timed ? watch->seconds / (double)watch->timed * (double)watch->calls : 0;
+    const double usual = watch->timed > 1 ? watch->seconds / (double)(watch->timed - 1) : watch->first;
+    const double seconds = watch->first + usual * (double)(watch->calls - 1);
     watch->calls = watch->due = watch->timed = 0;
-    watch->seconds = 0;
+    watch->first = watch->seconds = 0;
     return seconds;
 }

@@ -29,9 +29,10 @@ struct stopwatch {
     void *timer;
     enum { WATCH_IDLE, WATCH_RUNNING, WATCH_UNREAD } state;
     int64_t calls;
-    int64_t due;    /* the next call to be timed */
-    int64_t timed;  /* of the calls */
-    double seconds; /* of those */
+    int64_t due;   /* the next call to be timed */
+    int64_t timed; /* of the calls */
+    double first; /* the seconds of the first of those, which is often far slower, and so stands for itself */
+    double seconds; /* of the others */
 };
 
 /** @p name outlives the stopwatch. */
