@@ -3,6 +3,7 @@ add_executable(penna-bench
     bench.c
     fft.c
     fields.c
+    file.c
     halo.c
     host.c
     info.c
@@ -22,12 +23,16 @@ target_link_libraries(penna-bench PRIVATE penna m Threads::Threads ${CMAKE_DL_LI
 # that libpenna does not export.
 target_sources(penna-bench PRIVATE "$<FILTER:$<TARGET_OBJECTS:penna_objects>,INCLUDE,decomp/geometry/|penna_objects.dir/(./)?pgas/>")
 target_compile_definitions(penna-bench PRIVATE _GNU_SOURCE
-    BENCH_HAVE_CUDA=$<BOOL:${PENNA_HAVE_CUDA}> BENCH_HAVE_FFTW_MPI=$<BOOL:${FFTW_MPI_FOUND}>)
+    BENCH_HAVE_HDF5=$<BOOL:${PENNA_HAVE_HDF5}> BENCH_HAVE_CUDA=$<BOOL:${PENNA_HAVE_CUDA}> BENCH_HAVE_FFTW_MPI=$<BOOL:${FFTW_MPI_FOUND}>)
 penna_warn(penna-bench)
 
 if(PENNA_HAVE_CUDA)
     target_sources(penna-bench PRIVATE cuda.c pgas_kernel.cu rival_cufft.c)
     target_link_libraries(penna-bench PRIVATE CUDA::cudart_static CUDA::cufft)
+endif()
+if(PENNA_HAVE_HDF5)
+    target_sources(penna-bench PRIVATE rival_hdf5.c)
+    target_link_libraries(penna-bench PRIVATE penna::hdf5)
 endif()
 if(FFTW_MPI_FOUND)
     target_sources(penna-bench PRIVATE rival_fftw.c)

@@ -18,6 +18,7 @@ const char usage[] =
     "  fft        one direction of a 3D FFT; f32 and f64 are real to complex\n"
     "  transpose  one X-Y-Z-Y-X cycle\n"
     "  halo       one update of the X pencils' halos: periodic, corners included\n"
+    "  file       writing an HDF5 file, until it is on the disk\n"
     "  tune       the best grid and backends for a --workload; --backend may be a list\n"
     "  pgas       latency and bandwidth of puts, gets and atomics from rank 0, on each route\n"
     "  plan       one rank's peers, bytes and memory, for any --ranks; needs no mpirun\n"
@@ -36,6 +37,8 @@ const char usage[] =
     "  --width N                        of a halo (1)\n"
     "  --fields N                       in each call (1)\n"
     "  --samples N                      of which the median is taken (11)\n"
+    "  --folder PATH                    where file works, in a folder of its own that it removes (.)\n"
+    "  --serial                         rank 0 does the writing\n"
     "  --link N                         GB/s out of each rank, for plan (25)\n"
     "  --alone                          time no limit or peer beside Penna\n"
     "  --json                           one object a line\n"
@@ -94,6 +97,7 @@ static bool *find_flag(const char *name, struct arguments *arguments)
     } flags[] = {
         {"--in-place", &arguments->in_place},
         {"--dealias", &arguments->dealias},
+        {"--serial", &arguments->serial},
         {"--alone", &arguments->alone},
         {"--json", &arguments->json},
         {"--help", &arguments->help},
@@ -137,6 +141,11 @@ static const char *parse_option(const char *name, const char *value, struct argu
         *valid = parse_dims(value, arguments->dims);
         return "sizes such as 512, 512x256x128 or 512,256,128";
     }
+    if (strcmp(name, "--folder") == 0) {
+        arguments->folder = value;
+        *valid = *value != '\0';
+        return "a path";
+    }
     if (strcmp(name, "--backend") == 0) {
         arguments->backend = value;
         *valid = *value != '\0';
@@ -155,8 +164,8 @@ static const char *parse_option(const char *name, const char *value, struct argu
 
 bool arguments_parse(int count, char *const words[], struct arguments *arguments, char *error, size_t bytes)
 {
-    *arguments =
-        (struct arguments){.backend = "auto", .type = -1, .fields = 1, .width = 1, .samples = 11, .link = 25};
+    *arguments = (struct arguments){
+        .backend = "auto", .folder = ".", .type = -1, .fields = 1, .width = 1, .samples = 11, .link = 25};
     for (int i = 1; i < count; i++) {
         const char *equals = strchr(words[i], '=');
         bool *flag = find_flag(words[i], arguments);

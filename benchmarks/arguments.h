@@ -22,6 +22,7 @@ struct arguments {
     int64_t dims[3];  /* 0 if not given */
     int64_t ranks[2]; /* likewise */
     const char *backend;
+    const char *folder;
     int memory;
     int type; /* -1 if not given */
     int layout;
@@ -34,6 +35,7 @@ struct arguments {
     int64_t link;   /* GB/s */
     bool in_place;
     bool dealias;
+    bool serial;
     bool alone;
     bool exhaustive;
     bool compare;

@@ -10,6 +10,7 @@ bool bench_halo(const struct bench *bench, const char *backend);
 /** Its @p backend is a list of those to choose from. */
 bool bench_tune(const struct bench *bench, const char *backend);
 bool bench_pgas(const struct bench *bench, const char *backend);
+bool bench_file(const struct bench *bench, const char *backend);
 bool bench_info(const struct bench *bench, const char *backend);
 
 /** This one has no context, and MPI is not running. */

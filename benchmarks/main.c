@@ -12,7 +12,8 @@ static const struct command {
 } commands[] = {
     {"fft", bench_fft, TYPE_C128},  {"transpose", bench_transpose, TYPE_C128},
     {"halo", bench_halo, TYPE_F64}, {"tune", bench_tune, TYPE_C128},
-    {"pgas", bench_pgas, NO_GRID},  {"info", bench_info, NO_GRID},
+    {"pgas", bench_pgas, NO_GRID},  {"file", bench_file, TYPE_F64},
+    {"info", bench_info, NO_GRID},
 };
 
 static const struct command *find_command(const char *name)

@@ -112,11 +112,12 @@ static void print_row(const penna_plan_info *plan, const struct result *result)
 void report(const struct bench *bench, const penna_plan *plan, const struct result *result)
 {
     static bool headed;
-    penna_plan_info info = {.size = sizeof info};
+    penna_plan_info info = {.size = sizeof info, .backend = "none"};
 
     if (bench->rank != 0)
         return;
-    must(penna_plan_query(plan, &info));
+    if (plan)
+        must(penna_plan_query(plan, &info));
     if (!bench->arguments.json && !headed)
         print_heading(bench, result->width);
     headed = true;

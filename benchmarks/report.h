@@ -22,7 +22,7 @@ struct result {
     struct yardstick peer;
 };
 
-/** @p plan is one of those that were timed. */
+/** @p plan is one of those that were timed, or NULL. */
 void report(const struct bench *bench, const penna_plan *plan, const struct result *result);
 
 /** The number takes @p width places, and its unit three more. */

@@ -52,7 +52,7 @@ public:
         std::string usage = std::string("usage: ") + argv[0];
 
         for (const auto &[name, value] : values)
-            usage.append(" [").append(name).append(" ").append(value).append("]");
+            usage.append(" [").append(name).append(" ").append(value.empty() ? "FILE" : value).append("]");
         for (int i = 1; i < argc; i += 2) {
             if (std::strcmp(argv[i], "--help") == 0)
                 quit(0, usage);
@@ -61,6 +61,8 @@ public:
             values[argv[i]] = argv[i + 1];
         }
     }
+
+    const std::string &text(const char *name) const { return values.at(name); }
 
     const std::string &choice(const char *name, std::initializer_list<const char *> choices) const
     {
@@ -131,6 +133,18 @@ public:
                                                0, 0};
         if (penna_context_create(MPI_COMM_WORLD, &options, &context) != PENNA_OK)
             quit(1, penna_error_message());
+    }
+
+    /** Collective. Ends the program if a call on a file has failed. Destroying the context tidies the file
+     * away. */
+    void check_file(penna_status status) const
+    {
+        const std::string message = penna_error_message();
+
+        if (status == PENNA_OK)
+            return;
+        check(penna_context_destroy(context));
+        quit(1, message);
     }
 
     /** Collective. The context frees it. */

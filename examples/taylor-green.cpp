@@ -4,13 +4,16 @@
  *
  * The velocity is kept as Fourier modes. The product is taken on the grid and dealiased by the 2/3 rule,
  * P removes the part along k (that is the pressure), and time goes by classical Runge-Kutta.
- * It prints rows of t, kinetic energy and dissipation. */
+ * It prints rows of t, kinetic energy and dissipation. --save writes the velocity at the end, and --load goes
+ * on from such a file, on any number of ranks. */
 #include "solver.h"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 constexpr double viscosity = 1.0 / 1600;
+constexpr const char *components[] = {"u", "v", "w"};
 
 struct alignas(16) Complex {
     double re, im;
@@ -50,6 +53,7 @@ struct Modes {
 struct Solver {
     static constexpr int64_t partial_sums = 16384;
     const Machine &machine;
+    penna_layout *physical = nullptr;
     penna_plan *fft = nullptr;
     penna_layout_info grid = {};
     Modes modes = {};
@@ -69,7 +73,6 @@ struct Solver {
         const penna_grid_options grid_options = {sizeof grid_options, {n, n, n}};
         penna_fft_options fft_options = {sizeof fft_options, nullptr, 3}; // three fields in a call
         penna_grid *pencils = nullptr;
-        penna_layout *physical = nullptr;
         const penna_layout *spectral = nullptr;
         penna_layout_info spectrum = {sizeof spectrum};
 
@@ -125,6 +128,31 @@ struct Solver {
             velocity.of[2][i] = 0;
         });
         transform(penna_fft_forward, velocity, u);
+    }
+
+    void load(penna_file *file) const
+    {
+        for (int c = 0; c < 3; c++)
+            machine.check_file(penna_file_read(file, components[c], physical, PENNA_F64, velocity.of[c]));
+        machine.loop(grid.count, [*this] ANYWHERE(int64_t i) {
+            for (double *component : velocity.of)
+                component[i] *= scale;
+        });
+        transform(penna_fft_forward, velocity, u);
+    }
+
+    void save(const std::string &path, double t) const
+    {
+        const double h = 2 * pi / double(grid.dims[0]);
+        const penna_file_options options = {sizeof options, 0, 0, 0, 0, {}, {h, h, h}};
+        penna_file *file = nullptr;
+
+        transform(penna_fft_backward, u, velocity);
+        machine.check_file(penna_file_create(machine.context, path.c_str(), &options, &file));
+        for (int c = 0; c < 3; c++)
+            machine.check_file(penna_file_write(file, components[c], physical, PENNA_F64, velocity.of[c]));
+        machine.check_file(penna_file_write_attribute(file, "time", PENNA_F64, &t));
+        machine.check_file(penna_file_close(file));
     }
 
     /** Sets `product` to the modes of v x curl v, times n^3. On the way it holds those of the curl. */
@@ -215,32 +243,59 @@ struct Solver {
 int main(int argc, char **argv)
 {
     MPI_Init(&argc, &argv);
-    const Options options(
-        argc, argv,
-        {{"--n", "64"}, {"--dt", "0.01"}, {"--until", "10"}, {"--every", "5"}, {"--memory", "auto"}});
-    const auto n = int64_t(options.number("--n", 4, 1 << 16, true));
+    const Options options(argc, argv,
+                          {{"--n", "64"},
+                           {"--dt", "0.01"},
+                           {"--until", "10"},
+                           {"--every", "5"},
+                           {"--memory", "auto"},
+                           {"--load", ""},
+                           {"--save", ""}});
+    auto n = int64_t(options.number("--n", 4, 1 << 16, true));
     const auto every = int64_t(options.number("--every", 1, 1e9, true));
     const double dt = options.number("--dt", 1e-9, 1e3);
     const double until = options.number("--until", 0, 1e6);
-    const auto steps = int64_t(std::ceil(until / dt - 1e-9));
     const Machine machine(options.choice("--memory", {"auto", "host", "cuda"}));
-    Solver solver(machine, n);
+    const std::string &saved = options.text("--save");
+    penna_file *file = nullptr;
+    double start = 0;
 
+    if (!saved.empty()) { // better to hear now than at the end that it cannot be written
+        machine.check_file(penna_file_create(machine.context, saved.c_str(), nullptr, &file));
+        check(penna_file_discard(std::exchange(file, nullptr)));
+    }
+    if (!options.text("--load").empty()) {
+        penna_dataset_info stored = {sizeof stored};
+
+        machine.check_file(penna_file_open(machine.context, options.text("--load").c_str(), nullptr, &file));
+        machine.check_file(penna_file_inspect(file, components[0], &stored));
+        machine.check_file(penna_file_read_attribute(file, "time", PENNA_F64, &start));
+        n = stored.dims[0];
+    }
+
+    const auto steps = int64_t(std::fmax(0, std::ceil((until - start) / dt - 1e-9)));
+    Solver solver(machine, n);
     if (is_first_rank())
         std::printf("# Taylor-Green vortex, Re 1600, %lld^3, on the %s\n# t energy dissipation\n",
                     static_cast<long long>(n), machine.gpu ? "GPU" : "CPU");
-    solver.start();
-    solver.report(0);
+    if (file != nullptr)
+        solver.load(file);
+    else
+        solver.start();
+    check(penna_file_close(file));
+    solver.report(start);
     const double began = MPI_Wtime();
     for (int64_t step = 1; step <= steps; step++) {
-        const double t = step == steps ? until : double(step) * dt;
+        const double t = step == steps ? until : start + double(step) * dt;
 
-        solver.step(t - double(step - 1) * dt);
+        solver.step(t - start - double(step - 1) * dt);
         if ((step % every == 0 || step == steps) && !(solver.report(t) < 1))
             quit(1, "the solution has blown up: take a smaller --dt");
     }
     if (is_first_rank() && steps > 0)
         std::printf("# %.3g ms a step\n", 1e3 * (MPI_Wtime() - began) / double(steps));
+    if (!saved.empty())
+        solver.save(saved, steps > 0 ? until : start);
     check(penna_context_destroy(machine.context));
     return MPI_Finalize();
 }

@@ -10,6 +10,7 @@ add_executable(penna-tests
     copy_test.cpp
     failure_test.cpp
     fft_test.cpp
+    file_test.cpp
     geometry_test.cpp
     halo_test.cpp
     layout_test.cpp
@@ -83,7 +84,7 @@ if(PENNA_HAVE_VERBS)
 endif()
 
 if(PENNA_BUILD_PROGRAMS)
-    foreach(check bench:host bench:cuda examples:host examples:cuda tuning:host tuning:cuda plot:host)
+    foreach(check bench:host bench:cuda examples:host examples:cuda tuning:host tuning:cuda plot:host files:host files:cuda)
         string(REPLACE ":" ";" words ${check})
         list(GET words 0 script)
         list(GET words 1 memory)

@@ -51,7 +51,8 @@ static herr_t describe_error(unsigned depth, const H5E_error2_t *error, void *st
     const char *text = error->desc ? error->desc : "";
     const char *reason = strstr(text, lead);
 
-    if (error->min_num == H5E_NOTFOUND || error->min_num == H5E_EXISTS || error->min_num == H5E_ALREADYEXISTS)
+    if (error->min_num == H5E_NOTFOUND || error->min_num == H5E_BADTYPE || error->min_num == H5E_EXISTS ||
+        error->min_num == H5E_ALREADYEXISTS)
         *(penna_status *)status = PENNA_INVALID_ARGUMENT;
     if (depth == 0 && reason)
         pgas_describe("%.*s", (int)strcspn(reason + strlen(lead), "'"), reason + strlen(lead));

@@ -9,5 +9,6 @@ extern "C" {
 #include "decomp/context/context.h"
 #include "decomp/copy/engine.h"
 #include "decomp/geometry/pieces.h"
+#include "decomp/io/store.h"
 #include "pgas/rma/rma.h"
 }
