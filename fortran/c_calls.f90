@@ -251,6 +251,12 @@ module penna_c_calls
             type(c_ptr), intent(inout) :: plan
         end function
 
+        integer(c_int) function c_fft_query(plan, info) bind(C, name="penna_fft_query")
+            import
+            type(c_ptr), value :: plan
+            type(c_fft_info), intent(inout) :: info
+        end function
+
         integer(c_int) function c_fft_layout(plan, spectrum) bind(C, name="penna_fft_layout")
             import
             type(c_ptr), value :: plan

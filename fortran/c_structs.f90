@@ -120,6 +120,14 @@ module penna_c_structs
         integer(c_int32_t) :: kind(3) = 0
         integer(c_int32_t) :: scaling = 0
         type(c_ptr) :: output = c_null_ptr
+        integer(c_int64_t) :: modes(3) = 0
+    end type
+
+    type, bind(C) :: c_fft_info
+        integer(c_size_t) :: size = 0
+        real(c_double) :: normalisation = 0
+        integer(c_int32_t) :: spectrum_type = 0
+        integer(c_int32_t) :: reserved = 0
     end type
 
     type, bind(C) :: c_operation

@@ -26,7 +26,9 @@ module penna_constants
         enumerator :: PENNA_X_LOW = 1, PENNA_X_HIGH = 2, PENNA_Y_LOW = 4, PENNA_Y_HIGH = 8
         enumerator :: PENNA_Z_LOW = 16, PENNA_Z_HIGH = 32
         enumerator :: PENNA_SUM = 0, PENNA_MIN = 1, PENNA_MAX = 2
-        enumerator :: PENNA_FFT_FOURIER = 0, PENNA_FFT_NONE = 1
+        enumerator :: PENNA_FFT_FOURIER = 0, PENNA_FFT_NONE = 1, PENNA_FFT_WHOLE = 2
+        enumerator :: PENNA_FFT_COSINE_1 = 3, PENNA_FFT_COSINE_2 = 4, PENNA_FFT_COSINE_3 = 5, PENNA_FFT_COSINE_4 = 6
+        enumerator :: PENNA_FFT_SINE_1 = 7, PENNA_FFT_SINE_2 = 8, PENNA_FFT_SINE_3 = 9, PENNA_FFT_SINE_4 = 10
         enumerator :: PENNA_SCALE_NONE = 0, PENNA_SCALE_FORWARD = 1, PENNA_SCALE_BACKWARD = 2
         enumerator :: PENNA_SCALE_UNITARY = 3
 

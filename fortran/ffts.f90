@@ -9,7 +9,8 @@ module penna_ffts
     use penna_refusals
     implicit none
     private
-    public :: penna_plan_fft, penna_fft_layout, penna_fft_wavenumbers, penna_fft_forward, penna_fft_backward
+    public :: penna_plan_fft, penna_fft_query, penna_fft_layout, penna_fft_wavenumbers
+    public :: penna_fft_forward, penna_fft_backward
     public :: translate_fft_options
 
     type, public :: penna_fft_options
@@ -19,9 +20,15 @@ module penna_ffts
         integer(c_int) :: kind(3) = PENNA_FFT_FOURIER
         integer(c_int) :: scaling = PENNA_SCALE_NONE
         type(penna_layout) :: output = penna_layout()
+        integer(c_int64_t) :: modes(3) = 0
     end type
 
-    ! From real to real is for a transform in place, whose one array is declared real.
+    type, public :: penna_fft_info
+        real(c_double) :: normalisation = 0
+        integer(c_int) :: spectrum_type = 0
+    end type
+
+    ! From real to real is for a real spectrum, and for a transform in place whose one array is declared real.
     interface penna_fft_forward
         module procedure forward_fields, forward_f32_c64, forward_f64_c128, forward_c64_c64
         module procedure forward_c128_c128, forward_f32_f32, forward_f64_f64
@@ -48,6 +55,7 @@ contains
         c%kind = options%kind
         c%scaling = options%scaling
         c%output = options%output%handle
+        c%modes = options%modes
     end subroutine
 
     subroutine penna_plan_fft(input, type, plan, options, status)
@@ -59,14 +67,26 @@ contains
         type(c_fft_options) :: c
         character(PENNA_NAME_LENGTH + 1, c_char), target :: name
         type(penna_layout) :: spectrum
+        type(penna_fft_info) :: info
 
         call translate_fft_options(options, c, name)
         call conclude(c_plan_fft(input%handle, type, c, plan%handle), status)
         if (.not. c_associated(plan%handle)) return
         call penna_fft_layout(plan, spectrum)
+        call penna_fft_query(plan, info)
         call describe_arrays(plan, NEAR_END, input, type)
-        call describe_arrays(plan, FAR_END, spectrum, &
-                             merge(PENNA_C64, PENNA_C128, type == PENNA_F32 .or. type == PENNA_C64))
+        call describe_arrays(plan, FAR_END, spectrum, info%spectrum_type)
+    end subroutine
+
+    subroutine penna_fft_query(plan, info, status)
+        type(penna_plan), intent(in) :: plan
+        type(penna_fft_info), intent(out) :: info
+        integer(c_int), intent(out), optional :: status
+        type(c_fft_info) :: c
+
+        c%size = c_sizeof(c)
+        call conclude(c_fft_query(plan%handle, c), status)
+        info = penna_fft_info(c%normalisation, c%spectrum_type)
     end subroutine
 
     subroutine penna_fft_layout(plan, spectrum, status)

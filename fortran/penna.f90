@@ -18,8 +18,8 @@ module penna
     use penna_halos, only: penna_halo_options, penna_plan_halo, penna_halo, penna_halo_start, &
         penna_halo_finish, penna_halo_accumulate
     use penna_reductions, only: penna_allreduce
-    use penna_ffts, only: penna_fft_options, penna_plan_fft, penna_fft_layout, penna_fft_wavenumbers, &
-        penna_fft_forward, penna_fft_backward
+    use penna_ffts, only: penna_fft_options, penna_fft_info, penna_plan_fft, penna_fft_query, penna_fft_layout, &
+        penna_fft_wavenumbers, penna_fft_forward, penna_fft_backward
     use penna_tuning, only: penna_operation, penna_candidate, penna_tune_options, penna_choice, penna_report, &
         penna_tune, penna_plan_tune
     implicit none

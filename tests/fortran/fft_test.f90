@@ -26,6 +26,7 @@ contains
         call test_complex(context, x)
         call test_real_in_place(x)
         call test_options(context, x)
+        call test_cosines(context, x)
     end subroutine
 
     !> exp(i mode . x + 0.5i) on this rank's cells.
@@ -179,5 +180,33 @@ contains
 
         call penna_fft_wavenumbers(plan, 0, ky, status)
         call check_failure(status, PENNA_INVALID_ARGUMENT, "which are 1, 2 and 3")
+    end subroutine
+
+    !> The first five modes of a cosine transform along x, whose spectrum is real.
+    subroutine test_cosines(context, x)
+        type(penna_context), intent(in) :: context
+        type(penna_layout), intent(in) :: x
+        type(penna_layout) :: spectrum
+        type(penna_fft_info) :: info
+        type(penna_plan) :: plan
+        real(real64), pointer :: u(:, :, :), u_hat(:, :, :)
+        integer :: i
+
+        call penna_plan_fft(x, PENNA_F64, plan, &
+                            penna_fft_options(kind=[PENNA_FFT_COSINE_2, PENNA_FFT_NONE, PENNA_FFT_NONE], &
+                                              modes=[5, 0, 0]))
+        call penna_fft_query(plan, info)
+        call check(nint(info%normalisation) == 2 * dims(1) .and. info%spectrum_type == PENNA_F64, "the FFT's query")
+        call penna_fft_layout(plan, spectrum)
+        call penna_alloc(context, x, u)
+        call penna_alloc(context, spectrum, u_hat)
+        do i = 1, dims(1)
+            u(i, :, :) = cos(3 * pi * (i - 0.5_real64) / dims(1))
+        end do
+        call penna_fft_forward(plan, u, u_hat)
+        call check(size(u_hat, 1) == 5, "the modes that are kept")
+        do i = 1, size(u_hat, 1)
+            call check(all(abs(u_hat(i, :, :) - merge(dims(1), 0, i - 1 == 3)) < 1e-12), "a cosine's spectrum")
+        end do
     end subroutine
 end module
