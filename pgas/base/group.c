@@ -43,7 +43,8 @@ void pgas_group_close(struct pgas_group *group)
 {
     if (group->abandoned)
         return;
-    if (group->comm != MPI_COMM_NULL)
+    /* After a failure it may hold messages that nobody took, and MPICH aborts on freeing such a one. */
+    if (group->comm != MPI_COMM_NULL && *group->alarm == 0)
         MPI_Comm_free(&group->comm);
     free(group->scratch);
 }
