@@ -9,6 +9,7 @@ penna_add_library(penna_fortran EXPORT_NAME fortran OUTPUT_NAME penna_fortran PK
     contiguity.F90
     ffts.f90
     fields.f90
+    files.f90
     grids.f90
     halos.f90
     handles.f90

@@ -288,6 +288,69 @@ module penna_c_calls
             integer(c_intptr_t), value :: stream
         end function
 
+        integer(c_int) function c_file_create(context, path, options, file) bind(C, name="penna_file_create")
+            import
+            type(c_ptr), value :: context
+            character(kind=c_char), intent(in) :: path(*)
+            type(c_file_options), intent(in) :: options
+            type(c_ptr), intent(inout) :: file
+        end function
+
+        integer(c_int) function c_file_open(context, path, options, file) bind(C, name="penna_file_open")
+            import
+            type(c_ptr), value :: context
+            character(kind=c_char), intent(in) :: path(*)
+            type(c_file_options), intent(in) :: options
+            type(c_ptr), intent(inout) :: file
+        end function
+
+        integer(c_int) function c_file_close(file) bind(C, name="penna_file_close")
+            import
+            type(c_ptr), value :: file
+        end function
+
+        integer(c_int) function c_file_discard(file) bind(C, name="penna_file_discard")
+            import
+            type(c_ptr), value :: file
+        end function
+
+        integer(c_int) function c_file_write(file, name, layout, type, array) bind(C, name="penna_file_write")
+            import
+            type(c_ptr), value :: file, layout, array
+            character(kind=c_char), intent(in) :: name(*)
+            integer(c_int32_t), value :: type
+        end function
+
+        integer(c_int) function c_file_read(file, name, layout, type, array) bind(C, name="penna_file_read")
+            import
+            type(c_ptr), value :: file, layout, array
+            character(kind=c_char), intent(in) :: name(*)
+            integer(c_int32_t), value :: type
+        end function
+
+        integer(c_int) function c_file_inspect(file, name, info) bind(C, name="penna_file_inspect")
+            import
+            type(c_ptr), value :: file
+            character(kind=c_char), intent(in) :: name(*)
+            type(c_dataset_info), intent(inout) :: info
+        end function
+
+        integer(c_int) function c_file_write_attribute(file, name, type, value) &
+            bind(C, name="penna_file_write_attribute")
+            import
+            type(c_ptr), value :: file, value
+            character(kind=c_char), intent(in) :: name(*)
+            integer(c_int32_t), value :: type
+        end function
+
+        integer(c_int) function c_file_read_attribute(file, name, type, value) &
+            bind(C, name="penna_file_read_attribute")
+            import
+            type(c_ptr), value :: file, value
+            character(kind=c_char), intent(in) :: name(*)
+            integer(c_int32_t), value :: type
+        end function
+
         integer(c_int) function c_tune(context, workload, options, choice) bind(C, name="penna_tune")
             import
             type(c_ptr), value :: context

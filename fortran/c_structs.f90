@@ -130,6 +130,23 @@ module penna_c_structs
         integer(c_int32_t) :: reserved = 0
     end type
 
+    type, bind(C) :: c_file_options
+        integer(c_size_t) :: size = 0
+        integer(c_int32_t) :: serial = 0
+        integer(c_int32_t) :: compression = 0
+        integer(c_int32_t) :: no_xdmf = 0
+        integer(c_int32_t) :: reserved = 0
+        real(c_double) :: origin(3) = 0
+        real(c_double) :: spacing(3) = 0
+    end type
+
+    type, bind(C) :: c_dataset_info
+        integer(c_size_t) :: size = 0
+        integer(c_int64_t) :: dims(3) = 0
+        integer(c_int32_t) :: type = 0
+        integer(c_int32_t) :: reserved = 0
+    end type
+
     type, bind(C) :: c_operation
         integer(c_size_t) :: size = 0
         integer(c_int32_t) :: kind = 0

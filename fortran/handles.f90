@@ -24,6 +24,10 @@ module penna_handles
         type(c_ptr) :: handle = c_null_ptr
     end type
 
+    type, bind(C), public :: penna_file
+        type(c_ptr) :: handle = c_null_ptr
+    end type
+
     !> C takes arrays on trust. Fortran knows their types and sizes, so a plan that it made notes what they must be.
     type, bind(C), public :: penna_plan
         type(c_ptr) :: handle = c_null_ptr

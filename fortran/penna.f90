@@ -2,7 +2,7 @@
 module penna
     use penna_constants
     use penna_messages, only: penna_status_name, penna_error_message, penna_version
-    use penna_handles, only: penna_context, penna_grid, penna_layout, penna_plan, penna_type_size
+    use penna_handles, only: penna_context, penna_grid, penna_layout, penna_plan, penna_file, penna_type_size
     use penna_fields, only: penna_field
     use penna_contexts, only: penna_context_options, penna_context_info, penna_feature, penna_context_create, &
         penna_context_destroy, penna_context_query, penna_context_feature, penna_context_status, &
@@ -20,6 +20,9 @@ module penna
     use penna_reductions, only: penna_allreduce
     use penna_ffts, only: penna_fft_options, penna_fft_info, penna_plan_fft, penna_fft_query, penna_fft_layout, &
         penna_fft_wavenumbers, penna_fft_forward, penna_fft_backward
+    use penna_files, only: penna_file_options, penna_dataset_info, penna_file_create, penna_file_open, &
+        penna_file_close, penna_file_discard, penna_file_write, penna_file_read, penna_file_inspect, &
+        penna_file_write_attribute, penna_file_read_attribute
     use penna_tuning, only: penna_operation, penna_candidate, penna_tune_options, penna_choice, penna_report, &
         penna_tune, penna_plan_tune
     implicit none

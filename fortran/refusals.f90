@@ -14,10 +14,10 @@ module penna_refusals
     ! What is wrong.
     enum, bind(C)
         enumerator :: SCATTERED = 1, TOO_SMALL, WRONG_TYPE, UNSIZED, UNPAIRED, NO_AXIS, NO_ORDER, BELOW_ONE
-        enumerator :: OUTSIDE, WRONG_LENGTH, NOT_MADE
+        enumerator :: OUTSIDE, WRONG_LENGTH, NOT_MADE, NO_NUMBER
     end enum
     public :: SCATTERED, TOO_SMALL, WRONG_TYPE, UNSIZED, UNPAIRED, NO_AXIS, NO_ORDER, BELOW_ONE
-    public :: OUTSIDE, WRONG_LENGTH, NOT_MADE
+    public :: OUTSIDE, WRONG_LENGTH, NOT_MADE, NO_NUMBER
     character(*), parameter :: faults(*) = [character(64) :: &
         "is not contiguous", &
         "is smaller than its layout", &
@@ -29,13 +29,14 @@ module penna_refusals
         "must be at least 1", &
         "is not within 1 to dims", &
         "must have one entry for each row or column in ranks", &
-        "has not been made"]
+        "has not been made", &
+        "is not an integer, real or complex number of 32 or 64 bits"]
 
     ! What it is wrong with.
     character(*), parameter :: subjects(*) = [character(16) :: &
         "in", "out", "arrays", "array", "values", "workspace", "axis", "pencil", "from", "to", "order", &
         "index", "cell", "the brick", "x_over_rows", "y_over_rows", "y_over_columns", "z_over_columns", &
-        "layout"]
+        "value", "layout"]
 
     ! A code is -197, two digits for the subject, two for the fault, and three for the field.
     character(*), parameter :: mark = " is -197"

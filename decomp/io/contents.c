@@ -105,11 +105,13 @@ static penna_status write_dataset(penna_file *file, const char *name, const stru
         bytes = min64(cells_in(dataset.dims), INT64_MAX / 2 / (int64_t)element) * (int64_t)element;
 
     penna_status status = pgas_agree(file_group(file), file_make_room(file, bytes));
+    const int64_t before = file->bytes;
     if (status == PENNA_OK && file->is_open)
         status = file->store->create_dataset(file->state, name, &dataset, compression);
     status = pgas_agree(file_group(file), status);
     if (status == PENNA_OK)
         status = portions_move(file, &dataset, field);
+    file->bytes = max64(file->bytes, status == PENNA_OK ? before + bytes : 0);
     if (status == PENNA_OK && file_group(file)->rank == 0)
         status = xdmf_add(&file->xdmf, name, &dataset);
     return close_dataset(file, status);

@@ -4,16 +4,20 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { METADATA_BYTES = 64 << 10 }; /* more than any one call adds */
 
 penna_status file_make_room(penna_file *file, int64_t bytes)
 {
+    struct stat written;
+
     if (!file->replacement.file)
         return PENNA_OK;
-    return pgas_replacement_reserve(&file->replacement, (file->is_open ? file->store->size(file->state) : 0) +
-                                                            bytes + METADATA_BYTES);
+    if (fstat(fileno(file->replacement.file), &written) == 0)
+        file->bytes = max64(file->bytes, written.st_size);
+    return pgas_replacement_reserve(&file->replacement, file->bytes + bytes + METADATA_BYTES);
 }
 
 /** Closing a shared file is collective, which a failed context cannot do. */

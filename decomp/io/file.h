@@ -19,6 +19,7 @@ struct penna_file {
 
     /* On rank 0. */
     struct pgas_replacement replacement;
+    int64_t bytes; /* in it, at least: this node may be late to see what others have written */
     struct xdmf xdmf;
 };
 

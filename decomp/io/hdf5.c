@@ -227,17 +227,6 @@ static penna_status hdf5_close(void *file)
     return visit_end(&visit);
 }
 
-static int64_t hdf5_size(void *file)
-{
-    struct visit visit;
-    hsize_t bytes = 0;
-
-    visit_begin(&visit);
-    H5Fget_filesize(((const struct handles *)file)->file, &bytes);
-    visit_end(&visit);
-    return (int64_t)bytes;
-}
-
 /** HDF5 lists the slowest axis first, and a dataset may have fewer than three. */
 static void reverse(const int64_t values[3], int rank, hsize_t reversed[3])
 {
@@ -369,7 +358,6 @@ const struct store store_hdf5 = {
     .describe = hdf5_describe,
     .open = hdf5_open,
     .close = hdf5_close,
-    .size = hdf5_size,
     .create_dataset = hdf5_create_dataset,
     .open_dataset = hdf5_open_dataset,
     .close_dataset = hdf5_close_dataset,

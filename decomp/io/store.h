@@ -24,8 +24,6 @@ struct store {
     /** @p comm may be MPI_COMM_NULL. `close` follows even a failure. */
     penna_status (*open)(const char *path, bool create, MPI_Comm comm, void *file);
     penna_status (*close)(void *file);
-    /** That the file will have once all that has been written is out. */
-    int64_t (*size)(void *file);
 
     /** `close_dataset` follows even a failure of these two. */
     penna_status (*create_dataset)(void *file, const char *name, const struct dataset *dataset,

@@ -20,6 +20,7 @@ add_executable(penna-fortran-tests
     support/memory.F90
     device_test.f90
     fft_test.f90
+    file_test.f90
     halo_test.f90
     misuse_test.f90
     objects_test.f90
@@ -40,6 +41,7 @@ foreach(ranks 1 3 4)
     penna_test(fortran.${ranks}-ranks host ${mpirun} ${ranks} ${program} objects transposes halos misuse pointers)
     penna_test(fortran.ffts.${ranks}-ranks host ${mpirun} ${ranks} ${program} ffts)
 endforeach()
+penna_test(fortran.files host ${mpirun} 3 ${program} files)
 penna_test(fortran.tuning host ${mpirun} 4 ${program} tuning)
 penna_test(fortran.stop host ${CMAKE_CURRENT_SOURCE_DIR}/stop.sh ${mpirun} 3 ${program})
 penna_test(cuda.fortran cuda ${mpirun} 4 ${program} device)
@@ -71,7 +73,7 @@ endif()
 
 if(PENNA_BUILD_PROGRAMS)
     foreach(ranks 1 4)
-        foreach(example first-steps heat)
+        foreach(example first-steps heat poisson)
             penna_test(fortran.${example}.${ranks}-ranks host ${mpirun} ${ranks} $<TARGET_FILE:fortran-${example}>)
         endforeach()
     endforeach()

@@ -3,6 +3,7 @@ program tests
     use checks
     use device_test
     use fft_test
+    use file_test
     use halo_test
     use misuse_test
     use objects_test
@@ -31,6 +32,8 @@ program tests
             call test_halos(context)
         case ("ffts")
             call test_ffts(context)
+        case ("files")
+            call test_files(context)
         case ("tuning")
             call test_tuning(context)
         case ("misuse")
