@@ -22,7 +22,7 @@ static struct pattern pattern_of(const struct examination *examination, size_t e
     return (struct pattern){seed, element % 4 == 0 ? 4 : 1};
 }
 
-/** The probe of a box that has arrived, with its axes in the order of the array that it is in. */
+/** The probe of the target of a move, with its axes in the order of the array that it is in. */
 static struct probe probe_of(const struct move *move, size_t element, struct pattern pattern)
 {
     const struct view *views[] = {&move->to, &move->from};
@@ -43,39 +43,38 @@ static struct probe probe_of(const struct move *move, size_t element, struct pat
     return probe;
 }
 
-static penna_status check_arrivals(const struct examination *examination, const struct exchange *exchange,
-                                   int field, const void *array)
+/** Fills the boxes that are sent, or @p after the exchange, checks those that have come. */
+static penna_status visit_boxes(const struct examination *examination, const struct exchange *exchange,
+                                bool after, int field, void *array)
 {
     penna_status status = PENNA_OK;
 
-    for (int i = 0; i < exchange->traffic.count; i++) {
-        const struct link *link = &exchange->traffic.links[i];
-        const struct pattern pattern = pattern_of(examination, exchange->element, link->rank, field);
+    for (const struct link *link = exchange->traffic.links;
+         link < exchange->traffic.links + exchange->traffic.count; link++) {
+        const struct move_list *moves = after ? &link->receives : &link->sends;
+        const int sender = after ? link->rank : exchange->platform->group.rank;
 
-        for (size_t box = 0; box < link->receives.count && status == PENNA_OK; box++) {
-            const struct probe probe = probe_of(&link->receives.moves[box], exchange->element, pattern);
+        for (size_t i = 0; i < moves->count && status == PENNA_OK; i++) {
+            struct move move = moves->moves[i];
 
-            status = examination->checker->check(&probe, array, examination->wrong);
+            move.to = after ? move.to : move.from;
+            const struct probe probe =
+                probe_of(&move, exchange->element, pattern_of(examination, exchange->element, sender, field));
+            status = examination->checker->visit(&probe, array, after ? examination->wrong : NULL);
         }
     }
     return status;
 }
 
-static penna_status watch(void *data, const struct exchange *exchange, bool after, void *const arrays[],
-                          int64_t bytes)
+static penna_status watch(void *data, const struct exchange *exchange, bool after, void *const arrays[])
 {
     struct examination *examination = data;
     penna_status status = PENNA_OK;
 
     if (!after)
         examination->seed = pattern_mix(examination->seed + 1);
-    for (int field = 0; field < exchange->fields && status == PENNA_OK; field++) {
-        const struct pattern own =
-            pattern_of(examination, exchange->element, exchange->platform->group.rank, field);
-
-        status = after ? check_arrivals(examination, exchange, field, arrays[field])
-                       : examination->checker->fill(own, arrays[field], bytes / own.word_bytes);
-    }
+    for (int field = 0; field < exchange->fields && status == PENNA_OK; field++)
+        status = visit_boxes(examination, exchange, after, field, arrays[field]);
     return status;
 }
 
@@ -90,10 +89,9 @@ static penna_status examine(struct examination *examination)
     if (is_fft) {
         pgas_error_keep(&error, fft_rehearse(plan, trial->in, trial->out, watch, examination));
     } else {
-        pgas_error_keep(&error,
-                        watch(examination, &plan->jobs[0]->exchange, false, trial->in, plan->array_bytes[0]));
+        pgas_error_keep(&error, watch(examination, &plan->jobs[0]->exchange, false, trial->in));
         pgas_error_keep(&error, trial_call(trial));
-        pgas_error_keep(&error, watch(examination, &plan->jobs[0]->exchange, true, trial->out, 0));
+        pgas_error_keep(&error, watch(examination, &plan->jobs[0]->exchange, true, trial->out));
     }
     pgas_error_keep(&error, team->space->wait_for_stream(NULL));
 

@@ -1,21 +1,16 @@
 #include "autotune/checker.h"
 
-static penna_status host_fill(struct pattern pattern, void *array, int64_t words)
+static penna_status host_visit(const struct probe *probe, void *array, uint64_t *wrong)
 {
-    for (int64_t word = 0; word < words; word++)
-        pattern_store(pattern, array, word);
+    const struct probe own = *probe; /* which no store to the array can change */
+
+    for (int64_t row = 0; row < own.extent[1] * own.extent[2]; row++)
+        if (probe_row(&own, array, wrong != NULL, row, 0, 1) && wrong)
+            *wrong = 1;
     return PENNA_OK;
 }
 
-static penna_status host_check(const struct probe *probe, const void *array, uint64_t *wrong)
-{
-    for (int64_t row = 0; row < probe->extent[1] * probe->extent[2]; row++)
-        *wrong |= probe_row_is_wrong(probe, array, row, 0, 1);
-    return PENNA_OK;
-}
-
-static const struct checker checker_host = {
-    .space = &pgas_space_host, .fill = host_fill, .check = host_check};
+static const struct checker checker_host = {.space = &pgas_space_host, .visit = host_visit};
 
 extern const struct checker checker_cuda;
 

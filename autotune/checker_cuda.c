@@ -4,17 +4,12 @@
 
 static penna_status cuda_load(void)
 {
-    return pgas_cuda(checker_kernels_load(), "loading the tuner's kernels");
+    return pgas_cuda(probe_kernel_load(), "loading the tuner's kernel");
 }
 
-static penna_status cuda_fill(struct pattern pattern, void *array, int64_t words)
+static penna_status cuda_visit(const struct probe *probe, void *array, uint64_t *wrong)
 {
-    return pgas_cuda(fill_kernel_launch(pattern, array, words), "launching a fill");
-}
-
-static penna_status cuda_check(const struct probe *probe, const void *array, uint64_t *wrong)
-{
-    return pgas_cuda(check_kernel_launch(probe, array, wrong), "launching a check");
+    return pgas_cuda(probe_kernel_launch(probe, array, wrong), "launching a check");
 }
 
 static int cuda_driver_version(void)
@@ -28,7 +23,6 @@ static int cuda_driver_version(void)
 const struct checker checker_cuda = {
     .space = &pgas_space_cuda,
     .load = cuda_load,
-    .fill = cuda_fill,
-    .check = cuda_check,
+    .visit = cuda_visit,
     .driver_version = cuda_driver_version,
 };

@@ -9,9 +9,8 @@
 extern "C" {
 #endif
 
-cudaError_t checker_kernels_load(void);
-cudaError_t fill_kernel_launch(struct pattern pattern, void *array, int64_t words);
-cudaError_t check_kernel_launch(const struct probe *probe, const void *array, uint64_t *wrong);
+cudaError_t probe_kernel_load(void);
+cudaError_t probe_kernel_launch(const struct probe *probe, void *array, uint64_t *wrong);
 
 #ifdef __cplusplus
 }

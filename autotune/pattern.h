@@ -21,14 +21,14 @@ PGAS_ANYWHERE uint64_t pattern_word(struct pattern pattern, int64_t index)
     return pattern_mix(pattern.seed + (uint64_t)index) >> (64 - 8 * pattern.word_bytes);
 }
 
-PGAS_ANYWHERE void pattern_store(struct pattern pattern, void *array, int64_t index)
+PGAS_ANYWHERE void pattern_store(struct pattern pattern, void *array, int64_t index, uint64_t word)
 {
     if (pattern.word_bytes == 8)
-        ((uint64_t *)array)[index] = pattern_word(pattern, index);
+        ((uint64_t *)array)[index] = word;
     else if (pattern.word_bytes == 4)
-        ((uint32_t *)array)[index] = (uint32_t)pattern_word(pattern, index);
+        ((uint32_t *)array)[index] = (uint32_t)word;
     else
-        ((uint8_t *)array)[index] = (uint8_t)pattern_word(pattern, index);
+        ((uint8_t *)array)[index] = (uint8_t)word;
 }
 
 PGAS_ANYWHERE uint64_t pattern_load(struct pattern pattern, const void *array, int64_t index)
@@ -48,20 +48,28 @@ struct probe {
     int64_t stride[2][3];
 };
 
-/** Looks at every @p step th run of a row, from the @p first. There are `extent[1] * extent[2]` rows. */
-PGAS_ANYWHERE bool probe_row_is_wrong(const struct probe *probe, const void *array, int64_t row,
-                                      int64_t first, int64_t step)
+/** Writes the source's words into every @p step th run of a row, from the @p first; or if it @p checks, says
+ *  whether any differs. There are `extent[1] * extent[2]` rows. */
+PGAS_ANYWHERE bool probe_row(const struct probe *probe, void *array, bool checks, int64_t row, int64_t first,
+                             int64_t step)
 {
+    const struct pattern pattern = probe->pattern;
+    const int64_t run = probe->run;
     int64_t starts[2];
     bool wrong = false;
 
     for (int side = 0; side < 2; side++)
         starts[side] = probe->offset[side] + row % probe->extent[1] * probe->stride[side][1] +
                        row / probe->extent[1] * probe->stride[side][2];
-    for (int64_t i = first; i < probe->extent[0]; i += step)
-        for (int64_t word = 0; word < probe->run; word++)
-            wrong |= pattern_load(probe->pattern, array, starts[0] + i * probe->stride[0][0] + word) !=
-                     pattern_word(probe->pattern, starts[1] + i * probe->stride[1][0] + word);
+    for (int64_t i = first; i < probe->extent[0]; i += step) {
+        const int64_t own = starts[0] + i * probe->stride[0][0];
+        const int64_t source = starts[1] + i * probe->stride[1][0];
+
+        for (int64_t word = 0; word < run && checks; word++)
+            wrong |= pattern_load(pattern, array, own + word) != pattern_word(pattern, source + word);
+        for (int64_t word = 0; word < run && !checks; word++)
+            pattern_store(pattern, array, own + word, pattern_word(pattern, source + word));
+    }
     return wrong;
 }
 

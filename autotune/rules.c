@@ -96,7 +96,7 @@ static void add_facts(const struct rules *rules, struct pgas_facts *facts)
     pgas_facts_add(facts, "even_splits", "%d", rules->even_splits);
     pgas_facts_add(facts, "keep_rank_order", "%d", rules->keep_rank_order);
     pgas_facts_add(facts, "exhaustive", "%d", rules->exhaustive);
-    pgas_facts_add(facts, "trials", "%d", rules->trials);
+    pgas_facts_add(facts, "trials", "%d%s", rules->trials, rules->stops_when_steady ? " at most" : "");
     pgas_facts_add(facts, "seconds", "%.0f microseconds", rules->seconds * 1e6);
     pgas_facts_add(facts, "backends", "the set %#x", rules->backends);
 }
@@ -117,6 +117,7 @@ penna_status rules_read(const struct platform *platform, const penna_tune_option
         .keep_rank_order = options.keep_rank_order != 0,
         .exhaustive = options.exhaustive != 0,
         .trials = trials ? (int)trials : USUAL_TRIALS,
+        .stops_when_steady = trials == 0 && !options.exhaustive,
         .seconds = options.seconds != 0 ? options.seconds : settings->tune_seconds,
         .cache = options.cache && *options.cache ? options.cache : settings->tune_cache,
         .report = options.report,

@@ -14,7 +14,8 @@ struct rules {
     bool keep_rank_order;
     bool exhaustive;
     int trials;
-    double seconds; /* 0 for no limit */
+    bool stops_when_steady; /* short of those, since the caller did not set them */
+    double seconds;         /* 0 for no limit */
     backend_set backends;
     const char *cache; /* a path, "auto" or "off" */
     void (*report)(const penna_candidate *candidate, void *data);

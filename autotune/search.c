@@ -6,6 +6,10 @@
 
 enum { MOST_LESSONS = 64 };
 
+/* So many trials that agree so well are enough. */
+enum { STEADY_TRIALS = 3 };
+static const double steady_spread = 0.02;
+
 /* A candidate is dropped once even its fastest trial is this far behind, after 1, 2, 3 and more trials. */
 static const double slack[] = {3, 1.25, 1.1, 1.1, 1.03};
 /* A backend that was this far behind on an operation is not tried on those like it, */
@@ -52,7 +56,8 @@ struct candidate {
     int operation;
     int backend;
     struct footprint needs;
-    bool unlucky; /* it failed for a reason that may pass */
+    bool unlucky;  /* it failed for a reason that may pass */
+    bool complete; /* it has had enough trials */
     int trials;
     double fastest;
     double median;
@@ -200,9 +205,10 @@ static int compare_times(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-/** Times a candidate until it has had its trials, or cannot beat the @p bar, or the time is spent. */
+/** Times a candidate until it has had enough trials, or cannot beat the @p bar, or the time is spent. */
 static penna_status run_trials(struct searcher *searcher, struct candidate *candidate, double bar)
 {
+    const struct rules *rules = searcher->problem->rules;
     double times[MOST_TRIALS];
     int count = 0;
 
@@ -212,13 +218,14 @@ static penna_status run_trials(struct searcher *searcher, struct candidate *cand
         if (status != PENNA_OK)
             return status;
         qsort(times, (size_t)count, sizeof *times, compare_times);
-    } while (count < searcher->problem->rules->trials &&
-             times[0] <= bar * slack[min64(count, PGAS_COUNT(slack)) - 1] && !is_late(searcher));
-
-    candidate->trials = count;
-    candidate->fastest = times[0];
-    candidate->median = (times[(count - 1) / 2] + times[count / 2]) / 2;
-    candidate->spread = (times[count - 1 - count / 4] - times[count / 4]) / 2 / candidate->median;
+        candidate->trials = count;
+        candidate->fastest = times[0];
+        candidate->median = (times[(count - 1) / 2] + times[count / 2]) / 2;
+        candidate->spread = (times[count - 1 - count / 4] - times[count / 4]) / 2 / candidate->median;
+        candidate->complete = count == rules->trials || (rules->stops_when_steady && count >= STEADY_TRIALS &&
+                                                         candidate->spread <= steady_spread);
+    } while (!candidate->complete && times[0] <= bar * slack[min64(count, PGAS_COUNT(slack)) - 1] &&
+             !is_late(searcher));
     return PENNA_OK;
 }
 
@@ -246,7 +253,7 @@ static bool try_candidate(struct searcher *searcher, struct candidate *candidate
         note_failure(searcher, status);
         report(searcher, candidate,
                status == PENNA_NO_MEMORY ? PENNA_CANDIDATE_SKIPPED : PENNA_CANDIDATE_FAILED);
-    } else if (candidate->trials < searcher->problem->rules->trials) {
+    } else if (!candidate->complete) {
         pgas_describe("%s", searcher->late ? "time ran out" : "too slow to win");
         report(searcher, candidate, PENNA_CANDIDATE_DROPPED);
     } else {

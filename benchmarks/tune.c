@@ -1,8 +1,8 @@
 #include "benchmarks/tune.h"
 
 #include "benchmarks/commands.h"
+#include "benchmarks/race.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -104,26 +104,44 @@ static void run(struct tuning *tuning, const char *backends, bool exhaustive)
     tuning->seconds = MPI_Wtime() - began;
 }
 
+/** The time of a step on just the grid and backends of a @p choice. */
+static double time_again(const struct tuning *model, const penna_choice *choice)
+{
+    struct tuning tuning = *model;
+    penna_grid_options grid = bench_grid_options(model->bench);
+    const penna_workload workload = {.size = sizeof workload,
+                                     .grid = &grid,
+                                     .operations = tuning.operations,
+                                     .count = tuning.operation_count};
+    const penna_tune_options options = {
+        .size = sizeof options, .keep_rank_order = true, .trials = 3, .exhaustive = true};
+
+    memcpy(grid.ranks, choice->ranks, sizeof grid.ranks);
+    grid.rank_order = choice->rank_order;
+    for (int i = 0; i < tuning.operation_count; i++)
+        tuning.operations[i].backends = choice->backends[i];
+    set_up(penna_tune(model->bench->context, &workload, &options, &tuning.choice));
+    return tuning.choice.seconds;
+}
+
+/** Collective. The sweep's own times would flatter its choice, which is the luckiest of many. */
 static struct verdict judge(const struct tuning *tuning, const struct tuning *sweep)
 {
-    const penna_choice *choice = &tuning->choice;
-    struct verdict verdict = {.sweep_seconds = sweep->seconds, .excess = -1};
-    int pairs = 0;
+    enum { TURNS = 9 };
+    struct verdict verdict = {.sweep_seconds = sweep->seconds};
+    const penna_choice *ours = &tuning->choice;
+    const penna_choice *best = &sweep->choice;
+    double ratios[TURNS];
 
-    for (int i = 0; i < tuning->operation_count; i++) {
-        const penna_candidate chosen = {.ranks = {choice->ranks[0], choice->ranks[1]},
-                                        .rank_order = choice->rank_order,
-                                        .backend = choice->backends[i]};
-
-        verdict.excess += tune_find(sweep, &chosen, i)->candidate.seconds / sweep->choice.seconds;
+    if (ours->ranks[0] == best->ranks[0] && ours->rank_order == best->rank_order &&
+        memcmp(ours->backends, best->backends, sizeof ours->backends) == 0)
+        return verdict;
+    for (int turn = 0; turn < TURNS; turn++) {
+        ratios[turn] = time_again(tuning, ours);
+        ratios[turn] /= time_again(tuning, best);
     }
-    for (size_t i = 0; i < tuning->count; i++) {
-        const penna_candidate *first = &tuning->told[i].candidate;
-        const penna_candidate *second = &tune_find(sweep, first, first->operation)->candidate;
-
-        if (first->outcome == PENNA_CANDIDATE_TIMED && second->outcome == PENNA_CANDIDATE_TIMED)
-            verdict.noise += (fabs(first->seconds / second->seconds - 1) - verdict.noise) / ++pairs;
-    }
+    verdict.excess = median(ratios, TURNS) - 1; /* which sorts them */
+    verdict.noise = ratios[TURNS - 1 - TURNS / 4] - ratios[TURNS / 4];
     return verdict;
 }
 
@@ -131,6 +149,7 @@ bool bench_tune(const struct bench *bench, const char *backend)
 {
     struct tuning tuning = {.bench = bench};
     struct problem problem;
+    struct verdict verdict = {0};
     bool right = true;
 
     pose(&tuning, &problem);
@@ -139,13 +158,12 @@ bool bench_tune(const struct bench *bench, const char *backend)
     struct tuning sweep = tuning;
     sweep.quiet = true;
     run(&tuning, backend, bench->arguments.exhaustive);
-    if (bench->arguments.compare)
+    if (bench->arguments.compare) {
         run(&sweep, backend, true);
-    if (bench->rank == 0) {
-        const struct verdict verdict = sweep.told ? judge(&tuning, &sweep) : (struct verdict){0};
-
-        tune_print_outcome(&tuning, sweep.told ? &verdict : NULL);
+        verdict = judge(&tuning, &sweep);
     }
+    if (bench->rank == 0)
+        tune_print_outcome(&tuning, bench->arguments.compare ? &verdict : NULL);
     for (size_t i = 0; i < tuning.count; i++)
         right &= !strstr(tuning.told[i].reason, "answer was wrong");
     free(tuning.told);

@@ -27,8 +27,8 @@ struct tuning {
 /** How a tuning compares with a sweep of all candidates. */
 struct verdict {
     double sweep_seconds;
-    double excess; /* of the choice's step over the best, both as the sweep timed them */
-    double noise;  /* the mean difference between the two times of the candidates that both timed in full */
+    double excess; /* of the choice's step over that of the sweep's, when the two are timed again in turns */
+    double noise;  /* the distance between the quartiles of that, over the turns */
 };
 
 /** One line of progress. */
@@ -36,8 +36,5 @@ void tune_print_candidate(const struct tuning *tuning, const struct told *told);
 
 /** The ranked table and the choice. @p verdict may be NULL. */
 void tune_print_outcome(const struct tuning *tuning, const struct verdict *verdict);
-
-/** What was told of the candidate that has the grid and backend of @p like, for @p operation; or NULL. */
-const struct told *tune_find(const struct tuning *tuning, const penna_candidate *like, int operation);
 
 #endif

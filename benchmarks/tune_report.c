@@ -16,7 +16,8 @@ struct row {
     int missing; /* operations that were not timed */
 };
 
-const struct told *tune_find(const struct tuning *tuning, const penna_candidate *like, int operation)
+/** What was told of the candidate that has the grid and backend of @p like, for @p operation. */
+static const struct told *tune_find(const struct tuning *tuning, const penna_candidate *like, int operation)
 {
     for (const struct told *told = tuning->told; told < tuning->told + tuning->count; told++)
         if (told->candidate.operation == operation && told->candidate.ranks[0] == like->ranks[0] &&

@@ -624,7 +624,7 @@ typedef struct {
 
 /** What became of a candidate. */
 enum {
-    PENNA_CANDIDATE_TIMED = 0,   /**< checked, and given all its trials */
+    PENNA_CANDIDATE_TIMED = 0,   /**< checked, and timed in full */
     PENNA_CANDIDATE_DROPPED = 1, /**< checked, and too slow to be worth all of them */
     PENNA_CANDIDATE_SKIPPED = 2, /**< not run: it cannot win, does not fit, or time ran out */
     PENNA_CANDIDATE_FAILED = 3   /**< it could not be set up, or gave a wrong answer */

@@ -43,7 +43,7 @@ def read(folder):
     assert grid.find("Topology").get("Dimensions") == "3 4 5"
     assert [item.text for item in grid.find("Geometry")] == ["0 0 -1", "0.25 1 1"]
     sources = {field.get("Name"): field[0].text for field in grid.iterfind("Attribute")}
-    assert sources == {name: f"état <&> 1.h5:/{name}" for name in ("u", ODD_NAME, "flow/cells")}
+    assert sources == {name: f"./état <&> 1.h5:/{name}" for name in ("u", ODD_NAME, "flow/cells")}
 
 
 {"write": write, "read": read}[sys.argv[1]](Path(sys.argv[2]))

@@ -120,6 +120,17 @@ TEST_F(Search, DropsASlowCandidateEarlyAndDoesNotTryItOnLikeOperations)
     EXPECT_EQ(told.of(1, 3, name_of(1)).why, "no cell leaves its rank, so the backends do the same");
 }
 
+TEST_F(Search, StopsOnceTheTrialsAgree)
+{
+    int calls = 0;
+
+    asked.stops_when_steady = true;
+    seconds = [&](int, int, int backend) { return backend == 0 ? 1 : 0.5 + 0.1 * calls++; };
+    OK(run());
+    EXPECT_EQ(std::pair(told[0].outcome, told[0].trials), std::pair(+PENNA_CANDIDATE_TIMED, 3));
+    EXPECT_EQ(std::pair(told[1].outcome, told[1].trials), std::pair(+PENNA_CANDIDATE_TIMED, 11));
+}
+
 TEST_F(Search, IsNotMisledByOneSlowOrOneFastTrial)
 {
     std::array<int, 4> calls{};

@@ -159,14 +159,12 @@ static void rehearse(struct journey *journey, exchange_watcher *watch, void *dat
 
         locate(journey, journey->buffer, &journey->arguments->in, arrays);
         if (journey->error.status == PENNA_OK)
-            pgas_error_keep(&journey->error, watch(data, next, false, arrays,
-                                                   journey->buffer == CALLERS ? journey->arguments->in.bytes
-                                                                              : fft->field_bytes));
+            pgas_error_keep(&journey->error, watch(data, next, false, arrays));
         exchange(journey,
                  i == count - 1 && !fft->ends[!before].local ? CALLERS : other_buffer(journey->buffer));
         locate(journey, journey->buffer, &journey->arguments->out, arrays);
         if (journey->error.status == PENNA_OK)
-            pgas_error_keep(&journey->error, watch(data, next, true, arrays, 0));
+            pgas_error_keep(&journey->error, watch(data, next, true, arrays));
     }
 }
 

@@ -46,9 +46,9 @@ struct fft_plan {
 
 extern const struct plan_kind fft_kind;
 
-/** Is shown an exchange's arrays: the sources, of so many @p bytes each, before it, and the targets after. */
+/** Is shown an exchange's sources before it, and its targets after. */
 typedef penna_status exchange_watcher(void *data, const struct exchange *exchange, bool after,
-                                      void *const arrays[], int64_t bytes);
+                                      void *const arrays[]);
 
 /** Collective. Runs every exchange of both directions, and no transform, on the legacy default stream. */
 penna_status fft_rehearse(penna_plan *plan, void *const physical[], void *const spectral[],

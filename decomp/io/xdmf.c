@@ -66,9 +66,12 @@ static void print_field(FILE *file, const struct xdmf_field *field, const char *
     print_sizes(file, field->dims);
     fprintf(file, " NumberType=\"%s\" Precision=\"%zu\" Format=\"HDF\">",
             is_integer(field->type) ? "Int" : "Float", penna_type_size(field->type));
+    fputs("./", file); /* VTK takes a letter beyond ASCII for a space, and trims it from either end */
     print_text(file, data_name);
     fputs(":/", file);
     print_text(file, field->name);
+    if ((unsigned char)field->name[strlen(field->name) - 1] - (unsigned)'!' > '~' - '!')
+        fputs("/.", file);
     fputs("</DataItem>\n      </Attribute>\n", file);
 }
 
