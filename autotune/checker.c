@@ -21,10 +21,11 @@ const struct checker *checker_of(const struct pgas_space *space)
 #if PENNA_HAVE_CUDA
         &checker_cuda,
 #endif
+        NULL,
     };
     const struct checker *const *row = checkers;
 
-    while ((*row)->space != space)
+    while (*row && (*row)->space != space)
         row++;
     return *row;
 }

@@ -1,6 +1,7 @@
 #include "autotune/search.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -91,7 +92,7 @@ static void report(const struct searcher *searcher, const struct candidate *cand
     };
 
     if (outcome != PENNA_CANDIDATE_TIMED)
-        strncat(reason, pgas_message(), sizeof reason - 1);
+        snprintf(reason, sizeof reason, "%s", pgas_message());
     if (rules->report)
         rules->report(&told, rules->data);
 }

@@ -29,7 +29,8 @@ add_executable(penna-tests
 target_link_libraries(penna-tests PRIVATE penna_objects GTest::gtest)
 target_link_options(penna-tests PRIVATE LINKER:--wrap=calloc,--wrap=posix_memalign)
 target_compile_definitions(penna-tests PRIVATE PENNA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_compile_options(penna-tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1 -Wall>) # a third of the time to build
+# -O1 takes a third of the time to build. Under the sanitizers, GCC finds false faults in its own <regex>.
+target_compile_options(penna-tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1 -Wall -Wno-uninitialized>)
 if(PENNA_HAVE_CUDA)
     target_sources(penna-tests PRIVATE cuda_test.cu)
 endif()

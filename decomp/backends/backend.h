@@ -22,6 +22,17 @@ struct platform {
     uint64_t *refusal;       /* host memory, where kernels leave word of a call that a peer turned down */
 };
 
+struct exchange;
+
+/** Where this rank can store into a field of the output of a link's rank. */
+typedef char *target_finder(const struct exchange *exchange, int link, int field);
+
+/** Makes the cells of a call, and stores each box where it is bound, so that no input is ever written. */
+struct producer {
+    void (*produce)(struct producer *producer, const struct exchange *exchange, int field,
+                    target_finder *find);
+};
+
 /** The arguments of one exchange. */
 struct call {
     int fields;    /* 0: this rank refuses the call, and only tells its peers so */
@@ -36,6 +47,7 @@ struct call {
     void *messages;
     pgas_address messages_address; /* if they are on the heap */
     void *stream;
+    struct producer *producer; /* in place of `in`, if the exchange takes one */
 };
 
 struct exchange {
@@ -54,6 +66,7 @@ struct exchange {
     int64_t signal_bytes; /* of the heap, in one block that it holds itself */
     int64_t staging_bytes;
     int64_t message_bytes;
+    bool takes_producer;
     const uint64_t *spoiled; /* where the host cannot tell: nonzero on the GPU after a call that failed */
 
     /* The call in hand. The backend sets the rest. */

@@ -37,6 +37,14 @@ static inline void fft_spectral_extent(const struct fft_shape *shape, int64_t ex
         extent[axis] = axis == shape->real_axis ? shape->extent[axis] / 2 + 1 : shape->extent[axis];
 }
 
+/** A box of a transform's result, and the place in some rank's array that it is bound for. */
+struct outlet {
+    struct box box; /* from the result's first cell, gaps included */
+    int link;
+    struct view view;
+    char *array;
+};
+
 /** `from` and `to` are the same array with the same view, if no axis is halved, or else do not overlap.
  *  `from` survives unless the transform is backward, and halves an axis or has gaps. */
 struct fft_run {
@@ -48,6 +56,9 @@ struct fft_run {
     double scale;
     void *scratch;
     void *stream;
+    /* If there are any, the result goes to them, and `to` is only for the passes before the last. */
+    const struct outlet *outlets;
+    size_t outlet_count;
 };
 
 struct fft_engine {
@@ -56,6 +67,7 @@ struct fft_engine {
     void (*describe)(char *detail, size_t bytes);
 
     bool has_cosines; /* and sines */
+    bool has_outlets; /* for any run but one from complex to real */
     /** If false, views must be dense, in the shape's order and at offset 0, and arrays aligned to
      *  a complex number. */
     bool takes_any_view;

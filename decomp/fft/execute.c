@@ -5,12 +5,22 @@ enum { CALLERS = -1 };
 
 /** One direction of one call. */
 struct journey {
+    struct producer producer;
     struct fft_plan *fft;
     const struct arguments *arguments;
     struct ticket ticket;
     bool backward;
     int buffer; /* that holds the array now, or CALLERS before the first step */
     struct job **next_job;
+
+    /* The transform in hand. If it is `deferred`, the next exchange runs it, and it sends its result itself.
+     */
+    const struct fft_step *step;
+    struct fft_run run;
+    void *from[PENNA_MAX_FIELDS];
+    void *to[PENNA_MAX_FIELDS];
+    bool deferred;
+
     struct pgas_error error; /* after one, the exchanges that are left only tell the peers */
 };
 
@@ -33,7 +43,7 @@ static int other_buffer(int buffer)
 static void exchange(struct journey *journey, int target)
 {
     penna_plan *plan = &journey->fft->plan;
-    struct job *job = *journey->next_job++;
+    struct job *job = *journey->next_job;
 
     if (journey->error.status != PENNA_OK)
         journey->ticket.fields = 0;
@@ -41,11 +51,14 @@ static void exchange(struct journey *journey, int target)
     struct call *call = execute_prepare_call(plan, job, &journey->ticket);
     locate(journey, journey->buffer, &journey->arguments->in, call->in);
     locate(journey, target, &journey->arguments->out, call->out);
+    call->producer = journey->deferred ? &journey->producer : NULL;
+    journey->deferred = false;
     if (target != CALLERS)
         execute_aim_at_workspace(call, &journey->ticket);
     pgas_error_keep(&journey->error, execute_job(plan, job, journey->arguments->stream));
     plan->route = job->exchange.route > plan->route ? job->exchange.route : plan->route;
     journey->buffer = target;
+    journey->next_job++;
 }
 
 /** Whether the engine can work on the caller's arrays as they are. */
@@ -77,29 +90,53 @@ static void copy(struct journey *journey, const struct fft_end *end, int target)
     journey->buffer = target;
 }
 
-static void transform(struct journey *journey, const struct fft_step *step, int target, double scale)
+static void transform_field(struct journey *journey, int field)
+{
+    journey->run.from = journey->from[field];
+    journey->run.to = journey->to[field];
+    pgas_error_keep(&journey->error, journey->fft->engine->run(journey->step->state, &journey->run));
+}
+
+static const struct outlets *next_outlets(const struct journey *journey)
+{
+    return &journey->fft->outlets[journey->next_job - journey->fft->plan.jobs];
+}
+
+static void produce(struct producer *producer, const struct exchange *exchange, int field,
+                    target_finder *find)
+{
+    struct journey *journey = (struct journey *)producer;
+    const struct outlets *outlets = next_outlets(journey);
+
+    for (size_t i = 0; i < outlets->count; i++)
+        outlets->list[i].array = find(exchange, outlets->list[i].link, field);
+    journey->run.outlets = outlets->list;
+    journey->run.outlet_count = outlets->count;
+    transform_field(journey, field);
+}
+
+/** Peers store into the buffer that is not the @p target while a deferred transform runs, so it must not need
+ * that. */
+static void transform(struct journey *journey, const struct fft_step *step, int target, bool last)
 {
     const struct fft_plan *fft = journey->fft;
-    const int fields = journey->ticket.fields;
     const int before = journey->backward ? SPECTRAL : PHYSICAL;
-    struct fft_run run = {
+
+    journey->step = step;
+    journey->run = (struct fft_run){
         .backward = journey->backward,
         .from_view = journey->buffer == CALLERS ? fft->ends[before].view : step->views[before],
         .to_view = target == CALLERS ? fft->ends[!before].view : step->views[!before],
-        .scale = scale,
+        .scale = last ? fft->scales[journey->backward] : 1,
         .scratch = journey->ticket.workspace + fft->scratch_offset,
         .stream = journey->arguments->stream,
     };
-    void *from[PENNA_MAX_FIELDS];
-    void *to[PENNA_MAX_FIELDS];
-
-    locate(journey, journey->buffer, &journey->arguments->in, from);
-    locate(journey, target, &journey->arguments->out, to);
-    for (int field = 0; field < fields; field++) {
-        run.from = from[field];
-        run.to = to[field];
-        pgas_error_keep(&journey->error, fft->engine->run(step->state, &run));
-    }
+    locate(journey, journey->buffer, &journey->arguments->in, journey->from);
+    locate(journey, target, &journey->arguments->out, journey->to);
+    journey->deferred = !last && (journey->buffer == CALLERS || journey->buffer == target) &&
+                        (*journey->next_job)->exchange.takes_producer && next_outlets(journey)->count > 0;
+    for (int field = 0; field < journey->ticket.fields && !journey->deferred; field++)
+        transform_field(journey, field);
     journey->buffer = target;
 }
 
@@ -123,7 +160,7 @@ static void take_step(struct journey *journey, const struct fft_step *step, bool
     int target = journey->buffer == CALLERS || step->real ? other_buffer(journey->buffer) : journey->buffer;
     if (writes_output)
         target = CALLERS;
-    transform(journey, step, target, last ? journey->fft->scales[journey->backward] : 1);
+    transform(journey, step, target, last);
     if (arrives && !writes_output)
         copy(journey, goal, CALLERS);
 }
@@ -185,6 +222,8 @@ static penna_status execute(penna_plan *plan, struct arguments *arguments, bool 
         return status;
 
     struct queue *queue = &plan->object.context->queue;
+    journey.producer.produce = produce;
+    journey.deferred = false;
     journey.fft = fft;
     journey.arguments = arguments;
     journey.backward = backward;

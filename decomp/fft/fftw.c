@@ -233,12 +233,29 @@ static struct box block_at(const struct side *side, const int64_t start[3])
     return box;
 }
 
+/** Stores a @p piece of the second buffer in the outlets that want it. */
+static void send_piece(const struct transform *transform, const struct fft_run *run,
+                       const struct array *piece, size_t element, bool streaming)
+{
+    for (const struct outlet *outlet = run->outlets; outlet < run->outlets + run->outlet_count; outlet++) {
+        const struct array target = {.interior = outlet->box, .view = outlet->view};
+        struct box common;
+
+        if (!box_intersect(&piece->interior, &outlet->box, &common))
+            continue;
+        const struct move move = move_of(&common, piece, &target);
+        const struct copy_box copy = copy_box_of(&move, element);
+        transform->copy->copy(&copy, transform->blocks[1], outlet->array, streaming);
+    }
+}
+
 /** Copies the block at @p start from the run's input into the first buffer, or from the second to its output.
  */
 static void copy_block(const struct transform *transform, const struct pass *pass, const struct fft_run *run,
                        const int64_t start[3], bool gathers, bool streaming)
 {
     const struct side *side = &pass->sides[gathers == run->backward ? SPECTRAL : PHYSICAL];
+    const struct array array = {.view = gathers ? run->from_view : run->to_view};
     const struct box box = block_at(side, start);
     struct box pieces[8];
     const int count = box_cut(&box, &side->gaps, pieces);
@@ -246,21 +263,23 @@ static void copy_block(const struct transform *transform, const struct pass *pas
     /* Lines past the array's edge are transformed too, and must not grow into infinities. */
     if (gathers && cells_in(box.extent) < cells_in(side->block))
         memset(transform->blocks[0], 0, (size_t)cells_in(side->block) * side->element);
-    for (const struct box *piece = pieces; piece < pieces + count; piece++) {
-        struct view array = gathers ? run->from_view : run->to_view;
-        struct view block = side->view;
+    for (int i = 0; i < count; i++) {
+        struct array piece = {.interior = pieces[i], .view = side->view}; /* in the block */
 
         for (int axis = 0; axis < 3; axis++) {
-            const int64_t place = piece->start[axis] + gap_before(&side->gaps, axis, piece->start[axis]);
+            const int64_t gap = gap_before(&side->gaps, axis, pieces[i].start[axis]);
 
-            array.offset += place * array.stride[axis];
-            block.offset +=
-                (axis == pass->axis ? place : piece->start[axis] - start[axis]) * block.stride[axis];
+            piece.interior.start[axis] += gap;
+            piece.view.offset +=
+                (pieces[i].start[axis] + (axis == pass->axis ? gap : -start[axis])) * piece.view.stride[axis];
+        }
+        if (!gathers && run->outlets) {
+            send_piece(transform, run, &piece, side->element, streaming);
+            continue;
         }
 
-        const struct move move = {{piece->extent[0], piece->extent[1], piece->extent[2]},
-                                  gathers ? array : block,
-                                  gathers ? block : array};
+        const struct move move =
+            move_of(&piece.interior, gathers ? &array : &piece, gathers ? &piece : &array);
         const struct copy_box copy = copy_box_of(&move, side->element);
         transform->copy->copy(&copy, gathers ? run->from : transform->blocks[1],
                               gathers ? transform->blocks[0] : run->to, streaming);
@@ -282,7 +301,7 @@ static void run_pass(const struct transform *transform, const struct pass *pass,
     const int *order = transform->shape.order;
     const struct side *side = &pass->sides[PHYSICAL];
     const bool by_slab = transform->slab_axis != NO_AXIS;
-    const bool streaming = run->from != run->to && (last || !by_slab) &&
+    const bool streaming = (run->outlets || (run->from != run->to && (last || !by_slab))) &&
                            host_should_stream(cells_in(side->extent) * (int64_t)side->element);
     int64_t at[3];
 
@@ -307,12 +326,17 @@ static penna_status fftw_run(void *state, const struct fft_run *run)
         for (int i = 0; i < count; i++) {
             struct fft_run step = *run;
 
+            if (run->outlets && slabs > 1 && run->from != run->to)
+                step.to_view.stride[transform->slab_axis] =
+                    0; /* one slab serves for all, and stays in cache */
+            if (i < count - 1)
+                step.outlets = NULL;
             if (i < moving) {
                 step.to = run->from;
                 step.to_view = run->from_view;
             } else if (i > moving) {
                 step.from = run->to;
-                step.from_view = run->to_view;
+                step.from_view = step.to_view;
             }
             step.scale = i == moving ? run->scale : 1;
             run_pass(transform, &transform->passes[reversed ? count - 1 - i : i], &step, slab,
@@ -351,6 +375,7 @@ const struct fft_engine fft_engine_fftw = {
     .space = &pgas_space_host,
     .describe = fftw_describe,
     .has_cosines = true,
+    .has_outlets = true,
     .takes_any_view = true,
     .prepare = fftw_prepare,
     .run = fftw_run,

@@ -15,6 +15,8 @@ static void release_fft(penna_plan *plan)
             fft->engine->release(fft->steps[i].state);
     for (int side = PHYSICAL; side <= SPECTRAL; side++)
         copy_list_release(&fft->ends[side].copies);
+    for (int i = 0; i < MOST_EXCHANGES; i++)
+        free(fft->outlets[i].list);
     layout_release(&fft->spectrum.layout);
 }
 
@@ -159,6 +161,31 @@ static penna_status prepare_end(struct fft_plan *fft, int side, const struct lay
                               : status;
 }
 
+/** Lists what a stage's dense array, of that @p order, sends. */
+static penna_status list_outlets(const struct traffic *traffic, const int order[3], struct outlets *outlets)
+{
+    size_t capacity = 0;
+
+    for (int link = 0; link < traffic->count; link++) {
+        for (size_t i = 0; i < traffic->links[link].sends.count; i++) {
+            const struct move *move = &traffic->links[link].sends.moves[i];
+            struct outlet *list = pgas_make_room(outlets->list, outlets->count, &capacity, sizeof *list);
+            struct outlet outlet = {.link = link, .view = move->to};
+            int64_t rest = move->from.offset;
+
+            if (!list)
+                return PENNA_NO_MEMORY;
+            for (const int *axis = order + 3; axis-- > order; rest %= move->from.stride[*axis]) {
+                outlet.box.start[*axis] = rest / move->from.stride[*axis];
+                outlet.box.extent[*axis] = move->extent[*axis];
+            }
+            outlets->list = list;
+            list[outlets->count++] = outlet;
+        }
+    }
+    return PENNA_OK;
+}
+
 /** An exchange on the way forward. */
 struct hop {
     const struct layout *sides[2];
@@ -198,6 +225,11 @@ static penna_status add_exchanges(struct fft_plan *fft, const struct layout *inp
         exchange->always_reachable = !hop->callers[to];
         status = traffic_of_transpose(hop->sides[!to], hop->sides[to], platform_of(fft)->group.rank,
                                       &exchange->traffic);
+        /* A step stores a few lines at a time, which would make very short runs along another fastest axis.
+         */
+        if (status == PENNA_OK && fft->engine->has_outlets && !hop->callers[0] && !hop->callers[1] &&
+            hop->sides[0]->order[0] == hop->sides[1]->order[0])
+            status = list_outlets(&exchange->traffic, hop->sides[!to]->order, &fft->outlets[i]);
     }
     return status;
 }

@@ -24,6 +24,12 @@ struct fft_end {
     struct copy_list copies; /* to and from those */
 };
 
+/** Where an exchange takes the result of the step before it. There are none if the step cannot send it. */
+struct outlets {
+    struct outlet *list;
+    size_t count;
+};
+
 /** The jobs are the forward exchanges in their order, and then the backward ones in theirs. */
 struct fft_plan {
     penna_plan plan;
@@ -38,6 +44,7 @@ struct fft_plan {
     struct fft_step steps[3];
     int step_count;
     struct fft_end ends[2];
+    struct outlets outlets[MOST_EXCHANGES]; /* by job */
 
     /* The workspace holds each field of one buffer, each field of the other, and the engine's scratch. */
     int64_t field_bytes;

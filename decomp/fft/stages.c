@@ -137,7 +137,8 @@ static void choose_order(const struct fft_problem *problem, struct stage *stage,
     if (callers)
         memcpy(stage->sides[PHYSICAL].order, callers, 3 * sizeof *callers);
     else
-        reorder(problem, stage, model, stage->axes[model[0]] || !suits_strides(stage));
+        reorder(problem, stage, model,
+                stage->axes[model[0]] || !(problem->engine->takes_any_view || suits_strides(stage)));
 
     const struct fft_shape shape = stage_shape(problem, stage, stage->sides[PHYSICAL].tiling.dims);
     if (problem->engine->accepts && !problem->engine->accepts(&shape))

@@ -10,11 +10,7 @@ static penna_status add_move(struct move_list *list, const struct box *box, cons
     if (!moves)
         return PENNA_NO_MEMORY;
     list->moves = moves;
-    moves[list->count++] = (struct move){
-        .extent = {box->extent[0], box->extent[1], box->extent[2]},
-        .from = array_view(from, box->start),
-        .to = array_view(to, box->start),
-    };
+    moves[list->count++] = move_of(box, from, to);
     list->cells += cells_in(box->extent);
     return PENNA_OK;
 }

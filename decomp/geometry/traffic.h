@@ -36,6 +36,14 @@ struct traffic {
 /** Lists the moves from @p sender's array to @p receiver's, in an empty @p list. */
 typedef penna_status move_lister(const void *operation, int sender, int receiver, struct move_list *list);
 
+/** The move of @p box, which spans no gap, between two arrays. */
+static inline struct move move_of(const struct box *box, const struct array *from, const struct array *to)
+{
+    return (struct move){{box->extent[0], box->extent[1], box->extent[2]},
+                         array_view(from, box->start),
+                         array_view(to, box->start)};
+}
+
 /** Adds the moves of @p box between two arrays, of which one at most has gaps. */
 penna_status move_list_add(struct move_list *list, const struct box *box, const struct array *from,
                            const struct array *to);

@@ -5,21 +5,21 @@
 #include <stdio.h>
 
 /** h5py's complex numbers have the members r and i. Other tools have real and imag, or re and im. */
-static hid_t complex_type(hid_t part, hid_t stored)
+static hid_t complex_type(hid_t member, hid_t stored)
 {
-    const size_t bytes = H5Tget_size(part);
-    const hid_t type = H5Tcreate(H5T_COMPOUND, 2 * bytes);
+    const size_t bytes = H5Tget_size(member);
+    const hid_t parent = H5Tcreate(H5T_COMPOUND, 2 * bytes);
     char *names[2] = {NULL, NULL};
 
     for (unsigned i = 0; i < 2 && stored >= 0; i++)
         names[i] = H5Tget_member_name(stored, i);
 
     const bool swapped = names[0] && tolower((unsigned char)*names[0]) == 'i';
-    H5Tinsert(type, names[0] ? names[swapped] : "r", 0, part);
-    H5Tinsert(type, names[1] ? names[!swapped] : "i", bytes, part);
+    H5Tinsert(parent, names[0] ? names[swapped] : "r", 0, member);
+    H5Tinsert(parent, names[1] ? names[!swapped] : "i", bytes, member);
     for (int i = 0; i < 2; i++)
         H5free_memory(names[i]);
-    return type;
+    return parent;
 }
 
 hid_t hdf5_type_of(penna_type type, hid_t stored)

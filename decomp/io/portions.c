@@ -63,10 +63,8 @@ static struct box portion_at(const struct mover *mover, int64_t index)
 static struct copy_box copy_of(const struct mover *mover, const struct box *piece, const struct box *held)
 {
     const struct array buffer = {.interior = *held, .view = dense_view(held->extent, natural)};
-    const struct view views[] = {array_view(&buffer, piece->start), array_view(&mover->array, piece->start)};
-    const bool writes = mover->file->writes;
-    const struct move move = {
-        {piece->extent[0], piece->extent[1], piece->extent[2]}, views[writes], views[!writes]};
+    const struct move move =
+        mover->file->writes ? move_of(piece, &mover->array, &buffer) : move_of(piece, &buffer, &mover->array);
 
     return copy_box_of(&move, mover->element);
 }

@@ -79,6 +79,7 @@ void plan_unbind(penna_plan *plan)
         exchange->backend = NULL;
         exchange->state = NULL;
         exchange->spoiled = NULL;
+        exchange->takes_producer = false;
         exchange->signal_bytes = exchange->staging_bytes = exchange->message_bytes = 0;
     }
     workspaces_drop(&plan->object.context->workspaces, &plan->claim);

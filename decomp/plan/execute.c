@@ -182,6 +182,7 @@ struct call *execute_prepare_call(penna_plan *plan, struct job *job, const struc
         pgas_error_keep(&plan->outcome, pgas_error_take(&job->error));
     call->fields = ticket->fields;
     call->in_place = false;
+    call->producer = NULL;
     call->reachable = ticket->reachable;
     call->staging = ticket->workspace ? ticket->workspace + plan->own_bytes : NULL;
     call->staging_address = ticket->workspace_address + (uint64_t)plan->own_bytes;

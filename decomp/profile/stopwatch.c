@@ -42,10 +42,11 @@ const struct clock *clock_of(const struct pgas_space *space)
 #if PENNA_HAVE_CUDA
         &clock_cuda,
 #endif
+        NULL,
     };
     const struct clock *const *row = clocks;
 
-    while ((*row)->space != space)
+    while (*row && (*row)->space != space)
         row++;
     return *row;
 }

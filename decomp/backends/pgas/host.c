@@ -154,6 +154,16 @@ static bool await_freed(struct exchange *exchange, const struct runner *runner, 
     return true;
 }
 
+static char *find_output(const struct exchange *exchange, int link, int field)
+{
+    const struct channel *channel = &((const struct runner *)exchange->state)->schedule.channels[link];
+
+    if (link == exchange->traffic.self)
+        return exchange->call.out[field];
+    return pgas_resolve(&exchange->platform->team.view, channel->slot,
+                        mailbox_targets(channel->inbox)[field]);
+}
+
 static void copy_box(const struct exchange *exchange, const struct runner *runner, enum role role,
                      const struct copy_box *box, int field, bool streaming)
 {
@@ -172,9 +182,11 @@ static void copy_box(const struct exchange *exchange, const struct runner *runne
             return;
         if (!channel->outbox)
             to = (char *)call->staging + runner->schedule.far[box->link].offset;
-        else if (role == ROLE_PACK || !self)
-            to = pgas_resolve(&exchange->platform->team.view, channel->slot,
-                              mailbox_targets(channel->inbox)[role == ROLE_PACK ? 0 : field]);
+        else if (role == ROLE_PACK)
+            to =
+                pgas_resolve(&exchange->platform->team.view, channel->slot, *mailbox_targets(channel->inbox));
+        else
+            to = find_output(exchange, box->link, field);
     }
     host_copy_field(&runner->schedule.copies, box, field, from, to, streaming);
 }
@@ -231,14 +243,18 @@ static bool take_step(struct exchange *exchange, struct runner *runner)
     const struct copy_section *section = &copies->sections[runner->step];
     const int64_t target_bytes = (step.role == ROLE_PACK ? section : copies->sections)->bytes;
     const bool unpacks = step.role == ROLE_UNPACK;
+    struct producer *producer = exchange->call.producer;
 
     if (step.wait &&
         !(unpacks ? await_filled(exchange, runner, step.wait) : await_freed(exchange, runner, step.wait)))
         return false;
-    for (int field = 0; field < exchange->call.fields; field++)
-        for (size_t i = section->first; i < section->end; i++)
+    for (int field = 0; field < exchange->call.fields; field++) {
+        if (producer)
+            producer->produce(producer, exchange, field, find_output);
+        for (size_t i = section->first; i < section->end && !producer; i++)
             copy_box(exchange, runner, step.role, &copies->boxes[i], field,
                      host_should_stream(target_bytes * exchange->call.fields));
+    }
     if (step.role == ROLE_PACK && runner->schedule.any_far)
         put_round(exchange, &runner->schedule, step.round);
     if (step.signal)
@@ -271,8 +287,10 @@ static penna_status host_prepare(struct exchange *exchange)
     struct runner *runner = pgas_calloc(1, sizeof *runner);
 
     exchange->state = runner;
-    return schedule_create(runner ? &runner->schedule : NULL, exchange, RING_BYTES,
-                           runner ? PENNA_OK : PENNA_NO_MEMORY);
+    const penna_status status = schedule_create(runner ? &runner->schedule : NULL, exchange, RING_BYTES,
+                                                runner ? PENNA_OK : PENNA_NO_MEMORY);
+    exchange->takes_producer = runner && runner->schedule.rounds == 0; /* the one step is then direct */
+    return status;
 }
 
 static void host_release(struct exchange *exchange)

@@ -17,6 +17,7 @@ class Penna(CMakePackage, CudaPackage):
     variant("shared", default=True, description="Shared libraries beside the static ones")
     variant("fortran", default=True, description="The Fortran modules")
     variant("fftw", default=True, description="FFTs on the host")
+    variant("hdf5", default=True, description="Restart files")
     variant("nccl", default=False, when="+cuda", description="The NCCL backends")
     variant("verbs", default=False, description="PGAS over InfiniBand and RoCE")
     variant("ucx", default=False, description="PGAS over UCX")
@@ -27,6 +28,7 @@ class Penna(CMakePackage, CudaPackage):
     depends_on("cmake@3.25:", type="build")
     depends_on("mpi")
     depends_on("fftw@3: precision=float,double", when="+fftw")
+    depends_on("hdf5@1.10:", when="+hdf5")
     depends_on("cuda@12.8:", when="+cuda")
     depends_on("nccl", when="+nccl")
     depends_on("rdma-core", when="+verbs")
@@ -52,7 +54,14 @@ class Penna(CMakePackage, CudaPackage):
             args.append(self.define("CMAKE_CUDA_ARCHITECTURES", self.spec.variants["cuda_arch"].value))
 
         # The build takes whatever it finds, so it is told what to leave alone.
-        variants = {"FFTW": "fftw", "NCCL": "nccl", "verbs": "verbs", "hwloc": "verbs", "UCX": "ucx"}
+        variants = {
+            "FFTW": "fftw",
+            "HDF5": "hdf5",
+            "NCCL": "nccl",
+            "verbs": "verbs",
+            "hwloc": "verbs",
+            "UCX": "ucx",
+        }
         without = [name for name, variant in variants.items() if not self.spec.satisfies(f"+{variant}")]
         return [*args, self.define("PENNA_WITHOUT", without)]
 
