@@ -271,6 +271,8 @@ int main(int argc, char **argv)
         machine.check_file(penna_file_inspect(file, components[0], &stored));
         machine.check_file(penna_file_read_attribute(file, "time", PENNA_F64, &start));
         n = stored.dims[0];
+        if (n < 4 || !(start >= 0 && start <= 1e6))
+            quit(1, "the file needs 4 cells at least along each axis, and a time from 0 to 1e6");
     }
 
     const auto steps = int64_t(std::fmax(0, std::ceil((until - start) / dt - 1e-9)));

@@ -528,7 +528,7 @@ typedef struct penna_file penna_file;
 
 typedef struct {
     size_t size;
-    int32_t serial;      /**< nonzero: only rank 0 touches the file, as it does anyway with a serial HDF5 */
+    int32_t serial; /**< nonzero: only rank 0 touches the file; with a serial HDF5 it alone writes anyway */
     int32_t compression; /**< from 1, the fastest, to 9; rank 0 then does all the writing */
     int32_t no_xdmf;     /**< nonzero: write no XDMF file beside it */
     int32_t reserved;    /**< must be 0 */

@@ -3,6 +3,7 @@
 #include "tests/support/shapes.h"
 
 #include <complex>
+#include <csignal>
 #include <cstring>
 #include <filesystem>
 #include <sys/resource.h>
@@ -183,7 +184,8 @@ TEST_P(File, ArraysOfManyPortions)
     const penna_type wide = PENNA_BYTES(1 << 15); // so that few cells make many portions
 
     for (const int compression : {0, 1}) {
-        const Index dims = compression == 0 && ranks < 3 ? Index{70, 6, 5} : Index{9, 11, 3};
+        const Index uncompressed = ranks < 3 ? Index{270, 2, 2} : Index{21, 7, 7};
+        const Index dims = compression == 0 ? uncompressed : Index{9, 11, 3};
         penna_grid *made = grid(dims, squarest());
         const penna_layout *from = pencil(made, PENNA_X);
         const penna_layout *to = pencil(made, PENNA_Z);
@@ -237,7 +239,7 @@ TEST_P(File, WhatH5pyWroteReadsToo)
 
     path = std::getenv("TEST_FOLDER") + std::string("/foreign.h5");
     OK(open());
-    for (const char *name : {"f4", "big-endian", "deep/in/chunked", "half"})
+    for (const char *name : {"f4", "big-endian", "deep/in/chunked", "half", "virtual"})
         OK(read(name, layout, PENNA_F64, bytes_of<double>(info, place<double>)));
     for (const char *name : {"c8", "imag-real"})
         OK(read(name, layout, PENNA_C128, bytes_of<std::complex<double>>(info, complex_place<double>)));
@@ -247,6 +249,9 @@ TEST_P(File, WhatH5pyWroteReadsToo)
     EXPECT_EQ(attribute<int32_t>("count", PENNA_I32), 7);
     EXPECT_EQ(attribute<float>("deep/in/one", PENNA_F32), 1.5);
 
+    EXPECT_ALL_FAIL(read("lzf", layout, PENNA_F64), PENNA_UNSUPPORTED, "the filter 32000 (lzf)");
+    EXPECT_ALL_FAIL(penna_file_read_attribute(file, "huge", PENNA_I64, &described.dims),
+                    PENNA_INVALID_ARGUMENT, "9223372036854775813");
     EXPECT_ALL_FAIL(read("u4", layout, PENNA_I32), PENNA_INVALID_ARGUMENT, "it is 5 x 4 x 3 u32");
     EXPECT_ALL_FAIL(read("pairs", layout, PENNA_C128), PENNA_INVALID_ARGUMENT, "not numbers");
     EXPECT_ALL_FAIL(read("4d", layout, PENNA_F64), PENNA_INVALID_ARGUMENT, "it is 5 x 4 x 3 x 2 f64");
@@ -367,6 +372,47 @@ TEST_P(File, AFileSizeLimitIsAnErrorAndNoSignal)
     }
 }
 
+TEST_P(File, AWriteThatFailsOnOneRankNeverReplacesTheFile)
+{
+    if (ranks == 1 || options.serial != 0 || !store_find()->parallel)
+        GTEST_SKIP() << "it needs another rank than the first to write";
+    const penna_type wide = PENNA_BYTES(1 << 16);
+    const penna_layout *large = pencil(grid({8, 8, 4}, squarest()), PENNA_Z);
+    const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+    rlimit usual{};
+
+    save(small(), 1);
+    getrlimit(RLIMIT_FSIZE, &usual);
+    for (const rlim_t most : {rlim_t(1) << 20, rlim_t(12) << 20}) { // all of its portion fails, or half
+        const rlimit low = {most, usual.rlim_max};
+        const Array array(*this, Kind::plain, info_of(large).count * wide);
+
+        OK(create());
+        setrlimit(RLIMIT_FSIZE, rank == 1 ? &low : &usual);
+        EXPECT_ALL_FAIL(penna_file_write(file, "u", large, wide, array.data()), PENNA_SYSTEM_ERROR,
+                        "on rank 1");
+        setrlimit(RLIMIT_FSIZE, &usual);
+        EXPECT_ALL_FAIL(close(), PENNA_SYSTEM_ERROR, "was not written");
+        expect_saved(small(), 1);
+    }
+    std::signal(SIGXFSZ, handler);
+}
+
+TEST_P(File, TheXdmfFileNeverCostsTheDataNorOutlivesIt)
+{
+    const penna_layout *layout = small();
+
+    save(layout, 1);
+    on_first_rank([&] { chmod((folder + "state.xdmf").c_str(), 0444); });
+    EXPECT_EQ(warnings_of([&] { save(layout, 2); }).find("state.xdmf could not") != std::string::npos,
+              rank == 0);
+    expect_saved(layout, 2);
+    OK(create());
+    OK(write("u", layout, PENNA_C64, numbered(info_of(layout), 8, 1)));
+    OK(close());
+    EXPECT_EQ(listing(), "state.h5 ");
+}
+
 TEST_P(File, AnyAllocationMayFailOnOneRank)
 {
     const penna_layout *layout = small();
@@ -393,12 +439,10 @@ TEST_P(File, ALinkAndTheModeSurviveAndNoRoomIsKept)
 {
     struct stat saved = {};
 
-    save(small(), 1);
-    on_first_rank([&] {
-        chmod(path.c_str(), 0640);
-        std::filesystem::create_symlink("state.h5", folder + "latest");
-    });
+    on_first_rank([&] { std::filesystem::create_symlink("state.h5", folder + "latest"); });
     path = folder + "latest";
+    save(small(), 1); // through a link to nothing, as yet
+    on_first_rank([&] { chmod(path.c_str(), 0640); });
     save(small(), 2);
     on_first_rank([&] { EXPECT_TRUE(std::filesystem::is_symlink(path) && std::filesystem::remove(path)); });
     path = folder + "state.h5";

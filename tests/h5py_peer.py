@@ -22,10 +22,14 @@ def write(folder):
         file["pairs"] = np.rec.fromarrays([1.0 * PLACES, 1.0 * PLACES], names="u,v")
         file["plane"] = PLACES[0].astype("f4")
         file["4d"] = np.zeros((2, 3, 4, 5))
+        file.create_dataset("lzf", data=1.0 * PLACES, compression="lzf")
+        virtual = h5py.VirtualLayout(PLACES.shape, "f4")
+        virtual[...] = h5py.VirtualSource(".", "f4", PLACES.shape)
+        file.create_virtual_dataset("virtual", virtual)
         file["text"] = "words"
         damaged = file.create_dataset("damaged", data=1.0 * PLACES, chunks=(1, 2, 2), compression="gzip")
         damaged.id.write_direct_chunk((2, 2, 4), b"not deflated")
-        file.attrs.update({"count": 7, "list": [1, 2]})
+        file.attrs.update({"count": 7, "list": [1, 2], "huge": np.uint64(2**63 + 5)})
         file["deep/in"].attrs["one"] = [1.5]
     with h5py.File(folder / "future.h5", "w") as file:
         file.attrs["penna_format"] = 2

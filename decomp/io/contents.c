@@ -86,7 +86,7 @@ static penna_status close_dataset(const penna_file *file, penna_status status)
     struct pgas_error error = {0};
 
     pgas_error_keep(&error, status);
-    if (file->is_open && !(file->shared && *file_group(file)->alarm))
+    if (file_can_close(file))
         pgas_error_keep(&error, file->store->close_dataset(file->state));
     return pgas_error_take(&error);
 }

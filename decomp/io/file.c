@@ -20,10 +20,9 @@ penna_status file_make_room(penna_file *file, int64_t bytes)
     return pgas_replacement_reserve(&file->replacement, file->bytes + bytes + METADATA_BYTES);
 }
 
-/** Closing a shared file is collective, which a failed context cannot do. */
 static penna_status close_store(penna_file *file)
 {
-    const bool closes = file->is_open && !(file->shared && *file_group(file)->alarm);
+    const bool closes = file_can_close(file);
 
     file->is_open = false;
     return closes ? file->store->close(file->state) : PENNA_OK;
@@ -81,7 +80,6 @@ static penna_status prepare(penna_file *file, const char *path, const penna_file
 static penna_status open_store(penna_file *file, const char *path, MPI_Comm comm)
 {
     file->is_open = true;
-    file->shared = comm != MPI_COMM_NULL;
     return file->store->open(path, file->writes, comm, file->state);
 }
 
@@ -97,7 +95,9 @@ static penna_status open_alone(penna_file *file, char name[PATH_MAX])
     return status == PENNA_OK ? open_store(file, name, MPI_COMM_NULL) : status;
 }
 
-/** Collective. Opens on all ranks the file that rank 0 has open as @p name, if all can see it. */
+/** Collective. Opens on all ranks the file that rank 0 has open as @p name, if all can see it. To read, each
+ *  opens it for itself: over Open MPI, HDF5 takes a read that failed for the end of the file, and gives
+ * zeros. */
 static penna_status share(penna_file *file, penna_status status, char name[PATH_MAX])
 {
     struct pgas_group *group = file_group(file);
@@ -111,7 +111,8 @@ static penna_status share(penna_file *file, penna_status status, char name[PATH_
     if (status != PENNA_OK || unseen)
         return status;
     status = pgas_agree(group, close_store(file));
-    return status == PENNA_OK ? open_store(file, name, group->comm) : status;
+    file->shared = true;
+    return status == PENNA_OK ? open_store(file, name, file->writes ? group->comm : MPI_COMM_NULL) : status;
 }
 
 /** Collective. Ranks that share a compressed chunk would each write all of it anew, so rank 0 writes those.
@@ -122,8 +123,8 @@ static penna_status open_file(penna_file *file)
     char name[PATH_MAX] = "";
     penna_status status = group->rank == 0 ? open_alone(file, name) : PENNA_OK;
 
-    if (file->store->parallel && group->size > 1 && !file->options.serial &&
-        !(file->writes && file->options.compression))
+    if (group->size > 1 && !file->options.serial &&
+        (!file->writes || (file->store->parallel && !file->options.compression)))
         status = share(file, status, name);
     status = pgas_agree(group, status == PENNA_OK ? file_make_room(file, 0) : status);
     if (status != PENNA_OK)
@@ -179,29 +180,36 @@ penna_status penna_file_open(penna_context *context, const char *path, const pen
     return make_file(__func__, false, context, path, options, file);
 }
 
-/** Both files are on the disk before either takes the place of an old one. */
-static penna_status commit(penna_file *file)
+/** The XDMF file can be made again, so its failure costs a warning, and never the data. */
+static void describe(const penna_file *file)
 {
-    const bool described = !file->options.no_xdmf && file->xdmf.count > 0;
     struct pgas_replacement description = {0};
     char path[PATH_MAX + 8];
-    penna_status status = pgas_replacement_flush(&file->replacement);
 
     xdmf_path(file->replacement.target, path);
-    if (status == PENNA_OK && described) {
-        status = pgas_replacement_begin(&description, path);
-        if (status == PENNA_OK) {
-            xdmf_print(&file->xdmf, file->replacement.target, description.file);
-            status = pgas_replacement_flush(&description);
-        }
-        if (status != PENNA_OK)
-            pgas_describe("%s: %s", path, pgas_message());
+    if (file->xdmf.count == 0) {
+        unlink(path); /* it would describe the old file */
+        return;
     }
-    if (status == PENNA_OK)
-        status = pgas_replacement_commit(&file->replacement);
-    if (status == PENNA_OK && described && pgas_replacement_commit(&description) != PENNA_OK)
+
+    penna_status status = pgas_replacement_begin(&description, path);
+    if (status == PENNA_OK) {
+        xdmf_print(&file->xdmf, file->replacement.target, description.file);
+        status = pgas_replacement_flush(&description);
+    }
+    if (status != PENNA_OK || pgas_replacement_commit(&description) != PENNA_OK)
         pgas_warn("%s could not be written: %s", path, pgas_message());
     pgas_replacement_end(&description);
+}
+
+static penna_status commit(penna_file *file)
+{
+    penna_status status = pgas_replacement_flush(&file->replacement);
+
+    if (status == PENNA_OK)
+        status = pgas_replacement_commit(&file->replacement);
+    if (status == PENNA_OK && !file->options.no_xdmf)
+        describe(file);
     return status;
 }
 

@@ -28,6 +28,12 @@ static inline struct pgas_group *file_group(const penna_file *file)
     return &file->object.context->platform.group;
 }
 
+/** Closing anything in a file that all ranks write is collective, which a failed context cannot do. */
+static inline bool file_can_close(const penna_file *file)
+{
+    return file->is_open && !(file->shared && file->writes && *file_group(file)->alarm);
+}
+
 /** Local. On rank 0, fails unless the disk has room for so many more @p bytes. HDF5 does not always survive a
  *  write that fails, least of all in parallel, so a full disk is best found beforehand. */
 penna_status file_make_room(penna_file *file, int64_t bytes);

@@ -9,9 +9,8 @@ static const char format_name[] = "penna_format";
 
 struct handles {
     hid_t file;
-    hid_t collective; /* the transfer list for a contiguous dataset */
     hid_t dataset;
-    bool chunked;
+    bool writes;
 };
 
 /** One call's use of HDF5: its first failure, and the identifiers that go at its end. Meanwhile HDF5 prints
@@ -109,15 +108,16 @@ static penna_status hdf5_write_attribute(void *file, const char *name, penna_typ
     return visit_end(&visit);
 }
 
-/** HDF5 clips an integer that does not fit, and says nothing. */
+/** HDF5 clips an integer that does not fit, and says nothing. A long double holds any of 64 bits. */
 static void read_integer(struct visit *visit, hid_t attribute, penna_type type, void *value)
 {
-    double rough = 0;
+    const long double beyond = type == PENNA_I32 ? 0x1p31L : 0x1p63L;
+    long double exact = 0;
 
-    check(visit, H5Aread(attribute, H5T_NATIVE_DOUBLE, &rough));
-    if (type == PENNA_I32 ? rough < INT32_MIN || rough > INT32_MAX : rough < -0x1p63 || rough > 0x1p63)
+    check(visit, H5Aread(attribute, H5T_NATIVE_LDOUBLE, &exact));
+    if (exact < -beyond || exact >= beyond)
         pgas_error_keep(&visit->error,
-                        PGAS_FAIL(PENNA_INVALID_ARGUMENT, "it is %.0f, which the type cannot hold", rough));
+                        PGAS_FAIL(PENNA_INVALID_ARGUMENT, "it is %.0Lf, which the type cannot hold", exact));
     else
         check(visit, H5Aread(attribute, type == PENNA_I32 ? H5T_NATIVE_INT32 : H5T_NATIVE_INT64, value));
 }
@@ -162,18 +162,18 @@ static penna_status hdf5_read_attribute(void *file, const char *name, penna_type
 #ifdef H5_HAVE_PARALLEL
 enum { IS_PARALLEL = true };
 
-static void share(struct visit *visit, MPI_Comm comm, hid_t access, hid_t transfer)
+static herr_t share(hid_t access, MPI_Comm comm)
 {
-    check(visit, H5Pset_fapl_mpio(access, comm, MPI_INFO_NULL));
-    check(visit, H5Pset_dxpl_mpio(transfer, H5FD_MPIO_COLLECTIVE));
+    return H5Pset_fapl_mpio(access, comm, MPI_INFO_NULL);
 }
 #else
 enum { IS_PARALLEL = false };
 
-static void share(struct visit *visit, MPI_Comm comm, hid_t access, hid_t transfer)
+static herr_t share(hid_t access, MPI_Comm comm)
 {
-    (void)comm, (void)access, (void)transfer;
-    pgas_error_keep(&visit->error, PGAS_FAIL(PENNA_UNSUPPORTED, "this HDF5 is serial"));
+    (void)access;
+    (void)comm;
+    return -1;
 }
 #endif
 
@@ -192,16 +192,14 @@ static penna_status check_format(struct handles *handles, bool versioned)
 
 static penna_status hdf5_open(const char *path, bool create, MPI_Comm comm, void *file)
 {
-    const struct handles closed = {H5I_INVALID_HID, H5I_INVALID_HID, H5I_INVALID_HID, false};
     struct handles *handles = file;
     struct visit visit;
 
-    *handles = closed;
+    *handles = (struct handles){H5I_INVALID_HID, H5I_INVALID_HID, create};
     visit_begin(&visit);
     const hid_t access = hold(&visit, H5Pcreate(H5P_FILE_ACCESS));
-    handles->collective = check(&visit, H5Pcreate(H5P_DATASET_XFER));
     if (comm != MPI_COMM_NULL)
-        share(&visit, comm, access, handles->collective);
+        check(&visit, share(access, comm));
     if (is_well(&visit))
         handles->file = check(&visit, create ? H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, access)
                                              : H5Fopen(path, H5F_ACC_RDONLY, access));
@@ -220,8 +218,8 @@ static penna_status hdf5_close(void *file)
     struct visit visit;
 
     visit_begin(&visit);
-    if (handles->collective >= 0)
-        H5Pclose(handles->collective);
+    if (handles->file >= 0 && handles->writes) /* in parallel, this has every node empty its cache */
+        check(&visit, H5Fflush(handles->file, H5F_SCOPE_LOCAL));
     if (handles->file >= 0)
         check(&visit, H5Fclose(handles->file));
     return visit_end(&visit);
@@ -247,8 +245,7 @@ static penna_status hdf5_create_dataset(void *file, const char *name, const stru
     check(&visit, H5Pset_create_intermediate_group(link, 1));
     check(&visit, H5Pset_char_encoding(link, H5T_CSET_UTF8));
     check(&visit, H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER));
-    handles->chunked = compression > 0;
-    if (handles->chunked) {
+    if (compression > 0) {
         reverse(dataset->chunk, 3, sizes);
         check(&visit, H5Pset_chunk(creation, 3, sizes));
         check(&visit, H5Pset_shuffle(creation));
@@ -275,6 +272,21 @@ static void describe_dataset(hid_t stored, int rank, const hsize_t sizes[], stru
     snprintf(text, (size_t)(end - text), "%s%s", rank ? "" : "a scalar ", type);
 }
 
+/** Otherwise a read would fail with a word about a folder of plugins. */
+static void check_filters(struct visit *visit, hid_t creation)
+{
+    for (int i = 0; i < H5Pget_nfilters(creation); i++) {
+        char name[64] = "";
+        const H5Z_filter_t filter =
+            H5Pget_filter2(creation, (unsigned)i, NULL, NULL, NULL, sizeof name, name, NULL);
+
+        if (H5Zfilter_avail(filter) <= 0)
+            pgas_error_keep(&visit->error,
+                            PGAS_FAIL(PENNA_UNSUPPORTED, "it needs the filter %d (%s), which this HDF5 lacks",
+                                      filter, name));
+    }
+}
+
 static penna_status hdf5_open_dataset(void *file, const char *name, struct dataset *dataset)
 {
     struct handles *handles = file;
@@ -291,11 +303,13 @@ static penna_status hdf5_open_dataset(void *file, const char *name, struct datas
     if (!is_well(&visit))
         return visit_end(&visit);
 
-    handles->chunked = H5Pget_layout(creation) == H5D_CHUNKED && H5Pget_chunk(creation, rank, chunk) == rank;
+    check_filters(&visit, creation);
+    const bool chunked =
+        H5Pget_layout(creation) == H5D_CHUNKED && H5Pget_chunk(creation, rank, chunk) == rank;
     *dataset = (struct dataset){.type = rank >= 1 && rank <= 3 ? hdf5_nearest_type(stored) : 0};
     for (int axis = 0; axis < 3; axis++) {
         dataset->dims[axis] = axis < rank ? (int64_t)sizes[rank - 1 - axis] : 1;
-        dataset->chunk[axis] = axis < rank && handles->chunked ? (int64_t)chunk[rank - 1 - axis] : 1;
+        dataset->chunk[axis] = axis < rank && chunked ? (int64_t)chunk[rank - 1 - axis] : 1;
     }
     describe_dataset(stored, rank, sizes, dataset);
     return visit_end(&visit);
@@ -313,13 +327,10 @@ static penna_status hdf5_close_dataset(void *file)
     return visit_end(&visit);
 }
 
-/* Ranks read chunks each for itself: if a collective read met a damaged one, the others would wait for ever.
- */
 static penna_status hdf5_transfer(void *file, bool writes, const struct box *box, penna_type type,
                                   void *cells)
 {
     const struct handles *handles = file;
-    const hid_t list = handles->chunked ? H5P_DEFAULT : handles->collective;
     struct visit visit;
     hsize_t start[3];
     hsize_t count[3];
@@ -330,16 +341,10 @@ static penna_status hdf5_transfer(void *file, bool writes, const struct box *box
     const int rank = H5Sget_simple_extent_ndims(in_file);
     reverse(box->start, rank, start);
     reverse(box->extent, rank, count);
-    const hid_t in_memory =
-        hold(&visit, box_is_empty(box) ? H5Screate(H5S_SCALAR) : H5Screate_simple(rank, count, NULL));
-    if (box_is_empty(box)) {
-        check(&visit, H5Sselect_none(in_file));
-        check(&visit, H5Sselect_none(in_memory));
-    } else {
-        check(&visit, H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start, NULL, count, NULL));
-    }
-    check(&visit, writes ? H5Dwrite(handles->dataset, cell, in_memory, in_file, list, cells)
-                         : H5Dread(handles->dataset, cell, in_memory, in_file, list, cells));
+    const hid_t in_memory = hold(&visit, H5Screate_simple(rank, count, NULL));
+    check(&visit, H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start, NULL, count, NULL));
+    check(&visit, writes ? H5Dwrite(handles->dataset, cell, in_memory, in_file, H5P_DEFAULT, cells)
+                         : H5Dread(handles->dataset, cell, in_memory, in_file, H5P_DEFAULT, cells));
     return visit_end(&visit);
 }
 
@@ -349,7 +354,7 @@ static void hdf5_describe(char *detail, size_t bytes)
 
     H5get_libversion(&version[0], &version[1], &version[2]);
     snprintf(detail, bytes, "HDF5 %u.%u.%u, %s", version[0], version[1], version[2],
-             IS_PARALLEL ? "parallel" : "serial, so rank 0 reads and writes");
+             IS_PARALLEL ? "parallel" : "serial, so rank 0 does the writing");
 }
 
 const struct store store_hdf5 = {

@@ -14,8 +14,8 @@ struct dataset {
     char described[96]; /* its shape and type as the file has them, for a message */
 };
 
-/** A file is opened by one rank, or by all of a communicator, which then make every call. One dataset is open
- *  at a time. The message of a failure is the reason alone. */
+/** A file is opened by one rank for itself, or created by all of a communicator, which then make every call
+ * but `transfer`. One dataset is open at a time. The message of a failure is the reason alone. */
 struct store {
     bool parallel;      /* it takes a communicator */
     size_t state_bytes; /* of a `file`, which the caller allocates */
@@ -30,7 +30,7 @@ struct store {
                                    int compression);
     penna_status (*open_dataset)(void *file, const char *name, struct dataset *dataset);
     penna_status (*close_dataset)(void *file);
-    /** Moves a box, which may be empty, to or from @p cells that are dense with x fastest. */
+    /** Moves a box to or from @p cells that are dense with x fastest. */
     penna_status (*transfer)(void *file, bool writes, const struct box *box, penna_type type, void *cells);
 
     penna_status (*write_attribute)(void *file, const char *name, penna_type type, const void *value);

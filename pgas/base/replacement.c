@@ -34,17 +34,31 @@ static int create_temporary(struct pgas_replacement *replacement)
     return descriptor;
 }
 
-/** Absolute, in case the program changes its folder meanwhile. */
-static bool find_target(const char *path, bool exists, char target[PATH_MAX])
+/** Follows links, to a file that may not be there yet. Absolute, in case the program changes its folder. */
+static bool find_target(const char *path, char target[PATH_MAX])
 {
-    char folder[PATH_MAX] = "";
+    enum { MOST_LINKS = 40 };
+    char next[PATH_MAX];
 
-    if (exists)
-        return realpath(path, target) != NULL;
-    if (*path != '/' && !getcwd(folder, sizeof folder))
+    if (*path != '/' && !getcwd(target, PATH_MAX))
         return false;
-    errno = ENAMETOOLONG;
-    return snprintf(target, PATH_MAX, "%s%s%s", folder, *folder ? "/" : "", path) < PATH_MAX;
+    size_t folder = *path == '/' ? 0 : strlen(target);
+    for (int links = 0; links < MOST_LINKS; links++) {
+        folder = *path == '/' ? 0 : folder;
+        errno = ENAMETOOLONG;
+        if (snprintf(target + folder, PATH_MAX - folder, "%s%s", *path == '/' ? "" : "/", path) >=
+            (int)(PATH_MAX - folder))
+            return false;
+
+        const ssize_t length = readlink(target, next, sizeof next - 1);
+        if (length < 0)
+            return true;
+        next[length] = '\0';
+        path = next;
+        folder = (size_t)(strrchr(target, '/') - target);
+    }
+    errno = ELOOP;
+    return false;
 }
 
 penna_status pgas_replacement_begin(struct pgas_replacement *replacement, const char *path)
@@ -57,8 +71,7 @@ penna_status pgas_replacement_begin(struct pgas_replacement *replacement, const 
     if (exists && (!(old.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) || access(path, W_OK) != 0))
         return failure(EACCES);
 
-    const int descriptor =
-        find_target(path, exists, replacement->target) ? create_temporary(replacement) : -1;
+    const int descriptor = find_target(path, replacement->target) ? create_temporary(replacement) : -1;
     if (descriptor < 0)
         return failure(errno);
     if (exists)
