@@ -95,8 +95,8 @@ static penna_status examine(struct examination *examination)
     }
     pgas_error_keep(&error, team->space->wait_for_stream(NULL));
 
-    /* Transforms are timed on zeros. Anything else would soon overflow, which a solver may have made a trap.
-     */
+    /* Transforms are timed on zeros. Anything else would soon overflow,
+     * which a solver may have made a trap. */
     if (is_fft)
         pgas_error_keep(&error, team->space->transfer(&team->device, trial->slab.memory, NULL,
                                                       (size_t)trial->slab.bytes));

@@ -10,8 +10,8 @@ struct checker {
     const struct pgas_space *space;
     /** Loads the kernels, which cannot be done while another waits for a peer. May be NULL. */
     penna_status (*load)(void);
-    /** Checks a box, and sets @p wrong, which is placed PGAS_ON_HOST, if a word is. With NULL, fills the box.
-     */
+    /** Checks a box, and sets @p wrong, which is placed PGAS_ON_HOST, if a word is. With NULL,
+     *  fills the box. */
     penna_status (*visit)(const struct probe *probe, void *array, uint64_t *wrong);
     /** Of the software that runs the space's processor. May be NULL. */
     int (*driver_version)(void);

@@ -5,8 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* What things cost, in copies of as many bytes. The search prunes by these, so they understate differences.
- */
+/* What things cost, in copies of as many bytes. The search prunes by these,
+ * so they understate differences. */
 static const double near_cost = 1.25;   /* sending to a rank that is mapped */
 static const double far_cost = 4;       /* to one that is not */
 static const double transform_cost = 2; /* an FFT along one axis */
@@ -140,8 +140,8 @@ static void estimate(const struct machine_model *machine, const struct workload 
     }
 }
 
-/** The rows divide x and y, and the columns y and z. Ranks that the grid's options give obey no other rule.
- */
+/** The rows divide x and y, and the columns y and z. Ranks that the grid's options give obey
+ *  no other rule. */
 static bool is_allowed(const penna_grid_options *grid, const struct rules *rules, const int32_t parts[2],
                        bool may_be_empty)
 {

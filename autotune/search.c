@@ -181,8 +181,8 @@ static penna_status reserve_places(struct searcher *searcher)
     return refuse_for_limit(needed);
 }
 
-/** The most that a call of @p operation may take if this grid is to beat the leader; for -1, what is spare.
- */
+/** The most that a call of @p operation may take if this grid is to beat the leader; for -1,
+ *  what is spare. */
 static double allowance(const struct searcher *searcher, int operation)
 {
     const struct problem *problem = searcher->problem;

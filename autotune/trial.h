@@ -5,8 +5,8 @@
 #include "autotune/workload.h"
 #include "decomp/plan/plan.h"
 
-/** One allocation holds all of a trial's arrays. It is kept for the next trial, if that needs just the same.
- */
+/** One allocation holds all of a trial's arrays. It is kept for the next trial,
+ *  if that needs just the same. */
 struct slab {
     char *memory;
     int64_t bytes;
@@ -24,8 +24,8 @@ struct trial {
     int64_t calls; /* in a timing */
 };
 
-/** Local. The bytes of all the arrays of a call, given the most that an input and an output have on any rank.
- */
+/** Local. The bytes of all the arrays of a call, given the most that an input and an output
+ *  have on any rank. */
 int64_t trial_array_bytes(const penna_plan *plan, bool in_place, const int64_t largest[2]);
 
 /** Takes such arrays for @p plan. */

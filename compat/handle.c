@@ -4,8 +4,8 @@
 
 #include <stdlib.h>
 
-/** Collective. A rank that took its GPU's arrays for the host's would crash, so they all have one, or none.
- */
+/** Collective. A rank that took its GPU's arrays for the host's would crash, so they all have one,
+ *  or none. */
 static cudecompResult_t choose_space(cudecompHandle_t handle)
 {
     const struct space *gpu = compat_find_gpu();

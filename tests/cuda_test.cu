@@ -89,8 +89,8 @@ struct Desk {
     int fetched[rows][row_words];
 };
 
-/** In every epoch, puts a box to the next rank, gets the one that the rank before has put, and compares them.
- */
+/** In every epoch, puts a box to the next rank, gets the one that the rank before has put,
+ *  and compares them. */
 template <typename Crew>
 __global__ void trade_boxes(const __grid_constant__ pgas_view view, Desk *desk, pgas_address address,
                             int epochs)

@@ -132,8 +132,8 @@ std::vector<uint64_t> counting(size_t count)
     return numbers;
 }
 
-/** More than a socket holds, so that it is still on its way when later calls are made. Less with few cases.
- */
+/** More than a socket holds, so that it is still on its way when later calls are made.
+ *  Less with few cases. */
 size_t long_transfer()
 {
     return size_t(std::min(case_count(64), 64)) << 17;
@@ -240,8 +240,8 @@ TEST_P(Rma, EachAtomicGivesTheOldValue)
         EXPECT_EQ(value_of(&words[from]), uint64_t(from) + 1);
 }
 
-/* The first rank's words are changed at once by itself, by the ranks that map it, and by those that do not.
- */
+/* The first rank's words are changed at once by itself, by the ranks that map it,
+ * and by those that do not. */
 TEST_P(Rma, AtomicsExcludeEachOtherWhateverTheirRoutes)
 {
     const int turns = 5 * case_count(10);

@@ -1,5 +1,5 @@
-/* The three calls that fill an X pencil's periodic halo of width 1, beside one plain copy of as many bytes.
- */
+/* The three calls that fill an X pencil's periodic halo of width 1,
+ * beside one plain copy of as many bytes. */
 #include "compat/bench/pencil.h"
 
 #include <stdio.h>

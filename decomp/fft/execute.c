@@ -13,8 +13,8 @@ struct journey {
     int buffer; /* that holds the array now, or CALLERS before the first step */
     struct job **next_job;
 
-    /* The transform in hand. If it is `deferred`, the next exchange runs it, and it sends its result itself.
-     */
+    /* The transform in hand. If it is `deferred`, the next exchange runs it,
+     * and it sends its result itself. */
     const struct fft_step *step;
     struct fft_run run;
     void *from[PENNA_MAX_FIELDS];

@@ -249,8 +249,8 @@ static void send_piece(const struct transform *transform, const struct fft_run *
     }
 }
 
-/** Copies the block at @p start from the run's input into the first buffer, or from the second to its output.
- */
+/** Copies the block at @p start from the run's input into the first buffer,
+ *  or from the second to its output. */
 static void copy_block(const struct transform *transform, const struct pass *pass, const struct fft_run *run,
                        const int64_t start[3], bool gathers, bool streaming)
 {

@@ -225,8 +225,8 @@ static penna_status add_exchanges(struct fft_plan *fft, const struct layout *inp
         exchange->always_reachable = !hop->callers[to];
         status = traffic_of_transpose(hop->sides[!to], hop->sides[to], platform_of(fft)->group.rank,
                                       &exchange->traffic);
-        /* A step stores a few lines at a time, which would make very short runs along another fastest axis.
-         */
+        /* A step stores a few lines at a time, which would make very short runs along another
+         * fastest axis. */
         if (status == PENNA_OK && fft->engine->has_outlets && !hop->callers[0] && !hop->callers[1] &&
             hop->sides[0]->order[0] == hop->sides[1]->order[0])
             status = list_outlets(&exchange->traffic, hop->sides[!to]->order, &fft->outlets[i]);

@@ -112,8 +112,8 @@ static void reorder(const struct fft_problem *problem, struct stage *stage, cons
                 *order++ = model[i];
 }
 
-/** cuFFT is about as fast on strided lines as on contiguous ones at such lengths, and far slower at others.
- */
+/** cuFFT is about as fast on strided lines as on contiguous ones at such lengths,
+ *  and far slower at others. */
 static bool suits_strides(const struct stage *stage)
 {
     for (int axis = 0; axis < 3; axis++) {
@@ -177,8 +177,8 @@ static penna_status add_stage(const struct fft_problem *problem, bool pending[3]
     return copy_for_dims(tiling, dims, &stage->sides[SPECTRAL].tiling);
 }
 
-/** Unless it is dictated, it lies where the last stage leaves it, or in the pencils of the axis to be whole.
- */
+/** Unless it is dictated, it lies where the last stage leaves it,
+ *  or in the pencils of the axis to be whole. */
 static penna_status place_spectrum(const struct fft_problem *problem, struct route *route)
 {
     const struct tiling *last = &route->stages[route->count - 1].sides[SPECTRAL].tiling;

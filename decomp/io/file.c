@@ -115,8 +115,8 @@ static penna_status share(penna_file *file, penna_status status, char name[PATH_
     return status == PENNA_OK ? open_store(file, name, file->writes ? group->comm : MPI_COMM_NULL) : status;
 }
 
-/** Collective. Ranks that share a compressed chunk would each write all of it anew, so rank 0 writes those.
- */
+/** Collective. Ranks that share a compressed chunk would each write all of it anew,
+ *  so rank 0 writes those. */
 static penna_status open_file(penna_file *file)
 {
     struct pgas_group *group = file_group(file);

@@ -192,8 +192,8 @@ static penna_status trade(const struct mover *mover, struct parcel portion, cons
     return status == PENNA_OK ? pgas_complete(group, count, mover->requests) : status;
 }
 
-/** Collective. @p status is this rank's from the round before, and so is the result, unless it sets @p over.
- */
+/** Collective. @p status is this rank's from the round before, and so is the result,
+ *  unless it sets @p over. */
 static penna_status move_round(struct mover *mover, int64_t round, penna_status status, bool *over)
 {
     penna_file *file = mover->file;

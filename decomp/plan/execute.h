@@ -57,8 +57,8 @@ penna_status execute_conclude(penna_plan *plan, const struct arguments *argument
 /** The job's call, once its last is over, with the workspace and the ticket's fields and outputs set. */
 struct call *execute_prepare_call(penna_plan *plan, struct job *job, const struct ticket *ticket);
 
-/** Sends the call's cells to the arrays at `call->out`, which are in the workspace, and not to the caller's.
- */
+/** Sends the call's cells to the arrays at `call->out`, which are in the workspace,
+ *  and not to the caller's. */
 void execute_aim_at_workspace(struct call *call, const struct ticket *ticket);
 
 /** Runs the job's call on @p stream, and waits until the host's part is over. */

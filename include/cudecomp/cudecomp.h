@@ -6,9 +6,9 @@
  *  - Axes and indices count from 0. Halos and padding are in x, y, z order, and NULL means none.
  *  - A call returns a result and never ends the process. One that fails says why on standard error.
  *  - *Collective*: all ranks of the handle make the call, in the same order. A wrong argument on one rank,
- *    or ranks that disagree, fail it on all. But a rank whose handle is NULL fails alone, one
- *    with no halo to update or no buffer to free returns alone, and arrays that
- *    overlap, are too small or are in the wrong memory are sure to fail only the rank that passes them.
+ *    or ranks that disagree, fail it on all. But a rank whose handle is NULL fails alone, one with no halo
+ *    to update or no buffer to free returns alone, and arrays that overlap, are too small or are in the
+ *    wrong memory are sure to fail only the rank that passes them.
  *  - *Queries* are local.
  *  - One thread at a time uses a handle.
  */

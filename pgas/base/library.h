@@ -15,8 +15,8 @@ struct pgas_library {
     bool loaded;
 };
 
-/** PENNA_UNSUPPORTED, with the loader's reason, if it or one of its calls is missing. It is never unloaded.
- */
+/** PENNA_UNSUPPORTED, with the loader's reason, if it or one of its calls is missing.
+ *  It is never unloaded. */
 penna_status pgas_library_load(struct pgas_library *library);
 
 #endif

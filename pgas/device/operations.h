@@ -6,8 +6,8 @@
 
 #include <stddef.h>
 
-/** `counts[1]` planes of `counts[0]` rows of `run` bytes. Strides are in bytes, of rows and then of planes.
- */
+/** `counts[1]` planes of `counts[0]` rows of `run` bytes. Strides are in bytes,
+ *  of rows and then of planes. */
 struct pgas_box {
     size_t run;
     size_t counts[2];

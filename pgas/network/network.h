@@ -86,8 +86,7 @@ penna_status pgas_network_open_bounce(struct pgas_network *network);
 /* These never wait. One that fails breaks the group, which every wait then reports. */
 
 /** @p source stays as it is until the peer has seen a later signal on the lane, or the lane is idle after
- * one.
- */
+ *  one. */
 void pgas_network_put(struct pgas_network *network, struct pgas_peer *peer, int lane, pgas_address target,
                       struct pgas_local source, size_t bytes);
 /** @p into has been filled once the lane is idle after a flush. */

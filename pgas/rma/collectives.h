@@ -1,5 +1,5 @@
-/* Barriers and broadcasts over all ranks of a team, by puts and signals between ranks a power of two apart.
- */
+/* Barriers and broadcasts over all ranks of a team, by puts and signals between ranks a
+ * power of two apart. */
 #ifndef PGAS_RMA_COLLECTIVES_H
 #define PGAS_RMA_COLLECTIVES_H
 

@@ -1,5 +1,5 @@
-/* The calls of rma.h on a route over the network. Every wait here, for room on a lane too, has the deadline.
- */
+/* The calls of rma.h on a route over the network. Every wait here, for room on a lane too,
+ * has the deadline. */
 #ifndef PGAS_RMA_FAR_H
 #define PGAS_RMA_FAR_H
 

@@ -275,8 +275,8 @@ penna_status pgas_signal_on_lane(struct pgas_team *team, int rank, int lane, uin
     return status == PENNA_OK ? set_flag(&route, value, team->device.stream) : status;
 }
 
-/** All lanes to a mapped rank are this processor or the team's stream, but adds to it may be on the network.
- */
+/** All lanes to a mapped rank are this processor or the team's stream,
+ *  but adds to it may be on the network. */
 static penna_status settle(struct pgas_team *team, int rank, int lane, bool only_orders)
 {
     struct pgas_route route;

@@ -26,8 +26,8 @@ penna_status pgas_route_to_bytes(struct pgas_team *team, int rank, int lane, con
 penna_status pgas_route_to_word(struct pgas_team *team, int rank, int lane, const uint64_t *word, bool atomic,
                                 struct pgas_route *route);
 
-/** The @p bytes from the start of a box to its end, on the side that has those @p strides. 0 if it is empty.
- */
+/** The @p bytes from the start of a box to its end, on the side that has those @p strides.
+ *  0 if it is empty. */
 penna_status pgas_box_span(const struct pgas_box *box, const size_t strides[2], size_t *bytes);
 
 #endif

@@ -49,8 +49,8 @@ struct verbs_port {
  *  those that are equally good. */
 penna_status verbs_port_open(const struct pgas_settings *settings, int place, struct verbs_port *port);
 
-/** Whether a comma-separated @p list, which excludes if it begins with ^, allows @p name. "auto" allows all.
- */
+/** Whether a comma-separated @p list, which excludes if it begins with ^, allows @p name.
+ *  "auto" allows all. */
 bool verbs_list_allows(const char *list, const char *name);
 
 #endif

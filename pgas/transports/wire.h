@@ -33,8 +33,8 @@ struct pgas_wire {
     /** Moves everything on. A failure names the peer and the cause. */
     penna_status (*progress)(void *state);
 
-    /** Makes a lane, and its @p address for the peer. `disconnect` follows a failure too, if there is a lane.
-     */
+    /** Makes a lane, and its @p address for the peer. `disconnect` follows a failure too,
+     *  if there is a lane. */
     penna_status (*offer)(void *state, int rank, struct pgas_lane **lane, void *address);
     penna_status (*connect)(struct pgas_lane *lane, const void *peers_address);
     void (*disconnect)(struct pgas_lane *lane);

@@ -1,5 +1,5 @@
-/* The rules of the search are tested against a clock of the test's own, and the whole against Penna's tuner.
- */
+/* The rules of the search are tested against a clock of the test's own,
+ * and the whole against Penna's tuner. */
 #include "tests/cudecomp/fixture.h"
 #include "tests/cudecomp/spies.h"
 

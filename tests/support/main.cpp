@@ -38,8 +38,8 @@ private:
     std::string reason;
 };
 
-/** For tests/namespaces.sh. UCX lists interfaces from /sys, so the rank mounts the one of its new namespace.
- */
+/** For tests/namespaces.sh. UCX lists interfaces from /sys, so the rank mounts the one of
+ *  its new namespace. */
 void enter_namespace(const std::string &path)
 {
     const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);

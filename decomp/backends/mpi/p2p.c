@@ -91,8 +91,8 @@ static penna_status post(struct exchange *exchange, const struct p2p *state, int
     return pgas_mpi(result, way == SEND ? "MPI_Isend" : "MPI_Irecv");
 }
 
-/** Sends the rounds that have been packed. The first also shows that the last call is done with the buffer.
- */
+/** Sends the rounds that have been packed. The first also shows that the last call is done
+ *  with the buffer. */
 static penna_status send(struct exchange *exchange, struct p2p *state)
 {
     penna_status status = PENNA_OK;

@@ -10,8 +10,8 @@ struct mpi_unit {
     MPI_Datatype type;
 };
 
-/** Collective, so that all ranks have the same. @p unit may be NULL if @p status, the caller's, is a failure.
- */
+/** Collective, so that all ranks have the same. @p unit may be NULL if @p status, the caller's,
+ *  is a failure. */
 penna_status mpi_unit_create(struct mpi_unit *unit, struct exchange *exchange, penna_status status);
 void mpi_unit_release(struct mpi_unit *unit);
 
