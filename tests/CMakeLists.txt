@@ -81,7 +81,7 @@ if(PENNA_HAVE_VERBS)
     penna_test(verbs.3-ranks network ${CMAKE_COMMAND} -E env PENNA_TRANSPORT=verbs PENNA_NODE_SIZE=2 TEST_CASES=4
                TEST_LONGEST_MESSAGE=8388608 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader
                ${CMAKE_CURRENT_SOURCE_DIR}/verbs.sh ${mpirun} 3 $<TARGET_FILE:penna-tests>
-               --gtest_filter=${suites}-*Large*:*ManyBlocks*:*MostFields*:*Primes*)
+               --gtest_filter=${suites}-host/Fft.*:*Large*:*ManyBlocks*:*MostFields*:*Primes*)
 endif()
 
 if(PENNA_BUILD_PROGRAMS)

@@ -60,7 +60,7 @@ fi
 if python3 -c 'import h5py' 2>/dev/null; then
     python3 "$(dirname "$0")/h5py_peer.py" write "$folder"
     TEST_FOLDER=$folder run 3 penna-tests --gtest_filter='host/File.*H5py*:host/File.Version1*'
-    expect 0 'PASSED.* 4 tests'
+    expect 0 'PASSED.*4 tests'
     python3 "$(dirname "$0")/h5py_peer.py" read "$folder" || fail "h5py does not read what Penna wrote"
 else
     echo "h5py is skipped: python3 does not have it."

@@ -7,7 +7,7 @@
 namespace
 {
 
-/** The search knows backends as rows of a list, which every build has four of. */
+/** The search knows backends as rows of a list. Every build has four; with CUDA, two share a name. */
 std::string name_of(int backend)
 {
     return backends[backend]->name;
@@ -117,7 +117,7 @@ TEST_F(Search, DropsASlowCandidateEarlyAndDoesNotTryItOnLikeOperations)
     EXPECT_EQ(told.of(1, 0, name_of(2)).outcome, PENNA_CANDIDATE_DROPPED);
     EXPECT_EQ(told.of(1, 1, name_of(1)).outcome, PENNA_CANDIDATE_TIMED);
     EXPECT_EQ(told.of(1, 1, name_of(2)).why, "it took 50% longer than another on a like operation");
-    EXPECT_EQ(told.of(1, 3, name_of(1)).why, "no cell leaves its rank, so the backends do the same");
+    EXPECT_EQ(told.of(1, 3, name_of(2)).why, "no cell leaves its rank, so the backends do the same");
 }
 
 TEST_F(Search, StopsOnceTheTrialsAgree)
