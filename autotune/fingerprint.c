@@ -47,6 +47,8 @@ static void add_hardware(uint64_t *digest, const struct pgas_team *team)
     add_number(digest, team->node.slots);
     add_number(digest, team->node.machine_ranks);
     add_number(digest, team->node.device_ranks);
+    if (team->windows.pins)
+        add_text(digest, "through host memory");
     for (int i = 0; i < PGAS_WIRES; i++)
         if (team->network.wire && team->network.wire == pgas_wires[i].wire)
             add_text(digest, pgas_wires[i].name);

@@ -21,6 +21,7 @@ struct trial {
     const struct bench *bench;
     struct pgas_team *team;
     const char *route;
+    bool networked;
     int peer;
     int other; /* of the two, on those two; -1 elsewhere */
     size_t bytes;
@@ -162,7 +163,8 @@ static void open_trial(struct trial *trial)
     struct pgas_team *team = trial->team;
     uint64_t *words = must_allocate(trial->bytes, 1);
 
-    sure(pgas_heap_allocate_zeroed(&team->heap, PENNA_OK, PGAS_ALIGNMENT + 2 * trial->bytes, &trial->block));
+    sure((trial->networked ? pgas_heap_allocate_for_network : pgas_heap_allocate_zeroed)(
+        &team->heap, PENNA_OK, PGAS_ALIGNMENT + 2 * trial->bytes, &trial->block));
     trial->word = (uint64_t *)trial->block->memory;
     trial->in = trial->block->memory + PGAS_ALIGNMENT;
     trial->out = trial->in + trial->bytes;
@@ -259,12 +261,11 @@ static bool run_route(const struct bench *bench, struct pgas_team *team, bool ma
         printf("pgas from rank 0 of %d: %s memory\n%-7s %5s  %-18s %8s  %-8s %13s %13s\n", team->group->size,
                bench->machine->name, "route", "peer", "call", "bytes", "answer", "time", "rate");
     for (const struct call *call = calls; call < calls + PGAS_COUNT(calls); call++) {
-        const bool networked = !mapped || (call->run == run_fetch_adds && team->network.wire);
-
-        trial.route = networked ? team->network.wire->name : team->transport->name;
+        trial.networked = !mapped || (call->run == run_fetch_adds && team->network.wire);
+        trial.route = trial.networked ? team->network.wire->name : team->transport->name;
         for (int i = 0; i < PGAS_COUNT(sizes) && sizes[i] <= call->most_bytes; i++) {
             trial.bytes = sizes[i];
-            if (!call->needs_kernel || (mapped && team->space->asynchronous))
+            if (!call->needs_kernel || team->space->asynchronous)
                 right &= run_trial(trial, call);
         }
     }

@@ -1,10 +1,21 @@
 #include "benchmarks/pgas_kernel.h"
 
-#include "pgas/device/crews.cuh"
+#include "pgas/device/far.cuh"
 #include "pgas/device/launch.cuh"
 
 namespace
 {
+
+__device__ void hit(const pgas_view &view, const rally &rally, uint64_t epoch)
+{
+    const pgas::far_crew<pgas::one_thread> far = {{}, view, rally.rank, 0};
+
+    if (rally.slot >= 0)
+        pgas::by_thread::put_signal(view, rally.slot, rally.target, rally.source, rally.bytes, rally.flag,
+                                    epoch);
+    else if (far.put(rally.target, rally.source, pgas_box_of_bytes(rally.bytes)))
+        far.signal(rally.flag, epoch);
+}
 
 __global__ void rally_kernel(const __grid_constant__ pgas_view view, const __grid_constant__ rally rally)
 {
@@ -13,8 +24,7 @@ __global__ void rally_kernel(const __grid_constant__ pgas_view view, const __gri
     for (uint64_t epoch = rally.first; epoch <= rally.last; epoch++) {
         if (!rally.serves && !pgas::by_thread::wait(view, flag, epoch, rally.rank))
             return;
-        pgas::by_thread::put(view, rally.slot, rally.target, rally.source, pgas_box_of_bytes(rally.bytes));
-        pgas::by_thread::signal(view, rally.slot, rally.flag, epoch);
+        hit(view, rally, epoch);
         if (rally.serves && !pgas::by_thread::wait(view, flag, epoch, rally.rank))
             return;
     }

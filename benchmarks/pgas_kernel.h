@@ -1,4 +1,4 @@
-/* Round trips of a put with signal between two kernels, on ranks that map each other. */
+/* Round trips of a put with signal between two kernels. */
 #ifndef BENCHMARKS_PGAS_KERNEL_H
 #define BENCHMARKS_PGAS_KERNEL_H
 
@@ -13,7 +13,7 @@ extern "C" {
 struct rally {
     bool serves; /* this rank puts first, and the other answers */
     int rank;    /* the other's */
-    int slot;
+    int slot;    /* -1 if the network lies between them */
     const void *source;
     size_t bytes;
     pgas_address target;

@@ -81,7 +81,7 @@ set(PENNA_HAVE_NCCL FALSE)
 if(PENNA_HAVE_CUDA)
     penna_find_header(NCCL nccl.h ncclGetLastError "no NCCL backends" ${CUDAToolkit_INCLUDE_DIRS})
 endif()
-penna_find_header(verbs infiniband/verbs.h _ibv_query_gid_ex "no PGAS over InfiniBand or RoCE")
+penna_find_header(verbs infiniband/verbs.h ibv_reg_dmabuf_mr "no PGAS over InfiniBand or RoCE")
 penna_find_header(hwloc hwloc.h hwloc_topology_set_io_types_filter "verbs finds a near adapter by its NUMA node alone")
 penna_find_header(UCX ucp/api/ucp.h ucp_ep_flush_nbx "no PGAS over UCX")
 

@@ -47,6 +47,9 @@ static void add_transport(struct feature_list *list, const struct pgas_team *tea
     else
         add(list, "transport", team->transport->name, true, true, "maps %d of the %d ranks", team->node.slots,
             team->group->size);
+    if (team->transport->fabric && !*team->isolation)
+        add(list, "transport", "fabric", team->node.by_fabric, true, "%s",
+            team->node.by_fabric ? "nvlink reaches across machines" : team->no_fabric);
     for (int i = 0; i < PGAS_WIRES; i++)
         add(list, "transport", pgas_wires[i].name,
             team->network.wire && team->network.wire == pgas_wires[i].wire, true, "%s",

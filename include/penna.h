@@ -326,7 +326,7 @@ typedef struct {
     int32_t peers;           /**< other ranks that this one trades with, summed over the exchanges */
     int64_t sent_bytes;      /**< from this rank to others, for each field of a call */
     int64_t workspace_bytes; /**< the same on all ranks; a context's plans share the largest */
-    int64_t message_bytes;   /**< the buffers of a backend that packs, shared likewise */
+    int64_t message_bytes;   /**< the buffers of what is packed to be sent, shared likewise */
 } penna_plan_info;
 
 /** Set-up. Waits for work in flight, then releases the plan. Takes NULL. */

@@ -9,13 +9,16 @@ target_sources(penna_objects PRIVATE
     heap/windows.c
     memory/host.c
     network/network.c
+    network/proxy.c
     rma/collectives.c
-    rma/far.c
+    rma/far_host.c
+    rma/far_kernels.c
     rma/reduce.c
     rma/rma.c
     rma/route.c
     team.c
     transports/adapters.c
+    transports/fabric.c
     transports/node.c
     transports/shm.c)
 

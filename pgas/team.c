@@ -10,12 +10,16 @@ static void close_heap(struct pgas_team *team)
     pgas_node_close(&team->node);
 }
 
+enum { NO_DOMAIN = -1 };
+
 /** Collective. The heap's first block holds the failure word, at address 0. */
-static penna_status open_heap(struct pgas_team *team, int64_t node_size)
+static penna_status open_heap(struct pgas_team *team, int64_t node_size, int domain)
 {
     struct pgas_block *first = NULL;
     penna_status status = pgas_node_open(&team->node, team->group, &team->device, node_size);
 
+    if (status == PENNA_OK && domain != NO_DOMAIN)
+        status = pgas_node_widen(&team->node, team->group, domain);
     if (status != PENNA_OK)
         return status;
     team->windows = (struct pgas_windows){
@@ -25,6 +29,39 @@ static penna_status open_heap(struct pgas_team *team, int64_t node_size)
     if (status == PENNA_OK)
         status = pgas_heap_allocate_zeroed(&team->heap, status, PGAS_RESERVED_BYTES, &first);
     return status;
+}
+
+/** Collective, with the heap open on each machine's ranks. Opens it on each domain's instead, if that can be.
+ */
+static penna_status try_fabric(struct pgas_team *team, const struct pgas_settings *settings)
+{
+    int domain = NO_DOMAIN;
+    penna_status status = PENNA_OK;
+
+    if (team->node.slots == team->group->size)
+        status = PGAS_FAIL(PENNA_UNSUPPORTED, "not needed: all ranks are on one node");
+    else if (!settings->fabric)
+        status = PGAS_FAIL(PENNA_UNSUPPORTED, "PENNA_FABRIC is off");
+    else
+        status = pgas_fabric_find_domain(team->transport->fabric, team->group, &team->device,
+                                         team->transport->granularity(&team->device), &domain);
+
+    /* A domain of one machine would gain nothing, and lose the mapping of registered arrays. */
+    int64_t widens = domain != team->node.members[0].rank;
+    if (status == PENNA_OK)
+        status = pgas_agree_on_largest(team->group, status, &widens, 1);
+    if (status == PENNA_OK && !widens)
+        status = PGAS_FAIL(PENNA_UNSUPPORTED, "no domain is wider than a machine");
+    if (status != PENNA_OK) {
+        snprintf(team->no_fabric, sizeof team->no_fabric, "%s", pgas_message());
+        return pgas_group_health(team->group);
+    }
+    close_heap(team);
+    if (open_heap(team, settings->node_size, domain) == PENNA_OK)
+        return PENNA_OK;
+    snprintf(team->no_fabric, sizeof team->no_fabric, "%s", pgas_message());
+    close_heap(team);
+    return open_heap(team, settings->node_size, NO_DOMAIN);
 }
 
 static void make_view(struct pgas_team *team)
@@ -56,18 +93,24 @@ penna_status pgas_team_open(struct pgas_team *team, struct pgas_group *group,
     if (status != PENNA_OK)
         return status;
 
-    status = open_heap(team, settings->node_size);
-    if (status == PENNA_SYSTEM_ERROR) {
+    status = open_heap(team, settings->node_size, NO_DOMAIN);
+    if (status == PENNA_OK && transport->fabric) {
+        status = try_fabric(team, settings);
+    } else if (status == PENNA_SYSTEM_ERROR) {
         /* GPUs without peer access, or ranks in containers of their own: each rank keeps to itself. */
         snprintf(team->isolation, sizeof team->isolation, "%s", pgas_message());
         close_heap(team);
-        status = open_heap(team, 1);
+        status = open_heap(team, 1, NO_DOMAIN);
     }
     if (status != PENNA_OK)
         return status;
     team->heap.limit = settings->heap_limit;
     make_view(team);
-    return pgas_network_open(&team->network, &team->windows, settings);
+    status = pgas_network_open(&team->network, &team->windows, settings);
+    if (status == PENNA_OK && team->network.wire && team->space->asynchronous)
+        status = pgas_proxy_start(&team->proxy, &team->network, &team->heap);
+    team->view.errands = team->proxy.errands;
+    return status;
 }
 
 void pgas_team_set_timeout(struct pgas_team *team, double seconds)
@@ -76,13 +119,19 @@ void pgas_team_set_timeout(struct pgas_team *team, double seconds)
     team->view.timeout_ns = seconds > 0 && seconds < 1e9 ? (uint64_t)(seconds * 1e9) + 1 : 0;
 }
 
+void pgas_team_hang_up(struct pgas_team *team)
+{
+    pgas_proxy_stop(&team->proxy);
+    pgas_network_close(&team->network);
+}
+
 void pgas_team_close(struct pgas_team *team)
 {
     if (!team->group)
         return;
+    pgas_team_hang_up(team);
     team->group->own_alarm = __atomic_load_n(team->group->alarm, __ATOMIC_RELAXED);
     team->group->alarm = &team->group->own_alarm;
-    pgas_network_close(&team->network);
     close_heap(team);
     team->space->release(PGAS_ON_HOST, team->alarm);
     team->space->close(&team->device);

@@ -4,8 +4,7 @@
 
 #include "pgas/base/agree.h"
 #include "pgas/base/settings.h"
-#include "pgas/heap/heap.h"
-#include "pgas/network/network.h"
+#include "pgas/network/proxy.h"
 
 /** Its members point to each other, so a team is never moved. */
 struct pgas_team {
@@ -17,9 +16,11 @@ struct pgas_team {
     struct pgas_windows windows;
     struct pgas_heap heap;
     struct pgas_network network;
+    struct pgas_proxy proxy; /* runs where kernels have a network */
     struct pgas_view view;
     void *alarm;                        /* host memory behind view.alarm, where the heap is on a GPU */
     char isolation[PGAS_MESSAGE_BYTES]; /* why ranks on one machine do not map each other, or empty */
+    char no_fabric[PGAS_MESSAGE_BYTES]; /* why those on different machines do not, likewise */
 };
 
 /** Collective over @p group, which outlives the team. Close the team even after a failure. */
@@ -28,6 +29,9 @@ penna_status pgas_team_open(struct pgas_team *team, struct pgas_group *group,
 
 /** Gives every wait from now on a deadline, unless @p seconds is 0. */
 void pgas_team_set_timeout(struct pgas_team *team, double seconds);
+
+/** Local. Closes the network, after which nothing more lands in the heap from other nodes. */
+void pgas_team_hang_up(struct pgas_team *team);
 
 /** Local, once no rank can still be using the heap. Takes a zeroed team too. */
 void pgas_team_close(struct pgas_team *team);

@@ -8,6 +8,7 @@ add_executable(penna-tests
     adapters_test.cpp
     cache_test.cpp
     copy_test.cpp
+    fabric_test.cpp
     failure_test.cpp
     fft_test.cpp
     file_test.cpp
@@ -18,6 +19,7 @@ add_executable(penna-tests
     network_test.cpp
     pgas_test.cpp
     profile_test.cpp
+    proxy_test.cpp
     reduce_test.cpp
     resources_test.cpp
     rma_test.cpp
@@ -32,7 +34,7 @@ target_compile_definitions(penna-tests PRIVATE PENNA_SOURCE_DIR="${PROJECT_SOURC
 # -O1 takes a third of the time to build. Under the sanitizers, GCC finds false faults in its own <regex>.
 target_compile_options(penna-tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1 -Wall -Wno-uninitialized>)
 if(PENNA_HAVE_CUDA)
-    target_sources(penna-tests PRIVATE cuda_test.cu)
+    target_sources(penna-tests PRIVATE crews_test.cu cuda_test.cu)
 endif()
 
 # Open MPI will not run as root, or with more ranks than cores, unless it is told to.
@@ -63,7 +65,7 @@ foreach(memory host cuda)
 endforeach()
 
 # The pgas backend between nodes: every rank a node, and nodes of two, which mixes the routes.
-set(suites host/Wire.*:host/Rma.*:host/Transpose.*/pgas:host/Halo.*/pgas:host/Fft.*/pgas:host/Step.*/pgas:host/Misuse.*/pgas)
+set(suites host/Wire.*:host/Proxy.*:host/Rma.*:host/Transpose.*/pgas:host/Halo.*/pgas:host/Fft.*/pgas:host/Step.*/pgas:host/Misuse.*/pgas)
 if(PENNA_HAVE_UCX)
     foreach(shape 2:1 3:1 4:2 6:2)
         string(REPLACE ":" ";" words ${shape})
@@ -72,6 +74,16 @@ if(PENNA_HAVE_UCX)
         penna_test(ucx.${ranks}-ranks network ${CMAKE_COMMAND} -E env PENNA_TRANSPORT=ucx PENNA_NODE_SIZE=${node}
                    UCX_TLS=tcp UCX_NET_DEVICES=lo ${mpirun} ${ranks} $<TARGET_FILE:penna-tests>
                    --gtest_filter=${suites}:host/Resources.*/pgas:host/Tune.*Nodes*:host/Failure.*/pgas)
+    endforeach()
+    # Kernel, proxy, UCX. A reduction between nodes waits on the host, so a whole step is no graph there.
+    set(on_gpu cuda/FarCrews.*:cuda/Rma.*:cuda/Transpose.*/pgas:cuda/Halo.*/pgas:cuda/Fft.*/pgas:cuda/Gpu.AGraph*/pgas)
+    foreach(shape 2:1 4:2)
+        string(REPLACE ":" ";" words ${shape})
+        list(GET words 0 ranks)
+        list(GET words 1 node)
+        penna_test(cuda.ucx.${ranks}-ranks cuda ${CMAKE_COMMAND} -E env PENNA_TRANSPORT=ucx PENNA_NODE_SIZE=${node}
+                   UCX_TLS=tcp UCX_NET_DEVICES=lo ${mpirun} ${ranks} $<TARGET_FILE:penna-tests>
+                   --gtest_filter=${on_gpu}:cuda/Gpu.AHalo*/pgas:cuda/Misuse.*/pgas:cuda/Failure.*/pgas)
     endforeach()
     penna_test(ucx.namespaces network ${CMAKE_CURRENT_SOURCE_DIR}/namespaces.sh ${mpirun} --
                $<TARGET_FILE:penna-tests> --gtest_filter=host/Wire.*:host/*.RandomLayouts*/pgas)

@@ -38,7 +38,7 @@ protected:
     {
         pgas_block *block = nullptr;
 
-        OK(pgas_heap_allocate_zeroed(&team()->heap, PENNA_OK, count * sizeof(T), &block));
+        OK(pgas_heap_allocate_for_network(&team()->heap, PENNA_OK, count * sizeof(T), &block));
         return reinterpret_cast<T *>(block->memory);
     }
 
@@ -96,8 +96,8 @@ protected:
     /** Puts the box to the rank @p distance up and gets it from there, in arrays of @p bytes. */
     void trade(const pgas_box &box, size_t bytes, Kind kind, int distance, size_t misalignment = 0)
     {
-        const Array source(*this, Kind::heap, bytes);
-        const Array target(*this, Kind::heap, bytes, misalignment);
+        const Array source(*this, Kind::reachable, bytes);
+        const Array target(*this, Kind::reachable, bytes, misalignment);
         const Array own(*this, kind, bytes);
 
         source.write(pattern(bytes, rank));
@@ -394,7 +394,7 @@ TEST_P(Rma, BroadcastsComeFromAnyRoot)
     const int64_t used = context_info().heap_used;
     OK(pgas_collectives_open(&collectives, team()));
     {
-        const Array array(*this, Kind::heap, most);
+        const Array array(*this, Kind::reachable, most);
 
         for (int turn = 0; turn < ranks + case_count(14); turn++) {
             const int root = turn < ranks ? turn : dice.roll(0, ranks - 1);
@@ -466,6 +466,20 @@ TEST_P(Rma, ARankMustBeConnectedFirst)
     pgas_collectives_close(&collectives);
 }
 
+TEST_P(Rma, GpuMemoryThatTheNetworkCannotReachIsRefused)
+{
+    if (!team()->windows.pins)
+        GTEST_SKIP() << "the network reaches all of this heap, or there is none";
+    const Array array(*this, Kind::heap, 8);
+    const int far = rank < team()->node.slots ? ranks - 1 : 0;
+
+    EXPECT_FAILS(pgas_put(team(), far, array.data(), array.data(), 8), PENNA_UNSUPPORTED,
+                 "a block for the network");
+    EXPECT_FAILS(pgas_broadcast(&collectives, 0, array.data(), 8), PENNA_UNSUPPORTED,
+                 "a block for the network");
+    barrier();
+}
+
 TEST_P(Rma, ABarrierHasADeadline)
 {
     if (ranks == 1)
@@ -481,8 +495,8 @@ TEST_P(Rma, ABarrierHasADeadline)
 
 TEST_P(Rma, AGetFromARankThatDoesNotAnswerHasADeadline)
 {
-    if (!crosses_network() || std::string(team()->network.wire->name) != "ucx")
-        GTEST_SKIP() << "only UCX over TCP needs the peer's help";
+    if (on_gpu() || !crosses_network() || std::string(team()->network.wire->name) != "ucx")
+        GTEST_SKIP() << "only UCX over TCP needs the peer's help, and on a GPU the proxy gives it";
     const Array own(*this, Kind::plain, 8);
     char *remote = zeroed(8);
 

@@ -63,7 +63,7 @@ struct exchange {
     /* Set by `prepare`. */
     const struct backend *backend;
     void *state;
-    int64_t signal_bytes; /* of the heap, in one block that it holds itself */
+    int64_t signal_bytes; /* of the heap, in blocks that it holds itself */
     int64_t staging_bytes;
     int64_t message_bytes;
     bool takes_producer;
@@ -80,7 +80,8 @@ struct exchange {
 enum buffers {
     BUFFERS_FOR_MPI, /* on the host, unless MPI is known to take device pointers */
     BUFFERS_IN_SPACE,
-    BUFFERS_ON_HEAP
+    BUFFERS_ON_HEAP,
+    BUFFERS_FOR_NETWORK /* on the heap too, and pinned if the network cannot reach the GPU */
 };
 
 struct backend {

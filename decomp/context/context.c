@@ -66,6 +66,7 @@ static penna_status agree_on_settings(struct platform *platform, int memory, pen
     pgas_facts_add(&facts, "PENNA_CHECK_CALLS", "%d", settings->check_calls);
     pgas_facts_add(&facts, "PENNA_PROFILE", "%d", settings->profile);
     pgas_facts_add(&facts, "PENNA_NODE_SIZE", "%lld", (long long)settings->node_size);
+    pgas_facts_add(&facts, "PENNA_FABRIC", "%d", settings->fabric);
     pgas_facts_add(&facts, "PENNA_TRANSPORT", "%s", settings->transport ? settings->transport : "");
     return pgas_agree_on(&platform->group, status, &facts);
 }
@@ -112,7 +113,7 @@ static void release_objects(penna_context *context, int64_t serials)
 
 static void release(penna_context *context)
 {
-    pgas_network_close(&context->platform.team.network); /* after a failure, puts may still be on their way */
+    pgas_team_hang_up(&context->platform.team); /* after a failure, puts may still be on their way */
     release_objects(context, 0);
     profile_sweep(&context->profile);
     while (context->platform.attachments) {

@@ -5,11 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FOR_MPI = WORKSPACE_MESSAGES + BUFFERS_FOR_MPI };
+enum {
+    FOR_MPI = WORKSPACE_MESSAGES + BUFFERS_FOR_MPI,
+    FOR_NETWORK = WORKSPACE_MESSAGES + BUFFERS_FOR_NETWORK
+};
 
 static bool is_on_heap(int kind)
 {
-    return kind == WORKSPACE_HEAP || kind == WORKSPACE_MESSAGES + BUFFERS_ON_HEAP;
+    return kind == WORKSPACE_HEAP || kind == WORKSPACE_MESSAGES + BUFFERS_ON_HEAP || kind == FOR_NETWORK;
 }
 
 void footprint_add(struct footprint *total, const struct footprint *part)
@@ -78,7 +81,8 @@ static penna_status allocate(struct platform *platform, int kind, int64_t bytes,
     void *memory = NULL;
 
     if (is_on_heap(kind)) {
-        status = pgas_heap_allocate(&platform->team.heap, status, (size_t)bytes, &buffer->block);
+        status = (kind == FOR_NETWORK ? pgas_heap_allocate_for_network : pgas_heap_allocate)(
+            &platform->team.heap, status, (size_t)bytes, &buffer->block);
         memory = status == PENNA_OK ? buffer->block->memory : NULL;
     } else {
         status = allocate_ordinary(platform, placement(platform, kind), (size_t)bytes, &memory);

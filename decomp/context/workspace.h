@@ -9,7 +9,7 @@ enum workspace_kind {
     WORKSPACE_HEAP,
     WORKSPACE_ORDINARY,
     WORKSPACE_MESSAGES, /* and on, one for each enum buffers */
-    WORKSPACE_KINDS = WORKSPACE_MESSAGES + BUFFERS_ON_HEAP + 1
+    WORKSPACE_KINDS = WORKSPACE_MESSAGES + BUFFERS_FOR_NETWORK + 1
 };
 
 /** Where a plan with that backend keeps its own buffers and staging. */

@@ -51,7 +51,7 @@ void pgas_group_close(struct pgas_group *group)
 
 penna_status pgas_group_health(const struct pgas_group *group)
 {
-    const uint64_t alarm = __atomic_load_n(group->alarm, __ATOMIC_RELAXED);
+    const uint64_t alarm = __atomic_load_n(group->alarm, __ATOMIC_ACQUIRE);
 
     if (alarm == 0)
         return PENNA_OK;
@@ -69,7 +69,7 @@ penna_status pgas_group_fail(struct pgas_group *group, int silent_rank)
 {
     uint64_t quiet = 0;
 
-    __atomic_compare_exchange_n(group->alarm, &quiet, (uint64_t)silent_rank + 1, false, __ATOMIC_RELAXED,
+    __atomic_compare_exchange_n(group->alarm, &quiet, (uint64_t)silent_rank + 1, false, __ATOMIC_RELEASE,
                                 __ATOMIC_RELAXED);
     return pgas_group_health(group);
 }

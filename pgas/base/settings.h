@@ -32,6 +32,8 @@ typedef struct {
     ROW(word,    transport,      "PENNA_TRANSPORT",      "auto", "the transport between nodes") \
     ROW(word,    adapters,       "PENNA_ADAPTERS",       "auto", "the adapters that verbs may use, or ^ and those it may not") \
     ROW(index,   gid_index,      "PENNA_GID_INDEX",      "auto", "the GID that verbs uses") \
+    ROW(flag,    gpudirect,      "PENNA_GPUDIRECT",      "yes",  "an adapter that can reads and writes GPU memory") \
+    ROW(flag,    fabric,         "PENNA_FABRIC",         "yes",  "GPUs of one NVLink domain map each other across machines") \
     ROW(format,  profile,        "PENNA_PROFILE",        "no",   "record each plan's calls, and print a table or json") \
     ROW(path,    profile_file,   "PENNA_PROFILE_FILE",   "auto", "the file that the profile is added to") \
     ROW(range,   tune_rows,      "PENNA_TUNE_ROWS",      "any",  "the rows that tuning may choose") \

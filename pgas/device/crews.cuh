@@ -3,7 +3,7 @@
  *
  * All of a crew call together, with the same arguments. Blocks are one-dimensional, and for warps a multiple
  * of 32 threads. A call sees what any of the crew stored before it, and all of them see what it stored. Peers
- * are mapped ranks, by slot. Nothing here checks its arguments. */
+ * are mapped ranks, by slot; far.cuh reaches the others. Nothing here checks its arguments. */
 #ifndef PGAS_DEVICE_CREWS_CUH
 #define PGAS_DEVICE_CREWS_CUH
 
@@ -54,12 +54,14 @@ __device__ inline uint64_t apply(uint64_t *target, pgas_atomic atomic)
     return atomic.expected;
 }
 
-/* join() is the crew's barrier, and says whether all of it brought true. */
+/* join() is the crew's barrier, and says whether all of it brought true. share() gives all of it the first
+ * member's value. */
 
 struct one_thread {
     __device__ static unsigned member() { return 0; }
     __device__ static unsigned members() { return 1; }
     __device__ static bool join(bool holds) { return holds; }
+    __device__ static uint64_t share(uint64_t value) { return value; }
 };
 
 struct whole_warp {
@@ -70,12 +72,23 @@ struct whole_warp {
         __syncwarp(); // a vote alone orders no memory
         return __all_sync(~0U, holds) != 0;
     }
+    __device__ static uint64_t share(uint64_t value) { return __shfl_sync(~0U, value, 0); }
 };
 
 struct whole_block {
     __device__ static unsigned member() { return threadIdx.x; }
     __device__ static unsigned members() { return blockDim.x; }
     __device__ static bool join(bool holds) { return __syncthreads_and(holds) != 0; }
+    __device__ static uint64_t share(uint64_t value)
+    {
+        __shared__ uint64_t shared;
+
+        __syncthreads();
+        if (threadIdx.x == 0)
+            shared = value;
+        __syncthreads();
+        return shared;
+    }
 };
 
 template <typename Threads>
@@ -98,6 +111,19 @@ struct crew : Threads {
         Threads::join(true);
         if (Threads::member() == 0)
             pgas::signal(word_at(view, slot, flag), value);
+    }
+
+    __device__ static void put_signal(const pgas_view &view, int slot, pgas_address target,
+                                      const void *source, size_t bytes, pgas_address flag, uint64_t value)
+    {
+        char *const to = pgas_resolve(&view, slot, target);
+        uint64_t *const theirs = word_at(view, slot, flag);
+
+        Threads::join(true);
+        copy_bytes(to, source, bytes, Threads::member(), Threads::members());
+        Threads::join(true);
+        if (Threads::member() == 0)
+            pgas::signal(theirs, value);
     }
 
     /** One for the whole crew, after its earlier puts, so PGAS_ADD is a signal too. Only the first member is

@@ -1,6 +1,6 @@
 #include "pgas/device/launch.h"
 
-#include "pgas/device/crews.cuh"
+#include "pgas/device/far.cuh"
 #include "pgas/device/launch.cuh"
 #include "pgas/device/reduce.cuh"
 #include "pgas/device/rma.cuh"
@@ -14,8 +14,8 @@ __global__ void put_kernel(const __grid_constant__ pgas_view view, int slot, pga
                            const void *source, size_t bytes)
 {
     if (!pgas::failed(view))
-        pgas::put(view, slot, target, source, bytes, size_t(blockIdx.x) * blockDim.x + threadIdx.x,
-                  size_t(gridDim.x) * blockDim.x);
+        pgas::copy_bytes(pgas_resolve(&view, slot, target), source, bytes,
+                         size_t(blockIdx.x) * blockDim.x + threadIdx.x, size_t(gridDim.x) * blockDim.x);
 }
 
 __global__ void signal_kernel(const __grid_constant__ pgas_view view, int slot, pgas_address flag,
@@ -50,6 +50,20 @@ __global__ void atomic_kernel(const __grid_constant__ pgas_view view, uint64_t *
         *old = found;
 }
 
+__global__ void far_kernel(const __grid_constant__ pgas_view view, const __grid_constant__ pgas_far_call call)
+{
+    const pgas::far_crew<pgas::whole_block> crew = {{}, view, call.errand.rank, call.errand.lane};
+
+    if (!crew.join(threadIdx.x != 0 || !pgas::failed(view)))
+        return;
+    if (call.errand.kind == PGAS_ERRAND_PUT)
+        crew.put(call.errand.remote, call.source, call.box);
+    else if (call.errand.kind == PGAS_ERRAND_GET)
+        crew.get(call.target, call.errand.remote, call.box);
+    else if (threadIdx.x == 0)
+        pgas::run_errand(view, call.errand, static_cast<uint64_t *>(call.target));
+}
+
 __global__ void reduce_kernel(const __grid_constant__ pgas_view view,
                               const __grid_constant__ pgas_reduction reduction)
 {
@@ -60,7 +74,8 @@ __global__ void reduce_kernel(const __grid_constant__ pgas_view view,
 
 cudaError_t pgas_kernels_load(void)
 {
-    return pgas::load(put_kernel, signal_kernel, wait_kernel, copy_kernel, atomic_kernel, reduce_kernel);
+    return pgas::load(put_kernel, signal_kernel, wait_kernel, copy_kernel, atomic_kernel, far_kernel,
+                      reduce_kernel);
 }
 
 cudaError_t pgas_launch_put(const pgas_view *view, int slot, pgas_address target, const void *source,
@@ -98,6 +113,11 @@ cudaError_t pgas_launch_atomic(const pgas_view *view, uint64_t *word, pgas_atomi
                                cudaStream_t stream)
 {
     return pgas::launch(atomic_kernel, 1, 1, 0, stream, *view, word, atomic, old);
+}
+
+cudaError_t pgas_launch_far(const pgas_view *view, const pgas_far_call *call, cudaStream_t stream)
+{
+    return pgas::launch(far_kernel, 1, call->box.run > 1024 ? 512 : 32, 0, stream, *view, *call);
 }
 
 cudaError_t pgas_launch_reduce(const pgas_view *view, const pgas_reduction *reduction, cudaStream_t stream)

@@ -3,7 +3,7 @@
 #ifndef PGAS_DEVICE_LAUNCH_H
 #define PGAS_DEVICE_LAUNCH_H
 
-#include "pgas/device/operations.h"
+#include "pgas/device/errands.h"
 #include "pgas/device/reduction.h"
 
 #include <cuda_runtime_api.h>
@@ -25,6 +25,8 @@ cudaError_t pgas_launch_copy(const struct pgas_view *view, void *target, const v
                              const struct pgas_box *box, cudaStream_t stream);
 cudaError_t pgas_launch_atomic(const struct pgas_view *view, uint64_t *word, struct pgas_atomic atomic,
                                uint64_t *old, cudaStream_t stream);
+cudaError_t pgas_launch_far(const struct pgas_view *view, const struct pgas_far_call *call,
+                            cudaStream_t stream);
 cudaError_t pgas_launch_reduce(const struct pgas_view *view, const struct pgas_reduction *reduction,
                                cudaStream_t stream);
 

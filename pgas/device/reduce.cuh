@@ -2,8 +2,8 @@
 #ifndef PGAS_DEVICE_REDUCE_CUH
 #define PGAS_DEVICE_REDUCE_CUH
 
+#include "pgas/device/crews.cuh"
 #include "pgas/device/reduction.h"
-#include "pgas/device/rma.cuh"
 
 namespace pgas
 {
@@ -20,12 +20,12 @@ __device__ inline bool reduce_chunk(const pgas_view &view, const pgas_reduction 
         const pgas_chunk &arrived = mine.chunks[epoch % 2];
 
         if (step->sends)
-            put_signal_block(view, step->rank, theirs + epoch % 2 * sizeof held, &held,
-                             offsetof(pgas_chunk, values) + (bytes + 15) / 16 * 16,
-                             theirs + offsetof(pgas_inbox, epoch), epoch);
+            by_block::put_signal(view, step->rank, theirs + epoch % 2 * sizeof held, &held,
+                                 offsetof(pgas_chunk, values) + (bytes + 15) / 16 * 16,
+                                 theirs + offsetof(pgas_inbox, epoch), epoch);
         if (step->intake == PGAS_TAKE_NOTHING)
             continue;
-        if (!wait_block(view, &mine.epoch, epoch, step->rank))
+        if (!by_block::wait(view, &mine.epoch, epoch, step->rank))
             return false;
         for (size_t at = threadIdx.x * size; at < bytes; at += blockDim.x * size)
             pgas_take_in(&reduction, step->intake, &held, &arrived, at);

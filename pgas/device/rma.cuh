@@ -43,10 +43,13 @@ __device__ inline bool failed(const pgas_view &view)
 /** The slow half of wait(), kept out of line. */
 __device__ __noinline__ inline bool keep_waiting(const pgas_view &view, uint64_t since, int rank)
 {
-    if (view.timeout_ns != 0 && cuda::ptx::get_sreg_globaltimer() - since > view.timeout_ns &&
-        peek(view.failure) == 0)
+    uint64_t failure = view.errands != nullptr ? peek(view.alarm) : 0;
+
+    if (failure == 0 && view.timeout_ns != 0 && cuda::ptx::get_sreg_globaltimer() - since > view.timeout_ns)
+        failure = uint64_t(rank) + 1;
+    if (failure != 0 && peek(view.failure) == 0)
         for (int slot = 0; slot < view.slots; slot++)
-            signal(reinterpret_cast<uint64_t *>(pgas_resolve(&view, slot, 0)), uint64_t(rank) + 1);
+            signal(reinterpret_cast<uint64_t *>(pgas_resolve(&view, slot, 0)), failure);
     return !failed(view);
 }
 
@@ -78,37 +81,22 @@ __device__ inline void copy_units(char *to, const char *from, size_t bytes, size
         reinterpret_cast<Unit *>(to)[i] = reinterpret_cast<const Unit *>(from)[i];
 }
 
-/** This thread's share of a put that @p threads make together. */
-__device__ inline void put(const pgas_view &view, int slot, pgas_address target, const void *source,
-                           size_t bytes, size_t thread, size_t threads)
+/** This thread's share of a copy that @p threads make together. */
+__device__ inline void copy_bytes(void *target, const void *source, size_t bytes, size_t thread,
+                                  size_t threads)
 {
-    char *to = pgas_resolve(&view, slot, target);
+    char *to = static_cast<char *>(target);
     const char *from = static_cast<const char *>(source);
     const size_t alignment = reinterpret_cast<size_t>(to) | reinterpret_cast<size_t>(from) | bytes;
 
     if (alignment % sizeof(uint4) == 0)
         copy_units<uint4>(to, from, bytes, thread, threads);
+    else if (alignment % sizeof(uint2) == 0)
+        copy_units<uint2>(to, from, bytes, thread, threads);
     else if (alignment % sizeof(uint32_t) == 0)
         copy_units<uint32_t>(to, from, bytes, thread, threads);
     else
         copy_units<char>(to, from, bytes, thread, threads);
-}
-
-/** A put by a whole one-dimensional block, then a signal that never overtakes it. */
-__device__ inline void put_signal_block(const pgas_view &view, int slot, pgas_address target,
-                                        const void *source, size_t bytes, pgas_address flag, uint64_t value)
-{
-    __syncthreads();
-    put(view, slot, target, source, bytes, threadIdx.x, blockDim.x);
-    __syncthreads();
-    if (threadIdx.x == 0)
-        signal(reinterpret_cast<uint64_t *>(pgas_resolve(&view, slot, flag)), value);
-}
-
-/** wait() by a whole block, all of which may then read what came before the signal. False if it failed. */
-__device__ inline bool wait_block(const pgas_view &view, uint64_t *source, uint64_t value, int rank)
-{
-    return __syncthreads_and(threadIdx.x != 0 || wait(view, source, value, rank) != 0) != 0;
 }
 
 } // namespace pgas

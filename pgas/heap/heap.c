@@ -4,6 +4,7 @@
 #include "pgas/base/arithmetic.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const int64_t largest_block = INT64_C(1) << (PGAS_OFFSET_BITS - 1);
 
@@ -19,7 +20,7 @@ static size_t granularity(const struct pgas_heap *heap)
 
 /** The first gap of @p bytes, or 0. Only the smallest segments are shared, so that a few signals never
  *  keep a large array's memory from the system. */
-static pgas_address find_gap(const struct pgas_heap *heap, size_t bytes, size_t alignment)
+static pgas_address find_gap(const struct pgas_heap *heap, size_t bytes, size_t alignment, bool pinned)
 {
     const size_t smallest = granularity(heap);
     pgas_address start = 0;
@@ -28,7 +29,7 @@ static pgas_address find_gap(const struct pgas_heap *heap, size_t bytes, size_t 
         const int window = window_of(block->address);
         const bool last = !block->next || window_of(block->next->address) != window;
 
-        if (heap->windows->list[window].bytes != smallest)
+        if (heap->windows->list[window].bytes != smallest || heap->windows->list[window].pinned != pinned)
             continue;
         if (window_of(start) != window)
             start = pgas_window_address(window, 0);
@@ -52,13 +53,14 @@ static penna_status check_limit(const struct pgas_heap *heap, int64_t bytes)
                      (long long)(heap->used + bytes));
 }
 
-static penna_status place(struct pgas_heap *heap, struct pgas_block *block, size_t alignment)
+static penna_status place(struct pgas_heap *heap, struct pgas_block *block, size_t alignment, bool pinned)
 {
-    block->address = find_gap(heap, block->bytes, alignment);
+    block->address = find_gap(heap, block->bytes, alignment, pinned);
     if (block->address == 0) {
         const int64_t bytes = round_up((int64_t)block->bytes, (int64_t)granularity(heap));
         int window = 0;
-        const penna_status status = pgas_window_create(heap->windows, (size_t)bytes, &window);
+        const penna_status status =
+            (pinned ? pgas_window_pin : pgas_window_create)(heap->windows, (size_t)bytes, &window);
 
         if (status != PENNA_OK)
             return status;
@@ -86,8 +88,8 @@ static penna_status check_request(size_t bytes, size_t alignment)
     return PENNA_OK;
 }
 
-penna_status pgas_heap_allocate_aligned(struct pgas_heap *heap, penna_status status, size_t bytes,
-                                        size_t alignment, struct pgas_block **block)
+static penna_status allocate(struct pgas_heap *heap, penna_status status, size_t bytes, size_t alignment,
+                             bool pinned, struct pgas_block **block)
 {
     enum { BYTES, ALIGNMENT };
     struct pgas_block *made = status == PENNA_OK ? pgas_calloc(1, sizeof *made) : NULL;
@@ -103,7 +105,7 @@ penna_status pgas_heap_allocate_aligned(struct pgas_heap *heap, penna_status sta
         status = check_limit(heap, largest[BYTES]);
     if (status == PENNA_OK) {
         *made = (struct pgas_block){.bytes = (size_t)largest[BYTES], .asked = bytes};
-        status = place(heap, made, (size_t)largest[ALIGNMENT]);
+        status = place(heap, made, (size_t)largest[ALIGNMENT], pinned);
     }
     if (status != PENNA_OK) {
         free(made);
@@ -113,27 +115,49 @@ penna_status pgas_heap_allocate_aligned(struct pgas_heap *heap, penna_status sta
     return PENNA_OK;
 }
 
+penna_status pgas_heap_allocate_aligned(struct pgas_heap *heap, penna_status status, size_t bytes,
+                                        size_t alignment, struct pgas_block **block)
+{
+    return allocate(heap, status, bytes, alignment, false, block);
+}
+
 penna_status pgas_heap_allocate(struct pgas_heap *heap, penna_status status, size_t bytes,
                                 struct pgas_block **block)
 {
     return pgas_heap_allocate_aligned(heap, status, bytes, PGAS_ALIGNMENT, block);
 }
 
-penna_status pgas_heap_allocate_zeroed(struct pgas_heap *heap, penna_status status, size_t bytes,
-                                       struct pgas_block **block)
+static penna_status allocate_zeroed(struct pgas_heap *heap, penna_status status, size_t bytes, bool pinned,
+                                    struct pgas_block **block)
 {
     const struct pgas_windows *windows = heap->windows;
 
-    status = pgas_heap_allocate(heap, status, bytes, block);
+    status = allocate(heap, status, bytes, PGAS_ALIGNMENT, pinned, block);
     if (status != PENNA_OK)
         return status;
-    status = windows->transport->space->transfer(windows->device, (*block)->memory, NULL, (*block)->bytes);
+    if (pinned)
+        memset((*block)->memory, 0, (*block)->bytes);
+    else
+        status =
+            windows->transport->space->transfer(windows->device, (*block)->memory, NULL, (*block)->bytes);
     status = pgas_agree(windows->group, status);
     if (status != PENNA_OK) {
         pgas_heap_free(heap, *block);
         *block = NULL;
     }
     return status;
+}
+
+penna_status pgas_heap_allocate_zeroed(struct pgas_heap *heap, penna_status status, size_t bytes,
+                                       struct pgas_block **block)
+{
+    return allocate_zeroed(heap, status, bytes, false, block);
+}
+
+penna_status pgas_heap_allocate_pinned(struct pgas_heap *heap, penna_status status, size_t bytes,
+                                       struct pgas_block **block)
+{
+    return allocate_zeroed(heap, status, bytes, heap->windows->transport->space->asynchronous, block);
 }
 
 void pgas_heap_free(struct pgas_heap *heap, struct pgas_block *block)

@@ -35,6 +35,19 @@ penna_status pgas_heap_allocate_aligned(struct pgas_heap *heap, penna_status sta
 penna_status pgas_heap_allocate_zeroed(struct pgas_heap *heap, penna_status status, size_t bytes,
                                        struct pgas_block **block);
 
+/** Likewise zeroed, in host memory that kernels can use too. Where that is not the space's own, peers reach
+ *  it only over the network. */
+penna_status pgas_heap_allocate_pinned(struct pgas_heap *heap, penna_status status, size_t bytes,
+                                       struct pgas_block **block);
+
+/** Likewise zeroed, where the network can reach it: pinned if it must be. */
+static inline penna_status pgas_heap_allocate_for_network(struct pgas_heap *heap, penna_status status,
+                                                          size_t bytes, struct pgas_block **block)
+{
+    return (heap->windows->pins ? pgas_heap_allocate_pinned : pgas_heap_allocate_zeroed)(heap, status, bytes,
+                                                                                         block);
+}
+
 /** Made by all ranks, once none of them can still be using the block. Takes NULL. */
 void pgas_heap_free(struct pgas_heap *heap, struct pgas_block *block);
 

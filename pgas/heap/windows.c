@@ -1,6 +1,7 @@
 #include "pgas/heap/windows.h"
 
 #include "pgas/base/agree.h"
+#include "pgas/memory/host.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -85,10 +86,50 @@ static penna_status map_peers(struct pgas_windows *windows, int number, int desc
     return pgas_error_take(&error);
 }
 
+static penna_status create_by_descriptor(struct pgas_windows *windows, int number)
+{
+    const struct pgas_transport *transport = windows->transport;
+    const size_t bytes = windows->list[number].bytes;
+    int descriptor = -1;
+    penna_status status = transport->create(windows->device, bytes, &descriptor);
+
+    if (status == PENNA_OK)
+        status = transport->map(windows->device, descriptor, bytes,
+                                &bases_of(windows, number)[windows->node->slot]);
+    status = pgas_agree(windows->group, status);
+    if (status == PENNA_OK)
+        status = map_peers(windows, number, descriptor);
+    if (descriptor >= 0)
+        close(descriptor);
+    return status;
+}
+
+static penna_status create_by_fabric(struct pgas_windows *windows, int number)
+{
+    const struct pgas_fabric *fabric = windows->transport->fabric;
+    const struct pgas_node *node = windows->node;
+    const size_t bytes = windows->list[number].bytes;
+    char **bases = bases_of(windows, number);
+    struct pgas_fabric_handle *handles = pgas_calloc((size_t)node->slots, sizeof *handles);
+    penna_status status =
+        pgas_agree(windows->group,
+                   handles ? fabric->create(windows->device, bytes, &handles[node->slot], &bases[node->slot])
+                           : PENNA_NO_MEMORY);
+
+    if (status == PENNA_OK)
+        status =
+            pgas_mpi(MPI_Allgather(MPI_IN_PLACE, 0, MPI_BYTE, handles, sizeof *handles, MPI_BYTE, node->comm),
+                     "MPI_Allgather");
+    for (int slot = 0; slot < node->slots && status == PENNA_OK; slot++)
+        if (slot != node->slot)
+            status = fabric->map(windows->device, &handles[slot], bytes, &bases[slot]);
+    free(handles);
+    return status;
+}
+
 penna_status pgas_window_create(struct pgas_windows *windows, size_t bytes, int *number)
 {
     const struct pgas_transport *transport = windows->transport;
-    int descriptor = -1;
     penna_status status = claim(windows, bytes, number);
 
     if (status != PENNA_OK)
@@ -97,15 +138,23 @@ penna_status pgas_window_create(struct pgas_windows *windows, size_t bytes, int 
     if (transport->has_room)
         status = pgas_agree(windows->group, transport->has_room(bytes, windows->node->machine_ranks));
     if (status == PENNA_OK)
-        status = transport->create(windows->device, bytes, &descriptor);
+        status = (windows->node->by_fabric ? create_by_fabric : create_by_descriptor)(windows, *number);
+    windows->list[*number].base = bases_of(windows, *number)[windows->node->slot];
+    return publish(windows, *number, status);
+}
+
+penna_status pgas_window_pin(struct pgas_windows *windows, size_t bytes, int *number)
+{
+    void *memory = NULL;
+    penna_status status = claim(windows, bytes, number);
+
+    if (status != PENNA_OK)
+        return status;
+    status = pgas_agree(windows->group, pgas_host_has_room(bytes, windows->node->machine_ranks));
     if (status == PENNA_OK)
-        status = transport->map(windows->device, descriptor, bytes, &windows->list[*number].base);
-    bases_of(windows, *number)[windows->node->slot] = windows->list[*number].base;
-    status = pgas_agree(windows->group, status);
-    if (status == PENNA_OK)
-        status = map_peers(windows, *number, descriptor);
-    if (descriptor >= 0)
-        close(descriptor);
+        status = windows->transport->space->allocate(PGAS_ON_HOST, bytes, &memory);
+    windows->list[*number].pinned = true;
+    bases_of(windows, *number)[windows->node->slot] = windows->list[*number].base = memory;
     return publish(windows, *number, status);
 }
 
@@ -171,7 +220,8 @@ penna_status pgas_window_register(struct pgas_windows *windows, void *array, siz
     if (window->exports)
         bases_of(windows, *number)[windows->node->slot] = window->base = array;
     status = pgas_agree(windows->group, window->exports ? PENNA_OK : PENNA_NO_MEMORY);
-    if (status == PENNA_OK && windows->transport->export_array)
+    /* An array's handle means nothing on another machine. */
+    if (status == PENNA_OK && windows->transport->export_array && !windows->node->by_fabric)
         status = import_arrays(windows, *number, refused);
     free(refused);
     return publish(windows, *number, status);
@@ -185,7 +235,9 @@ void pgas_window_close(struct pgas_windows *windows, int number)
     if (windows->observer.closing)
         windows->observer.closing(windows->observer.owner, number);
     for (int slot = 0; slot < windows->node->slots; slot++) {
-        if (bases[slot] && !window->exports)
+        if (bases[slot] && window->pinned)
+            windows->transport->space->release(PGAS_ON_HOST, bases[slot]);
+        else if (bases[slot] && !window->exports)
             windows->transport->unmap(bases[slot], window->bytes);
         else if (bases[slot] && slot != windows->node->slot && !mapped_elsewhere(windows, number, slot))
             windows->transport->close_allocation(bases[slot] - window->exports[slot].offset);

@@ -7,7 +7,8 @@
 
 struct pgas_window {
     bool used;
-    char *base; /* this rank's part */
+    bool pinned; /* host memory beside a GPU's heap, which no peer maps */
+    char *base;  /* this rank's part */
     size_t bytes;
     struct pgas_export *exports; /* by slot, for a registered array; NULL for a segment */
 };
@@ -27,6 +28,7 @@ struct pgas_windows {
     const struct pgas_device *device;
 
     struct pgas_window_observer observer;
+    bool pins; /* the network cannot reach the space's memory, so blocks for it are pinned */
     struct pgas_window *list;
     int count;           /* none from here on is used */
     char **bases;        /* [window][slot] */
@@ -41,6 +43,9 @@ void pgas_windows_close(struct pgas_windows *windows);
 
 /** Collective. Opens a window on new memory. @p bytes is a multiple of the transport's granularity. */
 penna_status pgas_window_create(struct pgas_windows *windows, size_t bytes, int *number);
+
+/** Collective. The same, on pinned memory. */
+penna_status pgas_window_pin(struct pgas_windows *windows, size_t bytes, int *number);
 
 /** Collective. Opens a window on the solver's own array, which is left unmapped if it cannot be mapped. */
 penna_status pgas_window_register(struct pgas_windows *windows, void *array, size_t bytes, int *number);
@@ -57,6 +62,11 @@ pgas_address pgas_registered_address(const struct pgas_windows *windows, const v
 static inline pgas_address pgas_window_address(int number, size_t offset)
 {
     return (pgas_address)number << PGAS_OFFSET_BITS | offset;
+}
+
+static inline struct pgas_window *pgas_window_at(const struct pgas_windows *windows, pgas_address address)
+{
+    return &windows->list[address >> PGAS_OFFSET_BITS];
 }
 
 /** pgas_resolve(), for the host to use in either memory space. */

@@ -8,12 +8,14 @@
 #include <cuda_runtime_api.h>
 
 #define PGAS_DRIVER_CALLS(ROW)          \
+    ROW(cuDeviceGetAttribute)           \
     ROW(cuGetErrorString)               \
     ROW(cuMemAddressFree)               \
     ROW(cuMemAddressReserve)            \
     ROW(cuMemCreate)                    \
     ROW(cuMemExportToShareableHandle)   \
     ROW(cuMemGetAllocationGranularity)  \
+    ROW(cuMemGetHandleForAddressRange)  \
     ROW(cuMemImportFromShareableHandle) \
     ROW(cuMemMap)                       \
     ROW(cuMemRelease)                   \

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 extern const struct pgas_wire pgas_wire_verbs;
 extern const struct pgas_wire pgas_wire_ucx;
@@ -35,12 +36,29 @@ static void note(struct pgas_network *network, penna_status status)
         pgas_group_break(network->windows->group, status);
 }
 
-static void poll_network(void *owner)
+bool pgas_network_poll(struct pgas_network *network)
 {
-    struct pgas_network *network = owner;
-
+    if (pthread_mutex_trylock(&network->lock) != 0)
+        return true;
     if (network->peers)
         note(network, network->wire->progress(network->state));
+
+    const bool busy = network->servant.serve && network->servant.serve(network->servant.owner);
+    pthread_mutex_unlock(&network->lock);
+    return busy;
+}
+
+static void poll_network(void *network)
+{
+    pgas_network_poll(network);
+}
+
+bool pgas_network_reaches(const struct pgas_network *network, pgas_address address)
+{
+    const struct pgas_window *window = pgas_window_at(network->windows, address);
+
+    return address >> PGAS_OFFSET_BITS < PGAS_MAX_WINDOWS && window->used && !window->exports &&
+           (window->pinned || !network->windows->pins);
 }
 
 struct pgas_peer *pgas_network_peer(const struct pgas_network *network, int rank)
@@ -117,10 +135,8 @@ void pgas_network_signal(struct pgas_network *network, struct pgas_peer *peer, i
 }
 
 penna_status pgas_network_atomic(struct pgas_network *network, struct pgas_peer *peer, int lane,
-                                 pgas_address word, struct pgas_atomic atomic)
+                                 pgas_address word, struct pgas_atomic atomic, struct pgas_local old)
 {
-    const struct pgas_local old =
-        pgas_network_local(network, atomic.kind == PGAS_ADD ? PGAS_DOORMAT : PGAS_RECEIPT);
     const penna_status status = network->wire->atomic(peer->lanes[lane], target_of(peer, lane, word), atomic,
                                                       (uint64_t *)old.memory, old.region);
 
@@ -142,13 +158,17 @@ static bool all_lanes_are_idle(const struct pgas_network *network, const struct 
     return true;
 }
 
-penna_status pgas_network_quiet(struct pgas_network *network)
+static penna_status quiet(struct pgas_network *network)
 {
+    struct pgas_group *group = network->windows->group;
+
+    for (struct pgas_patience patience = {0}; network->servant.serve && pgas_network_poll(network);)
+        if (!pgas_pause(group, &patience))
+            return pgas_group_fail(group, PGAS_UNKNOWN_RANK);
     for (struct pgas_peer *peer = network->peers; peer; peer = peer->next)
         for (int lane = 0; lane < PGAS_LANES; lane++)
             pgas_network_flush(network, peer, lane);
     for (struct pgas_peer *peer = network->peers; peer; peer = peer->next) {
-        struct pgas_group *group = network->windows->group;
         struct pgas_patience patience = {0};
 
         while (!all_lanes_are_idle(network, peer) && network->trouble.status == PENNA_OK)
@@ -156,6 +176,17 @@ penna_status pgas_network_quiet(struct pgas_network *network)
                 return pgas_group_fail(group, peer->rank);
     }
     return pgas_error_take(&network->trouble);
+}
+
+penna_status pgas_network_quiet(struct pgas_network *network)
+{
+    if (!network->wire)
+        return PENNA_OK;
+    pthread_mutex_lock(&network->lock);
+
+    const penna_status status = quiet(network);
+    pthread_mutex_unlock(&network->lock);
+    return status;
 }
 
 /** Collective. Sends each peer, or each fresh one, its part of a buffer, and receives as much after them all.
@@ -199,6 +230,27 @@ static penna_status connect_lane(struct pgas_network *network, struct pgas_peer 
     return network->wire->connect(peer->lanes[lane], address);
 }
 
+static penna_status enrol(const struct pgas_network *network, const struct pgas_window *segment,
+                          struct pgas_enrolment *enrolment)
+{
+    const struct pgas_windows *windows = network->windows;
+    const struct pgas_wire *wire = network->wire;
+    int descriptor = -1;
+
+    if (segment->pinned || !windows->transport->lend)
+        return wire->enrol(network->state, segment->base, segment->bytes, &enrolment->region,
+                           enrolment->deed.key);
+
+    penna_status status =
+        windows->transport->lend(windows->device, segment->base, segment->bytes, &descriptor);
+    if (status == PENNA_OK)
+        status = wire->enrol_device(network->state, segment->base, segment->bytes, descriptor,
+                                    &enrolment->region, enrolment->deed.key);
+    if (descriptor >= 0)
+        close(descriptor);
+    return status;
+}
+
 /** A segment is registered when it is first shared, so a rank with no peers locks no memory. */
 static penna_status offer_deed(struct pgas_network *network, struct pgas_peer *peer, int window, void *deed)
 {
@@ -215,8 +267,7 @@ static penna_status offer_deed(struct pgas_network *network, struct pgas_peer *p
             network->wire->withdraw(network->state, enrolment->region);
         enrolment->region = NULL;
 
-        const penna_status status = network->wire->enrol(network->state, segment->base, segment->bytes,
-                                                         &enrolment->region, enrolment->deed.key);
+        const penna_status status = enrol(network, segment, enrolment);
 
         if (status != PENNA_OK)
             return status;
@@ -243,7 +294,15 @@ static penna_status take_deed(struct pgas_network *network, struct pgas_peer *pe
 
 static penna_status share_segment(void *owner, int window)
 {
-    return swap(owner, false, sizeof(struct pgas_deed), window, offer_deed, take_deed);
+    struct pgas_network *network = owner;
+
+    if (!pgas_network_reaches(network, pgas_window_address(window, 0)))
+        return PENNA_OK;
+    pthread_mutex_lock(&network->lock);
+
+    const penna_status status = swap(network, false, sizeof(struct pgas_deed), window, offer_deed, take_deed);
+    pthread_mutex_unlock(&network->lock);
+    return status;
 }
 
 static void drop_deed(const struct pgas_network *network, struct pgas_peer *peer, int window)
@@ -259,12 +318,14 @@ static void forget_segment(void *owner, int window)
     struct pgas_network *network = owner;
     struct pgas_enrolment *enrolment = network->enrolments[window];
 
+    pthread_mutex_lock(&network->lock);
     for (struct pgas_peer *peer = network->peers; peer; peer = peer->next)
         drop_deed(network, peer, window);
     if (enrolment && enrolment->region)
         network->wire->withdraw(network->state, enrolment->region);
     free(enrolment);
     network->enrolments[window] = NULL;
+    pthread_mutex_unlock(&network->lock);
 }
 
 static void drop_first_peer(struct pgas_network *network)
@@ -305,21 +366,23 @@ static penna_status greet_fresh_peers(struct pgas_network *network)
     for (int lane = 0; lane < PGAS_LANES && status == PENNA_OK; lane++)
         status = swap(network, true, PGAS_LANE_ADDRESS_BYTES, lane, offer_lane, connect_lane);
     for (int window = 0; window < windows->count && status == PENNA_OK; window++)
-        if (windows->list[window].used && !windows->list[window].exports)
+        if (pgas_network_reaches(network, pgas_window_address(window, 0)))
             status = swap(network, true, sizeof(struct pgas_deed), window, offer_deed, take_deed);
     if (status != PENNA_OK)
         return status;
     for (struct pgas_peer *peer = network->peers; peer && peer->fresh; peer = peer->next)
         for (int lane = 0; lane < PGAS_LANES; lane++)
-            pgas_network_signal(network, peer, lane, PGAS_DOORMAT, 0); /* shows that the lane works */
-    return pgas_agree(windows->group, pgas_network_quiet(network));
+            pgas_network_signal(network, peer, lane, network->doormat, 0); /* shows that the lane works */
+    return pgas_agree(windows->group, quiet(network));
 }
 
 penna_status pgas_network_connect(struct pgas_network *network, const int ranks[], size_t count)
 {
     int64_t added = 0;
-    penna_status status = add_peers(network, ranks, count, &added);
 
+    pthread_mutex_lock(&network->lock);
+
+    penna_status status = add_peers(network, ranks, count, &added);
     network->connecting = true;
     status = pgas_agree_on_largest(network->windows->group, status, &added, 1);
     if (status == PENNA_OK && added > 0)
@@ -334,6 +397,7 @@ penna_status pgas_network_connect(struct pgas_network *network, const int ranks[
         peer->fresh = false;
     network->connecting = false;
     network->trouble.status = PENNA_OK;
+    pthread_mutex_unlock(&network->lock);
     return status == PENNA_SYSTEM_ERROR ? PENNA_UNSUPPORTED : status;
 }
 
@@ -345,11 +409,40 @@ static const char *objection(const struct pgas_network *network, const struct pg
 
     if (!row->wire)
         return "Penna was built without it";
-    if (network->windows->transport->space->asynchronous)
-        return "it does not reach GPU memory";
     if (!named && (network->wire || strcmp(wanted, "auto") != 0))
         return "PENNA_TRANSPORT chose otherwise";
     return named ? NULL : row->wire->by_name_only;
+}
+
+/** Local. Whether the adapter can read and write the GPU's heap, as its first segment shows. */
+static penna_status try_gpudirect(const struct pgas_network *network, const struct pgas_settings *settings)
+{
+    struct pgas_enrolment trial = {0};
+
+    if (!settings->gpudirect)
+        return PGAS_FAIL(PENNA_UNSUPPORTED, "PENNA_GPUDIRECT is off");
+    if (!network->wire->enrol_device)
+        return PGAS_FAIL(PENNA_UNSUPPORTED, "this transport takes host memory alone");
+
+    const penna_status status = enrol(network, &network->windows->list[0], &trial);
+    if (trial.region)
+        network->wire->withdraw(network->state, trial.region);
+    return status;
+}
+
+/** Collective. Left to "auto", a GPU's cells go by NCCL rather than through host memory. */
+static penna_status reach_gpu(struct pgas_network *network, const struct pgas_settings *settings, char *note)
+{
+    const penna_status status = pgas_agree(network->windows->group, try_gpudirect(network, settings));
+    const size_t length = strlen(note);
+
+    if (status != PENNA_OK && strcmp(settings->transport, network->wire->name) != 0)
+        return PGAS_FAIL(PENNA_UNSUPPORTED, "it has no GPUDirect: %s", pgas_message());
+    network->windows->pins = status != PENNA_OK;
+    snprintf(
+        note + length, PGAS_MESSAGE_BYTES - length, "; %s%s",
+        status == PENNA_OK ? "GPUDirect" : "through host memory: ", status == PENNA_OK ? "" : pgas_message());
+    return pgas_group_health(network->windows->group);
 }
 
 /** Collective. Leaves the outcome in the transport's note. */
@@ -357,17 +450,22 @@ static penna_status try_wire(struct pgas_network *network, int index, const stru
 {
     const struct pgas_wire *wire = pgas_wires[index].wire;
     const char *why_not = objection(network, &pgas_wires[index], settings->transport);
+    const struct pgas_wire *chosen = network->wire;
+    void *chosen_state = network->state;
     void *state = NULL;
     penna_status status = why_not ? PGAS_FAIL(PENNA_UNSUPPORTED, "%s", why_not)
                                   : wire->open(settings, network->windows->node->slot, &state,
                                                network->notes[index], sizeof *network->notes);
 
     status = pgas_agree(network->windows->group, status);
-    if (status == PENNA_OK) {
-        network->wire = wire;
-        network->state = state;
+    network->wire = wire;
+    network->state = state;
+    if (status == PENNA_OK && network->windows->transport->lend)
+        status = reach_gpu(network, settings, network->notes[index]);
+    if (status == PENNA_OK)
         return PENNA_OK;
-    }
+    network->wire = chosen;
+    network->state = chosen_state;
     snprintf(network->notes[index], sizeof *network->notes, "%s", pgas_message());
     if (state)
         wire->close(state);
@@ -400,6 +498,12 @@ penna_status pgas_network_open(struct pgas_network *network, struct pgas_windows
     if (status != PENNA_OK || !network->wire)
         return status;
 
+    pthread_mutexattr_t recursive;
+    pthread_mutexattr_init(&recursive);
+    pthread_mutexattr_settype(&recursive, PTHREAD_MUTEX_RECURSIVE);
+    pthread_mutex_init(&network->lock, &recursive);
+    pthread_mutexattr_destroy(&recursive);
+    network->doormat = PGAS_DOORMAT;
     network->enrolments = pgas_calloc(PGAS_MAX_WINDOWS, sizeof(void *));
     status = pgas_agree(group, network->enrolments ? PENNA_OK : PENNA_NO_MEMORY);
     if (status != PENNA_OK)
@@ -423,5 +527,6 @@ void pgas_network_close(struct pgas_network *network)
     network->windows->group->poll = NULL;
     network->wire->close(network->state);
     free(network->enrolments);
+    pthread_mutex_destroy(&network->lock);
     network->wire = NULL;
 }

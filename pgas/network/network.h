@@ -1,10 +1,13 @@
 /* The heap, as ranks on other nodes reach it: which transport, which peers, and the keys to their segments.
- * It serves host memory. */
+ *
+ * Where there is a proxy, it alone makes the calls that send. The others take the network's lock. */
 #ifndef PGAS_NETWORK_NETWORK_H
 #define PGAS_NETWORK_NETWORK_H
 
 #include "pgas/heap/windows.h"
 #include "pgas/transports/wire.h"
+
+#include <pthread.h>
 
 enum { PGAS_WIRES = 2 };
 
@@ -49,6 +52,12 @@ struct pgas_local {
 
 enum { PGAS_BOUNCE_BYTES = 1 << 20 };
 
+/** Is called after every poll, under the lock, and says whether it has work in hand. */
+struct pgas_servant {
+    bool (*serve)(void *owner);
+    void *owner;
+};
+
 struct pgas_network {
     struct pgas_windows *windows;
     const struct pgas_wire *wire; /* NULL if there is none */
@@ -56,10 +65,13 @@ struct pgas_network {
     char notes[PGAS_WIRES][PGAS_MESSAGE_BYTES]; /* what each transport found, or why it is not in use */
     struct pgas_peer *peers;
     struct pgas_enrolment **enrolments; /* by window */
-    struct pgas_local bounce;           /* for memory that is not on the heap */
-    struct pgas_error trouble;          /* the transport's first failure */
-    struct pgas_error unreachable;      /* why connecting failed, so that not every plan tries again */
-    bool connecting;                    /* so that it is no failure of the group yet */
+    pgas_address doormat;
+    struct pgas_servant servant;
+    pthread_mutex_t lock;          /* recursive, since the waits of set-up poll too */
+    struct pgas_local bounce;      /* for memory that is not on the heap */
+    struct pgas_error trouble;     /* the transport's first failure */
+    struct pgas_error unreachable; /* why connecting failed, so that not every plan tries again */
+    bool connecting;               /* so that it is no failure of the group yet */
 };
 
 /** Collective. Opens the transport that the settings name or, for "auto", the first that all ranks can.
@@ -76,6 +88,12 @@ penna_status pgas_network_connect(struct pgas_network *network, const int ranks[
 
 /** NULL if it is not a peer. */
 struct pgas_peer *pgas_network_peer(const struct pgas_network *network, int rank);
+
+/** Moves everything on, unless another thread is at it. Says whether the servant has work in hand. */
+bool pgas_network_poll(struct pgas_network *network);
+
+/** Whether the window of that @p address is one that peers have keys to. */
+bool pgas_network_reaches(const struct pgas_network *network, pgas_address address);
 
 /** The place at @p address in this rank's heap. The rank has a peer. */
 struct pgas_local pgas_network_local(const struct pgas_network *network, pgas_address address);
@@ -95,10 +113,10 @@ void pgas_network_get(struct pgas_network *network, struct pgas_peer *peer, int 
 void pgas_network_signal(struct pgas_network *network, struct pgas_peer *peer, int lane, pgas_address flag,
                          uint64_t value);
 
-/** Follows what went before it, as a signal does. Any old value is at PGAS_RECEIPT once the lane is idle.
+/** Follows what went before it, as a signal does. @p old may be written until the lane is idle.
  *  PENNA_UNSUPPORTED, which breaks nothing, if the lane has no atomics. */
 penna_status pgas_network_atomic(struct pgas_network *network, struct pgas_peer *peer, int lane,
-                                 pgas_address word, struct pgas_atomic atomic);
+                                 pgas_address word, struct pgas_atomic atomic, struct pgas_local old);
 
 /** Keeps the lane busy until all that is on it has arrived. */
 void pgas_network_flush(struct pgas_network *network, struct pgas_peer *peer, int lane);
@@ -109,7 +127,8 @@ static inline bool pgas_network_is_idle(const struct pgas_network *network, cons
     return network->wire->is_idle(peer->lanes[lane]);
 }
 
-/** Waits until all that this rank has sent has arrived. The peers must be waiting in some call too. */
+/** Waits until all that this rank has sent or left with the servant has arrived. The peers must be waiting in
+ * some call too. */
 penna_status pgas_network_quiet(struct pgas_network *network);
 
 #endif

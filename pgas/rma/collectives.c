@@ -36,13 +36,13 @@ penna_status pgas_collectives_open(struct pgas_collectives *collectives, struct 
     for (int level = 0; reach(level) < team->group->size; level++)
         for (int sign = -1; sign <= 1; sign += 2) {
             ranks[count] = neighbour(team->group, sign * reach(level));
-            count += pgas_node_slot(&team->node, ranks[count]) < 0;
+            count += team->windows.pins || pgas_node_slot(&team->node, ranks[count]) < 0;
         }
 
     const penna_status status = pgas_connect(team, ranks, count);
-    return status == PENNA_OK
-               ? pgas_heap_allocate_zeroed(&team->heap, status, sizeof(struct flags), &collectives->flags)
-               : status;
+    return status == PENNA_OK ? pgas_heap_allocate_for_network(&team->heap, status, sizeof(struct flags),
+                                                               &collectives->flags)
+                              : status;
 }
 
 void pgas_collectives_close(struct pgas_collectives *collectives)
@@ -104,6 +104,7 @@ static penna_status pass_on(const struct pgas_collectives *collectives, int leve
 penna_status pgas_broadcast(struct pgas_collectives *collectives, int root, void *memory, size_t bytes)
 {
     const struct pgas_group *group = collectives->team->group;
+    const struct pgas_network *network = &collectives->team->network;
     struct pgas_route route;
 
     if (root < 0 || root >= group->size)
@@ -111,7 +112,10 @@ penna_status pgas_broadcast(struct pgas_collectives *collectives, int root, void
                          group->size - 1);
 
     const int64_t place = neighbour(group, -root);
-    penna_status status = pgas_route_to_bytes(collectives->team, group->rank, 0, memory, bytes, &route);
+    penna_status status =
+        pgas_route_to_bytes(collectives->team, neighbour(group, 1), 0, memory, bytes, &route);
+    if (status == PENNA_OK && network->wire && !pgas_network_reaches(network, route.address))
+        status = PGAS_FAIL(PENNA_UNSUPPORTED, "a broadcast between nodes needs a block for the network");
     collectives->epoch += status == PENNA_OK;
     for (int level = 0; reach(level) < group->size && status == PENNA_OK; level++)
         if (place >> level == 1)

@@ -1,25 +1,31 @@
-/* The calls of rma.h on a route over the network. Every wait here, for room on a lane too,
- * has the deadline. */
+/* The calls of rma.h on a route over the network. The host makes them itself. A GPU's are kernels on the
+ * route's stream, which go through the proxy. Every wait, for room on a lane too, has the deadline. */
 #ifndef PGAS_RMA_FAR_H
 #define PGAS_RMA_FAR_H
 
 #include "pgas/rma/route.h"
 
-/* These leave their work on the lane. Memory that is not on the heap goes through the bounce buffer, and then
- * they wait for it to arrive. A box has a byte or more. */
+struct pgas_far {
+    /* These leave their work on the lane. Memory that the transport has not registered goes through a buffer,
+     * and then they may wait for it to arrive. A box has a byte or more. */
+    penna_status (*put)(const struct pgas_route *route, const void *source, const struct pgas_box *box);
+    penna_status (*get)(const struct pgas_route *route, void *target, const struct pgas_box *box);
+    penna_status (*signal)(const struct pgas_route *route, uint64_t value);
+    /** Waits for the @p old value, which may be NULL, unless it is a PGAS_ADD. */
+    penna_status (*atomic)(const struct pgas_route *route, struct pgas_atomic atomic, uint64_t *old);
 
-penna_status pgas_far_put(const struct pgas_route *route, const void *source, const struct pgas_box *box);
-penna_status pgas_far_get(const struct pgas_route *route, void *target, const struct pgas_box *box);
-penna_status pgas_far_signal(const struct pgas_route *route, uint64_t value);
-penna_status pgas_far_add(const struct pgas_route *route, uint64_t value);
+    /** Waits until the lane's signals will arrive with no more help from this rank. It does not wait for them
+     *  to arrive, since a peer that has seen one may leave, and never answer. */
+    penna_status (*send)(const struct pgas_route *route);
+    penna_status (*quiet)(const struct pgas_route *route);
+};
 
-/** Waits for the @p old value. Not for PGAS_ADD. */
-penna_status pgas_far_fetch(const struct pgas_route *route, struct pgas_atomic atomic, uint64_t *old);
+extern const struct pgas_far pgas_far_by_host;
+extern const struct pgas_far pgas_far_by_kernels;
 
-/** Waits until the lane's signals will arrive with no more help from this rank. It does not wait for them to
- *  arrive, since a peer that has seen one may leave, and never answer. */
-penna_status pgas_far_send(const struct pgas_route *route);
-
-penna_status pgas_far_quiet(const struct pgas_route *route);
+static inline const struct pgas_far *pgas_far_of(const struct pgas_route *route)
+{
+    return route->team->space->asynchronous ? &pgas_far_by_kernels : &pgas_far_by_host;
+}
 
 #endif

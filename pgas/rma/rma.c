@@ -88,8 +88,11 @@ static penna_status move(struct pgas_team *team, int rank, enum direction direct
         return status;
     if (!route.peer)
         return move_mapped(&route, direction, target, source, box, timing.stream);
-    status = puts ? pgas_far_put(&route, source, box) : pgas_far_get(&route, target, box);
-    return status == PENNA_OK && timing.completes ? pgas_far_quiet(&route) : status;
+
+    const struct pgas_far *far = pgas_far_of(&route);
+    route.stream = timing.stream;
+    status = puts ? far->put(&route, source, box) : far->get(&route, target, box);
+    return status == PENNA_OK && timing.completes ? far->quiet(&route) : status;
 }
 
 penna_status pgas_put_box_on_stream(struct pgas_team *team, int rank, void *target, const void *source,
@@ -120,23 +123,22 @@ penna_status pgas_get_on_stream(struct pgas_team *team, int rank, void *target, 
     return pgas_get_box_on_stream(team, rank, target, source, &box, stream);
 }
 
-static penna_status set_flag(const struct pgas_route *route, uint64_t value, void *stream)
+static penna_status set_flag(const struct pgas_route *route, uint64_t value)
 {
     const struct pgas_team *team = route->team;
 
     if (route->peer)
-        return pgas_far_signal(route, value);
-    return team->transport->signal(&team->view, route->slot, route->address, value, stream);
+        return pgas_far_of(route)->signal(route, value);
+    return team->transport->signal(&team->view, route->slot, route->address, value, route->stream);
 }
 
-static penna_status add_to_flag(const struct pgas_route *route, uint64_t value, void *stream)
+static penna_status apply(const struct pgas_route *route, struct pgas_atomic atomic, uint64_t *old)
 {
     const struct pgas_team *team = route->team;
 
     if (route->peer)
-        return pgas_far_add(route, value);
-    return team->transport->atomic(&team->view, (uint64_t *)resolve(route),
-                                   (struct pgas_atomic){PGAS_ADD, value, 0}, NULL, stream);
+        return pgas_far_of(route)->atomic(route, atomic, old);
+    return team->transport->atomic(&team->view, (uint64_t *)resolve(route), atomic, old, route->stream);
 }
 
 static penna_status put_and_signal(struct pgas_team *team, int rank, void *target, const void *source,
@@ -147,11 +149,15 @@ static penna_status put_and_signal(struct pgas_team *team, int rank, void *targe
     struct pgas_route route;
     penna_status status = pgas_route_to_word(team, rank, 0, flag, adds, &route);
 
+    if (status != PENNA_OK)
+        return status;
+    route.stream = stream;
+    /* A store to a mapped flag would overtake a put that takes the network, to a pinned block. */
+    status = move(team, rank, PUT, target, source, &box, (struct timing){stream, 0, !route.peer});
     if (status == PENNA_OK)
-        status = move(team, rank, PUT, target, source, &box, (struct timing){stream, 0, false});
-    if (status == PENNA_OK)
-        status = (adds ? add_to_flag : set_flag)(&route, value, stream);
-    return status == PENNA_OK && route.peer ? pgas_far_send(&route) : status;
+        status =
+            adds ? apply(&route, (struct pgas_atomic){PGAS_ADD, value, 0}, NULL) : set_flag(&route, value);
+    return status == PENNA_OK && route.peer ? pgas_far_of(&route)->send(&route) : status;
 }
 
 penna_status pgas_put_signal_on_stream(struct pgas_team *team, int rank, void *target, const void *source,
@@ -181,7 +187,6 @@ penna_status pgas_apply_on_stream(struct pgas_team *team, int rank, uint64_t *wo
                                   uint64_t *old, void *stream)
 {
     struct pgas_route route;
-    uint64_t unwanted = 0;
 
     if ((unsigned)atomic.kind > PGAS_COMPARE_SWAP)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%d is no kind of atomic", (int)atomic.kind);
@@ -191,9 +196,8 @@ penna_status pgas_apply_on_stream(struct pgas_team *team, int rank, uint64_t *wo
         return status;
     if (atomic.kind == PGAS_ADD) /* only the answer shows that it has taken effect */
         atomic.kind = PGAS_FETCH_ADD;
-    if (route.peer)
-        return pgas_far_fetch(&route, atomic, old ? old : &unwanted);
-    return team->transport->atomic(&team->view, (uint64_t *)resolve(&route), atomic, old, stream);
+    route.stream = stream;
+    return apply(&route, atomic, old);
 }
 
 static penna_status complete(struct pgas_team *team, penna_status status)
@@ -272,7 +276,7 @@ penna_status pgas_signal_on_lane(struct pgas_team *team, int rank, int lane, uin
     struct pgas_route route;
     const penna_status status = pgas_route_to_word(team, rank, lane, flag, false, &route);
 
-    return status == PENNA_OK ? set_flag(&route, value, team->device.stream) : status;
+    return status == PENNA_OK ? set_flag(&route, value) : status;
 }
 
 /** All lanes to a mapped rank are this processor or the team's stream,
@@ -286,7 +290,7 @@ static penna_status settle(struct pgas_team *team, int rank, int lane, bool only
     route.peer = pgas_network_peer(&team->network, rank);
     if (status != PENNA_OK || !route.peer || (only_orders && team->network.wire->keeps_order))
         return status;
-    return pgas_far_quiet(&route);
+    return pgas_far_of(&route)->quiet(&route);
 }
 
 penna_status pgas_fence(struct pgas_team *team, int rank, int lane)

@@ -1,8 +1,11 @@
-/* Puts, gets, signals, waits and atomics, called on the host. pgas/device/crews.cuh has them inside kernels.
+/* Puts, gets, signals, waits and atomics, called on the host. crews.cuh and far.cuh have them in kernels.
  *
  * A put's target, a get's source, a flag or a word is a pointer into this rank's heap, and stands for the
  * same place in the peer's. The other side is anywhere in the team's memory space. A flag only rises: it has
  * one writer that sets it, or any number that add to it.
+ *
+ * Over the network, that place is in a block from pgas_heap_allocate_for_network(), as every block is in host
+ * memory. If such a block is pinned, mapped ranks reach it over the network too.
  *
  * The atomics and adds on a word exclude each other, whichever ranks make them and by whichever routes. They
  * do not exclude puts, signals or the owner's own stores. Over UCX, the peer may have to be waiting in some
@@ -13,7 +16,7 @@
 #include "pgas/team.h"
 
 /** Collective. Makes the @p ranks reachable, each of which names this rank too. Mapped ranks, and this one,
- * need naming only for atomics and adds: where the team has a network, all of those go over it. */
+ * need naming only for pinned blocks, and for atomics and adds: where there is a network, all go over it. */
 penna_status pgas_connect(struct pgas_team *team, const int ranks[], size_t count);
 
 /* These take effect in the order of @p stream. In host memory they have done so when they return, except that
@@ -71,7 +74,8 @@ penna_status pgas_put_on_lane(struct pgas_team *team, int rank, int lane, void *
 penna_status pgas_get_on_lane(struct pgas_team *team, int rank, int lane, void *target, const void *source,
                               const struct pgas_box *box);
 
-/** Follows all that went before it on the lane. Nothing else is ordered without a fence. */
+/** Follows all that went before it on the lane, to blocks of the flag's kind. Nothing else is ordered without
+ * a fence. */
 penna_status pgas_signal_on_lane(struct pgas_team *team, int rank, int lane, uint64_t *flag, uint64_t value);
 
 /** What comes after it on the lane takes effect after what came before.

@@ -2,7 +2,8 @@
 
 penna_status pgas_route_to_rank(struct pgas_team *team, int rank, int lane, struct pgas_route *route)
 {
-    *route = (struct pgas_route){team, rank, lane, pgas_node_slot(&team->node, rank), NULL, 0};
+    *route = (struct pgas_route){
+        team, rank, lane, pgas_node_slot(&team->node, rank), NULL, 0, team->device.stream};
     if (lane < 0 || lane >= PGAS_LANES)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "lane is %d, and must be from 0 to %d", lane,
                          PGAS_LANES - 1);
@@ -12,6 +13,20 @@ penna_status pgas_route_to_rank(struct pgas_team *team, int rank, int lane, stru
         return PGAS_FAIL(PENNA_UNSUPPORTED, "no transport reaches rank %d%s", rank,
                          team->network.wire ? ", which has not been connected" : "");
     return pgas_group_health(team->group);
+}
+
+static penna_status take_network(struct pgas_route *route, const char *what)
+{
+    const struct pgas_network *network = &route->team->network;
+
+    route->peer = pgas_network_peer(network, route->rank);
+    if (!route->peer)
+        return PGAS_FAIL(PENNA_UNSUPPORTED, "all %s go over %s, where rank %d has not been connected", what,
+                         network->wire->name, route->rank);
+    if (!pgas_network_reaches(network, route->address))
+        return PGAS_FAIL(PENNA_UNSUPPORTED, "the way to rank %d is %s, which needs a block for the network",
+                         route->rank, network->wire->name);
+    return PENNA_OK;
 }
 
 /* Heap blocks are as large on all ranks as on any. */
@@ -26,7 +41,9 @@ penna_status pgas_route_to_bytes(struct pgas_team *team, int rank, int lane, con
 
     const penna_status status = pgas_route_to_rank(team, rank, lane, route);
     route->address = block->address + offset;
-    return status;
+    if (status != PENNA_OK || !(route->peer || pgas_window_at(&team->windows, block->address)->pinned))
+        return status;
+    return take_network(route, "calls on pinned blocks");
 }
 
 /* An adapter's atomics need exclude only each other, and not a processor's. So where there is a network, all
@@ -39,13 +56,7 @@ penna_status pgas_route_to_word(struct pgas_team *team, int rank, int lane, cons
                          (const void *)word, sizeof *word);
 
     const penna_status status = pgas_route_to_bytes(team, rank, lane, word, sizeof *word, route);
-    if (status != PENNA_OK || !atomic || !team->network.wire)
-        return status;
-    route->peer = pgas_network_peer(&team->network, rank);
-    if (!route->peer)
-        return PGAS_FAIL(PENNA_UNSUPPORTED, "all atomics go over %s, where rank %d has not been connected",
-                         team->network.wire->name, rank);
-    return PENNA_OK;
+    return status == PENNA_OK && atomic && team->network.wire ? take_network(route, "atomics") : status;
 }
 
 penna_status pgas_box_span(const struct pgas_box *box, const size_t strides[2], size_t *bytes)

@@ -9,8 +9,9 @@ struct pgas_route {
     int rank;
     int lane;
     int slot;               /* -1 if the rank is not mapped */
-    struct pgas_peer *peer; /* over the network; for a mapped rank, only on the route of an atomic */
+    struct pgas_peer *peer; /* over the network; for a mapped rank, only to a pinned block or for an atomic */
     pgas_address address;
+    void *stream; /* on which a GPU makes its calls over the network */
 };
 
 /* These fail once the team has. */

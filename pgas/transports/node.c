@@ -87,6 +87,27 @@ penna_status pgas_node_open(struct pgas_node *node, struct pgas_group *group,
     return status;
 }
 
+penna_status pgas_node_widen(struct pgas_node *node, struct pgas_group *group, int domain)
+{
+    const struct pgas_member self = node->members[node->slot];
+
+    MPI_Comm_free(&node->comm);
+    free(node->members);
+    node->members = NULL;
+    node->by_fabric = true;
+
+    penna_status status =
+        pgas_mpi(MPI_Comm_split(group->comm, domain, group->rank, &node->comm), "MPI_Comm_split");
+    if (status == PENNA_OK) {
+        MPI_Comm_size(node->comm, &node->slots);
+        MPI_Comm_rank(node->comm, &node->slot);
+        node->members = pgas_calloc((size_t)node->slots, sizeof *node->members);
+        status = node->members ? PENNA_OK : PENNA_NO_MEMORY;
+    }
+    status = pgas_agree(group, status);
+    return status == PENNA_OK ? pgas_agree(group, list_members(node, node->comm, &self)) : status;
+}
+
 void pgas_node_close(struct pgas_node *node)
 {
     if (node->listener >= 0)

@@ -21,11 +21,15 @@ struct pgas_node {
     int device_ranks;            /* of those, the ones on this rank's GPU */
     uint64_t token;              /* a random word that only members know */
     int listener;
+    bool by_fabric; /* it is an NVLink domain, whose members pass handles and not descriptors */
 };
 
 /** Collective. Gathers the ranks of each machine, @p most at a time unless that is 0. */
 penna_status pgas_node_open(struct pgas_node *node, struct pgas_group *group,
                             const struct pgas_device *device, int64_t most);
+
+/** Collective. Makes the node all the ranks that give the same @p domain, on whichever machines. */
+penna_status pgas_node_widen(struct pgas_node *node, struct pgas_group *group, int domain);
 
 /** Takes a node that failed to open, too. */
 void pgas_node_close(struct pgas_node *node);

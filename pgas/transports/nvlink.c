@@ -8,12 +8,25 @@
 
 static const CUmemAllocationHandleType by_descriptor = CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR;
 
+static int attribute_of(const struct pgas_device *device, CUdevice_attribute attribute)
+{
+    int value = 0;
+
+    return pgas_driver.cuDeviceGetAttribute(&value, attribute, device->ordinal) == CUDA_SUCCESS ? value : 0;
+}
+
+static bool has_gpudirect(const struct pgas_device *device)
+{
+    return attribute_of(device, CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WITH_CUDA_VMM_SUPPORTED);
+}
+
 static CUmemAllocationProp segment_properties(const struct pgas_device *device)
 {
     return (CUmemAllocationProp){
         .type = CU_MEM_ALLOCATION_TYPE_PINNED,
         .requestedHandleTypes = by_descriptor,
         .location = {.type = CU_MEM_LOCATION_TYPE_DEVICE, .id = device->ordinal},
+        .allocFlags.gpuDirectRDMACapable = has_gpudirect(device),
     };
 }
 
@@ -26,18 +39,31 @@ static size_t nvlink_granularity(const struct pgas_device *device)
     return bytes;
 }
 
+static penna_status create_and_export(const struct pgas_device *device, CUmemAllocationHandleType type,
+                                      size_t bytes, void *shared, CUmemGenericAllocationHandle *handle)
+{
+    CUmemAllocationProp properties = segment_properties(device);
+
+    properties.requestedHandleTypes = type;
+
+    penna_status status = pgas_cu(pgas_driver.cuMemCreate(handle, bytes, &properties, 0), "cuMemCreate");
+    if (status != PENNA_OK)
+        return PGAS_FAIL(status, "%s, for %zu bytes of GPU memory", pgas_message(), bytes);
+    status = pgas_cu(pgas_driver.cuMemExportToShareableHandle(shared, *handle, type, 0),
+                     "cuMemExportToShareableHandle");
+    if (status != PENNA_OK)
+        pgas_driver.cuMemRelease(*handle);
+    return status;
+}
+
 /* The memory lives as long as a descriptor or a mapping refers to it, so no handle is kept. */
 static penna_status nvlink_create(const struct pgas_device *device, size_t bytes, int *descriptor)
 {
-    const CUmemAllocationProp properties = segment_properties(device);
     CUmemGenericAllocationHandle handle = 0;
-    penna_status status = pgas_cu(pgas_driver.cuMemCreate(&handle, bytes, &properties, 0), "cuMemCreate");
+    const penna_status status = create_and_export(device, by_descriptor, bytes, descriptor, &handle);
 
-    if (status != PENNA_OK)
-        return PGAS_FAIL(status, "%s, for %zu bytes of GPU memory", pgas_message(), bytes);
-    status = pgas_cu(pgas_driver.cuMemExportToShareableHandle(descriptor, handle, by_descriptor, 0),
-                     "cuMemExportToShareableHandle");
-    pgas_driver.cuMemRelease(handle);
+    if (status == PENNA_OK)
+        pgas_driver.cuMemRelease(handle);
     return status;
 }
 
@@ -58,17 +84,14 @@ static penna_status map_handle(const struct pgas_device *device, CUmemGenericAll
     return status;
 }
 
-static penna_status nvlink_map(const struct pgas_device *device, int descriptor, size_t bytes, char **base)
+/** Maps the memory, and releases its handle. */
+static penna_status adopt(const struct pgas_device *device, CUmemGenericAllocationHandle handle, size_t bytes,
+                          char **base)
 {
-    CUmemGenericAllocationHandle handle = 0;
     CUdeviceptr address = 0;
-    penna_status status = pgas_cu(
-        pgas_driver.cuMemImportFromShareableHandle(&handle, (void *)(intptr_t)descriptor, by_descriptor),
-        "cuMemImportFromShareableHandle");
+    penna_status status =
+        pgas_cu(pgas_driver.cuMemAddressReserve(&address, bytes, 0, 0, 0), "cuMemAddressReserve");
 
-    if (status != PENNA_OK)
-        return status;
-    status = pgas_cu(pgas_driver.cuMemAddressReserve(&address, bytes, 0, 0, 0), "cuMemAddressReserve");
     if (status == PENNA_OK)
         status = map_handle(device, handle, bytes, address);
     if (status == PENNA_OK)
@@ -79,10 +102,61 @@ static penna_status nvlink_map(const struct pgas_device *device, int descriptor,
     return status;
 }
 
+static penna_status import(const struct pgas_device *device, CUmemAllocationHandleType type, void *shared,
+                           size_t bytes, char **base)
+{
+    CUmemGenericAllocationHandle handle = 0;
+    const penna_status status = pgas_cu(pgas_driver.cuMemImportFromShareableHandle(&handle, shared, type),
+                                        "cuMemImportFromShareableHandle");
+
+    return status == PENNA_OK ? adopt(device, handle, bytes, base) : status;
+}
+
+static penna_status nvlink_map(const struct pgas_device *device, int descriptor, size_t bytes, char **base)
+{
+    return import(device, by_descriptor, (void *)(intptr_t)descriptor, bytes, base);
+}
+
+static penna_status fabric_create(const struct pgas_device *device, size_t bytes,
+                                  struct pgas_fabric_handle *shared, char **base)
+{
+    CUmemGenericAllocationHandle handle = 0;
+
+    _Static_assert(sizeof(CUmemFabricHandle) == sizeof *shared, "a fabric handle is CUDA's");
+    if (!attribute_of(device, CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_FABRIC_SUPPORTED))
+        return PGAS_FAIL(PENNA_UNSUPPORTED, "the GPU has no fabric handles");
+
+    const penna_status status = create_and_export(device, CU_MEM_HANDLE_TYPE_FABRIC, bytes, shared, &handle);
+    return status == PENNA_OK ? adopt(device, handle, bytes, base) : status;
+}
+
+static penna_status fabric_map(const struct pgas_device *device, const struct pgas_fabric_handle *shared,
+                               size_t bytes, char **base)
+{
+    struct pgas_fabric_handle copy = *shared;
+
+    return import(device, CU_MEM_HANDLE_TYPE_FABRIC, &copy, bytes, base);
+}
+
 static void nvlink_unmap(char *base, size_t bytes)
 {
     pgas_driver.cuMemUnmap((CUdeviceptr)base, bytes);
     pgas_driver.cuMemAddressFree((CUdeviceptr)base, bytes);
+}
+
+static penna_status nvlink_lend(const struct pgas_device *device, char *base, size_t bytes, int *descriptor)
+{
+    *descriptor = -1;
+    if (!has_gpudirect(device))
+        return PGAS_FAIL(PENNA_UNSUPPORTED, "the GPU lets no adapter reach its memory");
+    if (attribute_of(device, CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WRITES_ORDERING) <
+        CU_GPU_DIRECT_RDMA_WRITES_ORDERING_OWNER)
+        return PGAS_FAIL(PENNA_UNSUPPORTED, "the GPU does not keep an adapter's writes in order");
+    if (attribute_of(device, CU_DEVICE_ATTRIBUTE_DMA_BUF_SUPPORTED) &&
+        pgas_driver.cuMemGetHandleForAddressRange(descriptor, (CUdeviceptr)base, bytes,
+                                                  CU_MEM_RANGE_HANDLE_TYPE_DMA_BUF_FD, 0) != CUDA_SUCCESS)
+        *descriptor = -1;
+    return PENNA_OK;
 }
 
 static struct pgas_export nvlink_export_array(const struct pgas_device *device, const void *array)
@@ -153,11 +227,19 @@ static penna_status nvlink_atomic(const struct pgas_view *view, uint64_t *word, 
     return pgas_cuda(pgas_launch_atomic(view, word, atomic, old, stream), "launching an atomic");
 }
 
+static penna_status nvlink_call_far(const struct pgas_view *view, const struct pgas_far_call *call,
+                                    void *stream)
+{
+    return pgas_cuda(pgas_launch_far(view, call, stream), "launching a call to another node");
+}
+
 static penna_status nvlink_reduce(const struct pgas_view *view, const struct pgas_reduction *reduction,
                                   void *stream)
 {
     return pgas_cuda(pgas_launch_reduce(view, reduction, stream), "launching a reduction");
 }
+
+static const struct pgas_fabric fabric = {fabric_create, fabric_map, nvlink_unmap};
 
 const struct pgas_transport pgas_transport_nvlink = {
     .name = "nvlink",
@@ -166,6 +248,8 @@ const struct pgas_transport pgas_transport_nvlink = {
     .create = nvlink_create,
     .map = nvlink_map,
     .unmap = nvlink_unmap,
+    .fabric = &fabric,
+    .lend = nvlink_lend,
     .export_array = nvlink_export_array,
     .import_allocation = nvlink_import_allocation,
     .close_allocation = nvlink_close_allocation,
@@ -175,5 +259,6 @@ const struct pgas_transport pgas_transport_nvlink = {
     .wait = nvlink_wait,
     .copy = nvlink_copy,
     .atomic = nvlink_atomic,
+    .call_far = nvlink_call_far,
     .reduce = nvlink_reduce,
 };

@@ -2,10 +2,9 @@
 #ifndef PGAS_TRANSPORTS_TRANSPORT_H
 #define PGAS_TRANSPORTS_TRANSPORT_H
 
-#include "pgas/base/group.h"
-#include "pgas/device/operations.h"
+#include "pgas/device/errands.h"
 #include "pgas/device/reduction.h"
-#include "pgas/memory/space.h"
+#include "pgas/transports/fabric.h"
 
 /** What a peer needs to map an array that the solver allocated. All zero if it cannot be mapped. */
 struct pgas_export {
@@ -29,6 +28,13 @@ struct pgas_transport {
     penna_status (*map)(const struct pgas_device *device, int descriptor, size_t bytes, char **base);
     void (*unmap)(char *base, size_t bytes);
 
+    const struct pgas_fabric *fabric; /* for a node of several machines; NULL if there can be none */
+
+    /** Lets an adapter reach a segment, with a dma-buf @p descriptor of it for the caller to close, or -1.
+     * Fails unless a kernel that sees one of the adapter's writes sees those before it. NULL in host memory.
+     */
+    penna_status (*lend)(const struct pgas_device *device, char *base, size_t bytes, int *descriptor);
+
     /** These four are NULL if the solver's own arrays can never be mapped. */
     struct pgas_export (*export_array)(const struct pgas_device *device, const void *array);
     penna_status (*import_allocation)(const struct pgas_export *exported, char **start);
@@ -47,6 +53,8 @@ struct pgas_transport {
                          const struct pgas_box *box, void *stream);
     penna_status (*atomic)(const struct pgas_view *view, uint64_t *word, struct pgas_atomic atomic,
                            uint64_t *old, void *stream);
+    /** A kernel that makes the call through the proxy. NULL if the space has none. */
+    penna_status (*call_far)(const struct pgas_view *view, const struct pgas_far_call *call, void *stream);
     /** A whole reduction as one kernel. NULL if the space has none. */
     penna_status (*reduce)(const struct pgas_view *view, const struct pgas_reduction *reduction,
                            void *stream);

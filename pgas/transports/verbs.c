@@ -324,17 +324,29 @@ static void verbs_disconnect(struct pgas_lane *base)
     free(lane);
 }
 
-static penna_status verbs_enrol(void *state, void *memory, size_t bytes, void **region, void *key)
+/* With no dma-buf, or an adapter that takes none, GPU memory needs the kernel's peer memory module. */
+static penna_status verbs_enrol_device(void *state, void *memory, size_t bytes, int descriptor, void **region,
+                                       void *key)
 {
     const struct adapter *adapter = state;
-    struct ibv_mr *registered =
-        verbs.ibv_reg_mr(adapter->domain, memory, bytes, (int)(IBV_ACCESS_LOCAL_WRITE | adapter->access));
+    const int access = (int)(IBV_ACCESS_LOCAL_WRITE | adapter->access);
+    struct ibv_mr *registered = NULL;
 
+    if (descriptor >= 0)
+        registered =
+            verbs.ibv_reg_dmabuf_mr(adapter->domain, 0, bytes, (uintptr_t)memory, descriptor, access);
+    if (!registered)
+        registered = verbs.ibv_reg_mr(adapter->domain, memory, bytes, access);
     *region = registered;
     if (!registered)
         return failure("ibv_reg_mr");
     memcpy(key, &registered->rkey, sizeof registered->rkey);
     return PENNA_OK;
+}
+
+static penna_status verbs_enrol(void *state, void *memory, size_t bytes, void **region, void *key)
+{
+    return verbs_enrol_device(state, memory, bytes, -1, region, key);
 }
 
 static void verbs_withdraw(void *state, void *region)
@@ -436,6 +448,7 @@ const struct pgas_wire pgas_wire_verbs = {
     .connect = verbs_connect,
     .disconnect = verbs_disconnect,
     .enrol = verbs_enrol,
+    .enrol_device = verbs_enrol_device,
     .withdraw = verbs_withdraw,
     .unpack_key = verbs_unpack_key,
     .drop_key = verbs_drop_key,

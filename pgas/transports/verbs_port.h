@@ -27,6 +27,7 @@
     ROW(ibv_open_device)      \
     ROW(ibv_query_device)     \
     ROW(ibv_query_port)       \
+    ROW(ibv_reg_dmabuf_mr)    \
     ROW(ibv_reg_mr)           \
     ROW(ibv_wc_status_str)
 

@@ -41,6 +41,9 @@ struct pgas_wire {
 
     /** Registers memory, and packs its @p key for the peers. */
     penna_status (*enrol)(void *state, void *memory, size_t bytes, void **region, void *key);
+    /** The same for GPU memory, with a dma-buf @p descriptor of it or -1. NULL if it takes none. */
+    penna_status (*enrol_device)(void *state, void *memory, size_t bytes, int descriptor, void **region,
+                                 void *key);
     void (*withdraw)(void *state, void *region);
     penna_status (*unpack_key)(struct pgas_lane *lane, const void *packed, void **key);
     void (*drop_key)(void *key);

@@ -121,12 +121,16 @@ Array::Array(const Fixture &fixture, Kind kind, size_t bytes, size_t misalignmen
     : fixture(fixture), kind(kind), bytes(bytes), front(guard + misalignment)
 {
     void *made = nullptr;
+    pgas_block *block = nullptr;
 
     if (kind == Kind::heap)
         OK(penna_alloc(fixture.context, front + bytes + guard, &made));
+    else if (kind == Kind::reachable)
+        OK(pgas_heap_allocate_for_network(&fixture.context->platform.team.heap, PENNA_OK,
+                                          front + bytes + guard, &block));
     else
         OK(fixture.space->allocate(PGAS_IN_SPACE, front + bytes + guard, &made));
-    memory = static_cast<char *>(made);
+    memory = block != nullptr ? block->memory : static_cast<char *>(made);
     if (kind == Kind::registered)
         OK(penna_register(fixture.context, data(), bytes));
     write({});
@@ -142,6 +146,13 @@ Array::~Array()
 {
     if (memory == nullptr)
         return;
+    if (kind == Kind::reachable) {
+        pgas_heap *heap = &fixture.context->platform.team.heap;
+
+        if (context_quiesce(fixture.context) == PENNA_OK)
+            pgas_heap_free(heap, pgas_heap_find(heap, memory));
+        return;
+    }
 
     /* A failed context refuses these, and releases everything when it is destroyed. */
     const penna_status expected = penna_context_status(fixture.context);

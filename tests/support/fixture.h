@@ -86,7 +86,8 @@ void PrintTo(const Target &target, std::ostream *out);
     ON_TARGETS(suite, (std::vector<Target>{{PENNA_MEMORY_HOST, "auto"}}), \
                (std::vector<Target>{{PENNA_MEMORY_CUDA, "auto"}}))
 
-enum class Kind { heap, registered, plain };
+/** The last is a block for the network, which only the PGAS layer has. */
+enum class Kind { heap, registered, plain, reachable };
 
 constexpr unsigned char poison = 0xa5;
 

@@ -19,22 +19,32 @@ struct runner {
 
 static penna_status make_state(struct exchange *exchange, struct runner *runner)
 {
+    enum { STATE, CHANNELS, FAR_LINKS, FAR_BYTES, PARTS };
     const struct pgas_team *team = &exchange->platform->team;
-    const size_t channel_bytes = (size_t)exchange->traffic.count * sizeof(struct channel);
-    void *memory = NULL;
-    penna_status status =
-        team->space->allocate(PGAS_IN_SPACE, sizeof(struct kernel_state) + channel_bytes, &memory);
+    const struct schedule *schedule = &runner->schedule;
+    const size_t links = (size_t)exchange->traffic.count;
+    const size_t far = schedule->far_bytes ? links : 0;
+    const void *tables[PARTS] = {NULL, schedule->channels, schedule->far, schedule->far_bytes};
+    const size_t bytes[PARTS] = {sizeof(struct kernel_state), links * sizeof *schedule->channels,
+                                 far * sizeof *schedule->far,
+                                 far * (size_t)schedule->rounds * sizeof(int64_t)};
+    void *parts[PARTS] = {NULL};
+    penna_status status = team->space->allocate(
+        PGAS_IN_SPACE, bytes[STATE] + bytes[CHANNELS] + bytes[FAR_LINKS] + bytes[FAR_BYTES], &parts[STATE]);
 
+    runner->launch.state = parts[STATE];
+    for (int i = STATE; i < PARTS && bytes[i] > 0 && status == PENNA_OK; i++) {
+        if (i > STATE)
+            parts[i] = (char *)parts[i - 1] + bytes[i - 1];
+        status = team->space->transfer(&team->device, parts[i], tables[i], bytes[i]);
+    }
     if (status != PENNA_OK)
         return status;
-    struct kernel_state *state = memory;
-    runner->launch.state = state;
-    exchange->spoiled = &state->spoiled;
-    runner->launch.channels = (struct channel *)(state + 1);
-    status = team->space->transfer(&team->device, state, NULL, sizeof *state);
-    if (status != PENNA_OK)
-        return status;
-    return team->space->transfer(&team->device, state + 1, runner->schedule.channels, channel_bytes);
+    exchange->spoiled = &runner->launch.state->spoiled;
+    runner->launch.channels = parts[CHANNELS];
+    runner->launch.far = parts[FAR_LINKS];
+    runner->launch.far_bytes = parts[FAR_BYTES];
+    return PENNA_OK;
 }
 
 static penna_status make_launch(struct exchange *exchange, struct runner *runner)
@@ -89,10 +99,12 @@ static penna_status cuda_begin(struct exchange *exchange)
     arguments->arrival = schedule_arrival(&runner->schedule, exchange);
     arguments->staging = call->staging;
     arguments->staging_address = call->staging_address;
+    arguments->messages = call->messages;
+    arguments->messages_address = call->messages_address;
     memcpy(arguments->in, call->in, fields * sizeof *call->in);
     memcpy(arguments->out, call->out, fields * sizeof *call->out);
     memcpy(arguments->targets, call->targets, fields * sizeof *call->targets);
-    if (arguments->arrival != ARRIVE_DIRECT)
+    if (exchange->route == PENNA_ROUTE_STAGED)
         tiles = max64(tiles, tiled->sections[step_count(arguments->rounds) - 1].tiles);
     tiles = max64(1, tiles * call->fields);
 
@@ -117,7 +129,9 @@ const struct backend backend_pgas_cuda = {
     .name = "pgas",
     .summary = PGAS_BACKEND_SUMMARY,
     .space = &pgas_space_cuda,
+    .buffers = BUFFERS_FOR_NETWORK,
     .needs_mapping = true,
+    .crosses_network = true,
     .stores_directly = true,
     .only_enqueues = true,
     .prepare = cuda_prepare,

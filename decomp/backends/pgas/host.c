@@ -1,6 +1,5 @@
 /* The "pgas" backend on the host: the protocol as a state machine, which stops wherever it would wait. */
 #include "decomp/copy/host.h"
-#include "decomp/backends/packing.h"
 #include "decomp/backends/pgas/schedule.h"
 #include "decomp/backends/refusal.h"
 
@@ -9,13 +8,9 @@
 /* Small enough to stay in cache between the sender's store and the receiver's load. */
 enum { RING_BYTES = 3 << 20 };
 
-/* To another node, `freed` has a lane of its own, so that a credit does not queue behind the rounds that go
- * the same way. `ready` must not overtake the last call's `filled`, nor that its cells, so those share the
- * other. */
-enum { CELL_LANE, CREDIT_LANE };
-
 struct runner {
     struct schedule schedule;
+    struct pgas_peer **peers; /* by link; NULL for one on this node */
     uint64_t epoch;
     enum arrival arrival;
     bool greeted; /* all peers are ready */
@@ -32,14 +27,13 @@ static uint64_t acquire(const uint64_t *word)
 /** Raises the word at that @p offset in a peer's mailbox, after all that has been stored or put there. */
 static void signal_one(const struct exchange *exchange, int link, size_t offset, uint64_t value)
 {
-    const struct schedule *schedule = &((const struct runner *)exchange->state)->schedule;
-    const struct channel *channel = &schedule->channels[link];
+    const struct runner *runner = exchange->state;
+    const struct channel *channel = &runner->schedule.channels[link];
 
     if (channel->outbox)
         __atomic_store_n((uint64_t *)((char *)channel->outbox + offset), value, __ATOMIC_RELEASE);
     else
-        pgas_network_signal(&exchange->platform->team.network, schedule->far[link].peer,
-                            offset == offsetof(struct mailbox, freed) ? CREDIT_LANE : CELL_LANE,
+        pgas_network_signal(&exchange->platform->team.network, runner->peers[link], lane_of(offset),
                             channel->outbox_address + offset, value);
 }
 
@@ -95,7 +89,7 @@ static penna_status host_begin(struct exchange *exchange)
                 announce(channel, runner->epoch, call->fields, staged, call->targets, call->staging_address);
         else if (call->fields > 0)
             signal_one(exchange, i, sizeof(struct mailbox),
-                       call->staging_address + (uint64_t)channel->staging_offset);
+                       call->messages_address + (uint64_t)channel->staging_offset);
         signal_one(exchange, i, offsetof(struct mailbox, ready), ready);
     }
     return PENNA_OK;
@@ -176,12 +170,12 @@ static void copy_box(const struct exchange *exchange, const struct runner *runne
     if (role == ROLE_UNPACK) {
         if (runner->refusal || (channel->outbox && !arrives_staged(runner->arrival, self)))
             return;
-        from = call->staging;
+        from = channel->outbox ? call->staging : call->messages;
     } else {
         if (peer_stages(channel) != (role == ROLE_PACK))
             return;
         if (!channel->outbox)
-            to = (char *)call->staging + runner->schedule.far[box->link].offset;
+            to = (char *)call->messages + runner->schedule.far[box->link].offset;
         else if (role == ROLE_PACK)
             to =
                 pgas_resolve(&exchange->platform->team.view, channel->slot, *mailbox_targets(channel->inbox));
@@ -193,26 +187,25 @@ static void copy_box(const struct exchange *exchange, const struct runner *runne
 
 /** Puts a packed round from this rank's rings into the same slots of the rings on other nodes. A slot is
  *  packed again only once the peer has freed it, and by then the put is long over. */
-static void put_round(const struct exchange *exchange, const struct schedule *schedule, int round)
+static void put_round(const struct exchange *exchange, const struct runner *runner, int round)
 {
+    const struct schedule *schedule = &runner->schedule;
     struct pgas_network *network = &exchange->platform->team.network;
 
     for (int i = 1; i < exchange->traffic.count; i++) {
         const int link = (exchange->traffic.self + i) % exchange->traffic.count;
         const struct far_link *far = &schedule->far[link];
 
-        if (!far->peer || is_far_and_void(exchange->state, link))
+        if (!runner->peers[link] || is_far_and_void(runner, link))
             continue;
-        const int64_t bytes =
-            packed_bytes(&exchange->traffic.links[link].sends, exchange->element, round, schedule->rounds);
         for (int field = 0; field < exchange->call.fields; field++) {
-            const uint64_t slot =
-                (uint64_t)((field * schedule_slots(schedule) + round % RING_SLOTS) * far->slot_bytes);
+            const uint64_t slot = far_slot(far, field, round, schedule->rounds);
 
             pgas_network_put(
-                network, far->peer, CELL_LANE, *mailbox_targets(schedule->channels[link].inbox) + slot,
-                pgas_network_local(network, exchange->call.staging_address + (uint64_t)far->offset + slot),
-                (size_t)bytes);
+                network, runner->peers[link], CELL_LANE,
+                *mailbox_targets(schedule->channels[link].inbox) + slot,
+                pgas_network_local(network, exchange->call.messages_address + (uint64_t)far->offset + slot),
+                (size_t)schedule->far_bytes[link * schedule->rounds + round]);
         }
     }
 }
@@ -222,9 +215,9 @@ static void put_round(const struct exchange *exchange, const struct schedule *sc
  *  that has filled all there is needs no more. */
 static bool await_sent(struct exchange *exchange, const struct runner *runner)
 {
-    for (int i = 0; i < exchange->traffic.count && runner->schedule.any_far; i++) {
+    for (int i = 0; i < exchange->traffic.count && runner->schedule.far_bytes; i++) {
         const struct channel *channel = &runner->schedule.channels[i];
-        const struct pgas_peer *peer = runner->schedule.far[i].peer;
+        const struct pgas_peer *peer = runner->peers[i];
         const uint64_t ready = acquire(&channel->inbox->ready);
         const bool left = (runner->refusal || exchange->call.fields == 0) &&
                           ready >= stamp(runner->epoch, 0) && ready_fields(ready, runner->epoch) == 0;
@@ -255,8 +248,8 @@ static bool take_step(struct exchange *exchange, struct runner *runner)
             copy_box(exchange, runner, step.role, &copies->boxes[i], field,
                      host_should_stream(target_bytes * exchange->call.fields));
     }
-    if (step.role == ROLE_PACK && runner->schedule.any_far)
-        put_round(exchange, &runner->schedule, step.round);
+    if (step.role == ROLE_PACK && runner->schedule.far_bytes)
+        put_round(exchange, runner, step.round);
     if (step.signal)
         signal_all(exchange, unpacks ? offsetof(struct mailbox, freed) : offsetof(struct mailbox, filled),
                    step.signal);
@@ -282,13 +275,25 @@ static penna_status host_advance(struct exchange *exchange, bool *done)
     return *done ? refusal_status(runner->refusal) : PENNA_OK;
 }
 
+static penna_status find_peers(const struct exchange *exchange, struct runner *runner)
+{
+    const struct pgas_team *team = &exchange->platform->team;
+    const struct traffic *traffic = &exchange->traffic;
+
+    runner->peers = pgas_calloc((size_t)traffic->count, sizeof(void *));
+    for (int i = 0; i < traffic->count && runner->peers; i++)
+        if (pgas_node_slot(&team->node, traffic->links[i].rank) < 0)
+            runner->peers[i] = pgas_network_peer(&team->network, traffic->links[i].rank);
+    return runner->peers ? PENNA_OK : PENNA_NO_MEMORY;
+}
+
 static penna_status host_prepare(struct exchange *exchange)
 {
     struct runner *runner = pgas_calloc(1, sizeof *runner);
 
     exchange->state = runner;
     const penna_status status = schedule_create(runner ? &runner->schedule : NULL, exchange, RING_BYTES,
-                                                runner ? PENNA_OK : PENNA_NO_MEMORY);
+                                                runner ? find_peers(exchange, runner) : PENNA_NO_MEMORY);
     exchange->takes_producer = runner && runner->schedule.rounds == 0; /* the one step is then direct */
     return status;
 }
@@ -297,8 +302,10 @@ static void host_release(struct exchange *exchange)
 {
     struct runner *runner = exchange->state;
 
-    if (runner)
-        schedule_release(&runner->schedule, exchange);
+    if (!runner)
+        return;
+    schedule_release(&runner->schedule, exchange);
+    free(runner->peers);
     free(runner);
 }
 
@@ -306,6 +313,7 @@ const struct backend backend_pgas_host = {
     .name = "pgas",
     .summary = PGAS_BACKEND_SUMMARY,
     .space = &pgas_space_host,
+    .buffers = BUFFERS_FOR_NETWORK,
     .needs_mapping = true,
     .crosses_network = true,
     .stores_directly = true,

@@ -4,14 +4,54 @@
 
 #include "decomp/backends/refusal.h"
 #include "decomp/copy/tiles.cuh"
+#include "pgas/device/far.cuh"
 #include "pgas/device/launch.cuh"
-#include "pgas/device/rma.cuh"
 
 namespace
 {
 
 /** What a block's threads have learnt from the peers, between them. */
 enum : unsigned { FAILED = 1, REFUSED = 2, STAGED = 4 };
+
+/* What goes to other nodes is left with the proxy, by one thread for each link, and kept out of line. */
+
+__device__ __noinline__ void signal_far(const pgas_view &view, const channel &peer, size_t offset,
+                                        uint64_t value)
+{
+    pgas::run_errand(view, {PGAS_ERRAND_SIGNAL,
+                            peer.rank,
+                            lane_of(offset),
+                            peer.outbox_address + offset,
+                            0,
+                            0,
+                            {PGAS_SWAP, value, 0}});
+}
+
+/** A slot is packed again only once the peer has freed it, and by then the put is long over. */
+__device__ __noinline__ void put_round(const exchange_launch &launch, int link, int round)
+{
+    const channel &peer = launch.channels[link];
+    const far_link &far = launch.far[link];
+    const uint64_t bytes = launch.far_bytes[link * launch.rounds + round];
+
+    for (int field = 0; field < launch.fields && bytes > 0; field++) {
+        const uint64_t slot = far_slot(&far, field, round, launch.rounds);
+
+        pgas::run_errand(launch.view, {PGAS_ERRAND_PUT,
+                                       peer.rank,
+                                       CELL_LANE,
+                                       *mailbox_targets(peer.inbox) + slot,
+                                       launch.messages_address + far.offset + slot,
+                                       bytes,
+                                       {}});
+    }
+}
+
+/** The last rounds earn no credit, and the next call packs over them. */
+__device__ __noinline__ bool await_sent(const pgas_view &view, const channel &peer)
+{
+    return pgas::run_errand(view, {PGAS_ERRAND_SEND, peer.rank, CELL_LANE, 0, 0, 0, {}});
+}
 
 struct exchange {
     const exchange_launch &launch;
@@ -49,9 +89,15 @@ struct exchange {
             const channel &peer = launch.channels[link];
             const bool staged = arrives_staged(launch.arrival, link == launch.self);
 
-            const uint64_t ready =
-                announce(&peer, epoch, launch.fields, staged, launch.targets, launch.staging_address);
-            pgas::signal(&peer.outbox->ready, ready);
+            if (peer.outbox != nullptr) {
+                pgas::signal(&peer.outbox->ready, announce(&peer, epoch, launch.fields, staged,
+                                                           launch.targets, launch.staging_address));
+                continue;
+            }
+            if (launch.fields > 0)
+                signal_far(launch.view, peer, sizeof(mailbox), launch.messages_address + peer.staging_offset);
+            signal_far(launch.view, peer, offsetof(mailbox, ready),
+                       stamp(epoch, launch.fields | READY_STAGED));
         }
     }
 
@@ -90,10 +136,28 @@ struct exchange {
         });
     }
 
-    __device__ void signal_all(uint64_t mailbox::*word, uint32_t count) const
+    /** Raises the word at that @p offset in every mailbox, after the puts of the round just @p packed, if
+     * any. */
+    __device__ void signal_all(size_t offset, uint32_t count, int packed = -1) const
     {
-        for (int link = threadIdx.x; link < launch.links; link += blockDim.x)
-            pgas::signal(&(launch.channels[link].outbox->*word), stamp(epoch, count));
+        for (int link = threadIdx.x; link < launch.links; link += blockDim.x) {
+            const channel &peer = launch.channels[link];
+
+            if (peer.outbox != nullptr) {
+                pgas::signal(&peer.outbox->ready + offset / sizeof(uint64_t), stamp(epoch, count));
+                continue;
+            }
+            if (packed >= 0)
+                put_round(launch, link, packed);
+            signal_far(launch.view, peer, offset, stamp(epoch, count));
+        }
+    }
+
+    __device__ unsigned await_all_sent() const
+    {
+        return ask_all([&](const channel &peer) -> unsigned {
+            return peer.outbox != nullptr || await_sent(launch.view, peer) ? 0 : FAILED;
+        });
     }
 
     /** Whether this block is the last to take a step. If so, its signals follow the stores
@@ -120,6 +184,9 @@ struct exchange {
         const char *in = static_cast<const char *>(launch.in[field]);
         char *out = static_cast<char *>(launch.out[field]);
 
+        if (peer.outbox == nullptr && role != ROLE_DIRECT)
+            return role == ROLE_PACK ? tiles::ends{in, launch.messages + launch.far[link].offset}
+                                     : tiles::ends{launch.messages, out};
         if (role == ROLE_UNPACK)
             return arrives_staged(launch.arrival, self) ? tiles::ends{launch.staging, out} : tiles::ends{};
         if (role == ROLE_DIRECT && self)
@@ -152,7 +219,8 @@ struct exchange {
                     tile_section(index == 0 ? launch.direct : launch.sections[index]), launch.fields,
                     [&](int link, int field) { return ends_of(step.role, link, field); });
             if (step.signal != 0 && is_last(index)) {
-                signal_all(unpacks ? &mailbox::freed : &mailbox::filled, step.signal);
+                signal_all(unpacks ? offsetof(mailbox, freed) : offsetof(mailbox, filled), step.signal,
+                           step.role == ROLE_PACK ? step.round : -1);
                 if (rounds == 0)
                     return true;
             }
@@ -164,8 +232,8 @@ struct exchange {
     {
         if (!is_last(0))
             return false;
-        signal_all(&mailbox::freed, COUNT_VOID);
-        signal_all(&mailbox::filled, COUNT_VOID);
+        signal_all(offsetof(mailbox, freed), COUNT_VOID);
+        signal_all(offsetof(mailbox, filled), COUNT_VOID);
         return true;
     }
 };
@@ -194,6 +262,8 @@ __global__ void __launch_bounds__(MOST_CREWS *CREW_THREADS, 1)
             return;
         if (!(heard & REFUSED ? call.give_up() : call.take_steps<Unit>(staged ? launch.rounds : 0)))
             return;
+        if (launch.far != nullptr)
+            call.await_all_sent();
         if ((call.await_filled(COUNT_ALL, heard & REFUSED) & (FAILED | REFUSED)) == 0 && threadIdx.x == 0)
             launch.state->spoiled = 0;
     }

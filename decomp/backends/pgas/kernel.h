@@ -5,7 +5,7 @@
 #include "decomp/backends/pgas/protocol.h"
 #include "decomp/copy/cuda.h"
 
-/** In device memory, so that a replayed graph advances it. The channels follow. */
+/** In device memory, so that a replayed graph advances it. The plan's tables follow. */
 struct kernel_state {
     uint64_t epoch;                         /* of the last call that is over */
     uint64_t spoiled;                       /* see struct exchange */
@@ -16,6 +16,8 @@ struct exchange_launch {
     struct pgas_view view;
     struct kernel_state *state;
     const struct channel *channels;
+    const struct far_link *far; /* these two are the schedule's, or NULL if no link is far */
+    const int64_t *far_bytes;
     const struct tile_section *sections;
     struct tile_section direct; /* the first of those, without a load */
     uint64_t *refusal;
@@ -27,6 +29,8 @@ struct exchange_launch {
     enum arrival arrival;
     char *staging;
     pgas_address staging_address;
+    char *messages;
+    pgas_address messages_address;
     void *in[PENNA_MAX_FIELDS];
     void *out[PENNA_MAX_FIELDS];
     pgas_address targets[PENNA_MAX_FIELDS];

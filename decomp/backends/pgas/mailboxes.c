@@ -19,28 +19,50 @@ penna_status swap_with_links(const struct exchange *exchange, void *parts, size_
     return pgas_agree(group, status);
 }
 
-int64_t mailboxes_bytes(const struct exchange *exchange)
+static int64_t mailbox_bytes(const struct exchange *exchange)
 {
     const int64_t bytes = (int64_t)sizeof(struct mailbox) + exchange->fields * (int64_t)sizeof(pgas_address);
 
-    return round_up(bytes, MAILBOX_ALIGNMENT) * exchange->traffic.count;
+    return round_up(bytes, MAILBOX_ALIGNMENT);
+}
+
+static bool needs_pinned(const struct exchange *exchange)
+{
+    return exchange->backend->crosses_network && exchange->platform->team.windows.pins;
+}
+
+int64_t mailboxes_bytes(const struct exchange *exchange)
+{
+    return round_up(mailbox_bytes(exchange) * exchange->traffic.count, PGAS_ALIGNMENT) *
+           (1 + needs_pinned(exchange));
+}
+
+static pgas_address inbox_address(const struct exchange *exchange, const struct mailboxes *mailboxes,
+                                  int link)
+{
+    const bool far = pgas_node_slot(&exchange->platform->team.node, exchange->traffic.links[link].rank) < 0;
+
+    return (far && mailboxes->pinned ? mailboxes->pinned : mailboxes->block)->address +
+           (uint64_t)(link * mailbox_bytes(exchange));
 }
 
 /* There is a mailbox for each link, and each peer is told which is its own. */
-penna_status mailboxes_open(const struct exchange *exchange, penna_status status, struct pgas_block **block,
+penna_status mailboxes_open(const struct exchange *exchange, penna_status status, struct mailboxes *mailboxes,
                             struct channel channels[])
 {
     struct pgas_team *team = &exchange->platform->team;
     const int links = exchange->traffic.count;
-    const size_t bytes = (size_t)(mailboxes_bytes(exchange) / links);
+    const size_t bytes = (size_t)(mailbox_bytes(exchange) * links);
 
-    status = pgas_heap_allocate_zeroed(&team->heap, status, bytes * (size_t)links, block);
+    status = pgas_heap_allocate_zeroed(&team->heap, status, bytes, &mailboxes->block);
+    if (status == PENNA_OK && needs_pinned(exchange))
+        status = pgas_heap_allocate_pinned(&team->heap, status, bytes, &mailboxes->pinned);
     if (status != PENNA_OK)
         return status;
 
     pgas_address *addresses = pgas_calloc(2 * (size_t)links, sizeof *addresses);
     for (int i = 0; i < links && addresses; i++)
-        addresses[i] = (*block)->address + (size_t)i * bytes;
+        addresses[i] = inbox_address(exchange, mailboxes, i);
     status = swap_with_links(exchange, addresses, sizeof *addresses);
     for (int i = 0; i < links && addresses && status == PENNA_OK; i++) {
         const int rank = exchange->traffic.links[i].rank;
@@ -48,7 +70,7 @@ penna_status mailboxes_open(const struct exchange *exchange, penna_status status
         const pgas_address theirs = addresses[links + i];
 
         channels[i] = (struct channel){
-            .inbox = (struct mailbox *)((*block)->memory + (size_t)i * bytes),
+            .inbox = (struct mailbox *)pgas_window_resolve(&team->windows, team->node.slot, addresses[i]),
             .outbox = slot < 0 ? NULL : (struct mailbox *)pgas_window_resolve(&team->windows, slot, theirs),
             .outbox_address = theirs,
             .rank = rank,
@@ -58,4 +80,10 @@ penna_status mailboxes_open(const struct exchange *exchange, penna_status status
     if (!team->group->abandoned)
         free(addresses);
     return status; // NOLINT(clang-analyzer-unix.Malloc): MPI may still write there
+}
+
+void mailboxes_close(const struct exchange *exchange, struct mailboxes *mailboxes)
+{
+    pgas_heap_free(&exchange->platform->team.heap, mailboxes->block);
+    pgas_heap_free(&exchange->platform->team.heap, mailboxes->pinned);
 }

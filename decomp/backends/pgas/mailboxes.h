@@ -4,13 +4,19 @@
 #include "decomp/backends/backend.h"
 #include "decomp/backends/pgas/protocol.h"
 
+struct mailboxes {
+    struct pgas_block *block;
+    struct pgas_block *pinned; /* for the links to other nodes, if the network cannot reach the first */
+};
+
 /** The heap that mailboxes_open() asks for on this rank. */
 int64_t mailboxes_bytes(const struct exchange *exchange);
 
 /** Collective. Allocates the exchange's mailboxes on the heap, and sets a channel for each link.
  *  @p status is the caller's so far. */
-penna_status mailboxes_open(const struct exchange *exchange, penna_status status, struct pgas_block **block,
+penna_status mailboxes_open(const struct exchange *exchange, penna_status status, struct mailboxes *mailboxes,
                             struct channel channels[]);
+void mailboxes_close(const struct exchange *exchange, struct mailboxes *mailboxes);
 
 /** Collective. pgas_swap() with the rank of each link. @p parts is NULL if it could not be allocated. */
 penna_status swap_with_links(const struct exchange *exchange, void *parts, size_t bytes);

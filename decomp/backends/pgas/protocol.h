@@ -16,6 +16,8 @@
 
 #include "pgas/device/view.h"
 
+#include <stddef.h>
+
 /** Followed by a pgas_address for each field: the output, or in the first alone, the staging. */
 struct mailbox {
     uint64_t ready;  /* the number of fields, and READY_STAGED */
@@ -27,10 +29,20 @@ struct channel {
     struct mailbox *inbox;  /* on this rank */
     struct mailbox *outbox; /* on the peer; NULL if that is on another node */
     pgas_address outbox_address;
-    int64_t staging_offset; /* of the peer's ring in this rank's staging */
+    int64_t staging_offset; /* of the peer's ring in this rank's staging, or if it is far, in its messages */
     int32_t rank;
     int32_t slot; /* -1 on another node */
 };
+
+/** A link to another node is always staged. It is packed into a ring of this rank's, and put from there. */
+struct far_link {
+    int64_t offset; /* of that ring in the messages */
+    int64_t slot_bytes;
+};
+
+/* There `freed` has a lane of its own, so that a credit does not queue behind the rounds that go the same
+ * way. `ready` must not overtake the last call's `filled`, nor that its cells, so those share the other. */
+enum { CELL_LANE, CREDIT_LANE };
 
 enum {
     COUNT_BITS = 24,
@@ -44,6 +56,19 @@ enum {
 PGAS_ANYWHERE uint64_t stamp(uint64_t epoch, uint32_t count)
 {
     return epoch << COUNT_BITS | count;
+}
+
+/** The lane for the word at that @p offset in a mailbox. */
+PGAS_ANYWHERE int lane_of(size_t offset)
+{
+    return offset == offsetof(struct mailbox, freed) ? CREDIT_LANE : CELL_LANE;
+}
+
+/** Where a field's round lies, in the rings at both ends. */
+PGAS_ANYWHERE uint64_t far_slot(const struct far_link *far, int field, int round, int rounds)
+{
+    return (uint64_t)((field * (rounds < RING_SLOTS ? rounds : RING_SLOTS) + round % RING_SLOTS) *
+                      far->slot_bytes);
 }
 
 PGAS_ANYWHERE pgas_address *mailbox_targets(struct mailbox *mailbox)

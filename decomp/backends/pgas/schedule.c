@@ -1,7 +1,6 @@
 #include "decomp/backends/pgas/schedule.h"
 
 #include "decomp/backends/packing.h"
-#include "decomp/backends/pgas/mailboxes.h"
 
 #include <stdlib.h>
 
@@ -38,6 +37,12 @@ static int64_t rounds_wanted(const struct exchange *exchange, int64_t ring_bytes
     return bytes <= ring_bytes ? 1 : min64(MOST_ROUNDS, divide_up(RING_SLOTS * bytes, ring_bytes));
 }
 
+/** Of each field, in a ring. */
+static int64_t schedule_slots(const struct schedule *schedule)
+{
+    return min64(RING_SLOTS, schedule->rounds);
+}
+
 /** A link's ring holds each field in turn, and a field each slot. Both ranks work out the same sizes. */
 static int64_t slot_bytes(const struct schedule *schedule, const struct exchange *exchange,
                           const struct move_list *moves)
@@ -52,22 +57,42 @@ static int64_t slot_bytes(const struct schedule *schedule, const struct exchange
 /** Sets @p slots to the bytes of each link's slots, for packing and for unpacking. */
 static void lay_out_rings(struct schedule *schedule, struct exchange *exchange, int64_t slots[][2])
 {
+    const int64_t ring_slots = schedule_slots(schedule) * exchange->fields;
+
     for (int i = 0; i < exchange->traffic.count; i++) {
         const struct link *link = &exchange->traffic.links[i];
+        int64_t *bytes = is_far(exchange, link) ? &exchange->message_bytes : &exchange->staging_bytes;
 
-        schedule->channels[i].staging_offset = exchange->staging_bytes;
+        schedule->channels[i].staging_offset = *bytes;
         if (!is_staged_link(exchange, i))
             continue;
         slots[i][PACK] = slot_bytes(schedule, exchange, &link->sends);
         slots[i][UNPACK] = slot_bytes(schedule, exchange, &link->receives);
-        exchange->staging_bytes += slots[i][UNPACK] * schedule_slots(schedule) * exchange->fields;
+        *bytes += slots[i][UNPACK] * ring_slots;
         if (!is_far(exchange, link))
             continue;
-        schedule->far[i] = (struct far_link){pgas_network_peer(&exchange->platform->team.network, link->rank),
-                                             exchange->staging_bytes, slots[i][PACK]};
-        schedule->any_far = true;
-        exchange->staging_bytes += slots[i][PACK] * schedule_slots(schedule) * exchange->fields;
+        schedule->far[i] = (struct far_link){*bytes, slots[i][PACK]};
+        *bytes += slots[i][PACK] * ring_slots;
     }
+}
+
+static penna_status count_far_bytes(struct schedule *schedule, const struct exchange *exchange)
+{
+    const struct traffic *traffic = &exchange->traffic;
+
+    for (int i = 0; i < traffic->count; i++) {
+        if (!is_far(exchange, &traffic->links[i]))
+            continue;
+        if (!schedule->far_bytes)
+            schedule->far_bytes =
+                pgas_calloc((size_t)traffic->count * (size_t)schedule->rounds, sizeof(int64_t));
+        if (!schedule->far_bytes)
+            return PENNA_NO_MEMORY;
+        for (int round = 0; round < schedule->rounds; round++)
+            schedule->far_bytes[i * schedule->rounds + round] =
+                packed_bytes(&traffic->links[i].sends, exchange->element, round, schedule->rounds);
+    }
+    return PENNA_OK;
 }
 
 static penna_status add_link(struct schedule *schedule, const struct exchange *exchange, struct step step,
@@ -98,7 +123,7 @@ static penna_status list_copies(struct schedule *schedule, const struct exchange
                                 int64_t slots[][2])
 {
     const struct traffic *traffic = &exchange->traffic;
-    penna_status status = PENNA_OK;
+    penna_status status = count_far_bytes(schedule, exchange);
 
     for (int index = 0; index < step_count(schedule->rounds) && status == PENNA_OK; index++) {
         status = copy_list_add_section(&schedule->copies);
@@ -146,7 +171,8 @@ void schedule_release(struct schedule *schedule, struct exchange *exchange)
     copy_list_release(&schedule->copies);
     free(schedule->channels);
     free(schedule->far);
-    pgas_heap_free(&exchange->platform->team.heap, schedule->mailboxes);
+    free(schedule->far_bytes);
+    mailboxes_close(exchange, &schedule->mailboxes);
 }
 
 enum arrival schedule_arrival(const struct schedule *schedule, struct exchange *exchange)
@@ -159,6 +185,6 @@ enum arrival schedule_arrival(const struct schedule *schedule, struct exchange *
     else if (call->fields > 0 && !call->reachable && exchange->traffic.count > 1)
         arrival = ARRIVE_STAGED;
     exchange->route =
-        arrival == ARRIVE_DIRECT && !schedule->any_far ? PENNA_ROUTE_DIRECT : PENNA_ROUTE_STAGED;
+        arrival == ARRIVE_DIRECT && !schedule->far_bytes ? PENNA_ROUTE_DIRECT : PENNA_ROUTE_STAGED;
     return arrival;
 }

@@ -13,7 +13,7 @@ struct offsets {
 
 struct engines {
     struct streamed streamed;
-    struct pgas_block *mailboxes;
+    struct mailboxes mailboxes;
     struct offsets *offsets; /* this rank's by link, and then the peers' */
 };
 
@@ -71,7 +71,7 @@ static void engines_release(struct exchange *exchange, struct streamed *streamed
 {
     struct engines *engines = (struct engines *)streamed;
 
-    pgas_heap_free(&exchange->platform->team.heap, engines->mailboxes);
+    mailboxes_close(exchange, &engines->mailboxes);
     if (!exchange->platform->group.abandoned)
         free(engines->offsets);
 }

@@ -54,15 +54,15 @@ static penna_status await_room(const struct pgas_route *route)
     return await(route, route->team->network.wire->has_room);
 }
 
-penna_status pgas_far_send(const struct pgas_route *route)
+static penna_status host_send(const struct pgas_route *route)
 {
     return await(route, route->team->network.wire->is_idle);
 }
 
-penna_status pgas_far_quiet(const struct pgas_route *route)
+static penna_status host_quiet(const struct pgas_route *route)
 {
     pgas_network_flush(&route->team->network, route->peer, route->lane);
-    return pgas_far_send(route);
+    return host_send(route);
 }
 
 /** Posts @p bytes of the box from @p position on, which lie without a gap at @p local: a message for each of
@@ -141,24 +141,24 @@ static penna_status move(const struct pgas_route *route, void *target, const voi
             repack(&transfer, network->bounce.memory, source, done, part);
         status = post(&transfer, network->bounce, done, part);
         if (status == PENNA_OK)
-            status = pgas_far_quiet(route);
+            status = host_quiet(route);
         if (status == PENNA_OK && target)
             repack(&transfer, target, network->bounce.memory, done, part);
     }
     return status;
 }
 
-penna_status pgas_far_put(const struct pgas_route *route, const void *source, const struct pgas_box *box)
+static penna_status host_put(const struct pgas_route *route, const void *source, const struct pgas_box *box)
 {
     return move(route, NULL, source, box);
 }
 
-penna_status pgas_far_get(const struct pgas_route *route, void *target, const struct pgas_box *box)
+static penna_status host_get(const struct pgas_route *route, void *target, const struct pgas_box *box)
 {
     return move(route, target, NULL, box);
 }
 
-penna_status pgas_far_signal(const struct pgas_route *route, uint64_t value)
+static penna_status host_signal(const struct pgas_route *route, uint64_t value)
 {
     if (await_room(route) == PENNA_OK)
         pgas_network_signal(&route->team->network, route->peer, route->lane, route->address, value);
@@ -167,17 +167,15 @@ penna_status pgas_far_signal(const struct pgas_route *route, uint64_t value)
 
 static penna_status post_atomic(const struct pgas_route *route, struct pgas_atomic atomic)
 {
+    struct pgas_network *network = &route->team->network;
     const penna_status status = await_room(route);
 
     __atomic_thread_fence(__ATOMIC_SEQ_CST); /* it follows this processor's stores to a mapped peer too */
     if (status != PENNA_OK)
         return status;
-    return pgas_network_atomic(&route->team->network, route->peer, route->lane, route->address, atomic);
-}
-
-penna_status pgas_far_add(const struct pgas_route *route, uint64_t value)
-{
-    return post_atomic(route, (struct pgas_atomic){PGAS_ADD, value, 0});
+    return pgas_network_atomic(
+        network, route->peer, route->lane, route->address, atomic,
+        pgas_network_local(network, atomic.kind == PGAS_ADD ? PGAS_DOORMAT : PGAS_RECEIPT));
 }
 
 static penna_status fetch(const struct pgas_route *route, struct pgas_atomic atomic, uint64_t *old)
@@ -186,7 +184,7 @@ static penna_status fetch(const struct pgas_route *route, struct pgas_atomic ato
     penna_status status = post_atomic(route, atomic);
 
     if (status == PENNA_OK)
-        status = pgas_far_send(route);
+        status = host_send(route);
     if (status == PENNA_OK)
         *old = __atomic_load_n((uint64_t *)receipt.memory, __ATOMIC_ACQUIRE);
     return status;
@@ -207,9 +205,17 @@ static penna_status swap_by_comparing(const struct pgas_route *route, uint64_t v
     }
 }
 
-penna_status pgas_far_fetch(const struct pgas_route *route, struct pgas_atomic atomic, uint64_t *old)
+static penna_status host_atomic(const struct pgas_route *route, struct pgas_atomic atomic, uint64_t *old)
 {
+    uint64_t unwanted = 0;
+
+    old = old ? old : &unwanted;
+    if (atomic.kind == PGAS_ADD)
+        return post_atomic(route, atomic);
     if (atomic.kind == PGAS_SWAP && !route->team->network.wire->swaps)
         return swap_by_comparing(route, atomic.value, old);
     return fetch(route, atomic, old);
 }
+
+const struct pgas_far pgas_far_by_host = {host_put,    host_get,  host_signal,
+                                          host_atomic, host_send, host_quiet};
