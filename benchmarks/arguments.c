@@ -34,6 +34,8 @@ const char usage[] =
     "  --in-place\n"
     "  --dealias                        an FFT keeps the modes of the 2/3 rule, and the full one is its "
     "peer\n"
+    "  --cosine                         an FFT is a cosine one of type II, and the Fourier one is its peer\n"
+    "  --recipe N                       of an FFT, as tune gives it\n"
     "  --width N                        of a halo (1)\n"
     "  --fields N                       in each call (1)\n"
     "  --samples N                      of which the median is taken (11)\n"
@@ -97,6 +99,7 @@ static bool *find_flag(const char *name, struct arguments *arguments)
     } flags[] = {
         {"--in-place", &arguments->in_place},
         {"--dealias", &arguments->dealias},
+        {"--cosine", &arguments->cosine},
         {"--serial", &arguments->serial},
         {"--alone", &arguments->alone},
         {"--json", &arguments->json},
@@ -130,6 +133,7 @@ static const char *parse_option(const char *name, const char *value, struct argu
         {"--arrays", "heap, registered or plain", arrays_names, &arguments->arrays, NULL, 0},
         {"--workload", "transpose, halo, fft or all", workload_names, &arguments->workload, NULL, 0},
         {"--trials", "a positive number", NULL, NULL, &arguments->trials, 1},
+        {"--recipe", "a positive number", NULL, NULL, &arguments->recipe, 1},
         {"--ranks", "rows and columns, such as 2x2", NULL, NULL, arguments->ranks, 2},
         {"--fields", "a positive number", NULL, NULL, &arguments->fields, 1},
         {"--width", "a positive number", NULL, NULL, &arguments->width, 1},

@@ -32,9 +32,11 @@ struct arguments {
     int64_t width;
     int64_t samples;
     int64_t trials; /* 0 if not given */
+    int64_t recipe; /* likewise */
     int64_t link;   /* GB/s */
     bool in_place;
     bool dealias;
+    bool cosine;
     bool serial;
     bool alone;
     bool exhaustive;

@@ -67,7 +67,8 @@ static void check(struct round_trip *trip, struct result *result)
     go(trip, false);
     result->error = signal_error(bench, &trip->spectrum, 1, trip->stops[1]);
     go(trip, true);
-    result->verified = signal_error(bench, &trip->signal, cells_of(bench), trip->stops[2]) < tolerance &&
+    result->verified = signal_error(bench, &trip->signal, cells_of(bench) * (bench->arguments.cosine ? 8 : 1),
+                                    trip->stops[2]) < tolerance &&
                        result->error < tolerance;
 }
 
@@ -75,10 +76,10 @@ static void check(struct round_trip *trip, struct result *result)
 static penna_layout *contiguous_output(const struct bench *bench, const int64_t modes[3])
 {
     const penna_grid_info *info = &bench->grid_info;
-    const bool real = bench->type == PENNA_F32 || bench->type == PENNA_F64;
+    const bool halves = (bench->type == PENNA_F32 || bench->type == PENNA_F64) && !bench->arguments.cosine;
     const penna_grid_options options = {
         .size = sizeof options,
-        .dims = {real ? modes[0] / 2 + 1 : modes[0], modes[1], modes[2]},
+        .dims = {halves ? modes[0] / 2 + 1 : modes[0], modes[1], modes[2]},
         .ranks = {info->ranks[0], info->ranks[1]},
     };
     penna_grid *grid = NULL;
@@ -92,12 +93,17 @@ static penna_layout *contiguous_output(const struct bench *bench, const int64_t 
 static penna_status plan_trip(struct round_trip *trip, const char *backend)
 {
     const struct bench *bench = trip->bench;
-    penna_fft_options options = {.size = sizeof options, .backend = backend, .fields = bench->fields};
+    penna_fft_options options = {.size = sizeof options,
+                                 .backend = backend,
+                                 .fields = bench->fields,
+                                 .recipe = (int32_t)bench->arguments.recipe};
     penna_layout *input = bench_pencil(bench, bench->grid, PENNA_X, 0);
     penna_layout *output = NULL;
 
-    for (int axis = 0; axis < 3; axis++)
+    for (int axis = 0; axis < 3; axis++) {
         options.modes[axis] = signal_modes(bench, axis);
+        options.kind[axis] = bench->arguments.cosine ? PENNA_FFT_COSINE_2 : PENNA_FFT_FOURIER;
+    }
     if (bench->arguments.layout == LAYOUT_CONTIGUOUS)
         options.output = output = contiguous_output(bench, options.modes);
     trip->infos[0] = bench_layout_info(input);
@@ -142,20 +148,23 @@ static void close_trip(struct round_trip *trip)
     set_up(penna_plan_destroy(trip->plan));
 }
 
-static void race_full_transform(const struct bench *bench, const char *backend, struct runner runners[2],
-                                struct result *result)
+/** Against the same without dealiasing, or else without cosines. */
+static void race_plain_transform(const struct bench *bench, const char *backend, struct runner runners[2],
+                                 struct result *result)
 {
     struct bench full = *bench;
     struct round_trip trip = {.bench = &full};
     struct result its = {0};
+    const char *name = bench->arguments.dealias ? "the full transform" : "the Fourier transform";
 
+    full.arguments.cosine &= bench->arguments.dealias;
     full.arguments.dealias = false;
     set_up(plan_trip(&trip, backend));
     runners[1] = open_trip(&trip, &its);
     if (!its.verified)
-        bench_exit(EXIT_WRONG, "the full transform gave a wrong answer");
+        bench_exit(EXIT_WRONG, "%s gave a wrong answer", name);
     race(bench, runners, 2);
-    result->peer = (struct yardstick){"the full transform", runners[1].seconds / 2};
+    result->peer = (struct yardstick){name, runners[1].seconds / 2};
     close_trip(&trip);
 }
 
@@ -187,8 +196,8 @@ bool bench_fft(const struct bench *bench, const char *backend)
         return true;
 
     struct runner runners[2] = {open_trip(&trip, &result)};
-    if (result.verified && bench->arguments.dealias && !bench->arguments.alone)
-        race_full_transform(bench, backend, runners, &result);
+    if (result.verified && (bench->arguments.dealias || bench->arguments.cosine) && !bench->arguments.alone)
+        race_plain_transform(bench, backend, runners, &result);
     else if (result.verified)
         race_rival(bench, runners, &result);
     result.seconds = runners[0].seconds / 2;

@@ -37,6 +37,8 @@ static void print_json(const struct bench *bench, const penna_plan_info *plan, c
         layout_names[arguments->layout], arrays_names[arguments->arrays],
         arguments->in_place ? "true" : "false", bench->fields, route_names[plan->route],
         (long long)plan->workspace_bytes, (long long)plan->message_bytes);
+    if (arguments->cosine)
+        printf(", \"cosine\": true");
     if (arguments->dealias)
         printf(", \"dealias\": true");
     print_json_number("width", (double)result->width);
@@ -79,6 +81,8 @@ static void print_heading(const struct bench *bench, int64_t width)
            type_names[arguments->type], grid->ranks[0], grid->ranks[1], bench->machine->name,
            layout_names[arguments->layout], arrays_names[arguments->arrays], bench->fields,
            bench->fields == 1 ? "" : "s", arguments->in_place ? ", in place" : "");
+    if (arguments->cosine)
+        printf(", cosine");
     if (arguments->dealias)
         printf(", dealiased");
     if (width > 0)

@@ -37,6 +37,25 @@ static void sum_directly(double complex values[], int64_t length, int sign)
     free(roots);
 }
 
+/** Likewise, for a cosine transform of type II. */
+static void sum_cosines(double complex values[], int64_t length, int sign)
+{
+    double complex *samples = must_allocate((size_t)length, sizeof *samples);
+
+    memcpy(samples, values, (size_t)length * sizeof *samples);
+    samples[0] /= sign > 0 ? 2 : 1;
+    for (int64_t to = 0; to < length; to++) {
+        values[to] = 0;
+        for (int64_t from = 0; from < length; from++) {
+            const int64_t turn = (sign > 0 ? (2 * to + 1) * from : (2 * from + 1) * to) % (4 * length);
+
+            values[to] += samples[from] * cos(M_PI * (double)turn / (double)(2 * length)) *
+                          (sign > 0 ? 1 / (double)length : 2);
+        }
+    }
+    free(samples);
+}
+
 int64_t signal_modes(const struct bench *bench, int axis)
 {
     const int64_t length = bench->grid_info.dims[axis];
@@ -50,17 +69,19 @@ static double complex *make_line(const struct bench *bench, int line, bool real,
     const int64_t length = bench->grid_info.dims[line % 3];
     const int64_t modes = signal_modes(bench, line % 3);
     double complex *values = must_allocate((size_t)length, sizeof *values);
-    double complex *dropped = values + modes / 2 + 1;
+    const int64_t low = bench->arguments.cosine ? modes : modes / 2 + 1;
+    double complex *dropped = values + low;
+    void (*sum)(double complex[], int64_t, int) = bench->arguments.cosine ? sum_cosines : sum_directly;
 
     for (int64_t i = 0; i < length; i++)
         values[i] = sample(line, i, real);
     if (spectral || modes < length)
-        sum_directly(values, length, -1);
+        sum(values, length, -1);
     if (spectral) {
-        memmove(dropped, dropped + length - modes, (size_t)((modes - 1) / 2) * sizeof *values);
+        memmove(dropped, dropped + length - modes, (size_t)(modes - low) * sizeof *values);
     } else if (modes < length) {
         memset(dropped, 0, (size_t)(length - modes) * sizeof *values);
-        sum_directly(values, length, 1);
+        sum(values, length, 1);
     }
     return values;
 }
@@ -69,7 +90,7 @@ struct signal signal_create(const struct bench *bench, const penna_layout_info *
 {
     const bool real = bench->type == PENNA_F32 || bench->type == PENNA_F64;
     struct signal signal = {.info = info,
-                            .real = real && !spectral,
+                            .real = real && (!spectral || bench->arguments.cosine),
                             .single = bench->type == PENNA_F32 || bench->type == PENNA_C64};
 
     for (int line = 0; line < 3 * TERMS; line++)

@@ -25,8 +25,10 @@ target_sources(penna_objects PRIVATE
     copy/reference.c
     copy/tiles.c
     features.c
+    fft/cuda/landings.c
     fft/engine.c
     fft/execute.c
+    fft/fusion.c
     fft/plan.c
     fft/problem.c
     fft/stages.c
@@ -81,10 +83,30 @@ if(PENNA_HAVE_CUDA)
         backends/streamed/streamed.c
         copy/cuda.c
         copy/cuda_kernel.cu
-        fft/cufft.c
-        fft/scale.cu
+        fft/cuda/call.c
+        fft/cuda/cosine.c
+        fft/cuda/engine.c
+        fft/cuda/fourier.c
+        fft/cuda/kernels.cu
+        fft/cuda/scatter.c
         profile/cuda.c)
     target_link_libraries(penna_objects PUBLIC CUDA::cufft)
+
+    # cuFFT links the callbacks into its kernels when it plans. Those for an old GPU serve every later one.
+    set(source ${CMAKE_CURRENT_SOURCE_DIR}/fft/cuda/callbacks.cu)
+    set(made ${CMAKE_CURRENT_BINARY_DIR}/callbacks)
+    if(CMAKE_CUDA_HOST_COMPILER)
+        set(host_compiler -ccbin ${CMAKE_CUDA_HOST_COMPILER})
+    endif()
+    add_custom_command(OUTPUT ${made}.c DEPENDS ${source} fft/cuda/map.cuh fft/cuda/map.h
+        COMMAND ${CMAKE_CUDA_COMPILER} ${host_compiler} -std=c++17 -I${PROJECT_SOURCE_DIR} -dc -fatbin
+                -gencode arch=compute_75,code=lto_75 ${source} -o ${made}.fatbin
+        COMMAND ${CMAKE_COMMAND} -DINPUT=${made}.fatbin -DOUTPUT=${made}.c -DNAME=fft_callbacks
+                -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+        VERBATIM)
+    add_custom_target(penna_callbacks DEPENDS ${made}.c)
+    add_dependencies(penna_objects penna_callbacks)
+    target_sources(penna_objects PRIVATE ${made}.c)
 endif()
 
 penna_have(NCCL ${PENNA_HAVE_NCCL})

@@ -121,6 +121,8 @@ module penna_c_structs
         integer(c_int32_t) :: scaling = 0
         type(c_ptr) :: output = c_null_ptr
         integer(c_int64_t) :: modes(3) = 0
+        integer(c_int32_t) :: recipe = 0
+        integer(c_int32_t) :: reserved = 0
     end type
 
     type, bind(C) :: c_fft_info

@@ -21,6 +21,7 @@ module penna_ffts
         integer(c_int) :: scaling = PENNA_SCALE_NONE
         type(penna_layout) :: output = penna_layout()
         integer(c_int64_t) :: modes(3) = 0
+        integer(c_int) :: recipe = 0
     end type
 
     type, public :: penna_fft_info
@@ -56,6 +57,7 @@ contains
         c%scaling = options%scaling
         c%output = options%output%handle
         c%modes = options%modes
+        c%recipe = options%recipe
     end subroutine
 
     subroutine penna_plan_fft(input, type, plan, options, status)

@@ -477,6 +477,8 @@ typedef struct {
     int32_t scaling;            /**< one of PENNA_SCALE_* */
     const penna_layout *output; /**< where the spectrum is to lie; NULL: wherever it is soonest */
     int64_t modes[3];           /**< that are kept along each transformed axis; all n by default */
+    int32_t recipe;   /**< how its steps are laid out and fused, from penna_choice; by a rule if 0 */
+    int32_t reserved; /**< must be 0 */
 } penna_fft_options;
 
 typedef struct {
@@ -492,8 +494,7 @@ typedef struct {
  *
  *  The spectrum has m cells along an axis, which is `modes` or else n. Forward computes only those, and
  *  backward takes the others to be zero. The spectrum of PENNA_F32 or PENNA_F64 is real if no axis is
- * Fourier. Otherwise it is complex, and has m/2 + 1 cells along the lowest-numbered Fourier axis.
- *  @return PENNA_UNSUPPORTED for a cosine or sine transform in a CUDA context. */
+ *  Fourier. Otherwise it is complex, and has m/2 + 1 cells along the lowest-numbered Fourier axis. */
 PENNA_API penna_status penna_plan_fft(const penna_layout *input, penna_type type,
                                       const penna_fft_options *options, penna_plan **plan);
 

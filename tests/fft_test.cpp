@@ -1,6 +1,10 @@
 /* FFTs, against the defining sum in long double. */
 #include "tests/support/shapes.h"
 
+extern "C" {
+#include "decomp/fft/fusion.h"
+}
+
 #include <cmath>
 #include <complex>
 #include <cstring>
@@ -265,7 +269,7 @@ TEST_P(Fft, RandomLayoutsTypesAndAxes)
         penna_layout *input = random_layout(*this, dice, dims, random_layout_options(dice, rank));
         penna_layout *output = nullptr;
 
-        const bool walls = !on_gpu() && dice.one_in(2);
+        const bool walls = dice.one_in(2);
         const bool drops = dice.one_in(3);
         const int whole = transformed != 7 && dice.one_in(2) ? __builtin_ctz(~transformed) : -1;
         bool halves = type == PENNA_F32 || type == PENNA_F64;
@@ -286,6 +290,7 @@ TEST_P(Fft, RandomLayoutsTypesAndAxes)
         if (whole < 0 && dice.one_in(2))
             options.output = output = random_layout(*this, dice, dims, random_layout_options(dice, rank));
         options.scaling = dice.roll(PENNA_SCALE_NONE, PENNA_SCALE_UNITARY);
+        options.recipe = seed % 4 == 3 ? seed * 37 % RECIPES : 0;
 
         penna_plan *plan = plan_fft(input, type, options);
         const penna_layout_info spectrum = info_of(spectrum_of(plan));
@@ -334,24 +339,55 @@ TEST_P(Fft, EveryCosineAndSineOnOddAndEvenLengths)
 {
     const penna_layout *input = pencil(grid({8, 7, 2}, squarest()), PENNA_X);
     penna_fft_options options = fft_options();
-    penna_plan *plan = nullptr;
 
     for (int kind = PENNA_FFT_COSINE_1; kind <= PENNA_FFT_SINE_4; kind++) {
         std::fill_n(options.kind, 3, kind);
-        if (on_gpu()) {
-            EXPECT_ALL_FAIL(penna_plan_fft(input, PENNA_F64, &options, &plan), PENNA_UNSUPPORTED,
-                            "cuda memory has none");
-            continue;
-        }
         for (const penna_type type : {PENNA_F64, PENNA_C64})
             check(plan_fft(input, type, options), input, type, options, {});
     }
 }
 
+/* Linking callbacks is slow, so a few plans hold every way of fusing between them. */
+TEST_P(Fft, StepsStoreStraightIntoTheNextStagesArray)
+{
+    struct Case {
+        penna_type type;
+        std::array<int32_t, 3> kinds;
+        Index modes;
+        bool slabs;
+    };
+    if (!is_pgas() || crosses_network())
+        GTEST_SKIP() << "only stores to mapped ranks are fused";
+    const Setting fusion("PENNA_FFT_FUSION", "always");
+    const std::vector<Case> cases = {
+        {PENNA_C128, {}, {}, false},
+        {PENNA_F32, {}, {9, 11, 7}, false},
+        {PENNA_F64, {PENNA_FFT_COSINE_2, PENNA_FFT_SINE_1, PENNA_FFT_COSINE_4}, {0, 13, 0}, false},
+        {PENNA_F32, {PENNA_FFT_FOURIER, PENNA_FFT_SINE_3, PENNA_FFT_NONE}, {}, false},
+        {PENNA_C64, {}, {11, 13, 0}, true},
+    };
+
+    reopen();
+    for (int i = 0; i < (on_gpu() ? 2 : 5); i++) {
+        SCOPED_TRACE(testing::Message() << "case " << i);
+        const Case &one = cases[(i + 2 * ranks) % 5];
+        const penna_layout *input =
+            pencil(grid({15, 18, 12}, one.slabs ? std::array{1, ranks} : squarest()), PENNA_X);
+        penna_fft_options options = fft_options(2);
+
+        std::copy_n(one.kinds.begin(), 3, options.kind);
+        std::copy_n(one.modes.begin(), 3, options.modes);
+        options.scaling = PENNA_SCALE_UNITARY;
+        penna_plan *plan = plan_fft(input, one.type, options);
+        for (int job = 0; job < plan->exchanges_per_call; job++)
+            EXPECT_TRUE(is_fused(reinterpret_cast<fft_plan *>(plan), job)) << "exchange " << job;
+        for (const bool in_place : {false, true})
+            check(plan, input, one.type, options, {2, in_place});
+    }
+}
+
 TEST_P(Fft, ACosineBeforeTheRealAxisCostsNoExchangeMore)
 {
-    if (on_gpu())
-        GTEST_SKIP() << "cosine transforms are for host memory";
     const penna_layout *input = pencil(grid({12, 12, 12}, squarest()), PENNA_X);
     penna_fft_options options = fft_options();
     const int usual = info_of(plan_fft(input, PENNA_F64, options)).exchanges;

@@ -22,15 +22,11 @@ struct platform {
     uint64_t *refusal;       /* host memory, where kernels leave word of a call that a peer turned down */
 };
 
-struct exchange;
-
-/** Where this rank can store into a field of the output of a link's rank. */
-typedef char *target_finder(const struct exchange *exchange, int link, int field);
-
 /** Makes the cells of a call, and stores each box where it is bound, so that no input is ever written. */
 struct producer {
-    void (*produce)(struct producer *producer, const struct exchange *exchange, int field,
-                    target_finder *find);
+    /** @p arrays is in the memory space, and has each link's output for the field. On a GPU it is filled in
+     * the order of the stream, with NULL if nothing may be stored. */
+    penna_status (*produce)(struct producer *producer, int field, char *const arrays[]);
 };
 
 /** The arguments of one exchange. */

@@ -2,7 +2,7 @@
 #ifndef DECOMP_FFT_ENGINE_H
 #define DECOMP_FFT_ENGINE_H
 
-#include "decomp/copy/engine.h"
+#include "decomp/backends/backend.h"
 
 enum { NO_AXIS = -1 };
 
@@ -37,12 +37,29 @@ static inline void fft_spectral_extent(const struct fft_shape *shape, int64_t ex
         extent[axis] = axis == shape->real_axis ? shape->extent[axis] / 2 + 1 : shape->extent[axis];
 }
 
+/** Of the dense array on that side. */
+static inline size_t fft_array_bytes(const struct fft_shape *shape, int side)
+{
+    int64_t extent[3];
+
+    fft_spectral_extent(shape, extent);
+    return (size_t)cells_in(side == PHYSICAL ? shape->extent : extent) * fft_element(shape, side);
+}
+
 /** A box of a transform's result, and the place in some rank's array that it is bound for. */
 struct outlet {
     struct box box; /* from the result's first cell, gaps included */
     int link;
     struct view view;
-    char *array;
+};
+
+/** All the places of one result. There are none for one from complex to real. */
+struct outlets {
+    struct outlet *list;
+    size_t count;
+    size_t capacity;
+    bool open;    /* the engine will store to them */
+    void *course; /* the engine's own form of them, or NULL */
 };
 
 /** `from` and `to` are the same array with the same view, if no axis is halved, or else do not overlap.
@@ -57,8 +74,9 @@ struct fft_run {
     void *scratch;
     void *stream;
     /* If there are any, the result goes to them, and `to` is only for the passes before the last. */
-    const struct outlet *outlets;
-    size_t outlet_count;
+    const struct outlets *outlets;
+    char *const *arrays; /* theirs, by link, in the memory space; or NULL, and all are in the one array */
+    char *array;
 };
 
 struct fft_engine {
@@ -66,18 +84,24 @@ struct fft_engine {
     const struct pgas_space *space;
     void (*describe)(char *detail, size_t bytes);
 
-    bool has_cosines; /* and sines */
-    bool has_outlets; /* for any run but one from complex to real */
     /** If false, views must be dense, in the shape's order and at offset 0, and arrays aligned to
      *  a complex number. */
     bool takes_any_view;
-    /** Whether it can work in the shape's order, which it always can with the transformed axes fastest and
+    /** Whether it can work in the shape's order, which it always can with the Fourier axes fastest and
      *  the real one first. Asked of the global array, so that all ranks get one answer. NULL if always. */
     bool (*accepts)(const struct fft_shape *shape);
 
     /** Local, for an array that is not empty. `release` follows even a failure. */
-    penna_status (*prepare)(const struct fft_shape *shape, const struct copy_engine *copy, void **state,
+    penna_status (*prepare)(const struct fft_shape *shape, const struct platform *platform, void **state,
                             int64_t *scratch_bytes);
+    /** Readies the faster form that takes long to plan, if the array is large enough or it is wanted @p
+     * always.
+     *  @p sends says that some run will have outlets or a scale. After a failure the plain form still works.
+     * NULL if there is only one form. */
+    penna_status (*fuse)(void *state, bool always, bool sends);
+    /** Sets `open`, if it can store to them. These two are NULL if it always can. */
+    penna_status (*open_outlets)(void *state, struct outlets *outlets);
+    void (*close_outlets)(struct outlets *outlets);
     penna_status (*run)(void *state, const struct fft_run *run);
     void (*release)(void *state);
 };

@@ -1,5 +1,5 @@
 #include "decomp/plan/execute.h"
-#include "decomp/fft/plan.h"
+#include "decomp/fft/fusion.h"
 
 enum { CALLERS = -1 };
 
@@ -35,6 +35,12 @@ static void locate(const struct journey *journey, int buffer, const struct opera
                                                 (buffer * fft->plan.fields + field) * fft->field_bytes;
 }
 
+/** The step at that @p place in this direction. */
+static const struct fft_step *step_at(const struct journey *journey, int place)
+{
+    return &journey->fft->steps[journey->backward ? journey->fft->step_count - 1 - place : place];
+}
+
 static int other_buffer(int buffer)
 {
     return buffer == 0;
@@ -61,15 +67,20 @@ static void exchange(struct journey *journey, int target)
     journey->next_job++;
 }
 
-/** Whether the engine can work on the caller's arrays as they are. */
-static bool is_usable(const struct journey *journey, const struct fft_end *end, const struct operand *operand)
+static bool is_aligned(const struct journey *journey, const struct operand *operand)
 {
     uintptr_t bits = 0;
 
     for (int field = 0; field < journey->ticket.fields; field++)
         bits |= (uintptr_t)operand_array(operand, field);
-    return !end->has_gaps &&
-           (journey->fft->engine->takes_any_view || (end->dense && bits % journey->fft->complex_bytes == 0));
+    return journey->fft->engine->takes_any_view || bits % journey->fft->complex_bytes == 0;
+}
+
+/** Whether the engine can work on the caller's arrays as they are. */
+static bool is_usable(const struct journey *journey, const struct fft_end *end, const struct operand *operand)
+{
+    return !end->has_gaps && (journey->fft->engine->takes_any_view || end->dense) &&
+           is_aligned(journey, operand);
 }
 
 static void copy(struct journey *journey, const struct fft_end *end, int target)
@@ -90,36 +101,34 @@ static void copy(struct journey *journey, const struct fft_end *end, int target)
     journey->buffer = target;
 }
 
-static void transform_field(struct journey *journey, int field)
+static penna_status transform_field(struct journey *journey, int field)
 {
     journey->run.from = journey->from[field];
     journey->run.to = journey->to[field];
-    pgas_error_keep(&journey->error, journey->fft->engine->run(journey->step->state, &journey->run));
+    journey->run.array = operand_array(&journey->arguments->out, field);
+    return journey->fft->engine->run(journey->step->state, &journey->run);
 }
 
-static const struct outlets *next_outlets(const struct journey *journey)
+static int next_job(const struct journey *journey)
 {
-    return &journey->fft->outlets[journey->next_job - journey->fft->plan.jobs];
+    return (int)(journey->next_job - journey->fft->plan.jobs);
 }
 
-static void produce(struct producer *producer, const struct exchange *exchange, int field,
-                    target_finder *find)
+static penna_status produce(struct producer *producer, int field, char *const arrays[])
 {
     struct journey *journey = (struct journey *)producer;
-    const struct outlets *outlets = next_outlets(journey);
 
-    for (size_t i = 0; i < outlets->count; i++)
-        outlets->list[i].array = find(exchange, outlets->list[i].link, field);
-    journey->run.outlets = outlets->list;
-    journey->run.outlet_count = outlets->count;
-    transform_field(journey, field);
+    journey->run.outlets = &journey->fft->outlets[next_job(journey)];
+    journey->run.arrays = arrays;
+    return transform_field(journey, field);
 }
 
 /** Peers store into the buffer that is not the @p target while a deferred transform runs, so it must not need
- * that. */
-static void transform(struct journey *journey, const struct fft_step *step, int target, bool last)
+ * that. The first step scales, since on a GPU it is the likeliest to be fused, and then scaling is free. */
+static void transform(struct journey *journey, int place, int target, const struct outlets *outlets)
 {
     const struct fft_plan *fft = journey->fft;
+    const struct fft_step *step = step_at(journey, place);
     const int before = journey->backward ? SPECTRAL : PHYSICAL;
 
     journey->step = step;
@@ -127,25 +136,28 @@ static void transform(struct journey *journey, const struct fft_step *step, int 
         .backward = journey->backward,
         .from_view = journey->buffer == CALLERS ? fft->ends[before].view : step->views[before],
         .to_view = target == CALLERS ? fft->ends[!before].view : step->views[!before],
-        .scale = last ? fft->scales[journey->backward] : 1,
+        .scale = place == 0 ? fft->scales[journey->backward] : 1,
         .scratch = journey->ticket.workspace + fft->scratch_offset,
         .stream = journey->arguments->stream,
+        .outlets = outlets,
     };
     locate(journey, journey->buffer, &journey->arguments->in, journey->from);
     locate(journey, target, &journey->arguments->out, journey->to);
-    journey->deferred = !last && (journey->buffer == CALLERS || journey->buffer == target) &&
-                        (*journey->next_job)->exchange.takes_producer && next_outlets(journey)->count > 0;
+    journey->deferred = place < fft->step_count - 1 &&
+                        (journey->buffer == CALLERS || journey->buffer == target) &&
+                        is_fused(fft, next_job(journey));
     for (int field = 0; field < journey->ticket.fields && !journey->deferred; field++)
-        transform_field(journey, field);
+        pgas_error_keep(&journey->error, transform_field(journey, field));
     journey->buffer = target;
 }
 
 /** A stage, with a copy on either side where the engine cannot use the caller's array. */
-static void take_step(struct journey *journey, const struct fft_step *step, bool last)
+static void take_step(struct journey *journey, int place)
 {
+    const struct fft_step *step = step_at(journey, place);
     const struct fft_end *source = &journey->fft->ends[journey->backward ? SPECTRAL : PHYSICAL];
     const struct fft_end *goal = &journey->fft->ends[journey->backward ? PHYSICAL : SPECTRAL];
-    const bool arrives = last && goal->local;
+    const bool arrives = place == journey->fft->step_count - 1 && goal->local;
     const bool writes_output = arrives && is_usable(journey, goal, &journey->arguments->out);
 
     if (journey->buffer == CALLERS) {
@@ -157,11 +169,14 @@ static void take_step(struct journey *journey, const struct fft_step *step, bool
             copy(journey, source, 0);
     }
 
+    const bool delivers = arrives && !writes_output && goal->outlets.open &&
+                          is_aligned(journey, &journey->arguments->out) &&
+                          !(journey->buffer == CALLERS && journey->ticket.aliased);
     int target = journey->buffer == CALLERS || step->real ? other_buffer(journey->buffer) : journey->buffer;
     if (writes_output)
         target = CALLERS;
-    transform(journey, step, target, last);
-    if (arrives && !writes_output)
+    transform(journey, place, target, delivers ? &goal->outlets : NULL);
+    if (arrives && !writes_output && !delivers)
         copy(journey, goal, CALLERS);
 }
 
@@ -171,12 +186,10 @@ static void travel(struct journey *journey)
     const int before = journey->backward ? SPECTRAL : PHYSICAL;
 
     for (int i = 0; i < fft->step_count; i++) {
-        const struct fft_step *step = &fft->steps[journey->backward ? fft->step_count - 1 - i : i];
-
         if (i > 0 || !fft->ends[before].local)
             exchange(journey, other_buffer(journey->buffer));
-        if (step->state && journey->error.status == PENNA_OK)
-            take_step(journey, step, i == fft->step_count - 1);
+        if (step_at(journey, i)->state && journey->error.status == PENNA_OK)
+            take_step(journey, i);
     }
     if (!fft->ends[!before].local)
         exchange(journey, CALLERS);

@@ -172,7 +172,7 @@ static void shape_passes(struct transform *transform)
             shape_pass(transform, shape->order[i]);
 }
 
-static penna_status fftw_prepare(const struct fft_shape *shape, const struct copy_engine *copy, void **state,
+static penna_status fftw_prepare(const struct fft_shape *shape, const struct platform *platform, void **state,
                                  int64_t *scratch_bytes)
 {
     struct transform *transform = pgas_calloc(1, sizeof *transform);
@@ -183,7 +183,7 @@ static penna_status fftw_prepare(const struct fft_shape *shape, const struct cop
     if (!transform)
         return PENNA_NO_MEMORY;
     transform->shape = *shape;
-    transform->copy = copy;
+    transform->copy = platform->copy;
     shape_passes(transform);
     for (int i = 0; i < 2 && status == PENNA_OK; i++)
         status = pgas_space_host.allocate(PGAS_IN_SPACE, transform->block_bytes, &transform->blocks[i]);
@@ -237,7 +237,9 @@ static struct box block_at(const struct side *side, const int64_t start[3])
 static void send_piece(const struct transform *transform, const struct fft_run *run,
                        const struct array *piece, size_t element, bool streaming)
 {
-    for (const struct outlet *outlet = run->outlets; outlet < run->outlets + run->outlet_count; outlet++) {
+    const struct outlets *outlets = run->outlets;
+
+    for (const struct outlet *outlet = outlets->list; outlet < outlets->list + outlets->count; outlet++) {
         const struct array target = {.interior = outlet->box, .view = outlet->view};
         struct box common;
 
@@ -245,7 +247,8 @@ static void send_piece(const struct transform *transform, const struct fft_run *
             continue;
         const struct move move = move_of(&common, piece, &target);
         const struct copy_box copy = copy_box_of(&move, element);
-        transform->copy->copy(&copy, transform->blocks[1], outlet->array, streaming);
+        transform->copy->copy(&copy, transform->blocks[1],
+                              run->arrays ? run->arrays[outlet->link] : run->array, streaming);
     }
 }
 
@@ -374,8 +377,6 @@ const struct fft_engine fft_engine_fftw = {
     .name = "fftw",
     .space = &pgas_space_host,
     .describe = fftw_describe,
-    .has_cosines = true,
-    .has_outlets = true,
     .takes_any_view = true,
     .prepare = fftw_prepare,
     .run = fftw_run,

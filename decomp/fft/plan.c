@@ -1,6 +1,7 @@
 #include "decomp/fft/plan.h"
 
 #include "decomp/backends/packing.h"
+#include "decomp/fft/fusion.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -15,14 +16,14 @@ static void release_fft(penna_plan *plan)
             fft->engine->release(fft->steps[i].state);
     for (int side = PHYSICAL; side <= SPECTRAL; side++)
         copy_list_release(&fft->ends[side].copies);
-    for (int i = 0; i < MOST_EXCHANGES; i++)
-        free(fft->outlets[i].list);
+    fusion_release(fft);
     layout_release(&fft->spectrum.layout);
 }
 
 const struct plan_kind fft_kind = {.name = "an FFT",
                                    .operation = PENNA_OPERATION_FFT,
                                    .size = sizeof(struct fft_plan),
+                                   .bound = fusion_open,
                                    .release = release_fft};
 
 static penna_status read_problem(const penna_layout *input, penna_type type, const penna_fft_options *options,
@@ -35,6 +36,7 @@ static penna_status read_problem(const penna_layout *input, penna_type type, con
     *problem = (struct fft_problem){
         .input = &input->layout,
         .output = options->output ? &options->output->layout : NULL,
+        .turns_lines = options->recipe & RECIPE_TURNS_LINES,
         .engine = fft_engine_find(context->platform.team.space),
     };
     if (!problem->engine)
@@ -45,15 +47,14 @@ static penna_status read_problem(const penna_layout *input, penna_type type, con
         pgas_facts_add(facts, "output", "NULL");
     pgas_facts_add(facts, "scaling", "%d", options->scaling);
     status = require_range(status, "scaling", options->scaling, PENNA_SCALE_NONE, PENNA_SCALE_UNITARY);
+    pgas_facts_add(facts, "recipe", "%d", options->recipe);
+    status = require_range(status, "recipe", options->recipe, 0, RECIPES - 1);
+    status = require_range(status, "reserved", options->reserved, 0, 0);
     if (status == PENNA_OK)
         status = fft_problem_read(type, options, input->layout.tiling.dims, problem);
     facts_add_triple(facts, "modes", problem->modes);
-    for (int axis = 0; axis < 3; axis++) {
+    for (int axis = 0; axis < 3; axis++)
         pgas_facts_add(facts, kinds[axis], "%d", options->kind[axis]);
-        if (status == PENNA_OK && options->kind[axis] >= PENNA_FFT_COSINE_1 && !problem->engine->has_cosines)
-            status = PGAS_FAIL(PENNA_UNSUPPORTED, "%s is a cosine or sine transform, and %s memory has none",
-                               kinds[axis], problem->engine->space->name);
-    }
     return status;
 }
 
@@ -109,7 +110,7 @@ static penna_status prepare_steps(struct fft_plan *fft, const struct fft_problem
         status = plan_array_bytes(&stage->sides[SPECTRAL], rank, fft_element(&shape, SPECTRAL), &bytes);
         fft->field_bytes = max64(fft->field_bytes, round_up(bytes, PGAS_ALIGNMENT));
         if (status == PENNA_OK && bytes > 0)
-            status = fft->engine->prepare(&shape, platform->copy, &step->state, &bytes);
+            status = fft->engine->prepare(&shape, platform, &step->state, &bytes);
         scratch = max64(scratch, bytes);
     }
 
@@ -120,16 +121,25 @@ static penna_status prepare_steps(struct fft_plan *fft, const struct fft_problem
     return status;
 }
 
-static penna_status add_copies(struct copy_list *copies, const struct array *from, const struct array *to,
-                               size_t element)
+/** A step stores a few lines at a time, which would make very short runs along another fastest axis. */
+static bool can_send(const struct layout *from, const struct layout *to)
+{
+    return from->order[0] == to->order[0];
+}
+
+/** Given the @p order of the array that they are from, they are the end's outlets too. */
+static penna_status add_copies(struct fft_end *end, const struct array *from, const struct array *to,
+                               size_t element, const int *order)
 {
     struct move_list list = {0};
-    penna_status status = copy_list_add_section(copies);
+    penna_status status = copy_list_add_section(&end->copies);
 
     if (status == PENNA_OK)
         status = move_list_add(&list, &from->interior, from, to);
     if (status == PENNA_OK)
-        status = add_direct_copies(copies, &list, element, 0);
+        status = add_direct_copies(&end->copies, &list, element, 0);
+    if (status == PENNA_OK && order)
+        status = outlets_add(&end->outlets, &list, 0, order);
     free(list.moves);
     return status;
 }
@@ -154,36 +164,12 @@ static penna_status prepare_end(struct fft_plan *fft, int side, const struct lay
     for (int axis = 0; axis < 3; axis++)
         end->dense &= array.interior.extent[axis] == 1 || array.view.stride[axis] == dense.view.stride[axis];
 
-    status = add_copies(&end->copies, &array, &dense, element); /* COPY_IN */
+    const bool sends = can_send(staged, layout) && !(side == PHYSICAL && fft->steps->real);
+    status = add_copies(end, &array, &dense, element, NULL); /* COPY_IN */
     if (status == PENNA_OK)
-        status = add_copies(&end->copies, &dense, &array, element);
+        status = add_copies(end, &dense, &array, element, sends ? staged->order : NULL);
     return status == PENNA_OK ? copy_list_compile(&end->copies, platform->copy, &platform->team.device)
                               : status;
-}
-
-/** Lists what a stage's dense array, of that @p order, sends. */
-static penna_status list_outlets(const struct traffic *traffic, const int order[3], struct outlets *outlets)
-{
-    size_t capacity = 0;
-
-    for (int link = 0; link < traffic->count; link++) {
-        for (size_t i = 0; i < traffic->links[link].sends.count; i++) {
-            const struct move *move = &traffic->links[link].sends.moves[i];
-            struct outlet *list = pgas_make_room(outlets->list, outlets->count, &capacity, sizeof *list);
-            struct outlet outlet = {.link = link, .view = move->to};
-            int64_t rest = move->from.offset;
-
-            if (!list)
-                return PENNA_NO_MEMORY;
-            for (const int *axis = order + 3; axis-- > order; rest %= move->from.stride[*axis]) {
-                outlet.box.start[*axis] = rest / move->from.stride[*axis];
-                outlet.box.extent[*axis] = move->extent[*axis];
-            }
-            outlets->list = list;
-            list[outlets->count++] = outlet;
-        }
-    }
-    return PENNA_OK;
 }
 
 /** An exchange on the way forward. */
@@ -191,6 +177,7 @@ struct hop {
     const struct layout *sides[2];
     size_t element;
     bool callers[2]; /* that side is the caller's array */
+    bool halves;     /* the step after it does so to an axis */
 };
 
 static penna_status add_exchanges(struct fft_plan *fft, const struct layout *input, const struct route *route)
@@ -203,15 +190,17 @@ static penna_status add_exchanges(struct fft_plan *fft, const struct layout *inp
     int count = 0;
 
     if (!route->local[PHYSICAL])
-        hops[count++] = (struct hop){{input, &stages[0].sides[PHYSICAL]}, element, {true, false}};
+        hops[count++] = (struct hop){{input, &stages[0].sides[PHYSICAL]}, element, {true, false}, false};
     for (int i = 0; i < last; i++)
         hops[count++] = (struct hop){{&stages[i].sides[SPECTRAL], &stages[i + 1].sides[PHYSICAL]},
                                      stages[i].stays_real ? element : fft->complex_bytes,
-                                     {false, false}};
+                                     {false, false},
+                                     fft->steps[i + 1].real};
     if (!route->local[SPECTRAL])
         hops[count++] = (struct hop){{&stages[last].sides[SPECTRAL], &fft->spectrum.layout},
                                      penna_type_size(fft->info.spectrum_type),
-                                     {false, true}};
+                                     {false, true},
+                                     false};
 
     fft->plan.exchanges_per_call = count;
     for (int i = 0; i < 2 * count && status == PENNA_OK; i++) {
@@ -225,11 +214,12 @@ static penna_status add_exchanges(struct fft_plan *fft, const struct layout *inp
         exchange->always_reachable = !hop->callers[to];
         status = traffic_of_transpose(hop->sides[!to], hop->sides[to], platform_of(fft)->group.rank,
                                       &exchange->traffic);
-        /* A step stores a few lines at a time, which would make very short runs along another
-         * fastest axis. */
-        if (status == PENNA_OK && fft->engine->has_outlets && !hop->callers[0] && !hop->callers[1] &&
-            hop->sides[0]->order[0] == hop->sides[1]->order[0])
-            status = list_outlets(&exchange->traffic, hop->sides[!to]->order, &fft->outlets[i]);
+        if (hop->callers[0] || hop->callers[1] || !can_send(hop->sides[0], hop->sides[1]) ||
+            (to == PHYSICAL && hop->halves))
+            continue;
+        for (int link = 0; link < exchange->traffic.count && status == PENNA_OK; link++)
+            status = outlets_add(&fft->outlets[i], &exchange->traffic.links[link].sends, link,
+                                 hop->sides[!to]->order);
     }
     return status;
 }
@@ -300,6 +290,7 @@ penna_status penna_plan_fft(const penna_layout *input, penna_type type, const pe
     if (status == PENNA_OK && problem.input) {
         struct fft_plan *fft = (struct fft_plan *)made;
 
+        fft->recipe = known.recipe;
         fft->spectrum.object = (struct object){.context = context, .serial = ++context->serials};
         status = pgas_agree(&context->platform.group, build(fft, &problem, known.scaling));
     }

@@ -22,12 +22,14 @@ struct fft_end {
     bool has_gaps;           /* that stage does, so it cannot work on this array */
     bool dense;              /* it lies as that stage's own arrays do */
     struct copy_list copies; /* to and from those */
+    struct outlets outlets;  /* in place of the copy from them */
 };
 
-/** Where an exchange takes the result of the step before it. There are none if the step cannot send it. */
-struct outlets {
-    struct outlet *list;
-    size_t count;
+/** The bits of a recipe, each of which departs from the rule. */
+enum {
+    RECIPE_TURNS_LINES = 1, /* of the stages whose order the caller's arrays do not settle */
+    RECIPE_PARTS = 2,       /* the first exchange from the step before it; the next bit is for the next job */
+    RECIPES = RECIPE_PARTS << MOST_EXCHANGES
 };
 
 /** The jobs are the forward exchanges in their order, and then the backward ones in theirs. */
@@ -44,7 +46,8 @@ struct fft_plan {
     struct fft_step steps[3];
     int step_count;
     struct fft_end ends[2];
-    struct outlets outlets[MOST_EXCHANGES]; /* by job */
+    struct outlets outlets[MOST_EXCHANGES]; /* by job, for the step before it; none if that cannot send */
+    int recipe;
 
     /* The workspace holds each field of one buffer, each field of the other, and the engine's scratch. */
     int64_t field_bytes;

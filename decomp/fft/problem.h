@@ -13,6 +13,7 @@ struct fft_problem {
     int real_axis;
     bool real;
     bool single;
+    bool turns_lines; /* the other way than the rule has them */
     const struct fft_engine *engine;
 };
 

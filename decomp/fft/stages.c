@@ -98,8 +98,9 @@ static bool same_tiling(const struct tiling *a, const struct tiling *b)
     return true;
 }
 
-/** @p model's axes, with the stage's own ones fastest or slowest, and a real one fastest of all. */
-static void reorder(const struct fft_problem *problem, struct stage *stage, const int model[3], bool fastest)
+/** @p model's axes, with the @p chosen ones fastest or slowest, and a real one fastest of all. */
+static void reorder(const struct fft_problem *problem, struct stage *stage, const int model[3],
+                    const bool chosen[3], bool fastest)
 {
     int *order = stage->sides[PHYSICAL].order;
     const int real = real_is_pending(problem, stage->axes) ? problem->real_axis : NO_AXIS;
@@ -108,7 +109,7 @@ static void reorder(const struct fft_problem *problem, struct stage *stage, cons
         *order++ = real;
     for (int turn = 0; turn < 2; turn++)
         for (int i = 0; i < 3; i++)
-            if (model[i] != real && stage->axes[model[i]] == (fastest == (turn == 0)))
+            if (model[i] != real && chosen[model[i]] == (fastest == (turn == 0)))
                 *order++ = model[i];
 }
 
@@ -133,16 +134,19 @@ static bool suits_strides(const struct stage *stage)
 static void choose_order(const struct fft_problem *problem, struct stage *stage, const int *callers)
 {
     const int *model = callers ? callers : problem->input->order;
+    const bool strided = problem->engine->takes_any_view || suits_strides(stage);
+    bool fourier[3];
 
     if (callers)
         memcpy(stage->sides[PHYSICAL].order, callers, 3 * sizeof *callers);
     else
-        reorder(problem, stage, model,
-                stage->axes[model[0]] || !(problem->engine->takes_any_view || suits_strides(stage)));
+        reorder(problem, stage, model, stage->axes, stage->axes[model[0]] || strided == problem->turns_lines);
+    for (int axis = 0; axis < 3; axis++)
+        fourier[axis] = stage->axes[axis] && problem->kinds[axis] == PENNA_FFT_FOURIER;
 
     const struct fft_shape shape = stage_shape(problem, stage, stage->sides[PHYSICAL].tiling.dims);
     if (problem->engine->accepts && !problem->engine->accepts(&shape))
-        reorder(problem, stage, model, true);
+        reorder(problem, stage, model, fourier, true);
     memcpy(stage->sides[SPECTRAL].order, stage->sides[PHYSICAL].order, sizeof stage->sides->order);
 }
 

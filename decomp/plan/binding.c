@@ -58,6 +58,8 @@ penna_status plan_bind(penna_plan *plan, const char *backend)
 {
     penna_status status = prepare_exchanges(plan, backend, false);
 
+    if (status == PENNA_OK && plan->kind->bound)
+        status = pgas_agree(&plan->object.context->platform.group, plan->kind->bound(plan));
     if (status == PENNA_OK)
         status = agree_on_needs(plan, &plan->claim.needs);
     if (status == PENNA_OK && plan->borrows)

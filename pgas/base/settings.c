@@ -116,6 +116,18 @@ static bool parse_format(const char *text, void *value)
     return valid;
 }
 
+static bool parse_policy(const char *text, void *value)
+{
+    pgas_flag on = strcmp(text, "always") == 0;
+    const bool by_rule = strcmp(text, "auto") == 0;
+    const bool valid = on || by_rule || strcmp(text, "never") == 0 || parse_flag(text, &on);
+
+    *(pgas_policy *)value = on ? PGAS_ALWAYS : PGAS_NEVER;
+    if (by_rule)
+        *(pgas_policy *)value = PGAS_BY_RULE;
+    return valid;
+}
+
 static bool parse_range(const char *text, void *value)
 {
     double least = 0;
@@ -142,6 +154,7 @@ static const char expected_flag[] = "yes or no";
 static const char expected_word[] = "a name";
 static const char expected_path[] = "a path of less than 1024 bytes";
 static const char expected_format[] = "table, json or no";
+static const char expected_policy[] = "auto, always or never";
 static const char expected_range[] = "a positive whole number, or a range such as 2-8";
 
 #define SETTING_ROW(kind, member, name, fallback, meaning) \

@@ -14,6 +14,8 @@ typedef bool pgas_flag;
 typedef const char *pgas_word;
 typedef const char *pgas_path; /* a word that keeps its case */
 typedef int pgas_format;       /* one of PENNA_PROFILE_*; 0 for "no" */
+typedef int pgas_policy;
+enum { PGAS_BY_RULE, PGAS_ALWAYS, PGAS_NEVER };
 typedef struct {
     int64_t least; /* both 0 for "any" */
     int64_t most;
@@ -28,6 +30,7 @@ typedef struct {
     ROW(flag,    cuda_aware_mpi, "PENNA_CUDA_AWARE_MPI", "no",   "MPI can be given device pointers") \
     ROW(size,    ring_size,      "PENNA_RING_SIZE",      "auto", "staging for arrays that peers cannot reach") \
     ROW(word,    host_copy,      "PENNA_HOST_COPY",      "auto", "the copy engine on the host") \
+    ROW(policy,  fft_fusion,     "PENNA_FFT_FUSION",     "auto", "the steps of an FFT store straight into the next one's array") \
     ROW(count,   node_size,      "PENNA_NODE_SIZE",      "auto", "each so many ranks pass for a node") \
     ROW(word,    transport,      "PENNA_TRANSPORT",      "auto", "the transport between nodes") \
     ROW(word,    adapters,       "PENNA_ADAPTERS",       "auto", "the adapters that verbs may use, or ^ and those it may not") \

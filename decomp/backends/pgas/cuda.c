@@ -19,31 +19,41 @@ struct runner {
 
 static penna_status make_state(struct exchange *exchange, struct runner *runner)
 {
-    enum { STATE, CHANNELS, FAR_LINKS, FAR_BYTES, PARTS };
+    enum { STATE, CHANNELS, OUTPUTS, FAR_LINKS, FAR_BYTES, PARTS };
     const struct pgas_team *team = &exchange->platform->team;
     const struct schedule *schedule = &runner->schedule;
     const size_t links = (size_t)exchange->traffic.count;
     const size_t far = schedule->far_bytes ? links : 0;
-    const void *tables[PARTS] = {NULL, schedule->channels, schedule->far, schedule->far_bytes};
-    const size_t bytes[PARTS] = {sizeof(struct kernel_state), links * sizeof *schedule->channels,
-                                 far * sizeof *schedule->far,
-                                 far * (size_t)schedule->rounds * sizeof(int64_t)};
-    void *parts[PARTS] = {NULL};
-    penna_status status = team->space->allocate(
-        PGAS_IN_SPACE, bytes[STATE] + bytes[CHANNELS] + bytes[FAR_LINKS] + bytes[FAR_BYTES], &parts[STATE]);
+    const struct {
+        const void *table; /* NULL for zeros */
+        size_t bytes;
+    } parts[PARTS] = {
+        [STATE] = {NULL, sizeof(struct kernel_state)},
+        [CHANNELS] = {schedule->channels, links * sizeof *schedule->channels},
+        [OUTPUTS] = {NULL, links * (size_t)exchange->fields * sizeof(char *)},
+        [FAR_LINKS] = {schedule->far, far * sizeof *schedule->far},
+        [FAR_BYTES] = {schedule->far_bytes, far * (size_t)schedule->rounds * sizeof *schedule->far_bytes},
+    };
+    void *places[PARTS] = {NULL};
+    size_t bytes = 0;
 
-    runner->launch.state = parts[STATE];
-    for (int i = STATE; i < PARTS && bytes[i] > 0 && status == PENNA_OK; i++) {
+    for (int i = STATE; i < PARTS; i++)
+        bytes += parts[i].bytes;
+
+    penna_status status = team->space->allocate(PGAS_IN_SPACE, bytes, &places[STATE]);
+    runner->launch.state = places[STATE];
+    for (int i = STATE; i < PARTS && parts[i].bytes > 0 && status == PENNA_OK; i++) {
         if (i > STATE)
-            parts[i] = (char *)parts[i - 1] + bytes[i - 1];
-        status = team->space->transfer(&team->device, parts[i], tables[i], bytes[i]);
+            places[i] = (char *)places[i - 1] + parts[i - 1].bytes;
+        status = team->space->transfer(&team->device, places[i], parts[i].table, parts[i].bytes);
     }
     if (status != PENNA_OK)
         return status;
     exchange->spoiled = &runner->launch.state->spoiled;
-    runner->launch.channels = parts[CHANNELS];
-    runner->launch.far = parts[FAR_LINKS];
-    runner->launch.far_bytes = parts[FAR_BYTES];
+    runner->launch.channels = places[CHANNELS];
+    runner->launch.outputs = places[OUTPUTS];
+    runner->launch.far = places[FAR_LINKS];
+    runner->launch.far_bytes = places[FAR_BYTES];
     return PENNA_OK;
 }
 
@@ -85,6 +95,24 @@ static int64_t most_blocks(const struct exchange *exchange)
     return max64(1, exchange->call.overlaps ? share / OVERLAPPED_FRACTION : share);
 }
 
+static penna_status let_produce(const struct exchange_launch *arguments, const struct call *call)
+{
+    struct pgas_error error = {0};
+    const penna_status status =
+        pgas_cuda(opening_kernel_launch(arguments, call->stream), "launching an exchange");
+
+    if (status != PENNA_OK)
+        return status;
+    for (int field = 0; field < call->fields && error.status == PENNA_OK; field++)
+        pgas_error_keep(&error,
+                        call->producer->produce(call->producer, field,
+                                                arguments->outputs + (ptrdiff_t)field * arguments->links));
+    pgas_error_keep(&error,
+                    pgas_cuda(closing_kernel_launch(arguments, error.status != PENNA_OK, call->stream),
+                              "launching an exchange"));
+    return pgas_error_take(&error);
+}
+
 static penna_status cuda_begin(struct exchange *exchange)
 {
     struct runner *runner = exchange->state;
@@ -104,6 +132,8 @@ static penna_status cuda_begin(struct exchange *exchange)
     memcpy(arguments->in, call->in, fields * sizeof *call->in);
     memcpy(arguments->out, call->out, fields * sizeof *call->out);
     memcpy(arguments->targets, call->targets, fields * sizeof *call->targets);
+    if (call->producer && call->fields > 0)
+        return let_produce(arguments, call);
     if (exchange->route == PENNA_ROUTE_STAGED)
         tiles = max64(tiles, tiled->sections[step_count(arguments->rounds) - 1].tiles);
     tiles = max64(1, tiles * call->fields);

@@ -11,6 +11,7 @@ enum { RING_BYTES = 3 << 20 };
 struct runner {
     struct schedule schedule;
     struct pgas_peer **peers; /* by link; NULL for one on this node */
+    char **outputs;           /* likewise, for a producer */
     uint64_t epoch;
     enum arrival arrival;
     bool greeted; /* all peers are ready */
@@ -229,6 +230,14 @@ static bool await_sent(struct exchange *exchange, const struct runner *runner)
     return true;
 }
 
+/** The host's engines cannot fail. */
+static void produce(const struct exchange *exchange, const struct runner *runner, int field)
+{
+    for (int link = 0; link < exchange->traffic.count; link++)
+        runner->outputs[link] = find_output(exchange, link, field);
+    exchange->call.producer->produce(exchange->call.producer, field, runner->outputs);
+}
+
 static bool take_step(struct exchange *exchange, struct runner *runner)
 {
     const struct step step = step_at(runner->step, runner->rounds);
@@ -236,14 +245,14 @@ static bool take_step(struct exchange *exchange, struct runner *runner)
     const struct copy_section *section = &copies->sections[runner->step];
     const int64_t target_bytes = (step.role == ROLE_PACK ? section : copies->sections)->bytes;
     const bool unpacks = step.role == ROLE_UNPACK;
-    struct producer *producer = exchange->call.producer;
+    const struct producer *producer = exchange->call.producer;
 
     if (step.wait &&
         !(unpacks ? await_filled(exchange, runner, step.wait) : await_freed(exchange, runner, step.wait)))
         return false;
     for (int field = 0; field < exchange->call.fields; field++) {
         if (producer)
-            producer->produce(producer, exchange, field, find_output);
+            produce(exchange, runner, field);
         for (size_t i = section->first; i < section->end && !producer; i++)
             copy_box(exchange, runner, step.role, &copies->boxes[i], field,
                      host_should_stream(target_bytes * exchange->call.fields));
@@ -275,16 +284,17 @@ static penna_status host_advance(struct exchange *exchange, bool *done)
     return *done ? refusal_status(runner->refusal) : PENNA_OK;
 }
 
-static penna_status find_peers(const struct exchange *exchange, struct runner *runner)
+static penna_status make_tables(const struct exchange *exchange, struct runner *runner)
 {
     const struct pgas_team *team = &exchange->platform->team;
     const struct traffic *traffic = &exchange->traffic;
 
     runner->peers = pgas_calloc((size_t)traffic->count, sizeof(void *));
+    runner->outputs = pgas_calloc((size_t)traffic->count, sizeof(void *));
     for (int i = 0; i < traffic->count && runner->peers; i++)
         if (pgas_node_slot(&team->node, traffic->links[i].rank) < 0)
             runner->peers[i] = pgas_network_peer(&team->network, traffic->links[i].rank);
-    return runner->peers ? PENNA_OK : PENNA_NO_MEMORY;
+    return runner->peers && runner->outputs ? PENNA_OK : PENNA_NO_MEMORY;
 }
 
 static penna_status host_prepare(struct exchange *exchange)
@@ -292,10 +302,8 @@ static penna_status host_prepare(struct exchange *exchange)
     struct runner *runner = pgas_calloc(1, sizeof *runner);
 
     exchange->state = runner;
-    const penna_status status = schedule_create(runner ? &runner->schedule : NULL, exchange, RING_BYTES,
-                                                runner ? find_peers(exchange, runner) : PENNA_NO_MEMORY);
-    exchange->takes_producer = runner && runner->schedule.rounds == 0; /* the one step is then direct */
-    return status;
+    return schedule_create(runner ? &runner->schedule : NULL, exchange, RING_BYTES,
+                           runner ? make_tables(exchange, runner) : PENNA_NO_MEMORY);
 }
 
 static void host_release(struct exchange *exchange)
@@ -306,6 +314,7 @@ static void host_release(struct exchange *exchange)
         return;
     schedule_release(&runner->schedule, exchange);
     free(runner->peers);
+    free(runner->outputs);
     free(runner);
 }
 

@@ -236,6 +236,25 @@ struct exchange {
         signal_all(offsetof(mailbox, filled), COUNT_VOID);
         return true;
     }
+
+    /** False if the context has failed. */
+    __device__ bool begin() const
+    {
+        if (threadIdx.x == 0)
+            *news = 0;
+        if (threadIdx.x == 0 && blockIdx.x == 0)
+            launch.state->spoiled = 1;
+        return !__syncthreads_or(threadIdx.x == 0 && pgas::failed(launch.view));
+    }
+
+    /** By the one block that is left. */
+    __device__ void end(bool some_refused) const
+    {
+        if (launch.far != nullptr)
+            await_all_sent();
+        if ((await_filled(COUNT_ALL, some_refused) & (FAILED | REFUSED)) == 0 && threadIdx.x == 0)
+            launch.state->spoiled = 0;
+    }
 };
 
 template <typename Unit>
@@ -245,11 +264,7 @@ __global__ void __launch_bounds__(MOST_CREWS *CREW_THREADS, 1)
     __shared__ unsigned news;
     const exchange call = {launch, launch.state->epoch + 1, &news};
 
-    if (threadIdx.x == 0)
-        news = 0;
-    if (threadIdx.x == 0 && blockIdx.x == 0)
-        launch.state->spoiled = 1;
-    if (__syncthreads_or(threadIdx.x == 0 && pgas::failed(launch.view)))
+    if (!call.begin())
         return;
     if (blockIdx.x == 0)
         call.post_ready();
@@ -262,14 +277,48 @@ __global__ void __launch_bounds__(MOST_CREWS *CREW_THREADS, 1)
             return;
         if (!(heard & REFUSED ? call.give_up() : call.take_steps<Unit>(staged ? launch.rounds : 0)))
             return;
-        if (launch.far != nullptr)
-            call.await_all_sent();
-        if ((call.await_filled(COUNT_ALL, heard & REFUSED) & (FAILED | REFUSED)) == 0 && threadIdx.x == 0)
-            launch.state->spoiled = 0;
+        call.end(heard & REFUSED);
     }
     if (threadIdx.x == 0)
         launch.state->epoch = call.epoch;
 }
+
+__global__ void opening_kernel(const __grid_constant__ exchange_launch launch)
+{
+    __shared__ unsigned news;
+    const exchange call = {launch, launch.state->epoch + 1, &news};
+    unsigned heard = FAILED;
+
+    if (call.begin()) {
+        call.post_ready();
+        heard = call.await_ready();
+    }
+    for (int i = threadIdx.x; i < launch.fields * launch.links; i += blockDim.x)
+        launch.outputs[i] =
+            heard == 0 ? call.ends_of(ROLE_DIRECT, i % launch.links, i / launch.links).to : nullptr;
+    if (threadIdx.x == 0)
+        launch.state->heard = heard;
+}
+
+/** The stream has put the producer's stores before this kernel, and so before its signals. */
+__global__ void closing_kernel(const __grid_constant__ exchange_launch launch, bool gives_up)
+{
+    __shared__ unsigned news;
+    const exchange call = {launch, launch.state->epoch + 1, &news};
+    const unsigned heard = launch.state->heard;
+
+    if (!call.begin() || (heard & FAILED))
+        return;
+    if (gives_up || (heard & REFUSED))
+        call.give_up();
+    else
+        call.signal_all(offsetof(mailbox, filled), COUNT_ALL);
+    call.end(heard & REFUSED);
+    if (threadIdx.x == 0)
+        launch.state->epoch = call.epoch;
+}
+
+constexpr unsigned handshake_threads = 64;
 
 auto kernel_for(const tile_list *list)
 {
@@ -280,7 +329,7 @@ auto kernel_for(const tile_list *list)
 
 cudaError_t exchange_kernel_load(const tile_list *list)
 {
-    const cudaError_t error = pgas::load(kernel_for(list));
+    const cudaError_t error = pgas::load(kernel_for(list), opening_kernel, closing_kernel);
 
     if (error != cudaSuccess)
         return error;
@@ -293,4 +342,14 @@ cudaError_t exchange_kernel_launch(const tile_list *list, const exchange_launch 
 {
     return pgas::launch(kernel_for(list), blocks, crews * CREW_THREADS,
                         list->permutes ? crews * CREW_SHARED_BYTES : 0, stream, *launch);
+}
+
+cudaError_t opening_kernel_launch(const exchange_launch *launch, cudaStream_t stream)
+{
+    return pgas::launch(opening_kernel, 1, handshake_threads, 0, stream, *launch);
+}
+
+cudaError_t closing_kernel_launch(const exchange_launch *launch, bool gives_up, cudaStream_t stream)
+{
+    return pgas::launch(closing_kernel, 1, handshake_threads, 0, stream, *launch, gives_up);
 }

@@ -9,6 +9,7 @@
 struct kernel_state {
     uint64_t epoch;                         /* of the last call that is over */
     uint64_t spoiled;                       /* see struct exchange */
+    uint64_t heard;                         /* from the peers, by the kernel that opens a producer's call */
     uint32_t arrivals[2 + 2 * MOST_ROUNDS]; /* blocks that have taken each step */
 };
 
@@ -18,6 +19,7 @@ struct exchange_launch {
     const struct channel *channels;
     const struct far_link *far; /* these two are the schedule's, or NULL if no link is far */
     const int64_t *far_bytes;
+    char **outputs; /* [field][link], for a producer */
     const struct tile_section *sections;
     struct tile_section direct; /* the first of those, without a load */
     uint64_t *refusal;
@@ -43,6 +45,11 @@ extern "C" {
 cudaError_t exchange_kernel_load(const struct tile_list *list);
 cudaError_t exchange_kernel_launch(const struct tile_list *list, const struct exchange_launch *launch,
                                    int blocks, int crews, cudaStream_t stream);
+
+/* A producer's kernels run between these two. The first waits for the peers, and fills in the `outputs`. The
+ * second signals that they are filled, or else that this rank @p gives_up. */
+cudaError_t opening_kernel_launch(const struct exchange_launch *launch, cudaStream_t stream);
+cudaError_t closing_kernel_launch(const struct exchange_launch *launch, bool gives_up, cudaStream_t stream);
 
 #ifdef __cplusplus
 }

@@ -150,6 +150,7 @@ penna_status schedule_create(struct schedule *schedule, struct exchange *exchang
     if (status != PENNA_OK)
         return status;
     schedule->rounds = (int)rounds;
+    exchange->takes_producer = rounds == 0; /* the one step is then direct */
     schedule->channels = pgas_calloc(links, sizeof *schedule->channels);
     schedule->far = schedule->channels ? pgas_calloc(links, sizeof *schedule->far) : NULL;
     int64_t(*slots)[2] = schedule->far ? pgas_calloc(links, sizeof *slots) : NULL;
