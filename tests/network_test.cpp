@@ -1,6 +1,8 @@
 /* Transports between nodes. CTest also runs the other suites over each, with PENNA_NODE_SIZE set. */
 #include "tests/support/shapes.h"
 
+#include <thread>
+
 namespace
 {
 
@@ -98,6 +100,73 @@ TEST_P(Wire, ASignalNeverOvertakesItsChunks)
         await(flag, 2 * epoch);
         OK(pgas_network_quiet(network)); // the next epoch's signals, on another lane, could overtake this one
     }
+}
+
+/* The receiver is late, so the longer puts fill a socket, and the many fill a queue too. */
+TEST_P(Wire, AnIdleLaneNeedsNoMoreHelp)
+{
+    const size_t most = 8 << 20;
+    const pgas_block *out = zeroed(most);
+    const pgas_block *in = zeroed(most);
+    const pgas_block *flag = zeroed(8);
+    int epoch = 0;
+
+    for (const auto &[chunk, chunks] :
+         {std::pair<size_t, size_t>{8, 1}, {100000, 1}, {most, 1}, {most / 128, 128}}) {
+        pgas_patience patience{};
+
+        epoch++;
+        if (rank == 0) {
+            std::fill_n(out->memory, chunk * chunks, char(epoch));
+            for (size_t i = 0; i < chunks; i++)
+                pgas_network_put(network, peer, 0, in->address + i * chunk,
+                                 pgas_network_local(network, out->address + i * chunk), chunk);
+            pgas_network_signal(network, peer, 0, flag->address, epoch);
+            while (!pgas_network_is_idle(network, peer, 0) &&
+                   pgas_pause(&context->platform.group, &patience)) {
+            }
+        } else if (peer != nullptr) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(20));
+            await(flag, epoch);
+            EXPECT_EQ(size_t(std::count(in->memory, in->memory + most, char(epoch))), chunk * chunks);
+        }
+        MPI_Barrier(MPI_COMM_WORLD); // which does not poll the transport
+    }
+}
+
+TEST_P(Wire, AnAtomicNeverOvertakesAPut)
+{
+    const size_t bytes = 4 << 20;
+    const pgas_block *out = zeroed(bytes);
+    const pgas_block *in = zeroed(bytes);
+    const pgas_block *flag = zeroed(8);
+
+    if (peer == nullptr)
+        return;
+    std::fill_n(out->memory, bytes, 1);
+    pgas_network_put(network, peer, 0, in->address, pgas_network_local(network, out->address), bytes);
+    OK(pgas_network_atomic(network, peer, 0, flag->address, {PGAS_ADD, 1, 0}));
+    await(flag, 1);
+    EXPECT_EQ(size_t(std::count(in->memory, in->memory + bytes, 1)), bytes);
+}
+
+TEST_P(Wire, OverTcpASignalDoesNotWaitForAFlush)
+{
+    const char *transports = std::getenv("UCX_TLS");
+
+    if (std::string(network->wire->name) != "ucx" || transports == nullptr ||
+        std::string(transports) != "tcp")
+        GTEST_SKIP() << "it needs UCX held to TCP";
+    const pgas_block *block = zeroed(24);
+
+    if (peer == nullptr)
+        return;
+    OK(pgas_network_quiet(network));
+    pgas_network_put(network, peer, 0, block->address + 8, pgas_network_local(network, block->address + 16),
+                     8);
+    pgas_network_signal(network, peer, 0, block->address, 1);
+    EXPECT_TRUE(pgas_network_is_idle(network, peer, 0)); // though nothing has polled
+    await(block, 1);
 }
 
 TEST_P(Wire, APutIsSplitAtTheAdaptersLimit)
