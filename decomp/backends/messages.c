@@ -44,7 +44,7 @@ static int64_t array_offset(const struct move_list *moves, int way, size_t eleme
     return box.run == field_bytes ? box.from.offset : IN_BUFFER;
 }
 
-/** Own cells have room, among what is received, only if a call may be in place. */
+/** Own cells have room, among what is received, only if a call may be in place or the rules ask. */
 static void lay_out(struct messages *messages, struct exchange *exchange, struct message_rules rules)
 {
     const bool from_arrays =
@@ -60,7 +60,7 @@ static void lay_out(struct messages *messages, struct exchange *exchange, struct
             struct parcel *parcel = messages_parcel(messages, round, link, way);
             int64_t bytes = packed_bytes(moves, exchange->element, round, rules.rounds);
 
-            if (link == exchange->traffic.self)
+            if (link == exchange->traffic.self && !rules.own_gap)
                 bytes = way == RECEIVE && round == 0 && exchange->in_place
                             ? packed_bytes(moves, exchange->element, 0, 1)
                             : 0;

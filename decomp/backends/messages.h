@@ -26,6 +26,7 @@ struct message_rules {
     int rounds;
     int64_t alignment; /* of a field's bytes */
     bool from_arrays;  /* a parcel that is already contiguous is left in the array */
+    bool own_gap;      /* own cells have unused room among the parcels, as a peer's would; not in place */
 };
 
 /** Collective. The number of rounds for a backend that overlaps its copies with its messages. */

@@ -7,14 +7,17 @@
 static penna_status load(struct pgas_library *library)
 {
     void *handle = dlopen(library->file, RTLD_NOW | RTLD_LOCAL);
-    void *address = handle;
+    bool whole = handle != NULL;
 
-    for (size_t i = 0; address && library->names[i]; i++) {
-        address = dlsym(handle, library->names[i]);
+    for (size_t i = 0; whole && library->names[i]; i++) {
+        const bool optional = *library->names[i] == '?';
+        void *address = dlsym(handle, library->names[i] + optional);
+
+        whole = address || optional;
         memcpy((char *)library->calls + i * sizeof address, &address, sizeof address);
     }
-    library->loaded = address != NULL;
-    return address ? PENNA_OK : PGAS_FAIL(PENNA_UNSUPPORTED, "%s", dlerror());
+    library->loaded = whole;
+    return whole ? PENNA_OK : PGAS_FAIL(PENNA_UNSUPPORTED, "%s", dlerror());
 }
 
 penna_status pgas_library_load(struct pgas_library *library)

@@ -7,6 +7,8 @@
 /** For a list of calls: a member of the struct that holds them, which has each one's own name and type. */
 #define PGAS_CALL_MEMBER(name) __typeof__(name) *name; // NOLINT(bugprone-macro-parentheses)
 #define PGAS_CALL_NAME(name) #name,
+/** The name of a call that only some versions have. Its pointer is NULL in the others. */
+#define PGAS_OPTIONAL_CALL(name) "?" #name
 
 struct pgas_library {
     const char *file;
@@ -15,7 +17,7 @@ struct pgas_library {
     bool loaded;
 };
 
-/** PENNA_UNSUPPORTED, with the loader's reason, if it or one of its calls is missing.
+/** PENNA_UNSUPPORTED, with the loader's reason, if it or a call that is not optional is missing.
  *  It is never unloaded. */
 penna_status pgas_library_load(struct pgas_library *library);
 

@@ -85,8 +85,8 @@ static penna_status make_communicator(struct exchange *exchange, struct alltoall
 static penna_status lay_out(struct exchange *exchange, struct alltoall *state)
 {
     const struct messages *messages = &state->messages;
-    const penna_status status =
-        messages_create(&state->messages, exchange, (struct message_rules){1, state->unit.bytes, false});
+    const penna_status status = messages_create(
+        &state->messages, exchange, (struct message_rules){.rounds = 1, .alignment = state->unit.bytes});
 
     for (int link = 0; link < messages->links && status == PENNA_OK; link++) {
         const int position = position_of(state, exchange->traffic.links[link].rank);

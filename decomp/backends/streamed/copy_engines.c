@@ -79,7 +79,7 @@ static void engines_release(struct exchange *exchange, struct streamed *streamed
 static penna_status engines_prepare(struct exchange *exchange)
 {
     static const struct carrier carrier = {sizeof(struct engines), engines_connect, engines_carry,
-                                           engines_await, engines_release};
+                                           engines_await,          engines_release, false};
 
     exchange->signal_bytes = mailboxes_bytes(exchange);
     return streamed_prepare(exchange, &carrier, true);

@@ -1,7 +1,8 @@
-/* The NCCL backends: each round is one group of sends and receives.
+/* The NCCL backends: each round is one group of sends and receives, or NCCL's own all-to-all.
  *
  * NCCL needs both ends to name the same length, and the host cannot ask the peers without waiting for them.
  * So a message always has room for all the plan's fields, and the number in use travels beside it. */
+#include "decomp/backends/packing.h"
 #include "decomp/backends/streamed/nccl_calls.h"
 #include "decomp/backends/streamed/streamed.h"
 
@@ -91,9 +92,26 @@ static penna_status groups_connect(struct exchange *exchange, struct streamed *s
     return pgas_agree(&platform->group, status);
 }
 
+/** It has no way to leave a rank out, so it also copies the gap that stands for this one. */
+static penna_status post_all_to_all(const struct exchange *exchange, int round, char *buffer)
+{
+    const struct streamed *streamed = exchange->state;
+    const struct parcel *out = messages_parcel(&streamed->messages, round, 0, SEND);
+    const struct parcel *in = messages_parcel(&streamed->messages, round, 0, RECEIVE);
+    const penna_status status = round == 0 ? post_group(exchange, round, NULL) : PENNA_OK;
+
+    if (status != PENNA_OK || out->field_bytes == 0)
+        return status;
+    return nccl_check(nccl_extras.all_to_all(buffer + out->offset, buffer + in->offset,
+                                             (size_t)(out->field_bytes * exchange->fields), ncclUint8,
+                                             nccl_communicator(exchange->platform), streamed->stream),
+                      "ncclAlltoAll");
+}
+
 static penna_status groups_carry(struct exchange *exchange, struct streamed *streamed, int round)
 {
-    const penna_status status = post_group(exchange, round, exchange->call.messages);
+    const penna_status status =
+        (streamed->carrier->own_gap ? post_all_to_all : post_group)(exchange, round, exchange->call.messages);
 
     return status == PENNA_OK && round == 0
                ? streamed_shake(exchange, HANDSHAKE_JUDGE, round, streamed->stream)
@@ -105,17 +123,50 @@ static void groups_release(struct exchange *exchange, struct streamed *streamed)
     exchange->platform->team.space->release(PGAS_IN_SPACE, ((struct groups *)streamed)->words);
 }
 
-static const struct carrier carrier = {sizeof(struct groups), groups_connect, groups_carry, NULL,
-                                       groups_release};
+static const struct carrier by_pairs = {sizeof(struct groups), groups_connect, groups_carry, NULL,
+                                        groups_release,        false};
+static const struct carrier all_to_all = {
+    sizeof(struct groups), groups_connect, groups_carry, NULL, groups_release, true};
+
+/** Whether this rank trades as much with every rank of the context, itself too, in each round. In place, its
+ *  own cells would lie where the all-to-all writes. */
+static bool is_uniform(const struct exchange *exchange, int rounds)
+{
+    const struct traffic *traffic = &exchange->traffic;
+    bool uniform =
+        traffic->count > 1 && traffic->count == exchange->platform->group.size && !exchange->in_place;
+
+    for (int round = 0; round < rounds && uniform; round++) {
+        const int64_t bytes = packed_bytes(&traffic->links[0].sends, exchange->element, round, rounds);
+
+        for (int i = 0; i < traffic->count && uniform; i++)
+            uniform = traffic->links[i].rank == i &&
+                      packed_bytes(&traffic->links[i].sends, exchange->element, round, rounds) == bytes &&
+                      packed_bytes(&traffic->links[i].receives, exchange->element, round, rounds) == bytes;
+    }
+    return uniform;
+}
+
+static penna_status prepare(struct exchange *exchange, bool pipelined)
+{
+    int rounds = 1;
+    penna_status status = pipelined ? messages_count_rounds(exchange, PENNA_OK, &rounds) : PENNA_OK;
+    int64_t in_pairs = !nccl_extras.all_to_all || !is_uniform(exchange, rounds);
+
+    exchange->state = NULL;
+    status = pgas_agree_on_largest(&exchange->platform->group, status, &in_pairs, 1);
+    return status == PENNA_OK ? streamed_prepare(exchange, in_pairs ? &by_pairs : &all_to_all, pipelined)
+                              : status;
+}
 
 static penna_status whole_prepare(struct exchange *exchange)
 {
-    return streamed_prepare(exchange, &carrier, false);
+    return prepare(exchange, false);
 }
 
 const struct backend backend_nccl = {
     .name = "nccl",
-    .summary = "pack, a group of ncclSend and ncclRecv, unpack",
+    .summary = "pack, ncclAlltoAll or a group of ncclSend and ncclRecv, unpack",
     .space = &pgas_space_cuda,
     .library_version = NCCL_VERSION_CODE,
     .buffers = BUFFERS_IN_SPACE,
@@ -129,7 +180,7 @@ const struct backend backend_nccl = {
 
 static penna_status pipelined_prepare(struct exchange *exchange)
 {
-    return streamed_prepare(exchange, &carrier, true);
+    return prepare(exchange, true);
 }
 
 const struct backend backend_nccl_pipelined = {

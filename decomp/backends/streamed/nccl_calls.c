@@ -6,6 +6,10 @@ struct nccl_calls nccl;
 static const char *const names[] = {NCCL_CALLS(PGAS_CALL_NAME) NULL};
 static struct pgas_library library = {"libnccl.so.2", names, &nccl, false};
 
+struct nccl_extras nccl_extras;
+static const char *const extra_names[] = {PGAS_OPTIONAL_CALL(ncclAlltoAll), NULL};
+static struct pgas_library extras = {"libnccl.so.2", extra_names, &nccl_extras, false};
+
 penna_status nccl_check(ncclResult_t result, const char *what)
 {
     if (result == ncclSuccess)
@@ -40,7 +44,6 @@ static struct connection *connection_of(const struct platform *platform)
 
 penna_status nccl_probe(const struct platform *platform)
 {
-
     const struct connection *connection = connection_of(platform);
 
     if (platform->team.node.device_ranks > 1 && !getenv("NCCL_HOSTID"))
@@ -48,7 +51,9 @@ penna_status nccl_probe(const struct platform *platform)
                          "NCCL refuses ranks that share a GPU, unless each has its own NCCL_HOSTID");
     if (connection && connection->failure.status != PENNA_OK)
         return PGAS_FAIL(PENNA_UNSUPPORTED, "%s", connection->failure.message);
-    return pgas_library_load(&library);
+
+    const penna_status status = pgas_library_load(&library);
+    return status == PENNA_OK ? pgas_library_load(&extras) : status;
 }
 
 penna_status nccl_connect(struct platform *platform)

@@ -3,9 +3,8 @@
 #define DECOMP_BACKENDS_STREAMED_NCCL_CALLS_H
 
 #include "decomp/backends/backend.h"
+#include "decomp/backends/streamed/nccl_extras.h"
 #include "pgas/base/library.h"
-
-#include <nccl.h>
 
 #define NCCL_CALLS(ROW)     \
     ROW(ncclCommAbort)      \

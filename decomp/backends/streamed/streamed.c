@@ -21,7 +21,7 @@ static penna_status make_parts(struct exchange *exchange, struct streamed *strea
         return status;
     exchange->spoiled = &streamed->state->spoiled;
     return messages_create(&streamed->messages, exchange,
-                           (struct message_rules){rounds, PGAS_ALIGNMENT, false});
+                           (struct message_rules){rounds, PGAS_ALIGNMENT, false, streamed->carrier->own_gap});
 }
 
 static penna_status upload(const struct exchange *exchange, const struct streamed *streamed,

@@ -21,6 +21,7 @@ struct carrier {
     penna_status (*await)(struct exchange *exchange, struct streamed *streamed, int round);
     /** Takes a half-made state too. */
     void (*release)(struct exchange *exchange, struct streamed *streamed);
+    bool own_gap; /* see struct message_rules */
 };
 
 struct streamed {

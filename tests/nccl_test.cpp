@@ -1,0 +1,113 @@
+/* What the NCCL backends take from newer versions of NCCL, and how they do without it. */
+#include "tests/support/shapes.h"
+
+#include <nccl.h> // which has templates, so not within the block below
+
+extern "C" {
+#include "decomp/backends/streamed/nccl_extras.h"
+}
+
+namespace
+{
+
+struct nccl_extras real;
+int all_to_alls;
+
+class Nccl : public Fixture
+{
+protected:
+    void SetUp() override
+    {
+        Fixture::SetUp(); // which loads NCCL
+        if (IsSkipped() || HasFailure())
+            return;
+        if (ranks == 1)
+            GTEST_SKIP() << "one rank sends nothing";
+        real = nccl_extras;
+        watched = true;
+        if (real.all_to_all != nullptr)
+            nccl_extras.all_to_all = [](auto... arguments) {
+                return all_to_alls++, real.all_to_all(arguments...);
+            };
+    }
+
+    void TearDown() override
+    {
+        Fixture::TearDown();
+        if (watched)
+            nccl_extras = real;
+    }
+
+    /** Replays a transpose of slabs, with one field of two and then both. Returns its calls of ncclAlltoAll.
+     */
+    int check_slabs(Index dims, bool in_place = false) const
+    {
+        penna_grid *made = grid(dims, {1, ranks});
+        const penna_layout *from = pencil(made, PENNA_Y);
+        const penna_layout *to = pencil(made, PENNA_Z);
+        penna_plan *plan = transpose(from, to, PENNA_F64, plan_options(2, in_place));
+        std::vector<Array> in;
+        std::vector<Array> out;
+
+        all_to_alls = 0;
+        for (int field = 0; field < 2; field++) {
+            in.emplace_back(*this, Kind::plain, 8 * size_t(info_of(from).count));
+            out.emplace_back(*this, Kind::plain, 8 * size_t(info_of(to).count));
+        }
+        for (const int fields : {1, 2}) {
+            const auto run = [&] {
+                OK(penna_transpose(plan, fields, pointers(in).data(), pointers(out).data(), streams[0]));
+            };
+
+            for (int field = 0; field < fields; field++)
+                in[field].write(numbered(info_of(from), 8, 10 * fields + field));
+            if (fields == 1)
+                run();
+            else
+                replay(
+                    streams[0], 2, [](int) {}, run);
+            for (int field = 0; field < fields; field++)
+                EXPECT_TRUE(same_bytes(out[field].read(), numbered(info_of(to), 8, 10 * fields + field)));
+        }
+        return all_to_alls;
+    }
+
+    Index even() const { return {12, 8 * int64_t(ranks), 8 * int64_t(ranks)}; }
+
+private:
+    bool watched = false;
+};
+
+TEST_P(Nccl, EvenSlabsTakeTheAllToAll)
+{
+    if (real.all_to_all == nullptr)
+        GTEST_SKIP() << "this NCCL is older than 2.28";
+    const Setting ring("PENNA_RING_SIZE", "4K");
+
+    reopen();
+    const int calls = check_slabs(even());
+    if (GetParam().backend == "nccl")
+        EXPECT_EQ(calls, 2);
+    else
+        EXPECT_GT(calls, 2); // one for each round
+}
+
+TEST_P(Nccl, OtherExchangesGoInPairs)
+{
+    EXPECT_EQ(check_slabs({12, 8 * int64_t(ranks) + 1, 8 * int64_t(ranks)}), 0);
+    EXPECT_EQ(check_slabs(even(), true), 0);
+}
+
+TEST_P(Nccl, OneRankWithoutTheAllToAllKeepsAllFromIt)
+{
+    if (rank == ranks - 1)
+        nccl_extras.all_to_all = nullptr;
+    EXPECT_EQ(check_slabs(even()), 0);
+}
+
+INSTANTIATE_TEST_SUITE_P(cuda, Nccl,
+                         testing::Values(Target{PENNA_MEMORY_CUDA, "nccl"},
+                                         Target{PENNA_MEMORY_CUDA, "nccl-pipelined"}),
+                         target_name);
+
+} // namespace
