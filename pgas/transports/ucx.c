@@ -34,14 +34,28 @@ static penna_status check(ucs_status_t status, const char *what)
 static void widen_tcp_segments(ucp_config_t *config)
 {
     const char *transports = getenv("UCX_TLS");
+    unsigned version[3];
     char bytes[16];
 
     if (getenv("UCX_TCP_TX_SEG_SIZE") || getenv("UCX_TCP_RX_SEG_SIZE") ||
         (transports && (*transports == '^') == (strstr(transports, "tcp") != NULL)))
         return;
     snprintf(bytes, sizeof bytes, "%d", UCX_SEGMENT_BYTES);
-    ucx.ucp_config_modify(config, "RX_SEG_SIZE", bytes);
-    ucx.ucp_config_modify(config, "TX_SEG_SIZE", bytes);
+    ucx.ucp_get_version(&version[0], &version[1], &version[2]);
+
+    const bool prefixed = version[0] > 1 || version[1] >= 17;
+    ucx.ucp_config_modify(config, prefixed ? "TCP_RX_SEG_SIZE" : "RX_SEG_SIZE", bytes);
+    ucx.ucp_config_modify(config, prefixed ? "TCP_TX_SEG_SIZE" : "TX_SEG_SIZE", bytes);
+}
+
+static void configure(ucp_config_t *config)
+{
+    widen_tcp_segments(config);
+    ucx.ucp_config_modify(config, "MAX_EAGER_RAILS", "1"); /* so that messages keep to one socket */
+    /* The protocols that are the default from 1.16 on have no atomics over TCP on an endpoint that reports
+     * its peer's failure. */
+    if (!getenv("UCX_PROTO_ENABLE"))
+        ucx.ucp_config_modify(config, "PROTO_ENABLE", "n");
 }
 
 static ucs_status_t deliver(void *state, const void *given, size_t given_bytes, void *data, size_t bytes,
@@ -97,8 +111,7 @@ static penna_status ucx_open(const struct pgas_settings *settings, int place, vo
     status = worker ? check(ucx.ucp_config_read(NULL, NULL, &config), "ucp_config_read") : PENNA_NO_MEMORY;
     if (status != PENNA_OK)
         return status;
-    widen_tcp_segments(config);
-    ucx.ucp_config_modify(config, "MAX_EAGER_RAILS", "1"); /* so that messages keep to one socket */
+    configure(config);
     status = check(ucx.ucp_init_version(UCP_API_MAJOR, UCP_API_MINOR, &wanted, config, &worker->context),
                    "ucp_init");
     ucx.ucp_config_release(config);

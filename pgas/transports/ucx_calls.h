@@ -19,6 +19,7 @@
     ROW(ucp_ep_print_info)              \
     ROW(ucp_ep_rkey_unpack)             \
     ROW(ucp_get_nbx)                    \
+    ROW(ucp_get_version)                \
     ROW(ucp_get_version_string)         \
     ROW(ucp_init_version)               \
     ROW(ucp_mem_map)                    \
