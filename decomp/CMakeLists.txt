@@ -89,6 +89,7 @@ endif()
 
 penna_have(NCCL ${PENNA_HAVE_NCCL})
 if(PENNA_HAVE_NCCL)
-    target_sources(penna_objects PRIVATE backends/streamed/nccl.c backends/streamed/nccl_calls.c)
+    target_sources(penna_objects PRIVATE backends/streamed/nccl.c backends/streamed/nccl_calls.c
+                                         backends/streamed/nccl_memory.c)
     target_include_directories(penna_objects SYSTEM PRIVATE ${NCCL_INCLUDE_DIR})
 endif()

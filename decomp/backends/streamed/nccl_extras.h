@@ -9,6 +9,14 @@ struct nccl_extras {
     /* Since 2.28. */
     ncclResult_t (*all_to_all)(const void *from, void *to, size_t count, ncclDataType_t type, ncclComm_t comm,
                                cudaStream_t stream);
+    /* Since 2.19. */
+    ncclResult_t (*allocate)(void **memory, size_t bytes);
+    ncclResult_t (*release)(void *memory);
+    ncclResult_t (*register_buffer)(ncclComm_t comm, void *memory, size_t bytes, void **handle);
+    ncclResult_t (*deregister_buffer)(ncclComm_t comm, void *handle);
+    /* Since 2.27. */
+    ncclResult_t (*register_window)(ncclComm_t comm, void *memory, size_t bytes, void **handle, int flags);
+    ncclResult_t (*deregister_window)(ncclComm_t comm, void *handle);
 };
 
 /** Valid once nccl_probe() has succeeded. */
