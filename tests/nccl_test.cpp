@@ -7,6 +7,8 @@ extern "C" {
 #include "decomp/backends/streamed/nccl_extras.h"
 }
 
+#include <set>
+
 namespace
 {
 
@@ -103,6 +105,80 @@ TEST_P(Nccl, OneRankWithoutTheAllToAllKeepsAllFromIt)
     if (rank == ranks - 1)
         nccl_extras.all_to_all = nullptr;
     EXPECT_EQ(check_slabs(even()), 0);
+}
+
+std::set<void *> buffers; // that NCCL has made
+std::set<void *> handles; // of registrations
+
+ncclResult_t note(std::set<void *> &set, ncclResult_t result, void *const *made)
+{
+    if (result == ncclSuccess && *made != nullptr)
+        set.insert(*made);
+    return result;
+}
+
+void watch_memory()
+{
+    buffers.clear();
+    handles.clear();
+    nccl_extras.allocate = [](void **memory, size_t bytes) {
+        return note(buffers, real.allocate(memory, bytes), memory);
+    };
+    nccl_extras.release = [](void *memory) {
+        EXPECT_EQ(buffers.erase(memory), 1U);
+        EXPECT_LE(handles.size(), buffers.size()) << "it was freed while registered";
+        return real.release(memory);
+    };
+    nccl_extras.register_buffer = [](ncclComm_t comm, void *memory, size_t bytes, void **handle) {
+        return note(handles, real.register_buffer(comm, memory, bytes, handle), handle);
+    };
+    nccl_extras.register_window = [](ncclComm_t comm, void *memory, size_t bytes, void **handle, int flags) {
+        return note(handles, real.register_window(comm, memory, bytes, handle, flags), handle);
+    };
+    nccl_extras.deregister_buffer = [](ncclComm_t comm, void *handle) {
+        EXPECT_EQ(handles.erase(handle), 1U);
+        return real.deregister_buffer(comm, handle);
+    };
+    nccl_extras.deregister_window = [](ncclComm_t comm, void *handle) {
+        EXPECT_EQ(handles.erase(handle), 1U);
+        return real.deregister_window(comm, handle);
+    };
+}
+
+TEST_P(Nccl, TheBufferIsRegisteredForAsLongAsItLives)
+{
+    if (real.register_window == nullptr)
+        GTEST_SKIP() << "this NCCL is older than 2.27";
+    watch_memory();
+    penna_grid *made = grid(even(), {1, ranks});
+    penna_plan *plan = transpose(pencil(made, PENNA_Y), pencil(made, PENNA_Z), PENNA_F64);
+    EXPECT_EQ(handles.size(), 1U);
+    OK(penna_plan_destroy(plan));
+    EXPECT_EQ(buffers.size(), 0U);
+
+    check_slabs(even());
+    check_slabs({99, 8 * int64_t(ranks), 8 * int64_t(ranks)});
+    EXPECT_EQ(handles.size(), 2U); // a graph has captured the one that was outgrown
+    reopen();
+    EXPECT_EQ(buffers.size(), 0U);
+    EXPECT_EQ(handles.size(), 0U);
+}
+
+TEST_P(Nccl, ARefusalToRegisterIsPassedOver)
+{
+    if (real.register_window == nullptr)
+        GTEST_SKIP() << "this NCCL is older than 2.27";
+    watch_memory();
+    nccl_extras.register_window = [](auto...) { return ncclSystemError; };
+    check_slabs(even());
+    EXPECT_EQ(handles.size(), 1U); // as a plain buffer
+
+    if (rank == 0)
+        nccl_extras.register_buffer = [](auto...) { return ncclSystemError; };
+    reopen();
+    check_slabs(even());
+    EXPECT_EQ(buffers.size(), 0U);
+    EXPECT_EQ(handles.size(), 0U);
 }
 
 INSTANTIATE_TEST_SUITE_P(cuda, Nccl,

@@ -11,6 +11,16 @@ struct attachment {
     void (*release)(struct attachment *attachment, bool failed);
 };
 
+struct platform;
+
+/** Makes the buffer of BUFFERS_IN_SPACE, for a library that is faster with memory of its own. */
+struct supplier {
+    /** Collective. Where it declines, @p memory is left NULL on all ranks. */
+    penna_status (*allocate)(struct platform *platform, size_t bytes, void **memory);
+    /** Local, and also after the attachments have gone. */
+    void (*release)(struct platform *platform, void *memory);
+};
+
 /** What a context lends its backends. */
 struct platform {
     struct pgas_group group;
@@ -18,8 +28,9 @@ struct platform {
     struct pgas_team team;
     const struct copy_engine *copy;
     struct attachment *attachments;
-    bool messages_abandoned; /* MPI may still use its buffers, so they are never freed */
-    uint64_t *refusal;       /* host memory, where kernels leave word of a call that a peer turned down */
+    const struct supplier *supplier; /* or NULL */
+    bool messages_abandoned;         /* MPI may still use its buffers, so they are never freed */
+    uint64_t *refusal; /* host memory, where kernels leave word of a call that a peer turned down */
 };
 
 struct exchange;

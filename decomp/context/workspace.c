@@ -37,6 +37,8 @@ static void release_memory(struct platform *platform, int kind, struct buffer *b
 {
     if (is_on_heap(kind))
         pgas_heap_free(&platform->team.heap, buffer->block);
+    else if (buffer->supplied)
+        platform->supplier->release(platform, buffer->memory);
     else if (buffer->memory && !(kind == FOR_MPI && platform->messages_abandoned))
         platform->team.space->release(placement(platform, kind), buffer->memory);
     *buffer = (struct buffer){.retired = buffer->retired};
@@ -77,10 +79,13 @@ static penna_status allocate(struct platform *platform, int kind, int64_t bytes,
     penna_status status = PENNA_OK;
     void *memory = NULL;
 
+    if (kind == WORKSPACE_MESSAGES + BUFFERS_IN_SPACE && platform->supplier)
+        status = platform->supplier->allocate(platform, (size_t)bytes, &memory);
+    buffer->supplied = memory != NULL;
     if (is_on_heap(kind)) {
         status = pgas_heap_allocate(&platform->team.heap, status, (size_t)bytes, &buffer->block);
         memory = status == PENNA_OK ? buffer->block->memory : NULL;
-    } else {
+    } else if (status == PENNA_OK && !memory) {
         status = allocate_ordinary(platform, placement(platform, kind), (size_t)bytes, &memory);
     }
     buffer->memory = memory;

@@ -46,6 +46,7 @@ struct buffer {
     struct pgas_block *block; /* if on the heap */
     int64_t bytes;
     bool captured;
+    bool supplied; /* by the platform's supplier */
 };
 
 struct workspaces {

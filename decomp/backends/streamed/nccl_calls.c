@@ -1,5 +1,7 @@
 #include "decomp/backends/streamed/nccl_calls.h"
 
+#include "decomp/backends/streamed/nccl_memory.h"
+
 #include <stdlib.h>
 
 struct nccl_calls nccl;
@@ -7,7 +9,16 @@ static const char *const names[] = {NCCL_CALLS(PGAS_CALL_NAME) NULL};
 static struct pgas_library library = {"libnccl.so.2", names, &nccl, false};
 
 struct nccl_extras nccl_extras;
-static const char *const extra_names[] = {PGAS_OPTIONAL_CALL(ncclAlltoAll), NULL};
+static const char *const extra_names[] = {
+    PGAS_OPTIONAL_CALL(ncclAlltoAll),
+    PGAS_OPTIONAL_CALL(ncclMemAlloc),
+    PGAS_OPTIONAL_CALL(ncclMemFree),
+    PGAS_OPTIONAL_CALL(ncclCommRegister),
+    PGAS_OPTIONAL_CALL(ncclCommDeregister),
+    PGAS_OPTIONAL_CALL(ncclCommWindowRegister),
+    PGAS_OPTIONAL_CALL(ncclCommWindowDeregister),
+    NULL,
+};
 static struct pgas_library extras = {"libnccl.so.2", extra_names, &nccl_extras, false};
 
 penna_status nccl_check(ncclResult_t result, const char *what)
@@ -21,6 +32,7 @@ penna_status nccl_check(ncclResult_t result, const char *what)
 struct connection {
     struct attachment attachment;
     ncclComm_t comm;
+    struct nccl_registry registry;
     struct pgas_error failure; /* so that it is not tried again for every plan */
 };
 
@@ -28,6 +40,7 @@ static void disconnect(struct attachment *attachment, bool failed)
 {
     struct connection *connection = (struct connection *)attachment;
 
+    nccl_registry_close(&connection->registry, failed);
     if (connection->comm)
         (failed || connection->failure.status ? nccl.ncclCommAbort : nccl.ncclCommDestroy)(connection->comm);
     free(connection);
@@ -56,10 +69,46 @@ penna_status nccl_probe(const struct platform *platform)
     return status == PENNA_OK ? pgas_library_load(&extras) : status;
 }
 
+/* A window that fails once the trial has passed may have aborted the communicator, which plans are using. */
+static penna_status supply(struct platform *platform, size_t bytes, void **memory)
+{
+    const penna_status status =
+        nccl_memory_allocate(&connection_of(platform)->registry, &platform->group, bytes, memory);
+
+    if (status == PENNA_SYSTEM_ERROR)
+        pgas_group_break(&platform->group, status);
+    return status;
+}
+
+static void take_back(struct platform *platform, void *memory)
+{
+    struct connection *connection = connection_of(platform);
+
+    nccl_memory_release(connection ? &connection->registry : NULL, memory);
+}
+
+static const struct supplier supplier = {supply, take_back};
+
+static penna_status open_connection(struct connection *connection, struct pgas_group *group,
+                                    enum nccl_registration most)
+{
+    ncclUniqueId id = {0};
+    penna_status status = pgas_agree(
+        group, group->rank == 0 ? nccl_check(nccl.ncclGetUniqueId(&id), "ncclGetUniqueId") : PENNA_OK);
+
+    if (status == PENNA_OK)
+        status = pgas_mpi(MPI_Bcast(&id, sizeof id, MPI_BYTE, 0, group->comm), "MPI_Bcast");
+    if (status == PENNA_OK)
+        status = nccl_check(nccl.ncclCommInitRank(&connection->comm, group->size, id, group->rank),
+                            "ncclCommInitRank");
+    status = pgas_agree(group, status);
+    return status == PENNA_OK ? nccl_registry_open(&connection->registry, group, connection->comm, most)
+                              : status;
+}
+
 penna_status nccl_connect(struct platform *platform)
 {
     struct pgas_group *group = &platform->group;
-    ncclUniqueId id = {0};
 
     if (connection_of(platform))
         return PENNA_OK;
@@ -73,14 +122,13 @@ penna_status nccl_connect(struct platform *platform)
     connection->attachment = (struct attachment){platform->attachments, disconnect};
     platform->attachments = &connection->attachment;
 
-    status = pgas_agree(group, group->rank == 0 ? nccl_check(nccl.ncclGetUniqueId(&id), "ncclGetUniqueId")
-                                                : PENNA_OK);
-    if (status == PENNA_OK)
-        status = pgas_mpi(MPI_Bcast(&id, sizeof id, MPI_BYTE, 0, group->comm), "MPI_Bcast");
-    if (status == PENNA_OK)
-        status = nccl_check(nccl.ncclCommInitRank(&connection->comm, group->size, id, group->rank),
-                            "ncclCommInitRank");
-    status = pgas_agree(group, status);
+    status = open_connection(connection, group, REGISTER_WINDOWS);
+    if (status == PENNA_SYSTEM_ERROR && connection->registry.comm) { /* it was the trial of a window */
+        nccl.ncclCommAbort(connection->comm);
+        *connection = (struct connection){.attachment = connection->attachment};
+        status = open_connection(connection, group, REGISTER_BUFFERS);
+    }
+    platform->supplier = status == PENNA_OK ? &supplier : NULL;
     pgas_error_keep(&connection->failure, status);
     return status == PENNA_SYSTEM_ERROR ? PENNA_UNSUPPORTED : status;
 }
