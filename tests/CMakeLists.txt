@@ -36,6 +36,10 @@ target_compile_options(penna-tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1 -Wall -
 if(PENNA_HAVE_CUDA)
     target_sources(penna-tests PRIVATE crews_test.cu cuda_test.cu)
 endif()
+if(PENNA_HAVE_NCCL)
+    target_sources(penna-tests PRIVATE nccl_test.cpp)
+    target_include_directories(penna-tests SYSTEM PRIVATE ${NCCL_INCLUDE_DIR})
+endif()
 
 # Open MPI will not run as root, or with more ranks than cores, unless it is told to.
 set(environment
