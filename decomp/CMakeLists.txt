@@ -93,20 +93,22 @@ if(PENNA_HAVE_CUDA)
     target_link_libraries(penna_objects PUBLIC CUDA::cufft)
 
     # cuFFT links the callbacks into its kernels when it plans. Those for an old GPU serve every later one.
-    set(source ${CMAKE_CURRENT_SOURCE_DIR}/fft/cuda/callbacks.cu)
-    set(made ${CMAKE_CURRENT_BINARY_DIR}/callbacks)
     if(CMAKE_CUDA_HOST_COMPILER)
         set(host_compiler -ccbin ${CMAKE_CUDA_HOST_COMPILER})
     endif()
-    add_custom_command(OUTPUT ${made}.c DEPENDS ${source} fft/cuda/map.cuh fft/cuda/map.h
-        COMMAND ${CMAKE_CUDA_COMPILER} ${host_compiler} -std=c++17 -I${PROJECT_SOURCE_DIR} -dc -fatbin
-                -gencode arch=compute_75,code=lto_75 ${source} -o ${made}.fatbin
-        COMMAND ${CMAKE_COMMAND} -DINPUT=${made}.fatbin -DOUTPUT=${made}.c -DNAME=fft_callbacks
-                -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
-        VERBATIM)
-    add_custom_target(penna_callbacks DEPENDS ${made}.c)
-    add_dependencies(penna_objects penna_callbacks)
-    target_sources(penna_objects PRIVATE ${made}.c)
+    foreach(name loads stores)
+        set(source ${CMAKE_CURRENT_SOURCE_DIR}/fft/cuda/${name}.cu)
+        set(made ${CMAKE_CURRENT_BINARY_DIR}/${name})
+        add_custom_command(OUTPUT ${made}.c DEPENDS ${source} fft/cuda/map.cuh fft/cuda/map.h
+            COMMAND ${CMAKE_CUDA_COMPILER} ${host_compiler} -std=c++17 -I${PROJECT_SOURCE_DIR} -dc -fatbin
+                    -gencode arch=compute_75,code=lto_75 ${source} -o ${made}.fatbin
+            COMMAND ${CMAKE_COMMAND} -DINPUT=${made}.fatbin -DOUTPUT=${made}.c -DNAME=fft_${name}
+                    -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+            VERBATIM)
+        add_custom_target(penna_${name} DEPENDS ${made}.c)
+        add_dependencies(penna_objects penna_${name})
+        target_sources(penna_objects PRIVATE ${made}.c)
+    endforeach()
 endif()
 
 penna_have(NCCL ${PENNA_HAVE_NCCL})

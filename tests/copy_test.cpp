@@ -43,6 +43,11 @@ Case random_case(Dice &dice)
     made.box.extent[order[0]] = dice.one_in(4) ? dice.among({32, 64, 128}) : dice.roll(1, 150);
     made.box.extent[order[1]] = dice.one_in(4) ? dice.among({16, 64}) : dice.roll(1, 80);
     made.box.extent[order[2]] = dice.roll(1, made.element > 24 ? 2 : 9);
+    if (made.element <= 16 && dice.one_in(4)) { // rows that a crew takes in several goes
+        made.box.extent[order[0]] = dice.roll(129, 600);
+        made.box.extent[order[1]] = dice.roll(8, 300);
+        made.box.extent[order[2]] = dice.roll(1, 2);
+    }
     made.box.from = random_view(dice, made.box.extent, made.element, &made.from_bytes);
     made.box.to = random_view(dice, made.box.extent, made.element, &made.to_bytes);
     return made;

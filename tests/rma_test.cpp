@@ -456,7 +456,7 @@ TEST_P(Rma, ARankMustBeConnectedFirst)
         EXPECT_FAILS(pgas_get(team(), above(1), word + 1, word, 8), PENNA_UNSUPPORTED,
                      "has not been connected");
         EXPECT_FAILS(pgas_apply(team(), rank, word, {PGAS_SWAP, 1, 0}, nullptr), PENNA_UNSUPPORTED,
-                     "all atomics go over");
+                     on_gpu() ? "has not been connected" : "all atomics go over");
     }
 
     const Setting none("PENNA_TRANSPORT", "none");

@@ -115,6 +115,9 @@ static int64_t shape_rows(struct tile_box *tiled, int64_t depth)
 int64_t tile_box_of(const struct copy_box *box, int unit, int64_t section_bytes, struct tile_box *tiled)
 {
     const bool units = box->run > unit;
+    const int64_t starts = box->to.offset | box->to.field_stride | box->to.stride[1] | box->to.stride[2] |
+                           (units ? box->to.stride[0] : 0);
+    const bool splits_sectors = starts % SECTOR_BYTES != 0;
     int64_t depth = min64(BATCH_UNITS, BATCH_BYTES / unit);
     int64_t batches = 1;
 
@@ -133,12 +136,16 @@ int64_t tile_box_of(const struct copy_box *box, int unit, int64_t section_bytes,
     while (batches < MOST_BATCHES && section_bytes / batches > BYTES_FOR_ALL_CREWS)
         batches *= 2;
     if (tiled->permutes) {
-        tiled->span[0] = (uint32_t)(TURN_BYTES / unit);
-        tiled->span[1] = (uint32_t)(TURN_COLUMNS * batches);
+        tiled->ragged = splits_sectors && box->extent[0] > CREW_THREADS / 2;
+        tiled->span[0] = (uint32_t)(tiled->ragged ? CREW_THREADS : TURN_BYTES / unit);
+        tiled->span[1] = (uint32_t)(CREW_THREADS * depth * batches / tiled->span[0]);
         tiled->span[2] = 1;
         return count_tiles(tiled);
     }
     if (box->run < SECTOR_BYTES) /* each cell costs a whole sector */
         depth = SCATTERED_DEPTH;
-    return shape_rows(tiled, depth * batches) * (units ? box->extent[2] : 1);
+
+    const int64_t count = shape_rows(tiled, depth * batches) * (units ? box->extent[2] : 1);
+    tiled->ragged = splits_sectors && units && tiled->bits[0] > WARP_BITS;
+    return count;
 }

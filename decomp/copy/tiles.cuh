@@ -45,7 +45,10 @@ __device__ inline Byte *advance(Byte *pointer, int64_t step)
     return pointer;
 }
 
-/** This thread's units of a tile that does not permute. */
+template <typename Unit>
+constexpr int batch_of = sizeof(Unit) < 4 ? int(BATCH_UNITS) : BATCH_BYTES / int(sizeof(Unit));
+
+/** A thread's units of a tile that does not permute. */
 struct column {
     const char *from;
     char *to;
@@ -54,10 +57,9 @@ struct column {
     int count;
 };
 
-__device__ inline column column_of(const tile_box &box, const tile &tile)
+__device__ inline column column_of(const tile_box &box, const tile &tile, unsigned thread)
 {
     column mine = {tile.from, tile.to, 0, 0, 0};
-    unsigned thread = crew_thread();
     bool inside = true;
 
 #pragma unroll
@@ -81,7 +83,7 @@ __device__ inline column column_of(const tile_box &box, const tile &tile)
 template <typename Unit>
 __device__ inline void copy_column(column mine)
 {
-    constexpr int batch = sizeof(Unit) < 4 ? int(BATCH_UNITS) : BATCH_BYTES / int(sizeof(Unit));
+    constexpr int batch = batch_of<Unit>;
 
 #pragma unroll 1
     for (; mine.count > 0; mine.count -= batch) {
@@ -97,27 +99,75 @@ __device__ inline void copy_column(column mine)
     }
 }
 
+/** The unit of a @p row, of so many, that the thread at that @p place takes. The row is rotated so that each
+ *  warp's stores fill whole lines, and only its two ends write a part of a sector, which costs about as much
+ *  as eight whole ones. */
+template <typename Unit>
+__device__ inline int rotated(int place, uint32_t row, int units)
+{
+    return (place - int(row % LINE_BYTES / sizeof(Unit))) & (units - 1);
+}
+
+__device__ inline uint32_t low_bits(const char *pointer)
+{
+    return uint32_t(reinterpret_cast<size_t>(pointer));
+}
+
+template <typename Unit>
+__device__ inline void copy_ragged(const tile_box &box, const tile &tile)
+{
+    constexpr int batch = batch_of<Unit>;
+    const int span = 1 << box.bits[0];
+    const int place = crew_thread() & (span - 1);
+    const int taken = box.deep == 0 ? span : 0; // of a row, by each step
+    column rows = column_of(box, tile, crew_thread() - place);
+
+#pragma unroll 1
+    for (int room = tile.count[0]; rows.count > 0; rows.count -= batch, room -= batch * taken) {
+        uint32_t target = low_bits(rows.to);
+        Unit held[batch];
+
+#pragma unroll
+        for (int k = 0; k < batch;
+             k++, rows.from = advance(rows.from, rows.from_step), target += uint32_t(rows.to_step)) {
+            const int at = rotated<Unit>(place, target, span);
+
+            held[k] =
+                k < rows.count && at < room - k * taken ? load<Unit>(rows.from + at * sizeof(Unit)) : Unit();
+        }
+#pragma unroll
+        for (int k = 0; k < batch; k++, rows.to = advance(rows.to, rows.to_step)) {
+            const int at = rotated<Unit>(place, low_bits(rows.to), span);
+
+            if (k < rows.count && at < room - k * taken)
+                store(rows.to + at * sizeof(Unit), held[k]);
+        }
+    }
+}
+
 /** Turns a tile batch by batch in shared memory, so that both its loads and its stores are in long runs.
  *  The next batch is loaded while one is stored. */
-template <typename Unit>
+template <typename Unit, bool Ragged>
 __device__ inline void permute(const tile_box &box, const tile &tile)
 {
-    constexpr int rows = TURN_BYTES / sizeof(Unit);
-    constexpr int batch = BATCH_BYTES / sizeof(Unit);
-    constexpr int load_step = CREW_THREADS / TURN_COLUMNS;
+    constexpr int rows = Ragged ? int(CREW_THREADS) : TURN_BYTES / int(sizeof(Unit));
+    constexpr int batch = batch_of<Unit>;
+    constexpr int columns = CREW_THREADS * batch / rows;
+    constexpr int load_step = CREW_THREADS / columns;
     constexpr int store_step = CREW_THREADS / rows;
 
     extern __shared__ uint4 shared[];
-    auto *turned = reinterpret_cast<Unit(*)[TURN_COLUMNS + 1]>(shared) + threadIdx.x / CREW_THREADS * rows;
-    const int2 loads = {int(crew_thread() / TURN_COLUMNS), int(crew_thread() % TURN_COLUMNS)};
+    auto *turned = reinterpret_cast<Unit(*)[columns + 1]>(shared + threadIdx.x / CREW_THREADS *
+                                                                       (CREW_SHARED_BYTES / sizeof(uint4)));
+    const int2 loads = {int(crew_thread() / columns), int(crew_thread() % columns)};
     const int2 stores = {int(crew_thread() % rows), int(crew_thread() / rows)};
     const int64_t from_step = load_step * box.from.stride[0];
     const int64_t to_step = store_step * box.to.stride[1];
     const char *from = tile.from + loads.x * box.from.stride[0] + loads.y * sizeof(Unit);
-    char *to = tile.to + stores.y * box.to.stride[1] + stores.x * sizeof(Unit);
+    char *to = tile.to + stores.y * box.to.stride[1];
 
 #pragma unroll 1
-    for (int ahead = 0;; ahead += TURN_COLUMNS, from += TURN_COLUMNS * sizeof(Unit)) {
+    for (int ahead = 0;; ahead += columns, from += columns * sizeof(Unit)) {
         const char *row = from;
         int left = ahead + loads.y < tile.count[1] ? tile.count[0] - loads.x : 0;
         Unit held[batch];
@@ -126,11 +176,14 @@ __device__ inline void permute(const tile_box &box, const tile &tile)
         for (int k = 0; k < batch; k++, row = advance(row, from_step))
             held[k] = k * load_step < left ? load<Unit>(row) : Unit();
         if (ahead > 0) {
-            left = stores.x < tile.count[0] ? tile.count[1] - (ahead - TURN_COLUMNS) - stores.y : 0;
+            left = tile.count[1] - (ahead - columns) - stores.y;
 #pragma unroll
-            for (int k = 0; k < batch; k++, to = advance(to, to_step))
-                if (k * store_step < left)
-                    store(to, turned[stores.x][stores.y + k * store_step]);
+            for (int k = 0; k < batch; k++, to = advance(to, to_step)) {
+                const int at = Ragged ? rotated<Unit>(stores.x, low_bits(to), rows) : stores.x;
+
+                if (k * store_step < left && at < tile.count[0])
+                    store(to + at * sizeof(Unit), turned[at][stores.y + k * store_step]);
+            }
         }
         if (ahead >= tile.count[1])
             return;
@@ -177,19 +230,29 @@ __device__ inline void copy_tile(const tile_box &box, const tile &tile)
     if constexpr (sizeof(Unit) > 4)
         if (misaligned != 0)
             return copy_pieces<Unit, uint32_t>(box, tile);
-    if constexpr (sizeof(Unit) >= 4)
+    if constexpr (sizeof(Unit) >= 4) {
         if (box.permutes)
-            return permute<Unit>(box, tile);
-    copy_column<Unit>(column_of(box, tile));
+            return box.ragged ? permute<Unit, true>(box, tile) : permute<Unit, false>(box, tile);
+        if (box.ragged)
+            return copy_ragged<Unit>(box, tile);
+    }
+    copy_column<Unit>(column_of(box, tile, crew_thread()));
 }
 
-/** Finds the box that holds the tile numbered @p number, 32 boxes at a time, and gives the warp a copy in
- *  shared memory. The data that streams through would soon push the table out of the first-level cache. */
-__device__ inline const tile_box &fetch_box(const tile_section &section, uint32_t number)
+/** A copy in shared memory. The data that streams through would soon push the table out of the first-level
+ * cache. */
+__device__ inline tile_box &warps_box()
 {
     __shared__ tile_box boxes[MOST_CREWS * CREW_THREADS / 32];
+
+    return boxes[threadIdx.x / 32];
+}
+
+/** Finds the box that holds the tile numbered @p number, 32 boxes at a time, and makes it the warp's. */
+__device__ inline const tile_box &fetch_box(const tile_section &section, uint32_t number)
+{
     static_assert(sizeof(tile_box) <= 32 * sizeof(uint64_t), "a warp fetches a box with one load");
-    tile_box &mine = boxes[threadIdx.x / 32];
+    tile_box &mine = warps_box();
     const unsigned lane = threadIdx.x % 32;
     uint32_t passed = 0;
 
@@ -230,39 +293,63 @@ __device__ inline tile locate(const tile_box &box, uint32_t number, const ends &
     return found;
 }
 
+/** Gives all of a crew its first thread's @p value. Calls alternate between the two @p turns. */
+__device__ inline uint32_t share(uint32_t value, unsigned turn)
+{
+    __shared__ uint32_t values[MOST_CREWS][2];
+    uint32_t &ours = values[threadIdx.x / CREW_THREADS][turn % 2];
+
+    if (crew_thread() == 0)
+        ours = value;
+    crew_barrier();
+    return ours;
+}
+
 /** Copies this crew's share of a section, between the `ends_of(link, field)`.
  *
- *  Neighbouring tiles go to different blocks, which spreads a small box over the GPU. A block's second crew
- *  begins halfway and comes round, so that stores to peers and copies within this GPU go on at once. */
+ *  The tiles are in as many parts as a block has crews, so that stores to peers and copies within this GPU go
+ *  on at once. A crew begins with its block's tile of its own part. It then draws the others, and those of
+ * the other part, from the zeroed @p draws, which are not needed if there is a crew for each tile. So
+ * neighbours are written at about the same time, and a sector that they share goes to memory once. */
 template <typename Unit, typename Ends>
-__device__ inline void copy_section(const tile_section &section, int fields, Ends ends_of)
+__device__ inline void copy_section(const tile_section &section, int fields, uint32_t draws[MOST_CREWS],
+                                    Ends ends_of)
 {
-    const uint32_t crew = threadIdx.x / CREW_THREADS;
-    const uint32_t crews = gridDim.x * (blockDim.x / CREW_THREADS);
-    const uint32_t first = crew * gridDim.x + blockIdx.x;
-    uint32_t end = section.tiles * fields;
-    uint32_t skipped = crew * ((end + crews) / 2 / crews) * crews;
+    const uint32_t parts = blockDim.x / CREW_THREADS;
+    const uint32_t all = section.tiles * fields;
+    const uint32_t most = (all + parts - 1) / parts;
+    uint32_t part = threadIdx.x / CREW_THREADS;
+    uint32_t box_first = 0; // the tiles of the box in hand, in all fields' numbering
+    uint32_t box_end = 0;
+    ends corner = {};
 
-    for (uint32_t n = first + skipped; n < end || skipped > 0;) {
-        if (n >= end) {
-            n = first;
-            end = min(end, skipped);
-            skipped = 0;
-            continue;
+    for (uint32_t n = blockIdx.x, parts_left = parts, turn = 0;; turn++) {
+        const uint32_t number = part * most + n;
+        const bool exists = n < most && number < all;
+        uint32_t drawn = 0;
+
+        if (!exists && --parts_left == 0)
+            break;
+        part = exists ? part : (part + 1) % parts;
+        if (most > gridDim.x && crew_thread() == 0)
+            drawn = gridDim.x + atomicAdd(&draws[part], 1);
+        if (exists && number - box_first >= box_end - box_first) {
+            const int field = number / section.tiles;
+            const tile_box &box = fetch_box(section, number - field * section.tiles);
+
+            box_first = field * section.tiles + box.first;
+            box_end = field * section.tiles + box.end;
+            corner = ends_of(box.link, field);
+            corner.from += box.from.offset + field * box.from.field_stride;
+            corner.to += corner.to != nullptr ? box.to.offset + field * box.to.field_stride : 0;
         }
-
-        const int field = n / section.tiles;
-        const uint32_t before = field * section.tiles;
-        const tile_box &box = fetch_box(section, n - before);
-        ends corner = ends_of(box.link, field);
-        const bool wanted = corner.to != nullptr;
-
-        corner.from += box.from.offset + field * box.from.field_stride;
-        corner.to += box.to.offset + field * box.to.field_stride;
-        for (; n < min(end, before + box.end); n += crews)
-            if (wanted)
-                copy_tile<Unit>(box, locate(box, n - before - box.first, corner));
+        if (exists && corner.to != nullptr)
+            copy_tile<Unit>(warps_box(), locate(warps_box(), number - box_first, corner));
+        if (most <= gridDim.x)
+            return;
+        n = share(drawn, turn);
     }
+    crew_barrier(); // the next section begins its turns afresh
 }
 
 /** Calls @p use with a unit of that many @p bytes, to choose a kernel by its type. */

@@ -13,10 +13,12 @@ enum {
     BATCH_BYTES = 128, /* that a thread loads before it stores, */
     BATCH_UNITS = 32,  /* in at most so many units */
 
-    /* A crew turns this much at once in shared memory, which has one column more against bank conflicts. */
+    LINE_BYTES = 128,
+
+    /* A crew turns a batch at once in shared memory, which has one column more against bank conflicts. It
+     * stores in runs of so many bytes or, if they are ragged, of a unit for each thread. */
     TURN_BYTES = 512,
-    TURN_COLUMNS = 64,
-    CREW_SHARED_BYTES = TURN_BYTES * (TURN_COLUMNS + 1)
+    CREW_SHARED_BYTES = CREW_THREADS * (BATCH_BYTES + WIDEST_UNIT)
 };
 
 struct tile_side {
@@ -42,6 +44,7 @@ struct tile_box {
     uint8_t bits[3];
     uint8_t deep;
     bool permutes;
+    bool ragged; /* long runs, which begin anywhere in the target's sectors */
 };
 
 struct tile_section {

@@ -217,6 +217,7 @@ struct exchange {
             if (!unpacks || !(heard & REFUSED))
                 tiles::copy_section<Unit>(
                     tile_section(index == 0 ? launch.direct : launch.sections[index]), launch.fields,
+                    launch.state->draws[index],
                     [&](int link, int field) { return ends_of(step.role, link, field); });
             if (step.signal != 0 && is_last(index)) {
                 signal_all(unpacks ? offsetof(mailbox, freed) : offsetof(mailbox, filled), step.signal,
@@ -277,6 +278,8 @@ __global__ void __launch_bounds__(MOST_CREWS *CREW_THREADS, 1)
             return;
         if (!(heard & REFUSED ? call.give_up() : call.take_steps<Unit>(staged ? launch.rounds : 0)))
             return;
+        for (int i = threadIdx.x; i < step_count(launch.rounds) * MOST_CREWS; i += blockDim.x)
+            launch.state->draws[i / MOST_CREWS][i % MOST_CREWS] = 0;
         call.end(heard & REFUSED);
     }
     if (threadIdx.x == 0)

@@ -11,6 +11,7 @@ struct kernel_state {
     uint64_t spoiled;                       /* see struct exchange */
     uint64_t heard;                         /* from the peers, by the kernel that opens a producer's call */
     uint32_t arrivals[2 + 2 * MOST_ROUNDS]; /* blocks that have taken each step */
+    uint32_t draws[1 + 2 * MOST_ROUNDS][MOST_CREWS]; /* of each step's tiles */
 };
 
 struct exchange_launch {

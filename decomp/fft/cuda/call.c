@@ -4,9 +4,11 @@
 #include <cufftXt.h>
 #include <stdio.h>
 
-/* The build makes these from callbacks.cu. */
-extern const unsigned char fft_callbacks[];
-extern const size_t fft_callbacks_bytes;
+/* The build makes these from loads.cu and stores.cu. */
+extern const unsigned char fft_loads[];
+extern const size_t fft_loads_bytes;
+extern const unsigned char fft_stores[];
+extern const size_t fft_stores_bytes;
 
 static penna_status check(cufftResult result, const char *what)
 {
@@ -18,13 +20,16 @@ static penna_status check(cufftResult result, const char *what)
     return PGAS_FAIL(PENNA_SYSTEM_ERROR, "%s: cufftResult %d", what, (int)result);
 }
 
-static penna_status attach(cufftHandle handle, const char *name, bool single, cufftXtCallbackType type,
-                           void *map)
+static penna_status attach(cufftHandle handle, const char *name, bool loads, bool single, void *map)
 {
+    static const cufftXtCallbackType types[][2] = {{CUFFT_CB_ST_COMPLEX_DOUBLE, CUFFT_CB_ST_COMPLEX},
+                                                   {CUFFT_CB_LD_COMPLEX_DOUBLE, CUFFT_CB_LD_COMPLEX}};
     char symbol[64];
 
     snprintf(symbol, sizeof symbol, "penna_%s_%s", name, single ? "single" : "double");
-    return check(cufftXtSetJITCallback(handle, symbol, fft_callbacks, fft_callbacks_bytes, type, &map),
+    return check(cufftXtSetJITCallback(handle, symbol, loads ? fft_loads : fft_stores,
+                                       loads ? fft_loads_bytes : fft_stores_bytes, types[loads][single],
+                                       &map),
                  "cufftXtSetJITCallback");
 }
 
@@ -48,11 +53,9 @@ penna_status fft_call_make(struct fft_call *call, struct batch batch, bool backw
     if (status == PENNA_OK)
         status = check(cufftSetAutoAllocation(call->handle, 0), "cufftSetAutoAllocation");
     if (status == PENNA_OK && callbacks && callbacks->load)
-        status = attach(call->handle, callbacks->load, batch.single,
-                        batch.single ? CUFFT_CB_LD_COMPLEX : CUFFT_CB_LD_COMPLEX_DOUBLE, callbacks->map);
+        status = attach(call->handle, callbacks->load, true, batch.single, callbacks->map);
     if (status == PENNA_OK && callbacks)
-        status = attach(call->handle, callbacks->store, batch.single,
-                        batch.single ? CUFFT_CB_ST_COMPLEX : CUFFT_CB_ST_COMPLEX_DOUBLE, callbacks->map);
+        status = attach(call->handle, callbacks->store, false, batch.single, callbacks->map);
     if (status == PENNA_OK)
         status = check(cufftMakePlanMany64(call->handle, batch.rank, batch.lengths, embedding, batch.inner, 1,
                                            embedding, batch.inner, 1, type_of(&batch, backward),

@@ -17,7 +17,7 @@ struct batch {
     bool single;
 };
 
-/** By their names in callbacks.cu, less the precision. */
+/** By their names in loads.cu and stores.cu, less the precision. */
 struct callbacks {
     const char *load; /* may be NULL */
     const char *store;

@@ -146,18 +146,21 @@ static penna_status digest(struct transform *transform, bool backward, char *mem
     return status == PENNA_OK ? pgas_space_cuda.transfer(device, sums, found, 2 * sizeof *sums) : status;
 }
 
+/** The workspace's size is known before this, so a call that would need more of it stays plain. */
 static penna_status make_fused_calls(struct transform *transform)
 {
     penna_status status = transform->cosine_count == 0 ? fourier_fuse(&transform->fourier) : PENNA_OK;
-    bool fits = transform->fourier.fused.work_bytes <= transform->scratch_bytes;
 
+    if (transform->fourier.fused.work_bytes > transform->scratch_bytes)
+        fft_call_release(&transform->fourier.fused);
     for (int i = 0; i < transform->cosine_count && status == PENNA_OK; i++) {
-        status = cosine_fuse(&transform->cosines[i]);
-        fits &= transform->cosines[i].chunk_bytes + transform->cosines[i].fused.work_bytes <=
-                transform->scratch_bytes;
+        struct cosine *cosine = &transform->cosines[i];
+
+        status = cosine_fuse(cosine);
+        if (cosine->chunk_bytes + cosine->fused.work_bytes > transform->scratch_bytes)
+            fft_call_release(&cosine->fused);
     }
-    return status == PENNA_OK && !fits ? PGAS_FAIL(PENNA_UNSUPPORTED, "it would need more workspace")
-                                       : status;
+    return status;
 }
 
 /** Makes the calls with callbacks, and holds each direction's result against that of the plain ones. */
