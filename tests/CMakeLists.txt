@@ -17,6 +17,7 @@ add_executable(penna-tests
     layout_test.cpp
     misuse_test.cpp
     network_test.cpp
+    overlap_test.cpp
     pgas_test.cpp
     profile_test.cpp
     proxy_test.cpp
@@ -69,7 +70,7 @@ foreach(memory host cuda)
 endforeach()
 
 # The pgas backend between nodes: every rank a node, and nodes of two, which mixes the routes.
-set(suites host/Wire.*:host/Proxy.*:host/Rma.*:host/Transpose.*/pgas:host/Halo.*/pgas:host/Fft.*/pgas:host/Step.*/pgas:host/Misuse.*/pgas)
+set(suites host/Wire.*:host/Proxy.*:host/Rma.*:host/Transpose.*/pgas:host/Halo.*/pgas:host/Fft.*/pgas:host/Overlap.*/pgas:host/Step.*/pgas:host/Misuse.*/pgas)
 if(PENNA_HAVE_UCX)
     foreach(shape 2:1 3:1 4:2 6:2)
         string(REPLACE ":" ";" words ${shape})
@@ -80,7 +81,7 @@ if(PENNA_HAVE_UCX)
                    --gtest_filter=${suites}:host/Resources.*/pgas:host/Tune.*Nodes*:host/Failure.*/pgas)
     endforeach()
     # Kernel, proxy, UCX. A reduction between nodes waits on the host, so a whole step is no graph there.
-    set(on_gpu cuda/FarCrews.*:cuda/Rma.*:cuda/Transpose.*/pgas:cuda/Halo.*/pgas:cuda/Fft.*/pgas:cuda/Gpu.AGraph*/pgas)
+    set(on_gpu cuda/FarCrews.*:cuda/Rma.*:cuda/Transpose.*/pgas:cuda/Halo.*/pgas:cuda/Fft.*/pgas:cuda/Overlap.*/pgas:cuda/Gpu.AGraph*/pgas)
     foreach(shape 2:1 4:2)
         string(REPLACE ":" ";" words ${shape})
         list(GET words 0 ranks)

@@ -11,8 +11,9 @@ penna_status refusal_status(uint64_t word)
     if (word == 0)
         return PENNA_OK;
     if (theirs == 0)
-        return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
-                         "rank %d refused the call; penna_context_synchronize() says why", rank);
+        return PGAS_FAIL(
+            PENNA_INVALID_ARGUMENT,
+            "rank %d refused the call (penna_context_synchronize() says why), or passed fewer fields", rank);
     if (theirs == REFUSAL_OF_REDUCTION)
         return PGAS_FAIL(PENNA_MISMATCH,
                          "penna_allreduce: the ranks disagree on count, type or op, or one refused the call");

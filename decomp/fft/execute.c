@@ -3,6 +3,13 @@
 
 enum { CALLERS = -1 };
 
+/** When a transform runs. */
+enum deferral {
+    AT_ONCE,
+    FUSED,  /* the next exchange runs it, and it sends its result itself */
+    IN_TURN /* each field's, while the field before it is being exchanged */
+};
+
 /** One direction of one call. */
 struct journey {
     struct producer producer;
@@ -13,13 +20,15 @@ struct journey {
     int buffer; /* that holds the array now, or CALLERS before the first step */
     struct job **next_job;
 
-    /* The transform in hand. If it is `deferred`, the next exchange runs it,
-     * and it sends its result itself. */
+    int first_field; /* of the exchange's call in hand */
+    bool overlapped; /* some call of that exchange has run on the context's stream */
+
+    /* The transform in hand. */
     const struct fft_step *step;
     struct fft_run run;
     void *from[PENNA_MAX_FIELDS];
     void *to[PENNA_MAX_FIELDS];
-    bool deferred;
+    enum deferral deferral;
 
     struct pgas_error error; /* after one, the exchanges that are left only tell the peers */
 };
@@ -46,23 +55,80 @@ static int other_buffer(int buffer)
     return buffer == 0;
 }
 
+static penna_status transform_field(struct journey *journey, int field)
+{
+    journey->run.from = journey->from[field];
+    journey->run.to = journey->to[field];
+    journey->run.array = operand_array(&journey->arguments->out, field);
+    return journey->fft->engine->run(journey->step->state, &journey->run);
+}
+
+static int next_job(const struct journey *journey)
+{
+    return (int)(journey->next_job - journey->fft->plan.jobs);
+}
+
+static penna_status produce(struct producer *producer, int field, char *const arrays[])
+{
+    struct journey *journey = (struct journey *)producer;
+
+    journey->run.outlets = &journey->fft->outlets[next_job(journey)];
+    journey->run.arrays = arrays;
+    return transform_field(journey, journey->first_field + field);
+}
+
+/** Queues the exchange of @p count fields from the `first_field` on, once its last call is over. With none,
+ * it only tells the peers so. */
+static void push(struct journey *journey, int count, int target, bool overlaps)
+{
+    penna_plan *plan = &journey->fft->plan;
+    struct job *job = *journey->next_job;
+    struct call *call = execute_prepare_call(plan, job, &journey->ticket);
+
+    pgas_error_keep(&journey->error, pgas_error_take(&job->error));
+    call->fields = journey->error.status == PENNA_OK ? count : 0;
+    call->producer = journey->deferral == FUSED ? &journey->producer : NULL;
+    locate(journey, journey->buffer, &journey->arguments->in, call->in);
+    locate(journey, target, &journey->arguments->out, call->out);
+    if (call->fields > 0) {
+        call->in[0] = call->in[journey->first_field];
+        call->out[0] = call->out[journey->first_field];
+        call->targets[0] = call->targets[journey->first_field];
+    }
+    if (target != CALLERS)
+        execute_aim_at_workspace(call, &journey->ticket);
+    queue_push(&plan->object.context->queue, job, journey->arguments->stream, overlaps && call->fields > 0);
+    journey->overlapped |= call->overlaps;
+}
+
+/** Where it takes one field at a time, it has a call for each that the plan has room for. So ranks that pass
+ *  different numbers of fields find that out, and stay in step. */
 static void exchange(struct journey *journey, int target)
 {
     penna_plan *plan = &journey->fft->plan;
     struct job *job = *journey->next_job;
+    struct queue *queue = &plan->object.context->queue;
+    const int step = job->exchange.fields;
 
+    journey->overlapped = false;
+    for (int first = 0; first < plan->fields; first += step) {
+        const int count = (int)max64(0, min64(step, journey->ticket.fields - first));
+
+        if (journey->deferral == IN_TURN && count > 0 && journey->error.status == PENNA_OK)
+            pgas_error_keep(&journey->error, transform_field(journey, first));
+        queue_wait(queue, job);
+        journey->first_field = first;
+        push(journey, count, target, journey->deferral == IN_TURN);
+    }
+    queue_wait(queue, job);
+    pgas_error_keep(&journey->error, pgas_error_take(&job->error));
+    if (journey->overlapped)
+        pgas_error_keep(&journey->error,
+                        queue->platform->team.space->follow(journey->arguments->stream, job->ended));
     if (journey->error.status != PENNA_OK)
         journey->ticket.fields = 0;
-
-    struct call *call = execute_prepare_call(plan, job, &journey->ticket);
-    locate(journey, journey->buffer, &journey->arguments->in, call->in);
-    locate(journey, target, &journey->arguments->out, call->out);
-    call->producer = journey->deferred ? &journey->producer : NULL;
-    journey->deferred = false;
-    if (target != CALLERS)
-        execute_aim_at_workspace(call, &journey->ticket);
-    pgas_error_keep(&journey->error, execute_job(plan, job, journey->arguments->stream));
     plan->route = job->exchange.route > plan->route ? job->exchange.route : plan->route;
+    journey->deferral = AT_ONCE;
     journey->buffer = target;
     journey->next_job++;
 }
@@ -101,30 +167,20 @@ static void copy(struct journey *journey, const struct fft_end *end, int target)
     journey->buffer = target;
 }
 
-static penna_status transform_field(struct journey *journey, int field)
+/** Peers store into the buffer that is not the @p target while a fused transform runs, so it must not need
+ * that. */
+static enum deferral choose_deferral(const struct journey *journey, int place, int target)
 {
-    journey->run.from = journey->from[field];
-    journey->run.to = journey->to[field];
-    journey->run.array = operand_array(&journey->arguments->out, field);
-    return journey->fft->engine->run(journey->step->state, &journey->run);
+    const struct fft_plan *fft = journey->fft;
+
+    if (place == fft->step_count - 1)
+        return AT_ONCE;
+    if ((journey->buffer == CALLERS || journey->buffer == target) && is_fused(fft, next_job(journey)))
+        return FUSED;
+    return (*journey->next_job)->exchange.fields < fft->plan.fields ? IN_TURN : AT_ONCE;
 }
 
-static int next_job(const struct journey *journey)
-{
-    return (int)(journey->next_job - journey->fft->plan.jobs);
-}
-
-static penna_status produce(struct producer *producer, int field, char *const arrays[])
-{
-    struct journey *journey = (struct journey *)producer;
-
-    journey->run.outlets = &journey->fft->outlets[next_job(journey)];
-    journey->run.arrays = arrays;
-    return transform_field(journey, field);
-}
-
-/** Peers store into the buffer that is not the @p target while a deferred transform runs, so it must not need
- * that. The first step scales, since on a GPU it is the likeliest to be fused, and then scaling is free. */
+/** The first step scales, since on a GPU it is the likeliest to be fused, and then scaling is free. */
 static void transform(struct journey *journey, int place, int target, const struct outlets *outlets)
 {
     const struct fft_plan *fft = journey->fft;
@@ -143,10 +199,8 @@ static void transform(struct journey *journey, int place, int target, const stru
     };
     locate(journey, journey->buffer, &journey->arguments->in, journey->from);
     locate(journey, target, &journey->arguments->out, journey->to);
-    journey->deferred = place < fft->step_count - 1 &&
-                        (journey->buffer == CALLERS || journey->buffer == target) &&
-                        is_fused(fft, next_job(journey));
-    for (int field = 0; field < journey->ticket.fields && !journey->deferred; field++)
+    journey->deferral = choose_deferral(journey, place, target);
+    for (int field = 0; field < journey->ticket.fields && journey->deferral == AT_ONCE; field++)
         pgas_error_keep(&journey->error, transform_field(journey, field));
     journey->buffer = target;
 }
@@ -236,7 +290,7 @@ static penna_status execute(penna_plan *plan, struct arguments *arguments, bool 
 
     struct queue *queue = &plan->object.context->queue;
     journey.producer.produce = produce;
-    journey.deferred = false;
+    journey.deferral = AT_ONCE;
     journey.fft = fft;
     journey.arguments = arguments;
     journey.backward = backward;

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { LARGE_FIELD_BYTES = 4 << 20 }; /* on a rank */
+
 static void release_fft(penna_plan *plan)
 {
     struct fft_plan *fft = (struct fft_plan *)plan;
@@ -20,9 +22,24 @@ static void release_fft(penna_plan *plan)
     layout_release(&fft->spectrum.layout);
 }
 
+/** An exchange that is not all direct stores takes large fields one at a time, to overlap their transforms.
+ */
+static int fields_at_once(const penna_plan *plan)
+{
+    const struct platform *platform = &plan->object.context->platform;
+    const int64_t large = platform->settings.ring_size ? platform->settings.ring_size : LARGE_FIELD_BYTES;
+    const bool direct = plan->backend->stores_directly && !platform->team.network.wire;
+
+    return direct ||
+                   cells_in(plan->dims) / platform->group.size < large / (int64_t)penna_type_size(plan->type)
+               ? plan->fields
+               : 1;
+}
+
 const struct plan_kind fft_kind = {.name = "an FFT",
                                    .operation = PENNA_OPERATION_FFT,
                                    .size = sizeof(struct fft_plan),
+                                   .fields_at_once = fields_at_once,
                                    .bound = fusion_open,
                                    .release = release_fft};
 

@@ -11,6 +11,7 @@ static penna_status prepare_exchanges(penna_plan *plan, const char *backend, boo
     for (int i = 0; i < plan->job_count && status == PENNA_OK; i++) {
         exchanges[i]->backend = plan->backend;
         exchanges[i]->sizing = sizing;
+        exchanges[i]->fields = plan->kind->fields_at_once ? plan->kind->fields_at_once(plan) : plan->fields;
         status = plan->backend->prepare(exchanges[i]);
     }
     return status;

@@ -10,6 +10,8 @@ struct plan_kind {
     const char *name; /* "a transpose" */
     int operation;    /* one of PENNA_OPERATION_* */
     size_t size;      /* of the struct that begins with the penna_plan */
+    /** How many fields each call of an exchange takes with the plan's backend. NULL if all. */
+    int (*fields_at_once)(const penna_plan *plan);
     /** Local. Is told that the exchanges have a backend, before there is a workspace. May be NULL. */
     penna_status (*bound)(penna_plan *plan);
     /** Releases the rest of that struct, which may be half made. May be NULL. */
