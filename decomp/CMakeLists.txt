@@ -99,7 +99,7 @@ if(PENNA_HAVE_CUDA)
     foreach(name loads stores)
         set(source ${CMAKE_CURRENT_SOURCE_DIR}/fft/cuda/${name}.cu)
         set(made ${CMAKE_CURRENT_BINARY_DIR}/${name})
-        add_custom_command(OUTPUT ${made}.c DEPENDS ${source} fft/cuda/map.cuh fft/cuda/map.h
+        add_custom_command(OUTPUT ${made}.c DEPENDS ${source} fft/cuda/access.cuh fft/cuda/map.cuh fft/cuda/map.h
             COMMAND ${CMAKE_CUDA_COMPILER} ${host_compiler} -std=c++17 -I${PROJECT_SOURCE_DIR} -dc -fatbin
                     -gencode arch=compute_75,code=lto_75 ${source} -o ${made}.fatbin
             COMMAND ${CMAKE_COMMAND} -DINPUT=${made}.fatbin -DOUTPUT=${made}.c -DNAME=fft_${name}

@@ -12,9 +12,10 @@ __global__ void __launch_bounds__(CREW_THREADS, MOST_CREWS)
 {
     if (launch.spoiled != nullptr && *launch.spoiled != 0)
         return;
-    tiles::copy_section<Unit>(launch.section, launch.fields, nullptr, [&](int, int field) -> tiles::ends {
-        return {static_cast<const char *>(launch.from[field]), static_cast<char *>(launch.to[field])};
-    });
+    tiles::copy_section<Unit>(
+        launch.section, launch.fields, nullptr, false, [&](int, int field) -> tiles::ends {
+            return {static_cast<const char *>(launch.from[field]), static_cast<char *>(launch.to[field])};
+        });
 }
 
 auto copy_kernel_for(const tile_list *list)

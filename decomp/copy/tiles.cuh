@@ -248,6 +248,12 @@ __device__ inline tile_box &warps_box()
     return boxes[threadIdx.x / 32];
 }
 
+__device__ inline uint32_t tiles_in_part(const tile_section &section, int fields)
+{
+    return blockDim.x == CREW_THREADS ? section.tiles * fields
+                                      : (section.tiles * fields + MOST_CREWS - 1) / MOST_CREWS;
+}
+
 /** Finds the box that holds the tile numbered @p number, 32 boxes at a time, and makes it the warp's. */
 __device__ inline const tile_box &fetch_box(const tile_section &section, uint32_t number)
 {
@@ -265,6 +271,15 @@ __device__ inline const tile_box &fetch_box(const tile_section &section, uint32_
             reinterpret_cast<const uint64_t *>(&section.boxes[passed])[lane];
     __syncwarp();
     return mine;
+}
+
+/** The box that a crew's first tile is in, as copy_section() would fetch it. */
+__device__ inline void fetch_first_box(const tile_section &section, int fields)
+{
+    const uint32_t number = threadIdx.x / CREW_THREADS * tiles_in_part(section, fields) + blockIdx.x;
+
+    if (section.tiles > 0)
+        fetch_box(section, number % section.tiles);
 }
 
 /** Where a box's offsets count from. Both are NULL if it is not to be copied. */
@@ -313,11 +328,11 @@ __device__ inline uint32_t share(uint32_t value, unsigned turn)
  * neighbours are written at about the same time, and a sector that they share goes to memory once. */
 template <typename Unit, typename Ends>
 __device__ inline void copy_section(const tile_section &section, int fields, uint32_t draws[MOST_CREWS],
-                                    Ends ends_of)
+                                    bool has_first_box, Ends ends_of)
 {
     const uint32_t parts = blockDim.x / CREW_THREADS;
     const uint32_t all = section.tiles * fields;
-    const uint32_t most = (all + parts - 1) / parts;
+    const uint32_t most = tiles_in_part(section, fields);
     uint32_t part = threadIdx.x / CREW_THREADS;
     uint32_t box_first = 0; // the tiles of the box in hand, in all fields' numbering
     uint32_t box_end = 0;
@@ -335,7 +350,8 @@ __device__ inline void copy_section(const tile_section &section, int fields, uin
             drawn = gridDim.x + atomicAdd(&draws[part], 1);
         if (exists && number - box_first >= box_end - box_first) {
             const int field = number / section.tiles;
-            const tile_box &box = fetch_box(section, number - field * section.tiles);
+            const tile_box &box =
+                has_first_box && turn == 0 ? warps_box() : fetch_box(section, number - field * section.tiles);
 
             box_first = field * section.tiles + box.first;
             box_end = field * section.tiles + box.end;

@@ -77,6 +77,7 @@ struct fft_run {
     const struct outlets *outlets;
     char *const *arrays; /* theirs, by link, in the memory space; or NULL, and all are in the one array */
     char *array;
+    bool lacks_gaps; /* `from` has no room for them, and survives; it may have any view */
 };
 
 struct fft_engine {
@@ -99,6 +100,8 @@ struct fft_engine {
      *  @p sends says that some run will have outlets or a scale. After a failure the plain form still works.
      * NULL if there is only one form. */
     penna_status (*fuse)(void *state, bool always, bool sends);
+    /** Whether a run backward may have `lacks_gaps`. NULL if never. */
+    bool (*fills_gaps)(const void *state);
     /** Sets `open`, if it can store to them. These two are NULL if it always can. */
     penna_status (*open_outlets)(void *state, struct outlets *outlets);
     void (*close_outlets)(struct outlets *outlets);

@@ -28,20 +28,23 @@ struct journey {
     struct fft_run run;
     void *from[PENNA_MAX_FIELDS];
     void *to[PENNA_MAX_FIELDS];
+    int spare; /* the buffer that it neither reads nor writes, if it is not real */
     enum deferral deferral;
 
     struct pgas_error error; /* after one, the exchanges that are left only tell the peers */
 };
 
+static char *buffer_of(const struct journey *journey, int buffer, int field)
+{
+    return journey->ticket.workspace +
+           (buffer * journey->fft->plan.fields + field) * journey->fft->field_bytes;
+}
+
 /** Sets each field's pointer to a buffer, or for CALLERS to the @p operand. */
 static void locate(const struct journey *journey, int buffer, const struct operand *operand, void *arrays[])
 {
-    const struct fft_plan *fft = journey->fft;
-
     for (int field = 0; field < journey->ticket.fields; field++)
-        arrays[field] = buffer == CALLERS ? operand_array(operand, field)
-                                          : journey->ticket.workspace +
-                                                (buffer * fft->plan.fields + field) * fft->field_bytes;
+        arrays[field] = buffer == CALLERS ? operand_array(operand, field) : buffer_of(journey, buffer, field);
 }
 
 /** The step at that @p place in this direction. */
@@ -59,6 +62,8 @@ static penna_status transform_field(struct journey *journey, int field)
 {
     journey->run.from = journey->from[field];
     journey->run.to = journey->to[field];
+    if (journey->step->borrows_scratch) /* no peer stores there until this field's exchange begins */
+        journey->run.scratch = buffer_of(journey, journey->spare, field);
     journey->run.array = operand_array(&journey->arguments->out, field);
     return journey->fft->engine->run(journey->step->state, &journey->run);
 }
@@ -188,6 +193,7 @@ static void transform(struct journey *journey, int place, int target, const stru
     const int before = journey->backward ? SPECTRAL : PHYSICAL;
 
     journey->step = step;
+    journey->spare = other_buffer(target == CALLERS ? journey->buffer : target);
     journey->run = (struct fft_run){
         .backward = journey->backward,
         .from_view = journey->buffer == CALLERS ? fft->ends[before].view : step->views[before],
@@ -196,6 +202,7 @@ static void transform(struct journey *journey, int place, int target, const stru
         .scratch = journey->ticket.workspace + fft->scratch_offset,
         .stream = journey->arguments->stream,
         .outlets = outlets,
+        .lacks_gaps = journey->buffer == CALLERS && fft->ends[before].has_gaps,
     };
     locate(journey, journey->buffer, &journey->arguments->in, journey->from);
     locate(journey, target, &journey->arguments->out, journey->to);
@@ -203,6 +210,24 @@ static void transform(struct journey *journey, int place, int target, const stru
     for (int field = 0; field < journey->ticket.fields && journey->deferral == AT_ONCE; field++)
         pgas_error_keep(&journey->error, transform_field(journey, field));
     journey->buffer = target;
+}
+
+/** Whether the first step can take the caller's array as it is. */
+static bool can_read_input(const struct journey *journey, const struct fft_step *step, bool writes_output)
+{
+    const struct fft_plan *fft = journey->fft;
+    const struct fft_end *source = &fft->ends[journey->backward ? SPECTRAL : PHYSICAL];
+    const struct fft_end *goal = &fft->ends[journey->backward ? PHYSICAL : SPECTRAL];
+    const bool overwrites = writes_output && journey->ticket.aliased;
+
+    if (step->real && journey->backward) /* it would destroy it */
+        return false;
+    if (source->has_gaps)
+        return !overwrites && fft->engine->fills_gaps && fft->engine->fills_gaps(step->state) &&
+               fft->plan.array_bytes[SPECTRAL] / (int64_t)fft->complex_bytes <= UINT32_MAX &&
+               is_aligned(journey, &journey->arguments->in);
+    return !(overwrites && (step->real || !source->dense || !goal->dense)) &&
+           is_usable(journey, source, &journey->arguments->in);
 }
 
 /** A stage, with a copy on either side where the engine cannot use the caller's array. */
@@ -214,14 +239,8 @@ static void take_step(struct journey *journey, int place)
     const bool arrives = place == journey->fft->step_count - 1 && goal->local;
     const bool writes_output = arrives && is_usable(journey, goal, &journey->arguments->out);
 
-    if (journey->buffer == CALLERS) {
-        const bool destroys_input = step->real && journey->backward;
-        const bool overwrites_input =
-            writes_output && journey->ticket.aliased && (step->real || !source->dense || !goal->dense);
-
-        if (destroys_input || overwrites_input || !is_usable(journey, source, &journey->arguments->in))
-            copy(journey, source, 0);
-    }
+    if (journey->buffer == CALLERS && !can_read_input(journey, step, writes_output))
+        copy(journey, source, 0);
 
     const bool delivers = arrives && !writes_output && goal->outlets.open &&
                           is_aligned(journey, &journey->arguments->out) &&

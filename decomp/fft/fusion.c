@@ -31,7 +31,7 @@ static struct outlets *outlets_after(struct fft_plan *fft, int step, bool backwa
 
     if (place == fft->step_count - 1)
         return goal->outlets.count > 0 && (goal->has_gaps || !goal->dense) ? &goal->outlets : NULL;
-    if (fft->outlets[job].count == 0 || fft->recipe & RECIPE_PARTS << job)
+    if (fft->outlets[job].count == 0 || fft->recipe & RECIPE_PARTS << job || fft->steps[step].borrows_scratch)
         return NULL;
     return fft->plan.jobs[job]->exchange.takes_producer ? &fft->outlets[job] : NULL;
 }

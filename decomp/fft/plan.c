@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum { LARGE_FIELD_BYTES = 4 << 20 }; /* on a rank */
+enum { SMALL_SCRATCH = 16 }; /* times smaller than a field, and so worth having to keep a step fused */
 
 static void release_fft(penna_plan *plan)
 {
@@ -106,6 +107,14 @@ static const struct platform *platform_of(const struct fft_plan *fft)
     return &fft->plan.object.context->platform;
 }
 
+static bool has_only_fourier(const struct fft_problem *problem, const struct stage *stage)
+{
+    for (int axis = 0; axis < 3; axis++)
+        if (stage->axes[axis] && problem->kinds[axis] != PENNA_FFT_FOURIER)
+            return false;
+    return true;
+}
+
 static penna_status prepare_steps(struct fft_plan *fft, const struct fft_problem *problem,
                                   const struct route *route)
 {
@@ -127,12 +136,19 @@ static penna_status prepare_steps(struct fft_plan *fft, const struct fft_problem
         status = plan_array_bytes(&stage->sides[SPECTRAL], rank, fft_element(&shape, SPECTRAL), &bytes);
         fft->field_bytes = max64(fft->field_bytes, round_up(bytes, PGAS_ALIGNMENT));
         if (status == PENNA_OK && bytes > 0)
-            status = fft->engine->prepare(&shape, platform, &step->state, &bytes);
-        scratch = max64(scratch, bytes);
+            status = fft->engine->prepare(&shape, platform, &step->state, &step->scratch_bytes);
     }
 
     const bool stays_put =
         route->count == 1 && route->local[PHYSICAL] && route->local[SPECTRAL] && !fft->steps->real;
+    for (int i = 0; i < fft->step_count; i++) {
+        struct fft_step *step = &fft->steps[i];
+
+        step->borrows_scratch = !stays_put && !step->real && has_only_fourier(problem, &route->stages[i]) &&
+                                step->scratch_bytes > fft->field_bytes / SMALL_SCRATCH &&
+                                step->scratch_bytes <= fft->field_bytes;
+        scratch = max64(scratch, step->borrows_scratch ? 0 : step->scratch_bytes);
+    }
     fft->scratch_offset = fft->field_bytes * fft->plan.fields * (stays_put ? 1 : 2);
     fft->plan.own_bytes = fft->scratch_offset + scratch;
     return status;

@@ -8,8 +8,10 @@
 
 /** This rank's part of a stage. */
 struct fft_step {
-    void *state;          /* the engine's; NULL if the rank has no cells */
-    bool real;            /* it halves an axis */
+    void *state; /* the engine's; NULL if the rank has no cells */
+    bool real;   /* it halves an axis */
+    int64_t scratch_bytes;
+    bool borrows_scratch; /* from the buffer that it does not use, so peers cannot store there meanwhile */
     struct view views[2]; /* of its dense arrays, on each side */
 };
 

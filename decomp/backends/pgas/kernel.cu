@@ -53,10 +53,25 @@ __device__ __noinline__ bool await_sent(const pgas_view &view, const channel &pe
     return pgas::run_errand(view, {PGAS_ERRAND_SEND, peer.rank, CELL_LANE, 0, 0, 0, {}});
 }
 
+/* A small exchange is a chain of loads from the second-level cache, which every acquire sends them back to.
+ */
+constexpr int HELD_CHANNELS = 32;
+
+/** In shared memory. */
+struct board {
+    unsigned news; /* bits are only ever set */
+    channel channels[HELD_CHANNELS];
+};
+
 struct exchange {
     const exchange_launch &launch;
     uint64_t epoch;
-    unsigned *news; /* in shared memory; bits are only ever set */
+    board &shared;
+
+    __device__ const channel &channel_of(int link) const
+    {
+        return link < HELD_CHANNELS ? shared.channels[link] : launch.channels[link];
+    }
 
     /** Calls @p ask for every link, and returns the news. Whatever the signals seen there made visible
      *  is then visible to the whole block. */
@@ -64,10 +79,10 @@ struct exchange {
     __device__ unsigned ask_all(Ask ask) const
     {
         for (int link = threadIdx.x; link < launch.links; link += blockDim.x)
-            if (const unsigned heard = ask(launch.channels[link]))
-                atomicOr(news, heard);
+            if (const unsigned heard = ask(channel_of(link)))
+                atomicOr(&shared.news, heard);
         __syncthreads();
-        const unsigned all = *news;
+        const unsigned all = shared.news;
         __syncthreads();
         return all;
     }
@@ -86,7 +101,7 @@ struct exchange {
     __device__ void post_ready() const
     {
         for (int link = threadIdx.x; link < launch.links; link += blockDim.x) {
-            const channel &peer = launch.channels[link];
+            const channel &peer = channel_of(link);
             const bool staged = arrives_staged(launch.arrival, link == launch.self);
 
             if (peer.outbox != nullptr) {
@@ -141,7 +156,7 @@ struct exchange {
     __device__ void signal_all(size_t offset, uint32_t count, int packed = -1) const
     {
         for (int link = threadIdx.x; link < launch.links; link += blockDim.x) {
-            const channel &peer = launch.channels[link];
+            const channel &peer = channel_of(link);
 
             if (peer.outbox != nullptr) {
                 pgas::signal(&peer.outbox->ready + offset / sizeof(uint64_t), stamp(epoch, count));
@@ -179,7 +194,7 @@ struct exchange {
 
     __device__ tiles::ends ends_of(role role, int link, int field) const
     {
-        const channel &peer = launch.channels[link];
+        const channel &peer = channel_of(link);
         const bool self = link == launch.self;
         const char *in = static_cast<const char *>(launch.in[field]);
         char *out = static_cast<char *>(launch.out[field]);
@@ -217,7 +232,7 @@ struct exchange {
             if (!unpacks || !(heard & REFUSED))
                 tiles::copy_section<Unit>(
                     tile_section(index == 0 ? launch.direct : launch.sections[index]), launch.fields,
-                    launch.state->draws[index],
+                    launch.state->draws[index], index == 0,
                     [&](int link, int field) { return ends_of(step.role, link, field); });
             if (step.signal != 0 && is_last(index)) {
                 signal_all(unpacks ? offsetof(mailbox, freed) : offsetof(mailbox, filled), step.signal,
@@ -242,10 +257,12 @@ struct exchange {
     __device__ bool begin() const
     {
         if (threadIdx.x == 0)
-            *news = 0;
+            shared.news = 0;
+        if (int(threadIdx.x) < min(launch.links, HELD_CHANNELS))
+            shared.channels[threadIdx.x] = launch.channels[threadIdx.x];
         if (threadIdx.x == 0 && blockIdx.x == 0)
             launch.state->spoiled = 1;
-        return !__syncthreads_or(threadIdx.x == 0 && pgas::failed(launch.view));
+        return !__syncthreads_or(threadIdx.x == blockDim.x - 1 && pgas::failed(launch.view));
     }
 
     /** By the one block that is left. */
@@ -262,8 +279,8 @@ template <typename Unit>
 __global__ void __launch_bounds__(MOST_CREWS *CREW_THREADS, 1)
     exchange_kernel(const __grid_constant__ exchange_launch launch)
 {
-    __shared__ unsigned news;
-    const exchange call = {launch, launch.state->epoch + 1, &news};
+    __shared__ board shared;
+    const exchange call = {launch, launch.state->epoch + 1, shared};
 
     if (!call.begin())
         return;
@@ -271,6 +288,8 @@ __global__ void __launch_bounds__(MOST_CREWS *CREW_THREADS, 1)
         call.post_ready();
 
     if (launch.fields > 0) {
+        tiles::fetch_first_box(launch.direct, launch.fields); // while the peers are on their way
+
         const unsigned heard = call.await_ready();
         const bool staged = (heard & STAGED) || launch.arrival != ARRIVE_DIRECT;
 
@@ -288,8 +307,8 @@ __global__ void __launch_bounds__(MOST_CREWS *CREW_THREADS, 1)
 
 __global__ void opening_kernel(const __grid_constant__ exchange_launch launch)
 {
-    __shared__ unsigned news;
-    const exchange call = {launch, launch.state->epoch + 1, &news};
+    __shared__ board shared;
+    const exchange call = {launch, launch.state->epoch + 1, shared};
     unsigned heard = FAILED;
 
     if (call.begin()) {
@@ -306,8 +325,8 @@ __global__ void opening_kernel(const __grid_constant__ exchange_launch launch)
 /** The stream has put the producer's stores before this kernel, and so before its signals. */
 __global__ void closing_kernel(const __grid_constant__ exchange_launch launch, bool gives_up)
 {
-    __shared__ unsigned news;
-    const exchange call = {launch, launch.state->epoch + 1, &news};
+    __shared__ board shared;
+    const exchange call = {launch, launch.state->epoch + 1, shared};
     const unsigned heard = launch.state->heard;
 
     if (!call.begin() || (heard & FAILED))

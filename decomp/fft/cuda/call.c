@@ -2,7 +2,6 @@
 
 #include <cuda_runtime_api.h>
 #include <cufftXt.h>
-#include <stdio.h>
 
 /* The build makes these from loads.cu and stores.cu. */
 extern const unsigned char fft_loads[];
@@ -20,17 +19,26 @@ static penna_status check(cufftResult result, const char *what)
     return PGAS_FAIL(PENNA_SYSTEM_ERROR, "%s: cufftResult %d", what, (int)result);
 }
 
-static penna_status attach(cufftHandle handle, const char *name, bool loads, bool single, void *map)
+/* cuFFT keeps the name's address, and reads it when it plans. */
+static penna_status attach(struct fft_call *call, enum callback callback, bool loads, bool single)
 {
+    static const char *const names[][2][2] = {
+        [CALLBACK_ARRAY] = {{"penna_store_array_double", "penna_store_array_single"},
+                            {"penna_load_array_double", "penna_load_array_single"}},
+        [CALLBACK_LINES] = {{"penna_store_lines_double", "penna_store_lines_single"},
+                            {"penna_load_lines_double", "penna_load_lines_single"}},
+        [CALLBACK_PAIRS] = {{"penna_store_pairs_double", "penna_store_pairs_single"},
+                            {"penna_load_pairs_double", "penna_load_pairs_single"}},
+    };
     static const cufftXtCallbackType types[][2] = {{CUFFT_CB_ST_COMPLEX_DOUBLE, CUFFT_CB_ST_COMPLEX},
                                                    {CUFFT_CB_LD_COMPLEX_DOUBLE, CUFFT_CB_LD_COMPLEX}};
-    char symbol[64];
 
-    snprintf(symbol, sizeof symbol, "penna_%s_%s", name, single ? "single" : "double");
-    return check(cufftXtSetJITCallback(handle, symbol, loads ? fft_loads : fft_stores,
-                                       loads ? fft_loads_bytes : fft_stores_bytes, types[loads][single],
-                                       &map),
-                 "cufftXtSetJITCallback");
+    if (callback == CALLBACK_NONE)
+        return PENNA_OK;
+    return check(
+        cufftXtSetJITCallback(call->handle, names[callback][loads][single], loads ? fft_loads : fft_stores,
+                              loads ? fft_loads_bytes : fft_stores_bytes, types[loads][single], &call->map),
+        "cufftXtSetJITCallback");
 }
 
 static cufftType type_of(const struct batch *batch, bool backward)
@@ -50,12 +58,13 @@ penna_status fft_call_make(struct fft_call *call, struct batch batch, bool backw
     penna_status status = check(cufftCreate(&call->handle), "cufftCreate");
 
     call->made = status == PENNA_OK;
+    call->map = callbacks ? callbacks->map : NULL;
     if (status == PENNA_OK)
         status = check(cufftSetAutoAllocation(call->handle, 0), "cufftSetAutoAllocation");
-    if (status == PENNA_OK && callbacks && callbacks->load)
-        status = attach(call->handle, callbacks->load, true, batch.single, callbacks->map);
     if (status == PENNA_OK && callbacks)
-        status = attach(call->handle, callbacks->store, false, batch.single, callbacks->map);
+        status = attach(call, callbacks->load, true, batch.single);
+    if (status == PENNA_OK && callbacks)
+        status = attach(call, callbacks->store, false, batch.single);
     if (status == PENNA_OK)
         status = check(cufftMakePlanMany64(call->handle, batch.rank, batch.lengths, embedding, batch.inner, 1,
                                            embedding, batch.inner, 1, type_of(&batch, backward),

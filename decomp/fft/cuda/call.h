@@ -17,10 +17,12 @@ struct batch {
     bool single;
 };
 
-/** By their names in loads.cu and stores.cu, less the precision. */
+/** What a callback takes an element to be of: a dense array, a mirrored line, or a pair of real ones. */
+enum callback { CALLBACK_NONE, CALLBACK_ARRAY, CALLBACK_LINES, CALLBACK_PAIRS };
+
 struct callbacks {
-    const char *load; /* may be NULL */
-    const char *store;
+    enum callback load;
+    enum callback store;
     struct map *map;
 };
 
@@ -29,6 +31,7 @@ struct fft_call {
     cufftHandle handle;
     bool made;
     int64_t work_bytes;
+    void *map; /* cuFFT is given the address of this */
 };
 
 /** @p callbacks may be NULL. After a failure it is as if it had never been made. */

@@ -147,10 +147,10 @@ void cosine_release(struct cosine *cosine)
 
 penna_status cosine_fuse(struct cosine *cosine)
 {
-    const struct callbacks callbacks = {cosine->paired ? "load_pairs" : "load_lines",
-                                        cosine->paired ? "store_pairs" : "store_lines", cosine->place};
+    const enum callback both = cosine->paired ? CALLBACK_PAIRS : CALLBACK_LINES;
 
-    return fft_call_make(&cosine->fused, cosine->batch, false, &callbacks);
+    return fft_call_make(&cosine->fused, cosine->batch, false,
+                         &(struct callbacks){both, both, cosine->place});
 }
 
 static penna_status run_chunk(const struct cosine *cosine, const struct fft_run *run)
@@ -177,9 +177,8 @@ penna_status cosine_run(const struct cosine *cosine, const struct fft_run *run)
     struct map map = cosine->maps[run->backward];
     penna_status status = PENNA_OK;
 
-    map.mirror.source = run->from + run->from_view.offset * (int64_t)cosine->element;
     for (int i = 0; i < 3; i++)
-        map.mirror.strides[i] = (uint32_t)run->from_view.stride[cosine->axes[i]];
+        map.strides[i] = (uint32_t)run->from_view.stride[cosine->axes[i]];
     for (; map.mirror.first_line < map.mirror.lines && status == PENNA_OK;
          map.mirror.first_line += (uint32_t)(cosine->batch.inner * cosine->batch.outer)) {
         status = map_aim(map, cosine->place, cosine->extent, cosine->axes, cosine->element, run);

@@ -90,7 +90,8 @@ static penna_status cufft_run(void *state, const struct fft_run *run)
     const struct transform *transform = state;
     struct fft_run fourier = *run;
     struct fft_run cosines = *run;
-    penna_status status = run->backward ? zero_gaps(&transform->shape, run) : PENNA_OK;
+    penna_status status =
+        run->backward && !transform->fourier.filling.made ? zero_gaps(&transform->shape, run) : PENNA_OK;
 
     if (status != PENNA_OK)
         return status;
@@ -153,6 +154,8 @@ static penna_status make_fused_calls(struct transform *transform)
 
     if (transform->fourier.fused.work_bytes > transform->scratch_bytes)
         fft_call_release(&transform->fourier.fused);
+    if (transform->fourier.filling.work_bytes > transform->scratch_bytes)
+        fft_call_release(&transform->fourier.filling);
     for (int i = 0; i < transform->cosine_count && status == PENNA_OK; i++) {
         struct cosine *cosine = &transform->cosines[i];
 
@@ -187,7 +190,8 @@ static penna_status cufft_fuse(void *state, bool always, bool sends)
     const int64_t room = round_up((int64_t)fft_array_bytes(&transform->shape, SPECTRAL), PGAS_ALIGNMENT);
     void *memory = NULL;
 
-    if (transform->tried_fusing || !(sends || transform->cosine_count > 0) ||
+    if (transform->tried_fusing ||
+        !(sends || transform->cosine_count > 0 || has_gaps(&transform->shape.gaps)) ||
         !(always || cells_in(transform->shape.extent) >= FEWEST_FUSED))
         return PENNA_OK;
     transform->tried_fusing = true;
@@ -200,9 +204,17 @@ static penna_status cufft_fuse(void *state, bool always, bool sends)
     if (status == PENNA_OK)
         return PENNA_OK;
     fft_call_release(&transform->fourier.fused);
+    fft_call_release(&transform->fourier.filling);
     for (int i = 0; i < transform->cosine_count; i++)
         fft_call_release(&transform->cosines[i].fused);
     return status;
+}
+
+static bool cufft_fills_gaps(const void *state)
+{
+    const struct transform *transform = state;
+
+    return transform->fourier.filling.made && transform->shape.real_axis == NO_AXIS;
 }
 
 static penna_status cufft_open_outlets(void *state, struct outlets *outlets)
@@ -250,6 +262,7 @@ const struct fft_engine fft_engine_cufft = {
     .accepts = fourier_accepts,
     .prepare = cufft_prepare,
     .fuse = cufft_fuse,
+    .fills_gaps = cufft_fills_gaps,
     .open_outlets = cufft_open_outlets,
     .close_outlets = cufft_close_outlets,
     .run = cufft_run,

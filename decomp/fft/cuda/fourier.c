@@ -71,6 +71,7 @@ void fourier_release(struct fourier *fourier)
         fft_call_release(&fourier->calls[i]);
     fft_call_release(&fourier->to_real);
     fft_call_release(&fourier->fused);
+    fft_call_release(&fourier->filling);
     pgas_space_cuda.release(PGAS_IN_SPACE, fourier->map);
 }
 
@@ -82,11 +83,16 @@ penna_status fourier_fuse(struct fourier *fourier)
     if (fourier->count == 0 || cells_in(extent) >= MAP_LIMIT)
         return PENNA_OK;
 
-    const penna_status status = map_allocate(max64(extent[0], max64(extent[1], extent[2])), &fourier->map);
-    if (status != PENNA_OK)
-        return status;
-    return fft_call_make(&fourier->fused, fourier->batches[fourier->count - 1], false,
-                         &(struct callbacks){.store = "scatter", .map = fourier->map});
+    const struct batch last = fourier->batches[fourier->count - 1];
+    penna_status status = map_allocate(max64(extent[0], max64(extent[1], extent[2])), &fourier->map);
+    if (status == PENNA_OK)
+        status = fft_call_make(&fourier->fused, last, false,
+                               &(struct callbacks){CALLBACK_NONE, CALLBACK_ARRAY, fourier->map});
+    if (status == PENNA_OK && fourier->count == 1 && has_gaps(&fourier->shape->gaps))
+        status = fft_call_make(
+            &fourier->filling, last, true,
+            &(struct callbacks){CALLBACK_ARRAY, last.real ? CALLBACK_NONE : CALLBACK_ARRAY, fourier->map});
+    return status;
 }
 
 /** The axis at that place in the order, and then the other two. */
@@ -114,7 +120,8 @@ penna_status fourier_course(const struct fourier *fourier, const struct outlets 
     return status;
 }
 
-static penna_status run_fused(const struct fourier *fourier, void *from, const struct fft_run *run)
+static penna_status run_mapped(const struct fourier *fourier, const struct fft_call *call, void *from,
+                               const struct fft_run *run)
 {
     const struct fft_shape *shape = fourier->shape;
     const struct course *course = run->outlets ? run->outlets->course : NULL;
@@ -127,16 +134,27 @@ static penna_status run_fused(const struct fourier *fourier, void *from, const s
     key_by(shape, key, axes);
     fft_spectral_extent(shape, extent);
 
-    const struct map map = {{divisor_of(extent[shape->order[0]]), divisor_of(extent[shape->order[1]])},
-                            .key = (uint32_t)key};
+    struct map map = {{divisor_of(extent[shape->order[0]]), divisor_of(extent[shape->order[1]])},
+                      .key = (uint32_t)key};
+    for (int i = 0; i < 3; i++) {
+        const int axis = shape->order[i];
+        const int32_t gap = (int32_t)shape->gaps.cells[axis];
+
+        map.strides[i] = (uint32_t)run->from_view.stride[axis];
+        map.gaps[i] =
+            (struct bend){(uint32_t)shape->gaps.index[axis], (uint32_t)gap, run->lacks_gaps ? -gap : 0};
+    }
+
     const penna_status status = map_aim(map, fourier->map, extent, axes, fft_element(shape, SPECTRAL), run);
-    return status == PENNA_OK
-               ? fft_call_run(&fourier->fused, from, run->to, run->backward, run->scratch, run->stream)
-               : status;
+    return status == PENNA_OK ? fft_call_run(call, from, run->to, run->backward, run->scratch, run->stream)
+                              : status;
 }
 
 static penna_status run_to_real(const struct fourier *fourier, const struct fft_run *run)
 {
+    if (fourier->filling.made)
+        return run_mapped(fourier, &fourier->filling, run->from, run);
+
     const penna_status status = fourier->count == 2 ? fft_call_run(&fourier->calls[1], run->from, run->from,
                                                                    true, run->scratch, run->stream)
                                                     : PENNA_OK;
@@ -152,14 +170,18 @@ penna_status fourier_run(const struct fourier *fourier, const struct fft_run *ru
     const size_t bytes = fft_array_bytes(shape, run->backward ? PHYSICAL : SPECTRAL);
     const bool to_real = run->backward && shape->real_axis != NO_AXIS;
     const bool fuses = !to_real && fourier->fused.made && (run->outlets || run->scale != 1);
-    penna_status status = to_real ? run_to_real(fourier, run) : PENNA_OK;
     void *from = run->from;
 
+    /* cuFFT may work in the input that it is given, which must be the whole dense array. */
+    if (run->backward && !to_real && fourier->filling.made)
+        return run_mapped(fourier, &fourier->filling, run->to, run);
+
+    penna_status status = to_real ? run_to_real(fourier, run) : PENNA_OK;
     if (fourier->count == 0 && run->from != run->to)
         status = pgas_cuda(cudaMemcpyAsync(run->to, from, bytes, cudaMemcpyDefault, run->stream),
                            "cudaMemcpyAsync");
     for (int i = 0; i < fourier->count && !to_real && status == PENNA_OK; i++, from = run->to)
-        status = fuses && i == fourier->count - 1 ? run_fused(fourier, from, run)
+        status = fuses && i == fourier->count - 1 ? run_mapped(fourier, &fourier->fused, from, run)
                                                   : fft_call_run(&fourier->calls[i], from, run->to,
                                                                  run->backward, run->scratch, run->stream);
     if (run->scale != 1 && !fuses && status == PENNA_OK)

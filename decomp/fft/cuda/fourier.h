@@ -13,7 +13,8 @@ struct fourier {
     int count;
     struct fft_call calls[2];
     struct fft_call to_real;
-    struct fft_call fused; /* the last of the calls, storing by the map */
+    struct fft_call fused;   /* the last of the calls, storing by the map */
+    struct fft_call filling; /* the way back in one call, which takes the gaps for zeros as it loads */
     struct map *map;
 };
 
@@ -23,7 +24,7 @@ bool fourier_accepts(const struct fft_shape *shape);
 penna_status fourier_prepare(struct fourier *fourier, const struct fft_shape *shape, int64_t *scratch_bytes);
 void fourier_release(struct fourier *fourier);
 
-/** Makes the `fused` call, which is left unmade if the array is too large for a map. */
+/** Makes the calls with callbacks, unless the array is too large for a map. */
 penna_status fourier_fuse(struct fourier *fourier);
 
 /** As course_create(), with any axis as the key. */

@@ -8,6 +8,8 @@
         return load(maps::constant(static_cast<const map *>(info)), uint32_t(offset));     \
     }
 
+LOAD(load_array_single, float2, maps::gather<float2>)
+LOAD(load_array_double, double2, maps::gather<double2>)
 LOAD(load_lines_single, float2, (maps::load_mirrored<float2, false>))
 LOAD(load_lines_double, double2, (maps::load_mirrored<double2, false>))
 LOAD(load_pairs_single, float2, (maps::load_mirrored<float2, true>))

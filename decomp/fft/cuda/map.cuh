@@ -1,8 +1,12 @@
-/* Following a map, an element at a time: inside cuFFT as its callbacks, or in kernels around it. */
+/* Following a map, an element at a time: inside cuFFT as its callbacks, or in kernels around it. Conditions
+ * are joined by & and not &&, for the reason in access.cuh. */
 #ifndef DECOMP_FFT_CUDA_MAP_CUH
 #define DECOMP_FFT_CUDA_MAP_CUH
 
+#include "decomp/fft/cuda/access.cuh"
 #include "decomp/fft/cuda/map.h"
+
+#include <cuda/std/type_traits>
 
 namespace maps
 {
@@ -10,72 +14,72 @@ namespace maps
 template <typename Complex>
 using real_of = decltype(Complex::x);
 
-/** Loads what no running kernel changes. The compiler may share these between a thread's elements, and drops
- *  those that nothing uses. */
-template <typename T>
-__device__ inline T constant(const T *source)
+__device__ inline uint32_t pick(bool first, uint32_t one, uint32_t other)
 {
-    constexpr int words = sizeof(T) / sizeof(uint32_t);
-    uint32_t held[words];
-    T value;
+    return first ? one : other;
+}
 
-    if constexpr (words == 2) {
-        asm("ld.global.nc.v2.u32 {%0, %1}, [%2];" : "=r"(held[0]), "=r"(held[1]) : "l"(source));
-    } else {
-        static_assert(words % 4 == 0, "whole vectors");
-#pragma unroll
-        for (int i = 0; i < words; i += 4)
-            asm("ld.global.nc.v4.u32 {%0, %1, %2, %3}, [%4];"
-                : "=r"(held[i]), "=r"(held[i + 1]), "=r"(held[i + 2]), "=r"(held[i + 3])
-                : "l"(reinterpret_cast<const uint32_t *>(source) + i));
+template <typename T>
+struct place {
+    T *cell;
+    bool kept;
+
+    __device__ void move(uint32_t index, bend bend, uint32_t stride)
+    {
+        kept &= index - bend.index >= bend.dropped;
+        cell += uint64_t(index + pick(index >= bend.index, bend.step, 0)) * stride;
     }
-    memcpy(&value, held, sizeof value);
-    return value;
-}
+};
 
-/** The address is known to be in global memory, which a pointer from a table does not show. */
 template <typename T>
-__device__ inline T &global(T *pointer)
+__device__ inline place<T> place_of(const map &map, const destination &to, uint32_t second, uint32_t third)
 {
-    __builtin_assume(__isGlobal(pointer));
-    return *pointer;
+    place<T> found = {reinterpret_cast<T *>(to.start), to.start != nullptr};
+
+    found.move(second, map.bends[0], to.strides[0]);
+    found.move(third, map.bends[1], to.strides[1]);
+    return found;
 }
 
-/** False if the cell is dropped. */
-__device__ inline bool follow(const bend &bend, uint32_t &index)
+/** The indices of an element of a dense array, from the fastest. */
+__device__ inline uint3 indices_of(const map &map, uint32_t offset)
 {
-    const bool kept = index - bend.index >= bend.dropped;
+    const uint32_t row = quotient(offset, map.divisors[0]);
+    const uint32_t slow = quotient(row, map.divisors[1]);
 
-    index += index >= bend.index ? bend.step : 0;
-    return kept;
+    return {offset - row * map.divisors[0].value, row - slow * map.divisors[1].value, slow};
 }
 
-/** NULL if the cell is dropped. */
-template <typename T>
-__device__ inline T *place_of(const map &map, const destination &to, uint32_t second, uint32_t third)
+template <typename Complex>
+__device__ inline Complex scaled(const map &map, Complex value)
 {
-    if (to.start == nullptr ||
-        (map.is_bent && !(follow(map.bends[0], second) && follow(map.bends[1], third))))
-        return nullptr;
-    return reinterpret_cast<T *>(to.start) +
-           (uint64_t(second) * to.strides[0] + uint64_t(third) * to.strides[1]);
+    return {value.x * real_of<Complex>(map.scale), value.y * real_of<Complex>(map.scale)};
 }
 
-/** The result of a Fourier transform, at that @p offset in its dense array. */
+/** The input of a Fourier transform, at that @p offset in its dense array. */
+template <typename Complex>
+__device__ inline Complex gather(const map &map, uint32_t offset)
+{
+    const uint3 at = indices_of(map, offset);
+    place<const Complex> found = {reinterpret_cast<const Complex *>(map.source), true};
+
+    found.move(at.x, map.gaps[0], map.strides[0]);
+    found.move(at.y, map.gaps[1], map.strides[1]);
+    found.move(at.z, map.gaps[2], map.strides[2]);
+    return load_if(found.kept, found.cell);
+}
+
+/** Its result, likewise. */
 template <typename Complex>
 __device__ inline void scatter(const map &map, uint32_t offset, Complex value)
 {
-    const real_of<Complex> scale = real_of<Complex>(map.scale);
-    const uint32_t row = quotient(offset, map.divisors[0]);
-    const uint32_t slow = quotient(row, map.divisors[1]);
-    const uint32_t fast = offset - row * map.divisors[0].value;
-    const uint32_t middle = row - slow * map.divisors[1].value;
-    const uint32_t key = map.key == 0 ? fast : (map.key == 1 ? middle : slow);
-    Complex *place = place_of<Complex>(map, constant(map.destinations + key), map.key == 0 ? middle : fast,
-                                       map.key == 2 ? middle : slow);
+    const uint3 at = indices_of(map, offset);
+    const uint32_t key = pick(map.key == 0, at.x, pick(map.key == 1, at.y, at.z));
+    const place<Complex> found =
+        place_of<Complex>(map, constant(map.destinations + key), pick(map.key == 0, at.y, at.x),
+                          pick(map.key == 2, at.y, at.z));
 
-    if (place != nullptr)
-        global(place) = Complex{value.x * scale, value.y * scale};
+    store_if(found.kept, found.cell, scaled(map, value));
 }
 
 /** An element of a long line. */
@@ -91,11 +95,11 @@ __device__ inline element element_at(const map &map, uint32_t offset)
 {
     const uint32_t slow = quotient(offset, map.divisors[0]);
     const uint32_t fast = offset - slow * map.divisors[0].value;
-    const uint32_t line = map.mirror.first_line + (map.mirror.is_strided ? fast : slow);
+    const uint32_t line = map.mirror.first_line + pick(map.mirror.is_strided, fast, slow);
     const uint32_t third = quotient(line, map.divisors[1]);
 
-    return {map.mirror.is_strided ? slow : fast, (line - third * map.divisors[1].value) * (Paired ? 2 : 1),
-            third, line < map.mirror.lines};
+    return {pick(map.mirror.is_strided, slow, fast),
+            (line - third * map.divisors[1].value) * (Paired ? 2 : 1), third, line < map.mirror.lines};
 }
 
 template <typename Complex>
@@ -111,58 +115,46 @@ __device__ inline Complex load_mirrored(const map &map, uint32_t offset)
 {
     const mirror &mirror = map.mirror;
     const element at = element_at<Paired>(map, offset);
-    const uint32_t cell = at.along <= mirror.fold ? at.along - mirror.leads[0] : mirror.image - at.along;
-    const uint64_t index = uint64_t(cell) * mirror.strides[0] + uint64_t(at.second) * mirror.strides[1] +
-                           uint64_t(at.third) * mirror.strides[2];
-    const bool exists = at.exists && cell < mirror.length;
-    Complex value = {0, 0};
+    const uint32_t cell = pick(at.along <= mirror.fold, at.along - mirror.leads[0], mirror.image - at.along);
+    const uint64_t index = uint64_t(cell) * map.strides[0] + uint64_t(at.second) * map.strides[1] +
+                           uint64_t(at.third) * map.strides[2];
+    const bool exists = at.exists & (cell < mirror.length);
+    Complex value;
 
     if constexpr (Paired) {
-        const auto *first = reinterpret_cast<const real_of<Complex> *>(mirror.source) + index;
+        const auto *first = reinterpret_cast<const real_of<Complex> *>(map.source) + index;
 
-        if (exists)
-            value.x = global(first);
-        if (exists && at.second + 1 < mirror.width)
-            value.y = global(first + mirror.strides[1]);
-    } else if (exists) {
-        value = global(reinterpret_cast<const Complex *>(mirror.source) + index);
+        value = {load_if(exists, first),
+                 load_if(exists & (at.second + 1 < mirror.width), first + map.strides[1])};
+    } else {
+        value = load_if(exists, reinterpret_cast<const Complex *>(map.source) + index);
     }
     return twiddled(value, mirror.twiddles[0], at.along);
-}
-
-template <typename Complex>
-__device__ inline void store_pair(real_of<Complex> *first, real_of<Complex> *second, Complex value)
-{
-    if (second == first + 1 && reinterpret_cast<size_t>(first) % sizeof(Complex) == 0) {
-        global(reinterpret_cast<Complex *>(first)) = value;
-        return;
-    }
-    if (first != nullptr)
-        global(first) = value.x;
-    if (second != nullptr)
-        global(second) = value.y;
 }
 
 template <typename Complex, bool Paired>
 __device__ inline void store_mirrored(const map &map, uint32_t offset, Complex value)
 {
-    using Real = real_of<Complex>;
+    using Cell = cuda::std::conditional_t<Paired, real_of<Complex>, Complex>;
     const element at = element_at<Paired>(map, offset);
-    const uint32_t key = at.along - map.mirror.leads[1];
-
-    if (!at.exists || key >= map.mirror.length)
-        return;
-
+    const bool exists = at.exists & (at.along - map.mirror.leads[1] < map.mirror.length);
+    const uint32_t key = pick(exists, at.along - map.mirror.leads[1], 0);
     const destination to = constant(map.destinations + key);
-    value =
-        twiddled(Complex{value.x * Real(map.scale), value.y * Real(map.scale)}, map.mirror.twiddles[1], key);
-    if constexpr (Paired)
-        store_pair(place_of<Real>(map, to, at.second, at.third),
-                   at.second + 1 < map.mirror.width ? place_of<Real>(map, to, at.second + 1, at.third)
-                                                    : nullptr,
-                   value);
-    else if (Complex *place = place_of<Complex>(map, to, at.second, at.third))
-        global(place) = value;
+    const place<Cell> first = place_of<Cell>(map, to, at.second, at.third);
+
+    value = twiddled(scaled(map, value), map.mirror.twiddles[1], key);
+    if constexpr (Paired) {
+        const place<Cell> second = place_of<Cell>(map, to, at.second + 1, at.third);
+        const bool has_second = exists & second.kept & (at.second + 1 < map.mirror.width);
+        const bool as_one = first.kept & has_second & (second.cell == first.cell + 1) &
+                            (reinterpret_cast<size_t>(first.cell) % sizeof(Complex) == 0);
+
+        store_if(as_one, reinterpret_cast<Complex *>(first.cell), value);
+        store_if(exists & first.kept & !as_one, first.cell, value.x);
+        store_if(has_second & !as_one, second.cell, value.y);
+    } else {
+        store_if(exists & first.kept, first.cell, value);
+    }
 }
 
 } // namespace maps

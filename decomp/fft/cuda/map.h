@@ -57,9 +57,7 @@ struct destination {
 /** A cosine or sine transform of a line is a Fourier one of the line and its mirror image, between twiddles.
  *  The key runs along the line. Two real lines, neighbours in the second coordinate, make a complex one. */
 struct mirror {
-    const char *source;
     const void *twiddles[2]; /* for each element of the long line, and for each of the results */
-    uint32_t strides[3];
     uint32_t length;
     uint32_t width;      /* along the second coordinate */
     uint32_t first_line; /* of those in this call */
@@ -70,15 +68,17 @@ struct mirror {
     uint32_t leads[2];   /* elements before the first cell, and before the first result */
 };
 
-struct map {
+struct __attribute__((aligned(16))) map {
     /* The extents of the two fastest dimensions. For a mirror: the faster of cuFFT's two, and the lines along
      * the second coordinate. */
     struct divisor divisors[2];
     uint32_t key; /* which dimension that is, from the fastest */
-    uint32_t is_bent;
     struct bend bends[2];
+    uint32_t strides[3]; /* of the source: from the fastest, or for a mirror by coordinate */
+    const char *source;
     struct destination *destinations;
     double scale;
+    struct bend gaps[3]; /* of the source, from the fastest, where there is no mirror */
     struct mirror mirror;
 };
 

@@ -66,10 +66,9 @@ penna_status map_aim(struct map map, struct map *place, const int64_t extent[3],
     };
 
     aim.map.destinations = (struct destination *)(place + 1);
+    aim.map.source = run->from + run->from_view.offset * (int64_t)element;
     aim.map.scale = run->scale;
-    for (int i = 0; i < 2 && course; i++) {
+    for (int i = 0; i < 2 && course; i++)
         aim.map.bends[i] = course->bends[i];
-        aim.map.is_bent |= course->bends[i].index < extent[axes[i + 1]];
-    }
     return pgas_cuda(aim_launch(&aim, run->stream), "launching the aim of an FFT");
 }
