@@ -2,10 +2,13 @@ target_sources(penna_objects PRIVATE
     answer.c
     cache.c
     cache_text.c
+    candidate.c
     checker.c
+    draft.c
     fingerprint.c
     laboratory.c
     model.c
+    refinement.c
     rules.c
     search.c
     trial.c

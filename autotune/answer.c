@@ -1,4 +1,4 @@
-/* Only the backend differs between candidates, so it is the carrying that is checked: each of a plan's
+/* It is the carrying that is checked, and not the transforms: each of a plan's
  * exchanges must bring every cell from the place that its list of boxes names. */
 #include "autotune/answer.h"
 

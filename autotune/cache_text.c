@@ -1,5 +1,7 @@
 #include "autotune/cache_text.h"
 
+#include "decomp/fft/plan.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,6 +46,25 @@ static int64_t next_number(struct words *words, const char *name, int64_t most)
     return (int64_t)parse_number(words, next_word(words), 10, (uint64_t)most);
 }
 
+/** Reads up to the word "heap", and that too. */
+static void parse_operations(struct words *words, struct entry *entry)
+{
+    expect_word(words, "backends");
+
+    const char *word = next_word(words);
+    for (; words->valid && strcmp(word, "heap") != 0 && strcmp(word, "recipes") != 0;
+         word = next_word(words)) {
+        words->valid = *word && strlen(word) < BACKEND_NAME_BYTES && entry->count < PENNA_MAX_OPERATIONS;
+        if (words->valid)
+            memcpy(entry->backends[entry->count++], word, strlen(word));
+    }
+    if (strcmp(word, "recipes") != 0)
+        return;
+    for (int i = 0; i < entry->count; i++)
+        entry->recipes[i] = (int)parse_number(words, next_word(words), 10, RECIPES - 1);
+    expect_word(words, "heap");
+}
+
 static void parse_entry(struct words *words, const char *key, struct entry *entry)
 {
     entry->key = parse_number(words, key, 16, UINT64_MAX);
@@ -53,12 +74,7 @@ static void parse_entry(struct words *words, const char *key, struct entry *entr
     const char *word = next_word(words);
     entry->division.rank_order = strcmp(word, order_names[PENNA_COLUMN_MAJOR]) == 0;
     words->valid &= strlen(key) == 16 && strcmp(word, order_names[entry->division.rank_order]) == 0;
-    expect_word(words, "backends");
-    for (word = next_word(words); words->valid && strcmp(word, "heap") != 0; word = next_word(words)) {
-        words->valid = *word && strlen(word) < BACKEND_NAME_BYTES && entry->count < PENNA_MAX_OPERATIONS;
-        if (words->valid)
-            memcpy(entry->backends[entry->count++], word, strlen(word));
-    }
+    parse_operations(words, entry);
     entry->heap_bytes = (int64_t)parse_number(words, next_word(words), 10, INT64_MAX);
     entry->workspace_bytes = next_number(words, "workspace", INT64_MAX);
     entry->nanoseconds = next_number(words, "step", INT64_MAX);
@@ -116,6 +132,16 @@ void cache_print_heading(FILE *file)
             CACHE_VERSION);
 }
 
+static void print_recipes(FILE *file, const struct entry *entry)
+{
+    bool any = false;
+
+    for (int i = 0; i < entry->count; i++)
+        any |= entry->recipes[i] != 0;
+    for (int i = 0; i < entry->count && any; i++)
+        fprintf(file, "%s%d", i ? "," : " recipes ", entry->recipes[i]);
+}
+
 void cache_print_entry(FILE *file, const struct entry *entry, const char *remark)
 {
     const struct division *division = &entry->division;
@@ -124,6 +150,7 @@ void cache_print_entry(FILE *file, const struct entry *entry, const char *remark
             division->ranks[0], division->ranks[1], order_names[division->rank_order]);
     for (int i = 0; i < entry->count; i++)
         fprintf(file, "%c%s", i ? ',' : ' ', entry->backends[i]);
+    print_recipes(file, entry);
     fprintf(file, " heap %lld workspace %lld step %lld ns # %s\n", (long long)entry->heap_bytes,
             (long long)entry->workspace_bytes, (long long)entry->nanoseconds, remark);
 }

@@ -17,6 +17,7 @@ struct entry {
     int64_t heap_bytes;
     int64_t workspace_bytes;
     int64_t nanoseconds;
+    int recipes[PENNA_MAX_OPERATIONS];
 };
 
 enum line_kind {

@@ -1,7 +1,8 @@
 #include "autotune/fingerprint.h"
 
 #include "autotune/checker.h"
-#include "decomp/fft/engine.h"
+#include "autotune/draft.h"
+#include "decomp/fft/recipes.h"
 
 #include <sched.h>
 #include <stdio.h>
@@ -101,6 +102,7 @@ uint64_t fingerprint_plan(const penna_plan *plan)
     add_number(&digest, plan->kind->operation);
     add_number(&digest, plan->type);
     add_number(&digest, plan->fields);
+    add_number(&digest, plan_recipe(plan) & RECIPE_LAYOUTS);
     add_number(&digest, plan->own_bytes);
     add_number(&digest, plan->array_bytes[1]);
     for (int i = 0; i < plan->exchanges_per_call; i++) {

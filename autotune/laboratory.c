@@ -12,7 +12,7 @@ struct bench {
 
     /* The grid in hand. */
     int64_t serials; /* that the context had given out before it */
-    penna_plan *plans[PENNA_MAX_OPERATIONS];
+    struct draft drafts[PENNA_MAX_OPERATIONS];
     int64_t array_bytes[PENNA_MAX_OPERATIONS][2];
 
     struct trial trial;
@@ -37,7 +37,7 @@ static bool has_far_peer(const penna_plan *plan)
 
 static penna_status describe(struct bench *bench, int operation, struct traits *traits)
 {
-    const penna_plan *plan = bench->plans[operation];
+    const penna_plan *plan = bench->drafts[operation].plan;
     const struct usage *usage = &bench->problem->usages[operation];
     enum { INPUT, OUTPUT, SENT, FAR };
     int64_t most[] = {plan->array_bytes[0], plan->array_bytes[1], [FAR] = has_far_peer(plan)};
@@ -64,31 +64,40 @@ static penna_status enter(struct laboratory *laboratory, const struct division *
 
     bench->serials = bench->context->serials;
     penna_status status =
-        bench->workload ? workload_plan(bench->context, bench->workload, division, bench->plans) : PENNA_OK;
+        bench->workload ? workload_plan(bench->context, bench->workload, division, bench->drafts) : PENNA_OK;
     for (int i = 0; i < bench->problem->operations && status == PENNA_OK; i++)
         status = describe(bench, i, &traits[i]);
     return status;
 }
 
-static penna_status size(struct laboratory *laboratory, int operation, int backend, struct footprint *needs)
+static penna_status size(struct laboratory *laboratory, int operation, int backend, int recipe,
+                         struct footprint *needs)
 {
     struct bench *bench = bench_of(laboratory);
-    const penna_status status = context_quiesce(bench->context); /* if it has failed, the plan may be bound */
+    penna_plan *plan = NULL;
+    penna_status status = context_quiesce(bench->context); /* if it has failed, the plan may be bound */
 
-    return status == PENNA_OK ? plan_size(bench->plans[operation], backends[backend]->name, needs) : status;
+    if (status == PENNA_OK)
+        status = draft_follow(&bench->drafts[operation], recipe, &plan);
+    return status == PENNA_OK ? plan_size(plan, backends[backend]->name, needs) : status;
 }
 
-static penna_status prepare(struct laboratory *laboratory, int operation, int backend)
+static penna_status prepare(struct laboratory *laboratory, int operation, int backend, int recipe, int *live)
 {
     struct bench *bench = bench_of(laboratory);
-    penna_plan *plan = bench->plans[operation];
-    penna_status status =
-        trial_open(&bench->trial, plan, &bench->problem->usages[operation], bench->array_bytes[operation]);
+    penna_plan *plan = NULL;
+    penna_status status = draft_follow(&bench->drafts[operation], recipe, &plan);
 
+    if (status != PENNA_OK)
+        return status;
+    status =
+        trial_open(&bench->trial, plan, &bench->problem->usages[operation], bench->array_bytes[operation]);
     plan->borrows = false;
     if (status == PENNA_OK)
         status = plan_bind(plan, backends[backend]->name);
     bench->bound = status == PENNA_OK ? plan : NULL;
+    if (status == PENNA_OK)
+        status = draft_live_bits(&bench->drafts[operation], plan, live);
     return status == PENNA_OK ? answer_check(&bench->trial, (uint64_t)++bench->context->serials) : status;
 }
 
@@ -134,7 +143,7 @@ penna_status laboratory_search(penna_context *context, const struct problem *pro
         .problem = problem,
         .workload = workload,
         .began = MPI_Wtime(),
-        .plans = {plan},
+        .drafts = {{.plan = plan}},
         .trial = {.context = context},
     };
 

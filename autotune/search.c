@@ -1,100 +1,26 @@
 #include "autotune/search.h"
 
+#include "autotune/refinement.h"
+
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum { MOST_LESSONS = 64 };
-
-/* So many trials that agree so well are enough. */
-enum { STEADY_TRIALS = 3 };
-static const double steady_spread = 0.02;
-
-/* A candidate is dropped once even its fastest trial is this far behind, after 1, 2, 3 and more trials. */
-static const double slack[] = {3, 1.25, 1.1, 1.1, 1.03};
 /* A backend that was this far behind on an operation is not tried on those like it, */
 static const double hopeless_lag = 1.25;
 /* which send up to so many times more or fewer bytes. */
 static const double alike_sizes = 4;
-/* A backend must be this much faster to displace another, since each one that is in use has its buffers. */
-static const double margin = 1.02;
 /* An operation is taken to need at least this share of the time that the model expects of it. */
 static const double optimism = 0.6;
-
-/** How the backends did on one operation: each one's fastest trial over the winner's time, or 0. */
-struct lesson {
-    struct traits traits;
-    double lags[MOST_BACKENDS];
-};
-
-struct searcher {
-    const struct problem *problem;
-    struct laboratory *laboratory;
-    struct lesson lessons[MOST_LESSONS];
-    int lesson_count;
-    struct pgas_error fatal;
-    struct pgas_error failure; /* the first */
-    int64_t least_limit;       /* that would admit a grid, of those that did not fit */
-    bool provisional;
-    bool late; /* the time is spent */
-
-    /* The best grid so far. */
-    const struct prospect *leader;
-    struct solution best;
-    double leader_times[PENNA_MAX_OPERATIONS];
-
-    /* The grid in hand. An operation that has no backend yet holds the place of its smallest. */
-    const struct prospect *prospect;
-    struct traits traits[PENNA_MAX_OPERATIONS];
-    struct footprint places[PENNA_MAX_OPERATIONS];
-    double times[PENNA_MAX_OPERATIONS]; /* 0 until then */
-    int backends[PENNA_MAX_OPERATIONS];
-};
-
-/** One backend for one operation on the grid in hand. */
-struct candidate {
-    int operation;
-    int backend;
-    struct footprint needs;
-    bool unlucky;  /* it failed for a reason that may pass */
-    bool complete; /* it has had enough trials */
-    int trials;
-    double fastest;
-    double median;
-    double spread;
-};
 
 static bool is_allowed(const struct searcher *searcher, int operation, int backend)
 {
     return searcher->problem->usages[operation].backends >> backend & 1;
 }
 
-/** The reason is this thread's message. */
-static void report(const struct searcher *searcher, const struct candidate *candidate, int outcome)
+static struct candidate candidate_of(const struct searcher *searcher, int operation, int backend)
 {
-    const struct rules *rules = searcher->problem->rules;
-    const struct division *division = &searcher->prospect->division;
-    char reason[PGAS_MESSAGE_BYTES] = "";
-    const penna_candidate told = {
-        .size = sizeof told,
-        .ranks = {division->ranks[0], division->ranks[1]},
-        .rank_order = division->rank_order,
-        .operation = candidate->operation,
-        .backend = backends[candidate->backend]->name,
-        .reason = reason,
-        .outcome = outcome,
-        .trials = candidate->trials,
-        .seconds = candidate->median,
-        .spread = candidate->spread,
-        .heap_bytes = footprint_bytes(&candidate->needs, true),
-        .workspace_bytes = footprint_bytes(&candidate->needs, false),
-    };
-
-    if (outcome != PENNA_CANDIDATE_TIMED)
-        snprintf(reason, sizeof reason, "%s", pgas_message());
-    if (rules->report)
-        rules->report(&told, rules->data);
+    return (struct candidate){
+        .operation = operation, .backend = backend, .recipe = searcher->problem->usages[operation].recipe};
 }
 
 /** Reports all the candidates of the operations that have no backend yet, but for one that was @p tried. */
@@ -105,53 +31,14 @@ static void skip_the_rest(const struct searcher *searcher, int tried)
     for (int operation = 0; operation < searcher->problem->operations; operation++) {
         for (int backend = 0; backends[backend] && operation != tried && searcher->times[operation] == 0;
              backend++) {
+            const struct candidate candidate = candidate_of(searcher, operation, backend);
+
             pgas_error_keep(&reason, PENNA_UNSUPPORTED); /* the callback may change the message */
             if (is_allowed(searcher, operation, backend))
-                report(searcher, &(struct candidate){.operation = operation, .backend = backend},
-                       PENNA_CANDIDATE_SKIPPED);
+                report_candidate(searcher, &candidate, PENNA_CANDIDATE_SKIPPED);
             pgas_error_take(&reason);
         }
     }
-}
-
-static void note_failure(struct searcher *searcher, penna_status status)
-{
-    pgas_error_keep(status == PENNA_TIMED_OUT ? &searcher->fatal : &searcher->failure, status);
-}
-
-static bool may_pass(penna_status status)
-{
-    return status == PENNA_NO_MEMORY || status == PENNA_SYSTEM_ERROR;
-}
-
-static bool is_late(struct searcher *searcher)
-{
-    const double budget = searcher->problem->rules->seconds;
-
-    searcher->late =
-        searcher->late || (budget > 0 && searcher->laboratory->elapsed(searcher->laboratory) > budget);
-    return searcher->late;
-}
-
-/** The heap that the context would hold with all the plans, and the arrays of any one of them. */
-static int64_t limit_needed(const struct searcher *searcher, const struct candidate *candidate)
-{
-    struct footprint total = searcher->problem->held;
-    int64_t arrays = 0;
-
-    for (int i = 0; i < searcher->problem->operations; i++) {
-        footprint_add(&total,
-                      candidate && candidate->operation == i ? &candidate->needs : &searcher->places[i]);
-        arrays = max64(arrays, searcher->traits[i].array_bytes);
-    }
-    return footprint_bytes(&total, true) + arrays;
-}
-
-static penna_status refuse_for_limit(int64_t needed)
-{
-    return PGAS_FAIL(PENNA_NO_MEMORY,
-                     "it does not fit the heap: PENNA_HEAP_LIMIT (or heap_limit) must be at least %lld",
-                     (long long)needed);
 }
 
 /** Gives each operation the place of its smallest backend, so that no early choice crowds a later one out. */
@@ -166,7 +53,8 @@ static penna_status reserve_places(struct searcher *searcher)
             struct footprint needs;
 
             if (is_allowed(searcher, operation, backend) &&
-                searcher->laboratory->size(searcher->laboratory, operation, backend, &needs) == PENNA_OK &&
+                searcher->laboratory->size(searcher->laboratory, operation, backend,
+                                           problem->usages[operation].recipe, &needs) == PENNA_OK &&
                 footprint_bytes(&needs, true) < least) {
                 least = footprint_bytes(&needs, true);
                 searcher->places[operation] = needs;
@@ -199,68 +87,6 @@ static double allowance(const struct searcher *searcher, int operation)
             spare -= problem->usages[i].weight * (searcher->times[i] > 0 ? searcher->times[i] : hoped);
     }
     return operation < 0 ? spare : spare / problem->usages[operation].weight;
-}
-
-static int compare_times(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-/** Times a candidate until it has had enough trials, or cannot beat the @p bar, or the time is spent. */
-static penna_status run_trials(struct searcher *searcher, struct candidate *candidate, double bar)
-{
-    const struct rules *rules = searcher->problem->rules;
-    double times[MOST_TRIALS];
-    int count = 0;
-
-    do {
-        const penna_status status = searcher->laboratory->time(searcher->laboratory, &times[count++]);
-
-        if (status != PENNA_OK)
-            return status;
-        qsort(times, (size_t)count, sizeof *times, compare_times);
-        candidate->trials = count;
-        candidate->fastest = times[0];
-        candidate->median = (times[(count - 1) / 2] + times[count / 2]) / 2;
-        candidate->spread = (times[count - 1 - count / 4] - times[count / 4]) / 2 / candidate->median;
-        candidate->complete = count == rules->trials || (rules->stops_when_steady && count >= STEADY_TRIALS &&
-                                                         candidate->spread <= steady_spread);
-    } while (!candidate->complete && times[0] <= bar * slack[min64(count, PGAS_COUNT(slack)) - 1] &&
-             !is_late(searcher));
-    return PENNA_OK;
-}
-
-/** Sizes, checks, times and reports a candidate. False if it cannot be used. */
-static bool try_candidate(struct searcher *searcher, struct candidate *candidate, double bar)
-{
-    struct laboratory *laboratory = searcher->laboratory;
-    const int64_t limit = searcher->problem->heap_limit;
-    struct pgas_error error = {0};
-
-    pgas_error_keep(
-        &error, laboratory->size(laboratory, candidate->operation, candidate->backend, &candidate->needs));
-    if (error.status == PENNA_OK && limit > 0 && limit_needed(searcher, candidate) > limit)
-        pgas_error_keep(&error, refuse_for_limit(limit_needed(searcher, candidate)));
-    if (error.status == PENNA_OK) {
-        pgas_error_keep(&error, laboratory->prepare(laboratory, candidate->operation, candidate->backend));
-        if (error.status == PENNA_OK)
-            pgas_error_keep(&error, run_trials(searcher, candidate, bar));
-        laboratory->finish(laboratory);
-        candidate->unlucky = may_pass(error.status);
-    }
-
-    const penna_status status = pgas_error_take(&error);
-    if (status != PENNA_OK) {
-        note_failure(searcher, status);
-        report(searcher, candidate,
-               status == PENNA_NO_MEMORY ? PENNA_CANDIDATE_SKIPPED : PENNA_CANDIDATE_FAILED);
-    } else if (!candidate->complete) {
-        pgas_describe("%s", searcher->late ? "time ran out" : "too slow to win");
-        report(searcher, candidate, PENNA_CANDIDATE_DROPPED);
-    } else {
-        report(searcher, candidate, PENNA_CANDIDATE_TIMED);
-    }
-    return status == PENNA_OK;
 }
 
 static struct lesson *find_lesson(struct searcher *searcher, const struct traits *traits)
@@ -324,7 +150,7 @@ static bool is_needless(struct searcher *searcher, const struct traits *traits, 
     return true;
 }
 
-/** Gives an operation its backend. False if none works. */
+/** Gives an operation its backend and recipe. False if none works. */
 static bool settle_operation(struct searcher *searcher, int operation)
 {
     const struct traits *traits = &searcher->traits[operation];
@@ -338,15 +164,17 @@ static bool settle_operation(struct searcher *searcher, int operation)
 
     for (backend_set left = searcher->problem->usages[operation].backends;
          left && searcher->fatal.status == PENNA_OK;) {
-        struct candidate candidate = {.operation = operation, .backend = next_backend(left, lesson.lags)};
+        struct candidate candidate = candidate_of(searcher, operation, next_backend(left, lesson.lags));
         const double bar = exhaustive ? (double)INFINITY : fmin(most, winner.median);
 
         left &= ~(1U << candidate.backend);
         if (winner.trials > 0 && is_needless(searcher, traits, lesson.lags[candidate.backend])) {
-            report(searcher, &candidate, PENNA_CANDIDATE_SKIPPED);
+            report_candidate(searcher, &candidate, PENNA_CANDIDATE_SKIPPED);
         } else if (try_candidate(searcher, &candidate, bar)) {
             fastest[candidate.backend] = candidate.fastest;
-            winner = candidate.median * (exhaustive ? 1 : margin) < winner.median ? candidate : winner;
+            if (exhaustive)
+                refine_recipe(searcher, &candidate, most);
+            winner = displaces(searcher, &candidate, &winner) ? candidate : winner;
         } else if (candidate.unlucky) {
             first_unlucky = (int)min64(first_unlucky, candidate.backend);
         }
@@ -356,9 +184,12 @@ static bool settle_operation(struct searcher *searcher, int operation)
     if (winner.trials == 0)
         return false;
     learn(searcher, traits, fastest, winner.median);
+    if (!exhaustive)
+        refine_recipe(searcher, &winner, most);
     searcher->places[operation] = winner.needs;
     searcher->times[operation] = winner.median;
     searcher->backends[operation] = winner.backend;
+    searcher->recipes[operation] = winner.recipe;
     return true;
 }
 
@@ -400,6 +231,7 @@ static void compare_with_leader(struct searcher *searcher)
 
     for (int i = 0; i < searcher->problem->operations; i++) {
         solution.backends[i] = searcher->backends[i];
+        solution.recipes[i] = searcher->recipes[i];
         solution.seconds += searcher->problem->usages[i].weight * searcher->times[i];
         footprint_add(&total, &searcher->places[i]);
     }

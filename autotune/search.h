@@ -1,4 +1,4 @@
-/* The search for a grid and backends. It runs nothing itself and knows no backend by name: it asks a
+/* The search for a grid, backends and recipes. It runs nothing itself and knows no backend by name: it asks a
  * laboratory. Every answer of that is the same on all ranks, and so is every decision here. */
 #ifndef AUTOTUNE_SEARCH_H
 #define AUTOTUNE_SEARCH_H
@@ -19,9 +19,11 @@ struct laboratory {
     penna_status (*enter)(struct laboratory *laboratory, const struct division *division,
                           struct traits traits[]);
     /** Allocates none of what it reports. */
-    penna_status (*size)(struct laboratory *laboratory, int operation, int backend, struct footprint *needs);
-    /** Makes a candidate ready, and checks its answer. `finish` follows even a failure. */
-    penna_status (*prepare)(struct laboratory *laboratory, int operation, int backend);
+    penna_status (*size)(struct laboratory *laboratory, int operation, int backend, int recipe,
+                         struct footprint *needs);
+    /** Makes a candidate ready, and checks its answer. `finish` follows even a failure.
+     *  @p live gets the bits of its recipe that would change something if they were flipped. */
+    penna_status (*prepare)(struct laboratory *laboratory, int operation, int backend, int recipe, int *live);
     /** One trial: the time of a call on the slowest rank. */
     penna_status (*time)(struct laboratory *laboratory, double *seconds);
     void (*finish)(struct laboratory *laboratory);
@@ -43,6 +45,7 @@ struct problem {
 struct solution {
     struct division division;
     int backends[PENNA_MAX_OPERATIONS]; /* rows of `backends` */
+    int recipes[PENNA_MAX_OPERATIONS];
     double seconds;
     int64_t heap_bytes;
     int64_t workspace_bytes;

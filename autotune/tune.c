@@ -2,6 +2,7 @@
 #include "autotune/cache.h"
 #include "autotune/fingerprint.h"
 #include "autotune/laboratory.h"
+#include "decomp/fft/recipes.h"
 #include "decomp/plan/binding.h"
 
 #include <math.h>
@@ -44,8 +45,11 @@ static bool read_entry(const struct problem *problem, const struct entry *entry,
         .workspace_bytes = entry->workspace_bytes,
     };
     for (int i = 0; i < problem->operations && fits; i++) {
-        solution->backends[i] = backend_called(problem->usages[i].backends, entry->backends[i]);
-        fits = solution->backends[i] >= 0;
+        const struct usage *usage = &problem->usages[i];
+
+        solution->backends[i] = backend_called(usage->backends, entry->backends[i]);
+        solution->recipes[i] = entry->recipes[i];
+        fits = solution->backends[i] >= 0 && (entry->recipes[i] & ~usage->open_bits) == usage->recipe;
     }
     return fits;
 }
@@ -103,6 +107,7 @@ static void remember(const struct tuning *tuning)
 
     for (int i = 0; i < entry.count; i++)
         snprintf(entry.backends[i], sizeof entry.backends[i], "%s", backends[solution->backends[i]]->name);
+    memcpy(entry.recipes, solution->recipes, sizeof entry.recipes);
     cache_store(tuning->path, &entry, tuning->remark,
                 timeout > 0 ? fmin(lock_seconds, timeout / 4) : lock_seconds);
 }
@@ -136,8 +141,10 @@ static penna_status write_choice(const struct tuning *tuning, penna_choice *choi
         .workspace_bytes = solution->workspace_bytes,
     };
 
-    for (int i = 0; i < tuning->problem.operations; i++)
+    for (int i = 0; i < tuning->problem.operations; i++) {
         known.backends[i] = backends[solution->backends[i]]->name;
+        known.recipes[i] = solution->recipes[i];
+    }
     return INFO_WRITE(penna_choice, choice, &known);
 }
 
@@ -213,11 +220,18 @@ penna_status penna_tune(penna_context *context, const penna_workload *workload,
     return status == PENNA_OK ? write_choice(&tuning, choice) : status;
 }
 
-/** Collective. Leaves the plan with the best backend, or else with the one that it had, and the workspace. */
+static penna_status bind_as_solved(penna_plan *plan, const struct solution *solution)
+{
+    plan_set_recipe(plan, solution->recipes[0]);
+    return plan_bind(plan, backends[solution->backends[0]]->name);
+}
+
+/** Collective. Leaves the plan with the best backend and recipe, or else with those that it had,
+ *  and the workspace. */
 static penna_status tune_plan(struct tuning *tuning, penna_plan *plan)
 {
     const penna_plan before = *plan;
-    const int *chosen = tuning->solution.backends;
+    const int recipe_before = plan_recipe(plan);
     struct pgas_error error = {0};
 
     plan_unbind(plan);
@@ -225,19 +239,33 @@ static penna_status tune_plan(struct tuning *tuning, penna_plan *plan)
     penna_status status = workspaces_fit(&tuning->context->workspaces);
     if (status == PENNA_OK)
         status = recall(tuning, fingerprint_plan(plan));
-    if (status == PENNA_OK && (!tuning->cached || plan_bind(plan, backends[*chosen]->name) != PENNA_OK)) {
+    if (status == PENNA_OK && (!tuning->cached || bind_as_solved(plan, &tuning->solution) != PENNA_OK)) {
         plan->record = NULL;
         status = find_afresh(tuning, NULL, plan);
         plan->record = before.record;
         plan->borrows = before.borrows;
         if (status == PENNA_OK)
-            status = plan_bind(plan, backends[*chosen]->name);
+            status = bind_as_solved(plan, &tuning->solution);
     }
     pgas_error_keep(&error, status);
     plan->borrowed = status == PENNA_OK ? NULL : before.borrowed;
+    if (!plan->backend)
+        plan_set_recipe(plan, recipe_before);
     if (!plan->backend && before.backend)
         plan_bind(plan, before.backend->name);
     return pgas_error_take(&error);
+}
+
+static struct usage usage_of(const penna_plan *plan, int arrays, const struct rules *rules)
+{
+    return (struct usage){
+        .weight = 1,
+        .arrays = arrays,
+        .in_place = plan->kind->operation == PENNA_OPERATION_TRANSPOSE && plan->jobs[0]->exchange.in_place,
+        .backends = rules->backends,
+        .recipe = plan_recipe(plan) & RECIPE_LAYOUTS,
+        .open_bits = plan->kind == &fft_kind ? (RECIPES - 1) & ~RECIPE_LAYOUTS : 0,
+    };
 }
 
 penna_status penna_plan_tune(penna_plan *plan, int arrays, const penna_tune_options *options,
@@ -265,9 +293,7 @@ penna_status penna_plan_tune(penna_plan *plan, int arrays, const penna_tune_opti
     if (status != PENNA_OK)
         return status;
 
-    const bool in_place =
-        plan->kind->operation == PENNA_OPERATION_TRANSPOSE && plan->jobs[0]->exchange.in_place;
-    const struct usage usage = {1, arrays, in_place, tuning.rules.backends};
+    const struct usage usage = usage_of(plan, arrays, &tuning.rules);
     tuning.problem = (struct problem){
         .rules = &tuning.rules, .usages = &usage, .operations = 1, .prospects = &only, .prospect_count = 1};
     set_remark(&tuning, plan->kind->name, plan->dims);

@@ -1,8 +1,7 @@
 #include "autotune/workload.h"
 
 #include "decomp/context/grid.h"
-#include "decomp/fft/problem.h"
-#include "decomp/plan/plan.h"
+#include "decomp/fft/plan.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -90,6 +89,8 @@ static penna_status read_operation(const struct platform *platform, const void *
     usage->weight = given.weight > 0 ? given.weight : 1;
     usage->arrays = given.arrays;
     usage->in_place = given.in_place || operation->transpose.in_place;
+    usage->recipe = operation->fft.recipe;
+    usage->open_bits = given.kind == PENNA_OPERATION_FFT && usage->recipe == 0 ? RECIPES - 1 : 0;
     return read_backends(platform, given.backends, operation, &usage->backends);
 }
 
@@ -183,7 +184,7 @@ static penna_status make_spectral_grid(penna_context *context, penna_grid_option
 }
 
 static penna_status plan_operation(penna_grid *grid, const penna_grid_options *options,
-                                   struct operation operation, penna_plan **plan)
+                                   struct operation operation, struct draft *draft)
 {
     penna_layout *from = NULL;
     penna_layout *to = NULL;
@@ -198,15 +199,16 @@ static penna_status plan_operation(penna_grid *grid, const penna_grid_options *o
 
     operation.transpose.backend = operation.halo.backend = operation.fft.backend = plan_unbound;
     operation.fft.output = to;
+    *draft = (struct draft){.input = from, .options = operation.fft};
     if (operation.kind == PENNA_OPERATION_TRANSPOSE)
-        return penna_plan_transpose(from, to, operation.type, &operation.transpose, plan);
+        return penna_plan_transpose(from, to, operation.type, &operation.transpose, &draft->plan);
     if (operation.kind == PENNA_OPERATION_HALO)
-        return penna_plan_halo(from, operation.type, &operation.halo, plan);
-    return penna_plan_fft(from, operation.type, &operation.fft, plan);
+        return penna_plan_halo(from, operation.type, &operation.halo, &draft->plan);
+    return penna_plan_fft(from, operation.type, &operation.fft, &draft->plan);
 }
 
 penna_status workload_plan(penna_context *context, const struct workload *workload,
-                           const struct division *division, penna_plan *plans[])
+                           const struct division *division, struct draft drafts[])
 {
     penna_grid_options options = workload->grid;
     penna_grid *grid = NULL;
@@ -215,7 +217,7 @@ penna_status workload_plan(penna_context *context, const struct workload *worklo
     options.rank_order = division->rank_order;
     penna_status status = penna_grid_create(context, &options, &grid);
     for (int i = 0; i < workload->count && status == PENNA_OK; i++) {
-        status = plan_operation(grid, &options, workload->operations[i], &plans[i]);
+        status = plan_operation(grid, &options, workload->operations[i], &drafts[i]);
         if (status != PENNA_OK)
             pgas_describe("operations[%d]: %s", i, pgas_message());
     }

@@ -2,6 +2,7 @@
 #ifndef AUTOTUNE_WORKLOAD_H
 #define AUTOTUNE_WORKLOAD_H
 
+#include "autotune/draft.h"
 #include "autotune/rules.h"
 
 /** A process grid. */
@@ -16,6 +17,8 @@ struct usage {
     int arrays; /* one of PENNA_ARRAYS_* */
     bool in_place;
     backend_set backends;
+    int recipe;    /* to start from */
+    int open_bits; /* of that, which the search may flip */
 };
 
 /** A penna_operation, with its options copied. */
@@ -48,6 +51,6 @@ uint64_t workload_digest_padding(const struct workload *workload);
 
 /** Collective. Makes each operation's plan, unbound. The caller destroys all objects that this has made. */
 penna_status workload_plan(penna_context *context, const struct workload *workload,
-                           const struct division *division, penna_plan *plans[]);
+                           const struct division *division, struct draft drafts[]);
 
 #endif

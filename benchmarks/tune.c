@@ -43,7 +43,9 @@ static void pose(struct tuning *tuning, struct problem *problem)
         .haloed = bench_layout_options(bench, PENNA_X, bench->arguments.width),
         .transpose = {.size = sizeof problem->transpose, .fields = bench->fields},
         .halo = {.size = sizeof problem->halo, .fields = bench->fields, .periodic = {1, 1, 1}},
-        .fft = {.size = sizeof problem->fft, .fields = bench->fields},
+        .fft = {.size = sizeof problem->fft,
+                .fields = bench->fields,
+                .recipe = (int32_t)bench->arguments.recipe},
     };
     for (int axis = 0; axis < 3; axis++)
         problem->pencils[axis] = bench_layout_options(bench, axis, 0);
@@ -104,24 +106,50 @@ static void run(struct tuning *tuning, const char *backends, bool exhaustive)
     tuning->seconds = MPI_Wtime() - began;
 }
 
-/** The time of a step on just the grid and backends of a @p choice. */
+struct retiming {
+    const penna_choice *choice;
+    double seconds;
+};
+
+/** Options cannot hold a tuning to the recipe 0, so the times of the others are left out here. */
+static void add_if_chosen(const penna_candidate *candidate, void *data)
+{
+    struct retiming *retiming = data;
+
+    if (candidate->recipe == retiming->choice->recipes[candidate->operation])
+        retiming->seconds += candidate->seconds;
+}
+
+/** The time of a step on just the grid, backends and recipes of a @p choice. */
 static double time_again(const struct tuning *model, const penna_choice *choice)
 {
     struct tuning tuning = *model;
+    struct retiming retiming = {choice, 0};
+    penna_fft_options fft;
     penna_grid_options grid = bench_grid_options(model->bench);
     const penna_workload workload = {.size = sizeof workload,
                                      .grid = &grid,
                                      .operations = tuning.operations,
                                      .count = tuning.operation_count};
-    const penna_tune_options options = {
-        .size = sizeof options, .keep_rank_order = true, .trials = 3, .exhaustive = true};
+    const penna_tune_options options = {.size = sizeof options,
+                                        .keep_rank_order = true,
+                                        .trials = 3,
+                                        .exhaustive = true,
+                                        .report = add_if_chosen,
+                                        .data = &retiming};
 
     memcpy(grid.ranks, choice->ranks, sizeof grid.ranks);
     grid.rank_order = choice->rank_order;
-    for (int i = 0; i < tuning.operation_count; i++)
+    for (int i = 0; i < tuning.operation_count; i++) {
         tuning.operations[i].backends = choice->backends[i];
+        if (tuning.operations[i].fft) {
+            fft = *tuning.operations[i].fft;
+            fft.recipe = choice->recipes[i];
+            tuning.operations[i].fft = &fft;
+        }
+    }
     set_up(penna_tune(model->bench->context, &workload, &options, &tuning.choice));
-    return tuning.choice.seconds;
+    return retiming.seconds;
 }
 
 /** Collective. The sweep's own times would flatter its choice, which is the luckiest of many. */
@@ -134,7 +162,8 @@ static struct verdict judge(const struct tuning *tuning, const struct tuning *sw
     double ratios[TURNS];
 
     if (ours->ranks[0] == best->ranks[0] && ours->rank_order == best->rank_order &&
-        memcmp(ours->backends, best->backends, sizeof ours->backends) == 0)
+        memcmp(ours->backends, best->backends, sizeof ours->backends) == 0 &&
+        memcmp(ours->recipes, best->recipes, sizeof ours->recipes) == 0)
         return verdict;
     for (int turn = 0; turn < TURNS; turn++) {
         ratios[turn] = time_again(tuning, ours);

@@ -14,7 +14,7 @@ struct told {
 struct tuning {
     const struct bench *bench;
     const char *names[MOST_OPERATIONS];
-    penna_operation operations[MOST_OPERATIONS];
+    penna_operation operations[MOST_OPERATIONS]; /* only the last may be an FFT */
     int operation_count;
     bool quiet;
 

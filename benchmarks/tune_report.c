@@ -9,19 +9,25 @@
 static const char *const outcome_names[] = {"timed", "dropped", "skipped", "failed"};
 static const char *const order_names[] = {"row-major", "column-major"};
 
-/** One backend on one grid, for all the operations. */
+/** One backend and recipe on one grid, for all the operations. */
 struct row {
-    const penna_candidate *first;
+    const penna_candidate *last; /* of the last operation */
     double step;
     int missing; /* operations that were not timed */
 };
 
-/** What was told of the candidate that has the grid and backend of @p like, for @p operation. */
+static bool is_fft(const struct tuning *tuning, int operation)
+{
+    return tuning->operations[operation].kind == PENNA_OPERATION_FFT;
+}
+
+/** What was told of the candidate that has the grid, backend and recipe of @p like, for @p operation. */
 static const struct told *tune_find(const struct tuning *tuning, const penna_candidate *like, int operation)
 {
     for (const struct told *told = tuning->told; told < tuning->told + tuning->count; told++)
         if (told->candidate.operation == operation && told->candidate.ranks[0] == like->ranks[0] &&
             told->candidate.rank_order == like->rank_order &&
+            (!is_fft(tuning, operation) || told->candidate.recipe == like->recipe) &&
             strcmp(told->candidate.backend, like->backend) == 0)
             return told;
     return NULL;
@@ -59,6 +65,8 @@ static void print_json_candidate(const struct tuning *tuning, const struct told 
     print_json_string(told->reason);
     printf(", \"heap_bytes\": %lld, \"workspace_bytes\": %lld, \"trials\": %d",
            (long long)candidate->heap_bytes, (long long)candidate->workspace_bytes, candidate->trials);
+    if (is_fft(tuning, candidate->operation))
+        printf(", \"recipe\": %d", candidate->recipe);
     if (candidate->trials > 0)
         printf(", \"seconds\": %.6g, \"spread\": %.3g, \"verified\": true}\n", candidate->seconds,
                candidate->spread);
@@ -79,6 +87,8 @@ void tune_print_candidate(const struct tuning *tuning, const struct told *told)
             print_time(candidate->seconds, 9);
             printf(", verified, %d trial%s", candidate->trials, candidate->trials > 1 ? "s" : "");
         }
+        if (candidate->recipe != 0)
+            printf(", recipe %d", candidate->recipe);
         printf("%s%s\n", *told->reason ? "  " : "", told->reason);
     }
     fflush(stdout);
@@ -91,7 +101,7 @@ static int compare_rows(const void *first, const void *second)
 
     if (a->missing != b->missing)
         return a->missing - b->missing;
-    return a->step != b->step ? (a->step > b->step) - (a->step < b->step) : (int)(a->first - b->first);
+    return a->step != b->step ? (a->step > b->step) - (a->step < b->step) : (int)(a->last - b->last);
 }
 
 static void print_cell(double seconds)
@@ -106,29 +116,32 @@ static void print_row(const struct tuning *tuning, const struct row *row)
 {
     const char *reason = "";
 
-    print_grid(row->first->ranks, row->first->rank_order);
-    printf("%-14s", row->first->backend);
+    print_grid(row->last->ranks, row->last->rank_order);
+    printf("%-14s", row->last->backend);
     print_cell(row->missing ? 0 : row->step);
     for (int i = 0; i < tuning->operation_count; i++) {
-        const struct told *told = tune_find(tuning, row->first, i);
+        const struct told *told = tune_find(tuning, row->last, i);
 
         if (tuning->operation_count > 1)
             print_cell(told->candidate.seconds);
         if (!*reason && told->candidate.trials == 0)
             reason = told->reason;
     }
+    if (is_fft(tuning, row->last->operation))
+        printf("%8d", row->last->recipe);
     printf("%s%s\n", *reason ? "   " : "", reason);
 }
 
 static void print_table(const struct tuning *tuning)
 {
     struct row *rows = must_allocate(tuning->count, sizeof *rows);
+    const int last = tuning->operation_count - 1;
     size_t count = 0;
 
     for (const struct told *told = tuning->told; told < tuning->told + tuning->count; told++) {
-        if (told->candidate.operation != 0)
+        if (told->candidate.operation != last)
             continue;
-        rows[count].first = &told->candidate;
+        rows[count].last = &told->candidate;
         for (int i = 0; i < tuning->operation_count; i++) {
             const double seconds = tune_find(tuning, &told->candidate, i)->candidate.seconds;
 
@@ -141,7 +154,7 @@ static void print_table(const struct tuning *tuning)
     printf("\n%-12s%-14s%11s", "grid", "backend", "step");
     for (int i = 0; i < tuning->operation_count && tuning->operation_count > 1; i++)
         printf("%11s", tuning->names[i]);
-    printf("\n");
+    printf("%s\n", is_fft(tuning, last) ? "  recipe" : "");
     for (size_t i = 0; i < count; i++)
         print_row(tuning, &rows[i]);
     printf("\n");
@@ -153,8 +166,11 @@ static void print_choice(const struct tuning *tuning, const struct verdict *verd
     const penna_choice *choice = &tuning->choice;
 
     printf("choice: %dx%d, %s", choice->ranks[0], choice->ranks[1], order_names[choice->rank_order]);
-    for (int i = 0; i < tuning->operation_count; i++)
+    for (int i = 0; i < tuning->operation_count; i++) {
         printf("; %s %s", tuning->names[i], choice->backends[i]);
+        if (is_fft(tuning, i))
+            printf(", recipe %d", choice->recipes[i]);
+    }
     printf("\na step takes ");
     print_time(choice->seconds, 0);
     printf(", with %lld bytes of heap and %lld outside it\n%s ", (long long)choice->heap_bytes,
@@ -178,7 +194,10 @@ static void print_json_choice(const struct tuning *tuning, const struct verdict 
     print_json_start(tuning, choice->ranks, choice->rank_order, backend);
     for (int i = 0; i < tuning->operation_count; i++)
         printf("%s\"%s\": \"%s\"", i ? ", " : ", \"backends\": {", tuning->names[i], choice->backends[i]);
-    printf("}, \"heap_bytes\": %lld, \"workspace_bytes\": %lld, \"cached\": %s, \"tuning_seconds\": %.6g",
+    printf("}");
+    if (is_fft(tuning, tuning->operation_count - 1))
+        printf(", \"recipe\": %d", choice->recipes[tuning->operation_count - 1]);
+    printf(", \"heap_bytes\": %lld, \"workspace_bytes\": %lld, \"cached\": %s, \"tuning_seconds\": %.6g",
            (long long)choice->heap_bytes, (long long)choice->workspace_bytes,
            choice->cached ? "true" : "false", tuning->seconds);
     if (verdict)

@@ -31,6 +31,7 @@ target_sources(penna_objects PRIVATE
     fft/fusion.c
     fft/plan.c
     fft/problem.c
+    fft/recipes.c
     fft/stages.c
     geometry/halo.c
     geometry/layout.c

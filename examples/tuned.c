@@ -53,6 +53,7 @@ int main(int argc, char **argv)
     grid_options.rank_order = choice.rank_order;
     halo_options.backend = choice.backends[HALO];
     fft_options.backend = choice.backends[FFT];
+    fft_options.recipe = choice.recipes[FFT];
 
     check(penna_context_query(context, &before));
     check(penna_grid_create(context, &grid_options, &grid));

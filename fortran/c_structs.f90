@@ -187,6 +187,8 @@ module penna_c_structs
         real(c_double) :: spread = 0
         integer(c_int64_t) :: heap_bytes = 0
         integer(c_int64_t) :: workspace_bytes = 0
+        integer(c_int32_t) :: recipe = 0
+        integer(c_int32_t) :: reserved = 0
     end type
 
     type, bind(C) :: c_tune_options
@@ -213,5 +215,6 @@ module penna_c_structs
         integer(c_int64_t) :: heap_bytes = 0
         integer(c_int64_t) :: workspace_bytes = 0
         type(c_ptr) :: backends(PENNA_MAX_OPERATIONS) = c_null_ptr
+        integer(c_int32_t) :: recipes(PENNA_MAX_OPERATIONS) = 0
     end type
 end module

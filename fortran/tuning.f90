@@ -38,6 +38,7 @@ module penna_tuning
         integer(c_int) :: outcome = 0, trials = 0
         real(c_double) :: seconds = 0, spread = 0
         integer(c_int64_t) :: heap_bytes = 0, workspace_bytes = 0
+        integer(c_int) :: recipe = 0
     end type
 
     type, public :: penna_tune_options
@@ -56,6 +57,7 @@ module penna_tuning
         real(c_double) :: seconds = 0
         integer(c_int64_t) :: heap_bytes = 0, workspace_bytes = 0
         character(PENNA_NAME_LENGTH) :: backends(PENNA_MAX_OPERATIONS) = ""
+        integer(c_int) :: recipes(PENNA_MAX_OPERATIONS) = 0
     end type
 
     abstract interface
@@ -146,7 +148,7 @@ contains
 
         candidate = penna_candidate(ranks=c%ranks, rank_order=c%rank_order, operation=c%operation + 1, &
                                     outcome=c%outcome, trials=c%trials, seconds=c%seconds, spread=c%spread, &
-                                    heap_bytes=c%heap_bytes, workspace_bytes=c%workspace_bytes)
+                                    heap_bytes=c%heap_bytes, workspace_bytes=c%workspace_bytes, recipe=c%recipe)
         candidate%backend = string_at(c%backend)
         candidate%reason = string_at(c%reason)
         call c_f_pointer(data, parts)
@@ -158,6 +160,7 @@ contains
         integer :: i
 
         choice = penna_choice(c%ranks, c%rank_order, c%cached /= 0, c%seconds, c%heap_bytes, c%workspace_bytes)
+        choice%recipes = c%recipes
         do i = 1, PENNA_MAX_OPERATIONS
             choice%backends(i) = string_at(c%backends(i))
         end do

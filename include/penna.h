@@ -597,7 +597,8 @@ enum {
 enum { PENNA_MAX_OPERATIONS = 32 };
 
 /** One plan that the solver will make, on the pencils of a grid that is yet to be chosen. Of the three
- *  pointers to plan options, only that of its kind may be set. A backend that is named there is kept. */
+ *  pointers to plan options, only that of its kind may be set. A backend that is named there is kept,
+ *  and so is a recipe other than 0. */
 typedef struct {
     size_t size;
     int32_t kind; /**< one of PENNA_OPERATION_* */
@@ -631,7 +632,8 @@ enum {
     PENNA_CANDIDATE_FAILED = 3   /**< it could not be set up, or gave a wrong answer */
 };
 
-/** One backend for one operation on one process grid. The strings last until the callback returns. */
+/** One backend and recipe for one operation on one process grid. The strings last until the callback
+ *  returns. */
 typedef struct {
     size_t size;
     int32_t ranks[2];
@@ -645,6 +647,8 @@ typedef struct {
     double spread;           /**< half the distance between their quartiles, over that median */
     int64_t heap_bytes;      /**< as in penna_choice, for this plan alone; 0 if it was never sized */
     int64_t workspace_bytes; /**< likewise */
+    int32_t recipe;          /**< of an FFT; 0 for other operations */
+    int32_t reserved;        /**< is 0 */
 } penna_candidate;
 
 /** Where a member is zero, the setting named beside it is read from the environment. All but the last
@@ -677,20 +681,23 @@ typedef struct {
     int64_t workspace_bytes; /**< what they take outside the heap */
     /** For each operation's plan options. The strings are static. */
     const char *backends[PENNA_MAX_OPERATIONS];
+    int32_t recipes[PENNA_MAX_OPERATIONS]; /**< for each FFT's options; 0 for other operations */
 } penna_choice;
 
-/** Set-up. Finds the process grid, and a backend for each operation, that make @p workload fastest. It runs
- *  them on arrays of its own, one operation at a time, and gives all that memory back. Grids that leave a
- *  pencil empty are tried only if all do. It fails only for a wrong argument, a failed context, or when no
- *  candidate can run; the message then gives the reason, such as the heap limit that would do. */
+/** Set-up. Finds the process grid, a backend for each operation and a recipe for each FFT, that make
+ *  @p workload fastest. It runs them on arrays of its own, one operation at a time, and gives all that memory
+ *  back. Grids that leave a pencil empty are tried only if all do. It fails only for a wrong argument, a
+ *  failed context, or when no candidate can run; the message then gives the reason, such as the heap limit
+ *  that would do. */
 PENNA_API penna_status penna_tune(penna_context *context, const penna_workload *workload,
                                   const penna_tune_options *options, penna_choice *choice);
 
-/** Set-up. Gives @p plan the backend that is fastest on such @p arrays, one of PENNA_ARRAYS_*; its layouts
- *  stay as they are. @p choice may be NULL, and its `ranks` are 0. The plan is not in flight, and no graph
- *  that captured it is launched again. One that borrows its workspace needs penna_plan_set_workspace()
- *  afterwards. If this fails, the plan keeps its backend, unless the context has failed or the plan's old
- *  workspace cannot be had again; its calls then say so. */
+/** Set-up. Gives @p plan the backend that is fastest on such @p arrays, one of PENNA_ARRAYS_*, and chooses
+ *  afresh which of an FFT's steps are fused; its layouts stay as they are. @p choice may be NULL, and its
+ *  `ranks` are 0. The plan is not in flight, and no graph that captured it is launched again. One that
+ *  borrows its workspace needs penna_plan_set_workspace() afterwards. If this fails, the plan keeps its
+ *  backend and recipe, unless the context has failed or the plan's old workspace cannot be had again; its
+ *  calls then say so. */
 PENNA_API penna_status penna_plan_tune(penna_plan *plan, int arrays, const penna_tune_options *options,
                                        penna_choice *choice);
 

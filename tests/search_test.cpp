@@ -2,6 +2,7 @@
 #include "tests/support/candidates.h"
 #include "tests/support/fixture.h"
 
+#include <map>
 #include <random>
 
 namespace
@@ -20,6 +21,7 @@ protected:
     std::function<double(int, int, int)> seconds;
     std::function<penna_status(int, int, int)> readiness = [](int, int, int) { return PENNA_OK; };
     std::function<footprint(int, int)> needs = [](int, int) { return footprint{}; };
+    std::function<int(int)> live = [](int) { return 0; }; // by recipe
     std::vector<traits> operations = {{0, 1000, 0}};
     std::vector<usage> usages = std::vector<usage>(PENNA_MAX_OPERATIONS, {1, 0, false, 0xf});
     std::vector<std::pair<int, double>> grids = {{1, 1}}; // rows, and the model's cost of each operation
@@ -32,6 +34,7 @@ protected:
     int rows = 0;
     int held = 0; // grids and candidates that are yet to be let go of
     std::pair<int, int> candidate;
+    int recipe = 0; // that was last asked for
 
     static Search &self(laboratory *base) { return *static_cast<Search *>(base); }
 
@@ -46,12 +49,15 @@ protected:
             std::copy(self(base).operations.begin(), self(base).operations.end(), list);
             return PENNA_OK;
         };
-        size = [](laboratory *base, int operation, int backend, footprint *sizes) {
+        size = [](laboratory *base, int operation, int backend, int recipe, footprint *sizes) {
+            self(base).recipe = recipe;
             *sizes = self(base).needs(operation, backend);
             return PENNA_OK;
         };
-        prepare = [](laboratory *base, int operation, int backend) {
+        prepare = [](laboratory *base, int operation, int backend, int recipe, int *bits) {
             self(base).candidate = {operation, backend};
+            self(base).recipe = recipe;
+            *bits = self(base).live(recipe);
             EXPECT_EQ(self(base).held++, 1);
             self(base).clock += 5 * self(base).seconds(self(base).rows, operation, backend);
             return self(base).readiness(self(base).rows, operation, backend);
@@ -81,6 +87,17 @@ protected:
         const penna_status status = search(&posed, this, &found);
         EXPECT_EQ(held, 0);
         return status;
+    }
+
+    /** The recipes other than 0 that were run on the grid of so many rows, in turn. */
+    std::vector<int> recipes_run(int on_rows) const
+    {
+        std::vector<int> list;
+
+        for (const Candidate &one : told)
+            if (one.ranks[0] == on_rows && one.recipe != 0 && one.trials > 0)
+                list.push_back(one.recipe);
+        return list;
     }
 
     static footprint on_heap(int64_t signals, int64_t workspace) { return {signals, {workspace}}; }
@@ -190,6 +207,63 @@ TEST_F(Search, ComesCloseToASweepInAFractionOfItsTime)
         EXPECT_LE(steps[0], 1.05 * steps[1]) << "turn " << turn;
     }
     EXPECT_LT(clocks[0], clocks[1] / 3);
+}
+
+TEST_F(Search, KeepsEachLiveBitOfARecipeThatWinsByTheMargin)
+{
+    const std::map<int, double> times = {{0, 1}, {1, 0.9}, {3, 0.89}, {9, 5}, {17, 0.8}};
+
+    usages[0].open_bits = 0xff;
+    live = [](int recipe) { return recipe == 0 ? 0x107 : 0x11b; };
+    seconds = [&](int, int, int backend) { return times.at(recipe) * (backend == 1 ? 1 : 1.1); };
+    OK(run());
+    EXPECT_EQ(recipes_run(1), (std::vector{1, 3, 9, 17}));
+    EXPECT_EQ(std::tuple(found.backends[0], found.recipes[0], found.seconds), std::tuple(1, 17, 0.8));
+    EXPECT_EQ(std::pair(told[6].outcome, told[6].trials), std::pair(+PENNA_CANDIDATE_DROPPED, 1));
+
+    usages[0].recipe = 9;
+    usages[0].open_bits = 0;
+    OK(run());
+    EXPECT_EQ(recipes_run(1), (std::vector{9, 9, 9, 9}));
+    EXPECT_EQ(found.recipes[0], 9);
+}
+
+TEST_F(Search, TriesRecipesOnlyOnAGridThatCanWinWithThem)
+{
+    const std::map<int, double> times = {{1, 1}, {2, 0.95}, {4, 1.5}};
+
+    grids = {{1, 1}, {2, 1}, {4, 1}};
+    usages[0].open_bits = 1;
+    live = [](int) { return 1; };
+    seconds = [&](int rows, int, int) { return times.at(rows) * (recipe == 0 ? 1 : 0.5); };
+    OK(run());
+    EXPECT_EQ(std::pair(found.division.ranks[0], found.recipes[0]), std::pair(2, 1));
+    EXPECT_EQ(recipes_run(4), std::vector<int>{});
+    EXPECT_EQ(told.back().why, "this grid cannot beat 2 x 32");
+
+    asked.exhaustive = true;
+    OK(run());
+    EXPECT_EQ(recipes_run(4), (std::vector{1, 1, 1, 1}));
+    asked.exhaustive = false;
+    asked.seconds = 1;
+    OK(run());
+    EXPECT_EQ(recipes_run(1), std::vector<int>{});
+}
+
+TEST_F(Search, PassesOverARecipeThatFailsOrDoesNotFit)
+{
+    usages[0] = {1, 0, false, 1, 0, 7};
+    live = [](int) { return 7; };
+    seconds = [&](int, int, int) { return recipe == 0 ? 1 : 0.5; };
+    needs = [&](int, int) { return on_heap(0, recipe == 1 ? 4096 : 1024 + 256 * recipe); };
+    readiness = [&](int, int, int) { return recipe == 2 ? PGAS_FAIL(PENNA_UNSUPPORTED, "no") : PENNA_OK; };
+    posed.heap_limit = 4095;
+
+    OK(run());
+    EXPECT_NE(told.at(1).why.find("at least 4096"), std::string::npos);
+    EXPECT_EQ(told.at(2).outcome, PENNA_CANDIDATE_FAILED);
+    EXPECT_EQ(found.recipes[0], 4);
+    EXPECT_EQ(found.heap_bytes, 2048);
 }
 
 TEST_F(Search, PassesOverAFailureWithItsReason)

@@ -7,6 +7,10 @@
 #include <cfenv>
 #include <regex>
 
+extern "C" {
+#include "decomp/fft/recipes.h"
+}
+
 namespace
 {
 
@@ -64,7 +68,7 @@ protected:
                            std::to_string(choice.heap_bytes) + " " + std::to_string(choice.workspace_bytes);
 
         for (size_t i = 0; i < operations.size(); i++)
-            text += std::string(" ") + choice.backends[i];
+            text += std::string(" ") + choice.backends[i] + " " + std::to_string(choice.recipes[i]);
         return text;
     }
 
@@ -85,6 +89,7 @@ protected:
             auto [transposing, wrapping, transforming] = std::tuple(moves, wraps, fft_options());
 
             transposing.backend = wrapping.backend = transforming.backend = choice.backends[i];
+            transforming.recipe = choice.recipes[i];
             if (one.kind == PENNA_OPERATION_TRANSPOSE)
                 plans[i] = transpose(from, pencil(made, one.to), one.type, transposing);
             else if (one.kind == PENNA_OPERATION_HALO)
@@ -101,6 +106,44 @@ protected:
         const footprint held = workspaces_footprint(&context->workspaces);
 
         return {context->platform.team.heap.used, footprint_bytes(&held, false)};
+    }
+
+    /** The bits that the recipes of the candidates had between them. */
+    int bits_tried() const
+    {
+        int bits = 0;
+
+        for (const Candidate &one : told)
+            bits |= one.recipe;
+        return bits;
+    }
+
+    void expect_an_impulse_to_give_ones(penna_plan *plan, const penna_layout *input) const
+    {
+        const penna_layout *spectrum = nullptr;
+
+        OK(penna_fft_layout(plan, &spectrum));
+        const Array in(*this, Kind::heap, 16 * 24 * 18 * 13);
+        const Array out(*this, Kind::heap, 16 * 24 * 18 * 13);
+        void *const data[] = {in.data(), out.data()};
+        const std::array<double, 2> one = {1, 0};
+        Bytes values(16 * size_t(info_of(input).count));
+
+        for_each_cell(info_of(input), [&](Index cell, size_t at) {
+            if (cell == Index{})
+                memcpy(&values[16 * at], one.data(), 16);
+        });
+        in.write(values);
+        OK(penna_fft_forward(plan, 1, &data[0], &data[1], nullptr));
+        values = out.read();
+        double error = 0;
+        for_each_cell(info_of(spectrum), [&](Index, size_t at) {
+            std::array<double, 2> found{};
+
+            memcpy(found.data(), &values[16 * at], 16);
+            error += std::hypot(found[0] - 1, found[1]);
+        });
+        EXPECT_LT(error, 1e-9);
     }
 
     void limit_heap(int64_t bytes) { reopen({sizeof(penna_context_options), 0, 0, bytes}); }
@@ -336,14 +379,97 @@ TEST_P(Tune, AStoredChoiceThatCannotBeRightIsTunedAgain)
     options.cache = path.c_str();
     options.backends = "pgas";
     OK(tune());
-    for (const auto &[from, to] :
-         {std::pair("rows \\d+", "rows 7"), {"pgas", "mpi-p2p"}, {"pgas", "pgas,pgas"}, {"heap", "?"}}) {
+    for (const auto &[from, to] : {std::pair("rows \\d+", "rows 7"),
+                                   {"pgas", "mpi-p2p"},
+                                   {"pgas", "pgas,pgas"},
+                                   {"heap", "?"},
+                                   {" heap", " recipes 2 heap"}}) {
         write_file(path, std::regex_replace(read_file(path), std::regex(from), to));
         EXPECT_EQ(warnings_of([&] { OK(tune()); }).find(path) != std::string::npos, rank == 0) << to;
         EXPECT_FALSE(choice.cached);
     }
     EXPECT_EQ(warnings_of([&] { OK(tune()); }), "");
     EXPECT_TRUE(choice.cached);
+}
+
+TEST_P(Tune, AnFftTriesTheRecipesThatWouldChangeIt)
+{
+    if (!has_fft())
+        GTEST_SKIP() << "it needs FFTs";
+    const bool pencils = squarest()[0] > 1;
+
+    keep_one_grid();
+    operations.clear();
+    add(PENNA_OPERATION_FFT, PENNA_C128, PENNA_X, 0);
+    options.backends = "mpi-p2p";
+    OK(tune());
+    EXPECT_EQ(bits_tried(), pencils ? RECIPE_TURNS_LINES : 0);
+
+    options.backends = "pgas";
+    OK(tune());
+    if (on_gpu() || (choice.recipes[0] & RECIPE_TURNS_LINES) != 0) // then no step is fused
+        EXPECT_EQ(bits_tried(), pencils ? RECIPE_TURNS_LINES : 0);
+    else
+        EXPECT_EQ(bits_tried(), pencils ? 0x1f : ranks > 1 ? 0x6 : 0);
+    EXPECT_EQ(told.count(PENNA_CANDIDATE_FAILED), 0);
+    const int64_t before = holdings()[0];
+    EXPECT_EQ(plan_recipe(plan_as_chosen()[0]), choice.recipes[0]);
+    EXPECT_EQ(holdings()[0] - before, choice.heap_bytes);
+}
+
+TEST_P(Tune, AGivenRecipeIsKeptAndCachedApart)
+{
+    if (!has_fft())
+        GTEST_SKIP() << "it needs FFTs";
+    const Folder folder;
+    const std::string path = folder / "tuning";
+    penna_fft_options given = fft_options();
+
+    keep_one_grid();
+    add(PENNA_OPERATION_FFT, PENNA_C128, PENNA_X, 0).fft = &given;
+    options.cache = path.c_str();
+    options.backends = "pgas";
+    for (const int turn : {0, 1, 2, 3}) {
+        given.recipe = 4 + turn / 2;
+        OK(tune());
+        EXPECT_EQ(choice.cached, turn % 2);
+        EXPECT_EQ(bits_tried(), choice.cached ? 0 : given.recipe);
+        EXPECT_EQ(std::pair(choice.recipes[0], choice.recipes[1]), std::pair(0, given.recipe));
+    }
+    const int64_t before = holdings()[0];
+    penna_plan *plan = plan_as_chosen()[1];
+    EXPECT_EQ(holdings()[0] - before, choice.heap_bytes);
+    expect_an_impulse_to_give_ones(plan, pencil(grid({24, 18, 13}, squarest()), PENNA_X));
+    given.recipe = RECIPES;
+    EXPECT_ALL_FAIL(tune(), PENNA_INVALID_ARGUMENT, "recipe is 512");
+}
+
+TEST_P(Tune, AnFftThatIsTunedAloneKeepsItsLayouts)
+{
+    if (!has_fft())
+        GTEST_SKIP() << "it needs FFTs";
+    const Folder folder;
+    const std::string path = folder / "tuning";
+    const penna_layout *input = pencil(grid({24, 18, 13}, squarest()), PENNA_X);
+    penna_fft_options given = fft_options();
+
+    options.cache = path.c_str();
+    options.backends = "pgas";
+    for (const int recipe : {0, 1, RECIPES - 1}) {
+        penna_plan *plan = nullptr;
+
+        given.recipe = recipe;
+        told.clear();
+        OK(penna_plan_fft(input, PENNA_C128, &given, &plan));
+        OK(penna_plan_tune(plan, PENNA_ARRAYS_HEAP, &options, &choice));
+        EXPECT_EQ(choice.cached, recipe > 1);
+        EXPECT_EQ(plan_recipe(plan), choice.recipes[0]);
+        EXPECT_EQ((bits_tried() | choice.recipes[0]) & RECIPE_LAYOUTS, recipe & RECIPE_LAYOUTS);
+        if (recipe == 0 && !on_gpu()) {
+            EXPECT_EQ(bits_tried() != 0, ranks > 1);
+        }
+        expect_an_impulse_to_give_ones(plan, input);
+    }
 }
 
 TEST_P(Tune, APlanIsTunedAloneAndStillWorks)

@@ -15,9 +15,13 @@ run 4 penna-bench tune "${quick[@]}" --json
 expect 0 '^\{"op": "tune", "dims": \[12, 12, 12\].*"backends": \{"X to Y": .*"cached": true.*"verified": true\}$'
 
 run 2 penna-bench tune "${quick[@]}" --workload all --ranks 2x1 --type f64 --arrays plain --in-place --compare --json
-expect 0 '"backend": "pgas", "operation": "fft", "outcome": "timed"' '"operation": "halo"'
+expect 0 '"backend": "pgas", "operation": "fft", "outcome": "timed"' '"operation": "halo"' \
+    '"operation": "fft", .*"recipe": 0,'
 output=$(tail -n 1 <<<"$output")
-expect 0 '"ranks": \[2, 1\].*"cached": false.*"sweep_seconds": [0-9].*"excess": [0-9]'
+expect 0 '"ranks": \[2, 1\].*"recipe": [0-9]+, .*"cached": false.*"sweep_seconds": [0-9].*"excess": [0-9]'
+
+run 2 penna-bench tune "${quick[@]}" --workload fft --ranks 2x1 --recipe 3
+expect 0 '^grid +backend +step +recipe$' '^2x1 +pgas .* 3$' '^choice: .*; fft [a-z2-]+, recipe 3$'
 
 PENNA_HEAP_LIMIT=300k run 2 penna-bench tune --memory "$memory" --dims 128
 expect 3 'no candidate can run: .*PENNA_HEAP_LIMIT .* at least [0-9]+'

@@ -16,6 +16,7 @@ contains
         call test_workload(context)
         call test_limits_and_cache(context)
         call test_one_plan(context)
+        call test_recipe(context)
         call test_mistakes(context)
     end subroutine
 
@@ -120,6 +121,21 @@ contains
         call penna_alloc(context, y, u)
         call penna_transpose(plan, numbered(x), u)
         call check(all(same(u, numbered(y))), "the tuned plan")
+    end subroutine
+
+    subroutine test_recipe(context)
+        type(penna_context), intent(in) :: context
+        type(penna_operation) :: operations(1)
+        type(penna_choice) :: choice
+        integer :: status
+
+        operations(1) = penna_operation(PENNA_OPERATION_FFT, PENNA_F32, fft=penna_fft_options(recipe=5))
+        reports = 0
+        call penna_tune(context, penna_grid_options([8, 8, 8]), operations, choice, &
+                        penna_tune_options(trials=1, backends="pgas", cache="off"), note, status)
+        if (status == PENNA_UNSUPPORTED) return ! a build without FFTs
+        call check(choice%recipes(1) == 5 .and. choice%recipes(2) == 0, "the chosen recipe")
+        call check(reports > 0 .and. all(heard(:reports)%recipe == 5), "the candidates' recipe")
     end subroutine
 
     subroutine test_mistakes(context)

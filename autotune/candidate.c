@@ -1,0 +1,148 @@
+#include "autotune/candidate.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* So many trials that agree so well are enough. */
+enum { STEADY_TRIALS = 3 };
+static const double steady_spread = 0.02;
+
+/* A candidate is dropped once even its fastest trial is this far behind, after 1, 2, 3 and more trials. */
+static const double slack[] = {3, 1.25, 1.1, 1.1, 1.03};
+/* A candidate must be this much faster to displace another: each backend that is in use has its buffers,
+ * and noise alone should not overturn the rule's recipe. */
+static const double margin = 1.02;
+
+void report_candidate(const struct searcher *searcher, const struct candidate *candidate, int outcome)
+{
+    const struct rules *rules = searcher->problem->rules;
+    const struct division *division = &searcher->prospect->division;
+    char reason[PGAS_MESSAGE_BYTES] = "";
+    const penna_candidate told = {
+        .size = sizeof told,
+        .ranks = {division->ranks[0], division->ranks[1]},
+        .rank_order = division->rank_order,
+        .operation = candidate->operation,
+        .backend = backends[candidate->backend]->name,
+        .reason = reason,
+        .outcome = outcome,
+        .trials = candidate->trials,
+        .seconds = candidate->median,
+        .spread = candidate->spread,
+        .heap_bytes = footprint_bytes(&candidate->needs, true),
+        .workspace_bytes = footprint_bytes(&candidate->needs, false),
+        .recipe = candidate->recipe,
+    };
+
+    if (outcome != PENNA_CANDIDATE_TIMED)
+        snprintf(reason, sizeof reason, "%s", pgas_message());
+    if (rules->report)
+        rules->report(&told, rules->data);
+}
+
+void note_failure(struct searcher *searcher, penna_status status)
+{
+    pgas_error_keep(status == PENNA_TIMED_OUT ? &searcher->fatal : &searcher->failure, status);
+}
+
+bool may_pass(penna_status status)
+{
+    return status == PENNA_NO_MEMORY || status == PENNA_SYSTEM_ERROR;
+}
+
+bool is_late(struct searcher *searcher)
+{
+    const double budget = searcher->problem->rules->seconds;
+
+    searcher->late =
+        searcher->late || (budget > 0 && searcher->laboratory->elapsed(searcher->laboratory) > budget);
+    return searcher->late;
+}
+
+int64_t limit_needed(const struct searcher *searcher, const struct candidate *candidate)
+{
+    struct footprint total = searcher->problem->held;
+    int64_t arrays = 0;
+
+    for (int i = 0; i < searcher->problem->operations; i++) {
+        footprint_add(&total,
+                      candidate && candidate->operation == i ? &candidate->needs : &searcher->places[i]);
+        arrays = max64(arrays, searcher->traits[i].array_bytes);
+    }
+    return footprint_bytes(&total, true) + arrays;
+}
+
+penna_status refuse_for_limit(int64_t needed)
+{
+    return PGAS_FAIL(PENNA_NO_MEMORY,
+                     "it does not fit the heap: PENNA_HEAP_LIMIT (or heap_limit) must be at least %lld",
+                     (long long)needed);
+}
+
+static int compare_times(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/** Times a candidate until it has had enough trials, or cannot beat the @p bar, or the time is spent. */
+static penna_status run_trials(struct searcher *searcher, struct candidate *candidate, double bar)
+{
+    const struct rules *rules = searcher->problem->rules;
+    double times[MOST_TRIALS];
+    int count = 0;
+
+    do {
+        const penna_status status = searcher->laboratory->time(searcher->laboratory, &times[count++]);
+
+        if (status != PENNA_OK)
+            return status;
+        qsort(times, (size_t)count, sizeof *times, compare_times);
+        candidate->trials = count;
+        candidate->fastest = times[0];
+        candidate->median = (times[(count - 1) / 2] + times[count / 2]) / 2;
+        candidate->spread = (times[count - 1 - count / 4] - times[count / 4]) / 2 / candidate->median;
+        candidate->complete = count == rules->trials || (rules->stops_when_steady && count >= STEADY_TRIALS &&
+                                                         candidate->spread <= steady_spread);
+    } while (!candidate->complete && times[0] <= bar * slack[min64(count, PGAS_COUNT(slack)) - 1] &&
+             !is_late(searcher));
+    return PENNA_OK;
+}
+
+bool try_candidate(struct searcher *searcher, struct candidate *candidate, double bar)
+{
+    struct laboratory *laboratory = searcher->laboratory;
+    const int64_t limit = searcher->problem->heap_limit;
+    struct pgas_error error = {0};
+
+    pgas_error_keep(&error, laboratory->size(laboratory, candidate->operation, candidate->backend,
+                                             candidate->recipe, &candidate->needs));
+    if (error.status == PENNA_OK && limit > 0 && limit_needed(searcher, candidate) > limit)
+        pgas_error_keep(&error, refuse_for_limit(limit_needed(searcher, candidate)));
+    if (error.status == PENNA_OK) {
+        pgas_error_keep(&error, laboratory->prepare(laboratory, candidate->operation, candidate->backend,
+                                                    candidate->recipe, &candidate->live));
+        if (error.status == PENNA_OK)
+            pgas_error_keep(&error, run_trials(searcher, candidate, bar));
+        laboratory->finish(laboratory);
+        candidate->unlucky = may_pass(error.status);
+    }
+
+    const penna_status status = pgas_error_take(&error);
+    if (status != PENNA_OK) {
+        note_failure(searcher, status);
+        report_candidate(searcher, candidate,
+                         status == PENNA_NO_MEMORY ? PENNA_CANDIDATE_SKIPPED : PENNA_CANDIDATE_FAILED);
+    } else if (!candidate->complete) {
+        pgas_describe("%s", searcher->late ? "time ran out" : "too slow to win");
+        report_candidate(searcher, candidate, PENNA_CANDIDATE_DROPPED);
+    } else {
+        report_candidate(searcher, candidate, PENNA_CANDIDATE_TIMED);
+    }
+    return status == PENNA_OK;
+}
+
+bool displaces(const struct searcher *searcher, const struct candidate *candidate,
+               const struct candidate *winner)
+{
+    return candidate->median * (searcher->problem->rules->exhaustive ? 1 : margin) < winner->median;
+}
