@@ -73,7 +73,7 @@ static penna_status watch(void *data, const struct exchange *exchange, bool afte
 
     if (!after)
         examination->seed = pattern_mix(examination->seed + 1);
-    for (int field = 0; field < exchange->fields && status == PENNA_OK; field++)
+    for (int field = 0; field < examination->trial->plan->fields && status == PENNA_OK; field++)
         status = visit_boxes(examination, exchange, after, field, arrays[field]);
     return status;
 }
