@@ -91,6 +91,17 @@ endif()
 penna_note(FFTW "${FFTW_FOUND}" "${FFTW_DOUBLE_LIBRARY}" "no FFTs on the host")
 penna_note(FFTW-MPI "${FFTW_MPI_FOUND}" "${FFTW_DOUBLE_MPI_LIBRARY}" "none for this MPI, so penna-bench has no peer for host FFTs")
 
+set(PENNA_HAVE_OPENMP FALSE)
+if(FFTW_FOUND AND NOT "OpenMP" IN_LIST PENNA_WITHOUT)
+    find_package(OpenMP QUIET COMPONENTS C)
+    set(openmp_runtime ${OpenMP_C_LIBRARIES})
+    list(FILTER openmp_runtime EXCLUDE REGEX "/libpthread\\.") # Threads::Threads has it, in the form that suits
+    if(OpenMP_C_FOUND AND openmp_runtime)
+        set(PENNA_HAVE_OPENMP TRUE)
+    endif()
+endif()
+penna_note(OpenMP ${PENNA_HAVE_OPENMP} "${openmp_runtime}" "host FFTs take one thread in a rank")
+
 include(HDF5)
 include(Fortran)
 

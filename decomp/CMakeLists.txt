@@ -64,8 +64,22 @@ penna_have(X86 ${x86})
 
 penna_have(FFTW "${FFTW_FOUND}")
 if(FFTW_FOUND)
-    target_sources(penna_objects PRIVATE fft/fftw.c)
+    target_sources(penna_objects PRIVATE
+        fft/host/block.c
+        fft/host/engine.c
+        fft/host/lines.c
+        fft/host/passes.c
+        fft/host/sweeps.c
+        fft/host/threads.c)
     target_link_libraries(penna_objects PUBLIC FFTW::serial)
+endif()
+
+# The runtime is linked by name, so that a program needs no OpenMP flag to link the static library.
+penna_have(OPENMP ${PENNA_HAVE_OPENMP})
+if(PENNA_HAVE_OPENMP)
+    set_source_files_properties(fft/host/threads.c TARGET_DIRECTORY penna_objects
+                                PROPERTIES COMPILE_FLAGS "${OpenMP_C_FLAGS}")
+    target_link_libraries(penna_objects PUBLIC ${openmp_runtime})
 endif()
 
 penna_have(HDF5 ${PENNA_HAVE_HDF5})

@@ -3,6 +3,7 @@ add_executable(penna-tests
     support/fixture.cpp
     support/main.cpp
     support/shapes.cpp
+    support/spectra.cpp
     support/spy.cpp
     support/streams.cpp
     adapters_test.cpp

@@ -1,88 +1,15 @@
 /* FFTs, against the defining sum in long double. */
-#include "tests/support/shapes.h"
+#include "tests/support/spectra.h"
 
 extern "C" {
 #include "decomp/fft/fusion.h"
 }
 
 #include <cmath>
-#include <complex>
 #include <cstring>
 
 namespace
 {
-
-using Complex = std::complex<long double>;
-
-/** A whole array, x fastest. */
-struct Global {
-    Index dims;
-    std::vector<Complex> cells;
-
-    size_t at(Index cell) const { return size_t(cell[0] + dims[0] * (cell[1] + dims[1] * cell[2])); }
-};
-
-Global random_global(Index dims, bool real, uint64_t seed)
-{
-    Global made{dims, std::vector<Complex>(cells_in(dims.data()))};
-    Dice dice(seed);
-
-    for (Complex &cell : made.cells) {
-        const float first = float(dice.real()); // exact in either precision
-
-        cell = {first, real ? 0 : float(dice.real())};
-    }
-    return made;
-}
-
-/** What cell @p j of @p n adds to cell @p k, as FFTW's manual defines each kind. */
-Complex term(int kind, bool backward, int64_t n, int64_t j, int64_t k)
-{
-    const long double pi = std::acos(-1.0L);
-    const bool sine = kind >= PENNA_FFT_SINE_1;
-    int type = 1 + (kind - PENNA_FFT_COSINE_1) % 4;
-
-    if (kind == PENNA_FFT_FOURIER)
-        return std::polar(1.0L, (backward ? 2 : -2) * pi * static_cast<long double>(j * k % n) / n);
-    type = backward && (type == 2 || type == 3) ? 5 - type : type;
-    const long double from = j + (type % 2 == 0 ? 0.5L : sine);
-    const long double to = k + (type > 2 ? 0.5L : sine);
-    const long double period = type == 1 ? n + (sine ? 1 : -1) : n;
-    const long double angle = pi * from * to / period;
-
-    return (from == 0 || from == period ? 1 : 2) * (sine ? std::sin(angle) : std::cos(angle));
-}
-
-/** From @p n cells to @p m modes, or @p backward from those, on each axis that the options transform. */
-Global summed(Global input, const penna_fft_options &options, Index n, bool backward)
-{
-    for (int axis = 0; axis < 3; axis++) {
-        const int kind = options.kind[axis];
-        const int64_t m = options.modes[axis] != 0 ? options.modes[axis] : n[axis];
-        const int64_t stride = Index{1, input.dims[0], input.dims[0] * input.dims[1]}[axis];
-        const auto [count, length] = backward ? std::pair(m, n[axis]) : std::pair(n[axis], m);
-        const auto place = [&](int64_t mode) {
-            return kind == PENNA_FFT_FOURIER && mode > m / 2 ? mode - m + n[axis] : mode;
-        };
-        Global output{input.dims, std::vector<Complex>(input.cells.size() / count * length)};
-        std::vector<Complex> terms;
-
-        if (kind == PENNA_FFT_NONE || kind == PENNA_FFT_WHOLE)
-            continue;
-        output.dims[axis] = length;
-        for (int64_t k = 0; k < length; k++)
-            for (int64_t j = 0; j < count; j++)
-                terms.push_back(
-                    term(kind, backward, n[axis], backward ? place(j) : j, backward ? k : place(k)));
-        for (int64_t cell = 0; cell < int64_t(output.cells.size()); cell++)
-            for (int64_t j = 0; j < count; j++)
-                output.cells[cell] +=
-                    input.cells[cell % stride + (cell / stride / length * count + j) * stride] *
-                    terms[cell / stride % length * count + j];
-        input = output;
-    }
-    return input;
-}
 
 /** Zeroes the wavenumbers that are kept without their negatives, as a real transform's caller must. */
 Global without_lone_modes(Global spectrum, const penna_fft_options &options, Index n)
@@ -97,56 +24,6 @@ Global without_lone_modes(Global spectrum, const penna_fft_options &options, Ind
     }
     return spectrum;
 }
-
-/** One side of a transform, on this rank. */
-struct Side {
-    penna_layout_info info;
-    bool real;
-    bool single;
-
-    size_t number() const { return single ? sizeof(float) : sizeof(double); }
-    size_t element() const { return number() * (real ? 1 : 2); }
-    size_t bytes() const { return size_t(info.count) * element(); }
-
-    Bytes encode(const Global &global, long double scale) const
-    {
-        Bytes made(bytes(), poison);
-
-        for_each_cell(info, [&](Index cell, size_t at) {
-            const Complex value = scale * global.cells[global.at(cell)];
-            const std::complex<float> narrow(value);
-            const std::complex<double> wide(value);
-
-            std::memcpy(&made[at * element()], single ? static_cast<const void *>(&narrow) : &wide,
-                        element());
-        });
-        return made;
-    }
-
-    /** Expects the interior to be @p scale times @p global, and if @p alone, the rest to be poison. */
-    void expect(Bytes found, const Global &global, long double scale, bool alone) const
-    {
-        long double mean_square = 0;
-        int wrong = 0;
-
-        for (const Complex &cell : global.cells)
-            mean_square += std::norm(scale * cell) / static_cast<long double>(global.cells.size());
-        for_each_cell(info, [&](Index cell, size_t at) {
-            std::complex<float> narrow;
-            std::complex<double> wide;
-
-            std::memcpy(single ? static_cast<void *>(&narrow) : &wide, &found[at * element()], element());
-            std::memset(&found[at * element()], poison, element());
-            const Complex error =
-                (single ? Complex(narrow) : Complex(wide)) - scale * global.cells[global.at(cell)];
-            wrong += std::abs(error) <= (single ? 8e-6L : 2e-14L) * std::sqrt(mean_square) ? 0 : 1;
-        });
-        EXPECT_EQ(wrong, 0);
-        if (alone) {
-            EXPECT_TRUE(same_bytes(found, Bytes(found.size(), poison))) << "halos or padding were written";
-        }
-    }
-};
 
 class Fft : public Fixture
 {
@@ -495,5 +372,81 @@ TEST_P(Fft, FitsInExactlyTheReportedWorkspace)
 }
 
 ON_EVERY_BACKEND(Fft);
+
+class Threads : public Fft
+{
+protected:
+    struct Case {
+        Index dims;
+        std::array<int32_t, 2> parts;
+        penna_type type;
+        std::array<int32_t, 3> kinds;
+        Index modes;
+    };
+
+    /** This rank's spectrum, and what comes back from it. */
+    std::array<Bytes, 2> results(const Case &one, const std::string &threads)
+    {
+        const Setting setting("PENNA_THREADS", threads);
+        const bool single = one.type == PENNA_F32 || one.type == PENNA_C64;
+        const bool real = one.type == PENNA_F32 || one.type == PENNA_F64;
+        penna_fft_options options = fft_options();
+
+        reopen();
+        std::copy_n(one.kinds.begin(), 3, options.kind);
+        std::copy_n(one.modes.begin(), 3, options.modes);
+        options.scaling = PENNA_SCALE_UNITARY;
+        const penna_layout *input = pencil(grid(one.dims, one.parts), PENNA_X);
+        penna_plan *plan = plan_fft(input, one.type, options);
+        const Side physical = {info_of(input), real, single};
+        const Array field(*this, Kind::heap, physical.bytes());
+        const Array spectrum(*this, Kind::heap, Side{info_of(spectrum_of(plan)), false, single}.bytes());
+        const std::array<void *, 2> arrays = {field.data(), spectrum.data()};
+
+        field.write(physical.encode(random_global(one.dims, real, 0), 1));
+        OK(penna_fft_forward(plan, 1, arrays.data(), &arrays[1], nullptr));
+        field.write({});
+        const Bytes forward = spectrum.read();
+        OK(penna_fft_backward(plan, 1, &arrays[1], arrays.data(), nullptr));
+        return {forward, field.read()};
+    }
+};
+
+/* Threads share slabs, the blocks of too few slabs, and the blocks of arrays that are not taken by slabs. */
+TEST_P(Threads, ChangeNoBit)
+{
+    if (!PENNA_HAVE_OPENMP)
+        GTEST_SKIP() << "Penna was built without OpenMP";
+    const std::vector<Case> cases = {
+        {{64, 45, 25}, {1, ranks}, PENNA_C128, {}, {}},
+        {{150, 128, 2}, {1, ranks}, PENNA_F64, {0, 0, ranks > 1 ? PENNA_FFT_FOURIER : PENNA_FFT_NONE}, {}},
+        {{60, 37, 32}, squarest(), PENNA_F32, {0, 0, PENNA_FFT_COSINE_2}, {39, 25, 0}},
+    };
+
+    for (const char *fusion : {"always", "never"}) {
+        const Setting setting("PENNA_FFT_FUSION", fusion);
+
+        for (const Case &one : cases) {
+            SCOPED_TRACE(testing::Message() << "fusion " << fusion << ", case " << &one - cases.data());
+            const std::array<Bytes, 2> alone = results(one, "1");
+            const std::array<Bytes, 2> shared = results(one, "3");
+
+            EXPECT_TRUE(same_bytes(shared[0], alone[0])) << "forward";
+            EXPECT_TRUE(same_bytes(shared[1], alone[1])) << "backward";
+        }
+    }
+}
+
+TEST_P(Threads, MoreThanCanBeHadAreRefusedOnEveryRank)
+{
+    const Setting setting("PENNA_THREADS", rank == ranks - 1 ? "1025" : "1");
+    penna_context *refused = nullptr;
+
+    EXPECT_ALL_FAIL(penna_context_create(MPI_COMM_WORLD, nullptr, &refused),
+                    PENNA_HAVE_OPENMP ? PENNA_INVALID_ARGUMENT : PENNA_UNSUPPORTED,
+                    PENNA_HAVE_OPENMP ? "PENNA_THREADS is 1025, and must be at most 1024" : "without OpenMP");
+}
+
+INSTANTIATE_TEST_SUITE_P(host, Threads, testing::Values(Target{PENNA_MEMORY_HOST, "auto"}), target_name);
 
 } // namespace

@@ -5,6 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum { MOST_THREADS = 1024 };
+
 const struct memory_row memory_spaces[MEMORY_SPACES] = {
     [PENNA_MEMORY_HOST] = {"host", &pgas_transport_shm},
 #if PENNA_HAVE_CUDA
@@ -31,6 +33,17 @@ static penna_status check_communicator(MPI_Comm comm)
     return PENNA_OK;
 }
 
+static penna_status check_threads(int64_t threads, int memory)
+{
+    if (threads > 1 && memory == PENNA_MEMORY_HOST && !PENNA_HAVE_OPENMP)
+        return PGAS_FAIL(PENNA_UNSUPPORTED, "PENNA_THREADS is %lld, and Penna was built without OpenMP",
+                         (long long)threads);
+    if (threads > MOST_THREADS)
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "PENNA_THREADS is %lld, and must be at most %d",
+                         (long long)threads, MOST_THREADS);
+    return PENNA_OK;
+}
+
 /** The environment, with the options laid over it. */
 static penna_status read_settings(const penna_context_options *options, struct pgas_settings *settings)
 {
@@ -45,6 +58,8 @@ static penna_status read_settings(const penna_context_options *options, struct p
     if (status == PENNA_OK && !memory_spaces[options->memory].transport)
         status =
             PGAS_FAIL(PENNA_UNSUPPORTED, "memory is PENNA_MEMORY_CUDA, and Penna was built without CUDA");
+    if (status == PENNA_OK)
+        status = check_threads(settings->threads, options->memory);
     if (options->heap_limit)
         settings->heap_limit = options->heap_limit;
     if (options->timeout != 0)

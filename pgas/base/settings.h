@@ -30,6 +30,7 @@ typedef struct {
     ROW(flag,    cuda_aware_mpi, "PENNA_CUDA_AWARE_MPI", "no",   "MPI can be given device pointers") \
     ROW(size,    ring_size,      "PENNA_RING_SIZE",      "auto", "staging for arrays that peers cannot reach") \
     ROW(word,    host_copy,      "PENNA_HOST_COPY",      "auto", "the copy engine on the host") \
+    ROW(count,   threads,        "PENNA_THREADS",        "1",    "the threads of a rank's FFTs on the host") \
     ROW(policy,  fft_fusion,     "PENNA_FFT_FUSION",     "auto", "the steps of an FFT store straight into the next one's array") \
     ROW(count,   node_size,      "PENNA_NODE_SIZE",      "auto", "each so many ranks pass for a node") \
     ROW(word,    transport,      "PENNA_TRANSPORT",      "auto", "the transport between nodes") \

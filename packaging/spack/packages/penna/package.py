@@ -17,6 +17,7 @@ class Penna(CMakePackage, CudaPackage):
     variant("shared", default=True, description="Shared libraries beside the static ones")
     variant("fortran", default=True, description="The Fortran modules")
     variant("fftw", default=True, description="FFTs on the host")
+    variant("openmp", default=True, when="+fftw", description="Threads for FFTs on the host")
     variant("hdf5", default=True, description="Restart files")
     variant("nccl", default=False, when="+cuda", description="The NCCL backends")
     variant("verbs", default=False, description="PGAS over InfiniBand and RoCE")
@@ -56,6 +57,7 @@ class Penna(CMakePackage, CudaPackage):
         # The build takes whatever it finds, so it is told what to leave alone.
         variants = {
             "FFTW": "fftw",
+            "OpenMP": "openmp",
             "HDF5": "hdf5",
             "NCCL": "nccl",
             "verbs": "verbs",

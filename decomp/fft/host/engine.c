@@ -1,0 +1,62 @@
+/* The FFT engine for the host. */
+#include "decomp/fft/host/lines.h"
+#include "decomp/fft/host/sweeps.h"
+#include "decomp/fft/host/threads.h"
+
+#include <stdlib.h>
+
+static penna_status allocate_buffers(size_t bytes, struct block_buffers *buffers)
+{
+    const penna_status status = pgas_space_host.allocate(PGAS_IN_SPACE, bytes, &buffers->in);
+
+    return status == PENNA_OK ? pgas_space_host.allocate(PGAS_IN_SPACE, bytes, &buffers->out) : status;
+}
+
+static penna_status fftw_prepare(const struct fft_shape *shape, const struct platform *platform, void **state,
+                                 int64_t *scratch_bytes)
+{
+    const int threads = threads_count(platform->settings.threads);
+    struct transform *transform =
+        pgas_calloc(1, sizeof *transform + (size_t)threads * sizeof *transform->buffers);
+    penna_status status = PENNA_OK;
+
+    *state = transform;
+    *scratch_bytes = 0;
+    if (!transform)
+        return PENNA_NO_MEMORY;
+    transform->shape = *shape;
+    transform->copy = platform->copy;
+    transform->threads = threads;
+    passes_shape(transform);
+    for (int thread = 0; thread < threads && status == PENNA_OK; thread++)
+        status = allocate_buffers(transform->block_bytes, &transform->buffers[thread]);
+    return status == PENNA_OK ? lines_plan(transform) : status;
+}
+
+static penna_status fftw_run(void *state, const struct fft_run *run)
+{
+    sweeps_run(state, run);
+    return PENNA_OK;
+}
+
+static void fftw_release(void *state)
+{
+    struct transform *transform = state;
+
+    lines_release(transform);
+    for (int thread = 0; thread < transform->threads; thread++) {
+        free(transform->buffers[thread].in);
+        free(transform->buffers[thread].out);
+    }
+    free(transform);
+}
+
+const struct fft_engine fft_engine_fftw = {
+    .name = "fftw",
+    .space = &pgas_space_host,
+    .describe = lines_describe,
+    .takes_any_view = true,
+    .prepare = fftw_prepare,
+    .run = fftw_run,
+    .release = fftw_release,
+};

@@ -1,0 +1,78 @@
+#include "decomp/fft/host/passes.h"
+
+#include "decomp/copy/host.h"
+
+enum {
+    CONTIGUOUS_BLOCK_BYTES = 32 << 10, /* lines that are adjacent in memory: the first-level cache */
+    STRIDED_BLOCK_BYTES = 256 << 10    /* others: the second, for runs that are long enough to fetch ahead */
+};
+
+static void leave_out_gap(struct side *side, const struct gaps *gaps, int axis)
+{
+    side->gaps.index[axis] = gaps->index[axis];
+    side->gaps.cells[axis] = gaps->cells[axis];
+    side->extent[axis] -= gaps->cells[axis];
+}
+
+static void shape_pass(struct transform *transform, int axis)
+{
+    const struct fft_shape *shape = &transform->shape;
+    struct pass *pass = &transform->passes[transform->count++];
+    struct side *spectral = &pass->sides[SPECTRAL];
+    int order[3] = {axis};
+    int placed = 1;
+
+    pass->axis = axis;
+    spectral->element = fft_element(shape, SPECTRAL);
+    fft_spectral_extent(shape, spectral->extent);
+    for (const struct pass *earlier = transform->passes; earlier < pass; earlier++)
+        leave_out_gap(spectral, &shape->gaps, earlier->axis);
+
+    const bool contiguous = axis == shape->order[0];
+    const int64_t in_cache_line = CACHE_LINE / (int64_t)spectral->element;
+    const int64_t line_bytes = spectral->extent[axis] * (int64_t)spectral->element;
+    int64_t lines = contiguous ? max64(1, CONTIGUOUS_BLOCK_BYTES / line_bytes)
+                               : max64(in_cache_line, STRIDED_BLOCK_BYTES / line_bytes);
+    spectral->block[axis] = spectral->extent[axis];
+    for (int i = 0; i < 3; i++) {
+        const int other = shape->order[i];
+
+        if (other == axis)
+            continue;
+        order[placed++] = other;
+        /* Blocks of nearly equal size, in whole cache lines, since the last costs as much as any. */
+        const int64_t extent = other == transform->slab_axis ? 1 : spectral->extent[other];
+        const int64_t even = divide_up(extent, divide_up(extent, lines));
+        spectral->block[other] = min64(extent, i == 0 ? round_up(even, in_cache_line) : even);
+        lines = max64(1, lines / extent);
+    }
+
+    struct side *physical = &pass->sides[PHYSICAL];
+    *physical = *spectral;
+    if (axis == shape->real_axis) {
+        physical->element /= 2;
+        physical->extent[axis] = physical->block[axis] = shape->extent[axis];
+    }
+    for (int side = PHYSICAL; side <= SPECTRAL; side++)
+        pass->sides[side].view = dense_view(pass->sides[side].block, order);
+    const size_t bytes = (size_t)cells_in(spectral->block) * spectral->element;
+    transform->block_bytes = bytes > transform->block_bytes ? bytes : transform->block_bytes;
+    leave_out_gap(spectral, &shape->gaps, axis);
+}
+
+void passes_shape(struct transform *transform)
+{
+    const struct fft_shape *shape = &transform->shape;
+    const int slowest = shape->order[2];
+    const int64_t slab_bytes =
+        cells_in(shape->extent) / shape->extent[slowest] * (int64_t)fft_element(shape, SPECTRAL);
+    const bool by_slab = !shape->axes[slowest] && shape->axes[shape->order[0]] &&
+                         shape->axes[shape->order[1]] && slab_bytes >= CONTIGUOUS_BLOCK_BYTES;
+
+    transform->slab_axis = by_slab ? slowest : NO_AXIS;
+    if (shape->real_axis != NO_AXIS)
+        shape_pass(transform, shape->real_axis);
+    for (int i = 0; i < 3; i++)
+        if (shape->axes[shape->order[i]] && shape->order[i] != shape->real_axis)
+            shape_pass(transform, shape->order[i]);
+}

@@ -1,0 +1,39 @@
+/* Whole arrays in long double, their transforms by the defining sum, and a rank's part of them. */
+#pragma once
+
+#include "tests/support/shapes.h"
+
+#include <complex>
+
+using Complex = std::complex<long double>;
+
+/** A whole array, x fastest. */
+struct Global {
+    Index dims;
+    std::vector<Complex> cells;
+
+    size_t at(Index cell) const { return size_t(cell[0] + dims[0] * (cell[1] + dims[1] * cell[2])); }
+};
+
+/** Its numbers are exact in either precision. */
+Global random_global(Index dims, bool real, uint64_t seed);
+
+/** From @p n cells to @p m modes, or @p backward from those, on each axis that the options transform. */
+Global summed(Global input, const penna_fft_options &options, Index n, bool backward);
+
+/** One side of a transform, on this rank. */
+struct Side {
+    penna_layout_info info;
+    bool real;
+    bool single;
+
+    size_t number() const { return single ? sizeof(float) : sizeof(double); }
+    size_t element() const { return number() * (real ? 1 : 2); }
+    size_t bytes() const { return size_t(info.count) * element(); }
+
+    Bytes encode(const Global &global, long double scale) const;
+    Complex decode(const Bytes &array, size_t at) const;
+
+    /** Expects the interior to be @p scale times @p global, and if @p alone, the rest to be poison. */
+    void expect(Bytes found, const Global &global, long double scale, bool alone) const;
+};
