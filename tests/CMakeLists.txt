@@ -6,6 +6,7 @@ add_executable(penna-tests
     support/spectra.cpp
     support/spy.cpp
     support/streams.cpp
+    accuracy_test.cpp
     adapters_test.cpp
     cache_test.cpp
     copy_test.cpp
