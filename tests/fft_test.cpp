@@ -437,6 +437,20 @@ TEST_P(Threads, ChangeNoBit)
     }
 }
 
+TEST_P(Threads, StreamRowsThatAreNotAligned)
+{
+    if (ranks > 1)
+        GTEST_SKIP() << "the transform is local, and its reference is slow";
+    const Setting setting("PENNA_THREADS", PENNA_HAVE_OPENMP ? "3" : "1");
+    penna_fft_options options = fft_options();
+
+    reopen();
+    const penna_layout *input = pencil(grid({1025, 8, 64}, {1, 1}), PENNA_X);
+    options.kind[PENNA_X] = options.kind[PENNA_Z] = PENNA_FFT_NONE;
+    options.modes[PENNA_Y] = 5;
+    check(plan_fft(input, PENNA_C128, options), input, PENNA_C128, options, {});
+}
+
 TEST_P(Threads, MoreThanCanBeHadAreRefusedOnEveryRank)
 {
     const Setting setting("PENNA_THREADS", rank == ranks - 1 ? "1025" : "1");

@@ -1,5 +1,6 @@
 #include "decomp/fft/host/block.h"
 
+#include "decomp/copy/host.h"
 #include "decomp/fft/host/lines.h"
 
 #include <string.h>
@@ -37,7 +38,8 @@ static void send_piece(const struct sweep *sweep, const char *block, const struc
 }
 
 /** Copies the block at @p start from the run's input into the @p buffer, or from there to its output. */
-static void copy_block(const struct sweep *sweep, char *buffer, const int64_t start[3], bool gathers)
+static void copy_block(const struct sweep *sweep, char *buffer, const struct view *view,
+                       const int64_t start[3], bool gathers)
 {
     const struct fft_run *run = &sweep->run;
     const struct pass *pass = sweep->pass;
@@ -51,7 +53,7 @@ static void copy_block(const struct sweep *sweep, char *buffer, const int64_t st
     if (gathers && cells_in(box.extent) < cells_in(side->block))
         memset(buffer, 0, (size_t)cells_in(side->block) * side->element);
     for (int i = 0; i < count; i++) {
-        struct array piece = {.interior = pieces[i], .view = side->view}; /* in the block */
+        struct array piece = {.interior = pieces[i], .view = *view}; /* in the block */
 
         for (int axis = 0; axis < 3; axis++) {
             const int64_t gap = gap_before(&side->gaps, axis, pieces[i].start[axis]);
@@ -92,11 +94,47 @@ static void scale_block(const struct sweep *sweep, void *buffer)
     }
 }
 
+/** Whether the output's rows start on cache lines. The first outlet stands for all. */
+static bool has_aligned_rows(const struct fft_run *run, const int order[3], size_t element)
+{
+    const struct view *view = run->outlets ? &run->outlets->list[0].view : &run->to_view;
+    const uintptr_t array = run->outlets ? 0 : (uintptr_t)run->to;
+    const int64_t cells = view->offset | view->stride[order[1]] | view->stride[order[2]];
+
+    return (array | (size_t)cells * element) % CACHE_LINE == 0;
+}
+
+/** A streamed row that is not aligned shares a cache line at each end, which must be fetched. Turning the
+ *  whole block first, into the buffer that is now free, makes for longer rows and so fewer ends. */
+static void scatter_block(const struct sweep *sweep, const struct block_buffers *buffers,
+                          const int64_t start[3])
+{
+    const struct side *side = &sweep->pass->sides[sweep->run.backward ? PHYSICAL : SPECTRAL];
+    const int *order = sweep->transform->shape.order;
+
+    if (!sweep->streaming || sweep->pass->axis == order[0] ||
+        has_aligned_rows(&sweep->run, order, side->element)) {
+        copy_block(sweep, buffers->out, &side->view, start, false);
+        return;
+    }
+
+    const struct box whole = {.extent = {side->block[0], side->block[1], side->block[2]}};
+    const struct array lines = {.interior = whole, .view = side->view};
+    const struct array rows = {.interior = whole, .view = dense_view(side->block, order)};
+    const struct move move = move_of(&whole, &lines, &rows);
+    const struct copy_box turn = copy_box_of(&move, side->element);
+
+    sweep->transform->copy->copy(&turn, buffers->out, buffers->in, false);
+    copy_block(sweep, buffers->in, &rows.view, start, false);
+}
+
 void block_run(const struct sweep *sweep, const struct block_buffers *buffers, const int64_t start[3])
 {
-    copy_block(sweep, buffers->in, start, true);
+    const struct side *side = &sweep->pass->sides[sweep->run.backward ? SPECTRAL : PHYSICAL];
+
+    copy_block(sweep, buffers->in, &side->view, start, true);
     lines_transform(sweep->transform, sweep->pass, sweep->run.backward, buffers);
     if (sweep->run.scale != 1)
         scale_block(sweep, buffers->out);
-    copy_block(sweep, buffers->out, start, false);
+    scatter_block(sweep, buffers, start);
 }
