@@ -3,8 +3,10 @@ add_executable(penna-tests
     support/fixture.cpp
     support/main.cpp
     support/shapes.cpp
+    support/spectra.cpp
     support/spy.cpp
     support/streams.cpp
+    accuracy_test.cpp
     adapters_test.cpp
     cache_test.cpp
     copy_test.cpp
