@@ -99,30 +99,29 @@ if(PENNA_HAVE_CUDA)
         copy/cuda.c
         copy/cuda_kernel.cu
         fft/cuda/call.c
+        fft/cuda/compile.c
         fft/cuda/cosine.c
+        fft/cuda/course.c
         fft/cuda/engine.c
         fft/cuda/fourier.c
         fft/cuda/kernels.cu
-        fft/cuda/scatter.c
+        fft/cuda/pass.c
+        fft/cuda/proof.c
+        fft/cuda/transform.c
         profile/cuda.c)
-    target_link_libraries(penna_objects PUBLIC CUDA::cufft)
+    target_link_libraries(penna_objects PUBLIC CUDA::cufft CUDA::nvrtc)
 
-    # cuFFT links the callbacks into its kernels when it plans. Those for an old GPU serve every later one.
-    if(CMAKE_CUDA_HOST_COMPILER)
-        set(host_compiler -ccbin ${CMAKE_CUDA_HOST_COMPILER})
-    endif()
-    foreach(name loads stores)
-        set(source ${CMAKE_CURRENT_SOURCE_DIR}/fft/cuda/${name}.cu)
-        set(made ${CMAKE_CURRENT_BINARY_DIR}/${name})
-        add_custom_command(OUTPUT ${made}.c DEPENDS ${source} fft/cuda/access.cuh fft/cuda/map.cuh fft/cuda/map.h
-            COMMAND ${CMAKE_CUDA_COMPILER} ${host_compiler} -std=c++17 -I${PROJECT_SOURCE_DIR} -dc -fatbin
-                    -gencode arch=compute_75,code=lto_75 ${source} -o ${made}.fatbin
-            COMMAND ${CMAKE_COMMAND} -DINPUT=${made}.fatbin -DOUTPUT=${made}.c -DNAME=fft_${name}
-                    -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+    # The callbacks are compiled when an FFT is planned, so the library holds their source.
+    foreach(file callback.cu map.cuh map.h)
+        string(MAKE_C_IDENTIFIER fft_${file} name)
+        set(made ${CMAKE_CURRENT_BINARY_DIR}/${name}.c)
+        add_custom_command(OUTPUT ${made} DEPENDS fft/cuda/${file}
+            COMMAND ${CMAKE_COMMAND} -DINPUT=${CMAKE_CURRENT_SOURCE_DIR}/fft/cuda/${file} -DOUTPUT=${made}
+                    -DNAME=${name} -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
             VERBATIM)
-        add_custom_target(penna_${name} DEPENDS ${made}.c)
+        add_custom_target(penna_${name} DEPENDS ${made})
         add_dependencies(penna_objects penna_${name})
-        target_sources(penna_objects PRIVATE ${made}.c)
+        target_sources(penna_objects PRIVATE ${made})
     endforeach()
 endif()
 

@@ -37,7 +37,7 @@ target_compile_definitions(penna-tests PRIVATE PENNA_SOURCE_DIR="${PROJECT_SOURC
 # -O1 takes a third of the time to build. Under the sanitizers, GCC finds false faults in its own <regex>.
 target_compile_options(penna-tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1 -Wall -Wno-uninitialized>)
 if(PENNA_HAVE_CUDA)
-    target_sources(penna-tests PRIVATE crews_test.cu cuda_test.cu)
+    target_sources(penna-tests PRIVATE callback_test.cpp crews_test.cu cuda_test.cu)
 endif()
 if(PENNA_HAVE_NCCL)
     target_sources(penna-tests PRIVATE nccl_test.cpp)

@@ -95,15 +95,12 @@ struct fft_engine {
     /** Local, for an array that is not empty. `release` follows even a failure. */
     penna_status (*prepare)(const struct fft_shape *shape, const struct platform *platform, void **state,
                             int64_t *scratch_bytes);
-    /** Readies the faster form that takes long to plan, if the array is large enough or it is wanted @p
-     * always.
-     *  @p sends says that some run will have outlets or a scale. After a failure the plain form still works.
-     * NULL if there is only one form. */
-    penna_status (*fuse)(void *state, bool always, bool sends);
-    /** Whether a run backward may have `lacks_gaps`. NULL if never. */
+    /** Readies a faster form of runs like this one, which has no arrays, if the array is large enough or it
+     *  is wanted @p always. Opens the @p outlets, if there are any and it can store to them. After a failure
+     *  the plain form still works. NULL if there is one form, which can store to any outlets. */
+    penna_status (*fuse)(void *state, struct fft_run run, struct outlets *outlets, bool always);
+    /** Whether a run backward may have `lacks_gaps`, as `fuse` was asked. NULL if never. */
     bool (*fills_gaps)(const void *state);
-    /** Sets `open`, if it can store to them. These two are NULL if it always can. */
-    penna_status (*open_outlets)(void *state, struct outlets *outlets);
     void (*close_outlets)(struct outlets *outlets);
     penna_status (*run)(void *state, const struct fft_run *run);
     void (*release)(void *state);

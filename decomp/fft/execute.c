@@ -224,7 +224,6 @@ static bool can_read_input(const struct journey *journey, const struct fft_step 
         return false;
     if (source->has_gaps)
         return !overwrites && fft->engine->fills_gaps && fft->engine->fills_gaps(step->state) &&
-               fft->plan.array_bytes[SPECTRAL] / (int64_t)fft->complex_bytes <= UINT32_MAX &&
                is_aligned(journey, &journey->arguments->in);
     return !(overwrites && (step->real || !source->dense || !goal->dense)) &&
            is_usable(journey, source, &journey->arguments->in);

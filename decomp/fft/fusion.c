@@ -36,43 +36,54 @@ static struct outlets *outlets_after(struct fft_plan *fft, int step, bool backwa
     return fft->plan.jobs[job]->exchange.takes_producer ? &fft->outlets[job] : NULL;
 }
 
-static penna_status open_step(struct fft_plan *fft, int step, int fusion)
+/** The step's usual run in one direction, as execute.c makes it. */
+static struct fft_run usual_run(const struct fft_plan *fft, int step, bool backward)
 {
-    const struct fft_engine *engine = fft->engine;
-    struct outlets *outlets[] = {outlets_after(fft, step, false), outlets_after(fft, step, true)};
-    const bool scales =
-        (step == 0 && fft->scales[0] != 1) || (step == fft->step_count - 1 && fft->scales[1] != 1);
-    void *state = fft->steps[step].state;
-    penna_status status = PENNA_OK;
+    const int before = backward ? SPECTRAL : PHYSICAL;
+    const bool first = step == (backward ? fft->step_count - 1 : 0);
+    const bool lacks_gaps = first && fft->ends[before].has_gaps && !fft->steps[step].real &&
+                            fft->plan.array_bytes[before] / (int64_t)fft->complex_bytes <= UINT32_MAX;
 
-    if (engine->fuse &&
-        engine->fuse(state, fusion == PGAS_ALWAYS, outlets[0] || outlets[1] || scales) != PENNA_OK) {
-        if (fusion == PGAS_ALWAYS)
-            return PGAS_FAIL(PENNA_UNSUPPORTED, "PENNA_FFT_FUSION is always, and a step cannot be fused: %s",
-                             pgas_message());
-        if (fft->plan.object.context->platform.group.rank == 0)
-            pgas_warn("a step of an FFT is left unfused, and so slower: %s", pgas_message());
-    }
-    for (int way = 0; way < 2 && status == PENNA_OK; way++) {
-        if (outlets[way] && !engine->open_outlets)
-            outlets[way]->open = true;
-        else if (outlets[way] && !outlets[way]->open)
-            status = engine->open_outlets(state, outlets[way]);
-    }
-    return status;
+    return (struct fft_run){
+        .backward = backward,
+        .from_view = lacks_gaps ? fft->ends[before].view : fft->steps[step].views[before],
+        .to_view = fft->steps[step].views[!before],
+        .scale = first ? fft->scales[backward] : 1,
+        .lacks_gaps = lacks_gaps,
+    };
+}
+
+static penna_status open_step(struct fft_plan *fft, int step, bool backward, bool always)
+{
+    struct outlets *outlets = outlets_after(fft, step, backward);
+
+    if (fft->engine->fuse)
+        return fft->engine->fuse(fft->steps[step].state, usual_run(fft, step, backward), outlets, always);
+    if (outlets)
+        outlets->open = true;
+    return PENNA_OK;
 }
 
 /* A fused step and a plain exchange look the same to a peer, so each rank chooses alone. */
 penna_status fusion_open(penna_plan *plan)
 {
     struct fft_plan *fft = (struct fft_plan *)plan;
-    const int fusion = plan->object.context->platform.settings.fft_fusion;
-    penna_status status = PENNA_OK;
+    const struct platform *platform = &plan->object.context->platform;
+    const int fusion = platform->settings.fft_fusion;
 
-    for (int step = 0; step < fft->step_count && fusion != PGAS_NEVER && status == PENNA_OK; step++)
-        if (fft->steps[step].state)
-            status = open_step(fft, step, fusion);
-    return status;
+    for (int turn = 0; turn < 2 * fft->step_count && fusion != PGAS_NEVER; turn++) {
+        if (!fft->steps[turn / 2].state ||
+            open_step(fft, turn / 2, turn % 2, fusion == PGAS_ALWAYS) == PENNA_OK)
+            continue;
+        if (fusion == PGAS_ALWAYS)
+            return PGAS_FAIL(PENNA_UNSUPPORTED, "PENNA_FFT_FUSION is always, and a step cannot be fused: %s",
+                             pgas_message());
+        if (!fft->has_warned)
+            pgas_warn("rank %d leaves a step of an FFT unfused, and so slower: %s", platform->group.rank,
+                      pgas_message());
+        fft->has_warned = true;
+    }
+    return PENNA_OK;
 }
 
 static void release_outlets(const struct fft_engine *engine, struct outlets *outlets)

@@ -50,6 +50,7 @@ struct fft_plan {
     struct fft_end ends[2];
     struct outlets outlets[MOST_EXCHANGES]; /* by job, for the step before it; none if that cannot send */
     int recipe;
+    bool has_warned; /* of a step that could not be fused */
 
     /* The workspace holds each field of one buffer, each field of the other, and the engine's scratch. */
     int64_t field_bytes;

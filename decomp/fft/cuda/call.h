@@ -2,7 +2,7 @@
 #ifndef DECOMP_FFT_CUDA_CALL_H
 #define DECOMP_FFT_CUDA_CALL_H
 
-#include "decomp/fft/cuda/map.h"
+#include "decomp/fft/cuda/compile.h"
 #include "decomp/fft/engine.h"
 
 #include <cufft.h>
@@ -17,26 +17,26 @@ struct batch {
     bool single;
 };
 
-/** What a callback takes an element to be of: a dense array, a mirrored line, or a pair of real ones. */
-enum callback { CALLBACK_NONE, CALLBACK_ARRAY, CALLBACK_LINES, CALLBACK_PAIRS };
-
-struct callbacks {
-    enum callback load;
-    enum callback store;
-    struct map *map;
-};
-
-/** Start it zeroed. A complex one serves both directions. */
+/** Start it zeroed, and leave it in place: cuFFT keeps addresses within it. A complex one serves both
+ * directions. */
 struct fft_call {
     cufftHandle handle;
     bool made;
     int64_t work_bytes;
-    void *map; /* cuFFT is given the address of this */
+    struct callback callbacks[2]; /* that stores, and that loads */
+    void *bearings;
 };
 
-/** @p callbacks may be NULL. After a failure it is as if it had never been made. */
-penna_status fft_call_make(struct fft_call *call, struct batch batch, bool backward,
-                           const struct callbacks *callbacks);
+/** With a @p map, it has callbacks that follow it. After a failure it is as if it had never been made. */
+penna_status fft_call_make(struct fft_call *call, struct batch batch, bool backward, const struct map *map,
+                           struct bearings *bearings);
+
+/** A store callback sees one element at a time, and some forms need two. */
+static inline bool stores_by_callback(const struct map *map)
+{
+    return map->stores && map->form != FORM_SHUFFLED_IN;
+}
+
 penna_status fft_call_run(const struct fft_call *call, void *from, void *to, bool backward, void *work,
                           void *stream);
 void fft_call_release(struct fft_call *call);

@@ -1,12 +1,9 @@
 #include "decomp/fft/cuda/cosine.h"
 
-#include "decomp/fft/cuda/kernels.h"
-#include "pgas/memory/cuda_calls.h"
-
 #include <math.h>
 #include <stdlib.h>
 
-/* The long lines of a large array are twice its size, and go in so many chunks. */
+/* The lines of a large array go in so many chunks, which keeps the scratch small. */
 enum { CHUNKS = 4, SMALLEST_CHUNK_BYTES = 16 << 20, LINES_SIDE_BY_SIDE = 32 };
 
 /** Each kind is a sum over j of 2 cos or 2 sin of pi (j + a)(k + b) / period, with a cell at either end of
@@ -39,100 +36,122 @@ static void set_twiddle(void *table, bool single, int64_t index, long double tur
             ((double *)table)[2 * index + part] = (double)parts[part];
 }
 
-/** Fills one direction's @p table: a twiddle for each element of the long line, and then for each result. The
- *  image changes sign for a sine, and again if b is a half. A sine's sums come out times -i. */
-static struct mirror make_mirror(struct definition sum, int64_t length, bool single, void *table)
+/** cuFFT has nothing to do for a length of 1, and might run no callback. */
+static enum form form_of(struct definition sum)
 {
-    const int odd[] = {sum.halves[0] % 2, sum.halves[1] % 2};
-    const int64_t fold = sum.period - odd[0];
-    const long double period = (long double)sum.period;
-
-    for (int64_t m = 0; m < 2 * sum.period; m++)
-        set_twiddle(table, single, m,
-                    (long double)(m * odd[1]) / (2 * period) + (m > fold && sum.sine != odd[1]));
-    for (int64_t k = 0; k < length; k++)
-        set_twiddle(table, single, 2 * sum.period + k,
-                    (long double)(odd[0] * (2 * k + sum.halves[1])) / (4 * period) - 0.5L * sum.sine);
-    return (struct mirror){
-        .length = (uint32_t)length,
-        .fold = (uint32_t)fold,
-        .image = (uint32_t)(2 * sum.period - odd[0] - sum.halves[0] / 2),
-        .leads = {(uint32_t)sum.halves[0] / 2, (uint32_t)sum.halves[1] / 2},
-    };
+    if (sum.halves[0] % 2 == sum.halves[1] % 2 || sum.period == 1)
+        return FORM_MIRRORED;
+    return sum.halves[0] % 2 ? FORM_SHUFFLED_IN : FORM_SHUFFLED_OUT;
 }
 
-static penna_status make_mirrors(struct cosine *cosine, int kind, const struct pgas_device *device)
+/** The image changes sign for a sine, and again if b is a half. A sine's sums come out times -i. */
+static void make_mirror(struct definition sum, bool single, struct lines *lines, void *table)
 {
-    const int64_t length = cosine->extent[cosine->axes[0]];
-    const size_t complex_bytes = cosine->element * (cosine->paired ? 2 : 1);
-    const size_t first_bytes = (size_t)cosine->batch.lengths[0] * complex_bytes;
-    const size_t bytes = first_bytes + (size_t)length * complex_bytes;
-    char *tables = pgas_calloc(2, bytes);
-    penna_status status =
-        tables ? pgas_space_cuda.allocate(PGAS_IN_SPACE, 2 * bytes, &cosine->twiddles) : PENNA_NO_MEMORY;
+    const int odd[] = {sum.halves[0] % 2, sum.halves[1] % 2};
+    const long double period = (long double)sum.period;
 
-    for (size_t way = 0; way < 2 && status == PENNA_OK; way++) {
-        struct mirror *mirror = &cosine->maps[way].mirror;
+    lines->fold = (uint32_t)(sum.period - odd[0]);
+    lines->image = (uint32_t)(2 * sum.period - odd[0] - sum.halves[0] / 2);
+    lines->leads[0] = (uint32_t)sum.halves[0] / 2;
+    lines->leads[1] = (uint32_t)sum.halves[1] / 2;
+    lines->twiddles[1] = (uint32_t)(2 * sum.period) + lines->twiddles[0];
+    for (int64_t m = 0; m < 2 * sum.period; m++)
+        set_twiddle(table, single, lines->twiddles[0] + m,
+                    (long double)(m * odd[1]) / (2 * period) + (m > lines->fold && sum.sine != odd[1]));
+    for (int64_t k = 0; k < lines->length; k++)
+        set_twiddle(table, single, lines->twiddles[1] + k,
+                    (long double)(odd[0] * (2 * k + sum.halves[1])) / (4 * period) - 0.5L * sum.sine);
+}
 
-        *mirror = make_mirror(define(kind, way, length), length, cosine->batch.single, tables + way * bytes);
-        mirror->twiddles[0] = (char *)cosine->twiddles + way * bytes;
-        mirror->twiddles[1] = (char *)cosine->twiddles + way * bytes + first_bytes;
+/** Sets each direction's form, and makes the bearings with the twiddles after them. Types I and IV are their
+ *  own inverses, and II and III have the same twiddles, so only a length of 1 needs two tables. */
+static penna_status make_twiddles(struct cosine *cosine, int kind, const struct pgas_device *device)
+{
+    struct pass *pass = &cosine->pass;
+    const int64_t length = pass->extent[cosine->axes[0]];
+    const int64_t count = pass->batch.lengths[0] + length;
+    const bool single = pass->batch.single;
+    const size_t bytes =
+        (size_t)(length == 1 ? 2 * count : count) * 2 * (single ? sizeof(float) : sizeof(double));
+    void *table = pgas_calloc(1, bytes);
+    penna_status status = table ? pass_allocate(pass, length, bytes) : PENNA_NO_MEMORY;
+
+    for (int way = 0; way < 2 && status == PENNA_OK; way++) {
+        const struct definition sum = define(kind, way, length);
+        struct map *map = &cosine->maps[way];
+
+        map->form = form_of(sum);
+        map->lines.length = (uint32_t)length;
+        map->lines.is_sine = sum.sine;
+        map->lines.twiddles[0] = (uint32_t)(length == 1 ? way * count : 0);
+        if (map->form == FORM_MIRRORED)
+            make_mirror(sum, single, &map->lines, table);
+        for (int64_t k = 0; k < length && map->form != FORM_MIRRORED; k++)
+            set_twiddle(table, single, k, (long double)k / (long double)(2 * length));
     }
     if (status == PENNA_OK)
-        status = pgas_space_cuda.transfer(device, cosine->twiddles, tables, 2 * bytes);
-    free(tables);
+        status = pgas_space_cuda.transfer(device, (struct destination *)(pass->bearings + 1) + length, table,
+                                          bytes);
+    free(table);
     return status;
 }
 
 /** cuFFT's threads run along the array's fastest axis if its lines lie as the array's do. */
-static penna_status cut_into_chunks(struct cosine *cosine, bool strided)
+static penna_status cut_into_chunks(struct cosine *cosine, const struct fft_shape *shape)
 {
-    const int64_t length = cosine->batch.lengths[0];
-    const int64_t width = cosine->extent[cosine->axes[1]];
-    const int64_t across = cosine->paired ? divide_up(width, 2) : width;
-    const int64_t lines = across * cosine->extent[cosine->axes[2]];
-    const int64_t line_bytes = length * (int64_t)cosine->element * (cosine->paired ? 2 : 1);
+    struct pass *pass = &cosine->pass;
+    const struct view dense = dense_view(pass->extent, shape->order);
+    const bool strided = shape->order[0] != cosine->axes[0];
+    const bool paired = shape->stays_real;
+    const int64_t length = pass->batch.lengths[0];
+    const int64_t width = pass->extent[cosine->axes[1]];
+    const int64_t across = paired ? divide_up(width, 2) : width;
+    const int64_t lines = across * pass->extent[cosine->axes[2]];
+    const int64_t line_bytes = length * (int64_t)pass->element * (paired ? 2 : 1);
     int64_t chunk = max64(divide_up(lines, CHUNKS), SMALLEST_CHUNK_BYTES / line_bytes);
 
     chunk = min64(min64(round_up(chunk, LINES_SIDE_BY_SIDE), lines), (MAP_LIMIT - 1) / length);
-    if (chunk == 0 || lines + chunk >= MAP_LIMIT || cells_in(cosine->extent) > UINT32_MAX)
+    if (chunk == 0 || lines + chunk >= MAP_LIMIT || cells_in(pass->extent) > UINT32_MAX)
         return PGAS_FAIL(PENNA_UNSUPPORTED, "a cosine or sine transform on a GPU takes fewer than 2^32 cells "
                                             "of a rank, and 2^30 along an axis");
-    cosine->batch.inner = strided ? chunk : 1;
-    cosine->batch.outer = strided ? 1 : chunk;
+    pass->batch.inner = strided ? chunk : 1;
+    pass->batch.outer = strided ? 1 : chunk;
     cosine->chunk_bytes = round_up(chunk * line_bytes, PGAS_ALIGNMENT);
-    for (struct map *map = cosine->maps; map < cosine->maps + 2; map++) {
-        map->divisors[0] = divisor_of(strided ? chunk : length);
-        map->divisors[1] = divisor_of(across);
-        map->mirror.width = (uint32_t)width;
-        map->mirror.lines = (uint32_t)lines;
-        map->mirror.is_strided = strided;
-    }
+    cosine->maps[0] = (struct map){
+        .loads = true,
+        .extents = {(uint32_t)(strided ? chunk : length), (uint32_t)across},
+        .lines = {.width = (uint32_t)width,
+                  .count = (uint32_t)lines,
+                  .overhangs = lines % chunk != 0,
+                  .is_paired = paired,
+                  .is_strided = strided},
+    };
+    for (int i = 0; i < 3; i++)
+        cosine->maps[0].strides[i] = (uint32_t)dense.stride[cosine->axes[i]];
+    cosine->maps[1] = cosine->maps[0];
     return PENNA_OK;
 }
 
 penna_status cosine_prepare(struct cosine *cosine, const struct fft_shape *shape, int axis,
                             const struct pgas_device *device, int64_t *scratch_bytes)
 {
-    const int kind = shape->kinds[axis];
+    const struct definition sum = define(shape->kinds[axis], false, shape->extent[axis]);
+    struct pass *pass = &cosine->pass;
 
     cosine->axes[0] = axis;
     for (int i = 0, placed = 1; i < 3; i++)
         if (shape->order[i] != axis)
             cosine->axes[placed++] = shape->order[i];
-    fft_spectral_extent(shape, cosine->extent);
-    cosine->paired = shape->stays_real;
-    cosine->element = fft_element(shape, SPECTRAL);
-    cosine->batch =
-        (struct batch){{2 * define(kind, false, shape->extent[axis]).period}, 1, .single = shape->single};
+    fft_spectral_extent(shape, pass->extent);
+    pass->element = fft_element(shape, SPECTRAL);
+    pass->batch =
+        (struct batch){{sum.period * (form_of(sum) == FORM_MIRRORED ? 2 : 1)}, 1, .single = shape->single};
 
-    penna_status status = make_mirrors(cosine, kind, device);
+    penna_status status = cut_into_chunks(cosine, shape);
     if (status == PENNA_OK)
-        status = cut_into_chunks(cosine, shape->order[0] != axis);
+        status = make_twiddles(cosine, shape->kinds[axis], device);
     if (status == PENNA_OK)
-        status = map_allocate(shape->extent[axis], &cosine->place);
-    if (status == PENNA_OK)
-        status = fft_call_make(&cosine->plain, cosine->batch, false, NULL);
+        status = fft_call_make(&cosine->plain, pass->batch, false, NULL, NULL);
     *scratch_bytes = max64(*scratch_bytes, cosine->chunk_bytes + cosine->plain.work_bytes);
     return status;
 }
@@ -140,50 +159,40 @@ penna_status cosine_prepare(struct cosine *cosine, const struct fft_shape *shape
 void cosine_release(struct cosine *cosine)
 {
     fft_call_release(&cosine->plain);
-    fft_call_release(&cosine->fused);
-    pgas_space_cuda.release(PGAS_IN_SPACE, cosine->place);
-    pgas_space_cuda.release(PGAS_IN_SPACE, cosine->twiddles);
+    pass_release(&cosine->pass);
 }
 
-penna_status cosine_fuse(struct cosine *cosine)
+static struct map map_of(const struct cosine *cosine, const struct fft_run *run)
 {
-    const enum callback both = cosine->paired ? CALLBACK_PAIRS : CALLBACK_LINES;
+    struct map map = cosine->maps[run->backward];
 
-    return fft_call_make(&cosine->fused, cosine->batch, false,
-                         &(struct callbacks){both, both, cosine->place});
+    course_map(run, &map);
+    return map;
 }
 
-static penna_status run_chunk(const struct cosine *cosine, const struct fft_run *run)
+penna_status cosine_fuse(struct cosine *cosine, const struct fft_run *run, int64_t scratch_bytes)
 {
-    const struct batch *batch = &cosine->batch;
-    char *work = (char *)run->scratch + cosine->chunk_bytes;
-    struct mirror_pass pass = {
-        cosine->place, run->scratch,   (uint32_t)(batch->lengths[0] * batch->inner * batch->outer),
-        batch->single, cosine->paired, false};
+    const struct map map = map_of(cosine, run);
 
-    if (cosine->fused.made)
-        return fft_call_run(&cosine->fused, run->scratch, run->scratch, false, work, run->stream);
-
-    penna_status status = pgas_cuda(mirror_launch(&pass, run->stream), "launching the mirroring of lines");
-    if (status == PENNA_OK)
-        status = fft_call_run(&cosine->plain, run->scratch, run->scratch, false, work, run->stream);
-    pass.stores = true;
-    return status == PENNA_OK ? pgas_cuda(mirror_launch(&pass, run->stream), "launching the storing of lines")
-                              : status;
+    return pass_fuse(&cosine->pass, &map, scratch_bytes - cosine->chunk_bytes);
 }
 
 penna_status cosine_run(const struct cosine *cosine, const struct fft_run *run)
 {
-    struct map map = cosine->maps[run->backward];
+    const struct batch *batch = &cosine->pass.batch;
     penna_status status = PENNA_OK;
+    struct passage chunk = {
+        .run = run,
+        .map = map_of(cosine, run),
+        .axes = {cosine->axes[0], cosine->axes[1], cosine->axes[2]},
+        .plain = &cosine->plain,
+        .in = run->scratch,
+        .out = run->scratch,
+        .work = (char *)run->scratch + cosine->chunk_bytes,
+    };
 
-    for (int i = 0; i < 3; i++)
-        map.strides[i] = (uint32_t)run->from_view.stride[cosine->axes[i]];
-    for (; map.mirror.first_line < map.mirror.lines && status == PENNA_OK;
-         map.mirror.first_line += (uint32_t)(cosine->batch.inner * cosine->batch.outer)) {
-        status = map_aim(map, cosine->place, cosine->extent, cosine->axes, cosine->element, run);
-        if (status == PENNA_OK)
-            status = run_chunk(cosine, run);
-    }
+    for (; chunk.first_line < chunk.map.lines.count && status == PENNA_OK;
+         chunk.first_line += (uint32_t)(batch->inner * batch->outer))
+        status = pass_run(&cosine->pass, &chunk);
     return status;
 }

@@ -54,11 +54,14 @@ penna_status fourier_prepare(struct fourier *fourier, const struct fft_shape *sh
     penna_status status = PENNA_OK;
 
     fourier->shape = shape;
+    fourier->pass.element = fft_element(shape, SPECTRAL);
+    fft_spectral_extent(shape, fourier->pass.extent);
     fourier->count = list_batches(shape, fourier->batches);
     for (int i = 0; i < fourier->count && status == PENNA_OK; i++) {
-        status = fft_call_make(&fourier->calls[i], fourier->batches[i], false, NULL);
+        fourier->pass.batch = fourier->batches[i];
+        status = fft_call_make(&fourier->calls[i], fourier->batches[i], false, NULL, NULL);
         if (status == PENNA_OK && fourier->batches[i].real)
-            status = fft_call_make(&fourier->to_real, fourier->batches[i], true, NULL);
+            status = fft_call_make(&fourier->to_real, fourier->batches[i], true, NULL, NULL);
         *scratch_bytes =
             max64(*scratch_bytes, max64(fourier->calls[i].work_bytes, fourier->to_real.work_bytes));
     }
@@ -70,29 +73,17 @@ void fourier_release(struct fourier *fourier)
     for (int i = 0; i < fourier->count; i++)
         fft_call_release(&fourier->calls[i]);
     fft_call_release(&fourier->to_real);
-    fft_call_release(&fourier->fused);
-    fft_call_release(&fourier->filling);
-    pgas_space_cuda.release(PGAS_IN_SPACE, fourier->map);
+    pass_release(&fourier->pass);
 }
 
-penna_status fourier_fuse(struct fourier *fourier)
+static bool suits_a_map(const struct fourier *fourier)
 {
-    int64_t extent[3];
+    return fourier->count > 0 && cells_in(fourier->pass.extent) < MAP_LIMIT;
+}
 
-    fft_spectral_extent(fourier->shape, extent);
-    if (fourier->count == 0 || cells_in(extent) >= MAP_LIMIT)
-        return PENNA_OK;
-
-    const struct batch last = fourier->batches[fourier->count - 1];
-    penna_status status = map_allocate(max64(extent[0], max64(extent[1], extent[2])), &fourier->map);
-    if (status == PENNA_OK)
-        status = fft_call_make(&fourier->fused, last, false,
-                               &(struct callbacks){CALLBACK_NONE, CALLBACK_ARRAY, fourier->map});
-    if (status == PENNA_OK && fourier->count == 1 && has_gaps(&fourier->shape->gaps))
-        status = fft_call_make(
-            &fourier->filling, last, true,
-            &(struct callbacks){CALLBACK_ARRAY, last.real ? CALLBACK_NONE : CALLBACK_ARRAY, fourier->map});
-    return status;
+bool fourier_can_fill(const struct fourier *fourier)
+{
+    return suits_a_map(fourier) && fourier->count == 1 && has_gaps(&fourier->shape->gaps);
 }
 
 /** The axis at that place in the order, and then the other two. */
@@ -108,84 +99,122 @@ penna_status fourier_course(const struct fourier *fourier, const struct outlets 
                             const struct pgas_device *device, struct course **course)
 {
     penna_status status = PENNA_OK;
-    int64_t extent[3];
     int axes[3];
 
     *course = NULL;
-    fft_spectral_extent(fourier->shape, extent);
-    for (int key = 2; key >= 0 && fourier->fused.made && !*course && status == PENNA_OK; key--) {
+    for (int key = 2; key >= 0 && suits_a_map(fourier) && !*course && status == PENNA_OK; key--) {
         key_by(fourier->shape, key, axes);
-        status = course_create(outlets, extent, axes, device, course);
+        status = course_create(outlets, fourier->pass.extent, axes, device, course);
     }
     return status;
 }
 
-static penna_status run_mapped(const struct fourier *fourier, const struct fft_call *call, void *from,
-                               const struct fft_run *run)
+static void map_the_source(const struct fourier *fourier, const struct fft_run *run, struct map *map)
 {
     const struct fft_shape *shape = fourier->shape;
-    const struct course *course = run->outlets ? run->outlets->course : NULL;
-    int64_t extent[3];
-    int axes[3];
-    int key = 2;
+    const struct view view =
+        run->lacks_gaps ? run->from_view : dense_view(fourier->pass.extent, shape->order);
 
-    while (course && shape->order[key] != course->axes[0])
-        key--;
-    key_by(shape, key, axes);
-    fft_spectral_extent(shape, extent);
-
-    struct map map = {{divisor_of(extent[shape->order[0]]), divisor_of(extent[shape->order[1]])},
-                      .key = (uint32_t)key};
+    map->loads = true;
     for (int i = 0; i < 3; i++) {
         const int axis = shape->order[i];
         const int32_t gap = (int32_t)shape->gaps.cells[axis];
 
-        map.strides[i] = (uint32_t)run->from_view.stride[axis];
-        map.gaps[i] =
+        map->strides[i] = (uint32_t)view.stride[axis];
+        map->gaps[i] =
             (struct bend){(uint32_t)shape->gaps.index[axis], (uint32_t)gap, run->lacks_gaps ? -gap : 0};
     }
-
-    const penna_status status = map_aim(map, fourier->map, extent, axes, fft_element(shape, SPECTRAL), run);
-    return status == PENNA_OK ? fft_call_run(call, from, run->to, run->backward, run->scratch, run->stream)
-                              : status;
 }
 
-static penna_status run_to_real(const struct fourier *fourier, const struct fft_run *run)
+static bool ends_real(const struct fourier *fourier, const struct fft_run *run)
 {
-    if (fourier->filling.made)
-        return run_mapped(fourier, &fourier->filling, run->from, run);
+    return run->backward && fourier->shape->real_axis != NO_AXIS;
+}
 
-    const penna_status status = fourier->count == 2 ? fft_call_run(&fourier->calls[1], run->from, run->from,
-                                                                   true, run->scratch, run->stream)
-                                                    : PENNA_OK;
+/** The last call of the run, if it were to go by a map. */
+static struct passage passage_of(const struct fourier *fourier, const struct fft_run *run)
+{
+    const int *order = fourier->shape->order;
+    const struct course *course = course_of(run);
+    const bool to_real = ends_real(fourier, run);
+    struct passage passage = {
+        .run = run,
+        .map = {.extents = {(uint32_t)fourier->pass.extent[order[0]],
+                            (uint32_t)fourier->pass.extent[order[1]]},
+                .key = 2},
+        .backward = run->backward,
+        .plain = to_real ? &fourier->to_real : &fourier->calls[fourier->count == 2],
+        .out = run->to,
+        .work = run->scratch,
+    };
 
-    return status == PENNA_OK
-               ? fft_call_run(&fourier->to_real, run->from, run->to, true, run->scratch, run->stream)
-               : status;
+    while (course && order[passage.map.key] != course->axes[0])
+        passage.map.key--;
+    key_by(fourier->shape, (int)passage.map.key, passage.axes);
+    if (run->backward && fourier_can_fill(fourier))
+        map_the_source(fourier, run, &passage.map);
+    if (!to_real && (course || run->scale != 1))
+        course_map(run, &passage.map);
+
+    /* cuFFT may work in the input that it is given, which must be the whole dense array. */
+    passage.in = to_real || !(passage.map.loads || fourier->count == 2) ? run->from : run->to;
+    return passage;
+}
+
+penna_status fourier_fuse(struct fourier *fourier, const struct fft_run *run, int64_t scratch_bytes)
+{
+    const struct map map = passage_of(fourier, run).map;
+    const int64_t *extent = fourier->pass.extent;
+
+    if (!suits_a_map(fourier) || !(map.loads || map.stores))
+        return PENNA_OK;
+
+    const penna_status status =
+        pass_allocate(&fourier->pass, max64(extent[0], max64(extent[1], extent[2])), 0);
+    return status == PENNA_OK ? pass_fuse(&fourier->pass, &map, scratch_bytes) : status;
+}
+
+bool fourier_is_fused(const struct fourier *fourier, const struct fft_run *run)
+{
+    const struct map map = passage_of(fourier, run).map;
+
+    return pass_find(&fourier->pass, &map) != NULL;
+}
+
+static bool goes_by_map(const struct fourier *fourier, const struct fft_run *run)
+{
+    return run->outlets || run->lacks_gaps || fourier_is_fused(fourier, run);
+}
+
+bool fourier_fills(const struct fourier *fourier, const struct fft_run *run)
+{
+    return fourier_can_fill(fourier) && goes_by_map(fourier, run);
+}
+
+static penna_status run_plainly(const struct fft_call *call, void *from, void *to, const struct fft_run *run)
+{
+    return fft_call_run(call, from, to, run->backward, run->scratch, run->stream);
 }
 
 penna_status fourier_run(const struct fourier *fourier, const struct fft_run *run)
 {
-    const struct fft_shape *shape = fourier->shape;
-    const size_t bytes = fft_array_bytes(shape, run->backward ? PHYSICAL : SPECTRAL);
-    const bool to_real = run->backward && shape->real_axis != NO_AXIS;
-    const bool fuses = !to_real && fourier->fused.made && (run->outlets || run->scale != 1);
+    const size_t bytes = fft_array_bytes(fourier->shape, run->backward ? PHYSICAL : SPECTRAL);
+    const struct passage last = passage_of(fourier, run);
+    const bool mapped = goes_by_map(fourier, run);
     void *from = run->from;
+    penna_status status = PENNA_OK;
 
-    /* cuFFT may work in the input that it is given, which must be the whole dense array. */
-    if (run->backward && !to_real && fourier->filling.made)
-        return run_mapped(fourier, &fourier->filling, run->to, run);
-
-    penna_status status = to_real ? run_to_real(fourier, run) : PENNA_OK;
-    if (fourier->count == 0 && run->from != run->to)
+    if (fourier->count == 2) {
+        from = last.in;
+        status = run_plainly(&fourier->calls[ends_real(fourier, run)], run->from, from, run);
+    }
+    if (status == PENNA_OK && fourier->count > 0)
+        status = mapped ? pass_run(&fourier->pass, &last) : run_plainly(last.plain, from, run->to, run);
+    else if (status == PENNA_OK && from != run->to)
         status = pgas_cuda(cudaMemcpyAsync(run->to, from, bytes, cudaMemcpyDefault, run->stream),
                            "cudaMemcpyAsync");
-    for (int i = 0; i < fourier->count && !to_real && status == PENNA_OK; i++, from = run->to)
-        status = fuses && i == fourier->count - 1 ? run_mapped(fourier, &fourier->fused, from, run)
-                                                  : fft_call_run(&fourier->calls[i], from, run->to,
-                                                                 run->backward, run->scratch, run->stream);
-    if (run->scale != 1 && !fuses && status == PENNA_OK)
-        status = pgas_cuda(scale_launch(run->to, bytes, shape->single, run->scale, run->stream),
+    if (status == PENNA_OK && run->scale != 1 && !(mapped && last.map.stores))
+        status = pgas_cuda(scale_launch(run->to, bytes, fourier->shape->single, run->scale, run->stream),
                            "launching a scaling");
     return status;
 }

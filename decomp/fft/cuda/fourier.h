@@ -3,8 +3,7 @@
 #ifndef DECOMP_FFT_CUDA_FOURIER_H
 #define DECOMP_FFT_CUDA_FOURIER_H
 
-#include "decomp/fft/cuda/call.h"
-#include "decomp/fft/cuda/scatter.h"
+#include "decomp/fft/cuda/pass.h"
 
 /** Start it zeroed. */
 struct fourier {
@@ -13,9 +12,7 @@ struct fourier {
     int count;
     struct fft_call calls[2];
     struct fft_call to_real;
-    struct fft_call fused;   /* the last of the calls, storing by the map */
-    struct fft_call filling; /* the way back in one call, which takes the gaps for zeros as it loads */
-    struct map *map;
+    struct pass pass; /* the last of the calls */
 };
 
 bool fourier_accepts(const struct fft_shape *shape);
@@ -24,8 +21,13 @@ bool fourier_accepts(const struct fft_shape *shape);
 penna_status fourier_prepare(struct fourier *fourier, const struct fft_shape *shape, int64_t *scratch_bytes);
 void fourier_release(struct fourier *fourier);
 
-/** Makes the calls with callbacks, unless the array is too large for a map. */
-penna_status fourier_fuse(struct fourier *fourier);
+/** As pass_fuse(), if the run has a use for a map, and the array is not too large for one. */
+penna_status fourier_fuse(struct fourier *fourier, const struct fft_run *run, int64_t scratch_bytes);
+bool fourier_is_fused(const struct fourier *fourier, const struct fft_run *run);
+
+/** Whether a run backward can take the gaps for zeros as it loads, and whether this one does. */
+bool fourier_can_fill(const struct fourier *fourier);
+bool fourier_fills(const struct fourier *fourier, const struct fft_run *run);
 
 /** As course_create(), with any axis as the key. */
 penna_status fourier_course(const struct fourier *fourier, const struct outlets *outlets,

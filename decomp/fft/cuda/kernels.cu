@@ -15,21 +15,32 @@ __global__ void aim_kernel(const __grid_constant__ aim aim)
     const uint32_t key = blockIdx.x * threads + threadIdx.x;
 
     if (key == 0)
-        *aim.place = aim.map;
-    if (key < aim.keys)
-        aim_key(&aim, key);
+        *aim.place = aim.bearings;
+    if (key >= aim.keys)
+        return;
+
+    const landing &landing = aim.landings ? aim.landings[key] : aim.first;
+    const int64_t offset = landing.offset + (aim.landings ? 0 : key * aim.key_stride);
+    char *array = landing.link < 0 ? nullptr : aim.arrays ? aim.arrays[landing.link] : aim.array;
+    reinterpret_cast<destination *>(aim.place + 1)[key] = {array ? array + offset * aim.element : nullptr,
+                                                           {landing.strides[0], landing.strides[1]}};
 }
 
-template <typename Complex, bool Paired>
-__global__ void mirror_kernel(const __grid_constant__ mirror_pass pass)
+template <typename Complex>
+__global__ void follow_kernel(const __grid_constant__ following following)
 {
+    const maps::follower<Complex> follower(following.map, following.bearings);
     const uint32_t offset = blockIdx.x * threads + threadIdx.x;
-    Complex *element = static_cast<Complex *>(pass.elements) + offset;
+    Complex *elements = static_cast<Complex *>(following.elements);
 
-    if (offset < pass.count && pass.stores)
-        maps::store_mirrored<Complex, Paired>(maps::constant(pass.map), offset, *element);
-    else if (offset < pass.count)
-        *element = maps::load_mirrored<Complex, Paired>(maps::constant(pass.map), offset);
+    if (offset >= following.count)
+        return;
+    if (!following.stores)
+        elements[offset] = follower.load(offset);
+    else if (following.map.form == FORM_SHUFFLED_IN)
+        follower.store_opposites(offset, elements);
+    else
+        follower.store(offset, elements[offset]);
 }
 
 template <typename Real>
@@ -84,20 +95,12 @@ cudaError_t with_numbers(bool single, size_t bytes, Use use)
     return single ? use(float(), bytes / sizeof(float)) : use(double(), bytes / sizeof(double));
 }
 
-auto mirror_kernel_for(bool single, bool paired)
-{
-    if (single)
-        return paired ? mirror_kernel<float2, true> : mirror_kernel<float2, false>;
-    return paired ? mirror_kernel<double2, true> : mirror_kernel<double2, false>;
-}
-
 } // namespace
 
 cudaError_t fft_kernels_load(void)
 {
-    return pgas::load(aim_kernel, scale_kernel<float>, scale_kernel<double>, mirror_kernel_for(false, false),
-                      mirror_kernel_for(false, true), mirror_kernel_for(true, false),
-                      mirror_kernel_for(true, true));
+    return pgas::load(aim_kernel, scale_kernel<float>, scale_kernel<double>, follow_kernel<float2>,
+                      follow_kernel<double2>);
 }
 
 cudaError_t aim_launch(const aim *aim, cudaStream_t stream)
@@ -105,10 +108,10 @@ cudaError_t aim_launch(const aim *aim, cudaStream_t stream)
     return pgas::launch(aim_kernel, aim->keys / threads + 1, threads, 0, stream, *aim);
 }
 
-cudaError_t mirror_launch(const mirror_pass *pass, cudaStream_t stream)
+cudaError_t follow_launch(const following *following, bool single, cudaStream_t stream)
 {
-    return pgas::launch(mirror_kernel_for(pass->single, pass->paired), pass->count / threads + 1, threads, 0,
-                        stream, *pass);
+    return pgas::launch(single ? follow_kernel<float2> : follow_kernel<double2>,
+                        following->count / threads + 1, threads, 0, stream, *following);
 }
 
 cudaError_t scale_launch(void *numbers, size_t bytes, bool single, double factor, cudaStream_t stream)

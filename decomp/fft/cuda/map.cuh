@@ -1,88 +1,34 @@
-/* Following a map, an element at a time: inside cuFFT as its callbacks, or in kernels around it. Conditions
- * are joined by & and not &&, for the reason in access.cuh. */
+/* Following a map, an element at a time: inside cuFFT as its callbacks, where the map is constant and
+ * most of this folds away, or in kernels around it. */
 #ifndef DECOMP_FFT_CUDA_MAP_CUH
 #define DECOMP_FFT_CUDA_MAP_CUH
 
-#include "decomp/fft/cuda/access.cuh"
 #include "decomp/fft/cuda/map.h"
-
-#include <cuda/std/type_traits>
 
 namespace maps
 {
 
-template <typename Complex>
-using real_of = decltype(Complex::x);
-
-__device__ inline uint32_t pick(bool first, uint32_t one, uint32_t other)
+/** Told so, the compiler moves its accesses past cuFFT's to shared memory. */
+template <typename T>
+__device__ inline T *global(T *pointer)
 {
-    return first ? one : other;
+    __builtin_assume(__isGlobal(pointer));
+    return pointer;
 }
 
-template <typename T>
+/** The cell at three coordinates, unless it is dropped. */
 struct place {
-    T *cell;
+    uint64_t index;
     bool kept;
 
-    __device__ void move(uint32_t index, bend bend, uint32_t stride)
+    __device__ void move(uint32_t coordinate, bend bend, uint32_t stride)
     {
-        kept &= index - bend.index >= bend.dropped;
-        cell += uint64_t(index + pick(index >= bend.index, bend.step, 0)) * stride;
+        kept &= coordinate - bend.index >= bend.dropped;
+        index += uint64_t(coordinate + (coordinate >= bend.index ? bend.step : 0)) * stride;
     }
 };
 
-template <typename T>
-__device__ inline place<T> place_of(const map &map, const destination &to, uint32_t second, uint32_t third)
-{
-    place<T> found = {reinterpret_cast<T *>(to.start), to.start != nullptr};
-
-    found.move(second, map.bends[0], to.strides[0]);
-    found.move(third, map.bends[1], to.strides[1]);
-    return found;
-}
-
-/** The indices of an element of a dense array, from the fastest. */
-__device__ inline uint3 indices_of(const map &map, uint32_t offset)
-{
-    const uint32_t row = quotient(offset, map.divisors[0]);
-    const uint32_t slow = quotient(row, map.divisors[1]);
-
-    return {offset - row * map.divisors[0].value, row - slow * map.divisors[1].value, slow};
-}
-
-template <typename Complex>
-__device__ inline Complex scaled(const map &map, Complex value)
-{
-    return {value.x * real_of<Complex>(map.scale), value.y * real_of<Complex>(map.scale)};
-}
-
-/** The input of a Fourier transform, at that @p offset in its dense array. */
-template <typename Complex>
-__device__ inline Complex gather(const map &map, uint32_t offset)
-{
-    const uint3 at = indices_of(map, offset);
-    place<const Complex> found = {reinterpret_cast<const Complex *>(map.source), true};
-
-    found.move(at.x, map.gaps[0], map.strides[0]);
-    found.move(at.y, map.gaps[1], map.strides[1]);
-    found.move(at.z, map.gaps[2], map.strides[2]);
-    return load_if(found.kept, found.cell);
-}
-
-/** Its result, likewise. */
-template <typename Complex>
-__device__ inline void scatter(const map &map, uint32_t offset, Complex value)
-{
-    const uint3 at = indices_of(map, offset);
-    const uint32_t key = pick(map.key == 0, at.x, pick(map.key == 1, at.y, at.z));
-    const place<Complex> found =
-        place_of<Complex>(map, constant(map.destinations + key), pick(map.key == 0, at.y, at.x),
-                          pick(map.key == 2, at.y, at.z));
-
-    store_if(found.kept, found.cell, scaled(map, value));
-}
-
-/** An element of a long line. */
+/** An element of a line. */
 struct element {
     uint32_t along;
     uint32_t second;
@@ -90,72 +36,220 @@ struct element {
     bool exists;
 };
 
-template <bool Paired>
-__device__ inline element element_at(const map &map, uint32_t offset)
-{
-    const uint32_t slow = quotient(offset, map.divisors[0]);
-    const uint32_t fast = offset - slow * map.divisors[0].value;
-    const uint32_t line = map.mirror.first_line + pick(map.mirror.is_strided, fast, slow);
-    const uint32_t third = quotient(line, map.divisors[1]);
-
-    return {pick(map.mirror.is_strided, slow, fast),
-            (line - third * map.divisors[1].value) * (Paired ? 2 : 1), third, line < map.mirror.lines};
-}
-
 template <typename Complex>
-__device__ inline Complex twiddled(Complex value, const void *twiddles, uint32_t index)
+class follower
 {
-    const Complex factor = constant(static_cast<const Complex *>(twiddles) + index);
-
-    return {value.x * factor.x - value.y * factor.y, value.x * factor.y + value.y * factor.x};
-}
-
-template <typename Complex, bool Paired>
-__device__ inline Complex load_mirrored(const map &map, uint32_t offset)
-{
-    const mirror &mirror = map.mirror;
-    const element at = element_at<Paired>(map, offset);
-    const uint32_t cell = pick(at.along <= mirror.fold, at.along - mirror.leads[0], mirror.image - at.along);
-    const uint64_t index = uint64_t(cell) * map.strides[0] + uint64_t(at.second) * map.strides[1] +
-                           uint64_t(at.third) * map.strides[2];
-    const bool exists = at.exists & (cell < mirror.length);
-    Complex value;
-
-    if constexpr (Paired) {
-        const auto *first = reinterpret_cast<const real_of<Complex> *>(map.source) + index;
-
-        value = {load_if(exists, first),
-                 load_if(exists & (at.second + 1 < mirror.width), first + map.strides[1])};
-    } else {
-        value = load_if(exists, reinterpret_cast<const Complex *>(map.source) + index);
+public:
+    __device__ follower(const map &map, const bearings *bearings)
+        : map_(map), lines_(map.lines), bearings_(bearings)
+    {
     }
-    return twiddled(value, mirror.twiddles[0], at.along);
-}
 
-template <typename Complex, bool Paired>
-__device__ inline void store_mirrored(const map &map, uint32_t offset, Complex value)
-{
-    using Cell = cuda::std::conditional_t<Paired, real_of<Complex>, Complex>;
-    const element at = element_at<Paired>(map, offset);
-    const bool exists = at.exists & (at.along - map.mirror.leads[1] < map.mirror.length);
-    const uint32_t key = pick(exists, at.along - map.mirror.leads[1], 0);
-    const destination to = constant(map.destinations + key);
-    const place<Cell> first = place_of<Cell>(map, to, at.second, at.third);
+    /** The transform's input at that @p offset in cuFFT's array. */
+    __device__ Complex load(uint32_t offset) const
+    {
+        if (map_.form == FORM_ARRAY)
+            return gather(indices_of(offset));
 
-    value = twiddled(scaled(map, value), map.mirror.twiddles[1], key);
-    if constexpr (Paired) {
-        const place<Cell> second = place_of<Cell>(map, to, at.second + 1, at.third);
-        const bool has_second = exists & second.kept & (at.second + 1 < map.mirror.width);
-        const bool as_one = first.kept & has_second & (second.cell == first.cell + 1) &
-                            (reinterpret_cast<size_t>(first.cell) % sizeof(Complex) == 0);
+        const element at = element_at(offset);
+        if (map_.form == FORM_SHUFFLED_IN)
+            return signed_for(at.along, cell(at, shuffled(at.along)));
+        if (map_.form == FORM_MIRRORED) {
+            const uint32_t along =
+                at.along <= lines_.fold ? at.along - lines_.leads[0] : lines_.image - at.along;
 
-        store_if(as_one, reinterpret_cast<Complex *>(first.cell), value);
-        store_if(exists & first.kept & !as_one, first.cell, value.x);
-        store_if(has_second & !as_one, second.cell, value.y);
-    } else {
-        store_if(exists & first.kept, first.cell, value);
+            return times(along < lines_.length ? cell(at, along) : Complex{}, twiddle(0, at.along));
+        }
+
+        const Complex low = cell(at, reversed(at.along));
+        const Complex high = at.along > 0 ? cell(at, reversed(lines_.length - at.along)) : Complex{};
+        return times({low.x - high.y, low.y + high.x}, twiddle(0, at.along));
     }
-}
+
+    /** Its result, likewise, for every form but FORM_SHUFFLED_IN. */
+    __device__ void store(uint32_t offset, Complex value) const
+    {
+        if (map_.form == FORM_ARRAY)
+            return scatter(indices_of(offset), value);
+
+        const element at = element_at(offset);
+        const uint32_t key = at.along - lines_.leads[1];
+        if (map_.form == FORM_SHUFFLED_OUT)
+            put(at, shuffled(at.along), signed_for(at.along, value));
+        else if (key < lines_.length)
+            put(at, key, times(value, twiddle(1, key)));
+    }
+
+    /** For FORM_SHUFFLED_IN. Numbers the elements in the first half of each line, middle included, in the
+     * order in which they lie, and stores the two results that come of one and its opposite. */
+    __device__ void store_opposites(uint32_t number, const Complex *elements) const
+    {
+        const uint32_t half = lines_.length / 2 + 1;
+        const uint32_t offset = lines_.is_strided ? number : number / half * lines_.length + number % half;
+        const element at = element_at(offset);
+        const uint32_t opposite = at.along > 0 ? lines_.length - at.along : 0;
+        const Complex factor = twiddle(0, at.along);
+        const Complex a = times(elements[offset], factor);
+        const Complex b =
+            times(elements[offset + (opposite - at.along) * (lines_.is_strided ? map_.extents[0] : 1)],
+                  {factor.x, -factor.y});
+
+        put(at, reversed(at.along), {a.x + b.x, a.y + b.y});
+        if (opposite != at.along)
+            put(at, reversed(opposite), {b.y - a.y, a.x - b.x});
+    }
+
+private:
+    using Real = decltype(Complex::x);
+
+    __device__ static Complex times(Complex a, Complex b)
+    {
+        return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x};
+    }
+
+    __device__ Complex scaled(Complex value) const
+    {
+        return {value.x * Real(map_.scale), value.y * Real(map_.scale)};
+    }
+
+    template <typename Cell>
+    __device__ const Cell *source() const
+    {
+        return global(reinterpret_cast<const Cell *>(
+            __ldg(reinterpret_cast<const unsigned long long *>(&bearings_->source))));
+    }
+
+    __device__ destination destination_of(uint32_t key) const
+    {
+        const uint4 words = __ldg(reinterpret_cast<const uint4 *>(bearings_ + 1) + key);
+
+        return {reinterpret_cast<char *>(uint64_t(words.y) << 32 | words.x), {words.z, words.w}};
+    }
+
+    __device__ Complex twiddle(int table, uint32_t index) const
+    {
+        const destination *end = reinterpret_cast<const destination *>(bearings_ + 1) + lines_.length;
+
+        return __ldg(reinterpret_cast<const Complex *>(end) + lines_.twiddles[table] + index);
+    }
+
+    __device__ place place_in(const destination &to, uint32_t second, uint32_t third) const
+    {
+        place found = {0, !map_.drops_keys || to.start != nullptr};
+
+        found.move(second, map_.bends[0], to.strides[0]);
+        found.move(third, map_.bends[1], to.strides[1]);
+        return found;
+    }
+
+    /** Of an element of a dense array, from the fastest. */
+    __device__ uint3 indices_of(uint32_t offset) const
+    {
+        __builtin_assume(offset < MAP_LIMIT);
+        const uint32_t row = offset / map_.extents[0];
+
+        return {offset % map_.extents[0], row % map_.extents[1], row / map_.extents[1]};
+    }
+
+    __device__ Complex gather(uint3 at) const
+    {
+        place found = {0, true};
+
+        found.move(at.x, map_.gaps[0], map_.strides[0]);
+        found.move(at.y, map_.gaps[1], map_.strides[1]);
+        found.move(at.z, map_.gaps[2], map_.strides[2]);
+        const Complex *address = source<Complex>() + found.index;
+        return found.kept ? *address : Complex{};
+    }
+
+    __device__ void scatter(uint3 at, Complex value) const
+    {
+        const destination to = destination_of(map_.key == 0 ? at.x : map_.key == 1 ? at.y : at.z);
+        const place found = place_in(to, map_.key == 0 ? at.y : at.x, map_.key == 2 ? at.y : at.z);
+
+        if (found.kept)
+            global(reinterpret_cast<Complex *>(to.start))[found.index] = scaled(value);
+    }
+
+    __device__ element element_at(uint32_t offset) const
+    {
+        __builtin_assume(offset < MAP_LIMIT);
+        const uint32_t slow = offset / map_.extents[0];
+        const uint32_t fast = offset % map_.extents[0];
+        const uint32_t line = __ldg(&bearings_->first_line) + (lines_.is_strided ? fast : slow);
+
+        return {lines_.is_strided ? slow : fast, line % map_.extents[1] * (lines_.is_paired ? 2 : 1),
+                line / map_.extents[1], !lines_.overhangs || line < lines_.count};
+    }
+
+    __device__ bool has_partner(element at) const
+    {
+        return lines_.width % 2 == 0 || at.second + 1 < lines_.width;
+    }
+
+    /** The cell that an element stands for, in the shuffled forms. */
+    __device__ uint32_t shuffled(uint32_t along) const
+    {
+        return 2 * along < lines_.length ? 2 * along : 2 * (lines_.length - along) - 1;
+    }
+
+    /** A sine transform is the cosine one with the odd cells negated on the shuffled side ... */
+    __device__ Complex signed_for(uint32_t along, Complex value) const
+    {
+        return lines_.is_sine && 2 * along >= lines_.length ? Complex{-value.x, -value.y} : value;
+    }
+
+    /** ... and the other side reversed. */
+    __device__ uint32_t reversed(uint32_t along) const
+    {
+        return lines_.is_sine ? lines_.length - 1 - along : along;
+    }
+
+    /** Lines are read from dense arrays, which are aligned to a complex number. */
+    __device__ Complex cell(element at, uint32_t along) const
+    {
+        const uint64_t index = uint64_t(along) * map_.strides[0] + uint64_t(at.second) * map_.strides[1] +
+                               uint64_t(at.third) * map_.strides[2];
+        const Real *real = source<Real>() + index * (lines_.is_paired ? 1 : 2);
+
+        if (!at.exists)
+            return {};
+        if (!lines_.is_paired || (lines_.is_strided && lines_.width % 2 == 0))
+            return *reinterpret_cast<const Complex *>(real);
+        return {real[0], has_partner(at) ? real[map_.strides[1]] : 0};
+    }
+
+    __device__ void put(element at, uint32_t key, Complex value) const
+    {
+        const destination to = destination_of(key);
+        const place first = place_in(to, at.second, at.third);
+
+        value = scaled(value);
+        if (!lines_.is_paired) {
+            if (at.exists && first.kept)
+                global(reinterpret_cast<Complex *>(to.start))[first.index] = value;
+            return;
+        }
+
+        const place second = place_in(to, at.second + 1, at.third);
+        const bool has_first = at.exists && first.kept;
+        const bool has_second = at.exists && second.kept && has_partner(at);
+        Real *reals = reinterpret_cast<Real *>(to.start);
+        if (lines_.is_strided && has_first && has_second && second.index == first.index + 1 &&
+            reinterpret_cast<uint64_t>(reals + first.index) % sizeof(Complex) == 0) {
+            *reinterpret_cast<Complex *>(global(reals) + first.index) = value;
+            return;
+        }
+        if (has_first)
+            global(reals)[first.index] = value.x;
+        if (has_second)
+            global(reals)[second.index] = value.y;
+    }
+
+    const map &map_;
+    const lines &lines_;
+    const bearings *bearings_;
+};
 
 } // namespace maps
 

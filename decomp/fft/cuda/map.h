@@ -1,44 +1,63 @@
-/* How a cuFFT call's elements are found and put away, in a form that both C and kernels can use.
+/* How a cuFFT call's elements are found and put away, in a form that C, kernels and NVRTC can all use.
  *
  * A result has three coordinates. Its *key* picks a destination from a table, so each may be another rank's
  * array. The other two are multiplied by that destination's strides. */
 #ifndef DECOMP_FFT_CUDA_MAP_H
 #define DECOMP_FFT_CUDA_MAP_H
 
-#include "pgas/device/view.h"
+#include <stdint.h>
 
-#include <stddef.h>
-
-/** Indices are below this. */
-#define MAP_LIMIT (INT64_C(1) << 31)
-
-/** For dividing by multiplying. */
-struct divisor {
-    uint32_t value;
-    uint32_t magic;
-    uint32_t shift;
-};
-
-static inline struct divisor divisor_of(int64_t value)
-{
-    struct divisor divisor = {(uint32_t)value, 0, 0};
-
-    while (INT64_C(1) << divisor.shift < value)
-        divisor.shift++;
-    divisor.magic = (uint32_t)(((MAP_LIMIT << divisor.shift) - 1) / value + 1);
-    return divisor;
-}
-
-PGAS_ANYWHERE uint32_t quotient(uint32_t index, struct divisor divisor)
-{
-    return (uint32_t)((uint64_t)(2 * index) * divisor.magic >> 32) >> divisor.shift;
-}
+/** A call's elements are numbered below this. */
+#define MAP_LIMIT ((int64_t)1 << 31)
 
 /** From `index` on, so many cells are `dropped`, and the rest are moved on by a `step`. */
 struct bend {
     uint32_t index;
     uint32_t dropped;
     int32_t step;
+};
+
+/** What a call's elements are. All but the first turn a cosine or sine transform into a Fourier one. */
+enum form {
+    FORM_ARRAY,        /* the cells of a dense array */
+    FORM_MIRRORED,     /* any type: a line and its mirror image, between twiddles */
+    FORM_SHUFFLED_IN,  /* type II: the even cells, then the odd ones backwards; two elements give two results
+                        */
+    FORM_SHUFFLED_OUT, /* type III: the transpose of that */
+};
+
+/** For cosines and sines. The key runs along the line. */
+struct lines {
+    uint32_t length;
+    uint32_t width;      /* along the second coordinate */
+    uint32_t count;      /* in all calls */
+    uint32_t overhangs;  /* the last call has room for more than are left */
+    uint32_t is_paired;  /* two real ones, neighbours in the second coordinate, make a complex one */
+    uint32_t is_strided; /* in what cuFFT sees, they lie side by side and not one after another */
+    uint32_t is_sine;
+    uint32_t twiddles[2]; /* where those of the elements and of the results begin, after the destinations */
+
+    /* Of a mirrored line. */
+    uint32_t fold;     /* the last element before the image */
+    uint32_t image;    /* the element that would be the image of the first cell */
+    uint32_t leads[2]; /* elements before the first cell, and before the first result */
+};
+
+/** All that a plan can know. It is compiled into the callbacks as constants, and compared byte by byte. */
+struct map {
+    double scale;
+    uint32_t form;
+    uint32_t loads;
+    uint32_t stores;
+    /* Of the two fastest dimensions. For lines: the faster of cuFFT's two, and their number along the
+     * second coordinate. */
+    uint32_t extents[2];
+    uint32_t strides[3]; /* of the source: from the fastest, or for lines by coordinate */
+    struct bend gaps[3]; /* of an array's source, from the fastest */
+    uint32_t key;        /* which of an array's dimensions that is, from the fastest */
+    uint32_t drops_keys;
+    struct bend bends[2];
+    struct lines lines;
 };
 
 /** Where the cells of one key go, as far as a plan can know. */
@@ -54,56 +73,10 @@ struct destination {
     uint32_t strides[2];
 };
 
-/** A cosine or sine transform of a line is a Fourier one of the line and its mirror image, between twiddles.
- *  The key runs along the line. Two real lines, neighbours in the second coordinate, make a complex one. */
-struct mirror {
-    const void *twiddles[2]; /* for each element of the long line, and for each of the results */
-    uint32_t length;
-    uint32_t width;      /* along the second coordinate */
-    uint32_t first_line; /* of those in this call */
-    uint32_t lines;      /* in all calls */
-    uint32_t is_strided; /* in what cuFFT sees, lines lie side by side and not one after another */
-    uint32_t fold;       /* the last element before the image */
-    uint32_t image;      /* the element that would be the image of the first cell */
-    uint32_t leads[2];   /* elements before the first cell, and before the first result */
-};
-
-struct __attribute__((aligned(16))) map {
-    /* The extents of the two fastest dimensions. For a mirror: the faster of cuFFT's two, and the lines along
-     * the second coordinate. */
-    struct divisor divisors[2];
-    uint32_t key; /* which dimension that is, from the fastest */
-    struct bend bends[2];
-    uint32_t strides[3]; /* of the source: from the fastest, or for a mirror by coordinate */
+/** What changes from call to call. In GPU memory, a destination for each key comes after it. */
+struct bearings {
     const char *source;
-    struct destination *destinations;
-    double scale;
-    struct bend gaps[3]; /* of the source, from the fastest, where there is no mirror */
-    struct mirror mirror;
+    uint32_t first_line;
 };
-
-/** What a small kernel does ahead of each cuFFT call: it stores the map, and fills in its destinations. */
-struct aim {
-    struct map map;
-    struct map *place;
-    const struct landing *landings; /* NULL if all are as the first but for the key's stride */
-    struct landing first;
-    int64_t key_stride;
-    char *const *arrays; /* by link; NULL if there is only the one */
-    char *array;
-    uint32_t keys;
-    uint32_t element;
-};
-
-PGAS_ANYWHERE void aim_key(const struct aim *aim, uint32_t key)
-{
-    const struct landing *landing = aim->landings ? &aim->landings[key] : &aim->first;
-    const int64_t offset = landing->offset + (aim->landings ? 0 : key * aim->key_stride);
-    char *array = aim->arrays && landing->link >= 0 ? aim->arrays[landing->link] : aim->array;
-    const struct destination found = {array && landing->link >= 0 ? array + offset * aim->element : NULL,
-                                      {landing->strides[0], landing->strides[1]}};
-
-    aim->map.destinations[key] = found;
-}
 
 #endif
