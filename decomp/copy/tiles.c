@@ -9,7 +9,6 @@ enum {
     WARP_BITS = 5,
     FEWEST_PERMUTED = 8,
     SCATTERED_DEPTH = 4,
-    MOST_BATCHES = 4,
     BYTES_FOR_ALL_CREWS = 8 << 20
 };
 
@@ -119,7 +118,6 @@ int64_t tile_box_of(const struct copy_box *box, int unit, int64_t section_bytes,
                            (units ? box->to.stride[0] : 0);
     const bool splits_sectors = starts % SECTOR_BYTES != 0;
     int64_t depth = min64(BATCH_UNITS, BATCH_BYTES / unit);
-    int64_t batches = 1;
 
     *tiled = (struct tile_box){
         .from = tile_side_of(&box->from, unit, units),
@@ -132,20 +130,20 @@ int64_t tile_box_of(const struct copy_box *box, int unit, int64_t section_bytes,
     for (int d = units; d < 3; d++)
         tiled->extent[d] = box->extent[d - units];
 
-    /* A large copy has several batches to a tile, to pay for finding it. A small one must reach all crews. */
-    while (batches < MOST_BATCHES && section_bytes / batches > BYTES_FOR_ALL_CREWS)
-        batches *= 2;
     if (tiled->permutes) {
         tiled->ragged = splits_sectors && box->extent[0] > CREW_THREADS / 2;
         tiled->span[0] = (uint32_t)(tiled->ragged ? CREW_THREADS : TURN_BYTES / unit);
-        tiled->span[1] = (uint32_t)(CREW_THREADS * depth * batches / tiled->span[0]);
+        /* A ragged batch loads short runs, so a large copy takes two side by side. */
+        if (tiled->ragged && section_bytes > BYTES_FOR_ALL_CREWS)
+            depth *= 2;
+        tiled->span[1] = (uint32_t)(CREW_THREADS * depth / tiled->span[0]);
         tiled->span[2] = 1;
         return count_tiles(tiled);
     }
     if (box->run < SECTOR_BYTES) /* each cell costs a whole sector */
         depth = SCATTERED_DEPTH;
 
-    const int64_t count = shape_rows(tiled, depth * batches) * (units ? box->extent[2] : 1);
+    const int64_t count = shape_rows(tiled, depth) * (units ? box->extent[2] : 1);
     tiled->ragged = splits_sectors && units && tiled->bits[0] > WARP_BITS;
     return count;
 }

@@ -34,7 +34,7 @@ __device__ inline Unit load(const char *from)
 template <typename Unit>
 __device__ inline void store(char *to, Unit value)
 {
-    __stcg(reinterpret_cast<Unit *>(to), value);
+    __stwb(reinterpret_cast<Unit *>(to), value);
 }
 
 /** A sum that the compiler cannot see through. Otherwise it keeps every multiple of the step in registers. */

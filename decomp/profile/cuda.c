@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 /* A prime, so that it falls on each of the calls that a time step makes of one plan. */
-enum { PERIOD = 31 };
+enum { PERIOD = 127 };
 
 static void cuda_destroy(void *timer)
 {
