@@ -133,7 +133,7 @@ static const char *parse_option(const char *name, const char *value, struct argu
         {"--arrays", "heap, registered or plain", arrays_names, &arguments->arrays, NULL, 0},
         {"--workload", "transpose, halo, fft or all", workload_names, &arguments->workload, NULL, 0},
         {"--trials", "a positive number", NULL, NULL, &arguments->trials, 1},
-        {"--recipe", "a positive number", NULL, NULL, &arguments->recipe, 1},
+        {"--recipe", "0 or a positive number", NULL, NULL, &arguments->recipe, 1},
         {"--ranks", "rows and columns, such as 2x2", NULL, NULL, arguments->ranks, 2},
         {"--fields", "a positive number", NULL, NULL, &arguments->fields, 1},
         {"--width", "a positive number", NULL, NULL, &arguments->width, 1},
@@ -144,6 +144,11 @@ static const char *parse_option(const char *name, const char *value, struct argu
     if (strcmp(name, "--dims") == 0) {
         *valid = parse_dims(value, arguments->dims);
         return "sizes such as 512, 512x256x128 or 512,256,128";
+    }
+    if (strcmp(name, "--recipe") == 0 && strcmp(value, "0") == 0) {
+        arguments->recipe = 0;
+        *valid = true;
+        return "";
     }
     if (strcmp(name, "--folder") == 0) {
         arguments->folder = value;

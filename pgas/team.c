@@ -31,8 +31,7 @@ static penna_status open_heap(struct pgas_team *team, int64_t node_size, int dom
     return status;
 }
 
-/** Collective, with the heap open on each machine's ranks. Opens it on each domain's instead, if that can be.
- */
+/** Collective, with the heap open on each machine's ranks. Tries to open it on each domain's instead. */
 static penna_status try_fabric(struct pgas_team *team, const struct pgas_settings *settings)
 {
     int domain = NO_DOMAIN;

@@ -89,7 +89,7 @@ if(PENNA_HAVE_UCX)
         list(GET words 0 ranks)
         list(GET words 1 node)
         penna_test(cuda.ucx.${ranks}-ranks cuda ${CMAKE_COMMAND} -E env PENNA_TRANSPORT=ucx PENNA_NODE_SIZE=${node}
-                   UCX_TLS=tcp UCX_NET_DEVICES=lo ${mpirun} ${ranks} $<TARGET_FILE:penna-tests>
+                   PENNA_FABRIC=no UCX_TLS=tcp UCX_NET_DEVICES=lo ${mpirun} ${ranks} $<TARGET_FILE:penna-tests>
                    --gtest_filter=${on_gpu}:cuda/Gpu.AHalo*/pgas:cuda/Misuse.*/pgas:cuda/Failure.*/pgas)
     endforeach()
     penna_test(ucx.namespaces network ${CMAKE_CURRENT_SOURCE_DIR}/namespaces.sh ${mpirun} --

@@ -85,6 +85,24 @@ TEST_P(Overlap, RanksThatPassDifferentFieldsAreToldAndGoOn)
     OK(penna_fft_forward(plan, 2, pointers(data).data(), pointers(data).data(), streams[0]));
 }
 
+TEST_P(Overlap, RanksNeedNotShareTheRingSize)
+{
+    const Setting differs("PENNA_RING_SIZE", rank == 0 ? "256" : "1M");
+
+    reopen();
+    input = pencil(grid({12, 12, 12}, squarest()), PENNA_X);
+    penna_plan *alone = plan_for(1, PENNA_C128);
+    const std::vector<Array> expected = arrays();
+    const std::vector<Array> found = arrays();
+
+    for (void *array : pointers(expected))
+        OK(penna_fft_forward(alone, 1, &array, &array, streams[0]));
+    OK(penna_fft_forward(plan_for(fields, PENNA_C128), fields, pointers(found).data(), pointers(found).data(),
+                         streams[0]));
+    for (int field = 0; field < fields; field++)
+        EXPECT_TRUE(same_bytes(found[field].read(), expected[field].read())) << "field " << field;
+}
+
 ON_EVERY_BACKEND(Overlap);
 
 } // namespace

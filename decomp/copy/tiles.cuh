@@ -239,8 +239,7 @@ __device__ inline void copy_tile(const tile_box &box, const tile &tile)
     copy_column<Unit>(column_of(box, tile, crew_thread()));
 }
 
-/** A copy in shared memory. The data that streams through would soon push the table out of the first-level
- * cache. */
+/** A copy in shared memory, since the cells would soon push the table out of the first-level cache. */
 __device__ inline tile_box &warps_box()
 {
     __shared__ tile_box boxes[MOST_CREWS * CREW_THREADS / 32];
@@ -323,9 +322,9 @@ __device__ inline uint32_t share(uint32_t value, unsigned turn)
 /** Copies this crew's share of a section, between the `ends_of(link, field)`.
  *
  *  The tiles are in as many parts as a block has crews, so that stores to peers and copies within this GPU go
- *  on at once. A crew begins with its block's tile of its own part. It then draws the others, and those of
- * the other part, from the zeroed @p draws, which are not needed if there is a crew for each tile. So
- * neighbours are written at about the same time, and a sector that they share goes to memory once. */
+ *  on at once. A crew begins with its block's tile of its own part. It then draws the others, and those
+ *  of the other part, from the zeroed @p draws, which are not needed if there is a crew for each tile. So
+ *  neighbours are written at about the same time, and a sector that they share goes to memory once. */
 template <typename Unit, typename Ends>
 __device__ inline void copy_section(const tile_section &section, int fields, uint32_t draws[MOST_CREWS],
                                     bool has_first_box, Ends ends_of)

@@ -68,7 +68,7 @@ static penna_status transform_field(struct journey *journey, int field)
     return journey->fft->engine->run(journey->step->state, &journey->run);
 }
 
-static int next_job(const struct journey *journey)
+static int next_job_number(const struct journey *journey)
 {
     return (int)(journey->next_job - journey->fft->plan.jobs);
 }
@@ -77,13 +77,13 @@ static penna_status produce(struct producer *producer, int field, char *const ar
 {
     struct journey *journey = (struct journey *)producer;
 
-    journey->run.outlets = &journey->fft->outlets[next_job(journey)];
+    journey->run.outlets = &journey->fft->outlets[next_job_number(journey)];
     journey->run.arrays = arrays;
     return transform_field(journey, journey->first_field + field);
 }
 
-/** Queues the exchange of @p count fields from the `first_field` on, once its last call is over. With none,
- * it only tells the peers so. */
+/** Queues the exchange of all fields, or of the `first_field` alone. With a @p count of none, it only tells
+ *  the peers so. */
 static void push(struct journey *journey, int count, int target, bool overlaps)
 {
     penna_plan *plan = &journey->fft->plan;
@@ -107,7 +107,7 @@ static void push(struct journey *journey, int count, int target, bool overlaps)
 }
 
 /** Where it takes one field at a time, it has a call for each that the plan has room for. So ranks that pass
- *  different numbers of fields find that out, and stay in step. */
+ *  different numbers of fields stay in step, and those that pass more are told. */
 static void exchange(struct journey *journey, int target)
 {
     penna_plan *plan = &journey->fft->plan;
@@ -172,15 +172,15 @@ static void copy(struct journey *journey, const struct fft_end *end, int target)
     journey->buffer = target;
 }
 
-/** Peers store into the buffer that is not the @p target while a fused transform runs, so it must not need
- * that. */
+/** A fused transform must not need the buffer that is not the @p target, since peers store there meanwhile.
+ */
 static enum deferral choose_deferral(const struct journey *journey, int place, int target)
 {
     const struct fft_plan *fft = journey->fft;
 
     if (place == fft->step_count - 1)
         return AT_ONCE;
-    if ((journey->buffer == CALLERS || journey->buffer == target) && is_fused(fft, next_job(journey)))
+    if ((journey->buffer == CALLERS || journey->buffer == target) && is_fused(fft, next_job_number(journey)))
         return FUSED;
     return (*journey->next_job)->exchange.fields < fft->plan.fields ? IN_TURN : AT_ONCE;
 }

@@ -1,5 +1,4 @@
-/* Fusing a step with the exchange or the copy after it: the step stores each result where that would put it.
- */
+/* Fusing a step with the exchange or copy after it: the step stores each result where that would put it. */
 #ifndef DECOMP_FFT_FUSION_H
 #define DECOMP_FFT_FUSION_H
 

@@ -23,8 +23,7 @@ static void release_fft(penna_plan *plan)
     layout_release(&fft->spectrum.layout);
 }
 
-/** An exchange that is not all direct stores takes large fields one at a time, to overlap their transforms.
- */
+/** Unless it is all direct stores, an exchange takes large fields in turn, to overlap their transforms. */
 static int fields_at_once(const penna_plan *plan)
 {
     const struct platform *platform = &plan->object.context->platform;

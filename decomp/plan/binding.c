@@ -8,10 +8,15 @@ static penna_status prepare_exchanges(penna_plan *plan, const char *backend, boo
         exchanges[i] = &plan->jobs[i]->exchange;
     penna_status status =
         backend_choose(&plan->object.context->platform, backend, exchanges, plan->job_count, &plan->backend);
+    int64_t fields = plan->fields;
+    if (status == PENNA_OK && plan->kind->fields_at_once) { /* by a setting, which ranks need not share */
+        fields = plan->kind->fields_at_once(plan);
+        status = pgas_agree_on_largest(&plan->object.context->platform.group, PENNA_OK, &fields, 1);
+    }
     for (int i = 0; i < plan->job_count && status == PENNA_OK; i++) {
         exchanges[i]->backend = plan->backend;
         exchanges[i]->sizing = sizing;
-        exchanges[i]->fields = plan->kind->fields_at_once ? plan->kind->fields_at_once(plan) : plan->fields;
+        exchanges[i]->fields = (int)fields;
         status = plan->backend->prepare(exchanges[i]);
     }
     return status;

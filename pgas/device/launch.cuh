@@ -8,18 +8,47 @@
 namespace pgas
 {
 
-/** Unlike the chevrons, returns the error of this launch alone. */
+/** Waits until the kernel before this one in its stream is over, and its stores are seen. */
+__device__ inline void await_predecessor()
+{
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+/** Whether await_predecessor() does anything, in the code that this GPU runs for the kernel. */
+template <typename Kernel>
+bool can_start_early(Kernel kernel)
+{
+    cudaFuncAttributes attributes;
+
+    return cudaFuncGetAttributes(&attributes, kernel) == cudaSuccess && attributes.ptxVersion >= 90;
+}
+
+/** A kernel that begins with await_predecessor() may start @p early, which shortens the gap before it. */
 template <typename... Parameters, typename... Arguments>
-cudaError_t launch(void (*kernel)(Parameters...), dim3 blocks, unsigned threads, size_t shared_bytes,
-                   cudaStream_t stream, const Arguments &...arguments)
+cudaError_t launch(bool early, void (*kernel)(Parameters...), dim3 blocks, unsigned threads,
+                   size_t shared_bytes, cudaStream_t stream, const Arguments &...arguments)
 {
     cudaLaunchConfig_t config = {};
+    cudaLaunchAttribute overlap = {};
 
+    overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    overlap.val.programmaticStreamSerializationAllowed = 1;
+    config.attrs = &overlap;
+    config.numAttrs = early ? 1 : 0;
     config.gridDim = blocks;
     config.blockDim = dim3(threads);
     config.dynamicSmemBytes = shared_bytes;
     config.stream = stream;
     return cudaLaunchKernelEx(&config, kernel, arguments...);
+}
+
+/** Unlike the chevrons, returns the error of this launch alone. */
+template <typename... Parameters, typename... Arguments>
+cudaError_t launch(void (*kernel)(Parameters...), const Arguments &...arguments)
+{
+    return launch(false, kernel, arguments...);
 }
 
 /** Loads kernels ahead of their first launch. */

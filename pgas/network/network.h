@@ -1,6 +1,6 @@
 /* The heap, as ranks on other nodes reach it: which transport, which peers, and the keys to their segments.
  *
- * Where there is a proxy, it alone makes the calls that send. The others take the network's lock. */
+ * Where there is a proxy, it alone makes the calls that send. Setting up and polling take the lock. */
 #ifndef PGAS_NETWORK_NETWORK_H
 #define PGAS_NETWORK_NETWORK_H
 
@@ -127,8 +127,8 @@ static inline bool pgas_network_is_idle(const struct pgas_network *network, cons
     return network->wire->is_idle(peer->lanes[lane]);
 }
 
-/** Waits until all that this rank has sent or left with the servant has arrived. The peers must be waiting in
- * some call too. */
+/** Waits until all that this rank has sent or left with the servant has arrived.
+ *  The peers must be waiting in some call too. */
 penna_status pgas_network_quiet(struct pgas_network *network);
 
 #endif

@@ -22,8 +22,7 @@ void pgas_collectives_close(struct pgas_collectives *collectives);
 penna_status pgas_barrier(struct pgas_collectives *collectives);
 
 /** Collective, with the same arguments on all ranks. Copies the @p root's @p bytes at @p memory, on the heap,
- * to the same place on the others. No rank's are written before it has called, or read after it has returned.
- */
+ * to the same place on the others. No rank's are touched before it has called, or once it has returned. */
 penna_status pgas_broadcast(struct pgas_collectives *collectives, int root, void *memory, size_t bytes);
 
 #endif

@@ -19,6 +19,8 @@ static penna_status take_network(struct pgas_route *route, const char *what)
 {
     const struct pgas_network *network = &route->team->network;
 
+    if (!network->wire)
+        return PGAS_FAIL(PENNA_UNSUPPORTED, "all %s go over a network, and there is none", what);
     route->peer = pgas_network_peer(network, route->rank);
     if (!route->peer)
         return PGAS_FAIL(PENNA_UNSUPPORTED, "all %s go over %s, where rank %d has not been connected", what,

@@ -1,8 +1,7 @@
 #include "pgas/transports/ucx_lane.h"
 
-enum {
-    MOST_LOOSE = 256
-}; /* UCP queues without limit, so every so many transfers take a place in the queue */
+/* UCP queues without limit, so every so many transfers take a place in the queue. */
+enum { MOST_LOOSE = 256 };
 
 static const ucp_request_param_t no_options;
 

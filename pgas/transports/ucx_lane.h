@@ -1,13 +1,12 @@
 /* The order of what goes on a UCP endpoint. UCP keeps none among its puts, gets and atomics, so a signal or
- * an atomic waits in a queue for a flush of those. On TCP, puts and signals are messages, which need no
- * flush. */
+ * an atomic is queued behind a flush of those. On TCP, puts and signals are messages, which need none. */
 #ifndef PGAS_TRANSPORTS_UCX_LANE_H
 #define PGAS_TRANSPORTS_UCX_LANE_H
 
 #include "pgas/transports/ucx_messages.h"
 #include "pgas/transports/wire.h"
 
-enum { UCX_QUEUE_LENGTH = 64 }; /* an exchange has at most eight signals on their way */
+enum { UCX_QUEUE_LENGTH = 64 }; /* it has room while under a quarter is taken */
 
 struct ucx_task {
     enum { UCX_PUT, UCX_SIGNAL, UCX_ATOMIC, UCX_FLUSH } kind;

@@ -61,7 +61,6 @@ static penna_status make_launch(struct exchange *exchange, struct runner *runner
 {
     const struct tile_list *tiled = runner->schedule.copies.compiled;
 
-    const penna_status status = pgas_cuda(exchange_kernel_load(tiled), "loading the exchange kernel");
     runner->launch = (struct exchange_launch){
         .sections = tiled->memory,
         .direct = tiled->sections[0],
@@ -69,7 +68,11 @@ static penna_status make_launch(struct exchange *exchange, struct runner *runner
         .links = exchange->traffic.count,
         .self = exchange->traffic.self,
         .rounds = runner->schedule.rounds,
+        .announcement = 1,
     };
+
+    const penna_status status =
+        pgas_cuda(exchange_kernel_load(tiled, &runner->launch.starts_early), "loading the exchange kernel");
     return status == PENNA_OK ? make_state(exchange, runner) : status;
 }
 
@@ -120,11 +123,15 @@ static penna_status cuda_begin(struct exchange *exchange)
     const struct call *call = &exchange->call;
     const size_t fields = (size_t)call->fields;
     const struct tile_list *tiled = runner->schedule.copies.compiled;
+    const enum arrival arrival = schedule_arrival(&runner->schedule, exchange);
     int64_t tiles = tiled->sections[0].tiles;
 
+    arguments->announcement += arguments->fields != call->fields || arguments->arrival != arrival ||
+                               arguments->staging_address != call->staging_address ||
+                               memcmp(arguments->targets, call->targets, fields * sizeof *call->targets) != 0;
     arguments->view = exchange->platform->team.view;
     arguments->fields = call->fields;
-    arguments->arrival = schedule_arrival(&runner->schedule, exchange);
+    arguments->arrival = arrival;
     arguments->staging = call->staging;
     arguments->staging_address = call->staging_address;
     arguments->messages = call->messages;

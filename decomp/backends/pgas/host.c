@@ -83,7 +83,7 @@ static penna_status host_begin(struct exchange *exchange)
     for (int i = 0; i < exchange->traffic.count; i++) {
         const struct channel *channel = &runner->schedule.channels[i];
         const bool staged = arrives_staged(runner->arrival, i == exchange->traffic.self);
-        uint64_t ready = stamp(runner->epoch, (uint32_t)call->fields | READY_STAGED);
+        uint64_t ready = ready_word(runner->epoch, call->fields, true);
 
         if (channel->outbox)
             ready =
@@ -212,10 +212,12 @@ static void put_round(const struct exchange *exchange, const struct runner *runn
 }
 
 /** A transport may need this rank's help to send, so a call does not end before its signals have gone.
- *  Those to a peer that refused the call can wait: it has left, and may not answer. So can credits: a peer
- *  that has filled all there is needs no more. */
+ *  Those to a peer that refused the call can wait while the lane has room: it has left, and may not answer.
+ *  So can credits: a peer that has filled all there is needs no more. */
 static bool await_sent(struct exchange *exchange, const struct runner *runner)
 {
+    const struct pgas_network *network = &exchange->platform->team.network;
+
     for (int i = 0; i < exchange->traffic.count && runner->schedule.far_bytes; i++) {
         const struct channel *channel = &runner->schedule.channels[i];
         const struct pgas_peer *peer = runner->peers[i];
@@ -224,7 +226,7 @@ static bool await_sent(struct exchange *exchange, const struct runner *runner)
                           ready >= stamp(runner->epoch, 0) && ready_fields(ready, runner->epoch) == 0;
 
         exchange->awaited = channel->rank;
-        if (peer && !left && !pgas_network_is_idle(&exchange->platform->team.network, peer, CELL_LANE))
+        if (peer && !(left ? network->wire->has_room : network->wire->is_idle)(peer->lanes[CELL_LANE]))
             return false;
     }
     return true;

@@ -53,8 +53,7 @@ __device__ __noinline__ bool await_sent(const pgas_view &view, const channel &pe
     return pgas::run_errand(view, {PGAS_ERRAND_SEND, peer.rank, CELL_LANE, 0, 0, 0, {}});
 }
 
-/* A small exchange is a chain of loads from the second-level cache, which every acquire sends them back to.
- */
+/* Every acquire empties the first-level cache, so the first channels are held in shared memory. */
 constexpr int HELD_CHANNELS = 32;
 
 /** In shared memory. */
@@ -66,7 +65,14 @@ struct board {
 struct exchange {
     const exchange_launch &launch;
     uint64_t epoch;
+    bool repeats; /* the last announcement; only block 0 may ask */
     board &shared;
+
+    __device__ exchange(const exchange_launch &launch, board &shared)
+        : launch(launch), epoch(launch.state->epoch + 1),
+          repeats(launch.state->announcement == launch.announcement), shared(shared)
+    {
+    }
 
     __device__ const channel &channel_of(int link) const
     {
@@ -98,12 +104,21 @@ struct exchange {
         return pgas::wait(launch.view, word, stamp(epoch, count), peer.rank);
     }
 
+    /** If the peers hold the targets already, this kernel has stored nothing that they need, and the earlier
+     *  ones are over. Then there is nothing to release, and the system-wide fence is saved. */
     __device__ void post_ready() const
     {
+        if (threadIdx.x == 0)
+            launch.state->announcement = launch.announcement;
         for (int link = threadIdx.x; link < launch.links; link += blockDim.x) {
             const channel &peer = channel_of(link);
             const bool staged = arrives_staged(launch.arrival, link == launch.self);
 
+            if (peer.outbox != nullptr && repeats) {
+                pgas::word(peer.outbox->ready)
+                    .store(ready_word(epoch, launch.fields, staged), cuda::memory_order_relaxed);
+                continue;
+            }
             if (peer.outbox != nullptr) {
                 pgas::signal(&peer.outbox->ready, announce(&peer, epoch, launch.fields, staged,
                                                            launch.targets, launch.staging_address));
@@ -111,8 +126,7 @@ struct exchange {
             }
             if (launch.fields > 0)
                 signal_far(launch.view, peer, sizeof(mailbox), launch.messages_address + peer.staging_offset);
-            signal_far(launch.view, peer, offsetof(mailbox, ready),
-                       stamp(epoch, launch.fields | READY_STAGED));
+            signal_far(launch.view, peer, offsetof(mailbox, ready), ready_word(epoch, launch.fields, true));
         }
     }
 
@@ -151,8 +165,7 @@ struct exchange {
         });
     }
 
-    /** Raises the word at that @p offset in every mailbox, after the puts of the round just @p packed, if
-     * any. */
+    /** Raises the word at that @p offset in every mailbox, after any puts of a round just @p packed. */
     __device__ void signal_all(size_t offset, uint32_t count, int packed = -1) const
     {
         for (int link = threadIdx.x; link < launch.links; link += blockDim.x) {
@@ -279,8 +292,10 @@ template <typename Unit>
 __global__ void __launch_bounds__(MOST_CREWS *CREW_THREADS, 1)
     exchange_kernel(const __grid_constant__ exchange_launch launch)
 {
+    pgas::await_predecessor();
+
     __shared__ board shared;
-    const exchange call = {launch, launch.state->epoch + 1, shared};
+    const exchange call(launch, shared);
 
     if (!call.begin())
         return;
@@ -308,7 +323,7 @@ __global__ void __launch_bounds__(MOST_CREWS *CREW_THREADS, 1)
 __global__ void opening_kernel(const __grid_constant__ exchange_launch launch)
 {
     __shared__ board shared;
-    const exchange call = {launch, launch.state->epoch + 1, shared};
+    const exchange call(launch, shared);
     unsigned heard = FAILED;
 
     if (call.begin()) {
@@ -326,7 +341,7 @@ __global__ void opening_kernel(const __grid_constant__ exchange_launch launch)
 __global__ void closing_kernel(const __grid_constant__ exchange_launch launch, bool gives_up)
 {
     __shared__ board shared;
-    const exchange call = {launch, launch.state->epoch + 1, shared};
+    const exchange call(launch, shared);
     const unsigned heard = launch.state->heard;
 
     if (!call.begin() || (heard & FAILED))
@@ -349,12 +364,13 @@ auto kernel_for(const tile_list *list)
 
 } // namespace
 
-cudaError_t exchange_kernel_load(const tile_list *list)
+cudaError_t exchange_kernel_load(const tile_list *list, bool *starts_early)
 {
     const cudaError_t error = pgas::load(kernel_for(list), opening_kernel, closing_kernel);
 
     if (error != cudaSuccess)
         return error;
+    *starts_early = pgas::can_start_early(kernel_for(list));
     return cudaFuncSetAttribute(kernel_for(list), cudaFuncAttributeMaxDynamicSharedMemorySize,
                                 MOST_CREWS * CREW_SHARED_BYTES);
 }
@@ -362,7 +378,7 @@ cudaError_t exchange_kernel_load(const tile_list *list)
 cudaError_t exchange_kernel_launch(const tile_list *list, const exchange_launch *launch, int blocks,
                                    int crews, cudaStream_t stream)
 {
-    return pgas::launch(kernel_for(list), blocks, crews * CREW_THREADS,
+    return pgas::launch(launch->starts_early, kernel_for(list), blocks, crews * CREW_THREADS,
                         list->permutes ? crews * CREW_SHARED_BYTES : 0, stream, *launch);
 }
 

@@ -10,6 +10,7 @@ struct kernel_state {
     uint64_t epoch;                         /* of the last call that is over */
     uint64_t spoiled;                       /* see struct exchange */
     uint64_t heard;                         /* from the peers, by the kernel that opens a producer's call */
+    uint64_t announcement;                  /* that the peers' mailboxes hold */
     uint32_t arrivals[2 + 2 * MOST_ROUNDS]; /* blocks that have taken each step */
     uint32_t draws[1 + 2 * MOST_ROUNDS][MOST_CREWS]; /* of each step's tiles */
 };
@@ -27,7 +28,9 @@ struct exchange_launch {
     int links;
     int self;
     int rounds;
+    bool starts_early;
 
+    uint64_t announcement; /* numbers the fields, arrival, staging and targets: it rises when they change */
     int fields;
     enum arrival arrival;
     char *staging;
@@ -43,7 +46,7 @@ struct exchange_launch {
 extern "C" {
 #endif
 
-cudaError_t exchange_kernel_load(const struct tile_list *list);
+cudaError_t exchange_kernel_load(const struct tile_list *list, bool *starts_early);
 cudaError_t exchange_kernel_launch(const struct tile_list *list, const struct exchange_launch *launch,
                                    int blocks, int crews, cudaStream_t stream);
 

@@ -90,6 +90,11 @@ PGAS_ANYWHERE bool arrives_staged(enum arrival arrival, bool from_self)
     return arrival == ARRIVE_IN_PLACE || (arrival == ARRIVE_STAGED && !from_self);
 }
 
+PGAS_ANYWHERE uint64_t ready_word(uint64_t epoch, int fields, bool staged)
+{
+    return stamp(epoch, (uint32_t)fields | (staged ? READY_STAGED : 0));
+}
+
 /** Writes the targets for one peer, and returns the `ready` word that is to follow them. */
 PGAS_ANYWHERE uint64_t announce(const struct channel *channel, uint64_t epoch, int fields, bool staged,
                                 const pgas_address outputs[], pgas_address staging)
@@ -100,7 +105,7 @@ PGAS_ANYWHERE uint64_t announce(const struct channel *channel, uint64_t epoch, i
         targets[0] = staging + (uint64_t)channel->staging_offset;
     for (int field = 0; field < fields && !staged; field++)
         targets[field] = outputs[field];
-    return stamp(epoch, (uint32_t)fields | (staged ? READY_STAGED : 0));
+    return ready_word(epoch, fields, staged);
 }
 
 enum role { ROLE_DIRECT, ROLE_PACK, ROLE_UNPACK };

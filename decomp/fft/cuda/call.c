@@ -63,13 +63,15 @@ penna_status fft_call_make(struct fft_call *call, struct batch batch, bool backw
     return status;
 }
 
+/* Empty scratch may have the address of the next array, and cuFFT refuses a work area that is its input. */
 penna_status fft_call_run(const struct fft_call *call, void *from, void *to, bool backward, void *work,
                           void *stream)
 {
     penna_status status = check(cufftSetStream(call->handle, stream), "cufftSetStream");
 
     if (status == PENNA_OK)
-        status = check(cufftSetWorkArea(call->handle, work), "cufftSetWorkArea");
+        status =
+            check(cufftSetWorkArea(call->handle, call->work_bytes > 0 ? work : NULL), "cufftSetWorkArea");
     if (status == PENNA_OK)
         status = check(cufftXtExec(call->handle, from, to, backward ? CUFFT_INVERSE : CUFFT_FORWARD),
                        "cufftXtExec");

@@ -1,5 +1,4 @@
-/* Callbacks are linked into whichever kernels cuFFT picks, so each fused call is tried before it is trusted.
- */
+/* Callbacks go into whichever kernels cuFFT picks, so each fused call is tried before it is trusted. */
 #ifndef DECOMP_FFT_CUDA_PROOF_H
 #define DECOMP_FFT_CUDA_PROOF_H
 
