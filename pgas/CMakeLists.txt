@@ -8,6 +8,7 @@ target_sources(penna_objects PRIVATE
     heap/heap.c
     heap/windows.c
     memory/host.c
+    network/herald.c
     network/network.c
     network/proxy.c
     rma/collectives.c
@@ -20,7 +21,8 @@ target_sources(penna_objects PRIVATE
     transports/adapters.c
     transports/fabric.c
     transports/node.c
-    transports/shm.c)
+    transports/shm.c
+    transports/vigil.c)
 
 penna_have(CUDA ${PENNA_HAVE_CUDA})
 if(PENNA_HAVE_CUDA)

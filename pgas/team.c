@@ -27,7 +27,8 @@ static penna_status open_heap(struct pgas_team *team, int64_t node_size, int dom
     team->heap = (struct pgas_heap){.windows = &team->windows};
     status = pgas_agree(team->group, pgas_windows_open(&team->windows));
     if (status == PENNA_OK)
-        status = pgas_heap_allocate_zeroed(&team->heap, status, PGAS_RESERVED_BYTES, &first);
+        status =
+            pgas_heap_allocate_zeroed(&team->heap, status, pgas_reserved_bytes(team->group->size), &first);
     return status;
 }
 
@@ -70,6 +71,7 @@ static void make_view(struct pgas_team *team)
         .failure = (uint64_t *)team->heap.blocks->memory,
         .slots = team->node.slots,
         .slot = team->node.slot,
+        .rank = team->group->rank,
     };
     team->view.alarm = team->alarm ? team->alarm : team->view.failure;
     *team->view.alarm = 0;
@@ -157,9 +159,16 @@ penna_status pgas_team_locate(const struct pgas_team *team, const void *array, s
     return PENNA_OK;
 }
 
+bool pgas_team_pause(struct pgas_team *team, struct pgas_vigil *vigil, int rank)
+{
+    if (team->space->asynchronous)
+        return pgas_pause(team->group, &vigil->patience);
+    return pgas_vigil_pause(team->group, &team->view, vigil, rank);
+}
+
 penna_status pgas_team_give_up(struct pgas_team *team, int silent_rank)
 {
     if (team->space->asynchronous)
         return pgas_group_fail(team->group, silent_rank);
-    return pgas_shm_give_up(team->group, &team->view, silent_rank);
+    return pgas_vigil_give_up(team->group, &team->view, silent_rank);
 }

@@ -5,6 +5,7 @@
 #include "pgas/base/agree.h"
 #include "pgas/base/settings.h"
 #include "pgas/network/proxy.h"
+#include "pgas/transports/vigil.h"
 
 /** Its members point to each other, so a team is never moved. */
 struct pgas_team {
@@ -41,7 +42,11 @@ void pgas_team_close(struct pgas_team *team);
 penna_status pgas_team_locate(const struct pgas_team *team, const void *array, size_t bytes,
                               pgas_address *address);
 
-/** Fails the team from the host, because @p silent_rank missed the deadline. */
+/** As pgas_pause(), in the host's wait for that @p rank. */
+bool pgas_team_pause(struct pgas_team *team, struct pgas_vigil *vigil, int rank);
+
+/** Fails the team from the host, because @p silent_rank missed the deadline, unless it has failed already.
+ *  Passes the news on. */
 penna_status pgas_team_give_up(struct pgas_team *team, int silent_rank);
 
 #endif

@@ -72,7 +72,8 @@ bool queue_advance(struct queue *queue)
         const struct backend *backend = job->exchange.backend;
         bool done = !backend->advance;
 
-        pgas_error_keep(&job->error, pgas_group_health(&queue->platform->group));
+        if (pgas_group_health(&queue->platform->group) != PENNA_OK)
+            pgas_error_keep(&job->error, pgas_team_give_up(&queue->platform->team, PGAS_UNKNOWN_RANK));
         if (job->error.status == PENNA_OK && !job->begun)
             pgas_error_keep(&job->error, begin(queue, job));
         if (job->error.status == PENNA_OK && !done)
@@ -110,14 +111,15 @@ void queue_push(struct queue *queue, struct job *job, void *stream, bool overlap
 
 void queue_wait(struct queue *queue, struct job *job)
 {
-    struct pgas_patience patience = {0};
+    struct pgas_team *team = &queue->platform->team;
+    struct pgas_vigil vigil = {0};
     unsigned steps = 0;
 
     while (job->queued) {
         if (queue_advance(queue) || queue->head->exchange.steps != steps)
-            patience = (struct pgas_patience){0};
-        else if (!pgas_pause(&queue->platform->group, &patience))
-            pgas_team_give_up(&queue->platform->team, queue->head->exchange.awaited);
+            vigil = (struct pgas_vigil){0};
+        else if (!pgas_team_pause(team, &vigil, queue->head->exchange.awaited))
+            pgas_team_give_up(team, queue->head->exchange.awaited);
         steps = queue->head ? queue->head->exchange.steps : 0;
     }
 }

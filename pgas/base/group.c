@@ -57,6 +57,9 @@ penna_status pgas_group_health(const struct pgas_group *group)
         return PENNA_OK;
     if (group->breakdown.status != PENNA_OK)
         return PGAS_FAIL(group->breakdown.status, "%s", group->breakdown.message);
+    if (alarm & PGAS_ALARM_LOST)
+        return PGAS_FAIL(PENNA_SYSTEM_ERROR, "a peer could not reach rank %d over the network",
+                         (int)((uint32_t)alarm - 1));
     if (alarm - 1 == PGAS_UNKNOWN_RANK)
         return PGAS_FAIL(PENNA_TIMED_OUT,
                          "some rank did not join a collective call within %g s (PENNA_TIMEOUT)",
@@ -65,20 +68,24 @@ penna_status pgas_group_health(const struct pgas_group *group)
                      group->timeout);
 }
 
-penna_status pgas_group_fail(struct pgas_group *group, int silent_rank)
+void pgas_group_hear(struct pgas_group *group, uint64_t news)
 {
     uint64_t quiet = 0;
 
-    __atomic_compare_exchange_n(group->alarm, &quiet, (uint64_t)silent_rank + 1, false, __ATOMIC_RELEASE,
-                                __ATOMIC_RELAXED);
+    __atomic_compare_exchange_n(group->alarm, &quiet, news, false, __ATOMIC_RELEASE, __ATOMIC_RELAXED);
+}
+
+penna_status pgas_group_fail(struct pgas_group *group, int silent_rank)
+{
+    pgas_group_hear(group, (uint64_t)silent_rank + 1);
     return pgas_group_health(group);
 }
 
-void pgas_group_break(struct pgas_group *group, penna_status status)
+void pgas_group_break(struct pgas_group *group, penna_status status, int lost_rank)
 {
     if (__atomic_load_n(group->alarm, __ATOMIC_RELAXED) == 0)
         pgas_error_keep(&group->breakdown, status);
-    pgas_group_fail(group, PGAS_UNKNOWN_RANK);
+    pgas_group_hear(group, PGAS_ALARM_LOST | ((uint64_t)lost_rank + 1));
 }
 
 static void relax(void)
@@ -105,7 +112,12 @@ bool pgas_pause(const struct pgas_group *group, struct pgas_patience *patience)
     /* A peer may be blocked in an MPI call of the solver's that needs this rank's library to run. */
     MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, group->comm, &arrived, MPI_STATUS_IGNORE);
     sched_yield();
-    return group->timeout == 0 || now() - patience->since < group->timeout;
+    return group->timeout == 0 || pgas_waited(patience) < group->timeout;
+}
+
+double pgas_waited(const struct pgas_patience *patience)
+{
+    return patience->spins < SPINS_BEFORE_YIELDING ? 0 : now() - patience->since;
 }
 
 penna_status pgas_complete(struct pgas_group *group, int count, MPI_Request requests[])

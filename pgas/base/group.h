@@ -7,6 +7,15 @@
 /** In place of the silent rank, where a collective does not tell which one it was. */
 enum { PGAS_UNKNOWN_RANK = INT32_MAX };
 
+/** Set in an alarm, above the rank, if the network has lost that rank before any deadline. */
+#define PGAS_ALARM_LOST (UINT64_C(1) << 32)
+
+/** Whether the alarm is raised, and blames a rank. Only such a one is passed on to others. */
+static inline bool pgas_alarm_names_a_rank(uint64_t alarm)
+{
+    return alarm != 0 && (uint32_t)alarm - 1 != PGAS_UNKNOWN_RANK;
+}
+
 /** The tags of messages on a group's communicator. */
 enum { PGAS_TAG_SET_UP = 1, PGAS_TAG_REDUCTION, PGAS_TAG_EXCHANGE };
 
@@ -40,14 +49,17 @@ enum { PGAS_SCRATCH_BYTES = 2048 };
 penna_status pgas_group_open(struct pgas_group *group, MPI_Comm comm, penna_status status);
 void pgas_group_close(struct pgas_group *group);
 
-/** PENNA_TIMED_OUT, with a message, once the alarm is raised. */
+/** A failure, with a message, once the alarm is raised. */
 penna_status pgas_group_health(const struct pgas_group *group);
 
 /** Raises the alarm, unless it is raised already, and returns the group's health. */
 penna_status pgas_group_fail(struct pgas_group *group, int silent_rank);
 
-/** Raises the alarm for good, with @p status and this thread's message in place of a silent rank. */
-void pgas_group_break(struct pgas_group *group, penna_status status);
+/** Raises the alarm with another rank's @p news, unless it is raised already. */
+void pgas_group_hear(struct pgas_group *group, uint64_t news);
+
+/** Raises the alarm for good, with @p status and this thread's message, and any rank that has been lost. */
+void pgas_group_break(struct pgas_group *group, penna_status status, int lost_rank);
 
 /** The state of one wait. Start it zeroed, and zero it again whenever the awaited work advances. */
 struct pgas_patience {
@@ -57,6 +69,9 @@ struct pgas_patience {
 
 /** Lets a moment pass: spins at first, then yields and lets MPI progress. False once the deadline is past. */
 bool pgas_pause(const struct pgas_group *group, struct pgas_patience *patience);
+
+/** Seconds, but for the first spins. */
+double pgas_waited(const struct pgas_patience *patience);
 
 /** Waits for MPI requests, until the deadline. */
 penna_status pgas_complete(struct pgas_group *group, int count, MPI_Request requests[]);

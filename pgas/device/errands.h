@@ -48,7 +48,8 @@ struct pgas_far_call {
 
 struct pgas_errands {
     struct pgas_desk desks[PGAS_DESKS];
-    uint64_t doormat;
+    /* The failure word, the doormat and the pulses again, for peers on other nodes. */
+    uint64_t notices[PGAS_PULSES / sizeof(uint64_t) + PGAS_MOST_PULSES];
 };
 
 PGAS_ANYWHERE uint64_t pgas_turn(uint64_t ticket, enum pgas_desk_state state)

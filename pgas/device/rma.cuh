@@ -2,7 +2,7 @@
 #ifndef PGAS_DEVICE_RMA_CUH
 #define PGAS_DEVICE_RMA_CUH
 
-#include "pgas/device/view.h"
+#include "pgas/device/errands.h"
 
 #include <cuda/atomic>
 #include <cuda/ptx>
@@ -40,38 +40,70 @@ __device__ inline bool failed(const pgas_view &view)
     return failure != 0;
 }
 
-/** The slow half of wait(), kept out of line. */
-__device__ __noinline__ inline bool keep_waiting(const pgas_view &view, uint64_t since, int rank)
+__device__ inline uint64_t *far_pulse(const pgas_view &view, int rank)
 {
-    uint64_t failure = view.errands != nullptr ? peek(view.alarm) : 0;
+    return &view.errands->notices[pgas_pulse_of(rank) / sizeof(uint64_t)];
+}
 
-    if (failure == 0 && view.timeout_ns != 0 && cuda::ptx::get_sreg_globaltimer() - since > view.timeout_ns)
-        failure = uint64_t(rank) + 1;
-    if (failure != 0 && peek(view.failure) == 0)
-        for (int slot = 0; slot < view.slots; slot++)
-            signal(reinterpret_cast<uint64_t *>(pgas_resolve(&view, slot, 0)), failure);
-    return !failed(view);
+__device__ inline uint64_t feel_pulse(const pgas_view &view, int rank)
+{
+    return peek(view.failure + pgas_pulse_of(rank) / sizeof(uint64_t)) +
+           (view.errands != nullptr ? peek(far_pulse(view, rank)) : 0);
+}
+
+__device__ inline void tell_node(const pgas_view &view, pgas_address address, uint64_t news)
+{
+    for (int slot = 0; slot < view.slots; slot++)
+        signal(reinterpret_cast<uint64_t *>(pgas_resolve(&view, slot, address)), news);
+}
+
+/** The word, if it reaches @p value within a few polls, or else 0. */
+__device__ inline uint64_t poll(uint64_t *source, uint64_t value)
+{
+#pragma unroll 1
+    for (int polls = 0; polls < 64; polls++)
+        if (const uint64_t seen = word(*source).load(cuda::memory_order_acquire); seen >= value)
+            return seen;
+    return 0;
+}
+
+/** The slow half of wait(), kept out of line. */
+__device__ __noinline__ inline uint64_t keep_waiting(const pgas_view &view, uint64_t *source, uint64_t value,
+                                                     int rank)
+{
+    const uint64_t beat = view.timeout_ns / PGAS_BEATS;
+    uint64_t last = cuda::ptx::get_sreg_globaltimer();
+    uint64_t pulse = 0;
+
+    for (int beats = 0; !failed(view);) {
+        if (const uint64_t seen = poll(source, value))
+            return seen;
+
+        const uint64_t now = cuda::ptx::get_sreg_globaltimer();
+        uint64_t failure = view.errands != nullptr ? peek(view.alarm) : 0;
+        if (failure == 0 && view.timeout_ns != 0 && now - last > beat) {
+            last = now;
+            if (++beats == 1)
+                pulse = feel_pulse(view, rank);
+            if (beats >= PGAS_BEATS * (feel_pulse(view, rank) != pulse ? 2 : 1))
+                failure = uint64_t(rank) + 1;
+            tell_node(view, pgas_pulse_of(view.rank), now);
+            if (view.errands != nullptr)
+                signal(far_pulse(view, view.rank), now);
+        }
+        if (failure != 0 && peek(view.failure) == 0)
+            tell_node(view, 0, failure);
+    }
+    return 0;
 }
 
 /** One thread waits until the word that @p rank signals is at least @p value, which is positive.
  *  Returns the word, or 0 if this wait or any other has passed its deadline. */
 __device__ inline uint64_t wait(const pgas_view &view, uint64_t *source, uint64_t value, int rank)
 {
-    constexpr unsigned polls_per_check = 64;
-    uint64_t since = 0;
+    const uint64_t seen = poll(source, value);
 
-    for (unsigned polls = 1;; polls++) {
-        const uint64_t seen = word(*source).load(cuda::memory_order_acquire);
-
-        if (seen >= value)
-            return seen;
-        if (polls % polls_per_check != 0)
-            continue;
-        if (since == 0)
-            since = cuda::ptx::get_sreg_globaltimer();
-        if (!keep_waiting(view, since, rank))
-            return 0;
-    }
+    return seen != 0 ? seen : keep_waiting(view, source, value, rank);
 }
 
 template <typename Unit>

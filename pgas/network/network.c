@@ -1,6 +1,7 @@
 #include "pgas/network/network.h"
 
 #include "pgas/base/agree.h"
+#include "pgas/network/herald.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,19 +30,25 @@ struct pgas_enrolment {
 };
 
 /** Keeps the transport's first failure. Outside pgas_network_connect(), that is the end of the group. */
-static void note(struct pgas_network *network, penna_status status)
+static void note(struct pgas_network *network, int rank, penna_status status)
 {
     pgas_error_keep(&network->trouble, status);
     if (status != PENNA_OK && !network->connecting)
-        pgas_group_break(network->windows->group, status);
+        pgas_group_break(network->windows->group, status, rank);
 }
 
 bool pgas_network_poll(struct pgas_network *network)
 {
     if (pthread_mutex_trylock(&network->lock) != 0)
         return true;
-    if (network->peers)
-        note(network, network->wire->progress(network->state));
+    if (network->peers) {
+        int lost_rank = PGAS_UNKNOWN_RANK;
+        const penna_status status = network->wire->progress(network->state, &lost_rank);
+
+        note(network, lost_rank, status);
+        if (!network->connecting)
+            pgas_herald(network);
+    }
 
     const bool busy = network->servant.serve && network->servant.serve(network->servant.owner);
     pthread_mutex_unlock(&network->lock);
@@ -116,22 +123,24 @@ void pgas_network_put(struct pgas_network *network, struct pgas_peer *peer, int 
                       struct pgas_local source, size_t bytes)
 {
     if (bytes > 0)
-        note(network, network->wire->put(peer->lanes[lane], target_of(peer, lane, target), source.memory,
-                                         source.region, bytes));
+        note(network, peer->rank,
+             network->wire->put(peer->lanes[lane], target_of(peer, lane, target), source.memory,
+                                source.region, bytes));
 }
 
 void pgas_network_get(struct pgas_network *network, struct pgas_peer *peer, int lane, struct pgas_local into,
                       pgas_address source, size_t bytes)
 {
     if (bytes > 0)
-        note(network, network->wire->get(peer->lanes[lane], target_of(peer, lane, source), into.memory,
-                                         into.region, bytes));
+        note(network, peer->rank,
+             network->wire->get(peer->lanes[lane], target_of(peer, lane, source), into.memory, into.region,
+                                bytes));
 }
 
 void pgas_network_signal(struct pgas_network *network, struct pgas_peer *peer, int lane, pgas_address flag,
                          uint64_t value)
 {
-    note(network, network->wire->signal(peer->lanes[lane], target_of(peer, lane, flag), value));
+    note(network, peer->rank, network->wire->signal(peer->lanes[lane], target_of(peer, lane, flag), value));
 }
 
 penna_status pgas_network_atomic(struct pgas_network *network, struct pgas_peer *peer, int lane,
@@ -141,13 +150,13 @@ penna_status pgas_network_atomic(struct pgas_network *network, struct pgas_peer 
                                                       (uint64_t *)old.memory, old.region);
 
     if (status != PENNA_UNSUPPORTED)
-        note(network, status);
+        note(network, peer->rank, status);
     return status;
 }
 
 void pgas_network_flush(struct pgas_network *network, struct pgas_peer *peer, int lane)
 {
-    note(network, network->wire->flush(peer->lanes[lane]));
+    note(network, peer->rank, network->wire->flush(peer->lanes[lane]));
 }
 
 static bool all_lanes_are_idle(const struct pgas_network *network, const struct pgas_peer *peer)
@@ -372,7 +381,8 @@ static penna_status greet_fresh_peers(struct pgas_network *network)
         return status;
     for (struct pgas_peer *peer = network->peers; peer && peer->fresh; peer = peer->next)
         for (int lane = 0; lane < PGAS_LANES; lane++)
-            pgas_network_signal(network, peer, lane, network->doormat, 0); /* shows that the lane works */
+            pgas_network_signal(network, peer, lane, network->notices + PGAS_DOORMAT,
+                                0); /* shows that the lane works */
     return pgas_agree(windows->group, quiet(network));
 }
 
@@ -503,7 +513,6 @@ penna_status pgas_network_open(struct pgas_network *network, struct pgas_windows
     pthread_mutexattr_settype(&recursive, PTHREAD_MUTEX_RECURSIVE);
     pthread_mutex_init(&network->lock, &recursive);
     pthread_mutexattr_destroy(&recursive);
-    network->doormat = PGAS_DOORMAT;
     network->enrolments = pgas_calloc(PGAS_MAX_WINDOWS, sizeof(void *));
     status = pgas_agree(group, network->enrolments ? PENNA_OK : PENNA_NO_MEMORY);
     if (status != PENNA_OK)

@@ -58,6 +58,12 @@ struct pgas_servant {
     void *owner;
 };
 
+/** What the peers have been told. */
+struct pgas_herald {
+    uint64_t alarm;
+    uint64_t pulse;
+};
+
 struct pgas_network {
     struct pgas_windows *windows;
     const struct pgas_wire *wire; /* NULL if there is none */
@@ -65,7 +71,8 @@ struct pgas_network {
     char notes[PGAS_WIRES][PGAS_MESSAGE_BYTES]; /* what each transport found, or why it is not in use */
     struct pgas_peer *peers;
     struct pgas_enrolment **enrolments; /* by window */
-    pgas_address doormat;
+    pgas_address notices;               /* the failure word, the doormat and the pulses that peers write */
+    struct pgas_herald herald;
     struct pgas_servant servant;
     pthread_mutex_t lock;          /* recursive, since the waits of set-up poll too */
     struct pgas_local bounce;      /* for memory that is not on the heap */

@@ -37,7 +37,7 @@ static void send_atomic(const struct pgas_proxy *proxy, struct pgas_peer *peer, 
         atomic.kind = PGAS_COMPARE_SWAP;
     if (pgas_network_atomic(proxy->network, peer, errand->lane, errand->remote, atomic,
                             tray_of(proxy, desk)) == PENNA_UNSUPPORTED)
-        pgas_group_break(proxy->network->windows->group, PENNA_UNSUPPORTED);
+        pgas_group_break(proxy->network->windows->group, PENNA_UNSUPPORTED, PGAS_UNKNOWN_RANK);
 }
 
 /** Whether the errand is over once it is on its lane. */
@@ -108,7 +108,7 @@ static bool send_next(struct pgas_proxy *proxy)
     struct pgas_peer *peer = pgas_network_peer(network, desk->errand.rank);
     const penna_status status = check(network, peer, &desk->errand);
     if (status != PENNA_OK)
-        pgas_group_break(network->windows->group, status);
+        pgas_group_break(network->windows->group, status, PGAS_UNKNOWN_RANK);
     if (status != PENNA_OK || !network->wire->has_room(peer->lanes[desk->errand.lane]))
         return false;
     send(proxy, peer, desk);
@@ -190,7 +190,7 @@ penna_status pgas_proxy_start(struct pgas_proxy *proxy, struct pgas_network *net
     if (status != PENNA_OK)
         return status;
     *proxy = (struct pgas_proxy){network, (struct pgas_errands *)block->memory, .address = block->address};
-    network->doormat = block->address + offsetof(struct pgas_errands, doormat);
+    network->notices = block->address + offsetof(struct pgas_errands, notices);
     network->servant = (struct pgas_servant){serve, proxy};
 
     const int error = spawn(proxy);

@@ -41,10 +41,10 @@ static size_t locate(const struct side *side, size_t position, size_t *bytes)
 static penna_status await(const struct pgas_route *route, bool (*condition)(const struct pgas_lane *))
 {
     const struct pgas_group *group = route->team->group;
-    struct pgas_patience patience = {0};
+    struct pgas_vigil vigil = {0};
 
     while (!condition(route->peer->lanes[route->lane]))
-        if (pgas_group_health(group) != PENNA_OK || !pgas_pause(group, &patience))
+        if (pgas_group_health(group) != PENNA_OK || !pgas_team_pause(route->team, &vigil, route->rank))
             return pgas_team_give_up(route->team, route->rank);
     return pgas_group_health(group);
 }

@@ -1,6 +1,7 @@
 /* Host memory shared within a node. A memfd has no name, so nothing outlives the processes. */
 #include "pgas/memory/host.h"
 #include "pgas/transports/transport.h"
+#include "pgas/transports/vigil.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -118,23 +119,15 @@ static penna_status shm_atomic(const struct pgas_view *view, uint64_t *word, str
     return PENNA_OK;
 }
 
-penna_status pgas_shm_give_up(struct pgas_group *group, const struct pgas_view *view, int silent_rank)
-{
-    if (pgas_group_health(group) == PENNA_OK)
-        for (int slot = 0; slot < view->slots; slot++)
-            shm_signal(view, slot, 0, (uint64_t)silent_rank + 1, NULL);
-    return pgas_group_health(group);
-}
-
 static penna_status shm_wait(struct pgas_group *group, const struct pgas_view *view, pgas_address flag,
                              uint64_t value, int rank, void *stream)
 {
-    struct pgas_patience patience = {0};
+    struct pgas_vigil vigil = {0};
 
     (void)stream;
     while (__atomic_load_n((uint64_t *)pgas_resolve(view, view->slot, flag), __ATOMIC_ACQUIRE) < value)
-        if (pgas_group_health(group) != PENNA_OK || !pgas_pause(group, &patience))
-            return pgas_shm_give_up(group, view, rank);
+        if (pgas_group_health(group) != PENNA_OK || !pgas_vigil_pause(group, view, &vigil, rank))
+            return pgas_vigil_give_up(group, view, rank);
     return PENNA_OK;
 }
 

@@ -63,7 +63,4 @@ struct pgas_transport {
 extern const struct pgas_transport pgas_transport_shm;
 extern const struct pgas_transport pgas_transport_nvlink;
 
-/** Fails the group from the host, and tells the peers that map this rank's host heap. */
-penna_status pgas_shm_give_up(struct pgas_group *group, const struct pgas_view *view, int silent_rank);
-
 #endif

@@ -130,14 +130,18 @@ static void ucx_close(void *state)
     free(worker);
 }
 
-static penna_status ucx_progress(void *state)
+static penna_status ucx_progress(void *state, int *lost_rank)
 {
     const struct ucx_worker *worker = state;
     penna_status status = PENNA_OK;
 
     ucx.ucp_worker_progress(worker->worker);
-    for (struct ucx_lane *lane = worker->lanes; lane && status == PENNA_OK; lane = lane->next)
-        status = ucx_advance(lane);
+    for (struct ucx_lane *lane = worker->lanes; lane; lane = lane->next) {
+        if (ucx_advance(lane) != PENNA_OK) {
+            status = PENNA_SYSTEM_ERROR;
+            *lost_rank = lane->base.rank;
+        }
+    }
     return status;
 }
 

@@ -207,12 +207,16 @@ static penna_status reap(struct lane *lane)
     return post(lane);
 }
 
-static penna_status verbs_progress(void *state)
+static penna_status verbs_progress(void *state, int *lost_rank)
 {
     penna_status status = PENNA_OK;
 
-    for (struct lane *lane = ((struct adapter *)state)->lanes; lane && status == PENNA_OK; lane = lane->next)
-        status = lane->in_queue > 0 ? reap(lane) : PENNA_OK;
+    for (struct lane *lane = ((struct adapter *)state)->lanes; lane; lane = lane->next) {
+        if (lane->in_queue > 0 && reap(lane) != PENNA_OK) {
+            status = PENNA_SYSTEM_ERROR;
+            *lost_rank = lane->base.rank;
+        }
+    }
     return status;
 }
 

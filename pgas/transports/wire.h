@@ -30,8 +30,8 @@ struct pgas_wire {
     penna_status (*open)(const struct pgas_settings *settings, int place, void **state, char *detail,
                          size_t bytes);
     void (*close)(void *state);
-    /** Moves everything on. A failure names the peer and the cause. */
-    penna_status (*progress)(void *state);
+    /** Moves every lane on. A failure names the peer and the cause, and sets @p lost_rank. */
+    penna_status (*progress)(void *state, int *lost_rank);
 
     /** Makes a lane, and its @p address for the peer. `disconnect` follows a failure too,
      *  if there is a lane. */

@@ -76,7 +76,7 @@ static penna_status supply(struct platform *platform, size_t bytes, void **memor
         nccl_memory_allocate(&connection_of(platform)->registry, &platform->group, bytes, memory);
 
     if (status == PENNA_SYSTEM_ERROR)
-        pgas_group_break(&platform->group, status);
+        pgas_group_break(&platform->group, status, PGAS_UNKNOWN_RANK);
     return status;
 }
 

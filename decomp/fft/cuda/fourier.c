@@ -41,7 +41,7 @@ static int list_batches(const struct fft_shape *shape, struct batch batches[2])
 
 bool fourier_accepts(const struct fft_shape *shape)
 {
-    struct batch batches[2];
+    struct batch batches[2] = {{.rank = 0}};
     const int count = list_batches(shape, batches);
 
     if (shape->real_axis != NO_AXIS && !(count > 0 && batches[0].real && batches[0].inner == 1))
