@@ -1,7 +1,9 @@
 add_executable(penna-tests
     support/allocations.cpp
     support/fixture.cpp
+    support/holdings.cpp
     support/main.cpp
+    support/medley.cpp
     support/shapes.cpp
     support/spectra.cpp
     support/spy.cpp
@@ -9,6 +11,7 @@ add_executable(penna-tests
     accuracy_test.cpp
     adapters_test.cpp
     cache_test.cpp
+    casualty_test.cpp
     copy_test.cpp
     fabric_test.cpp
     failure_test.cpp
@@ -16,6 +19,7 @@ add_executable(penna-tests
     file_test.cpp
     geometry_test.cpp
     halo_test.cpp
+    isolation_test.cpp
     layout_test.cpp
     misuse_test.cpp
     network_test.cpp
@@ -28,6 +32,7 @@ add_executable(penna-tests
     rma_test.cpp
     search_test.cpp
     settings_test.cpp
+    soak_test.cpp
     step_test.cpp
     transpose_test.cpp
     tune_test.cpp)
@@ -71,6 +76,15 @@ foreach(memory host cuda)
     endforeach()
 endforeach()
 
+penna_test(host.soak host ${CMAKE_COMMAND} -E env TEST_EXCHANGES=1000000 ${mpirun} 2 $<TARGET_FILE:penna-tests>
+           --gtest_filter=host/Soak.*)
+penna_test(cuda.soak cuda ${CMAKE_COMMAND} -E env TEST_EXCHANGES=100000 ${mpirun} 2 $<TARGET_FILE:penna-tests>
+           --gtest_filter=cuda/Soak.*)
+set(casualty ${CMAKE_CURRENT_SOURCE_DIR}/casualty.sh $<TARGET_FILE:penna-tests>)
+penna_test(host.casualty host ${casualty} host pgas 4 ${mpirun})
+penna_test(host.casualty.mpi host ${casualty} host mpi_p2p 4 ${mpirun})
+penna_test(cuda.casualty sliced ${casualty} cuda pgas 4 ${mpirun})
+
 # The pgas backend between nodes: every rank a node, and nodes of two, which mixes the routes.
 set(suites host/Wire.*:host/Proxy.*:host/Rma.*:host/Transpose.*/pgas:host/Halo.*/pgas:host/Fft.*/pgas:host/Overlap.*/pgas:host/Step.*/pgas:host/Misuse.*/pgas)
 if(PENNA_HAVE_UCX)
@@ -92,6 +106,9 @@ if(PENNA_HAVE_UCX)
                    PENNA_FABRIC=no UCX_TLS=tcp UCX_NET_DEVICES=lo ${mpirun} ${ranks} $<TARGET_FILE:penna-tests>
                    --gtest_filter=${on_gpu}:cuda/Gpu.AHalo*/pgas:cuda/Misuse.*/pgas:cuda/Failure.*/pgas)
     endforeach()
+    set(over_tcp ${CMAKE_COMMAND} -E env PENNA_TRANSPORT=ucx PENNA_NODE_SIZE=2 PENNA_FABRIC=no UCX_TLS=tcp UCX_NET_DEVICES=lo)
+    penna_test(ucx.casualty network ${over_tcp} ${casualty} host pgas 6 ${mpirun})
+    penna_test(cuda.ucx.casualty sliced ${over_tcp} ${casualty} cuda pgas 4 ${mpirun})
     penna_test(ucx.namespaces network ${CMAKE_CURRENT_SOURCE_DIR}/namespaces.sh ${mpirun} --
                $<TARGET_FILE:penna-tests> --gtest_filter=host/Wire.*:host/*.RandomLayouts*/pgas)
 endif()
@@ -101,6 +118,8 @@ if(PENNA_HAVE_VERBS)
                TEST_LONGEST_MESSAGE=8388608 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader
                ${CMAKE_CURRENT_SOURCE_DIR}/verbs.sh ${mpirun} 3 $<TARGET_FILE:penna-tests>
                --gtest_filter=${suites}-host/Fft.*:*Large*:*ManyBlocks*:*MostFields*:*Primes*)
+    penna_test(verbs.casualty network ${CMAKE_COMMAND} -E env PENNA_TRANSPORT=verbs PENNA_NODE_SIZE=2 TEST_DEADLINE=5
+               ${CMAKE_CURRENT_SOURCE_DIR}/verbs.sh ${casualty} host pgas 3 ${mpirun})
 endif()
 
 if(PENNA_BUILD_PROGRAMS)

@@ -1,9 +1,8 @@
 /* Too little memory, and leaks. */
 #include "tests/support/allocations.h"
+#include "tests/support/holdings.h"
 #include "tests/support/shapes.h"
 
-#include <filesystem>
-#include <fstream>
 #include <regex>
 #include <sys/sysinfo.h>
 #include <unistd.h>
@@ -17,13 +16,7 @@ protected:
     /** Descriptors, mappings of the heap, and the heap's bytes. */
     std::array<int64_t, 4> holdings() const
     {
-        std::ifstream maps("/proc/self/maps");
-        int64_t mappings = 0;
-
-        for (std::string line; std::getline(maps, line);)
-            mappings += line.find("penna-heap") != std::string::npos ? 1 : 0;
-        return {std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {}), mappings,
-                context_info().heap_used, context_info().heap_size};
+        return {open_descriptors(), heap_mappings(), context_info().heap_used, context_info().heap_size};
     }
 
     void expect_to_work(Index dims) const

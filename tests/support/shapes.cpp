@@ -113,6 +113,39 @@ penna_layout *random_layout(const Fixture &fixture, Dice &dice, Index dims,
                           : random_pencils(fixture, dice, dims, options);
 }
 
+void for_each_ghost(const penna_layout_info &info, const penna_halo_options &options,
+                    const std::function<void(Index, size_t)> &visit)
+{
+    penna_layout_info filled = info;
+
+    for (int axis = 0; axis < 3 && info.count > 0; axis++) {
+        const int sides = options.sides == 0 ? 3 : options.sides >> (2 * axis);
+        const int64_t low =
+            (sides & 1) * (options.width_low[axis] != 0 ? options.width_low[axis] : info.halo_low[axis]);
+        const int64_t high = (sides >> 1 & 1) * (options.width_high[axis] != 0 ? options.width_high[axis]
+                                                                               : info.halo_high[axis]);
+
+        filled.start[axis] -= low;
+        filled.extent[axis] += low + high;
+        filled.first -= low * info.stride[axis];
+    }
+    for_each_cell(filled, [&](Index cell, size_t at) {
+        bool exists = true;
+        int outside = 0;
+
+        for (int axis = 0; axis < 3; axis++) {
+            const int64_t wrapped = (cell[axis] % info.dims[axis] + info.dims[axis]) % info.dims[axis];
+
+            outside +=
+                cell[axis] < info.start[axis] || cell[axis] >= info.start[axis] + info.extent[axis] ? 1 : 0;
+            exists &= wrapped == cell[axis] || options.periodic[axis] != 0;
+            cell[axis] = wrapped;
+        }
+        if (exists && outside > 0 && (outside == 1 || options.stencil == PENNA_HALO_BOX))
+            visit(cell, at);
+    });
+}
+
 int64_t element_of(const penna_layout_info &info, Index cell)
 {
     int64_t element = info.first;

@@ -46,6 +46,10 @@ penna_layout *random_layout(const Fixture &fixture, Dice &dice, Index dims,
 /** Calls @p visit with the global index and element of every interior cell. */
 void for_each_cell(const penna_layout_info &info, const std::function<void(Index, size_t)> &visit);
 
+/** Calls @p visit with each halo element that @p options fill, and the cell that it stands for. */
+void for_each_ghost(const penna_layout_info &info, const penna_halo_options &options,
+                    const std::function<void(Index, size_t)> &visit);
+
 int64_t element_of(const penna_layout_info &info, Index cell);
 
 /** Writes the bytes that a cell has in the array called @p seed. */
