@@ -1,5 +1,8 @@
 #include "benchmarks/bench.h"
 
+#include "pgas/memory/host.h"
+
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -79,6 +82,24 @@ bool planned(const struct bench *bench, const char *backend, penna_status status
     else if (bench->rank == 0)
         fprintf(stderr, "penna-bench: passed over %s: %s\n", backend, penna_error_message());
     return status == PENNA_OK;
+}
+
+bool host_has_room(double bytes)
+{
+    MPI_Comm node = MPI_COMM_NULL;
+
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+    MPI_Allreduce(MPI_IN_PLACE, &bytes, 1, MPI_DOUBLE, MPI_SUM, node);
+    MPI_Comm_free(&node);
+    return everywhere(pgas_host_has_room((size_t)fmin(bytes, 0x1p62), 1) == PENNA_OK);
+}
+
+void must_have_room(double bytes)
+{
+    if (!host_has_room(bytes))
+        bench_exit(EXIT_FAILED,
+                   "out of host memory: a node has no room for its ranks' arrays, %.3g bytes on rank 0",
+                   bytes);
 }
 
 void *must_allocate(size_t count, size_t size)

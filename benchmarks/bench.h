@@ -55,6 +55,12 @@ bool planned(const struct bench *bench, const char *backend, penna_status status
 /** Ends the program if any other call has. */
 void must(penna_status status);
 
+/** Collective. Whether each node has the @p bytes that its ranks ask for. Linux grants more than it has. */
+bool host_has_room(double bytes);
+
+/** Collective. Ends the program unless it has. */
+void must_have_room(double bytes);
+
 /** Zeroed host memory. */
 void *must_allocate(size_t count, size_t size);
 

@@ -124,13 +124,17 @@ static struct runner open_trip(struct round_trip *trip, struct result *result)
 {
     const struct bench *bench = trip->bench;
     const penna_layout *spectrum = NULL;
+    penna_fft_info info = {.size = sizeof info};
 
     must(penna_fft_layout(trip->plan, &spectrum));
     trip->infos[1] = bench_layout_info(spectrum);
+    must(penna_fft_query(trip->plan, &info));
+
+    const size_t bytes[] = {(size_t)trip->infos[0].count * bench->element,
+                            (size_t)trip->infos[1].count * penna_type_size(info.spectrum_type)};
+    must_have_room(fields_host_bytes(bench, bytes[bytes[1] > bytes[0]], buffer_count(trip)));
     trip->signal = signal_create(bench, &trip->infos[0], false);
     trip->spectrum = signal_create(bench, &trip->infos[1], true);
-
-    const size_t bytes[] = {signal_bytes(&trip->signal), signal_bytes(&trip->spectrum)};
     for (int i = 0; i < buffer_count(trip); i++)
         fields_create(bench, bytes[bytes[1] > bytes[0]], &trip->buffers[i]);
     for (int i = 0; i < 3; i++)

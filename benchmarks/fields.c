@@ -5,6 +5,11 @@
 
 enum { POISON = 0xff };
 
+double fields_host_bytes(const struct bench *bench, size_t bytes, int sets)
+{
+    return (double)bytes * (1 + (bench->machine->memory == PENNA_MEMORY_HOST ? sets * bench->fields : 0));
+}
+
 void fields_create(const struct bench *bench, size_t bytes, struct fields *fields)
 {
     fields->bytes = bytes;

@@ -9,6 +9,9 @@ struct fields {
     size_t bytes; /* of each */
 };
 
+/** The host memory that so many @p sets of fields take, with the copy in which one is made or checked. */
+double fields_host_bytes(const struct bench *bench, size_t bytes, int sets);
+
 /** Collective. An array for each field, of the kind that the arguments ask for. */
 void fields_create(const struct bench *bench, size_t bytes, struct fields *fields);
 void fields_destroy(const struct bench *bench, struct fields *fields);

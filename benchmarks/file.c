@@ -114,13 +114,17 @@ bool bench_file(const struct bench *bench, const char *backend)
         .bench = bench,
         .options = {.size = sizeof saving.options, .serial = bench->arguments.serial, .no_xdmf = true},
         .layout = bench_pencil(bench, bench->grid, PENNA_X, 0),
-        .bytes = (size_t)(dims[0] * dims[1] * dims[2] * bench->fields) * bench->element,
     };
     const penna_layout_info info = bench_layout_info(saving.layout);
+    const size_t own = (size_t)info.count * bench->element;
+    const double whole = (double)(dims[0] * dims[1] * dims[2]) * (double)bench->element * bench->fields;
     struct result result = {0};
 
     (void)backend;
-    fields_create(bench, (size_t)info.count * bench->element, &saving.fields);
+    must_have_room(fields_host_bytes(bench, own, 1) +
+                   (bench->rank == 0 && !bench->arguments.alone ? whole : 0));
+    saving.bytes = (size_t)whole;
+    fields_create(bench, own, &saving.fields);
     fields_number(bench, &info, &saving.fields);
     make_folder(&saving);
     run_save(&saving);

@@ -80,7 +80,11 @@ static bool measure(struct update *update)
         (size_t)((update->info.count - extent[0] * extent[1] * extent[2]) * bench->fields) * bench->element;
     result.bytes = (double)update->halo_bytes;
     MPI_Allreduce(MPI_IN_PLACE, &result.bytes, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
-    fields_create(bench, (size_t)update->info.count * bench->element, &update->fields);
+
+    const size_t bytes = (size_t)update->info.count * bench->element;
+    const double spare = bench->machine->memory == PENNA_MEMORY_HOST ? 2 * (double)update->halo_bytes : 0;
+    must_have_room(fields_host_bytes(bench, bytes, 1) + spare);
+    fields_create(bench, bytes, &update->fields);
     if (fills(update, &(struct runner){.run = run_update, .state = update}))
         time_it(update, &result);
     report(bench, update->plan, &result);

@@ -83,7 +83,10 @@ static bool open_slabs(const struct bench *bench, struct runner *runner)
     fft->bytes = (size_t)fftw_mpi_local_size_transposed(3 - flat, spectral + flat, MPI_COMM_WORLD, &unused[0],
                                                         &unused[1], &unused[2], &unused[3]) *
                  (real ? 2 : 1) * bench->element;
-    for (int i = 0; i < 3; i++)
+
+    const int arrays = (bench->arguments.in_place ? 1 : 3) + 1; /* FFTW's transposes may take one */
+    const bool fits = host_has_room((double)fft->bytes * arrays);
+    for (int i = 0; i < 3 && fits; i++)
         fft->arrays[i] =
             i > 0 && bench->arguments.in_place ? fft->arrays[0] : machine_host.allocate(fft->bytes);
     if (everywhere(fft->arrays[0] && fft->arrays[1] && fft->arrays[2]))

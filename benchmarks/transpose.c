@@ -75,6 +75,7 @@ static bool measure(struct cycle *cycle)
 
     for (int axis = 0; axis < 3; axis++)
         largest = cycle->infos[axis].count > largest ? cycle->infos[axis].count : largest;
+    must_have_room(fields_host_bytes(bench, (size_t)largest * bench->element, 2));
     for (int i = 0; i < 2; i++)
         fields_create(bench, (size_t)largest * bench->element, &cycle->buffers[i]);
     result.verified = check_each_leg(cycle);

@@ -8,6 +8,7 @@ add_executable(penna-tests
     support/spectra.cpp
     support/spy.cpp
     support/streams.cpp
+    support/unordered_wire.cpp
     accuracy_test.cpp
     adapters_test.cpp
     cache_test.cpp
@@ -120,6 +121,28 @@ if(PENNA_HAVE_VERBS)
                --gtest_filter=${suites}-host/Fft.*:*Large*:*ManyBlocks*:*MostFields*:*Primes*)
     penna_test(verbs.casualty network ${CMAKE_COMMAND} -E env PENNA_TRANSPORT=verbs PENNA_NODE_SIZE=2 TEST_DEADLINE=5
                ${CMAKE_CURRENT_SOURCE_DIR}/verbs.sh ${casualty} host pgas 3 ${mpirun})
+endif()
+
+# Cases that need more ranks, or another number, than the suites have.
+set(program $<TARGET_FILE:penna-tests>)
+penna_test(host.5-ranks host ${mpirun} 5 ${program}
+           --gtest_filter=host/Reduce.*:host/Transpose.NoRemainder*:host/Rma.ABarrierWaits*:host/Rma.Broadcasts*)
+penna_test(host.7-ranks host ${mpirun} 7 ${program} --gtest_filter=host/Tune.Groups*:host/Transpose.Groups*)
+if(PENNA_HAVE_UCX)
+    set(over_ucx PENNA_TRANSPORT=ucx UCX_TLS=tcp UCX_NET_DEVICES=lo)
+else()
+    set(over_ucx PENNA_TRANSPORT=none)
+endif()
+penna_test(host.12-ranks network ${CMAKE_COMMAND} -E env ${over_ucx} PENNA_NODE_SIZE=4 ${mpirun} 12 ${program}
+           --gtest_filter=host/Transpose.GridsComeAndGo*)
+
+# Over a transport that reorders all that it may: support/unordered_wire.h.
+target_link_options(penna-tests PRIVATE LINKER:--wrap=pgas_network_open)
+if(PENNA_HAVE_UCX)
+    set(unordered ${CMAKE_COMMAND} -E env ${over_ucx} PENNA_NODE_SIZE=1 TEST_WIRE=unordered)
+    penna_test(unordered.2-ranks network ${unordered} ${mpirun} 2 ${program} --gtest_filter=host/Unordered.*)
+    penna_test(unordered.3-ranks network ${unordered} TEST_CASES=10 ${mpirun} 3 ${program}
+               --gtest_filter=host/Rma.*:host/*.RandomLayouts*/pgas:host/Transpose.BackToBack*/pgas:host/Step.*/pgas:host/Misuse.*/pgas)
 endif()
 
 if(PENNA_BUILD_PROGRAMS)

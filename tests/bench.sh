@@ -75,4 +75,9 @@ expect 2 'this build has auto, pgas'
 run 2 penna-bench transpose --dims 30000
 expect 3 'more than a rank can hold'
 
+# The kernel would grant each of these arrays, and end the program once it had written to enough of them.
+planes=$(awk '/^(MemTotal|SwapTotal):/ { kib += $2 } END { print int(kib / 16 / 1024 / 32) + 1 }' /proc/meminfo)
+run 1 penna-bench transpose --dims "1024x1024x$planes" --fields 32 --arrays plain "${quick[@]}"
+expect 3 'out of host memory: a node has no room'
+
 finish

@@ -129,6 +129,8 @@ protected:
         const penna_layout *input = pencil(grid(dims, parts), PENNA_X);
         penna_plan *plan = plan_fft(input, type, fft_options(way.fields));
 
+        EXPECT_EQ(info_of(spectrum_of(plan)).dims[0],
+                  type == PENNA_F32 || type == PENNA_F64 ? dims[0] / 2 + 1 : dims[0]);
         check(plan, input, type, fft_options(), way);
         OK(penna_plan_destroy(plan));
     }
@@ -203,7 +205,33 @@ TEST_P(Fft, PlanesLinesAndPrimes)
     check_plain({24, 131, 1}, {0, 0}, PENNA_C128, {2, true, Kind::plain});
     check_plain({509, 1, 1}, {0, 0}, PENNA_F64, {});
     check_plain({1, 1, 1}, {0, 0}, PENNA_F64, {});
-    check_plain({2, 2, 3}, {ranks, 1}, PENNA_C64, {});
+}
+
+TEST_P(Fft, RanksThatOwnNothingPassNoArrays)
+{
+    for (const auto &[dims, parts] : grids_with_idle_ranks(*this))
+        check_plain(dims, parts, dims[2] == 1 ? PENNA_F64 : PENNA_C64, {});
+}
+
+/* It is never lent a workspace, and so takes no memory. */
+TEST_P(Fft, SizesAndScalesBeyond32Bits)
+{
+    if (ranks != 4 || !is_pgas() || crosses_network())
+        GTEST_SKIP() << "it needs 4 ranks, and a backend with no buffers of its own";
+    const int64_t n = 1536;
+    const int64_t spectrum_bytes = 16 * (n / 2 + 1) * n * n;
+    penna_fft_options options = fft_options();
+
+    options.borrow_workspace = 1;
+    options.scaling = PENNA_SCALE_BACKWARD;
+    const penna_plan *plan = plan_fft(pencil(grid({n, n, n}, {2, 2}), PENNA_X), PENNA_F64, options);
+    std::array<int64_t, 2> sums = {16 * info_of(spectrum_of(plan)).count, info_of(plan).sent_bytes};
+
+    MPI_Allreduce(MPI_IN_PLACE, sums.data(), 2, MPI_INT64_T, MPI_SUM, MPI_COMM_WORLD);
+    EXPECT_EQ(sums, (std::array{spectrum_bytes, spectrum_bytes})); // two exchanges, that each send half
+    EXPECT_GE(info_of(plan).workspace_bytes, 2 * spectrum_bytes / 4);
+    EXPECT_EQ(query(plan).normalisation, 3623878656.0);
+    EXPECT_EQ(reinterpret_cast<const fft_plan *>(plan)->scales[1], 1 / 3623878656.0);
 }
 
 TEST_P(Fft, ArraysOfManyBlocks)

@@ -6,6 +6,8 @@
 #include <csignal>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 
@@ -198,6 +200,81 @@ TEST_P(File, ArraysOfManyPortions)
         OK(read("u", to, wide, numbered(info_of(to), wide, 1)));
         OK(close());
     }
+}
+
+TEST_P(File, RanksThatOwnNothingPassNoArrays)
+{
+    for (const auto &[dims, parts] : grids_with_idle_ranks(*this)) {
+        penna_grid *made = grid(dims, parts);
+
+        save(pencil(made, PENNA_X, with_halo({1, 1, 1})), 1);
+        for (int axis = 0; axis < 3; axis++)
+            expect_saved(pencil(made, axis), 1);
+    }
+}
+
+/* The store is given the last cell of each pencil on 2 x 2 and no other, so the file is all but a hole. */
+TEST_P(File, OffsetsBeyond32Bits)
+{
+    const int64_t n = 1536;
+    const store *format = store_find();
+    const std::string own = own_folder / "sparse.h5";
+    const dataset whole = {{n, n, n}, {1, 1, 1}, PENNA_I64};
+    const std::vector<Index> cells = {{n - 1, n / 2 - 1, n / 2 - 1},
+                                      {n - 1, n - 1, n / 2 - 1},
+                                      {n - 1, n / 2 - 1, n - 1},
+                                      {n - 1, n - 1, n - 1}};
+    const auto index = [&](Index cell) { return cell[0] + n * (cell[1] + n * cell[2]); };
+    Bytes state(format->state_bytes);
+    dataset found{};
+
+    for (const bool writes : {true, false}) {
+        OK(format->open(own.c_str(), writes, MPI_COMM_NULL, state.data()));
+        OK(writes ? format->create_dataset(state.data(), "u", &whole, 0)
+                  : format->open_dataset(state.data(), "u", &found));
+        for (const Index &cell : cells) {
+            const box one = {{cell[0], cell[1], cell[2]}, {1, 1, 1}};
+            int64_t value = writes ? index(cell) : 0;
+
+            OK(format->transfer(state.data(), writes, &one, PENNA_I64, &value));
+            EXPECT_EQ(value, index(cell));
+        }
+        OK(format->close_dataset(state.data()));
+        OK(format->close(state.data()));
+    }
+    EXPECT_EQ(cells_in(found.dims), 3623878656);
+
+    std::ifstream raw(own, std::ios::binary);
+    for (const Index &cell : cells) {
+        int64_t value = 0;
+
+        raw.seekg(8 * (index(cell) - n * n * n), std::ios::end); // the dataset ends the file
+        raw.read(reinterpret_cast<char *>(&value), sizeof value);
+        EXPECT_EQ(value, index(cell));
+    }
+}
+
+/* The arrays are addresses with nothing behind them, so a cell that is touched ends the test. */
+TEST_P(File, WhatTheDiskCannotHoldIsRefusedBeforeItIsFilled)
+{
+    if (on_gpu())
+        GTEST_SKIP() << "a GPU's array must be real";
+    const int64_t planes = int64_t(std::filesystem::space(folder).capacity >> 23) + 1;
+    const penna_layout *layout = pencil(grid({1024, 1024, planes}, squarest()), PENNA_X);
+    const size_t bytes = 8 * size_t(info_of(layout).count) + 1;
+    void *array = mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    struct stat begun = {};
+
+    ASSERT_NE(array, MAP_FAILED);
+    OK(create());
+    EXPECT_ALL_FAIL(penna_file_write(file, "u", layout, PENNA_F64, array), PENNA_SYSTEM_ERROR,
+                    "No space left");
+    on_first_rank([&] {
+        EXPECT_EQ(stat(std::filesystem::directory_iterator(folder)->path().c_str(), &begun), 0);
+        EXPECT_LT(512 * begun.st_blocks, 1 << 20);
+    });
+    EXPECT_ALL_FAIL(close(), PENNA_SYSTEM_ERROR, "was not written");
+    munmap(array, bytes);
 }
 
 TEST_P(File, Version1IsWhatItWritesAndReads)

@@ -174,6 +174,16 @@ TEST_P(Halo, WiderThanANeighbourAndThanTheDomain)
     }
 }
 
+TEST_P(Halo, RanksThatOwnNothingPassNoArrays)
+{
+    for (const auto &[dims, parts] : grids_with_idle_ranks(*this)) {
+        const Case test = {pencil(grid(dims, parts), PENNA_X, with_halo({1, 2, 2})), halo_options()};
+
+        check(halo(test.layout, PENNA_F64, test.options), test, 8);
+        check_sums<double>(test, PENNA_F64, Kind::plain);
+    }
+}
+
 TEST_P(Halo, LargeFacesAndManyFields)
 {
     const Case large = {pencil(grid({150, 140, 130}, squarest()), PENNA_X, with_halo({2, 1, 1})),

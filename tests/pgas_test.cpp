@@ -104,6 +104,23 @@ TEST_P(Pgas, AlignedBlocksAreAlignedAndApart)
             PENNA_INVALID_ARGUMENT, "alignment is " + std::to_string(alignment));
 }
 
+TEST_P(Pgas, AZeroedBlockIsZeroThroughoutAndNoFurther)
+{
+    for (const size_t bytes : {1, 257, 70001}) {
+        std::optional<Array> used(std::in_place, *this, Kind::heap, bytes);
+        const Array after(*this, Kind::heap, bytes);
+        const void *dirty = used->data();
+
+        used.reset();
+        char *block = zeroed(bytes + 512); // as large as the array with its guards
+        EXPECT_EQ(block + 256, dirty);
+        EXPECT_TRUE(same_bytes(fetch(block, bytes + 512), Bytes(bytes + 512, 0)));
+        EXPECT_TRUE(same_bytes(after.read(), Bytes(bytes, poison)));
+        OK(penna_context_synchronize(context, nullptr));
+        pgas_heap_free(&team()->heap, pgas_heap_find(&team()->heap, block));
+    }
+}
+
 TEST_P(Pgas, ASignalNeverOvertakesItsPut)
 {
     const size_t most = 70000;

@@ -3,12 +3,24 @@
 #include "tests/support/holdings.h"
 #include "tests/support/shapes.h"
 
+extern "C" {
+#include "decomp/plan/binding.h"
+}
+
 #include <regex>
 #include <sys/sysinfo.h>
-#include <unistd.h>
 
 namespace
 {
+
+/** With the swap. */
+int64_t installed_bytes()
+{
+    struct sysinfo system = {};
+
+    sysinfo(&system);
+    return int64_t((system.totalram + system.totalswap) * system.mem_unit);
+}
 
 class Resources : public Fixture
 {
@@ -101,6 +113,106 @@ TEST_P(Resources, AHeapLimitNamesTheSizeThatWouldDo)
     EXPECT_ALL_FAIL(penna_alloc(context, 1, &array), PENNA_NO_MEMORY, "PENNA_HEAP_LIMIT");
 }
 
+TEST_P(Resources, APlanBeyondTheHeapLimitIsToldTheLimitThatWouldDo)
+{
+    if (!is_pgas())
+        GTEST_SKIP() << "only this backend keeps its workspace on the heap";
+    const penna_plan_options options = plan_options(1, true);
+    const auto attempt = [&](int64_t limit) {
+        reopen({sizeof(penna_context_options), 0, 0, limit});
+        penna_grid *made = grid({128, 128, 128}, squarest());
+        penna_plan *plan = nullptr;
+
+        return penna_plan_transpose(pencil(made, PENNA_Y), pencil(made, PENNA_Z), PENNA_F64, &options, &plan);
+    };
+    std::cmatch needed;
+
+    EXPECT_ALL_FAIL(attempt(1 << 20), PENNA_NO_MEMORY, "PENNA_HEAP_LIMIT");
+    ASSERT_TRUE(std::regex_search(penna_error_message(), needed, std::regex("at least ([0-9]+)")));
+    const int64_t limit = std::stoll(needed[1]);
+    expect_to_work({16, 16, 16});
+    EXPECT_EQ(attempt(limit), PENNA_OK) << penna_error_message();
+}
+
+/* Sizing is a backend's own preparation, up to where it would take memory. */
+TEST_P(Resources, SizesBeyond32Bits)
+{
+    if (ranks != 4)
+        GTEST_SKIP() << "it needs 4 ranks";
+    const int64_t pencil_bytes = 3623878656 / 4 * 16;
+    penna_grid *made = grid({1536, 1536, 1536}, {2, 2});
+    const penna_layout *to = pencil(made, PENNA_Z);
+    penna_plan_options options = plan_options(1, true);
+    footprint needs{};
+    int32_t peers = 0;
+    int64_t sent = 0;
+
+    EXPECT_EQ(16 * info_of(to).count, pencil_bytes);
+    options.backend = plan_unbound;
+    penna_plan *plan = transpose(pencil(made, PENNA_Y), to, PENNA_C128, options);
+    plan_count_traffic(plan, &peers, &sent);
+    EXPECT_EQ(sent, pencil_bytes / 2);
+    OK(plan_size(plan, GetParam().backend.c_str(), &needs));
+    const int64_t bytes = footprint_bytes(&needs, true) + footprint_bytes(&needs, false);
+    EXPECT_GE(bytes, pencil_bytes); // in place, all is set aside before any is stored
+    EXPECT_LT(bytes, 3 * pencil_bytes);
+}
+
+/* To plan any of these would take minutes, or all the memory. */
+TEST_P(Resources, WhatCannotFitIsRefusedBeforeItIsPlanned)
+{
+    if (on_gpu())
+        GTEST_SKIP() << "only the host's memory is looked at beforehand";
+    const auto before = holdings();
+    const penna_halo_options wrapped = halo_options();
+    const penna_layout *wide =
+        pencil(grid({600, 600, 600}, squarest()), PENNA_X, with_halo({9000, 9000, 9000}));
+    penna_fft_options options = fft_options();
+    penna_plan *plan = nullptr;
+
+    EXPECT_ALL_FAIL(penna_plan_halo(wide, PENNA_BYTES(8), &wrapped, &plan), PENNA_NO_MEMORY,
+                    "more than the node can hold");
+    if (has_fft()) {
+        const penna_layout *lines = pencil(grid({1 << 24, 256, 256}, squarest()), PENNA_X);
+        const int64_t length = installed_bytes() / 16 / 3; // FFTW is given two, which alone would fit
+        const penna_layout *line = pencil(grid({length, 1, 1}, squarest()), PENNA_X);
+
+        EXPECT_ALL_FAIL(penna_plan_fft(lines, PENNA_C128, &options, &plan), PENNA_NO_MEMORY,
+                        "out of host memory");
+        options.borrow_workspace = 1;
+        EXPECT_ALL_FAIL(penna_plan_fft(line, PENNA_C128, &options, &plan), PENNA_NO_MEMORY,
+                        "out of host memory");
+    }
+    EXPECT_EQ(holdings(), before);
+}
+
+TEST_P(Resources, SizesThatWouldOverflowAreRefused)
+{
+    penna_grid *largest = grid({1 << 20, 1 << 18, 1 << 18}, squarest());
+    const penna_layout *from = pencil(largest, PENNA_X);
+    const penna_layout *to = pencil(largest, PENNA_Z);
+    const penna_type widest = PENNA_BYTES(1 << 24);
+    const penna_plan_options moves = plan_options(PENNA_MAX_FIELDS, true);
+    const penna_halo_options wraps = halo_options(PENNA_MAX_FIELDS);
+    const penna_fft_options transforms = fft_options(PENNA_MAX_FIELDS);
+    const Index dims = {4, 4, 4};
+    const Index most = {INT64_MAX, INT64_MAX, INT64_MAX};
+    const penna_layout_options haloed = with_halo(most);
+    const std::string words = "more than a rank can hold";
+    penna_layout *layout = nullptr;
+    penna_plan *plan = nullptr;
+
+    EXPECT_ALL_FAIL(penna_layout_pencil(largest, PENNA_X, &haloed, &layout), PENNA_INVALID_ARGUMENT,
+                    "halo_low[0] is");
+    EXPECT_ALL_FAIL(penna_layout_brick(context, dims.data(), most.data(), most.data(), nullptr, &layout),
+                    PENNA_INVALID_ARGUMENT, "start[0] is");
+    EXPECT_ALL_FAIL(penna_plan_transpose(from, to, widest, &moves, &plan), PENNA_NO_MEMORY, words);
+    EXPECT_ALL_FAIL(penna_plan_halo(from, widest, &wraps, &plan), PENNA_NO_MEMORY, words);
+    if (has_fft()) {
+        EXPECT_ALL_FAIL(penna_plan_fft(from, PENNA_C128, &transforms, &plan), PENNA_NO_MEMORY, words);
+    }
+}
+
 TEST_P(Resources, APlanThatDoesNotFitLeavesTheOthersTheirWorkspace)
 {
     penna_grid *small = grid({16, 16, 16}, squarest());
@@ -129,11 +241,7 @@ TEST_P(Resources, BuffersThatFitOneRankButNotTheNodeAreRefused)
 {
     if (ranks < 3 || on_gpu())
         GTEST_SKIP() << "it needs several ranks in one node's host memory";
-    const int64_t installed = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-    struct sysinfo system = {};
-
-    sysinfo(&system);
-    const int64_t bytes = (installed + int64_t(system.totalswap * system.mem_unit)) / 10 * 11;
+    const int64_t bytes = installed_bytes() / 10 * 11;
     penna_grid *made = grid({bytes / 8 / 3600, 60, 60}, {1, ranks});
     const penna_plan_options options = plan_options(1, true);
     penna_plan *plan = nullptr;

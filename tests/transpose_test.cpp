@@ -1,6 +1,8 @@
 #include "tests/support/shapes.h"
+#include "tests/support/spy.h"
 
 #include <algorithm>
+#include <unistd.h>
 
 namespace
 {
@@ -45,6 +47,16 @@ protected:
             }
             EXPECT_TRUE(same_bytes(out[field].read(), numbered(after, element, seed + field)));
             EXPECT_TRUE(same_bytes(in[field].read(), numbered(before, element, seed + field))) << "the input";
+        }
+    }
+
+    void check_cycle(penna_grid *made) const
+    {
+        for (int axis = 0; axis < 3; axis++) {
+            const penna_layout *from = pencil(made, axis);
+            const penna_layout *to = pencil(made, (axis + 1) % 3);
+
+            check(transpose(from, to, PENNA_F64), from, to, 8, {1, false, false, Kind(axis)});
         }
     }
 
@@ -175,6 +187,31 @@ TEST_P(Transpose, RanksThatOwnNothingPassNoArrays)
     OK(penna_transpose(transpose(x, y, PENNA_I32), 1, rank == 0 ? &arrays[0] : nullptr,
                        rank == 0 ? &arrays[1] : nullptr, nullptr));
     EXPECT_TRUE(same_bytes(out.read(), numbered(info_of(y), 4, 1)));
+}
+
+TEST_P(Transpose, RanksMayOwnNothingOnOneSideOrOnBoth)
+{
+    for (const auto &[dims, parts] : grids_with_idle_ranks(*this))
+        check_cycle(grid(dims, parts));
+}
+
+TEST_P(Transpose, NoRemainderIsDroppedOnAnyGrid)
+{
+    for (int rows = 1; rows <= ranks; rows++) {
+        if (ranks % rows != 0)
+            continue;
+        penna_grid *made = grid({7, 11, 13}, {rows, ranks / rows});
+
+        for (int axis = 0; axis < 3; axis++) {
+            std::vector<int> owners(1001);
+
+            for_each_cell(info_of(pencil(made, axis)),
+                          [&](Index cell, size_t) { owners.at(cell[0] + 7 * (cell[1] + 11 * cell[2]))++; });
+            MPI_Allreduce(MPI_IN_PLACE, owners.data(), 1001, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+            EXPECT_EQ(std::count(owners.begin(), owners.end(), 1), 1001) << rows << " rows, axis " << axis;
+        }
+        check_cycle(made);
+    }
 }
 
 TEST_P(Transpose, InPlaceWithUnlikeHalos)
@@ -407,6 +444,67 @@ TEST_P(Transpose, PeersOnOtherNodesGoByMessages)
             << chosen;
         check(plan, pencils[leg], pencils[leg + 1], 8, {});
     }
+}
+
+TEST_P(Transpose, MpiIsHandedOnlyWhatTheHostCanRead)
+{
+    if (!on_gpu() || !is_a("mpi") || ranks == 1)
+        GTEST_SKIP() << "it needs GPU arrays that go by MPI";
+    const Setting unaware("PENNA_CUDA_AWARE_MPI", "no");
+    std::array<int, 2> ends{};
+    int buffers = 0;
+
+    reopen();
+    ASSERT_EQ(pipe(ends.data()), 0);
+    Spy spy;
+    spy.on_buffer = [&](const void *buffer) {
+        char byte = 0;
+
+        buffers++;
+        EXPECT_TRUE(buffer == nullptr || (write(ends[1], buffer, 1) == 1 && read(ends[0], &byte, 1) == 1));
+    };
+    check_cycle(grid({12, 12, 12}, {1, ranks})); // some of whose boxes could be sent as they lie
+    EXPECT_GT(buffers, 0);
+    close(ends[0]);
+    close(ends[1]);
+}
+
+/* A row of three lies within a node of four, or across two. */
+TEST_P(Transpose, GridsComeAndGoOnNodesThatCutTheirRows)
+{
+    struct Work {
+        penna_grid *grid;
+        std::array<penna_layout *, 2> layouts;
+        penna_plan *plan;
+    };
+    if (ranks != 12 || context_info().mapped_ranks != 4)
+        GTEST_SKIP() << "it needs 12 ranks, and PENNA_NODE_SIZE=4";
+    if (is_a("pgas") && !(is_pgas() && crosses_network()))
+        GTEST_SKIP() << "the backend does not reach other nodes";
+    const auto create = [&](Index dims, int from, int to) {
+        penna_grid *made = grid(dims, {4, 3});
+        const std::array<penna_layout *, 2> layouts = {pencil(made, from), pencil(made, to)};
+
+        return Work{made, layouts, transpose(layouts[0], layouts[1], PENNA_F64, plan_options(1, true))};
+    };
+    const auto run = [&](const Work &work) {
+        check(work.plan, work.layouts[0], work.layouts[1], 8, {1, true});
+    };
+    const Work a = create({24, 20, 18}, PENNA_Y, PENNA_Z);
+    const Work b = create({9, 10, 11}, PENNA_X, PENNA_Y);
+
+    run(a);
+    OK(penna_plan_destroy(a.plan));
+    for (penna_layout *layout : a.layouts)
+        OK(penna_layout_destroy(layout));
+    OK(penna_grid_destroy(a.grid));
+    const Work c = create({13, 12, 14}, PENNA_Z, PENNA_X);
+    const penna_grid_options other = {sizeof other, {8, 8, rank == 7 ? 9 : 8}, {4, 3}};
+    penna_grid *refused = nullptr;
+    EXPECT_ALL_FAIL(penna_grid_create(context, &other, &refused), PENNA_MISMATCH,
+                    "on rank 7: the ranks disagree: dims is (8, 8, 9)");
+    run(b);
+    run(c);
 }
 
 ON_EVERY_BACKEND(Transpose);

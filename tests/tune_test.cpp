@@ -72,16 +72,32 @@ protected:
         return text;
     }
 
-    /** As a solver would. */
-    std::vector<penna_plan *> plan_as_chosen() const
+    void expect_one_choice(MPI_Comm comm) const
+    {
+        std::string first = chosen();
+
+        first.resize(1024);
+        MPI_Bcast(first.data(), int(first.size()), MPI_CHAR, 0, comm);
+        EXPECT_STREQ(chosen().c_str(), first.c_str());
+    }
+
+    penna_grid *chosen_grid() const
     {
         penna_grid_options divided = shape;
         penna_grid *made = nullptr;
-        std::vector<penna_plan *> plans(operations.size());
 
         std::copy_n(choice.ranks, 2, divided.ranks);
         divided.rank_order = choice.rank_order;
         OK(penna_grid_create(context, &divided, &made));
+        return made;
+    }
+
+    /** As a solver would. */
+    std::vector<penna_plan *> plan_as_chosen() const
+    {
+        penna_grid *made = chosen_grid();
+        std::vector<penna_plan *> plans(operations.size());
+
         for (size_t i = 0; i < plans.size(); i++) {
             const penna_operation &one = operations[i];
             const penna_layout *from =
@@ -98,6 +114,21 @@ protected:
                 OK(penna_plan_fft(from, one.type, &transforming, &plans[i]));
         }
         return plans;
+    }
+
+    /** Runs the first operation, the transpose. */
+    void expect_the_choice_to_work() const
+    {
+        penna_grid *made = chosen_grid();
+        const penna_layout_info from = info_of(pencil(made, PENNA_X));
+        const penna_layout_info to = info_of(pencil(made, PENNA_Z));
+        const Array in(*this, Kind::heap, 8 * size_t(from.count));
+        const Array out(*this, Kind::heap, 8 * size_t(to.count));
+        void *const data[] = {in.data(), out.data()};
+
+        in.write(numbered(from, 8, 1));
+        OK(penna_transpose(plan_as_chosen()[0], 1, &data[0], &data[1], nullptr));
+        EXPECT_TRUE(same_bytes(out.read(), numbered(to, 8, 1)));
     }
 
     /** The heap, and the buffers outside it. */
@@ -326,6 +357,77 @@ TEST_P(Tune, TheEnvironmentBoundsItAndTheOptionsOverrideThat)
     operations[0].backends = "pgas";
     OK(tune());
     EXPECT_STREQ(choice.backends[0], "pgas");
+}
+
+TEST_P(Tune, AFixedGridAndAnExcludedBackendAreRespected)
+{
+    shape.ranks[0] = 1;
+    shape.ranks[1] = ranks;
+    options.backends = "^pgas,nccl*";
+    options.exhaustive = 1;
+    OK(tune());
+    EXPECT_EQ(std::pair(choice.ranks[0], choice.ranks[1]), std::pair(1, ranks));
+    EXPECT_STRNE(choice.backends[0], "pgas");
+    EXPECT_GE(told.size(), 3);
+    for (const Candidate &one : told)
+        EXPECT_TRUE(one.ranks[0] == 1 && std::string(one.backend) != "pgas") << one.backend;
+    expect_one_choice(MPI_COMM_WORLD);
+}
+
+TEST_P(Tune, RanksThatOwnNothingTakePart)
+{
+    add_the_other_kinds();
+    options.exhaustive = 1;
+    for (const auto &[dims, parts] : grids_with_idle_ranks(*this)) {
+        shape = {sizeof shape, {dims[0], dims[1], dims[2]}, {parts[0], parts[1]}};
+        OK(tune());
+        EXPECT_GE(told.size(), 4 * operations.size());
+        EXPECT_EQ(told.count(PENNA_CANDIDATE_TIMED), long(told.size()));
+        expect_the_choice_to_work();
+    }
+}
+
+TEST_P(Tune, GroupsTuneSideBySideWhileAnotherRankStaysOut)
+{
+    if (ranks < 3)
+        GTEST_SKIP() << "it needs two groups, and one rank more";
+    const int group = rank == ranks - 1 ? MPI_UNDEFINED : rank % 2;
+    MPI_Comm comm = MPI_COMM_NULL;
+
+    MPI_Comm_split(MPI_COMM_WORLD, group, -rank, &comm);
+    if (comm == MPI_COMM_NULL) {
+        OK(penna_context_destroy(std::exchange(context, nullptr)));
+        return;
+    }
+    reopen(sized<penna_context_options>(), comm);
+    shape.dims[0] += group;
+    if (group == 0) // so that the groups make different calls
+        add_the_other_kinds();
+    OK(tune());
+    EXPECT_EQ(choice.ranks[0] * choice.ranks[1], ranks);
+    EXPECT_EQ(told.count(PENNA_CANDIDATE_FAILED), 0);
+    expect_one_choice(comm);
+    expect_the_choice_to_work();
+    MPI_Comm_free(&comm);
+}
+
+TEST_P(Tune, WhatCannotFitInMemoryIsRefused)
+{
+    const auto before = holdings();
+
+    add_the_other_kinds();
+    for (const penna_operation &one : std::vector(operations)) {
+        const bool slow_to_refuse = on_gpu() && one.kind == PENNA_OPERATION_FFT; // cuFFT plans it first
+
+        operations = {one};
+        for (const int64_t length : {int64_t(1) << 24, int64_t(1) << 40}) {
+            if (slow_to_refuse && length == 1 << 24)
+                continue;
+            shape = {sizeof shape, {length, 256, 128}};
+            EXPECT_ALL_FAIL(tune(), PENNA_NO_MEMORY, "no candidate can run");
+            EXPECT_EQ(holdings(), before);
+        }
+    }
 }
 
 TEST_P(Tune, NoTimeAtAllStillGivesAChoice)

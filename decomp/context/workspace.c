@@ -150,6 +150,17 @@ penna_status workspaces_fit(struct workspaces *workspaces)
     return status;
 }
 
+penna_status workspaces_have_room(const struct workspaces *workspaces, int64_t bytes)
+{
+    const struct pgas_team *team = &workspaces->queue->platform->team;
+    const int64_t held =
+        workspaces->buffers[WORKSPACE_HEAP].bytes + workspaces->buffers[WORKSPACE_ORDINARY].bytes;
+
+    if (team->space != &pgas_space_host || bytes <= held)
+        return PENNA_OK;
+    return pgas_host_has_room((size_t)(bytes - held), team->node.machine_ranks);
+}
+
 penna_status workspaces_claim(struct workspaces *workspaces, struct claim *claim)
 {
     struct pgas_error error = {0};

@@ -59,6 +59,9 @@ struct workspaces {
 penna_status allocate_ordinary(struct platform *platform, enum pgas_placement where, size_t bytes,
                                void **memory);
 
+/** Local. Fails if a claim of @p bytes is sure to, as far as that can be told without making it. */
+penna_status workspaces_have_room(const struct workspaces *workspaces, int64_t bytes);
+
 /** Collective, with no work in flight. Grows the buffers to hold @p claim, or else leaves it out. */
 penna_status workspaces_claim(struct workspaces *workspaces, struct claim *claim);
 

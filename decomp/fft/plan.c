@@ -114,13 +114,17 @@ static bool has_only_fourier(const struct fft_problem *problem, const struct sta
     return true;
 }
 
-static penna_status prepare_steps(struct fft_plan *fft, const struct fft_problem *problem,
-                                  const struct route *route)
+static bool stays_put(const struct fft_plan *fft, const struct route *route)
 {
-    const struct platform *platform = platform_of(fft);
-    const int rank = platform->group.rank;
+    return route->count == 1 && route->local[PHYSICAL] && route->local[SPECTRAL] && !fft->steps->real;
+}
+
+/** Sizes the two buffers. An engine can take minutes to plan a long line, so this comes first. */
+static penna_status size_steps(struct fft_plan *fft, const struct fft_problem *problem,
+                               const struct route *route)
+{
+    const int rank = platform_of(fft)->group.rank;
     penna_status status = PENNA_OK;
-    int64_t scratch = 0;
 
     for (int i = 0; i < route->count && status == PENNA_OK; i++) {
         const struct stage *stage = &route->stages[i];
@@ -134,21 +138,31 @@ static penna_status prepare_steps(struct fft_plan *fft, const struct fft_problem
         step->views[SPECTRAL] = layout_array(&stage->sides[SPECTRAL], rank).view;
         status = plan_array_bytes(&stage->sides[SPECTRAL], rank, fft_element(&shape, SPECTRAL), &bytes);
         fft->field_bytes = max64(fft->field_bytes, round_up(bytes, PGAS_ALIGNMENT));
-        if (status == PENNA_OK && bytes > 0)
-            status = fft->engine->prepare(&shape, platform, &step->state, &step->scratch_bytes);
     }
+    fft->scratch_offset = fft->field_bytes * fft->plan.fields * (stays_put(fft, route) ? 1 : 2);
+    return status;
+}
 
-    const bool stays_put =
-        route->count == 1 && route->local[PHYSICAL] && route->local[SPECTRAL] && !fft->steps->real;
-    for (int i = 0; i < fft->step_count; i++) {
+static penna_status prepare_steps(struct fft_plan *fft, const struct fft_problem *problem,
+                                  const struct route *route)
+{
+    const struct platform *platform = platform_of(fft);
+    penna_status status = PENNA_OK;
+    int64_t scratch = 0;
+
+    for (int i = 0; i < route->count && status == PENNA_OK; i++) {
+        const struct stage *stage = &route->stages[i];
+        const struct array physical = layout_array(&stage->sides[PHYSICAL], platform->group.rank);
+        const struct fft_shape shape = stage_shape(problem, stage, physical.interior.extent);
         struct fft_step *step = &fft->steps[i];
 
-        step->borrows_scratch = !stays_put && !step->real && has_only_fourier(problem, &route->stages[i]) &&
+        if (layout_array(&stage->sides[SPECTRAL], platform->group.rank).count > 0)
+            status = fft->engine->prepare(&shape, platform, &step->state, &step->scratch_bytes);
+        step->borrows_scratch = !stays_put(fft, route) && !step->real && has_only_fourier(problem, stage) &&
                                 step->scratch_bytes > fft->field_bytes / SMALL_SCRATCH &&
                                 step->scratch_bytes <= fft->field_bytes;
         scratch = max64(scratch, step->borrows_scratch ? 0 : step->scratch_bytes);
     }
-    fft->scratch_offset = fft->field_bytes * fft->plan.fields * (stays_put ? 1 : 2);
     fft->plan.own_bytes = fft->scratch_offset + scratch;
     return status;
 }
@@ -273,9 +287,10 @@ static penna_status follow_route(struct fft_plan *fft, const struct fft_problem 
     return status == PENNA_OK ? add_exchanges(fft, problem->input, route) : status;
 }
 
-/** Local. */
-static penna_status build(struct fft_plan *fft, const struct fft_problem *problem, int scaling)
+/** Collective, though its result is this rank's. */
+static penna_status build(struct fft_plan *fft, const struct fft_problem *problem, int scaling, bool borrows)
 {
+    penna_context *context = fft->plan.object.context;
     const penna_type complex_type = problem->single ? PENNA_C64 : PENNA_C128;
     struct route route;
 
@@ -288,6 +303,11 @@ static penna_status build(struct fft_plan *fft, const struct fft_problem *proble
     set_scales(fft, scaling);
 
     penna_status status = route_create(problem, &route);
+    if (status == PENNA_OK)
+        status = size_steps(fft, problem, &route);
+    if (status == PENNA_OK && !borrows)
+        status = workspaces_have_room(&context->workspaces, fft->scratch_offset);
+    status = pgas_agree(&context->platform.group, status);
     if (status == PENNA_OK)
         status = follow_route(fft, problem, &route);
     route_release(&route);
@@ -321,10 +341,11 @@ penna_status penna_plan_fft(const penna_layout *input, penna_type type, const pe
     status = context_agree(context, plan_begin(context, &fft_kind, &request, status, &facts, &made), &facts);
     if (status == PENNA_OK && problem.input) {
         struct fft_plan *fft = (struct fft_plan *)made;
+        const bool borrows = request.borrow_workspace && request.backend != plan_unbound; /* no trial does */
 
         fft->recipe = known.recipe;
         fft->spectrum.object = (struct object){.context = context, .serial = ++context->serials};
-        status = pgas_agree(&context->platform.group, build(fft, &problem, known.scaling));
+        status = pgas_agree(&context->platform.group, build(fft, &problem, known.scaling, borrows));
     }
     return plan_end(made, &request, status, plan);
 }

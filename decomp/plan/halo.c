@@ -1,6 +1,7 @@
 #include "decomp/geometry/halo.h"
 #include "decomp/plan/execute.h"
 #include "decomp/plan/patches.h"
+#include "pgas/memory/host.h"
 
 /* Each image of the array that a halo reaches is a box at least, so planning takes time in proportion. */
 enum { MOST_IMAGES = 1 << 18 };
@@ -93,6 +94,16 @@ static penna_status plan_accumulation(struct halo_plan *made, const struct halo 
     return patches_create(&made->patches, update, returned, halo->layout, number);
 }
 
+/** Wide halos have many boxes, whose lists could fill the memory before a workspace is refused. */
+static penna_status check_array(const penna_plan *plan)
+{
+    if (plan->object.context->platform.team.space != &pgas_space_host ||
+        pgas_host_could_hold(plan->array_bytes[0]))
+        return PENNA_OK;
+    return PGAS_FAIL(PENNA_NO_MEMORY, "an array of %lld bytes is more than the node can hold",
+                     (long long)plan->array_bytes[0]);
+}
+
 /** Local. */
 static penna_status list_boxes(struct halo_plan *made, const struct halo *halo, penna_type type)
 {
@@ -102,6 +113,8 @@ static penna_status list_boxes(struct halo_plan *made, const struct halo *halo, 
     penna_status status =
         plan_array_bytes(halo->layout, rank, penna_type_size(type), &made->plan.array_bytes[0]);
 
+    if (status == PENNA_OK)
+        status = check_array(&made->plan);
     if (status == PENNA_OK)
         status = plan_add_exchange(&made->plan, penna_type_size(type), &update);
     if (status == PENNA_OK)

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -83,6 +84,15 @@ penna_status pgas_replacement_begin(struct pgas_replacement *replacement, const 
     return failure(ENOMEM);
 }
 
+/** A reservation that fails may first take all that is free, and keep it. Some file systems give no sizes. */
+static bool is_beyond_the_disk(int descriptor, int64_t bytes)
+{
+    struct statvfs disk;
+
+    return fstatvfs(descriptor, &disk) == 0 && disk.f_blocks > 0 &&
+           (double)bytes > (double)disk.f_bfree * (double)disk.f_frsize;
+}
+
 penna_status pgas_replacement_reserve(struct pgas_replacement *replacement, int64_t bytes)
 {
     struct rlimit limit;
@@ -91,6 +101,8 @@ penna_status pgas_replacement_reserve(struct pgas_replacement *replacement, int6
         return PENNA_OK;
     if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && (rlim_t)bytes > limit.rlim_cur)
         return failure(EFBIG); /* a write would raise a signal */
+    if (is_beyond_the_disk(fileno(replacement->file), bytes - replacement->reserved))
+        return failure(ENOSPC);
     if (fallocate(fileno(replacement->file), FALLOC_FL_KEEP_SIZE, replacement->reserved,
                   bytes - replacement->reserved) != 0 &&
         (errno == ENOSPC || errno == EDQUOT || errno == EFBIG))

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/sysinfo.h>
 #include <unistd.h>
 
 /** The number after @p key at the start of a line of the file, or -1. */
@@ -78,6 +79,13 @@ penna_status pgas_host_has_room(size_t bytes, int ranks)
         PENNA_NO_MEMORY,
         "out of host memory: %zu bytes are needed on each of %d ranks, and the node has %lld free", bytes,
         ranks, (long long)room);
+}
+
+bool pgas_host_could_hold(int64_t bytes)
+{
+    struct sysinfo node;
+
+    return sysinfo(&node) != 0 || (uint64_t)bytes / node.mem_unit <= node.totalram + node.totalswap;
 }
 
 static penna_status host_probe(char *detail, size_t bytes)

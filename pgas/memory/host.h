@@ -6,4 +6,7 @@
 /** Whether this node has @p bytes for each of @p ranks. Linux grants more than it has, and kills later. */
 penna_status pgas_host_has_room(size_t bytes, int ranks);
 
+/** Whether the node could hold @p bytes if it held nothing else. */
+bool pgas_host_could_hold(int64_t bytes);
+
 #endif

@@ -4,7 +4,23 @@ module objects_test
     use checks
     implicit none
     private
-    public :: test_objects
+    public :: test_objects, test_indices
+
+    !> penna_layout_info, as penna.h has it.
+    type, bind(C) :: c_info
+        integer(c_size_t) :: size
+        integer(c_int64_t) :: dims(3), start(3), extent(3), shape(3), stride(3), first, count, halos(6)
+        integer(c_int32_t) :: order(3), reserved
+    end type
+
+    interface
+        integer(c_int) function c_query(layout, rank, info) bind(C, name="penna_layout_query")
+            import
+            type(c_ptr), value :: layout
+            integer(c_int), value :: rank
+            type(c_info), intent(inout) :: info
+        end function
+    end interface
 
 contains
 
@@ -151,6 +167,45 @@ contains
         call check(rank == ranks - 1, "the owner of the last brick's first cell")
         call penna_layout_destroy(layout)
         call check(.not. c_associated(layout%handle), "a destroyed layout is forgotten")
+    end subroutine
+
+    !> Axes, cells and elements count from 1, and ranks from 0, as in MPI.
+    subroutine test_indices(context)
+        type(penna_context), intent(in) :: context
+        type(penna_grid) :: grid
+        type(penna_layout) :: pencils(3)
+        type(penna_layout_info) :: info
+        type(penna_plan) :: plan
+        type(c_info) :: c
+        real(real64), allocatable :: moved(:, :, :)
+        integer :: axis, rank, first, last
+
+        call penna_grid_create(context, penna_grid_options([7, 6, 5], [2 - mod(ranks, 2), 0]), grid)
+        do axis = PENNA_X, PENNA_Z
+            call penna_layout_pencil(grid, axis, pencils(axis), &
+                                     penna_layout_options(cshift([1, 2, 3], axis - 1), halo_low=[1, 0, 2]))
+            do rank = 0, ranks - 1
+                c%size = c_sizeof(c)
+                call check(c_query(pencils(axis)%handle, rank, c) == PENNA_OK, "C's query")
+                call penna_layout_query(pencils(axis), info, rank=rank)
+                call check(c%extent(axis) == c%dims(axis) .and. c%order(1) == axis - 1, "the axis that C is given")
+                call check(all(info%start == c%start + 1) .and. info%first == c%first + 1, "indices are C's, plus 1")
+                call check(all(info%order == c%order + 1), "axes are C's, plus 1")
+                call check(all(info%extent == c%extent .and. info%shape == c%shape .and. info%stride == c%stride) &
+                           .and. info%count == c%count, "sizes are C's")
+                call penna_layout_owner(pencils(axis), c%start + 1, first)
+                call penna_layout_owner(pencils(axis), c%start + c%extent, last)
+                call check(first == rank .and. last == rank, "the owner of a pencil's corners")
+            end do
+        end do
+        do axis = PENNA_Y, PENNA_Z
+            call penna_plan_transpose(pencils(axis - 1), pencils(axis), PENNA_F64, plan)
+            allocate (moved, mold=numbered(pencils(axis)))
+            moved = poison
+            call penna_transpose(plan, numbered(pencils(axis - 1)), moved)
+            call check(all(same(moved, numbered(pencils(axis)))), "cells arrive at their indices")
+            deallocate (moved)
+        end do
     end subroutine
 
     subroutine test_heap(context)

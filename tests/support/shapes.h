@@ -43,6 +43,17 @@ inline penna_layout_options with_halo(Index width)
 penna_layout *random_layout(const Fixture &fixture, Dice &dice, Index dims,
                             const penna_layout_options &options);
 
+struct Division {
+    Index dims;
+    std::array<int32_t, 2> parts;
+};
+
+/** Grids on which some ranks have no X pencil, from 3 ranks on. */
+inline std::array<Division, 2> grids_with_idle_ranks(const Fixture &fixture)
+{
+    return {{{{8, 8, 1}, fixture.squarest()}, {{2, 2, 3}, {fixture.ranks, 1}}}};
+}
+
 /** Calls @p visit with the global index and element of every interior cell. */
 void for_each_cell(const penna_layout_info &info, const std::function<void(Index, size_t)> &visit);
 

@@ -2,8 +2,21 @@
 #include "decomp/fft/host/lines.h"
 #include "decomp/fft/host/sweeps.h"
 #include "decomp/fft/host/threads.h"
+#include "pgas/memory/host.h"
 
 #include <stdlib.h>
+
+enum { SMALL_BLOCK_BYTES = 1 << 20, BLOCKS_OF_TABLES = 2 };
+
+/** FFTW ends the process if it runs out of memory, and its tables grow with the lines. */
+static penna_status check_room(const struct transform *transform, const struct platform *platform)
+{
+    const size_t blocks = 2 * (size_t)transform->threads + BLOCKS_OF_TABLES;
+
+    if (transform->block_bytes <= SMALL_BLOCK_BYTES)
+        return PENNA_OK;
+    return pgas_host_has_room(blocks * transform->block_bytes, platform->team.node.machine_ranks);
+}
 
 static penna_status allocate_buffers(size_t bytes, struct block_buffers *buffers)
 {
@@ -18,7 +31,6 @@ static penna_status fftw_prepare(const struct fft_shape *shape, const struct pla
     const int threads = threads_count(platform->settings.threads);
     struct transform *transform =
         pgas_calloc(1, sizeof *transform + (size_t)threads * sizeof *transform->buffers);
-    penna_status status = PENNA_OK;
 
     *state = transform;
     *scratch_bytes = 0;
@@ -28,6 +40,8 @@ static penna_status fftw_prepare(const struct fft_shape *shape, const struct pla
     transform->copy = platform->copy;
     transform->threads = threads;
     passes_shape(transform);
+
+    penna_status status = check_room(transform, platform);
     for (int thread = 0; thread < threads && status == PENNA_OK; thread++)
         status = allocate_buffers(transform->block_bytes, &transform->buffers[thread]);
     return status == PENNA_OK ? lines_plan(transform) : status;

@@ -26,6 +26,8 @@ program tests
         select case (suite)
         case ("objects")
             call test_objects(context)
+        case ("indices")
+            call test_indices(context)
         case ("transposes")
             call test_transposes(context)
         case ("halos")
