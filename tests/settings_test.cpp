@@ -60,12 +60,13 @@ TEST(Settings, APathKeepsItsCase)
 TEST(Settings, AMalformedValueIsNamed)
 {
     const std::vector<std::pair<const char *, const char *>> wrong = {
-        {"PENNA_HEAP_LIMIT", "12Q"},   {"PENNA_HEAP_LIMIT", "-1"},     {"PENNA_HEAP_LIMIT", "1..2"},
-        {"PENNA_HEAP_LIMIT", "G"},     {"PENNA_HEAP_LIMIT", "0"},      {"PENNA_HEAP_LIMIT", "99999999999T"},
-        {"PENNA_TIMEOUT", "soon"},     {"PENNA_TIMEOUT", "5 min"},     {"PENNA_NODE_SIZE", "0"},
-        {"PENNA_NODE_SIZE", "1.5"},    {"PENNA_CHECK_CALLS", "maybe"}, {"PENNA_PROFILE", "xml"},
-        {"PENNA_TUNE_ROWS", "8-2"},    {"PENNA_TUNE_ROWS", "0"},       {"PENNA_TUNE_ROWS", "2-"},
-        {"PENNA_TUNE_COLUMNS", "1.5"}, {"PENNA_TUNE_CACHE", " "},
+        {"PENNA_HEAP_LIMIT", "12Q"},    {"PENNA_HEAP_LIMIT", "-1"},     {"PENNA_HEAP_LIMIT", "1..2"},
+        {"PENNA_HEAP_LIMIT", "G"},      {"PENNA_HEAP_LIMIT", "0"},      {"PENNA_HEAP_LIMIT", "99999999999T"},
+        {"PENNA_TIMEOUT", "soon"},      {"PENNA_TIMEOUT", "5 min"},     {"PENNA_NODE_SIZE", "0"},
+        {"PENNA_NODE_SIZE", "1.5"},     {"PENNA_CHECK_CALLS", "maybe"}, {"PENNA_PROFILE", "xml"},
+        {"PENNA_TUNE_ROWS", "8-2"},     {"PENNA_TUNE_ROWS", "0"},       {"PENNA_TUNE_ROWS", "2-"},
+        {"PENNA_TUNE_COLUMNS", "1.5"},  {"PENNA_TUNE_CACHE", " "},      {"PENNA_SERVICE_LEVEL", "16"},
+        {"PENNA_TRAFFIC_CLASS", "256"},
     };
     pgas_settings settings{};
 

@@ -78,6 +78,20 @@ static bool parse_count(const char *text, void *value)
     return valid;
 }
 
+static bool parse_octet(const char *text, void *value)
+{
+    pgas_index index = 0;
+    const bool valid = parse_index(text, &index) && index <= UINT8_MAX;
+
+    *(pgas_octet *)value = (pgas_octet)max64(0, index);
+    return valid;
+}
+
+static bool parse_nibble(const char *text, void *value)
+{
+    return parse_octet(text, value) && *(pgas_nibble *)value < 16;
+}
+
 static bool parse_seconds(const char *text, void *value)
 {
     const char *unit = "";
@@ -149,6 +163,8 @@ static bool parse_range(const char *text, void *value)
 static const char expected_size[] = "a size such as 512M or 1.5GiB";
 static const char expected_count[] = "a positive whole number";
 static const char expected_index[] = "a whole number from 0";
+static const char expected_octet[] = "a whole number from 0 to 255";
+static const char expected_nibble[] = "a whole number from 0 to 15";
 static const char expected_seconds[] = "a number of seconds, or off";
 static const char expected_flag[] = "yes or no";
 static const char expected_word[] = "a name";

@@ -10,6 +10,8 @@ typedef int64_t pgas_size;   /* bytes; 0 for "none" and "auto" */
 typedef int64_t pgas_count;  /* positive; 0 for "auto" */
 typedef int64_t pgas_index;  /* from 0; -1 for "auto" */
 typedef double pgas_seconds; /* 0 for "off" */
+typedef uint8_t pgas_octet;
+typedef uint8_t pgas_nibble;
 typedef bool pgas_flag;
 typedef const char *pgas_word;
 typedef const char *pgas_path; /* a word that keeps its case */
@@ -36,6 +38,9 @@ typedef struct {
     ROW(word,    transport,      "PENNA_TRANSPORT",      "auto", "the transport between nodes") \
     ROW(word,    adapters,       "PENNA_ADAPTERS",       "auto", "the adapters that verbs may use, or ^ and those it may not") \
     ROW(index,   gid_index,      "PENNA_GID_INDEX",      "auto", "the GID that verbs uses") \
+    ROW(octet,   pkey_index,     "PENNA_PKEY_INDEX",     "0",    "the partition that verbs uses") \
+    ROW(nibble,  service_level,  "PENNA_SERVICE_LEVEL",  "0",    "the service level of verbs' packets") \
+    ROW(octet,   traffic_class,  "PENNA_TRAFFIC_CLASS",  "0",    "their traffic class") \
     ROW(flag,    gpudirect,      "PENNA_GPUDIRECT",      "yes",  "an adapter that can reads and writes GPU memory") \
     ROW(flag,    fabric,         "PENNA_FABRIC",         "yes",  "GPUs of one NVLink domain map each other across machines") \
     ROW(format,  profile,        "PENNA_PROFILE",        "no",   "record each plan's calls, and print a table or json") \

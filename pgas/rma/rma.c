@@ -281,24 +281,24 @@ penna_status pgas_signal_on_lane(struct pgas_team *team, int rank, int lane, uin
 
 /** All lanes to a mapped rank are this processor or the team's stream,
  *  but adds to it may be on the network. */
-static penna_status settle(struct pgas_team *team, int rank, int lane, bool only_orders)
+static penna_status settle(struct pgas_team *team, int rank, int lane)
 {
     struct pgas_route route;
     const penna_status status = pgas_route_to_rank(team, rank, lane, &route);
 
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
     route.peer = pgas_network_peer(&team->network, rank);
-    if (status != PENNA_OK || !route.peer || (only_orders && team->network.wire->keeps_order))
+    if (status != PENNA_OK || !route.peer)
         return status;
     return pgas_far_of(&route)->quiet(&route);
 }
 
 penna_status pgas_fence(struct pgas_team *team, int rank, int lane)
 {
-    return settle(team, rank, lane, true);
+    return settle(team, rank, lane);
 }
 
 penna_status pgas_quiet(struct pgas_team *team, int rank, int lane)
 {
-    return complete(team, settle(team, rank, lane, false));
+    return complete(team, settle(team, rank, lane));
 }

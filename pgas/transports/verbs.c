@@ -1,6 +1,8 @@
-/* RDMA over reliable connections, on InfiniBand and RoCE. A lane is a queue pair. It carries out its writes
- * in order, and no memory is registered for relaxed ordering, so a signal is just one more write. Only reads
- * and atomics can be overtaken, so whatever follows them is fenced. */
+/* RDMA over reliable connections, on InfiniBand and RoCE. A lane is a queue pair.
+ *
+ * One write may be placed before an earlier one, as with adaptive routing or relaxed ordering on PCIe. Only a
+ * later atomic shows that it is there (the InfiniBand specification, o9-20). So a signal that follows a write
+ * is an atomic that adds nothing, and then a write. Whatever follows an atomic or a read is fenced. */
 #include "pgas/base/arithmetic.h"
 #include "pgas/transports/verbs_port.h"
 #include "pgas/transports/wire.h"
@@ -44,6 +46,7 @@ struct lane {
     bool has_atomics; /* at both ends */
     int in_queue;
     enum ibv_wr_opcode last; /* that was posted */
+    bool unsettled;          /* a write has been queued since the last atomic */
 
     struct work backlog[BACKLOG];
     unsigned posted;
@@ -56,6 +59,8 @@ struct adapter {
     unsigned access; /* that peers have */
     uint8_t fetches; /* that a lane has on their way, or serves, at once */
     struct lane *lanes;
+    uint64_t sink; /* for answers that nobody reads */
+    struct ibv_mr *sink_region;
 };
 
 struct address {
@@ -115,13 +120,19 @@ static penna_status verbs_open(const struct pgas_settings *settings, int place, 
     snprintf(detail, bytes, "%s, port %d, GID %d", adapter->port.context->device->name, adapter->port.number,
              adapter->port.gid_index);
     adapter->domain = verbs.ibv_alloc_pd(adapter->port.context);
-    return adapter->domain ? learn_limits(adapter) : failure("ibv_alloc_pd");
+    if (!adapter->domain)
+        return failure("ibv_alloc_pd");
+    adapter->sink_region =
+        verbs.ibv_reg_mr(adapter->domain, &adapter->sink, sizeof adapter->sink, IBV_ACCESS_LOCAL_WRITE);
+    return adapter->sink_region ? learn_limits(adapter) : failure("ibv_reg_mr");
 }
 
 static void verbs_close(void *state)
 {
     struct adapter *adapter = state;
 
+    if (adapter->sink_region)
+        verbs.ibv_dereg_mr(adapter->sink_region);
     if (adapter->domain)
         verbs.ibv_dealloc_pd(adapter->domain);
     if (adapter->port.context)
@@ -223,8 +234,10 @@ static penna_status verbs_progress(void *state, int *lost_rank)
 static penna_status make_pair(struct lane *lane)
 {
     const struct adapter *adapter = lane->adapter;
-    struct ibv_qp_attr initial = {
-        .qp_state = IBV_QPS_INIT, .port_num = adapter->port.number, .qp_access_flags = adapter->access};
+    struct ibv_qp_attr initial = {.qp_state = IBV_QPS_INIT,
+                                  .pkey_index = adapter->port.pkey_index,
+                                  .port_num = adapter->port.number,
+                                  .qp_access_flags = adapter->access};
 
     lane->completions = verbs.ibv_create_cq(adapter->port.context, QUEUE_DEPTH, NULL, NULL, 0);
     if (!lane->completions)
@@ -289,7 +302,11 @@ static penna_status verbs_connect(struct pgas_lane *base, const void *peers_addr
         .min_rnr_timer = NOT_READY_TIMER,
         .ah_attr =
             {
-                .grh = {.dgid = peer.gid, .sgid_index = port->gid_index, .hop_limit = HOPS},
+                .grh = {.dgid = peer.gid,
+                        .sgid_index = port->gid_index,
+                        .hop_limit = HOPS,
+                        .traffic_class = port->traffic_class},
+                .sl = port->service_level,
                 .dlid = peer.lid,
                 .is_global = port->attributes.link_layer == IBV_LINK_LAYER_ETHERNET ||
                              (port->attributes.flags & IBV_QPF_GRH_REQUIRED),
@@ -385,6 +402,8 @@ static penna_status enqueue(struct pgas_lane *base, struct work work, const void
     work.local = (uintptr_t)local;
     work.local_key = region ? region->lkey : 0;
     lane->backlog[lane->queued++ % BACKLOG] = work;
+    if (work.opcode != IBV_WR_RDMA_READ)
+        lane->unsettled = work.opcode == IBV_WR_RDMA_WRITE;
     return post(lane);
 }
 
@@ -416,11 +435,22 @@ static penna_status verbs_atomic(struct pgas_lane *lane, struct pgas_target targ
     return enqueue(lane, work, old, region);
 }
 
+/** Where there are no atomics, a read is the nearest thing: on PCIe it pushes earlier writes before it. */
+static penna_status settle(struct lane *lane, struct pgas_target flag)
+{
+    struct adapter *adapter = lane->adapter;
+    const struct work work = {lane->has_atomics ? IBV_WR_ATOMIC_FETCH_AND_ADD : IBV_WR_RDMA_READ,
+                              .target = flag, .bytes = sizeof adapter->sink};
+
+    return lane->unsettled ? enqueue(&lane->base, work, &adapter->sink, adapter->sink_region) : PENNA_OK;
+}
+
 static penna_status verbs_signal(struct pgas_lane *lane, struct pgas_target target, uint64_t value)
 {
     const struct work work = {IBV_WR_RDMA_WRITE, .target = target, .bytes = sizeof value, .value = value};
+    const penna_status status = settle((struct lane *)lane, target);
 
-    return enqueue(lane, work, NULL, NULL);
+    return status == PENNA_OK ? enqueue(lane, work, NULL, NULL) : status;
 }
 
 /* Work completes when the peer has answered it, so an idle lane is a flushed one. */
@@ -444,7 +474,6 @@ static bool verbs_has_room(const struct pgas_lane *base)
 
 const struct pgas_wire pgas_wire_verbs = {
     .name = "verbs",
-    .keeps_order = true,
     .open = verbs_open,
     .close = verbs_close,
     .progress = verbs_progress,

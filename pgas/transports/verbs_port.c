@@ -123,5 +123,11 @@ penna_status verbs_port_open(const struct pgas_settings *settings, int place, st
     if (!port->context || !is_active(port->context, port->number, &port->attributes))
         return PGAS_FAIL(PENNA_UNSUPPORTED,
                          "of %d adapters, none that PENNA_ADAPTERS allows has an active port", adapters);
+    if (settings->pkey_index >= port->attributes.pkey_tbl_len)
+        return PGAS_FAIL(PENNA_UNSUPPORTED, "PENNA_PKEY_INDEX is %d, and %s has %d partition keys",
+                         settings->pkey_index, port->context->device->name, port->attributes.pkey_tbl_len);
+    port->pkey_index = settings->pkey_index;
+    port->service_level = settings->service_level;
+    port->traffic_class = settings->traffic_class;
     return choose_gid(settings->gid_index, port);
 }

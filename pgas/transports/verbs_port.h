@@ -44,6 +44,9 @@ struct verbs_port {
     struct ibv_port_attr attributes;
     uint8_t gid_index;
     union ibv_gid gid;
+    uint16_t pkey_index;
+    uint8_t service_level;
+    uint8_t traffic_class;
 };
 
 /** Opens the best active port that the settings allow. Ranks with different places on the node share out

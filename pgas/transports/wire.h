@@ -23,7 +23,6 @@ struct pgas_target {
 struct pgas_wire {
     const char *name;
     const char *by_name_only; /* why "auto" never takes it, or NULL */
-    bool keeps_order;         /* all that is on a lane takes effect in turn, so a fence need not wait */
     bool swaps;               /* `atomic` takes PGAS_SWAP too */
 
     /** Says in @p detail what it found. @p place is the rank's on its node. `close` follows a failure too. */

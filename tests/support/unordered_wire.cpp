@@ -61,7 +61,7 @@ bool is_due(const Lane &lane)
                        [](const Held &one) { return one.role != Role::transfer; });
 }
 
-penna_status progress(void *state)
+penna_status progress(void *state, int *lost_rank)
 {
     const std::lock_guard guard(lock);
     penna_status status = PENNA_OK;
@@ -73,7 +73,7 @@ penna_status progress(void *state)
              left > 0 && status == PENNA_OK && is_due(lane) && real->has_room(handle); left--)
             status = send_one(lane.held);
     }
-    return status == PENNA_OK ? real->progress(state) : status;
+    return status == PENNA_OK ? real->progress(state, lost_rank) : status;
 }
 
 penna_status offer(void *state, int rank, pgas_lane **lane, void *address)
@@ -173,7 +173,6 @@ penna_status __wrap_pgas_network_open(pgas_network *network, pgas_windows *windo
     broken = std::string(wanted) == "broken";
     real = std::exchange(network->wire, &unordered);
     unordered = *real;
-    unordered.keeps_order = false;
     unordered.progress = progress;
     unordered.offer = offer;
     unordered.disconnect = disconnect;

@@ -1,0 +1,114 @@
+/* What an adapter is asked to do. Soft-RoCE keeps all writes in order, so it would not show a lack here. */
+#include "tests/support/mutator.h"
+#include "tests/support/shapes.h"
+
+extern "C" {
+#include "pgas/transports/verbs_port.h"
+}
+
+namespace
+{
+
+struct Request {
+    ibv_wr_opcode opcode;
+    bool fenced;
+
+    bool operator==(const Request &other) const { return opcode == other.opcode && fenced == other.fenced; }
+};
+
+verbs_calls real;
+decltype(ibv_context_ops::post_send) real_post;
+std::vector<Request> requests;
+ibv_ah_attr path;
+
+int post(ibv_qp *pair, ibv_send_wr *work, ibv_send_wr **refused)
+{
+    requests.push_back({work->opcode, (work->send_flags & IBV_SEND_FENCE) != 0});
+    return real_post(pair, work, refused);
+}
+
+int modify(ibv_qp *pair, ibv_qp_attr *attributes, int mask)
+{
+    if (pair->context->ops.post_send != post)
+        real_post = std::exchange(pair->context->ops.post_send, post);
+    if ((mask & IBV_QP_AV) != 0)
+        path = attributes->ah_attr;
+    return real.ibv_modify_qp(pair, attributes, mask);
+}
+
+class Verbs : public Fixture
+{
+protected:
+    pgas_network *network = nullptr;
+
+    void SetUp() override
+    {
+        Fixture::SetUp();
+        if (!crosses_network() || std::string(context->platform.team.network.wire->name) != "verbs")
+            GTEST_SKIP() << "it needs PENNA_NODE_SIZE and an adapter";
+    }
+
+    /** To this rank itself. */
+    pgas_peer *connect()
+    {
+        network = &context->platform.team.network;
+        real = verbs;
+        verbs.ibv_modify_qp = modify;
+        const penna_status status = pgas_network_connect(network, &rank, 1);
+        verbs = real;
+        OK(status);
+        return pgas_network_peer(network, rank);
+    }
+};
+
+TEST_P(Verbs, ASignalIsFencedBehindAnAtomicThatFollowsTheWrites)
+{
+    pgas_peer *peer = connect();
+    pgas_block *block = nullptr;
+
+    OK(pgas_heap_allocate_zeroed(&context->platform.team.heap, PENNA_OK, 24, &block));
+    requests.clear();
+    pgas_network_put(network, peer, 0, block->address + 8, pgas_network_local(network, block->address + 16),
+                     8);
+    pgas_network_signal(network, peer, 0, block->address, 7);
+    EXPECT_EQ(requests, (std::vector<Request>{{IBV_WR_RDMA_WRITE, false},
+                                              {IBV_WR_ATOMIC_FETCH_AND_ADD, false},
+                                              {IBV_WR_RDMA_WRITE, true}}));
+    OK(pgas_network_quiet(network));
+    EXPECT_EQ(*reinterpret_cast<uint64_t *>(block->memory), 7U);
+}
+
+TEST_P(Verbs, PacketsAreOfTheClassesThatWereSet)
+{
+    const Setting level("PENNA_SERVICE_LEVEL", "3");
+    const Setting traffic("PENNA_TRAFFIC_CLASS", "106");
+
+    reopen();
+    connect();
+    EXPECT_EQ(path.sl, 3);
+    EXPECT_EQ(path.grh.traffic_class, 106);
+
+    const Setting partition("PENNA_PKEY_INDEX", "255");
+    penna_context *refused = nullptr;
+    EXPECT_ALL_FAIL(penna_context_create(MPI_COMM_WORLD, nullptr, &refused), PENNA_UNSUPPORTED,
+                    "PENNA_PKEY_INDEX is 255");
+}
+
+INSTANTIATE_TEST_SUITE_P(host, Verbs, testing::Values(Target{PENNA_MEMORY_HOST, "auto"}), target_name);
+
+TEST(Fuzz, ListsOfAdapters)
+{
+    Mutator lists({"mlx5_0,mlx5_1", "MLX5_1 , rxe0"});
+
+    EXPECT_TRUE(verbs_list_allows("mlx5_0, MLX5_1", "mlx5_1"));
+    EXPECT_FALSE(verbs_list_allows("mlx5_10", "mlx5_1"));
+    for (long turn = 0; turn < Mutator::turns(); turn++) {
+        const std::string list = "none," + lists.next_word();
+
+        ASSERT_NE(verbs_list_allows(list.c_str(), "mlx5_1"),
+                  verbs_list_allows(("^" + list).c_str(), "mlx5_1"))
+            << list;
+    }
+}
+
+} // namespace
