@@ -3,6 +3,7 @@
 #include "autotune/answer.h"
 
 #include "autotune/checker.h"
+#include "decomp/backends/watch.h"
 #include "decomp/fft/plan.h"
 
 struct examination {
@@ -93,7 +94,7 @@ static penna_status examine(struct examination *examination)
         pgas_error_keep(&error, trial_call(trial));
         pgas_error_keep(&error, watch(examination, &plan->jobs[0]->exchange, true, trial->out));
     }
-    pgas_error_keep(&error, team->space->wait_for_stream(NULL));
+    pgas_error_keep(&error, watch_stream(&trial->context->platform, NULL));
 
     /* Transforms are timed on zeros. Anything else would soon overflow,
      * which a solver may have made a trap. */

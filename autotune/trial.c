@@ -1,5 +1,7 @@
 #include "autotune/trial.h"
 
+#include "decomp/backends/watch.h"
+
 #include <math.h>
 
 static const double shortest_timing = 2e-3; /* seconds */
@@ -103,7 +105,7 @@ static penna_status time_calls(const struct trial *trial, double *seconds)
         return ready;
     for (int64_t call = 0; call < trial->calls; call++)
         pgas_error_keep(&error, trial_call(trial));
-    pgas_error_keep(&error, platform->team.space->wait_for_stream(NULL));
+    pgas_error_keep(&error, watch_stream(platform, NULL));
 
     int64_t nanoseconds = (int64_t)((MPI_Wtime() - began) * 1e9) + 1;
     const penna_status status =

@@ -9,6 +9,7 @@ target_sources(penna_objects PRIVATE
     backends/pgas/mailboxes.c
     backends/pgas/schedule.c
     backends/refusal.c
+    backends/watch.c
     context/allreduce.c
     context/arrays.c
     context/basics.c
@@ -109,7 +110,8 @@ if(PENNA_HAVE_CUDA)
         fft/cuda/proof.c
         fft/cuda/transform.c
         profile/cuda.c)
-    target_link_libraries(penna_objects PUBLIC CUDA::cufft CUDA::nvrtc)
+    # The target CUDA::nvrtc would bring the driver's library with it, and Penna must load without that.
+    target_link_libraries(penna_objects PUBLIC CUDA::cufft ${CUDA_nvrtc_LIBRARY})
 
     # The callbacks are compiled when an FFT is planned, so the library holds their source.
     foreach(file callback.cu map.cuh map.h)

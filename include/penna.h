@@ -15,7 +15,10 @@
  *    They wait for no rank but those they trade cells with, unless the backend is "mpi-alltoall". See
  *    penna_context_synchronize() for how they fail.
  *  - *Queries* are local.
- *  - One thread at a time uses a context and what was made from it. MPI_THREAD_FUNNELED is enough.
+ *  - One thread at a time uses a context and what was made from it. Any call may call MPI on that thread, and
+ *    Penna's own threads never do, so the solver's threads alone decide which thread level MPI needs.
+ *  - On a GPU an exchange may fill the card while it waits for peers. Any other kernel that waits for other
+ *    ranks, such as NCCL's, must be ordered with it by a stream or an event, the same way on every rank.
  */
 #ifndef PENNA_H
 #define PENNA_H
@@ -147,7 +150,9 @@ PENNA_API penna_status penna_context_query(const penna_context *context, penna_c
 PENNA_API penna_status penna_context_feature(penna_context *context, int index, penna_feature *feature);
 
 /** Query, without waiting: once a wait has failed for good, PENNA_TIMED_OUT with the silent rank, or
- *  PENNA_SYSTEM_ERROR with the peer that the network could not reach. */
+ *  PENNA_SYSTEM_ERROR with the peer that the network could not reach. A peer that was only slow may then
+ *  still store into the arrays of the call that failed, as may MPI: keep them until the process ends, or with
+ *  any other backend than MPI's, until the context is destroyed. */
 PENNA_API penna_status penna_context_status(const penna_context *context);
 
 /** Set-up. Waits for @p stream, then gives every rank the first error that an execution call met on any

@@ -4,7 +4,7 @@
 #include <nccl.h> // which has templates, so not within the block below
 
 extern "C" {
-#include "decomp/backends/streamed/nccl_extras.h"
+#include "decomp/backends/streamed/nccl_calls.h"
 }
 
 #include <set>
@@ -179,6 +179,28 @@ TEST_P(Nccl, ARefusalToRegisterIsPassedOver)
     check_slabs(even());
     EXPECT_EQ(buffers.size(), 0U);
     EXPECT_EQ(handles.size(), 0U);
+}
+
+/* The last rank never calls, so the kernels of the others would wait for ever. */
+TEST_P(Nccl, AnErrorThatNcclMeetsEndsItsKernels)
+{
+    penna_grid *made = grid(even(), {1, ranks});
+    penna_plan *plan = transpose(pencil(made, PENNA_Y), pencil(made, PENNA_Z), PENNA_F64);
+    const size_t bytes = 8 * size_t(info_of(pencil(made, PENNA_Y)).count);
+    std::array<void *, 2> arrays{};
+
+    for (void *&array : arrays)
+        OK(penna_alloc(context, int64_t(bytes), &array));
+    if (rank != ranks - 1)
+        OK(penna_transpose(plan, 1, &arrays[0], &arrays[1], streams[0]));
+
+    const auto asks = std::exchange(
+        nccl.ncclCommGetAsyncError,
+        +[](ncclComm_t, ncclResult_t *met) { return *met = ncclRemoteError, ncclSuccess; });
+    EXPECT_FAILS(penna_context_synchronize(context, streams[0]), PENNA_SYSTEM_ERROR, "");
+    nccl.ncclCommGetAsyncError = asks;
+    EXPECT_FAILS(penna_context_status(context), PENNA_SYSTEM_ERROR, "NCCL: remote process");
+    EXPECT_NE(penna_context_destroy(std::exchange(context, nullptr)), PENNA_OK);
 }
 
 INSTANTIATE_TEST_SUITE_P(cuda, Nccl,

@@ -8,6 +8,9 @@
 /** What a backend keeps for as long as the context, at the start of a struct of its own. */
 struct attachment {
     struct attachment *next;
+    /** Its kernels have no deadline. This says whether they have failed, and that ends them. */
+    penna_status (*health)(struct attachment *attachment);
+    void (*abort)(struct attachment *attachment);
     void (*release)(struct attachment *attachment, bool failed);
 };
 

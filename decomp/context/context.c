@@ -1,6 +1,7 @@
 #include "decomp/context/context.h"
 
 #include "decomp/backends/refusal.h"
+#include "decomp/backends/watch.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -208,7 +209,7 @@ penna_status context_quiesce(penna_context *context)
     struct pgas_team *team = &context->platform.team;
 
     queue_drain(&context->queue);
-    const penna_status status = team->space->wait_for_device();
+    const penna_status status = watch_device(&context->platform);
     return pgas_agree(team->group, status == PENNA_OK ? pgas_network_quiet(&team->network) : status);
 }
 
@@ -224,7 +225,7 @@ penna_status penna_context_destroy(penna_context *context)
     if (error.status == PENNA_OK)
         pgas_error_keep(&error, context_quiesce(context));
     else
-        context->platform.team.space->wait_for_device();
+        watch_device(&context->platform);
     if (error.status == PENNA_OK)
         pgas_error_keep(&error, profile_print(&context->profile));
 
@@ -270,7 +271,7 @@ penna_status penna_context_synchronize(penna_context *context, penna_stream stre
     platform->team.space->activate(&platform->team.device);
     queue_drain(&context->queue);
     pgas_error_keep(&context->failed, queue_enter(&context->queue, stream));
-    pgas_error_keep(&context->failed, platform->team.space->wait_for_stream(stream));
+    pgas_error_keep(&context->failed, watch_stream(platform, stream));
     pgas_error_keep(&context->failed,
                     refusal_status(__atomic_exchange_n(platform->refusal, 0, __ATOMIC_RELAXED)));
 

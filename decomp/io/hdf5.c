@@ -198,6 +198,10 @@ static penna_status hdf5_open(const char *path, bool create, MPI_Comm comm, void
     *handles = (struct handles){H5I_INVALID_HID, H5I_INVALID_HID, create};
     visit_begin(&visit);
     const hid_t access = hold(&visit, H5Pcreate(H5P_FILE_ACCESS));
+#if H5_VERSION_GE(1, 12, 1) || (H5_VERS_MINOR == 10 && H5_VERSION_GE(1, 10, 7))
+    /* Parallel file systems often have no locks, and a file is written under a name of its own. */
+    check(&visit, H5Pset_file_locking(access, false, true));
+#endif
     if (comm != MPI_COMM_NULL)
         check(&visit, share(access, comm));
     if (is_well(&visit))

@@ -107,12 +107,16 @@ static penna_status cuda_check(const void *array, size_t bytes)
     int ordinal = 0;
     int shares_page_tables = 0;
 
+    cudaGetDevice(&ordinal);
     if (allocation.type == 0) {
-        cudaGetDevice(&ordinal);
         cudaDeviceGetAttribute(&shares_page_tables, cudaDevAttrPageableMemoryAccessUsesHostPageTables,
                                ordinal);
         return shares_page_tables ? PENNA_OK : PGAS_FAIL(PENNA_INVALID_ARGUMENT, "is not GPU memory");
     }
+    if (allocation.type == CU_MEMORYTYPE_DEVICE && allocation.exportable && !allocation.managed &&
+        allocation.ordinal != ordinal)
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "is on GPU %d, and the context on GPU %d",
+                         allocation.ordinal, ordinal);
     /* Only cudaMalloc's ranges are sure to be whole arrays: an array in virtual memory may span several. */
     if (allocation.exportable && bytes > room)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "has %zu bytes, and needs %zu", room, bytes);

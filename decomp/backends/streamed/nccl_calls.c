@@ -36,13 +36,41 @@ struct connection {
     struct pgas_error failure; /* so that it is not tried again for every plan */
 };
 
+static bool is_open(const struct connection *connection)
+{
+    return connection->comm && connection->failure.status == PENNA_OK;
+}
+
+static penna_status health(struct attachment *attachment)
+{
+    const struct connection *connection = (struct connection *)attachment;
+    ncclResult_t met = ncclSuccess;
+
+    if (is_open(connection))
+        nccl.ncclCommGetAsyncError(connection->comm, &met);
+    return met == ncclInProgress ? PENNA_OK : nccl_check(met, "NCCL");
+}
+
+static void abort_connection(struct attachment *attachment)
+{
+    struct connection *connection = (struct connection *)attachment;
+
+    nccl_registry_close(&connection->registry, true);
+    if (connection->comm)
+        nccl.ncclCommAbort(connection->comm);
+    connection->comm = NULL;
+}
+
 static void disconnect(struct attachment *attachment, bool failed)
 {
     struct connection *connection = (struct connection *)attachment;
 
-    nccl_registry_close(&connection->registry, failed);
-    if (connection->comm)
-        (failed || connection->failure.status ? nccl.ncclCommAbort : nccl.ncclCommDestroy)(connection->comm);
+    if (failed || !is_open(connection)) {
+        abort_connection(attachment);
+    } else {
+        nccl_registry_close(&connection->registry, false);
+        nccl.ncclCommDestroy(connection->comm);
+    }
     free(connection);
 }
 
@@ -119,7 +147,7 @@ penna_status nccl_connect(struct platform *platform)
         free(connection);
         return status;
     }
-    connection->attachment = (struct attachment){platform->attachments, disconnect};
+    connection->attachment = (struct attachment){platform->attachments, health, abort_connection, disconnect};
     platform->attachments = &connection->attachment;
 
     status = open_connection(connection, group, REGISTER_WINDOWS);

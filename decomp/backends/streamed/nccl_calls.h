@@ -6,16 +6,17 @@
 #include "decomp/backends/streamed/nccl_extras.h"
 #include "pgas/base/library.h"
 
-#define NCCL_CALLS(ROW)     \
-    ROW(ncclCommAbort)      \
-    ROW(ncclCommDestroy)    \
-    ROW(ncclCommInitRank)   \
-    ROW(ncclGetErrorString) \
-    ROW(ncclGetLastError)   \
-    ROW(ncclGetUniqueId)    \
-    ROW(ncclGroupEnd)       \
-    ROW(ncclGroupStart)     \
-    ROW(ncclRecv)           \
+#define NCCL_CALLS(ROW)        \
+    ROW(ncclCommAbort)         \
+    ROW(ncclCommDestroy)       \
+    ROW(ncclCommGetAsyncError) \
+    ROW(ncclCommInitRank)      \
+    ROW(ncclGetErrorString)    \
+    ROW(ncclGetLastError)      \
+    ROW(ncclGetUniqueId)       \
+    ROW(ncclGroupEnd)          \
+    ROW(ncclGroupStart)        \
+    ROW(ncclRecv)              \
     ROW(ncclSend)
 
 struct nccl_calls {

@@ -1,0 +1,53 @@
+#include "decomp/backends/watch.h"
+
+/* Penna's own kernels end by themselves, and an abort may wait for the solver's graphs to be destroyed. */
+static const double seconds_before_aborting = 2;
+
+static void abort_all(const struct platform *platform)
+{
+    for (struct attachment *attachment = platform->attachments; attachment; attachment = attachment->next)
+        attachment->abort(attachment);
+}
+
+static void look(struct platform *platform, struct pgas_patience *since_failure)
+{
+    if (pgas_group_health(&platform->group) != PENNA_OK) {
+        pgas_pause(&platform->group, since_failure);
+        if (pgas_waited(since_failure) > seconds_before_aborting)
+            abort_all(platform);
+        return;
+    }
+    for (struct attachment *attachment = platform->attachments; attachment; attachment = attachment->next) {
+        const penna_status status = attachment->health(attachment);
+
+        if (status != PENNA_OK)
+            pgas_group_break(&platform->group, status, PGAS_UNKNOWN_RANK);
+    }
+}
+
+penna_status watch_stream(struct platform *platform, void *stream)
+{
+    const struct pgas_space *space = platform->team.space;
+    struct pgas_patience since_failure = {0};
+    void *end = NULL;
+
+    if (!platform->attachments)
+        return space->wait_for_stream(stream);
+
+    penna_status status = space->create_event(&end);
+    if (status == PENNA_OK)
+        status = space->record(end, stream);
+    for (bool over = false; status == PENNA_OK && !over;) {
+        look(platform, &since_failure);
+        status = space->test(end, &over);
+    }
+    space->destroy_event(end);
+    return status;
+}
+
+penna_status watch_device(struct platform *platform)
+{
+    if (pgas_group_health(&platform->group) != PENNA_OK)
+        abort_all(platform);
+    return platform->team.space->wait_for_device();
+}
