@@ -85,6 +85,8 @@ need_test_packages() {
     need libgtest-dev have_header gtest/gtest.h
     need pkg-config have pkg-config
     need git have git
+    need python3 have python3
+    need spin have spin
     if have dpkg; then # these two, for the .deb
         need dpkg-dev have dpkg-shlibdeps
         need file have file

@@ -2,7 +2,6 @@
 #include "tests/support/fixture.h"
 
 #include <filesystem>
-#include <random>
 #include <regex>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -110,28 +109,6 @@ TEST_F(Cache, AFileThatIsCutShortNeverGivesAnotherChoice)
         write_file(path, version_1.substr(0, bytes));
         EXPECT_EQ(holds(entries[1]), bytes >= version_1.rfind(" #"));
     }
-}
-
-TEST_F(Cache, AnyBytesCanBeRead)
-{
-    std::mt19937 random(2);
-    int whole = 0;
-
-    for (int turn = 0; turn < 3000; turn++) {
-        std::string text = version_1;
-        line read{};
-
-        for (int change = 0; change < 3; change++)
-            text.replace(random() % text.size(), random() % 3,
-                         std::string(size_t(1) << random() % 4 * 4, char(random())));
-        while (cache_next_line(text.data(), text.size(), &read)) {
-            ASSERT_LE(read.start + read.bytes, text.data() + text.size());
-            ASSERT_LE(read.entry.count, PENNA_MAX_OPERATIONS);
-            whole += read.kind == LINE_ENTRY ? 1 : 0;
-        }
-    }
-    EXPECT_GT(whole, 0);
-    EXPECT_LT(whole, 4000);
 }
 
 TEST_F(Cache, AForeignFileIsLeftAlone)

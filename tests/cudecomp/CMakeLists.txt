@@ -4,6 +4,7 @@ add_executable(penna-cudecomp-tests
     answers.cpp
     exchange_test.cpp
     fixture.cpp
+    fuzz_test.cpp
     geometry_test.cpp
     interface_test.cpp
     misuse_test.cpp

@@ -1,0 +1,13 @@
+module names
+    use, intrinsic :: iso_fortran_env, only: real64
+    use mpi_f08, only: MPI_COMM_WORLD
+    use penna
+    implicit none
+    type(penna_context) :: context
+    type(penna_grid) :: grid
+    type(penna_layout) :: x
+    type(penna_plan) :: halo, fft
+    real(real64), pointer :: u(:, :, :), v(:, :, :), w(:, :, :)
+    integer :: status, queue
+    integer(PENNA_STREAM_KIND), external :: acc_get_cuda_stream
+end module
