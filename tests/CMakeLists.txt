@@ -77,6 +77,13 @@ function(penna_test name label)
     add_test(NAME ${name} COMMAND ${ARGN})
     set_tests_properties(${name} PROPERTIES LABELS ${label} ENVIRONMENT "${environment}" TIMEOUT 400
                                             SKIP_REGULAR_EXPRESSION "All skipped: ")
+    # For `ctest --parallel`. An emulated guest has one thread, whatever it runs.
+    if(NOT label STREQUAL cuda AND NOT name MATCHES "^(unit|abi|model|verbs)|\\.1-ranks$")
+        set_tests_properties(${name} PROPERTIES PROCESSORS 2)
+    endif()
+    if(name MATCHES "^verbs")
+        set_tests_properties(${name} PROPERTIES COST 100) # so that they start first
+    endif()
 endfunction()
 
 penna_test(unit host ${mpirun} 1 ${suite} --gtest_filter=-host/*:cuda/*)

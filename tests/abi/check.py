@@ -9,7 +9,9 @@ from pathlib import Path
 
 from describe import declared, exported, parse, run
 
-HEADING = "# What programs may rely on while the sonames stay the same. check.py adds to this; nothing leaves it.\n"
+HEADING = (
+    "# What programs may rely on while the sonames stay the same. check.py adds to this; nothing leaves it.\n"
+)
 
 
 def number(text):
@@ -73,7 +75,9 @@ def main():
 
     new = [f"{name}: {text}" for name, text in facts.items() if listed.get(name) != text]
     if new and not arguments.add:
-        sys.exit("\n".join([*new, "FAILED: these are not listed. To promise them, build the target abi-add."]))
+        sys.exit(
+            "\n".join([*new, "FAILED: these are not listed. To promise them, build the target abi-add."])
+        )
     if new:
         arguments.list.write_text(HEADING + "".join(f"{name}: {text}\n" for name, text in facts.items()))
     print(f"passed: {len(facts)} facts")
