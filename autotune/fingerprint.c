@@ -74,6 +74,7 @@ static void add_software(uint64_t *digest, const struct platform *platform)
         add_number(digest, (*row)->library_version);
     }
     add_text(digest, platform->copy->name);
+    add_number(digest, platform->settings.threads);
     add_number(digest, platform->settings.ring_size);
     add_number(digest, platform->settings.fft_fusion);
     add_number(digest, platform->settings.cuda_aware_mpi);

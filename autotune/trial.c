@@ -32,7 +32,8 @@ void trial_close(struct trial *trial)
     /* After a failure of the context, peers may still be storing there, so the memory is left to it. */
     if (slab->memory && slab->arrays == PENNA_ARRAYS_HEAP)
         penna_free(trial->context, slab->memory);
-    else if (!slab->registered || penna_unregister(trial->context, slab->memory) == PENNA_OK)
+    else if (!trial->context->platform.team.windows.stays &&
+             (!slab->registered || penna_unregister(trial->context, slab->memory) == PENNA_OK))
         trial->context->platform.team.space->release(PGAS_IN_SPACE, slab->memory);
     *slab = (struct slab){0};
 }

@@ -1,5 +1,13 @@
+# Apart, because the tests fuzz it.
+add_library(penna-bench-arguments OBJECT EXCLUDE_FROM_ALL arguments.c)
+target_include_directories(penna-bench-arguments PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(penna-bench-arguments PRIVATE penna)
+penna_warn(penna-bench-arguments)
+if(NOT PENNA_BUILD_PROGRAMS)
+    return()
+endif()
+
 add_executable(penna-bench
-    arguments.c
     bench.c
     fft.c
     fields.c
@@ -18,7 +26,7 @@ add_executable(penna-bench
     tune.c
     tune_report.c)
 target_include_directories(penna-bench PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(penna-bench PRIVATE penna m Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(penna-bench PRIVATE penna-bench-arguments penna m Threads::Threads ${CMAKE_DL_LIBS})
 # Geometry needs no ranks, so `plan` calls it directly, for machines that are not at hand. `pgas` times a layer
 # that libpenna does not export.
 target_sources(penna-bench PRIVATE "$<FILTER:$<TARGET_OBJECTS:penna_objects>,INCLUDE,decomp/geometry/|penna_objects.dir/(./)?pgas/>")

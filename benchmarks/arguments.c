@@ -12,7 +12,7 @@ const char *const layout_names[] = {"natural", "contiguous", NULL};
 const char *const arrays_names[] = {"heap", "registered", "plain", NULL};
 static const char *const workload_names[] = {"transpose", "halo", "fft", "all", NULL};
 
-const char usage[] =
+const char arguments_usage[] =
     "usage: mpirun -n N penna-bench COMMAND [OPTION...]\n"
     "\n"
     "  fft        one direction of a 3D FFT; f32 and f64 are real to complex\n"

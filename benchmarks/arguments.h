@@ -46,7 +46,7 @@ struct arguments {
     bool help;
 };
 
-extern const char usage[];
+extern const char arguments_usage[];
 
 /** False, with a message in @p error, if the line is malformed. */
 bool arguments_parse(int count, char *const words[], struct arguments *arguments, char *error, size_t bytes);

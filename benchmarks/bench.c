@@ -1,6 +1,6 @@
 #include "benchmarks/bench.h"
 
-#include "pgas/memory/host.h"
+#include "pgas/memory/room.h"
 
 #include <math.h>
 #include <stdarg.h>

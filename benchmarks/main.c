@@ -22,7 +22,7 @@ static const struct command *find_command(const char *name)
         if (name && strcmp(name, commands[i].name) == 0)
             return &commands[i];
     if (!name)
-        bench_exit(EXIT_USAGE, "which command?\n\n%s", usage);
+        bench_exit(EXIT_USAGE, "which command?\n\n%s", arguments_usage);
     bench_exit(EXIT_USAGE, "%s is not a command; --help lists them", name);
 }
 
@@ -59,7 +59,7 @@ int main(int argc, char **argv)
         bench_exit(EXIT_USAGE, "%s; see --help", error);
     if (bench.arguments.help) {
         if (bench.rank == 0)
-            fputs(usage, stdout);
+            fputs(arguments_usage, stdout);
         return MPI_Finalize();
     }
 

@@ -22,7 +22,7 @@ static int32_t cut(const cudecompGridDescConfig_t *config, int axis, int32_t par
     return length / parts * index + smaller(index, length % parts);
 }
 
-struct part compat_part(const cudecompGridDescConfig_t *config, int axis, int32_t parts, int32_t index)
+static struct part part_of(const cudecompGridDescConfig_t *config, int axis, int32_t parts, int32_t index)
 {
     const int32_t start = cut(config, axis, parts, index);
 
@@ -37,8 +37,8 @@ struct part compat_pencil_part(const cudecompGridDescConfig_t *config, const int
     const int side = axis < third ? 0 : 1;
 
     if (axis == pencil)
-        return compat_part(config, axis, 1, 0);
-    return compat_part(config, axis, config->pdims[side], position[side]);
+        return part_of(config, axis, 1, 0);
+    return part_of(config, axis, config->pdims[side], position[side]);
 }
 
 int64_t compat_largest_pencil(const cudecompGridDescConfig_t *config, int pencil)
@@ -48,7 +48,7 @@ int64_t compat_largest_pencil(const cudecompGridDescConfig_t *config, int pencil
 
     for (int axis = 0; axis < 3; axis++) {
         const struct part first = compat_pencil_part(config, corner, pencil, axis);
-        const struct part last = compat_part(config, axis, first.parts, first.filled - 1);
+        const struct part last = part_of(config, axis, first.parts, first.filled - 1);
 
         cells *= first.extent > last.extent ? first.extent : last.extent;
     }
@@ -73,7 +73,7 @@ penna_layout_options compat_layout(const cudecompGridDescConfig_t *config, int p
 static const int64_t *split(const cudecompGridDescConfig_t *config, int axis, int32_t parts, int64_t cells[])
 {
     for (int32_t index = 0; index < parts; index++)
-        cells[index] = compat_part(config, axis, parts, index).extent;
+        cells[index] = part_of(config, axis, parts, index).extent;
     return cells;
 }
 

@@ -16,8 +16,6 @@ struct part {
 /** The cells along @p axis that are divided evenly. */
 int32_t compat_divided_length(const cudecompGridDescConfig_t *config, int axis);
 
-struct part compat_part(const cudecompGridDescConfig_t *config, int axis, int32_t parts, int32_t index);
-
 /** The part of @p axis in the @p pencil at a @p position in the process grid. */
 struct part compat_pencil_part(const cudecompGridDescConfig_t *config, const int32_t position[2], int pencil,
                                int axis);

@@ -150,9 +150,9 @@ PENNA_API penna_status penna_context_query(const penna_context *context, penna_c
 PENNA_API penna_status penna_context_feature(penna_context *context, int index, penna_feature *feature);
 
 /** Query, without waiting: once a wait has failed for good, PENNA_TIMED_OUT with the silent rank, or
- *  PENNA_SYSTEM_ERROR with the peer that the network could not reach. A peer that was only slow may then
- *  still store into the arrays of the call that failed, as may MPI: keep them until the process ends, or with
- *  any other backend than MPI's, until the context is destroyed. */
+ *  PENNA_SYSTEM_ERROR with the peer that the network could not reach. A peer that was only slow may still
+ *  reach the arrays of the call that failed, so leave them alone until the context is destroyed. With an MPI
+ *  backend on the host, do so until the process ends; this rank's heap then stays mapped for as long. */
 PENNA_API penna_status penna_context_status(const penna_context *context);
 
 /** Set-up. Waits for @p stream, then gives every rank the first error that an execution call met on any

@@ -8,8 +8,11 @@ target_sources(penna_objects PRIVATE
     heap/heap.c
     heap/windows.c
     memory/host.c
+    memory/room.c
     network/herald.c
     network/network.c
+    network/open.c
+    network/peers.c
     network/proxy.c
     rma/collectives.c
     rma/far_host.c
@@ -34,7 +37,7 @@ endif()
 target_link_libraries(penna_objects PUBLIC ${CMAKE_DL_LIBS})
 penna_have(VERBS ${PENNA_HAVE_VERBS})
 if(PENNA_HAVE_VERBS)
-    target_sources(penna_objects PRIVATE transports/verbs.c transports/verbs_port.c)
+    target_sources(penna_objects PRIVATE transports/verbs.c transports/verbs_lane.c transports/verbs_port.c)
     target_include_directories(penna_objects SYSTEM PRIVATE ${VERBS_INCLUDE_DIR})
 endif()
 penna_have(HWLOC ${PENNA_HAVE_HWLOC})

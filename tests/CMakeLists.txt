@@ -1,3 +1,10 @@
+# Most of the time to compile or lint a test goes to GoogleTest's headers, so files are joined into about one
+# unit for each core. The names in their unnamed namespaces must therefore differ.
+cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
+if(NOT DEFINED CMAKE_UNITY_BUILD_BATCH_SIZE)
+    math(EXPR CMAKE_UNITY_BUILD_BATCH_SIZE "1 + 30 / ${cores}")
+endif()
+
 # -O1 takes a third of the time to build. Under the sanitizers, GCC finds false faults in its own <regex>.
 add_library(penna-test-support OBJECT
     support/allocations.cpp
@@ -16,7 +23,6 @@ target_compile_definitions(penna-test-support PUBLIC PENNA_SOURCE_DIR="${PROJECT
 target_compile_options(penna-test-support PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-O1 -Wall -Wno-uninitialized>)
 
 add_executable(penna-tests
-    ../benchmarks/arguments.c
     accuracy_test.cpp
     adapters_test.cpp
     cache_test.cpp
@@ -46,7 +52,9 @@ add_executable(penna-tests
     step_test.cpp
     transpose_test.cpp
     tune_test.cpp)
-target_link_libraries(penna-tests PRIVATE penna-test-support penna_objects)
+target_link_libraries(penna-tests PRIVATE penna-test-support penna_objects penna-bench-arguments)
+set_target_properties(penna-test-support penna-tests PROPERTIES UNITY_BUILD ON)
+set_source_files_properties(callback_test.cpp nccl_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(PENNA_HAVE_CUDA)
     target_sources(penna-tests PRIVATE callback_test.cpp crews_test.cu cuda_test.cu)
 endif()

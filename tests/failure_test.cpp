@@ -1,6 +1,8 @@
 /* A rank that never comes: the others give up at the deadline, and say who it was. */
 #include "tests/support/shapes.h"
 
+#include <cstring>
+
 namespace
 {
 
@@ -46,6 +48,31 @@ TEST_P(Failure, ASilentRankIsNamedAndNothingIsStored)
     EXPECT_ALL_FAIL(penna_context_synchronize(context, streams[0]), PENNA_TIMED_OUT,
                     names ? "rank 1 was silent" : "did not join");
     EXPECT_TRUE(!is_pgas() || same_bytes(out.read(), Bytes(bytes, poison)));
+}
+
+/* The first rank gives up and goes, while MPI still has a send from its array. */
+TEST_P(Failure, ALateRankNeverReadsMemoryThatHasGone)
+{
+    if (ranks != 2 || on_gpu() || !is_a("mpi-p2p"))
+        GTEST_SKIP() << "it needs 2 ranks, and a backend that sends from the array itself";
+    penna_grid *made = grid({64, 64, 64}, {1, ranks});
+    const penna_layout *from = pencil(made, PENNA_Z);
+    const penna_layout *to = pencil(made, PENNA_Y);
+    penna_plan *plan = transpose(from, to, PENNA_F64);
+    const Bytes cells = numbered(info_of(from), 8, 1);
+    std::array<void *, 2> arrays{};
+
+    for (void *&array : arrays)
+        OK(penna_alloc(context, cells.size(), &array));
+    std::memcpy(arrays[0], cells.data(), cells.size());
+    pgas_team_set_timeout(&context->platform.team, 0.2);
+    if (rank == 0) {
+        EXPECT_EQ(penna_transpose(plan, 1, arrays.data(), &arrays[1], nullptr), PENNA_TIMED_OUT);
+        EXPECT_EQ(penna_context_destroy(std::exchange(context, nullptr)), PENNA_TIMED_OUT);
+        EXPECT_EQ(std::memcmp(arrays[0], cells.data(), cells.size()), 0);
+    }
+    MPI_Barrier(MPI_COMM_WORLD);
+    penna_context_destroy(std::exchange(context, nullptr));
 }
 
 TEST_P(SetUpFailure, ASetUpCallHasADeadlineToo)

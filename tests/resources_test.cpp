@@ -5,8 +5,10 @@
 
 extern "C" {
 #include "decomp/plan/binding.h"
+#include "pgas/memory/room.h"
 }
 
+#include <filesystem>
 #include <regex>
 #include <sys/sysinfo.h>
 
@@ -20,6 +22,29 @@ int64_t installed_bytes()
 
     sysinfo(&system);
     return int64_t((system.totalram + system.totalswap) * system.mem_unit);
+}
+
+TEST(ControlGroups, TheTightestOfEitherVersionHolds)
+{
+    const Folder folder;
+    const std::string root = folder / "root";
+    const auto make = [&](const std::filesystem::path &path, const char *text) {
+        std::filesystem::create_directories((root / path).parent_path());
+        write_file(root / path, text);
+    };
+
+    EXPECT_EQ(pgas_room_in_control_groups(root.c_str()), INT64_MAX);
+    make("proc/self/cgroup", "0::/job/step\n");
+    make("sys/fs/cgroup/job/step/memory.max", "max\n");
+    make("sys/fs/cgroup/job/memory.max", "1000\n");
+    make("sys/fs/cgroup/job/memory.stat", "anon 100\nfile 700\nshmem 50\n");
+    EXPECT_EQ(pgas_room_in_control_groups(root.c_str()), 850);
+
+    make("proc/self/cgroup", "11:cpuset:/other\n4:memory:/job/step\n0::/\n");
+    make("sys/fs/cgroup/memory/job/step/memory.limit_in_bytes", "9223372036854771712\n");
+    make("sys/fs/cgroup/memory/job/memory.limit_in_bytes", "500\n");
+    make("sys/fs/cgroup/memory/job/memory.stat", "rss 0\ntotal_rss 30\ntotal_shmem 20\n");
+    EXPECT_EQ(pgas_room_in_control_groups(root.c_str()), 450);
 }
 
 class Resources : public Fixture

@@ -457,6 +457,7 @@ TEST_P(Tune, TheCacheAnswersTheSameQuestionAndNoOther)
             const Setting ring("PENNA_RING_SIZE", "1M");
             reopen();
         },
+        [&] { context->platform.settings.threads = 2; },
     };
 
     options.cache = path.c_str();

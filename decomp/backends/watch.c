@@ -25,10 +25,21 @@ static void look(struct platform *platform, struct pgas_patience *since_failure)
     }
 }
 
+static penna_status watch_event(struct platform *platform, void *event)
+{
+    struct pgas_patience since_failure = {0};
+    penna_status status = PENNA_OK;
+
+    for (bool over = false; status == PENNA_OK && !over;) {
+        look(platform, &since_failure);
+        status = platform->team.space->test(event, &over);
+    }
+    return status;
+}
+
 penna_status watch_stream(struct platform *platform, void *stream)
 {
     const struct pgas_space *space = platform->team.space;
-    struct pgas_patience since_failure = {0};
     void *end = NULL;
 
     if (!platform->attachments)
@@ -37,16 +48,16 @@ penna_status watch_stream(struct platform *platform, void *stream)
     penna_status status = space->create_event(&end);
     if (status == PENNA_OK)
         status = space->record(end, stream);
-    for (bool over = false; status == PENNA_OK && !over;) {
-        look(platform, &since_failure);
-        status = space->test(end, &over);
-    }
+    if (status == PENNA_OK)
+        status = watch_event(platform, end);
     space->destroy_event(end);
     return status;
 }
 
-penna_status watch_device(struct platform *platform)
+penna_status watch_device(struct platform *platform, void *latest)
 {
+    if (platform->attachments)
+        watch_event(platform, latest); /* its failure is the device's too */
     if (pgas_group_health(&platform->group) != PENNA_OK)
         abort_all(platform);
     return platform->team.space->wait_for_device();

@@ -8,7 +8,8 @@
  *  if the stream does not end soon. */
 penna_status watch_stream(struct platform *platform, void *stream);
 
-/** Waits for the whole device, after aborting the attachments of a failed group. */
-penna_status watch_device(struct platform *platform);
+/** The same for the event @p latest. Then aborts the attachments of a failed group, and waits for the whole
+ *  device. */
+penna_status watch_device(struct platform *platform, void *latest);
 
 #endif

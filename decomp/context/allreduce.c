@@ -1,4 +1,5 @@
 #include "decomp/backends/refusal.h"
+#include "decomp/backends/watch.h"
 #include "decomp/context/context.h"
 
 _Static_assert((int)PENNA_SUM == PGAS_SUM && (int)PENNA_MIN == PGAS_MIN && (int)PENNA_MAX == PGAS_MAX,
@@ -53,6 +54,8 @@ static penna_status run(penna_context *context, void *stream)
     reduction->mismatch = refusal_word(0, REFUSAL_OF_REDUCTION, 1);
     queue_drain(&context->queue);
     pgas_error_keep(&error, queue_enter(&context->queue, stream));
+    if (reduction->count > 0 && !pgas_reducer_only_enqueues(&context->reducer))
+        pgas_error_keep(&error, watch_stream(&context->platform, stream));
     pgas_error_keep(&error, pgas_reducer_run(&context->reducer, stream));
     pgas_error_keep(&error, queue_leave(&context->queue, stream));
     pgas_error_keep(&error, refusal_status(report));
@@ -72,11 +75,12 @@ penna_status penna_allreduce(penna_context *context, void *values, int64_t count
     penna_status status = pgas_group_health(&platform->group);
 
     platform->team.space->activate(&platform->team.device);
-    if (status == PENNA_OK)
-        status = check(context, values, count, type, op, stream);
+    if (status != PENNA_OK)
+        return context_conclude(context, NULL, status);
+    status = check(context, values, count, type, op, stream);
     if (platform->settings.check_calls)
         status = agree_on_call(context, count, type, op, status);
-    if (status == PENNA_TIMED_OUT || (status != PENNA_OK && platform->settings.check_calls))
+    if (status != PENNA_OK && platform->settings.check_calls)
         return context_conclude(context, NULL, status);
 
     if (status == PENNA_OK) {

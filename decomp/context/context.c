@@ -209,7 +209,7 @@ penna_status context_quiesce(penna_context *context)
     struct pgas_team *team = &context->platform.team;
 
     queue_drain(&context->queue);
-    const penna_status status = watch_device(&context->platform);
+    const penna_status status = watch_device(&context->platform, context->queue.eager_event);
     return pgas_agree(team->group, status == PENNA_OK ? pgas_network_quiet(&team->network) : status);
 }
 
@@ -225,7 +225,7 @@ penna_status penna_context_destroy(penna_context *context)
     if (error.status == PENNA_OK)
         pgas_error_keep(&error, context_quiesce(context));
     else
-        watch_device(&context->platform);
+        watch_device(&context->platform, context->queue.eager_event);
     if (error.status == PENNA_OK)
         pgas_error_keep(&error, profile_print(&context->profile));
 

@@ -1,6 +1,6 @@
 #include "decomp/context/workspace.h"
 
-#include "pgas/memory/host.h"
+#include "pgas/memory/room.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -42,7 +42,8 @@ static void release_memory(struct platform *platform, int kind, struct buffer *b
         pgas_heap_free(&platform->team.heap, buffer->block);
     else if (buffer->supplied)
         platform->supplier->release(platform, buffer->memory);
-    else if (buffer->memory && !(kind == FOR_MPI && platform->messages_abandoned))
+    else if (buffer->memory && !(kind == FOR_MPI && platform->messages_abandoned) &&
+             !platform->team.windows.stays)
         platform->team.space->release(placement(platform, kind), buffer->memory);
     *buffer = (struct buffer){.retired = buffer->retired};
 }

@@ -1,7 +1,7 @@
 #include "decomp/geometry/halo.h"
 #include "decomp/plan/execute.h"
 #include "decomp/plan/patches.h"
-#include "pgas/memory/host.h"
+#include "pgas/memory/room.h"
 
 /* Each image of the array that a halo reaches is a box at least, so planning takes time in proportion. */
 enum { MOST_IMAGES = 1 << 18 };

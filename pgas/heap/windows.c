@@ -1,7 +1,7 @@
 #include "pgas/heap/windows.h"
 
 #include "pgas/base/agree.h"
-#include "pgas/memory/host.h"
+#include "pgas/memory/room.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -235,6 +235,8 @@ void pgas_window_close(struct pgas_windows *windows, int number)
     if (windows->observer.closing)
         windows->observer.closing(windows->observer.owner, number);
     for (int slot = 0; slot < windows->node->slots; slot++) {
+        if (windows->stays && slot == windows->node->slot)
+            bases[slot] = NULL;
         if (bases[slot] && window->pinned)
             windows->transport->space->release(PGAS_ON_HOST, bases[slot]);
         else if (bases[slot] && !window->exports)

@@ -28,7 +28,8 @@ struct pgas_windows {
     const struct pgas_device *device;
 
     struct pgas_window_observer observer;
-    bool pins; /* the network cannot reach the space's memory, so blocks for it are pinned */
+    bool pins;  /* the network cannot reach the space's memory, so blocks for it are pinned */
+    bool stays; /* another library may still use this rank's part, so that is never unmapped */
     struct pgas_window *list;
     int count;           /* none from here on is used */
     char **bases;        /* [window][slot] */

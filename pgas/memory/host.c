@@ -1,92 +1,11 @@
-#include "pgas/memory/host.h"
-
 #include "pgas/base/arithmetic.h"
+#include "pgas/memory/room.h"
 #include "pgas/memory/space.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/sysinfo.h>
 #include <unistd.h>
-
-/** The number after @p key at the start of a line of the file, or -1. */
-static int64_t read_number(const char *path, const char *key)
-{
-    FILE *file = fopen(path, "re");
-    char line[256];
-    int64_t number = -1;
-
-    while (file && number < 0 && fgets(line, sizeof line, file)) {
-        char *end = NULL;
-
-        if (strncmp(line, key, strlen(key)) != 0)
-            continue;
-        number = strtoll(line + strlen(key), &end, 10);
-        if (end == line + strlen(key))
-            number = -1;
-    }
-    if (file)
-        fclose(file);
-    return number;
-}
-
-/** What the control group at @p folder can still give, counting its file cache as free. */
-static int64_t room_in_control_group(const char *folder)
-{
-    static const char *const files[] = {"max", "stat", "stat"};
-    static const char *const keys[] = {"", "anon ", "shmem "};
-    int64_t numbers[3];
-
-    for (int i = 0; i < 3; i++) {
-        char path[600];
-
-        snprintf(path, sizeof path, "/sys/fs/cgroup%s/memory.%s", folder, files[i]);
-        numbers[i] = read_number(path, keys[i]);
-    }
-    return numbers[0] < 0 ? INT64_MAX : max64(0, numbers[0] - max64(0, numbers[1]) - max64(0, numbers[2]));
-}
-
-/** The least room in this process's control group and those above it. Batch systems limit jobs so. */
-static int64_t room_in_control_groups(void)
-{
-    FILE *file = fopen("/proc/self/cgroup", "re");
-    char line[512] = "";
-    int64_t room = INT64_MAX;
-
-    while (file && fgets(line, sizeof line, file)) {
-        if (strncmp(line, "0::", 3) != 0)
-            continue;
-        for (char *end = strchr(line, '\n'); end; end = strrchr(line, '/')) {
-            *end = '\0';
-            room = min64(room, room_in_control_group(line + 3));
-        }
-    }
-    if (file)
-        fclose(file);
-    return room;
-}
-
-penna_status pgas_host_has_room(size_t bytes, int ranks)
-{
-    const int64_t available = read_number("/proc/meminfo", "MemAvailable:");
-    const int64_t swap = max64(0, read_number("/proc/meminfo", "SwapFree:"));
-    const int64_t room =
-        min64(available < 0 ? INT64_MAX : 1024 * (available + swap), room_in_control_groups());
-
-    if (bytes <= (size_t)(room / ranks))
-        return PENNA_OK;
-    return PGAS_FAIL(
-        PENNA_NO_MEMORY,
-        "out of host memory: %zu bytes are needed on each of %d ranks, and the node has %lld free", bytes,
-        ranks, (long long)room);
-}
-
-bool pgas_host_could_hold(int64_t bytes)
-{
-    struct sysinfo node;
-
-    return sysinfo(&node) != 0 || (uint64_t)bytes / node.mem_unit <= node.totalram + node.totalswap;
-}
 
 static penna_status host_probe(char *detail, size_t bytes)
 {

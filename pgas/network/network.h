@@ -29,6 +29,12 @@ struct pgas_deed {
     char key[PGAS_KEY_BYTES];
 };
 
+/** A segment of this rank's, once it is registered. */
+struct pgas_enrolment {
+    void *region;
+    struct pgas_deed deed;
+};
+
 /** A peer's segment. A transport may tie a key to its lane. */
 struct pgas_far_segment {
     uint64_t base;
@@ -107,6 +113,7 @@ struct pgas_local pgas_network_local(const struct pgas_network *network, pgas_ad
 
 /** Local. Registers the `bounce` buffer, unless that has been done. */
 penna_status pgas_network_open_bounce(struct pgas_network *network);
+void pgas_network_close_bounce(struct pgas_network *network);
 
 /* These never wait. One that fails breaks the group, which every wait then reports. */
 

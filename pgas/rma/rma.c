@@ -281,7 +281,7 @@ penna_status pgas_signal_on_lane(struct pgas_team *team, int rank, int lane, uin
 
 /** All lanes to a mapped rank are this processor or the team's stream,
  *  but adds to it may be on the network. */
-static penna_status settle(struct pgas_team *team, int rank, int lane)
+penna_status pgas_fence(struct pgas_team *team, int rank, int lane)
 {
     struct pgas_route route;
     const penna_status status = pgas_route_to_rank(team, rank, lane, &route);
@@ -293,12 +293,7 @@ static penna_status settle(struct pgas_team *team, int rank, int lane)
     return pgas_far_of(&route)->quiet(&route);
 }
 
-penna_status pgas_fence(struct pgas_team *team, int rank, int lane)
-{
-    return settle(team, rank, lane);
-}
-
 penna_status pgas_quiet(struct pgas_team *team, int rank, int lane)
 {
-    return complete(team, settle(team, rank, lane));
+    return complete(team, pgas_fence(team, rank, lane));
 }

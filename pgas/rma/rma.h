@@ -78,8 +78,7 @@ penna_status pgas_get_on_lane(struct pgas_team *team, int rank, int lane, void *
  * a fence. */
 penna_status pgas_signal_on_lane(struct pgas_team *team, int rank, int lane, uint64_t *flag, uint64_t value);
 
-/** What comes after it on the lane takes effect after what came before.
- *  It waits only if the transport needs. */
+/** What comes after it on the lane takes effect after what came before. On a network, it waits. */
 penna_status pgas_fence(struct pgas_team *team, int rank, int lane);
 
 /** Waits until all that is on the lane has taken effect. */

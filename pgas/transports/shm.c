@@ -1,5 +1,5 @@
 /* Host memory shared within a node. A memfd has no name, so nothing outlives the processes. */
-#include "pgas/memory/host.h"
+#include "pgas/memory/room.h"
 #include "pgas/transports/transport.h"
 #include "pgas/transports/vigil.h"
 

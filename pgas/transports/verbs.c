@@ -1,11 +1,6 @@
-/* RDMA over reliable connections, on InfiniBand and RoCE. A lane is a queue pair.
- *
- * One write may be placed before an earlier one, as with adaptive routing or relaxed ordering on PCIe. Only a
- * later atomic shows that it is there (the InfiniBand specification, o9-20). So a signal that follows a write
- * is an atomic that adds nothing, and then a write. Whatever follows an atomic or a read is fenced. */
+/* RDMA over reliable connections, on InfiniBand and RoCE: the adapter, its queue pairs and its keys. */
 #include "pgas/base/arithmetic.h"
-#include "pgas/transports/verbs_port.h"
-#include "pgas/transports/wire.h"
+#include "pgas/transports/verbs_lane.h"
 
 #include <errno.h>
 #include <linux/capability.h>
@@ -16,52 +11,11 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* What the send queue has no room for waits in the backlog. That holds three rounds of the most fields,
- * which is all that an exchange has on its way. */
-enum { QUEUE_DEPTH = 64, BACKLOG = 512 };
-
 /* The timer is 4.096 us << 16, about a quarter of a second, and a write is tried eight times. */
 enum { ACK_TIMER = 16, RETRIES = 7, NOT_READY_TIMER = 12, HOPS = 64 };
 
 /* Reads and atomics that a lane has on their way at once, if the adapters allow. */
 enum { MOST_FETCHES = 16 };
-
-struct work {
-    enum ibv_wr_opcode opcode;
-    uint32_t local_key;
-    struct pgas_target target;
-    uintptr_t local; /* 0 for a signal */
-    size_t bytes;    /* that are left */
-    uint64_t value;
-    uint64_t expected;
-};
-
-struct lane {
-    struct pgas_lane base;
-    struct adapter *adapter;
-    struct lane *next;
-    struct ibv_cq *completions;
-    struct ibv_qp *pair;
-    uint32_t longest; /* message that both ends take */
-    bool has_atomics; /* at both ends */
-    int in_queue;
-    enum ibv_wr_opcode last; /* that was posted */
-    bool unsettled;          /* a write has been queued since the last atomic */
-
-    struct work backlog[BACKLOG];
-    unsigned posted;
-    unsigned queued;
-};
-
-struct adapter {
-    struct verbs_port port;
-    struct ibv_pd *domain;
-    unsigned access; /* that peers have */
-    uint8_t fetches; /* that a lane has on their way, or serves, at once */
-    struct lane *lanes;
-    uint64_t sink; /* for answers that nobody reads */
-    struct ibv_mr *sink_region;
-};
 
 struct address {
     union ibv_gid gid;
@@ -138,97 +92,6 @@ static void verbs_close(void *state)
     if (adapter->port.context)
         verbs.ibv_close_device(adapter->port.context);
     free(adapter);
-}
-
-static bool is_atomic(enum ibv_wr_opcode opcode)
-{
-    return opcode == IBV_WR_ATOMIC_FETCH_AND_ADD || opcode == IBV_WR_ATOMIC_CMP_AND_SWP;
-}
-
-static const char *name_of(enum ibv_wr_opcode opcode)
-{
-    if (is_atomic(opcode))
-        return "an atomic on";
-    return opcode == IBV_WR_RDMA_READ ? "a read from" : "a write to";
-}
-
-/** Posts the next @p bytes of the work. Returns 0, or an errno. */
-static int post_message(const struct lane *lane, const struct work *work, uint32_t bytes)
-{
-    const uint32_t key = (uint32_t)(uintptr_t)work->target.key;
-    const bool fenced =
-        is_atomic(lane->last) || (lane->last == IBV_WR_RDMA_READ && work->opcode != lane->last);
-    const bool adds = work->opcode == IBV_WR_ATOMIC_FETCH_AND_ADD;
-    struct ibv_sge part = {work->local ? work->local : (uintptr_t)&work->value, bytes, work->local_key};
-    struct ibv_send_wr request = {
-        .wr_id = work->opcode, /* a completion that has failed does not say */
-        .sg_list = &part,
-        .num_sge = 1,
-        .opcode = work->opcode,
-        .send_flags = IBV_SEND_SIGNALED | (work->local ? 0 : IBV_SEND_INLINE) | (fenced ? IBV_SEND_FENCE : 0),
-        .wr.rdma = {work->target.address, key},
-    };
-    struct ibv_send_wr *refused = NULL;
-
-    if (is_atomic(work->opcode)) {
-        request.wr.atomic.compare_add = adds ? work->value : work->expected;
-        request.wr.atomic.swap = adds ? 0 : work->value;
-        request.wr.atomic.remote_addr = work->target.address;
-        request.wr.atomic.rkey = key;
-    }
-    return ibv_post_send(lane->pair, &request, &refused);
-}
-
-/** Posts from the backlog while the send queue has room, in messages no longer than the ports allow. */
-static penna_status post(struct lane *lane)
-{
-    while (lane->posted != lane->queued && lane->in_queue < QUEUE_DEPTH) {
-        struct work *work = &lane->backlog[lane->posted % BACKLOG];
-        const uint32_t bytes = work->bytes < lane->longest ? (uint32_t)work->bytes : lane->longest;
-        const int error = post_message(lane, work, bytes);
-
-        if (error != 0)
-            return PGAS_FAIL(PENNA_SYSTEM_ERROR, "posting %s rank %d: %s", name_of(work->opcode),
-                             lane->base.rank, strerror(error));
-        lane->in_queue++;
-        lane->last = work->opcode;
-        lane->base.largest_message = bytes > lane->base.largest_message ? bytes : lane->base.largest_message;
-        work->local += work->local ? bytes : 0;
-        work->target.address += bytes;
-        work->bytes -= bytes;
-        lane->posted += work->bytes == 0;
-    }
-    return PENNA_OK;
-}
-
-static penna_status reap(struct lane *lane)
-{
-    struct ibv_wc done[QUEUE_DEPTH];
-    const int count = ibv_poll_cq(lane->completions, QUEUE_DEPTH, done);
-
-    if (count < 0)
-        return PGAS_FAIL(PENNA_SYSTEM_ERROR, "polling the messages to rank %d failed", lane->base.rank);
-    lane->in_queue -= count;
-    for (int i = 0; i < count; i++)
-        if (done[i].status != IBV_WC_SUCCESS)
-            return PGAS_FAIL(PENNA_SYSTEM_ERROR, "%s rank %d over %s failed: %s",
-                             name_of((enum ibv_wr_opcode)done[i].wr_id), lane->base.rank,
-                             lane->adapter->port.context->device->name,
-                             verbs.ibv_wc_status_str(done[i].status));
-    return post(lane);
-}
-
-static penna_status verbs_progress(void *state, int *lost_rank)
-{
-    penna_status status = PENNA_OK;
-
-    for (struct lane *lane = ((struct adapter *)state)->lanes; lane; lane = lane->next) {
-        if (lane->in_queue > 0 && reap(lane) != PENNA_OK) {
-            status = PENNA_SYSTEM_ERROR;
-            *lost_rank = lane->base.rank;
-        }
-    }
-    return status;
 }
 
 static penna_status make_pair(struct lane *lane)
@@ -390,86 +253,6 @@ static penna_status verbs_unpack_key(struct pgas_lane *lane, const void *packed,
 static void verbs_drop_key(void *key)
 {
     (void)key;
-}
-
-static penna_status enqueue(struct pgas_lane *base, struct work work, const void *local,
-                            const struct ibv_mr *region)
-{
-    struct lane *lane = (struct lane *)base;
-
-    if (lane->queued - lane->posted == BACKLOG)
-        return PGAS_FAIL(PENNA_SYSTEM_ERROR, "too many messages to rank %d are on their way", base->rank);
-    work.local = (uintptr_t)local;
-    work.local_key = region ? region->lkey : 0;
-    lane->backlog[lane->queued++ % BACKLOG] = work;
-    if (work.opcode != IBV_WR_RDMA_READ)
-        lane->unsettled = work.opcode == IBV_WR_RDMA_WRITE;
-    return post(lane);
-}
-
-static penna_status verbs_put(struct pgas_lane *lane, struct pgas_target target, const void *source,
-                              void *region, size_t bytes)
-{
-    return enqueue(lane, (struct work){IBV_WR_RDMA_WRITE, .target = target, .bytes = bytes}, source, region);
-}
-
-static penna_status verbs_get(struct pgas_lane *lane, struct pgas_target source, void *into, void *region,
-                              size_t bytes)
-{
-    return enqueue(lane, (struct work){IBV_WR_RDMA_READ, .target = source, .bytes = bytes}, into, region);
-}
-
-static penna_status verbs_atomic(struct pgas_lane *lane, struct pgas_target target, struct pgas_atomic atomic,
-                                 uint64_t *old, void *region)
-{
-    const struct work work = {
-        .opcode = atomic.kind == PGAS_COMPARE_SWAP ? IBV_WR_ATOMIC_CMP_AND_SWP : IBV_WR_ATOMIC_FETCH_AND_ADD,
-        .target = target,
-        .bytes = sizeof *old,
-        .value = atomic.value,
-        .expected = atomic.expected,
-    };
-
-    if (!((struct lane *)lane)->has_atomics)
-        return PGAS_FAIL(PENNA_UNSUPPORTED, "this rank's adapter or rank %d's has no atomics", lane->rank);
-    return enqueue(lane, work, old, region);
-}
-
-/** Where there are no atomics, a read is the nearest thing: on PCIe it pushes earlier writes before it. */
-static penna_status settle(struct lane *lane, struct pgas_target flag)
-{
-    struct adapter *adapter = lane->adapter;
-    const struct work work = {lane->has_atomics ? IBV_WR_ATOMIC_FETCH_AND_ADD : IBV_WR_RDMA_READ,
-                              .target = flag, .bytes = sizeof adapter->sink};
-
-    return lane->unsettled ? enqueue(&lane->base, work, &adapter->sink, adapter->sink_region) : PENNA_OK;
-}
-
-static penna_status verbs_signal(struct pgas_lane *lane, struct pgas_target target, uint64_t value)
-{
-    const struct work work = {IBV_WR_RDMA_WRITE, .target = target, .bytes = sizeof value, .value = value};
-    const penna_status status = settle((struct lane *)lane, target);
-
-    return status == PENNA_OK ? enqueue(lane, work, NULL, NULL) : status;
-}
-
-/* Work completes when the peer has answered it, so an idle lane is a flushed one. */
-static penna_status verbs_flush(struct pgas_lane *lane)
-{
-    (void)lane;
-    return PENNA_OK;
-}
-
-static bool verbs_is_idle(const struct pgas_lane *base)
-{
-    return ((const struct lane *)base)->in_queue == 0;
-}
-
-static bool verbs_has_room(const struct pgas_lane *base)
-{
-    const struct lane *lane = (const struct lane *)base;
-
-    return lane->queued - lane->posted < QUEUE_DEPTH;
 }
 
 const struct pgas_wire pgas_wire_verbs = {

@@ -11,6 +11,7 @@ add_executable(penna-cudecomp-tests
     spies.cpp
     tuning_test.cpp)
 target_link_libraries(penna-cudecomp-tests PRIVATE penna_cudecomp_objects penna_cudecomp_machine GTest::gtest)
+set_target_properties(penna-cudecomp-tests PROPERTIES UNITY_BUILD ON)
 foreach(name penna_plan_transpose penna_plan_halo penna_plan_destroy penna_alloc penna_tune MPI_Allreduce)
     target_link_options(penna-cudecomp-tests PRIVATE LINKER:--wrap=${name})
 endforeach()

@@ -69,7 +69,7 @@ const Medley::Item &Medley::item_of(int turn) const
 penna_status Medley::run(int turn, int slot) const
 {
     const Item &item = item_of(turn);
-    const penna_stream stream = fixture.streams[0];
+    penna_stream stream = fixture.streams[0];
     void *const in = item.in->data();
     void *const out = item.out != nullptr ? item.out->data() : in;
 

@@ -185,7 +185,7 @@ static penna_status p2p_advance(struct exchange *exchange, bool *done)
     return complete ? refusal_status(state->refusal) : status;
 }
 
-/** A receive may be aimed at the caller's array. A send cannot be taken back, so the buffer is left to it. */
+/** A receive may be aimed at the caller's array. A send cannot be taken back, so its memory is left to it. */
 static void p2p_abandon(struct exchange *exchange)
 {
     const struct p2p *state = exchange->state;
@@ -197,6 +197,7 @@ static void p2p_abandon(struct exchange *exchange)
             MPI_Cancel(&state->requests[i]);
         MPI_Request_free(&state->requests[i]);
         exchange->platform->messages_abandoned = true;
+        exchange->platform->team.windows.stays = !exchange->platform->team.space->asynchronous;
     }
 }
 

@@ -5,6 +5,7 @@
 #include "decomp/backends/packing.h"
 #include "decomp/backends/streamed/nccl_calls.h"
 #include "decomp/backends/streamed/streamed.h"
+#include "decomp/backends/watch.h"
 
 /** In device memory. */
 struct words {
@@ -88,7 +89,7 @@ static penna_status groups_connect(struct exchange *exchange, struct streamed *s
     if (status == PENNA_OK)
         status = post_group(exchange, 0, NULL);
     if (status == PENNA_OK)
-        status = platform->team.space->wait_for_stream(streamed->stream);
+        status = watch_stream(platform, streamed->stream);
     return pgas_agree(&platform->group, status);
 }
 

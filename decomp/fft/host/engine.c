@@ -2,7 +2,7 @@
 #include "decomp/fft/host/lines.h"
 #include "decomp/fft/host/sweeps.h"
 #include "decomp/fft/host/threads.h"
-#include "pgas/memory/host.h"
+#include "pgas/memory/room.h"
 
 #include <stdlib.h>
 
