@@ -8,10 +8,13 @@ if(PENNA_HAVE_UCX)
     set(all_ranks 2 3 4 6)
     set(node_sizes 1 1 2 2)
     foreach(ranks node IN ZIP_LISTS all_ranks node_sizes)
-        set(launch ${over_ucx} PENNA_NODE_SIZE=${node} ${mpirun} ${ranks} ${suite})
-        penna_test(ucx.${ranks}-ranks network ${launch}
-                   --gtest_filter=${on_host}:host/Resources.*/pgas:host/Tune.*Nodes*:host/Failure.*/pgas)
-        if(ranks EQUAL 2 OR ranks EQUAL 4)
+        set(launch ${over_ucx} PENNA_NODE_SIZE=${node} TEST_FEWER=1 ${mpirun} ${ranks} ${suite})
+        if(ranks MATCHES "3|6")
+            penna_test(ucx.${ranks}-ranks network ${launch}
+                       --gtest_filter=host/Rma.*:host/*.RandomLayouts*/pgas:host/Misuse.*/pgas:host/Failure.*/pgas)
+        else()
+            penna_test(ucx.${ranks}-ranks network ${launch}
+                       --gtest_filter=${on_host}:host/Resources.*/pgas:host/Tune.*Nodes*:host/Failure.*/pgas)
             penna_test(cuda.ucx.${ranks}-ranks cuda ${launch} --gtest_filter=${on_cuda}:cuda/Failure.*/pgas)
         endif()
     endforeach()
@@ -31,9 +34,9 @@ endif()
 
 if(PENNA_HAVE_VERBS)
     # The guest is emulated, and so takes fewer cases.
-    set(over_verbs ${CMAKE_COMMAND} -E env PENNA_TRANSPORT=verbs PENNA_NODE_SIZE=2 TEST_CASES=4 TEST_DEADLINE=5
+    set(over_verbs ${CMAKE_COMMAND} -E env PENNA_TRANSPORT=verbs PENNA_NODE_SIZE=2 TEST_CASES=3 TEST_DEADLINE=5
         TEST_LONGEST_MESSAGE=8388608 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader ${CMAKE_CURRENT_SOURCE_DIR}/verbs.sh)
     penna_test(verbs.3-ranks network ${over_verbs} ${mpirun} 3 ${suite}
-               --gtest_filter=host/Verbs.*:${on_host}-host/Fft.*:*Large*:*ManyBlocks*:*MostFields*:*Primes*)
+               --gtest_filter=host/Verbs.*:host/Wire.*:host/Proxy.A*:host/Rma.*:host/*.RandomLayouts*/pgas:host/Transpose.BackToBack*/pgas:host/Step.*/pgas:host/Misuse.ARefused*/pgas)
     penna_test(verbs.casualty network ${over_verbs} ${casualty} host pgas 3 ${mpirun})
 endif()

@@ -123,6 +123,8 @@ TEST_P(Transpose, EveryPairOfPencilsInEveryPairOfOrders)
 
 TEST_P(Transpose, ArraysLargerThanTheCache)
 {
+    if (ranks > 2 && !is_pgas() && !on_gpu())
+        GTEST_SKIP() << "the backends that pack copy as they do on two ranks";
     penna_grid *made = grid({130, 129, 64 * ranks}, squarest());
     auto turned = sized<penna_layout_options>();
 

@@ -162,10 +162,37 @@ penna_status workspaces_have_room(const struct workspaces *workspaces, int64_t b
     return pgas_host_has_room((size_t)(bytes - held), team->node.machine_ranks);
 }
 
+/** Local. Weighs all that a claim adds at once, so that a refusal names the whole need and touches nothing.
+ */
+static penna_status weigh(const struct workspaces *workspaces, const struct claim *claim)
+{
+    const struct pgas_team *team = &workspaces->queue->platform->team;
+    struct footprint growth = {0};
+
+    for (int kind = 0; kind < WORKSPACE_KINDS; kind++) {
+        const struct buffer *buffer = &workspaces->buffers[kind];
+        const int64_t bytes = round_up(claim->needs.bytes[kind], PGAS_ALIGNMENT);
+        const int64_t held = round_up(buffer->bytes, PGAS_ALIGNMENT);
+
+        if (bytes > held && !buffer->retired)
+            growth.bytes[kind] = buffer->captured ? bytes : bytes - held;
+    }
+
+    const int64_t on_heap = footprint_bytes(&growth, true);
+    const int64_t in_all = on_heap + footprint_bytes(&growth, false);
+    const penna_status status = pgas_heap_check_limit(&team->heap, on_heap);
+    return status == PENNA_OK && in_all > 0 && team->space == &pgas_space_host
+               ? pgas_host_has_room((size_t)in_all, team->node.machine_ranks)
+               : status;
+}
+
 penna_status workspaces_claim(struct workspaces *workspaces, struct claim *claim)
 {
     struct pgas_error error = {0};
+    const penna_status status = pgas_agree(&workspaces->queue->platform->group, weigh(workspaces, claim));
 
+    if (status != PENNA_OK)
+        return status;
     claim->next = workspaces->claims;
     workspaces->claims = claim;
     pgas_error_keep(&error, workspaces_fit(workspaces));

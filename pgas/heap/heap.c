@@ -42,7 +42,7 @@ static pgas_address find_gap(const struct pgas_heap *heap, size_t bytes, size_t 
     return 0;
 }
 
-static penna_status check_limit(const struct pgas_heap *heap, int64_t bytes)
+penna_status pgas_heap_check_limit(const struct pgas_heap *heap, int64_t bytes)
 {
     if (heap->limit == 0 || heap->used + bytes <= heap->limit)
         return PENNA_OK;
@@ -102,7 +102,7 @@ static penna_status allocate(struct pgas_heap *heap, penna_status status, size_t
         largest[BYTES] = round_up(max64((int64_t)bytes, 1), PGAS_ALIGNMENT);
     status = pgas_agree_on_largest(heap->windows->group, status, largest, PGAS_COUNT(largest));
     if (status == PENNA_OK)
-        status = check_limit(heap, largest[BYTES]);
+        status = pgas_heap_check_limit(heap, largest[BYTES]);
     if (status == PENNA_OK) {
         *made = (struct pgas_block){.bytes = (size_t)largest[BYTES], .asked = bytes};
         status = place(heap, made, (size_t)largest[ALIGNMENT], pinned);

@@ -22,6 +22,9 @@ struct pgas_heap {
     int64_t size; /* of the segments */
 };
 
+/** Local. Fails, with the limit that would do, unless the heap may hold so many more @p bytes. */
+penna_status pgas_heap_check_limit(const struct pgas_heap *heap, int64_t bytes);
+
 /** Collective. Every rank takes as much as the one that asks for most. @p status is the caller's so far. */
 penna_status pgas_heap_allocate(struct pgas_heap *heap, penna_status status, size_t bytes,
                                 struct pgas_block **block);

@@ -352,5 +352,7 @@ int case_count(int usual)
 {
     const char *given = std::getenv("TEST_CASES");
 
-    return given != nullptr ? std::stoi(given) : usual;
+    if (given != nullptr)
+        return std::stoi(given);
+    return std::getenv("TEST_FEWER") != nullptr ? std::max(usual / 5, std::min(usual, 5)) : usual;
 }

@@ -173,5 +173,5 @@ void replay(penna_stream stream, int times, const std::function<void(int)> &befo
 /** Copies within a memory space, in the order of @p stream. */
 void copy_on(penna_stream stream, void *to, const void *from, size_t bytes);
 
-/** The number of seeded cases in a random test: @p usual, or TEST_CASES. */
+/** The number of seeded cases in a random test: @p usual, a fifth of that with TEST_FEWER, or TEST_CASES. */
 int case_count(int usual);
