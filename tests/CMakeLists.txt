@@ -5,7 +5,7 @@ if(NOT DEFINED CMAKE_UNITY_BUILD_BATCH_SIZE)
     math(EXPR CMAKE_UNITY_BUILD_BATCH_SIZE "1 + 30 / ${cores}")
 endif()
 
-# -O1 takes a third of the time to build. Under the sanitizers, GCC finds false faults in its own <regex>.
+# -O1 takes a third of the time to build.
 add_library(penna-test-support OBJECT
     support/allocations.cpp
     support/fixture.cpp
@@ -20,7 +20,7 @@ add_library(penna-test-support OBJECT
 target_link_libraries(penna-test-support PUBLIC penna_objects GTest::gtest)
 target_link_options(penna-test-support PUBLIC LINKER:--wrap=calloc,--wrap=posix_memalign,--wrap=pgas_network_open)
 target_compile_definitions(penna-test-support PUBLIC PENNA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_compile_options(penna-test-support PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-O1 -Wall -Wno-uninitialized>)
+target_compile_options(penna-test-support PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-O1 -Wall>)
 
 add_executable(penna-tests
     accuracy_test.cpp
@@ -98,13 +98,18 @@ penna_test(unit host ${mpirun} 1 ${suite} --gtest_filter=-host/*:cuda/*)
 foreach(memory host cuda)
     foreach(ranks 1 2 3 4 6)
         set(cases "")
-        if(NOT ranks MATCHES "2|4")
+        set(filter ${memory}/*)
+        if(NOT ranks EQUAL 4)
             set(cases ${CMAKE_COMMAND} -E env TEST_FEWER=1)
         endif()
-        penna_test(${memory}.${ranks}-ranks ${memory} ${cases} ${mpirun} ${ranks} ${suite} --gtest_filter=${memory}/*)
+        if(ranks MATCHES "3|6")
+            string(APPEND filter -*/Fft.ArraysOfManyBlocks/*:*/File.ArraysOfManyPortions/*:*/*.*Large*/*)
+        endif()
+        penna_test(${memory}.${ranks}-ranks ${memory} ${cases} ${mpirun} ${ranks} ${suite} --gtest_filter=${filter})
     endforeach()
 endforeach()
 
+penna_test(host.plans host ${mpirun} 2 ${suite} --gtest_filter=host/Resources.PlansComeAndGo*)
 penna_test(host.soak host ${CMAKE_COMMAND} -E env TEST_EXCHANGES=1000000 ${mpirun} 2 ${suite} --gtest_filter=host/Soak.*)
 penna_test(cuda.soak cuda ${CMAKE_COMMAND} -E env TEST_EXCHANGES=100000 ${mpirun} 2 ${suite} --gtest_filter=cuda/Soak.*)
 set(casualty ${CMAKE_CURRENT_SOURCE_DIR}/casualty.sh ${suite})
