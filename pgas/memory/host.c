@@ -1,4 +1,3 @@
-#include "pgas/base/arithmetic.h"
 #include "pgas/memory/room.h"
 #include "pgas/memory/space.h"
 
