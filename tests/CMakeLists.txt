@@ -67,6 +67,11 @@ if(PENNA_HAVE_NCCL)
     target_include_directories(penna-tests SYSTEM PRIVATE ${NCCL_INCLUDE_DIR})
 endif()
 
+# GCC 12's sanitizers misread a loaded library's thread-local block if it lies 16 bytes into a page, and then crash
+# (google/sanitizers issue 1409). They need not track such blocks: the leak check takes the loader's memory for live.
+set(sanitizer_options intercept_tls_get_addr=0)
+set(leak_options suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:fast_unwind_on_malloc=0:print_suppressions=0)
+
 # Open MPI will not run as root, or with more ranks than cores, unless it is told to.
 set(environment
     OMPI_ALLOW_RUN_AS_ROOT=1
@@ -76,7 +81,7 @@ set(environment
     PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
     PENNA_TIMEOUT=60
     PENNA_TUNE_CACHE=off
-    LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:fast_unwind_on_malloc=0:print_suppressions=0)
+    LSAN_OPTIONS=${sanitizer_options}:${leak_options})
 set(suite $<TARGET_FILE:penna-tests>)
 set(mpirun ${MPIEXEC_EXECUTABLE} ${MPIEXEC_PREFLAGS} ${MPIEXEC_NUMPROC_FLAG})
 

@@ -23,4 +23,4 @@ target_link_libraries(penna-proxy-tests PRIVATE GTest::gtest $<TARGET_PROPERTY:p
 
 # The sanitizer cannot live with a wide choice of addresses, nor with UCX's hooks in mmap.
 penna_test(proxy.threads network ${over_ucx} PENNA_NODE_SIZE=1 UCX_MEM_EVENTS=no
-           TSAN_OPTIONS=halt_on_error=1 ${mpirun} 2 setarch -R $<TARGET_FILE:penna-proxy-tests>)
+           TSAN_OPTIONS=${sanitizer_options}:halt_on_error=1 ${mpirun} 2 setarch -R $<TARGET_FILE:penna-proxy-tests>)
