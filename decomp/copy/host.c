@@ -6,6 +6,10 @@
 /* A permuting block reads and writes runs this long, and must fit in the first-level cache. */
 enum { BLOCK_BYTES = 16 << 10, LONGEST_TURNED_CELL = 64, SHORTEST_STREAMED_ROW = 4 * CACHE_LINE };
 
+/* A streamed row that is not aligned shares a cache line at each end, which must be fetched. Longer rows have
+ * fewer ends. */
+enum { RAGGED_ROW = 16 * CACHE_LINE };
+
 /** Inlined with a constant @p run, the memcpy becomes one move. */
 static inline void copy_line_of(size_t run, char *to, int64_t to_stride, const char *from,
                                 int64_t from_stride, int64_t count)
@@ -59,7 +63,7 @@ static void copy_rows(const struct host_kernels *kernels, const struct copy_box 
 
 /** A host_turner for any cell and counts. */
 static void turn(const struct host_kernels *kernels, int64_t cell, char *to, int64_t to_stride,
-                 const char *from, int64_t from_stride, int64_t n0, int64_t n1)
+                 const char *from, int64_t from_stride, int64_t n0, int64_t n1, int64_t ahead)
 {
     host_turner *turner = NULL;
     int64_t whole0 = 0;
@@ -74,13 +78,23 @@ static void turn(const struct host_kernels *kernels, int64_t cell, char *to, int
     if (turner) {
         whole0 = n0 - n0 % (CACHE_LINE / cell);
         whole1 = n1 - n1 % (CACHE_LINE / cell);
-        turner(to, to_stride, from, from_stride, whole0, whole1);
+        turner(to, to_stride, from, from_stride, whole0, whole1, ahead);
     }
     for (int64_t j = whole0 == n0 ? whole1 : 0; j < n1; j++) {
         const int64_t done = j < whole1 ? whole0 : 0;
 
         copy_line(cell, to + j * to_stride + done * cell, cell, from + done * from_stride + j * cell,
                   from_stride, n0 - done);
+    }
+}
+
+static void prefetch_ends(int64_t run, const char *rows, int64_t stride, int64_t count)
+{
+    for (int64_t i = 0; i < count; i++, rows += stride) {
+        if ((uintptr_t)rows % CACHE_LINE)
+            __builtin_prefetch(rows, 1);
+        if ((uintptr_t)(rows + run) % CACHE_LINE)
+            __builtin_prefetch(rows + run, 1);
     }
 }
 
@@ -91,8 +105,10 @@ static void copy_turned(const struct host_kernels *kernels, const struct copy_bo
     const int64_t cell = box->run;
     const int64_t from_stride = box->from.stride[0];
     const int64_t to_stride = box->to.stride[1];
-    const int64_t side0 = SHORTEST_STREAMED_ROW / cell;
-    const int64_t side1 = BLOCK_BYTES / SHORTEST_STREAMED_ROW;
+    const bool ragged = streaming && ((uintptr_t)to | (uintptr_t)to_stride) % CACHE_LINE;
+    const int64_t row = ragged ? RAGGED_ROW : SHORTEST_STREAMED_ROW;
+    const int64_t side0 = row / cell;
+    const int64_t side1 = BLOCK_BYTES / row;
 
     for (int64_t i = 0; i < box->extent[0]; i += side0) {
         for (int64_t j = 0; j < box->extent[1]; j += side1) {
@@ -100,12 +116,19 @@ static void copy_turned(const struct host_kernels *kernels, const struct copy_bo
             const int64_t n1 = min64(side1, box->extent[1] - j);
             const char *source = from + i * from_stride + j * cell;
             char *target = to + j * to_stride + i * cell;
+            int64_t ahead = 0; /* to the next block */
 
+            if (j + n1 < box->extent[1])
+                ahead = n1 * cell;
+            else if (i + n0 < box->extent[0])
+                ahead = n0 * from_stride - j * cell;
+            if (ragged)
+                prefetch_ends(n0 * cell, target, to_stride, n1);
             if (streaming) {
-                turn(kernels, cell, block, n0 * cell, source, from_stride, n0, n1);
+                turn(kernels, cell, block, n0 * cell, source, from_stride, n0, n1, ahead);
                 stream_line(kernels, n0 * cell, target, to_stride, block, n0 * cell, n1);
             } else {
-                turn(kernels, cell, target, to_stride, source, from_stride, n0, n1);
+                turn(kernels, cell, target, to_stride, source, from_stride, n0, n1, ahead);
             }
         }
     }

@@ -7,9 +7,10 @@
 enum { CACHE_LINE = 64 };
 
 /** Turns @p n0 × @p n1 cells: those `from_stride` apart along axis 0 become adjacent, and those that were
- *  adjacent along axis 1 end up `to_stride` apart. Both counts fill whole cache lines. */
+ *  adjacent along axis 1 end up `to_stride` apart. Both counts fill whole cache lines. Meanwhile it
+ *  prefetches the cells that lie @p ahead bytes after those that it reads. */
 typedef void host_turner(char *to, int64_t to_stride, const char *from, int64_t from_stride, int64_t n0,
-                         int64_t n1);
+                         int64_t n1, int64_t ahead);
 
 /** What an instruction set improves. Any member may be NULL. */
 struct host_kernels {

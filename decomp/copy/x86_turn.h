@@ -35,29 +35,43 @@ __attribute__((always_inline)) static inline void turn_square(int cell, char *to
 
 __attribute__((always_inline)) static inline void turn_squares(int cell, char *to, int64_t to_stride,
                                                                const char *from, int64_t from_stride,
-                                                               int64_t n0, int64_t n1)
+                                                               int64_t n0, int64_t n1, int64_t ahead)
 {
     const int64_t n = (int64_t)sizeof(vector) / cell;
 
-    for (int64_t j = 0; j < n1; j += n)
-        for (int64_t i = 0; i < n0; i += n)
-            turn_square(cell, to + j * to_stride + i * cell, to_stride, from + i * from_stride + j * cell,
-                        from_stride);
+    for (int64_t j = 0; j < n1; j += n) {
+        const int64_t next_rows = j + n < n1 ? n * to_stride : 0;
+
+        for (int64_t i = 0; i < n0; i += n) {
+            const char *source = from + i * from_stride + j * cell;
+            char *target = to + j * to_stride + i * cell;
+
+            /* Between the squares, since a burst of prefetches waits for memory as loads would. */
+            for (int64_t row = 0; row < n; row++) {
+                _mm_prefetch(source + row * from_stride + ahead, _MM_HINT_T1);
+                _mm_prefetch(target + row * to_stride + next_rows, _MM_HINT_T0);
+            }
+            turn_square(cell, target, to_stride, source, from_stride);
+        }
+    }
 }
 
-static void turn4(char *to, int64_t to_stride, const char *from, int64_t from_stride, int64_t n0, int64_t n1)
+static void turn4(char *to, int64_t to_stride, const char *from, int64_t from_stride, int64_t n0, int64_t n1,
+                  int64_t ahead)
 {
-    turn_squares(4, to, to_stride, from, from_stride, n0, n1);
+    turn_squares(4, to, to_stride, from, from_stride, n0, n1, ahead);
 }
 
-static void turn8(char *to, int64_t to_stride, const char *from, int64_t from_stride, int64_t n0, int64_t n1)
+static void turn8(char *to, int64_t to_stride, const char *from, int64_t from_stride, int64_t n0, int64_t n1,
+                  int64_t ahead)
 {
-    turn_squares(8, to, to_stride, from, from_stride, n0, n1);
+    turn_squares(8, to, to_stride, from, from_stride, n0, n1, ahead);
 }
 
-static void turn16(char *to, int64_t to_stride, const char *from, int64_t from_stride, int64_t n0, int64_t n1)
+static void turn16(char *to, int64_t to_stride, const char *from, int64_t from_stride, int64_t n0, int64_t n1,
+                   int64_t ahead)
 {
-    turn_squares(16, to, to_stride, from, from_stride, n0, n1);
+    turn_squares(16, to, to_stride, from, from_stride, n0, n1, ahead);
 }
 
 static void stream(char *to, const char *from, int64_t bytes)
