@@ -37,9 +37,21 @@ static void send_piece(const struct sweep *sweep, const char *block, const struc
     }
 }
 
+/** Clears at least what the @p box leaves of a block. Gaps hold zeros, and lines past the array's edge are
+ *  transformed too. */
+static void clear_missing(const struct side *side, const struct box *box, char *buffer)
+{
+    const int64_t cells = cells_in(side->block);
+    int64_t first = cells;
+
+    for (int axis = 0; axis < 3; axis++)
+        if (box->extent[axis] < side->block[axis])
+            first = min64(first, side->gaps.cells[axis] ? 0 : box->extent[axis] * side->view.stride[axis]);
+    memset(buffer + (size_t)first * side->element, 0, (size_t)(cells - first) * side->element);
+}
+
 /** Copies the block at @p start from the run's input into the @p buffer, or from there to its output. */
-static void copy_block(const struct sweep *sweep, char *buffer, const struct view *view,
-                       const int64_t start[3], bool gathers)
+static void copy_block(const struct sweep *sweep, char *buffer, const int64_t start[3], bool gathers)
 {
     const struct fft_run *run = &sweep->run;
     const struct pass *pass = sweep->pass;
@@ -49,11 +61,10 @@ static void copy_block(const struct sweep *sweep, char *buffer, const struct vie
     struct box pieces[8];
     const int count = box_cut(&box, &side->gaps, pieces);
 
-    /* Lines past the array's edge are transformed too, and must not grow into infinities. */
-    if (gathers && cells_in(box.extent) < cells_in(side->block))
-        memset(buffer, 0, (size_t)cells_in(side->block) * side->element);
+    if (gathers)
+        clear_missing(side, &box, buffer);
     for (int i = 0; i < count; i++) {
-        struct array piece = {.interior = pieces[i], .view = *view}; /* in the block */
+        struct array piece = {.interior = pieces[i], .view = side->view}; /* in the block */
 
         for (int axis = 0; axis < 3; axis++) {
             const int64_t gap = gap_before(&side->gaps, axis, pieces[i].start[axis]);
@@ -94,47 +105,40 @@ static void scale_block(const struct sweep *sweep, void *buffer)
     }
 }
 
-/** Whether the output's rows start on cache lines. The first outlet stands for all. */
-static bool has_aligned_rows(const struct fft_run *run, const int order[3], size_t element)
+/** The block at @p start in the @p array itself, if it lies there as it would in a buffer; or NULL. */
+static void *block_in_array(const struct side *side, char *array, const struct view *view,
+                            const int64_t start[3])
 {
-    const struct view *view = run->outlets ? &run->outlets->list[0].view : &run->to_view;
-    const uintptr_t array = run->outlets ? 0 : (uintptr_t)run->to;
-    const int64_t cells = view->offset | view->stride[order[1]] | view->stride[order[2]];
+    int64_t cell = view->offset;
 
-    return (array | (size_t)cells * element) % CACHE_LINE == 0;
-}
-
-/** A streamed row that is not aligned shares a cache line at each end, which must be fetched. Turning the
- *  whole block first, into the buffer that is now free, makes for longer rows and so fewer ends. */
-static void scatter_block(const struct sweep *sweep, const struct block_buffers *buffers,
-                          const int64_t start[3])
-{
-    const struct side *side = &sweep->pass->sides[sweep->run.backward ? PHYSICAL : SPECTRAL];
-    const int *order = sweep->transform->shape.order;
-
-    if (!sweep->streaming || sweep->pass->axis == order[0] ||
-        has_aligned_rows(&sweep->run, order, side->element)) {
-        copy_block(sweep, buffers->out, &side->view, start, false);
-        return;
+    if (has_gaps(&side->gaps))
+        return NULL;
+    for (int axis = 0; axis < 3; axis++) {
+        if (start[axis] + side->block[axis] > side->extent[axis] ||
+            (side->block[axis] > 1 && view->stride[axis] != side->view.stride[axis]))
+            return NULL;
+        cell += start[axis] * view->stride[axis];
     }
 
-    const struct box whole = {.extent = {side->block[0], side->block[1], side->block[2]}};
-    const struct array lines = {.interior = whole, .view = side->view};
-    const struct array rows = {.interior = whole, .view = dense_view(side->block, order)};
-    const struct move move = move_of(&whole, &lines, &rows);
-    const struct copy_box turn = copy_box_of(&move, side->element);
-
-    sweep->transform->copy->copy(&turn, buffers->out, buffers->in, false);
-    copy_block(sweep, buffers->in, &rows.view, start, false);
+    char *block = array + cell * (int64_t)side->element;
+    return lines_are_aligned(block) ? block : NULL;
 }
 
 void block_run(const struct sweep *sweep, const struct block_buffers *buffers, const int64_t start[3])
 {
-    const struct side *side = &sweep->pass->sides[sweep->run.backward ? SPECTRAL : PHYSICAL];
+    const struct fft_run *run = &sweep->run;
+    const struct side *from = &sweep->pass->sides[run->backward ? SPECTRAL : PHYSICAL];
+    const struct side *to = &sweep->pass->sides[run->backward ? PHYSICAL : SPECTRAL];
+    const bool must_scatter = run->outlets || run->from == run->to || sweep->streaming;
+    void *source = block_in_array(from, run->from, &run->from_view, start);
+    void *target = must_scatter ? NULL : block_in_array(to, run->to, &run->to_view, start);
+    const struct block_buffers ends = {source ? source : buffers->in, target ? target : buffers->out};
 
-    copy_block(sweep, buffers->in, &side->view, start, true);
-    lines_transform(sweep->transform, sweep->pass, sweep->run.backward, buffers);
-    if (sweep->run.scale != 1)
-        scale_block(sweep, buffers->out);
-    scatter_block(sweep, buffers, start);
+    if (!source)
+        copy_block(sweep, ends.in, start, true);
+    lines_transform(sweep->transform, sweep->pass, run->backward, &ends);
+    if (run->scale != 1)
+        scale_block(sweep, ends.out);
+    if (!target)
+        copy_block(sweep, ends.out, start, false);
 }

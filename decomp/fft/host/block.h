@@ -13,8 +13,9 @@ struct sweep {
     bool streaming;
 };
 
-/** Gathers, transforms and scatters the block at @p start. No other block has any of its cells. The copy
- *  engine fences what it streams, so whatever orders this thread's plain stores orders all of them. */
+/** Transforms the block at @p start, through the buffers where it is not contiguous. No other block has any
+ * of its cells. The copy engine fences what it streams, so whatever orders this thread's plain stores orders
+ * all of them. */
 void block_run(const struct sweep *sweep, const struct block_buffers *buffers, const int64_t start[3]);
 
 #endif

@@ -41,8 +41,9 @@ static void *plan_pass(const struct transform *transform, const struct pass *pas
 {
     const struct side *from = &pass->sides[backward ? SPECTRAL : PHYSICAL];
     const struct side *to = &pass->sides[backward ? PHYSICAL : SPECTRAL];
+    /* The input may be the run's own, which only a transform from complex to real may spoil. */
     const unsigned flags =
-        FFTW_DESTROY_INPUT |
+        (backward && pass->axis == transform->shape.real_axis ? FFTW_DESTROY_INPUT : FFTW_PRESERVE_INPUT) |
         (cells_in(transform->shape.extent) < SMALLEST_MEASURED ? FFTW_ESTIMATE : FFTW_MEASURE);
     const int sign = backward ? FFTW_BACKWARD : FFTW_FORWARD;
     const bool single = transform->shape.single;
@@ -85,7 +86,12 @@ penna_status lines_plan(struct transform *transform)
     return status;
 }
 
-/* A plan serves any buffers that are aligned as those that it was made with. */
+/* A plan serves any blocks that are aligned as the buffers that it was made with. */
+bool lines_are_aligned(void *block)
+{
+    return fftw_alignment_of(block) == 0 && fftwf_alignment_of(block) == 0;
+}
+
 void lines_transform(const struct transform *transform, const struct pass *pass, bool backward,
                      const struct block_buffers *buffers)
 {
