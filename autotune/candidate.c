@@ -36,7 +36,7 @@ void report_candidate(const struct searcher *searcher, const struct candidate *c
 
     if (outcome != PENNA_CANDIDATE_TIMED)
         snprintf(reason, sizeof reason, "%s", pgas_message());
-    if (rules->report)
+    if (rules->report && !searcher->rematch)
         rules->report(&told, rules->data);
 }
 
@@ -141,8 +141,29 @@ bool try_candidate(struct searcher *searcher, struct candidate *candidate, doubl
     return status == PENNA_OK;
 }
 
-bool displaces(const struct searcher *searcher, const struct candidate *candidate,
-               const struct candidate *winner)
+static bool displaces(const struct searcher *searcher, const struct candidate *candidate,
+                      const struct candidate *winner)
 {
     return candidate->median * (searcher->problem->rules->exhaustive ? 1 : margin) < winner->median;
+}
+
+bool deserves_rematch(struct searcher *searcher)
+{
+    return searcher->laboratory->drifts && !searcher->problem->rules->exhaustive &&
+           searcher->fatal.status == PENNA_OK && !is_late(searcher);
+}
+
+void challenge(struct searcher *searcher, const struct candidate *candidate, struct candidate *winner)
+{
+    if (winner->trials > 0 && displaces(searcher, candidate, winner) && deserves_rematch(searcher)) {
+        struct candidate again = {
+            .operation = winner->operation, .backend = winner->backend, .recipe = winner->recipe};
+
+        searcher->rematch = true;
+        if (try_candidate(searcher, &again, candidate->median) && again.median < winner->median)
+            *winner = again;
+        searcher->rematch = false;
+    }
+    if (displaces(searcher, candidate, winner))
+        *winner = *candidate;
 }

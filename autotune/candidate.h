@@ -22,6 +22,7 @@ struct searcher {
     int64_t least_limit;       /* that would admit a grid, of those that did not fit */
     bool provisional;
     bool late;                          /* the time is spent */
+    bool rematch;                       /* what is being timed has been reported before */
     double gains[PENNA_MAX_OPERATIONS]; /* the most times faster that a recipe has made each, or 0 */
 
     /* The best grid so far. */
@@ -59,9 +60,11 @@ void report_candidate(const struct searcher *searcher, const struct candidate *c
 /** Its trials end early if it cannot beat the @p bar. False if it cannot be used. */
 bool try_candidate(struct searcher *searcher, struct candidate *candidate, double bar);
 
-/** Whether a @p candidate that has been tried is enough faster than the @p winner so far. */
-bool displaces(const struct searcher *searcher, const struct candidate *candidate,
-               const struct candidate *winner);
+/** Whether one that has just lost its lead is timed again, in case it had met a slow spell. */
+bool deserves_rematch(struct searcher *searcher);
+
+/** Makes a @p candidate that has been tried the @p winner, if it is enough faster. */
+void challenge(struct searcher *searcher, const struct candidate *candidate, struct candidate *winner);
 
 /** The heap that the context would hold with all the plans, and the arrays of any one of them.
  *  A @p candidate, which may be NULL, stands in its operation's place. */

@@ -138,7 +138,14 @@ penna_status laboratory_search(penna_context *context, const struct problem *pro
     const struct pgas_error unreported[] = {context->refused, context->failed};
     struct pgas_error error = {0};
     struct bench bench = {
-        .laboratory = {enter, size, prepare, time_trial, finish, leave, elapsed},
+        .laboratory = {.enter = enter,
+                       .size = size,
+                       .prepare = prepare,
+                       .time = time_trial,
+                       .finish = finish,
+                       .leave = leave,
+                       .elapsed = elapsed,
+                       .drifts = context->platform.team.space == &pgas_space_host},
         .context = context,
         .problem = problem,
         .workload = workload,

@@ -35,8 +35,8 @@ void refine_recipe(struct searcher *searcher, struct candidate *winner, double m
         left &= ~bit;
         if (is_futile(searcher, operation, winner->fastest, most))
             report_candidate(searcher, &candidate, PENNA_CANDIDATE_SKIPPED);
-        else if (try_candidate(searcher, &candidate, bar) && displaces(searcher, &candidate, winner))
-            *winner = candidate;
+        else if (try_candidate(searcher, &candidate, bar))
+            challenge(searcher, &candidate, winner);
     }
     searcher->gains[operation] = fmax(searcher->gains[operation], before / winner->median);
 }

@@ -174,7 +174,7 @@ static bool settle_operation(struct searcher *searcher, int operation)
             fastest[candidate.backend] = candidate.fastest;
             if (exhaustive)
                 refine_recipe(searcher, &candidate, most);
-            winner = displaces(searcher, &candidate, &winner) ? candidate : winner;
+            challenge(searcher, &candidate, &winner);
         } else if (candidate.unlucky) {
             first_unlucky = (int)min64(first_unlucky, candidate.backend);
         }
@@ -284,12 +284,40 @@ static void try_grid(struct searcher *searcher, const struct prospect *prospect)
     laboratory->leave(laboratory);
 }
 
+/** Times a grid's earlier @p solution again, against the leader. */
+static void give_rematch(struct searcher *searcher, const struct prospect *prospect,
+                         const struct solution *solution)
+{
+    const struct problem *problem = searcher->problem;
+    struct usage usages[PENNA_MAX_OPERATIONS];
+    struct problem narrowed = *problem;
+
+    for (int i = 0; i < problem->operations; i++) {
+        usages[i] = problem->usages[i];
+        usages[i].backends = 1U << solution->backends[i];
+        usages[i].recipe = solution->recipes[i];
+        usages[i].open_bits = 0;
+    }
+    narrowed.usages = usages;
+    searcher->problem = &narrowed;
+    searcher->rematch = true;
+    try_grid(searcher, prospect);
+    searcher->rematch = false;
+    searcher->problem = problem;
+}
+
 penna_status search(const struct problem *problem, struct laboratory *laboratory, struct solution *solution)
 {
     struct searcher searcher = {.problem = problem, .laboratory = laboratory, .least_limit = INT64_MAX};
 
-    for (int i = 0; i < problem->prospect_count && searcher.fatal.status == PENNA_OK; i++)
+    for (int i = 0; i < problem->prospect_count && searcher.fatal.status == PENNA_OK; i++) {
+        const struct prospect *leader = searcher.leader;
+        const struct solution best = searcher.best;
+
         try_grid(&searcher, &problem->prospects[i]);
+        if (leader && searcher.leader != leader && deserves_rematch(&searcher))
+            give_rematch(&searcher, leader, &best);
+    }
     *solution = searcher.best;
     solution->provisional = searcher.provisional;
     if (searcher.fatal.status != PENNA_OK || searcher.leader)

@@ -30,6 +30,8 @@ struct laboratory {
     void (*leave)(struct laboratory *laboratory);
     /** Seconds since the tuning began. */
     double (*elapsed)(struct laboratory *laboratory);
+    /** Its speed has slow and fast spells that outlast a candidate's trials, as shared processors' does. */
+    bool drifts;
 };
 
 struct problem {

@@ -160,6 +160,43 @@ TEST_F(Search, IsNotMisledByOneSlowOrOneFastTrial)
     EXPECT_EQ(found.backends[0], 1);
 }
 
+TEST_F(Search, TimesABeatenLeaderAgainWhereSpeedDrifts)
+{
+    const auto choice = [&] {
+        return std::array{found.division.ranks[0], found.backends[0], found.recipes[0]};
+    };
+    const auto in_a_slow_start = [&](int on_rows, int backend, int with_recipe) {
+        seconds = [&, on_rows, backend, with_recipe](int rows, int, int used) {
+            const std::array which{rows, used, recipe};
+            const double usual = which == std::array{1, 0, 0}                         ? 1
+                                 : which == std::array{on_rows, backend, with_recipe} ? 1.2
+                                                                                      : 2;
+
+            return clock < 1.5 * (5 + 11) ? 1.5 * usual : usual; // until the first has had its trials
+        };
+    };
+
+    grids = {{1, 1}, {2, 1}};
+    usages[0].open_bits = 1;
+    live = [](int) { return 1; };
+    for (const auto rival : {std::array{2, 0, 0}, std::array{1, 1, 0}, std::array{1, 0, 1}}) {
+        in_a_slow_start(rival[0], rival[1], rival[2]);
+        drifts = false;
+        OK(run());
+        EXPECT_EQ(choice(), rival);
+
+        drifts = true;
+        OK(run());
+        EXPECT_EQ(choice(), (std::array{1, 0, 0}));
+        EXPECT_DOUBLE_EQ(found.seconds, 1);
+        EXPECT_EQ(told.size(), 2 * (4 + 1)) << "each is reported once";
+    }
+
+    seconds = [](int rows, int, int backend) { return rows == 2 && backend == 1 ? 1 : 1.2; };
+    OK(run());
+    EXPECT_EQ(choice(), (std::array{2, 1, 0})) << "one that is really faster still wins";
+}
+
 TEST_F(Search, SkipsAGridThatTheModelRulesOut)
 {
     grids = {{1, 1}, {2, 1.2}, {4, 3}};
