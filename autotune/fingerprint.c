@@ -92,8 +92,7 @@ penna_status fingerprint(penna_context *context, const struct pgas_facts *questi
     add_number(key, heap->limit ? 1 + heap->limit - heap->used : 0);
     add_hardware(key, &platform->team);
     add_software(key, platform);
-    return pgas_mpi(MPI_Allreduce(MPI_IN_PLACE, key, 1, MPI_UINT64_T, MPI_BXOR, platform->group.comm),
-                    "MPI_Allreduce");
+    return pgas_share_combined(&platform->group, platform->group.comm, key, 1, MPI_UINT64_T, MPI_BXOR);
 }
 
 uint64_t fingerprint_plan(const penna_plan *plan)

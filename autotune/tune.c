@@ -79,9 +79,8 @@ static penna_status recall(struct tuning *tuning, uint64_t details)
     status = pgas_agree_on_largest(&platform->group, status, &found, 1);
     if (status != PENNA_OK || !found)
         return status;
-    status =
-        pgas_mpi(MPI_Bcast(&tuning->solution, sizeof tuning->solution, MPI_BYTE, 0, platform->group.comm),
-                 "MPI_Bcast");
+    status = pgas_share_from(&platform->group, platform->group.comm, 0, &tuning->solution,
+                             sizeof tuning->solution);
     for (int i = 0; i < tuning->problem.operations && status == PENNA_OK; i++) {
         const struct backend *backend = backends[tuning->solution.backends[i]];
 

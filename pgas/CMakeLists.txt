@@ -4,6 +4,7 @@ target_sources(penna_objects PRIVATE
     base/library.c
     base/replacement.c
     base/settings.c
+    base/share.c
     base/status.c
     heap/heap.c
     heap/windows.c

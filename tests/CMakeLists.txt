@@ -48,6 +48,7 @@ add_executable(penna-tests
     rma_test.cpp
     search_test.cpp
     settings_test.cpp
+    share_test.cpp
     soak_test.cpp
     step_test.cpp
     transpose_test.cpp

@@ -1,5 +1,6 @@
 /* A rank that never comes: the others give up at the deadline, and say who it was. */
 #include "tests/support/shapes.h"
+#include "tests/support/spy.h"
 
 #include <cstring>
 
@@ -92,6 +93,89 @@ TEST_P(SetUpFailure, ASetUpCallHasADeadlineToo)
     }
     MPI_Barrier(MPI_COMM_WORLD);
     EXPECT_EQ(penna_context_destroy(hasty), PENNA_TIMED_OUT);
+}
+
+/* The others complete the call's first agreement for it, but are gone by the time that it would split. */
+TEST_P(SetUpFailure, ARankThatComesAfterTheOthersHaveLeftWaitsNoLonger)
+{
+    if (ranks == 1)
+        GTEST_SKIP() << "one rank waits for nobody";
+    auto options = sized<penna_grid_options>();
+    penna_grid *made = nullptr;
+
+    std::fill_n(options.dims, 3, 12);
+    pgas_team_set_timeout(&context->platform.team, 0.1);
+    if (rank == 0)
+        MPI_Barrier(MPI_COMM_WORLD);
+    EXPECT_EQ(penna_grid_create(context, &options, &made), PENNA_TIMED_OUT);
+    if (rank != 0)
+        MPI_Barrier(MPI_COMM_WORLD);
+    EXPECT_EQ(penna_context_destroy(std::exchange(context, nullptr)), PENNA_TIMED_OUT);
+}
+
+/** Set-up calls that take in each kind of collective. Stops at the first failure. */
+penna_status set_up_much(penna_context *context, int rank, int ranks)
+{
+    auto grid_options = sized<penna_grid_options>();
+    auto padded = sized<penna_layout_options>();
+    auto plan_options = sized<penna_plan_options>();
+    const Index start = {0, 0, 4 * int64_t(rank)};
+    const Index extent = {12, 12, 4};
+    penna_grid *grid = nullptr;
+    std::array<penna_layout *, 2> layouts{};
+    penna_plan *plan = nullptr;
+    void *array = nullptr;
+
+    std::copy_n(Index{12, 12, 4 * int64_t(ranks)}.begin(), 3, grid_options.dims);
+    padded.padding[0] = rank;
+    plan_options.backend = "mpi-alltoall";
+    const std::function<penna_status()> calls[] = {
+        [&] { return penna_alloc(context, size_t(context->platform.team.heap.size) + 1, &array); },
+        [&] { return penna_grid_create(context, &grid_options, &grid); },
+        [&] { return penna_layout_pencil(grid, PENNA_Z, &padded, layouts.data()); },
+        [&] {
+            return penna_layout_brick(context, grid_options.dims, start.data(), extent.data(), nullptr,
+                                      &layouts[1]);
+        },
+        [&] { return penna_plan_transpose(layouts[0], layouts[1], PENNA_F32, &plan_options, &plan); },
+        [&] { return penna_context_synchronize(context, nullptr); },
+    };
+    for (const auto &call : calls)
+        if (const penna_status status = call(); status != PENNA_OK)
+            return status;
+    return PENNA_OK;
+}
+
+TEST_P(SetUpFailure, ARankMayDieAtAnyCollective)
+{
+    if (ranks != 2 && ranks != 3)
+        GTEST_SKIP() << "it needs a peer, and takes long on more than three ranks";
+    int joined = 0;
+    int fatal = 0;
+    Spy spy;
+
+    spy.on_collective = [&] {
+        if (++joined != fatal)
+            return true;
+        pgas_team_set_timeout(&context->platform.team, 0.01);
+        if (rank != fatal % ranks)
+            return true;
+        context->platform.group.abandoned = true; // so it joins no other
+        pgas_group_fail(&context->platform.group, PGAS_UNKNOWN_RANK);
+        return false;
+    };
+    OK(set_up_much(context, rank, ranks));
+
+    const int all = joined;
+    EXPECT_GT(all, 20);
+    for (int last = 1; last <= all; last++) {
+        fatal = 0;
+        reopen();
+        joined = 0;
+        fatal = last;
+        EXPECT_NE(set_up_much(context, rank, ranks), PENNA_OK) << "at " << last;
+        EXPECT_EQ(penna_context_destroy(std::exchange(context, nullptr)), PENNA_TIMED_OUT);
+    }
 }
 
 ON_EVERY_BACKEND(Failure);

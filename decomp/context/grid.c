@@ -92,17 +92,16 @@ penna_status grid_make_tiling(const penna_grid_options *given, int ranks, struct
 
 static penna_status make_lines(penna_grid *grid)
 {
-    const struct pgas_group *group = &grid->object.context->platform.group;
+    struct pgas_group *group = &grid->object.context->platform.group;
     struct pgas_error error = {0};
     int position[2];
 
     tiling_position(&grid->tiling, group->rank, position);
     for (int side = 0; side < 2; side++) {
-        const int result =
-            MPI_Comm_split(group->comm, position[side], position[1 - side], &grid->lines[side]);
+        const penna_status status = pgas_split(group, position[side], position[1 - side], &grid->lines[side]);
 
-        pgas_error_keep(&error, pgas_mpi(result, "MPI_Comm_split"));
-        if (result == MPI_SUCCESS) /* the solver's own calls on it should fail as they do elsewhere */
+        pgas_error_keep(&error, status);
+        if (status == PENNA_OK) /* the solver's own calls on it should fail as they do elsewhere */
             MPI_Comm_set_errhandler(grid->lines[side], MPI_ERRORS_ARE_FATAL);
     }
     return pgas_error_take(&error);

@@ -74,9 +74,7 @@ static penna_status share_padding(struct pgas_group *group, struct layout *layou
     status = pgas_agree(group, layout->paddings ? PENNA_OK : PENNA_NO_MEMORY);
     if (status != PENNA_OK)
         return status;
-    return pgas_mpi(
-        MPI_Allgather(layout->padding, 3, MPI_INT64_T, layout->paddings, 3, MPI_INT64_T, group->comm),
-        "MPI_Allgather");
+    return pgas_share_each(group, group->comm, layout->padding, layout->paddings, sizeof *layout->paddings);
 }
 
 static void release_layout(struct object *object)
@@ -162,11 +160,9 @@ static penna_status check_overlaps(const struct tiling *tiling, int rank)
 /** Collective. Bricks that do not overlap, and have all the cells between them, tile the array. */
 static penna_status gather_bricks(struct pgas_group *group, struct tiling *tiling)
 {
-    const int bytes = sizeof *tiling->bricks;
     int64_t cells = 0;
-    penna_status status =
-        pgas_mpi(MPI_Allgather(MPI_IN_PLACE, 0, MPI_BYTE, tiling->bricks, bytes, MPI_BYTE, group->comm),
-                 "MPI_Allgather");
+    penna_status status = pgas_share_each(group, group->comm, &tiling->bricks[group->rank], tiling->bricks,
+                                          sizeof *tiling->bricks);
 
     status = pgas_agree(group, status == PENNA_OK ? check_overlaps(tiling, group->rank) : status);
     for (int rank = 0; rank < group->size && status == PENNA_OK; rank++)

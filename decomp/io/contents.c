@@ -136,9 +136,8 @@ penna_status penna_file_write(penna_file *file, const char *name, const penna_la
 static penna_status spread(const penna_file *file, penna_status status, void *found, size_t bytes)
 {
     status = pgas_agree(file_group(file), status);
-    return status == PENNA_OK
-               ? pgas_mpi(MPI_Bcast(found, (int)bytes, MPI_BYTE, 0, file_group(file)->comm), "MPI_Bcast")
-               : status;
+    return status == PENNA_OK ? pgas_share_from(file_group(file), file_group(file)->comm, 0, found, bytes)
+                              : status;
 }
 
 static penna_status open_dataset(const penna_file *file, const char *name, struct dataset *dataset)

@@ -104,7 +104,7 @@ static penna_status share(penna_file *file, penna_status status, char name[PATH_
 
     status = pgas_agree(group, status);
     if (status == PENNA_OK)
-        status = pgas_mpi(MPI_Bcast(name, PATH_MAX, MPI_CHAR, 0, group->comm), "MPI_Bcast");
+        status = pgas_share_from(group, group->comm, 0, name, PATH_MAX);
 
     int64_t unseen = access(name, F_OK) != 0;
     status = pgas_agree_on_largest(group, status, &unseen, 1);

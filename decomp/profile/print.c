@@ -23,22 +23,22 @@ struct row {
 
 static const char *const route_names[] = {"none", "direct", "staged", "messages"};
 
-static penna_status gather(const struct pgas_group *group, struct record *record, struct row *row)
+static penna_status gather(struct pgas_group *group, struct record *record, struct row *row)
 {
     *row = (struct row){.record = record, .calls = record->calls.calls, .route = record->route};
     row->slowest.seconds = stopwatch_take(&record->calls) + stopwatch_take(&record->finishes);
     row->slowest.rank = group->rank;
 
     double sums[] = {row->slowest.seconds, (double)record->sent_bytes * (double)record->fields};
-    int result = MPI_Allreduce(MPI_IN_PLACE, sums, 2, MPI_DOUBLE, MPI_SUM, group->comm);
-    if (result == MPI_SUCCESS)
-        result = MPI_Allreduce(MPI_IN_PLACE, &row->slowest, 1, MPI_DOUBLE_INT, MPI_MAXLOC, group->comm);
-    if (result == MPI_SUCCESS)
-        result = MPI_Allreduce(MPI_IN_PLACE, &row->route, 1, MPI_INT, MPI_MAX, group->comm);
+    penna_status status = pgas_share_combined(group, group->comm, sums, 2, MPI_DOUBLE, MPI_SUM);
+    if (status == PENNA_OK)
+        status = pgas_share_combined(group, group->comm, &row->slowest, 1, MPI_DOUBLE_INT, MPI_MAXLOC);
+    if (status == PENNA_OK)
+        status = pgas_share_combined(group, group->comm, &row->route, 1, MPI_INT, MPI_MAX);
     row->mean_seconds = sums[0] / group->size;
     row->bytes = sums[1] < 0x1p63 ? (int64_t)sums[1] : INT64_MAX;
     record->fields = 0;
-    return pgas_mpi(result, "MPI_Allreduce");
+    return status;
 }
 
 static double gbytes_per_second(const struct row *row)

@@ -34,24 +34,13 @@ uint64_t pgas_digest(const void *data, size_t bytes)
     return digest;
 }
 
-static penna_status broadcast_scratch(struct pgas_group *group, int root)
-{
-    MPI_Request request = MPI_REQUEST_NULL;
-    const int result = MPI_Ibcast(group->scratch, PGAS_SCRATCH_BYTES, MPI_BYTE, root, group->comm, &request);
-
-    return result == MPI_SUCCESS ? pgas_complete(group, 1, &request) : pgas_mpi(result, "MPI_Ibcast");
-}
-
 /** Spreads @p root's @p error. A message that has been spread before keeps the rank that it names. */
 static penna_status spread_error(struct pgas_group *group, int root, struct pgas_error *error)
 {
-    _Static_assert(sizeof *error <= PGAS_SCRATCH_BYTES, "an error travels in the scratch buffer");
+    const penna_status status = pgas_share_from(group, group->comm, root, error, sizeof *error);
 
-    memcpy(group->scratch, error, sizeof *error);
-    const penna_status status = broadcast_scratch(group, root);
     if (status != PENNA_OK)
         return status;
-    memcpy(error, group->scratch, sizeof *error);
     if (error->status == PENNA_TIMED_OUT)
         pgas_group_fail(group, PGAS_UNKNOWN_RANK);
     if (strncmp(error->message, rank_prefix, strlen(rank_prefix)) == 0)
@@ -86,21 +75,14 @@ static penna_status vote(struct pgas_group *group, penna_status status, const ch
 {
     const int64_t digest = (int64_t)(pgas_digest(text, strlen(text)) >> 1);
     struct pgas_error error = {0};
-    int64_t *ballot = group->scratch;
-    MPI_Request request = MPI_REQUEST_NULL;
 
     pgas_error_keep(&error, status);
     pgas_error_keep(&error, pgas_group_health(group));
     if (group->abandoned)
         return pgas_error_take(&error);
 
-    ballot[0] = error.status == PENNA_OK ? group->size : group->rank;
-    ballot[1] = digest;
-    ballot[2] = -digest;
-    status = pgas_mpi(MPI_Iallreduce(MPI_IN_PLACE, ballot, 3, MPI_INT64_T, MPI_MIN, group->comm, &request),
-                      "MPI_Iallreduce");
-    if (status == PENNA_OK)
-        status = pgas_complete(group, 1, &request);
+    int64_t ballot[] = {error.status == PENNA_OK ? group->size : group->rank, digest, -digest};
+    status = pgas_share_combined(group, group->comm, ballot, 3, MPI_INT64_T, MPI_MIN);
     if (status != PENNA_OK)
         return status;
     if (ballot[0] < group->size)
@@ -117,10 +99,12 @@ penna_status pgas_settle(struct pgas_group *group, penna_status status, const st
     status = vote(group, status, text, &differ);
     if (status != PENNA_OK || !differ)
         return status;
-    memcpy(group->scratch, text, strlen(text) + 1);
-    status = broadcast_scratch(group, 0);
+
+    struct pgas_facts first = {0};
+    memcpy(first.text, text, strlen(text));
+    status = pgas_share_from(group, group->comm, 0, &first, sizeof first);
     if (status == PENNA_OK)
-        status = compare_facts(text, group->scratch);
+        status = compare_facts(text, first.text);
     return vote(group, status, "", &differ);
 }
 

@@ -2,7 +2,7 @@
 #ifndef PGAS_BASE_AGREE_H
 #define PGAS_BASE_AGREE_H
 
-#include "pgas/base/group.h"
+#include "pgas/base/share.h"
 
 /** What must be the same on all ranks, as lines of "name<tab>value". */
 struct pgas_facts {
@@ -21,8 +21,7 @@ uint64_t pgas_digest(const void *data, size_t bytes);
 penna_status pgas_settle(struct pgas_group *group, penna_status status, const struct pgas_facts *facts);
 
 /** Collective. Gives every rank the status and message of the lowest rank that has failed, or else
- *  PENNA_MISMATCH if their @p facts differ. After PENNA_OK, all ranks are known to be in the same call,
- *  and may go on to blocking MPI collectives. */
+ *  PENNA_MISMATCH if their @p facts differ. After PENNA_OK, all ranks are known to be in the same call. */
 static inline penna_status pgas_agree_on(struct pgas_group *group, penna_status status,
                                          const struct pgas_facts *facts)
 {
@@ -43,8 +42,7 @@ static inline penna_status pgas_agree_on_largest(struct pgas_group *group, penna
     status = pgas_agree(group, status);
     if (status != PENNA_OK)
         return status;
-    return pgas_mpi(MPI_Allreduce(MPI_IN_PLACE, values, count, MPI_INT64_T, MPI_MAX, group->comm),
-                    "MPI_Allreduce");
+    return pgas_share_combined(group, group->comm, values, count, MPI_INT64_T, MPI_MAX);
 }
 
 penna_status pgas_swap_parts(struct pgas_group *group, penna_status status, const int ranks[], size_t count,

@@ -39,14 +39,18 @@ penna_status pgas_group_open(struct pgas_group *group, MPI_Comm comm, penna_stat
     return PENNA_OK;
 }
 
+/* After a failure it may hold messages that nobody took, and MPICH aborts on freeing such a one. */
+void pgas_group_free_comm(const struct pgas_group *group, MPI_Comm *comm)
+{
+    if (*comm != MPI_COMM_NULL && __atomic_load_n(group->alarm, __ATOMIC_RELAXED) == 0)
+        MPI_Comm_free(comm);
+}
+
 void pgas_group_close(struct pgas_group *group)
 {
-    if (group->abandoned)
-        return;
-    /* After a failure it may hold messages that nobody took, and MPICH aborts on freeing such a one. */
-    if (group->comm != MPI_COMM_NULL && *group->alarm == 0)
-        MPI_Comm_free(&group->comm);
-    free(group->scratch);
+    pgas_group_free_comm(group, &group->comm);
+    if (!group->abandoned)
+        free(group->scratch);
 }
 
 penna_status pgas_group_health(const struct pgas_group *group)

@@ -31,7 +31,7 @@ struct pgas_group {
 
     /* MPI still holds a request that was given up on, so its communicator and buffers are never freed. */
     bool abandoned;
-    void *scratch; /* the buffer of the group's own collectives */
+    void *scratch; /* the buffer of the group's own collectives, of PGAS_SCRATCH_BYTES at least */
 
     /* Called in set-up's waits, for the peers that wait on work in flight here. */
     void (*progress)(void *owner);
@@ -48,6 +48,9 @@ enum { PGAS_SCRATCH_BYTES = 2048 };
 /** Collective. Duplicates @p comm. @p status is the caller's so far; all ranks fail if any has. */
 penna_status pgas_group_open(struct pgas_group *group, MPI_Comm comm, penna_status status);
 void pgas_group_close(struct pgas_group *group);
+
+/** Frees the group's communicator or a part of it, if there is one and it is safe to. */
+void pgas_group_free_comm(const struct pgas_group *group, MPI_Comm *comm);
 
 /** A failure, with a message, once the alarm is raised. */
 penna_status pgas_group_health(const struct pgas_group *group);

@@ -117,9 +117,7 @@ static penna_status create_by_fabric(struct pgas_windows *windows, int number)
                            : PENNA_NO_MEMORY);
 
     if (status == PENNA_OK)
-        status =
-            pgas_mpi(MPI_Allgather(MPI_IN_PLACE, 0, MPI_BYTE, handles, sizeof *handles, MPI_BYTE, node->comm),
-                     "MPI_Allgather");
+        status = pgas_share_each(windows->group, node->comm, &handles[node->slot], handles, sizeof *handles);
     for (int slot = 0; slot < node->slots && status == PENNA_OK; slot++)
         if (slot != node->slot)
             status = fabric->map(windows->device, &handles[slot], bytes, &bases[slot]);
@@ -188,20 +186,17 @@ static penna_status import_arrays(struct pgas_windows *windows, int number, int 
 {
     const struct pgas_node *node = windows->node;
     const struct pgas_window *window = &windows->list[number];
-    const int bytes = sizeof *window->exports;
 
     if (window->bytes > 0)
         window->exports[node->slot] = windows->transport->export_array(windows->device, window->base);
-    penna_status status =
-        pgas_mpi(MPI_Allgather(MPI_IN_PLACE, 0, MPI_BYTE, window->exports, bytes, MPI_BYTE, node->comm),
-                 "MPI_Allgather");
+    penna_status status = pgas_share_each(windows->group, node->comm, &window->exports[node->slot],
+                                          window->exports, sizeof *window->exports);
     if (status != PENNA_OK)
         return status;
     for (int slot = 0; slot < node->slots; slot++)
         if (slot != node->slot && window->exports[slot].id != 0)
             refused[slot] = !import_array(windows, number, slot);
-    status = pgas_mpi(MPI_Allreduce(MPI_IN_PLACE, refused, node->slots, MPI_INT, MPI_MAX, node->comm),
-                      "MPI_Allreduce");
+    status = pgas_share_combined(windows->group, node->comm, refused, node->slots, MPI_INT, MPI_MAX);
     if (refused[node->slot])
         window->exports[node->slot].id = 0;
     return status;

@@ -15,7 +15,7 @@ penna_status pgas_fabric_find_domain(const struct pgas_fabric *fabric, struct pg
         struct pgas_fabric_handle handle = own;
         char *mapped = NULL;
 
-        status = pgas_mpi(MPI_Bcast(&handle, sizeof handle, MPI_BYTE, founder, group->comm), "MPI_Bcast");
+        status = pgas_share_from(group, group->comm, founder, &handle, sizeof handle);
         if (status == PENNA_OK && *domain < 0 &&
             (founder == group->rank || fabric->map(device, &handle, bytes, &mapped) == PENNA_OK))
             *domain = founder;

@@ -37,8 +37,7 @@ static penna_status listen_anonymously(struct pgas_node *node, struct pgas_membe
 /** Collective. Lists the members of @p comm in the node's table, which has room for the whole machine. */
 static penna_status list_members(struct pgas_node *node, MPI_Comm comm, const struct pgas_member *self)
 {
-    return pgas_mpi(MPI_Allgather(self, sizeof *self, MPI_BYTE, node->members, sizeof *self, MPI_BYTE, comm),
-                    "MPI_Allgather");
+    return pgas_share_each(node->group, comm, self, node->members, sizeof *self);
 }
 
 static penna_status divide_machine(struct pgas_node *node, MPI_Comm machine, const struct pgas_member *self,
@@ -57,7 +56,7 @@ static penna_status divide_machine(struct pgas_node *node, MPI_Comm machine, con
         return status;
     MPI_Comm_size(node->comm, &node->slots);
     MPI_Comm_rank(node->comm, &node->slot);
-    status = pgas_mpi(MPI_Bcast(&node->token, 1, MPI_UINT64_T, 0, node->comm), "MPI_Bcast");
+    status = pgas_share_from(node->group, node->comm, 0, &node->token, sizeof node->token);
     return status == PENNA_OK ? list_members(node, node->comm, self) : status;
 }
 
@@ -70,7 +69,7 @@ penna_status pgas_node_open(struct pgas_node *node, struct pgas_group *group,
         pgas_mpi(MPI_Comm_split_type(group->comm, MPI_COMM_TYPE_SHARED, group->rank, MPI_INFO_NULL, &machine),
                  "MPI_Comm_split_type");
 
-    *node = (struct pgas_node){.comm = MPI_COMM_NULL, .listener = -1};
+    *node = (struct pgas_node){.group = group, .comm = MPI_COMM_NULL, .listener = -1};
     memcpy(self.device, device->id, sizeof self.device);
     if (status == PENNA_OK) {
         MPI_Comm_size(machine, &node->machine_ranks);
@@ -82,8 +81,7 @@ penna_status pgas_node_open(struct pgas_node *node, struct pgas_group *group,
     status = pgas_agree(group, status);
     if (status == PENNA_OK)
         status = pgas_agree(group, divide_machine(node, machine, &self, most));
-    if (machine != MPI_COMM_NULL)
-        MPI_Comm_free(&machine);
+    pgas_group_free_comm(group, &machine);
     return status;
 }
 
@@ -96,8 +94,7 @@ penna_status pgas_node_widen(struct pgas_node *node, struct pgas_group *group, i
     node->members = NULL;
     node->by_fabric = true;
 
-    penna_status status =
-        pgas_mpi(MPI_Comm_split(group->comm, domain, group->rank, &node->comm), "MPI_Comm_split");
+    penna_status status = pgas_split(group, domain, group->rank, &node->comm);
     if (status == PENNA_OK) {
         MPI_Comm_size(node->comm, &node->slots);
         MPI_Comm_rank(node->comm, &node->slot);
@@ -112,8 +109,7 @@ void pgas_node_close(struct pgas_node *node)
 {
     if (node->listener >= 0)
         close(node->listener);
-    if (node->comm != MPI_COMM_NULL)
-        MPI_Comm_free(&node->comm);
+    pgas_group_free_comm(node->group, &node->comm);
     free(node->members);
     *node = (struct pgas_node){.comm = MPI_COMM_NULL, .listener = -1};
 }
@@ -234,8 +230,8 @@ penna_status pgas_node_pass(const struct pgas_node *node, int distance, int desc
     *received = -1;
     pgas_error_keep(&error,
                     send_descriptor(node, &node->members[(node->slot + distance) % node->slots], descriptor));
-    pgas_error_keep(&error, pgas_mpi(MPI_Barrier(node->comm), "MPI_Barrier"));
+    pgas_error_keep(&error, pgas_meet(node->group, node->comm));
     pgas_error_keep(&error, receive_descriptor(node, received));
-    pgas_error_keep(&error, pgas_mpi(MPI_Barrier(node->comm), "MPI_Barrier"));
+    pgas_error_keep(&error, pgas_meet(node->group, node->comm));
     return pgas_error_take(&error);
 }

@@ -13,6 +13,7 @@ struct pgas_member {
 };
 
 struct pgas_node {
+    struct pgas_group *group; /* that it is a part of */
     MPI_Comm comm;
     int slots;
     int slot;

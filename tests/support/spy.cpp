@@ -13,6 +13,11 @@ void saw(const void *buffer)
         spy->on_buffer(buffer);
 }
 
+bool may_join()
+{
+    return spy == nullptr || !spy->on_collective || spy->on_collective();
+}
+
 } // namespace
 
 Spy::Spy()
@@ -64,6 +69,23 @@ int MPI_Iallreduce(const void *from, void *to, int count, MPI_Datatype type, MPI
     saw(to);
     if (spy != nullptr && spy->on_agreement)
         spy->on_agreement();
-    return PMPI_Iallreduce(from, to, count, type, op, comm, request);
+    return may_join() ? PMPI_Iallreduce(from, to, count, type, op, comm, request) : MPI_ERR_OTHER;
+}
+
+int MPI_Ibcast(void *buffer, int count, MPI_Datatype type, int root, MPI_Comm comm, MPI_Request *request)
+{
+    return may_join() ? PMPI_Ibcast(buffer, count, type, root, comm, request) : MPI_ERR_OTHER;
+}
+
+int MPI_Iallgather(const void *from, int sent, MPI_Datatype from_type, void *to, int received,
+                   MPI_Datatype to_type, MPI_Comm comm, MPI_Request *request)
+{
+    return may_join() ? PMPI_Iallgather(from, sent, from_type, to, received, to_type, comm, request)
+                      : MPI_ERR_OTHER;
+}
+
+int MPI_Ibarrier(MPI_Comm comm, MPI_Request *request)
+{
+    return may_join() ? PMPI_Ibarrier(comm, request) : MPI_ERR_OTHER;
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -11,6 +11,8 @@ struct Spy {
     std::function<void(char *message)> on_alltoall;
     /** Each agreement between the ranks, of which every allocation has one. */
     std::function<void()> on_agreement;
+    /** Each collective of set-up. If it returns false, the call fails and MPI never hears of it. */
+    std::function<bool()> on_collective;
 
     Spy();
     Spy(const Spy &) = delete;

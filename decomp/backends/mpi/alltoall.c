@@ -46,8 +46,7 @@ static penna_status find_colour(struct exchange *exchange, penna_status status, 
     *colour = traffic->links[0].rank;
     status = pgas_agree(group, colours ? PENNA_OK : PENNA_NO_MEMORY);
     if (status == PENNA_OK)
-        status =
-            pgas_mpi(MPI_Allgather(colour, 1, MPI_INT, colours, 1, MPI_INT, group->comm), "MPI_Allgather");
+        status = pgas_share_each(group, group->comm, colour, colours, sizeof *colour);
     for (int i = 0; i < traffic->count && status == PENNA_OK; i++)
         mixed |= colours[traffic->links[i].rank] != *colour;
     free(colours);
@@ -59,8 +58,7 @@ static penna_status find_colour(struct exchange *exchange, penna_status status, 
 static penna_status make_communicator(struct exchange *exchange, struct alltoall *state, int colour)
 {
     struct pgas_group *group = &exchange->platform->group;
-    penna_status status =
-        pgas_mpi(MPI_Comm_split(group->comm, colour, group->rank, &state->comm), "MPI_Comm_split");
+    penna_status status = pgas_split(group, colour, group->rank, &state->comm);
 
     if (status == PENNA_OK) {
         MPI_Comm_size(state->comm, &state->size);
@@ -78,8 +76,7 @@ static penna_status make_communicator(struct exchange *exchange, struct alltoall
         state->counts[way] = state->ranks + (4 + way) * size;
         state->offsets[way] = state->ranks + (6 + way) * size;
     }
-    return pgas_mpi(MPI_Allgather(&group->rank, 1, MPI_INT, state->ranks, 1, MPI_INT, state->comm),
-                    "MPI_Allgather");
+    return pgas_share_each(group, state->comm, &group->rank, state->ranks, sizeof group->rank);
 }
 
 static penna_status lay_out(struct exchange *exchange, struct alltoall *state)
@@ -191,8 +188,7 @@ static void alltoall_release(struct exchange *exchange)
         return;
     }
     mpi_unit_release(&state->unit);
-    if (state->comm != MPI_COMM_NULL)
-        MPI_Comm_free(&state->comm);
+    pgas_group_free_comm(&exchange->platform->group, &state->comm);
     free(state->ranks);
     free(state);
 }

@@ -125,7 +125,7 @@ static penna_status open_connection(struct connection *connection, struct pgas_g
         group, group->rank == 0 ? nccl_check(nccl.ncclGetUniqueId(&id), "ncclGetUniqueId") : PENNA_OK);
 
     if (status == PENNA_OK)
-        status = pgas_mpi(MPI_Bcast(&id, sizeof id, MPI_BYTE, 0, group->comm), "MPI_Bcast");
+        status = pgas_agree(group, pgas_share_from(group, group->comm, 0, &id, sizeof id));
     if (status == PENNA_OK)
         status = nccl_check(nccl.ncclCommInitRank(&connection->comm, group->size, id, group->rank),
                             "ncclCommInitRank");
