@@ -3,7 +3,7 @@
  * NCCL needs both ends to name the same length, and the host cannot ask the peers without waiting for them.
  * So a message always has room for all the plan's fields, and the number in use travels beside it. */
 #include "decomp/backends/packing.h"
-#include "decomp/backends/streamed/nccl_calls.h"
+#include "decomp/backends/streamed/nccl_connection.h"
 #include "decomp/backends/streamed/streamed.h"
 #include "decomp/backends/watch.h"
 

@@ -1,8 +1,7 @@
-/* Calling NCCL, which is loaded only when it is wanted, and a context's NCCL communicator. */
+/* Calling NCCL, which is loaded only when it is wanted. */
 #ifndef DECOMP_BACKENDS_STREAMED_NCCL_CALLS_H
 #define DECOMP_BACKENDS_STREAMED_NCCL_CALLS_H
 
-#include "decomp/backends/backend.h"
 #include "decomp/backends/streamed/nccl_extras.h"
 #include "pgas/base/library.h"
 
@@ -23,17 +22,12 @@ struct nccl_calls {
     NCCL_CALLS(PGAS_CALL_MEMBER)
 };
 
-/** Valid once nccl_probe() has succeeded. */
+penna_status nccl_load(void);
+
+/** Valid once nccl_load() has succeeded. */
 extern struct nccl_calls nccl;
 
 /** The outcome of the call @p what. */
 penna_status nccl_check(ncclResult_t result, const char *what);
-
-/* A backend's `probe` and `connect`. */
-penna_status nccl_probe(const struct platform *platform);
-penna_status nccl_connect(struct platform *platform);
-
-/** After nccl_connect(). */
-ncclComm_t nccl_communicator(const struct platform *platform);
 
 #endif

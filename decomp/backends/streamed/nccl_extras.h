@@ -19,7 +19,7 @@ struct nccl_extras {
     ncclResult_t (*deregister_window)(ncclComm_t comm, void *handle);
 };
 
-/** Valid once nccl_probe() has succeeded. */
+/** Valid once nccl_load() has succeeded. */
 extern struct nccl_extras nccl_extras;
 
 #endif

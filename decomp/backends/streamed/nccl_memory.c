@@ -1,6 +1,7 @@
 #include "decomp/backends/streamed/nccl_memory.h"
 
 #include "decomp/backends/streamed/nccl_calls.h"
+#include "pgas/base/arithmetic.h"
 
 #include <stdlib.h>
 

@@ -1,0 +1,140 @@
+#include "decomp/backends/streamed/nccl_connection.h"
+
+#include "decomp/backends/streamed/nccl_memory.h"
+
+#include <stdlib.h>
+
+struct connection {
+    struct attachment attachment;
+    ncclComm_t comm;
+    struct nccl_registry registry;
+    struct pgas_error failure; /* so that it is not tried again for every plan */
+};
+
+static bool is_open(const struct connection *connection)
+{
+    return connection->comm && connection->failure.status == PENNA_OK;
+}
+
+static penna_status health(struct attachment *attachment)
+{
+    const struct connection *connection = (struct connection *)attachment;
+    ncclResult_t met = ncclSuccess;
+
+    if (is_open(connection))
+        nccl.ncclCommGetAsyncError(connection->comm, &met);
+    return met == ncclInProgress ? PENNA_OK : nccl_check(met, "NCCL");
+}
+
+static void abort_connection(struct attachment *attachment)
+{
+    struct connection *connection = (struct connection *)attachment;
+
+    nccl_registry_close(&connection->registry, true);
+    if (connection->comm)
+        nccl.ncclCommAbort(connection->comm);
+    connection->comm = NULL;
+}
+
+static void disconnect(struct attachment *attachment, bool failed)
+{
+    struct connection *connection = (struct connection *)attachment;
+
+    if (failed || !is_open(connection)) {
+        abort_connection(attachment);
+    } else {
+        nccl_registry_close(&connection->registry, false);
+        nccl.ncclCommDestroy(connection->comm);
+    }
+    free(connection);
+}
+
+static struct connection *connection_of(const struct platform *platform)
+{
+    struct attachment *attachment = platform->attachments;
+
+    while (attachment && attachment->release != disconnect)
+        attachment = attachment->next;
+    return (struct connection *)attachment;
+}
+
+penna_status nccl_probe(const struct platform *platform)
+{
+    const struct connection *connection = connection_of(platform);
+
+    if (platform->team.node.device_ranks > 1 && !getenv("NCCL_HOSTID"))
+        return PGAS_FAIL(PENNA_UNSUPPORTED,
+                         "NCCL refuses ranks that share a GPU, unless each has its own NCCL_HOSTID");
+    if (connection && connection->failure.status != PENNA_OK)
+        return PGAS_FAIL(PENNA_UNSUPPORTED, "%s", connection->failure.message);
+    return nccl_load();
+}
+
+/* A window that fails once the trial has passed may have aborted the communicator, which plans are using. */
+static penna_status supply(struct platform *platform, size_t bytes, void **memory)
+{
+    const penna_status status =
+        nccl_memory_allocate(&connection_of(platform)->registry, &platform->group, bytes, memory);
+
+    if (status == PENNA_SYSTEM_ERROR)
+        pgas_group_break(&platform->group, status, PGAS_UNKNOWN_RANK);
+    return status;
+}
+
+static void take_back(struct platform *platform, void *memory)
+{
+    struct connection *connection = connection_of(platform);
+
+    nccl_memory_release(connection ? &connection->registry : NULL, memory);
+}
+
+static const struct supplier supplier = {supply, take_back};
+
+static penna_status open_connection(struct connection *connection, struct pgas_group *group,
+                                    enum nccl_registration most)
+{
+    ncclUniqueId id = {0};
+    penna_status status = pgas_agree(
+        group, group->rank == 0 ? nccl_check(nccl.ncclGetUniqueId(&id), "ncclGetUniqueId") : PENNA_OK);
+
+    if (status == PENNA_OK)
+        status = pgas_agree(group, pgas_share_from(group, group->comm, 0, &id, sizeof id));
+    if (status == PENNA_OK)
+        status = nccl_check(nccl.ncclCommInitRank(&connection->comm, group->size, id, group->rank),
+                            "ncclCommInitRank");
+    status = pgas_agree(group, status);
+    return status == PENNA_OK ? nccl_registry_open(&connection->registry, group, connection->comm, most)
+                              : status;
+}
+
+penna_status nccl_connect(struct platform *platform)
+{
+    struct pgas_group *group = &platform->group;
+
+    if (connection_of(platform))
+        return PENNA_OK;
+
+    struct connection *connection = pgas_calloc(1, sizeof *connection);
+    penna_status status = pgas_agree(group, connection ? PENNA_OK : PENNA_NO_MEMORY);
+    if (status != PENNA_OK) {
+        free(connection);
+        return status;
+    }
+    connection->attachment = (struct attachment){platform->attachments, health, abort_connection, disconnect};
+    platform->attachments = &connection->attachment;
+
+    status = open_connection(connection, group, REGISTER_WINDOWS);
+    if (status == PENNA_SYSTEM_ERROR && connection->registry.comm) { /* it was the trial of a window */
+        nccl.ncclCommAbort(connection->comm);
+        *connection = (struct connection){.attachment = connection->attachment};
+        status = open_connection(connection, group, REGISTER_BUFFERS);
+    }
+    platform->supplier = status == PENNA_OK ? &supplier : NULL;
+    pgas_error_keep(&connection->failure, status);
+    return status == PENNA_SYSTEM_ERROR ? PENNA_UNSUPPORTED : status;
+}
+
+ncclComm_t nccl_communicator(const struct platform *platform)
+{
+    return connection_of(platform)->comm;
+}
