@@ -102,6 +102,15 @@ void must_have_room(double bytes)
                    bytes);
 }
 
+void bench_race(const struct bench *bench, struct runner runners[], int count)
+{
+    const struct track track = {bench->machine->wait, bench->stream, (int)bench->arguments.samples};
+
+    if (!race(&track, runners, count))
+        bench_abort("out of host memory");
+    set_up(penna_context_synchronize(bench->context, bench->stream));
+}
+
 void *must_allocate(size_t count, size_t size)
 {
     void *memory = calloc(count ? count : 1, size);

@@ -4,6 +4,7 @@
 
 #include "benchmarks/arguments.h"
 #include "benchmarks/machine.h"
+#include "benchmarks/race.h"
 
 enum { EXIT_WRONG = 1, EXIT_USAGE = 2, EXIT_FAILED = 3 };
 
@@ -36,6 +37,9 @@ penna_layout_options bench_layout_options(const struct bench *bench, int axis, i
 penna_layout *bench_pencil(const struct bench *bench, penna_grid *grid, int axis, int64_t width);
 
 penna_layout_info bench_layout_info(const penna_layout *layout);
+
+/** Collective. Ends the program if a run has failed. */
+void bench_race(const struct bench *bench, struct runner runners[], int count);
 
 /** Whether @p holds on every rank. */
 bool everywhere(bool holds);

@@ -167,7 +167,7 @@ static void race_plain_transform(const struct bench *bench, const char *backend,
     runners[1] = open_trip(&trip, &its);
     if (!its.verified)
         bench_exit(EXIT_WRONG, "%s gave a wrong answer", name);
-    race(bench, runners, 2);
+    bench_race(bench, runners, 2);
     result->peer = (struct yardstick){name, runners[1].seconds / 2};
     close_trip(&trip);
 }
@@ -183,7 +183,7 @@ static void race_rival(const struct bench *bench, struct runner runners[2], stru
     if (wanted && !beside && bench->rank == 0)
         fprintf(stderr, "penna-bench: %s has no room or no plan for this array\n", (*rival)->name);
 
-    race(bench, runners, 1 + beside);
+    bench_race(bench, runners, 1 + beside);
     if (beside) {
         *((*rival)->is_limit ? &result->limit : &result->peer) =
             (struct yardstick){(*rival)->name, runners[1].seconds / 2};

@@ -1,6 +1,5 @@
 #include "benchmarks/commands.h"
 #include "benchmarks/fields.h"
-#include "benchmarks/race.h"
 #include "benchmarks/report.h"
 #include "benchmarks/rival_hdf5.h"
 
@@ -99,7 +98,7 @@ static void time_it(struct saving *saving, struct result *result)
 
     if (bench->rank == 0 && !bench->arguments.alone)
         saving->whole = memset(must_allocate(saving->bytes, 1), 1, saving->bytes);
-    race(bench, runners, bench->arguments.alone ? 1 : 2);
+    bench_race(bench, runners, bench->arguments.alone ? 1 : 2);
     result->seconds = runners[0].seconds;
     result->bytes = (double)saving->bytes;
     if (!bench->arguments.alone)

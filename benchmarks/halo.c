@@ -1,5 +1,4 @@
 #include "benchmarks/commands.h"
-#include "benchmarks/race.h"
 #include "benchmarks/report.h"
 #include "benchmarks/sendrecv.h"
 
@@ -58,7 +57,7 @@ static void time_it(struct update *update, struct result *result)
     if (has_peer && !fills(update, &runners[2]))
         bench_exit(EXIT_WRONG, "MPI_Sendrecv gave a wrong answer");
 
-    race(bench, runners, bench->arguments.alone ? 1 : 2 + has_peer);
+    bench_race(bench, runners, bench->arguments.alone ? 1 : 2 + has_peer);
     result->verified = is_filled(update);
     result->seconds = runners[0].seconds;
     if (!bench->arguments.alone)

@@ -2,7 +2,15 @@
 #ifndef BENCHMARKS_RACE_H
 #define BENCHMARKS_RACE_H
 
-#include "benchmarks/bench.h"
+#include <stdbool.h>
+#include <stddef.h>
+
+/** Where the work runs. */
+struct track {
+    void (*wait)(void *stream);
+    void *stream;
+    int samples;
+};
 
 struct runner {
     void (*run)(void *state);   /* does or enqueues the work once */
@@ -11,8 +19,8 @@ struct runner {
     double seconds; /* the result: the median over the samples of the slowest rank's time for one run */
 };
 
-/** Collective. */
-void race(const struct bench *bench, struct runner runners[], int count);
+/** Collective over MPI_COMM_WORLD. False if this rank is out of memory, and the job must then end. */
+bool race(const struct track *track, struct runner runners[], int count);
 
 /** How many runs make a sample, if one takes @p seconds. */
 int race_repeats(double seconds);

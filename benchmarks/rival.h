@@ -2,7 +2,7 @@
 #ifndef BENCHMARKS_RIVAL_H
 #define BENCHMARKS_RIVAL_H
 
-#include "benchmarks/race.h"
+#include "benchmarks/bench.h"
 
 struct rival {
     const char *name;

@@ -1,6 +1,5 @@
 #include "benchmarks/commands.h"
 #include "benchmarks/fields.h"
-#include "benchmarks/race.h"
 #include "benchmarks/report.h"
 
 enum { LEGS = 4 };
@@ -80,7 +79,7 @@ static bool measure(struct cycle *cycle)
         fields_create(bench, (size_t)largest * bench->element, &cycle->buffers[i]);
     result.verified = check_each_leg(cycle);
     if (result.verified) {
-        race(bench, runners, bench->arguments.alone ? 1 : 2);
+        bench_race(bench, runners, bench->arguments.alone ? 1 : 2);
         result.verified =
             everywhere(fields_are_numbered(bench, &cycle->infos[PENNA_X], 0, &cycle->buffers[0]));
     }

@@ -11,7 +11,8 @@ else()
 endif()
 
 if(PENNA_BUILD_PROGRAMS)
-    add_executable(penna-cudecomp-bench bench.c halos.c main.c pencil.c transposes.c)
-    target_link_libraries(penna-cudecomp-bench PRIVATE penna::cudecomp penna_cudecomp_machine)
+    add_executable(penna-cudecomp-bench bench.c halos.c main.c pencil.c transposes.c
+                   ${PROJECT_SOURCE_DIR}/benchmarks/race.c)
+    target_link_libraries(penna-cudecomp-bench PRIVATE penna::cudecomp penna_cudecomp_machine m)
     penna_warn(penna-cudecomp-bench)
 endif()

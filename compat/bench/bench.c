@@ -1,11 +1,6 @@
 #include "compat/bench/bench.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-
-/* A sample is long enough that starting and ending it do not count. */
-static const double sample_seconds = 0.02;
-enum { MOST_REPEATS = 2000 };
 
 void must(cudecompResult_t result)
 {
@@ -36,46 +31,16 @@ bool bench_verify(const struct bench *bench, const char *what, int64_t wrong)
     return wrong == 0;
 }
 
-static double take_sample(const struct bench *bench, const struct runner *runner, int repeats)
+static void wait_for(void *machine)
 {
-    bench->machine->wait();
-    MPI_Barrier(MPI_COMM_WORLD);
-
-    const double start = MPI_Wtime();
-    for (int i = 0; i < repeats; i++)
-        runner->run(runner->state);
-    bench->machine->wait();
-    double seconds = (MPI_Wtime() - start) / repeats;
-    MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
-    return seconds;
-}
-
-static int compare(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+    ((const struct machine *)machine)->wait();
 }
 
 void bench_race(const struct bench *bench, struct runner runners[2])
 {
-    const size_t samples = (size_t)bench->samples;
-    double *seconds = calloc(2 * samples, sizeof *seconds);
-    int repeats[2];
+    struct machine machine = *bench->machine;
+    const struct track track = {wait_for, &machine, bench->samples};
 
-    if (!seconds)
+    if (!race(&track, runners, 2))
         machine_abort("out of host memory");
-    for (size_t i = 0; i < 2; i++) {
-        take_sample(bench, &runners[i], 1); /* warms up */
-        const double once = take_sample(bench, &runners[i], 1);
-        repeats[i] = once * MOST_REPEATS < sample_seconds ? MOST_REPEATS : 1 + (int)(sample_seconds / once);
-    }
-    for (size_t sample = 0; sample < samples; sample++)
-        for (size_t i = 0; i < 2; i++)
-            seconds[i * samples + sample] = take_sample(bench, &runners[i], repeats[i]);
-    for (size_t i = 0; i < 2; i++) {
-        double *own = seconds + i * samples;
-
-        qsort(own, samples, sizeof *own, compare);
-        runners[i].seconds = (own[(samples - 1) / 2] + own[samples / 2]) / 2;
-    }
-    free(seconds);
 }

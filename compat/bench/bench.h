@@ -2,6 +2,7 @@
 #ifndef COMPAT_BENCH_BENCH_H
 #define COMPAT_BENCH_BENCH_H
 
+#include "benchmarks/race.h"
 #include "compat/bench/machine.h"
 
 #include <cudecomp.h>
@@ -12,13 +13,6 @@ struct bench {
     int rank;
     int32_t pdims[2];
     int32_t samples;
-};
-
-/** Something to time. */
-struct runner {
-    void (*run)(const void *state);
-    const void *state;
-    double seconds; /* of one run: the median of the slowest rank */
 };
 
 /** Ends the job on a failure, which the library has described. */

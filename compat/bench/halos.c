@@ -15,7 +15,7 @@ struct update {
 
 static const int32_t halo[] = {1, 1, 1};
 
-static void run_updates(const void *state)
+static void run_updates(void *state)
 {
     static const bool periods[] = {true, true, true};
     const struct update *update = state;
@@ -26,7 +26,7 @@ static void run_updates(const void *state)
                                   update->bench->machine->stream));
 }
 
-static void run_copy(const void *state)
+static void run_copy(void *state)
 {
     const struct update *update = state;
 
@@ -36,7 +36,7 @@ static void run_copy(const void *state)
 bool bench_halos(const struct bench *bench, int32_t length)
 {
     struct update update = {.bench = bench, .descriptor = bench_describe(bench, length)};
-    struct runner runners[] = {{run_updates, &update, 0}, {run_copy, &update, 0}};
+    struct runner runners[] = {{.run = run_updates, .state = &update}, {.run = run_copy, .state = &update}};
     cudecompPencilInfo_t interior;
     int64_t work = 0;
 

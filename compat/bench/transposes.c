@@ -24,13 +24,13 @@ static void transpose(const struct cycle *cycle, int step)
                      NULL, NULL, cycle->bench->machine->stream));
 }
 
-static void run_transposes(const void *cycle)
+static void run_transposes(void *cycle)
 {
     for (int step = 0; step < 4; step++)
         transpose(cycle, step);
 }
 
-static void run_copies(const void *state)
+static void run_copies(void *state)
 {
     const struct cycle *cycle = state;
 
@@ -58,7 +58,8 @@ static int64_t count_wrong(const struct cycle *cycle)
 bool bench_transposes(const struct bench *bench, int32_t length)
 {
     struct cycle cycle = {.bench = bench, .descriptor = bench_describe(bench, length)};
-    struct runner runners[] = {{run_transposes, &cycle, 0}, {run_copies, &cycle, 0}};
+    struct runner runners[] = {{.run = run_transposes, .state = &cycle},
+                               {.run = run_copies, .state = &cycle}};
     int64_t work = 0;
 
     must(cudecompGetTransposeWorkspaceSize(bench->handle, cycle.descriptor, &work));
