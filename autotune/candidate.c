@@ -1,5 +1,6 @@
 #include "autotune/candidate.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -153,17 +154,21 @@ bool deserves_rematch(struct searcher *searcher)
            searcher->fatal.status == PENNA_OK && !is_late(searcher);
 }
 
-void challenge(struct searcher *searcher, const struct candidate *candidate, struct candidate *winner)
+double challenge(struct searcher *searcher, const struct candidate *candidate, struct candidate *winner,
+                 double most)
 {
-    if (winner->trials > 0 && displaces(searcher, candidate, winner) && deserves_rematch(searcher)) {
-        struct candidate again = {
-            .operation = winner->operation, .backend = winner->backend, .recipe = winner->recipe};
+    struct candidate again = {.operation = winner->operation,
+                              .backend = winner->backend,
+                              .recipe = winner->recipe,
+                              .fastest = INFINITY};
 
+    if (winner->trials > 0 && displaces(searcher, candidate, winner) && deserves_rematch(searcher)) {
         searcher->rematch = true;
-        if (try_candidate(searcher, &again, candidate->median) && again.median < winner->median)
+        if (try_candidate(searcher, &again, fmin(most, candidate->median)) && again.median < winner->median)
             *winner = again;
         searcher->rematch = false;
     }
     if (displaces(searcher, candidate, winner))
         *winner = *candidate;
+    return again.fastest;
 }

@@ -63,8 +63,10 @@ bool try_candidate(struct searcher *searcher, struct candidate *candidate, doubl
 /** Whether one that has just lost its lead is timed again, in case it had met a slow spell. */
 bool deserves_rematch(struct searcher *searcher);
 
-/** Makes a @p candidate that has been tried the @p winner, if it is enough faster. */
-void challenge(struct searcher *searcher, const struct candidate *candidate, struct candidate *winner);
+/** Makes a @p candidate that has been tried the @p winner, if it is enough faster. A rematch ends early
+ *  beyond the @p most that would do. Gives the old winner's fastest trial in that, or INFINITY. */
+double challenge(struct searcher *searcher, const struct candidate *candidate, struct candidate *winner,
+                 double most);
 
 /** The heap that the context would hold with all the plans, and the arrays of any one of them.
  *  A @p candidate, which may be NULL, stands in its operation's place. */

@@ -23,7 +23,8 @@ void refine_recipe(struct searcher *searcher, struct candidate *winner, double m
 {
     const struct problem *problem = searcher->problem;
     const int operation = winner->operation;
-    const double before = winner->median;
+    const int first = winner->recipe;
+    double before = winner->median;
     int left = problem->usages[operation].open_bits;
 
     while (left & winner->live && searcher->fatal.status == PENNA_OK) {
@@ -36,7 +37,9 @@ void refine_recipe(struct searcher *searcher, struct candidate *winner, double m
         if (is_futile(searcher, operation, winner->fastest, most))
             report_candidate(searcher, &candidate, PENNA_CANDIDATE_SKIPPED);
         else if (try_candidate(searcher, &candidate, bar))
-            challenge(searcher, &candidate, winner);
+            challenge(searcher, &candidate, winner, most);
+        if (winner->recipe == first) /* it may have been timed again */
+            before = winner->median;
     }
     searcher->gains[operation] = fmax(searcher->gains[operation], before / winner->median);
 }

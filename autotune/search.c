@@ -171,10 +171,12 @@ static bool settle_operation(struct searcher *searcher, int operation)
         if (winner.trials > 0 && is_needless(searcher, traits, lesson.lags[candidate.backend])) {
             report_candidate(searcher, &candidate, PENNA_CANDIDATE_SKIPPED);
         } else if (try_candidate(searcher, &candidate, bar)) {
+            double *holders = &fastest[winner.backend];
+
             fastest[candidate.backend] = candidate.fastest;
             if (exhaustive)
                 refine_recipe(searcher, &candidate, most);
-            challenge(searcher, &candidate, &winner);
+            *holders = fmin(*holders, challenge(searcher, &candidate, &winner, most));
         } else if (candidate.unlucky) {
             first_unlucky = (int)min64(first_unlucky, candidate.backend);
         }

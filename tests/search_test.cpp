@@ -197,6 +197,18 @@ TEST_F(Search, TimesABeatenLeaderAgainWhereSpeedDrifts)
     EXPECT_EQ(choice(), (std::array{2, 1, 0})) << "one that is really faster still wins";
 }
 
+TEST_F(Search, ASlowSpellIsNotHeldAgainstABackendOnLikeOperations)
+{
+    drifts = true;
+    operations = {{0, 1000, 0}, {0, 1000, 0}};
+    seconds = [&](int, int, int backend) {
+        return std::array{1.0, 1.2, 2.0, 2.0}[backend] * (clock < 1.5 * (5 + 11) ? 1.5 : 1);
+    };
+    OK(run());
+    EXPECT_EQ(std::pair(found.backends[0], found.backends[1]), std::pair(0, 0));
+    EXPECT_DOUBLE_EQ(found.seconds, 2);
+}
+
 TEST_F(Search, SkipsAGridThatTheModelRulesOut)
 {
     grids = {{1, 1}, {2, 1.2}, {4, 3}};
