@@ -2,7 +2,7 @@
 # unit for each core. The names in their unnamed namespaces must therefore differ.
 cmake_host_system_information(RESULT cores QUERY NUMBER_OF_LOGICAL_CORES)
 if(NOT DEFINED CMAKE_UNITY_BUILD_BATCH_SIZE)
-    math(EXPR CMAKE_UNITY_BUILD_BATCH_SIZE "1 + 30 / ${cores}")
+    math(EXPR CMAKE_UNITY_BUILD_BATCH_SIZE "1 + 34 / ${cores}")
 endif()
 
 # -O1 takes a third of the time to build.
@@ -52,7 +52,9 @@ add_executable(penna-tests
     soak_test.cpp
     step_test.cpp
     transpose_test.cpp
-    tune_test.cpp)
+    tune_cache_test.cpp
+    tune_test.cpp
+    unordered_test.cpp)
 target_link_libraries(penna-tests PRIVATE penna-test-support penna_objects penna-bench-arguments)
 set_target_properties(penna-test-support penna-tests PROPERTIES UNITY_BUILD ON)
 set_source_files_properties(callback_test.cpp nccl_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -150,6 +150,8 @@ TEST_P(SetUpFailure, ARankMayDieAtAnyCollective)
 {
     if (ranks != 2 && ranks != 3)
         GTEST_SKIP() << "it needs a peer, and takes long on more than three ranks";
+    if (context->platform.team.node.slots != ranks)
+        GTEST_SKIP() << "it needs one node, so that all ranks join the same collectives";
     int joined = 0;
     int fatal = 0;
     Spy spy;

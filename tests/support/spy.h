@@ -9,7 +9,7 @@ struct Spy {
     std::function<void(const void *buffer)> on_buffer;
     /** The first byte of each message that MPI_Ialltoallv is about to send. */
     std::function<void(char *message)> on_alltoall;
-    /** Each agreement between the ranks, of which every allocation has one. */
+    /** Each of set-up's reductions, such as the agreement that every allocation has. */
     std::function<void()> on_agreement;
     /** Each collective of set-up. If it returns false, the call fails and MPI never hears of it. */
     std::function<bool()> on_collective;
