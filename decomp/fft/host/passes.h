@@ -1,5 +1,6 @@
-/* A transform on the host. Each axis is one pass: a block of lines is gathered into cache, transformed
- * there, and scattered. So any strides cost about the same, and planning measures only a small block. */
+/* A transform on the host. Each axis is one pass: a block of lines is gathered into cache, unless it is
+ * contiguous, transformed, and scattered. So any strides will do, and planning measures only a small block.
+ */
 #ifndef DECOMP_FFT_HOST_PASSES_H
 #define DECOMP_FFT_HOST_PASSES_H
 
