@@ -23,6 +23,11 @@ elseif(NOT DEFINED BUILD_SHARED_LIBS)
     set(BUILD_SHARED_LIBS ON) # not in the cache, where it would change the enclosing project's libraries
 endif()
 
+# An enclosing project that has chosen no optimisation would otherwise get copies that are 15 times slower.
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND NOT CMAKE_C_FLAGS MATCHES "(^| )-O")
+    add_compile_options($<$<COMPILE_LANGUAGE:C>:-O3>)
+endif()
+
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CUDA_STANDARD 17)
