@@ -139,7 +139,7 @@ PENNA_API penna_status penna_context_create(MPI_Comm comm, const penna_context_o
                                             penna_context **context);
 
 /** Set-up. Waits for work in flight, then releases the context and every grid, layout, plan, file, array and
- *  registration still made from it, even when it reports a failure. Call it before MPI_Finalize().
+ *  registration still made from it, even when it reports a failure. After MPI_Finalize() it only fails.
  *  Takes NULL. */
 PENNA_API penna_status penna_context_destroy(penna_context *context);
 

@@ -19,14 +19,11 @@ const struct memory_row memory_spaces[MEMORY_SPACES] = {
 
 static penna_status check_communicator(MPI_Comm comm)
 {
-    int started = 0;
-    int ended = 0;
+    const penna_status status = pgas_check_mpi();
     int between_groups = 0;
 
-    MPI_Initialized(&started);
-    MPI_Finalized(&ended);
-    if (!started || ended)
-        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "MPI is not running");
+    if (status != PENNA_OK)
+        return status;
     if (comm != MPI_COMM_NULL)
         MPI_Comm_test_inter(comm, &between_groups);
     if (comm == MPI_COMM_NULL || between_groups)
@@ -220,6 +217,9 @@ penna_status penna_context_destroy(penna_context *context)
 
     if (!context)
         return PENNA_OK;
+    pgas_error_keep(&error, pgas_check_mpi());
+    if (error.status != PENNA_OK)
+        return pgas_error_take(&error);
     pgas_facts_begin(&facts, __func__);
     pgas_error_keep(&error, context_agree(context, PENNA_OK, &facts));
     if (error.status == PENNA_OK)

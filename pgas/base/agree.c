@@ -94,8 +94,11 @@ static penna_status vote(struct pgas_group *group, penna_status status, const ch
 penna_status pgas_settle(struct pgas_group *group, penna_status status, const struct pgas_facts *facts)
 {
     const char *text = facts ? facts->text : "";
+    const penna_status running = pgas_check_mpi();
     bool differ = false;
 
+    if (running != PENNA_OK)
+        return running;
     status = vote(group, status, text, &differ);
     if (status != PENNA_OK || !differ)
         return status;

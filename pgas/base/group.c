@@ -17,6 +17,16 @@ static double now(void)
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
+penna_status pgas_check_mpi(void)
+{
+    int started = 0;
+    int ended = 0;
+
+    MPI_Initialized(&started);
+    MPI_Finalized(&ended);
+    return started && !ended ? PENNA_OK : PGAS_FAIL(PENNA_INVALID_ARGUMENT, "MPI is not running");
+}
+
 penna_status pgas_group_open(struct pgas_group *group, MPI_Comm comm, penna_status status)
 {
     *group = (struct pgas_group){.comm = MPI_COMM_NULL, .alarm = &group->own_alarm};
