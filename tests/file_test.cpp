@@ -400,6 +400,15 @@ TEST_P(File, AMissingOrBrokenFileIsNamed)
     EXPECT_EQ(file, nullptr);
 }
 
+TEST_P(File, OneThatIsNeverClosedIsDroppedWithAWarning)
+{
+    OK(create());
+
+    const std::string said = warnings_of([&] { reopen(); });
+    EXPECT_EQ(said.find(path + " was not written, since penna_file_close()") != std::string::npos, rank == 0);
+    EXPECT_EQ(read_file(path), "");
+}
+
 TEST_P(File, TheOldFileStaysUntilAllOfTheNewIsWritten)
 {
     const penna_layout *layout = small();
@@ -408,7 +417,7 @@ TEST_P(File, TheOldFileStaysUntilAllOfTheNewIsWritten)
     save(layout, 1);
     OK(create());
     OK(write("u", layout, PENNA_F64, cells));
-    OK(penna_file_discard(file));
+    EXPECT_EQ(warnings_of([&] { OK(penna_file_discard(file)); }), "");
     expect_saved(layout, 1);
 
     OK(create());

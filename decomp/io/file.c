@@ -32,6 +32,8 @@ static void release_file(struct object *object)
 {
     penna_file *file = (penna_file *)object;
 
+    if (file->owes_closing && file_group(file)->rank == 0)
+        pgas_warn("%s was not written, since penna_file_close() was not called", file->path);
     close_store(file);
     pgas_replacement_end(&file->replacement);
     free(file->xdmf.fields);
@@ -157,6 +159,7 @@ static penna_status make_file(const char *call, bool writes, penna_context *cont
         status = open_file(made);
     if (status == PENNA_OK) {
         object_adopt(&made->object);
+        made->owes_closing = made->writes;
         *file = made;
     } else if (made) {
         struct pgas_error error = {0};
@@ -222,6 +225,7 @@ penna_status penna_file_close(penna_file *file)
         return object_destroy((struct object *)file, __func__);
 
     struct pgas_group *group = file_group(file);
+    file->owes_closing = false;
     pgas_facts_begin(&facts, __func__);
     pgas_facts_add(&facts, "the object", "number %lld", (long long)file->object.serial);
     penna_status status = context_agree(file->object.context, PENNA_OK, &facts);
@@ -241,5 +245,8 @@ penna_status penna_file_close(penna_file *file)
 
 penna_status penna_file_discard(penna_file *file)
 {
+    if (file)
+        file->owes_closing = false;
+
     return object_destroy((struct object *)file, __func__);
 }

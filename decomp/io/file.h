@@ -9,9 +9,10 @@
 struct penna_file {
     struct object object;
     const struct store *store;
-    void *state;  /* the store's */
-    bool is_open; /* in the store, on this rank */
-    bool shared;  /* by all ranks; otherwise rank 0 alone has it open */
+    void *state;       /* the store's */
+    bool is_open;      /* in the store, on this rank */
+    bool owes_closing; /* it is being written, and the solver has neither closed nor discarded it */
+    bool shared;       /* by all ranks; otherwise rank 0 alone has it open */
     bool writes;
     penna_file_options options;
     char path[PATH_MAX];
