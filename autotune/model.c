@@ -191,6 +191,12 @@ static int compare_prospects(const void *first, const void *second)
     return a->division.rank_order - b->division.rank_order;
 }
 
+/** For a message: the bound that was given, if one was. */
+static long long highest(const struct machine_model *machine, const pgas_range *range)
+{
+    return range->most < INT32_MAX ? range->most : max64(range->least, machine->ranks);
+}
+
 penna_status model_prospects(const struct machine_model *machine, const struct workload *workload,
                              const struct rules *rules, struct prospect **list, int *count)
 {
@@ -200,11 +206,11 @@ penna_status model_prospects(const struct machine_model *machine, const struct w
     *count = list_divisions(machine, &workload->grid, rules, may_be_empty, NULL);
     if (*count == 0)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
-                         "no grid of %d ranks has %lld to %lld rows and %lld to %lld columns%s",
+                         "no grid of %d ranks has %lld to %lld rows and %lld to %lld columns%s, as the "
+                         "options or PENNA_TUNE_* ask",
                          machine->ranks, (long long)max64(1, rules->parts[0].least),
-                         (long long)min64(machine->ranks, rules->parts[0].most),
-                         (long long)max64(1, rules->parts[1].least),
-                         (long long)min64(machine->ranks, rules->parts[1].most),
+                         highest(machine, &rules->parts[0]), (long long)max64(1, rules->parts[1].least),
+                         highest(machine, &rules->parts[1]),
                          rules->even_splits ? ", and divides every axis evenly" : "");
     *list = pgas_calloc((size_t)*count, sizeof **list);
     if (!*list)

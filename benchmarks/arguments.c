@@ -26,7 +26,7 @@ const char arguments_usage[] =
     "\n"
     "  --dims 512x512x512               or 512, or 512,256,128 (256 on a GPU, 128 on the host)\n"
     "  --ranks 2x2                      rows and columns (chosen by Penna)\n"
-    "  --type f32|f64|c64|c128          (c128; f64 for halo)\n"
+    "  --type f32|f64|c64|c128          (c128; f64 for halo and file)\n"
     "  --memory auto|host|cuda          (auto: cuda if every rank has a GPU)\n"
     "  --backend auto|all|NAME          (auto)\n"
     "  --layout natural|contiguous      x fastest, or each pencil's own axis (natural)\n"
@@ -200,6 +200,11 @@ bool arguments_parse(int count, char *const words[], struct arguments *arguments
             snprintf(error, bytes, "%s is \"%s\", and takes %s", name, value, takes);
         if (!valid)
             return false;
+    }
+    if ((arguments->dealias || arguments->cosine) && arguments->command &&
+        strcmp(arguments->command, "fft") != 0) {
+        snprintf(error, bytes, "--dealias and --cosine are only for fft");
+        return false;
     }
     return true;
 }

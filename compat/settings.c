@@ -75,8 +75,8 @@ cudecompResult_t compat_setting_backends(enum kind kind, uint32_t *allowed)
         const int32_t value = find_member(family, word, length);
 
         if (value == 0)
-            return COMPAT_MISUSE("%s is \"%s\", and %.*s is not a backend, as %s is", list_names[kind], text,
-                                 (int)length, word, family->backends[1].member);
+            return COMPAT_MISUSE("%s is \"%s\", and %.*s is not a backend; they have names such as %s",
+                                 list_names[kind], text, (int)length, word, family->backends[1].member);
         listed |= 1U << value;
         word += length;
     }

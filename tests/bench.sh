@@ -66,6 +66,8 @@ run 2 penna-bench fft --dims 12x
 expect 2 '--dims is "12x", and takes sizes'
 run 1 penna-bench fft --type
 expect 2 '--type is "", and takes f32'
+run 1 penna-bench transpose --dealias
+expect 2 'only for fft'
 run 1 penna-bench ftt
 expect 2 'ftt is not a command'
 run 2 penna-bench transpose --ranks 3x1

@@ -442,8 +442,8 @@ TEST_F(Model, ListsTheGridsThatTheRulesAllow)
     asked.even_splits = true;
     EXPECT_EQ(ranking(), "4x4 ");
     load->grid.dims[2] = 259;
-    EXPECT_EQ(ranking(),
-              "no grid of 16 ranks has 2 to 8 rows and 3 to 16 columns, and divides every axis evenly");
+    EXPECT_EQ(ranking(), "no grid of 16 ranks has 2 to 8 rows and 3 to 100 columns, and divides every axis "
+                         "evenly, as the options or PENNA_TUNE_* ask");
     load->grid.ranks[1] = 1;
     EXPECT_EQ(ranking(), "16x1 ");
 }

@@ -78,6 +78,7 @@ TEST(Settings, AMalformedValueIsNamed)
 TEST(Settings, AnUnknownOneGetsTheNearestName)
 {
     const Setting typo("PENNA_TIME_OUT", "5");
+    const Setting prefix("PENNA_ROOT", "/opt/penna");
 
     EXPECT_EQ(warnings_of(pgas_settings_warn_of_unknown),
               "penna: warning: PENNA_TIME_OUT is not a setting; the nearest is PENNA_TIMEOUT\n");

@@ -469,7 +469,8 @@ TEST_P(Tune, BadInputOnOneRankFailsOnAll)
     EXPECT_ALL_FAIL(tune(), PENNA_INVALID_ARGUMENT, "type is 0");
     EXPECT_NE(std::string(penna_error_message()).find("operations[1]"), std::string::npos);
     options.rows[0] = 7;
-    EXPECT_ALL_FAIL(tune(), PENNA_INVALID_ARGUMENT, "no grid of");
+    options.rows[1] = 9;
+    EXPECT_ALL_FAIL(tune(), PENNA_INVALID_ARGUMENT, "ranks has 7 to 9 rows");
 }
 
 TEST_P(Tune, AnyAllocationMayFailOnOneRank)

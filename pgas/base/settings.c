@@ -239,7 +239,9 @@ void pgas_settings_warn_of_unknown(void)
         const char *nearest = NULL;
         int64_t least = INT64_MAX;
 
-        if (strncmp(*entry, "PENNA_", 6) != 0)
+        /* Build systems and environment modules name an installation by the other two. */
+        if (strncmp(*entry, "PENNA_", 6) != 0 || strncmp(*entry, "PENNA_ROOT=", 11) == 0 ||
+            strncmp(*entry, "PENNA_DIR=", 10) == 0)
             continue;
         for (int i = 0; i < PGAS_SETTING_COUNT; i++) {
             const int64_t distance = edit_distance(*entry, length, pgas_setting_list[i].name);
