@@ -291,7 +291,7 @@ static void give_rematch(struct searcher *searcher, const struct prospect *prosp
                          const struct solution *solution)
 {
     const struct problem *problem = searcher->problem;
-    struct usage usages[PENNA_MAX_OPERATIONS];
+    struct usage usages[PENNA_MAX_OPERATIONS] = {0};
     struct problem narrowed = *problem;
 
     for (int i = 0; i < problem->operations; i++) {
