@@ -70,8 +70,8 @@ if(PENNA_HAVE_NCCL)
     target_include_directories(penna-tests SYSTEM PRIVATE ${NCCL_INCLUDE_DIR})
 endif()
 
-# GCC 12's sanitizers misread a loaded library's thread-local block if it lies 16 bytes into a page, and then crash
-# (google/sanitizers issue 1409). They need not track such blocks: the leak check takes the loader's memory for live.
+# GCC 12's sanitizers misread a loaded library's thread-local block if it lies 16 bytes into a page, and then crash.
+# They need not track such blocks: the leak check takes the loader's memory for live.
 set(sanitizer_options intercept_tls_get_addr=0)
 set(leak_options suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:fast_unwind_on_malloc=0:print_suppressions=0)
 
