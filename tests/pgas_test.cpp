@@ -18,23 +18,6 @@ protected:
         OK(pgas_heap_allocate_zeroed(&team()->heap, PENNA_OK, bytes, &block));
         return block->memory;
     }
-
-    Bytes fetch(const void *memory, size_t bytes) const
-    {
-        Bytes host(bytes);
-
-        OK(space->transfer(&device, host.data(), memory, bytes));
-        return host;
-    }
-
-    static Bytes pattern(size_t bytes, int seed)
-    {
-        const Index dims = {1, 1, 1};
-        Bytes made(bytes);
-
-        number_cell(dims.data(), {0, 0, 0}, seed, bytes, made.data());
-        return made;
-    }
 };
 
 TEST_P(Pgas, PointersSurviveTheHeapsGrowth)

@@ -237,6 +237,14 @@ void Fixture::reopen(penna_context_options options, MPI_Comm comm)
     MPI_Comm_size(comm, &ranks);
 }
 
+Bytes Fixture::fetch(const void *memory, size_t bytes) const
+{
+    Bytes host(bytes);
+
+    OK(space->transfer(&device, host.data(), memory, bytes));
+    return host;
+}
+
 bool Fixture::has_fft() const
 {
     return fft_engine_find(space) != nullptr;

@@ -136,6 +136,9 @@ public:
     void reopen(penna_context_options options = sized<penna_context_options>(),
                 MPI_Comm comm = MPI_COMM_WORLD);
 
+    /** A copy of memory in the context's space. */
+    Bytes fetch(const void *memory, size_t bytes) const;
+
     static bool is_pgas() { return GetParam().backend == "pgas"; }
     static bool is_a(const char *family) { return GetParam().backend.rfind(family, 0) == 0; }
     static bool on_gpu() { return GetParam().memory == PENNA_MEMORY_CUDA; }

@@ -42,14 +42,6 @@ protected:
         return reinterpret_cast<T *>(block->memory);
     }
 
-    Bytes fetch(const void *memory, size_t bytes) const
-    {
-        Bytes host(bytes);
-
-        OK(space->transfer(&device, host.data(), memory, bytes));
-        return host;
-    }
-
     uint64_t value_of(const uint64_t *word) const
     {
         uint64_t value = 0;
@@ -82,15 +74,6 @@ protected:
                       MPI_UINT64_T, MPI_COMM_WORLD);
         std::sort(all.begin(), all.end());
         return all;
-    }
-
-    static Bytes pattern(size_t bytes, int seed)
-    {
-        const Index dims = {1, 1, 1};
-        Bytes made(bytes);
-
-        number_cell(dims.data(), {0, 0, 0}, seed, bytes, made.data());
-        return made;
     }
 
     /** Puts the box to the rank @p distance up and gets it from there, in arrays of @p bytes. */

@@ -173,6 +173,15 @@ void number_cell(const int64_t dims[3], Index cell, uint64_t seed, size_t elemen
     }
 }
 
+Bytes pattern(size_t bytes, int seed)
+{
+    const Index dims = {1, 1, 1};
+    Bytes made(bytes);
+
+    number_cell(dims.data(), {0, 0, 0}, seed, bytes, made.data());
+    return made;
+}
+
 Bytes numbered(const penna_layout_info &info, size_t element, uint64_t seed)
 {
     Bytes bytes(size_t(info.count) * element, poison);

@@ -66,6 +66,9 @@ int64_t element_of(const penna_layout_info &info, Index cell);
 /** Writes the bytes that a cell has in the array called @p seed. */
 void number_cell(const int64_t dims[3], Index cell, uint64_t seed, size_t element, unsigned char *bytes);
 
+/** So many bytes, which differ with the @p seed. */
+Bytes pattern(size_t bytes, int seed);
+
 /** This rank's array, with its interior numbered and the rest poisoned. */
 Bytes numbered(const penna_layout_info &info, size_t element, uint64_t seed);
 
