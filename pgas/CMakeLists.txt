@@ -6,6 +6,7 @@ target_sources(penna_objects PRIVATE
     base/settings.c
     base/share.c
     base/status.c
+    base/thread.c
     heap/heap.c
     heap/windows.c
     memory/host.c

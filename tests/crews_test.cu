@@ -262,6 +262,27 @@ TEST_P(FarCrews, ABlockReachesAnotherNode)
     trade<pgas::whole_block>(160, case_count(50));
 }
 
+/* As the kernel of a stopped process finds it. */
+TEST_P(FarCrews, AKernelWhoseProxyStandsStillBlamesItsOwnRank)
+{
+    if (!crosses_network())
+        GTEST_SKIP() << "it needs PENNA_NODE_SIZE and PENNA_TRANSPORT";
+    pgas_team &team = context->platform.team;
+    pgas_block *flag = nullptr;
+
+    OK(pgas_heap_allocate_zeroed(&team.heap, PENNA_OK, sizeof(uint64_t), &flag));
+    MPI_Barrier(MPI_COMM_WORLD);
+    if (rank == 0) {
+        pgas_team_set_timeout(&team, 0.2);
+        pgas_proxy_stop(&team.proxy);
+        OK(team.transport->wait(team.group, &team.view, flag->address, 1, ranks - 1, stream()));
+        OK(space->wait_for_stream(stream()));
+        EXPECT_FAILS(penna_context_status(context), PENNA_TIMED_OUT, "rank 0 was silent");
+    }
+    MPI_Barrier(MPI_COMM_WORLD);
+    EXPECT_NE(penna_context_destroy(std::exchange(context, nullptr)), PENNA_OK);
+}
+
 TEST_P(Crews, ASegmentIsLentToAnAdapterOrRefusedWithAReason)
 {
     const pgas_team &team = context->platform.team;

@@ -130,6 +130,19 @@ TEST_P(Proxy, TheHeapGrowsAndShrinksWhileErrandsAreOnTheirWay)
     EXPECT_EQ(penna_context_status(context), PENNA_OK);
 }
 
+TEST_P(Proxy, AKernelCanTellThatItRuns)
+{
+    const uint64_t *polls = &team->proxy.errands->polls;
+
+    await(polls, __atomic_load_n(polls, __ATOMIC_RELAXED) + 2);
+    OK(context_quiesce(context));
+    pgas_proxy_stop(&team->proxy);
+
+    const uint64_t last = *polls;
+    pgas_network_poll(&team->network);
+    EXPECT_EQ(*polls, last);
+}
+
 TEST_P(Proxy, AnErrandToNowhereFailsTheContext)
 {
     if (rank == 0) {

@@ -50,6 +50,8 @@ struct pgas_errands {
     struct pgas_desk desks[PGAS_DESKS];
     /* The failure word, the doormat and the pulses again, for peers on other nodes. */
     uint64_t notices[PGAS_PULSES / sizeof(uint64_t) + PGAS_MOST_PULSES];
+    /* Rises while the proxy runs. A kernel outlives a process that is stopped, and then hears no far peer. */
+    uint64_t polls;
 };
 
 PGAS_ANYWHERE uint64_t pgas_turn(uint64_t ticket, enum pgas_desk_state state)

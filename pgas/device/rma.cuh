@@ -51,6 +51,18 @@ __device__ inline uint64_t feel_pulse(const pgas_view &view, int rank)
            (view.errands != nullptr ? peek(far_pulse(view, rank)) : 0);
 }
 
+/** Whether there is a proxy that has stood still since it had made so many @p polls. Brings those up to date.
+ */
+__device__ inline bool is_deaf(const pgas_view &view, uint64_t &polls)
+{
+    const uint64_t before = polls;
+
+    if (view.errands == nullptr)
+        return false;
+    polls = peek(&view.errands->polls);
+    return polls == before;
+}
+
 __device__ inline void tell_node(const pgas_view &view, pgas_address address, uint64_t news)
 {
     for (int slot = 0; slot < view.slots; slot++)
@@ -74,6 +86,7 @@ __device__ __noinline__ inline uint64_t keep_waiting(const pgas_view &view, uint
     const uint64_t beat = view.timeout_ns / PGAS_BEATS;
     uint64_t last = cuda::ptx::get_sreg_globaltimer();
     uint64_t pulse = 0;
+    uint64_t polls = 0;
 
     for (int beats = 0; !failed(view);) {
         if (const uint64_t seen = poll(source, value))
@@ -82,11 +95,13 @@ __device__ __noinline__ inline uint64_t keep_waiting(const pgas_view &view, uint
         const uint64_t now = cuda::ptx::get_sreg_globaltimer();
         uint64_t failure = view.errands != nullptr ? peek(view.alarm) : 0;
         if (failure == 0 && view.timeout_ns != 0 && now - last > beat) {
+            const int silent = is_deaf(view, polls) ? view.rank : rank;
+
             last = now;
             if (++beats == 1)
                 pulse = feel_pulse(view, rank);
             if (beats >= PGAS_BEATS * (feel_pulse(view, rank) != pulse ? 2 : 1))
-                failure = uint64_t(rank) + 1;
+                failure = uint64_t(silent) + 1;
             tell_node(view, pgas_pulse_of(view.rank), now);
             if (view.errands != nullptr)
                 signal(far_pulse(view, view.rank), now);

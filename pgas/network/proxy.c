@@ -1,9 +1,9 @@
 #include "pgas/network/proxy.h"
 
 #include "pgas/base/agree.h"
+#include "pgas/base/thread.h"
 
 #include <sched.h>
-#include <signal.h>
 #include <string.h>
 #include <time.h>
 
@@ -147,6 +147,7 @@ static bool serve(void *owner)
     const uint64_t *alarm = proxy->network->windows->group->alarm;
     bool busy = false;
 
+    __atomic_store_n(&proxy->errands->polls, proxy->errands->polls + 1, __ATOMIC_RELAXED);
     while (__atomic_load_n(alarm, __ATOMIC_RELAXED) == 0 && (end_next(proxy) || send_next(proxy)))
         busy = true;
     return __atomic_load_n(alarm, __ATOMIC_RELAXED) == 0 &&
@@ -168,20 +169,6 @@ static void *run(void *owner)
     return NULL;
 }
 
-/** The solver's signals stay with its own threads. Returns 0, or an errno. */
-static int spawn(struct pgas_proxy *proxy)
-{
-    sigset_t all;
-    sigset_t before;
-
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-
-    const int error = pthread_create(&proxy->thread, NULL, run, proxy);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return error;
-}
-
 penna_status pgas_proxy_start(struct pgas_proxy *proxy, struct pgas_network *network, struct pgas_heap *heap)
 {
     struct pgas_block *block = NULL;
@@ -193,7 +180,7 @@ penna_status pgas_proxy_start(struct pgas_proxy *proxy, struct pgas_network *net
     network->notices = block->address + offsetof(struct pgas_errands, notices);
     network->servant = (struct pgas_servant){serve, proxy};
 
-    const int error = spawn(proxy);
+    const int error = pgas_spawn(&proxy->thread, run, proxy);
     if (error != 0) {
         status = PGAS_FAIL(PENNA_SYSTEM_ERROR, "starting the proxy thread: %s", strerror(error));
         network->servant = (struct pgas_servant){0};
