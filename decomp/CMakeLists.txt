@@ -130,6 +130,7 @@ endif()
 penna_have(NCCL ${PENNA_HAVE_NCCL})
 if(PENNA_HAVE_NCCL)
     target_sources(penna_objects PRIVATE backends/streamed/nccl.c backends/streamed/nccl_calls.c
-                                         backends/streamed/nccl_connection.c backends/streamed/nccl_memory.c)
+                                         backends/streamed/nccl_connection.c backends/streamed/nccl_memory.c
+                                         backends/streamed/tally.cu)
     target_include_directories(penna_objects SYSTEM PRIVATE ${NCCL_INCLUDE_DIR})
 endif()

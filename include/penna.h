@@ -311,7 +311,8 @@ PENNA_API penna_status penna_layout_owner(const penna_layout *layout, const int6
  *  on the caller's stream. There the PGAS and NCCL backends only enqueue work, and can be captured in a
  *  CUDA graph; an MPI backend blocks the caller and refuses capture. A context's calls run one after
  *  another, in the order made, whatever their streams. Graph launches are the caller's to order against
- *  them, and a graph is destroyed before its plans. NCCL's kernels have no deadline. */
+ *  them, and a graph is destroyed before its plans. The deadline ends NCCL's kernels only while the host
+ *  waits for them in penna_context_synchronize(). */
 typedef struct penna_plan penna_plan;
 
 /** The way by which cells reached this rank. */

@@ -20,7 +20,7 @@ TEST_P(Failure, ASilentRankIsNamedAndNothingIsStored)
     if (ranks == 1)
         GTEST_SKIP() << "one rank waits for nobody";
     if (is_a("nccl"))
-        GTEST_SKIP() << "NCCL's own kernels have no deadline";
+        GTEST_SKIP() << "only the host can end NCCL's kernels: see Nccl.ASilentRank";
     const bool names = !is_a("mpi-alltoall");
 
     penna_grid *made = grid({12, 12, 12}, {1, ranks});
@@ -114,7 +114,7 @@ TEST_P(SetUpFailure, ARankThatComesAfterTheOthersHaveLeftWaitsNoLonger)
 }
 
 /** Set-up calls that take in each kind of collective. Stops at the first failure. */
-penna_status set_up_much(penna_context *context, int rank, int ranks)
+penna_status set_up_much(penna_context *context, int rank, int ranks, void *ordinary)
 {
     auto grid_options = sized<penna_grid_options>();
     auto padded = sized<penna_layout_options>();
@@ -131,6 +131,7 @@ penna_status set_up_much(penna_context *context, int rank, int ranks)
     plan_options.backend = "mpi-alltoall";
     const std::function<penna_status()> calls[] = {
         [&] { return penna_alloc(context, size_t(context->platform.team.heap.size) + 1, &array); },
+        [&] { return penna_register(context, ordinary, 8); },
         [&] { return penna_grid_create(context, &grid_options, &grid); },
         [&] { return penna_layout_pencil(grid, PENNA_Z, &padded, layouts.data()); },
         [&] {
@@ -154,8 +155,10 @@ TEST_P(SetUpFailure, ARankMayDieAtAnyCollective)
         GTEST_SKIP() << "it needs one node, so that all ranks join the same collectives";
     int joined = 0;
     int fatal = 0;
+    void *ordinary = nullptr;
     Spy spy;
 
+    OK(space->allocate(PGAS_IN_SPACE, 8, &ordinary));
     spy.on_collective = [&] {
         if (++joined != fatal)
             return true;
@@ -166,7 +169,7 @@ TEST_P(SetUpFailure, ARankMayDieAtAnyCollective)
         pgas_group_fail(&context->platform.group, PGAS_UNKNOWN_RANK);
         return false;
     };
-    OK(set_up_much(context, rank, ranks));
+    OK(set_up_much(context, rank, ranks, ordinary));
 
     const int all = joined;
     EXPECT_GT(all, 20);
@@ -175,9 +178,10 @@ TEST_P(SetUpFailure, ARankMayDieAtAnyCollective)
         reopen();
         joined = 0;
         fatal = last;
-        EXPECT_NE(set_up_much(context, rank, ranks), PENNA_OK) << "at " << last;
+        EXPECT_NE(set_up_much(context, rank, ranks, ordinary), PENNA_OK) << "at " << last;
         EXPECT_EQ(penna_context_destroy(std::exchange(context, nullptr)), PENNA_TIMED_OUT);
     }
+    space->release(PGAS_IN_SPACE, ordinary);
 }
 
 ON_EVERY_BACKEND(Failure);

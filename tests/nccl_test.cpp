@@ -1,13 +1,16 @@
 /* What the NCCL backends take from newer versions of NCCL, and how they do without it. */
+#include "tests/support/graph.h"
 #include "tests/support/shapes.h"
 
 #include <nccl.h> // which has templates, so not within the block below
 
 extern "C" {
 #include "decomp/backends/streamed/nccl_calls.h"
+#include "decomp/backends/watch.h"
 }
 
 #include <set>
+#include <unistd.h>
 
 namespace
 {
@@ -73,6 +76,22 @@ protected:
         }
         return all_to_alls;
     }
+
+    /** Makes a transpose and its arrays, and returns what enqueues it. */
+    std::function<void()> any_exchange() const
+    {
+        penna_grid *made = grid(even(), {1, ranks});
+        penna_plan *plan = transpose(pencil(made, PENNA_Y), pencil(made, PENNA_Z), PENNA_F64);
+        const size_t bytes = 8 * size_t(info_of(pencil(made, PENNA_Y)).count);
+        std::array<void *, 2> arrays{};
+
+        for (void *&array : arrays)
+            OK(penna_alloc(context, int64_t(bytes), &array));
+        return [=] { OK(penna_transpose(plan, 1, &arrays[0], &arrays[1], streams[0])); };
+    }
+
+    /** The last rank is the one that is silent or late. */
+    bool is_prompt() const { return rank != ranks - 1; }
 
     Index even() const { return {12, 8 * int64_t(ranks), 8 * int64_t(ranks)}; }
 
@@ -181,18 +200,57 @@ TEST_P(Nccl, ARefusalToRegisterIsPassedOver)
     EXPECT_EQ(handles.size(), 0U);
 }
 
-/* The last rank never calls, so the kernels of the others would wait for ever. */
+TEST_P(Nccl, ASilentRankEndsItsKernelsAtTheDeadline)
+{
+    const auto exchange = any_exchange();
+
+    {
+        const Graph graph(streams[0], exchange);
+
+        MPI_Barrier(MPI_COMM_WORLD);
+        pgas_team_set_timeout(&context->platform.team, 0.3);
+        if (is_prompt())
+            graph.launch();
+        EXPECT_FAILS(penna_context_synchronize(context, streams[0]), PENNA_TIMED_OUT, "within 0.3 s");
+        if (is_prompt()) {
+            EXPECT_FAILS(penna_context_status(context), PENNA_TIMED_OUT, "did not join NCCL's transfer");
+        }
+        MPI_Barrier(MPI_COMM_WORLD); // or NCCL would report the first rank to leave
+    }
+    EXPECT_EQ(penna_context_destroy(std::exchange(context, nullptr)), PENNA_TIMED_OUT);
+    reopen();
+    check_slabs(even());
+}
+
+TEST_P(Nccl, TheSolversOwnWorkMayTakeLongerThanTheDeadline)
+{
+    check_slabs(even());
+    MPI_Barrier(MPI_COMM_WORLD);
+    pgas_team_set_timeout(&context->platform.team, 0.2);
+    ASSERT_EQ(cudaLaunchHostFunc(
+                  static_cast<cudaStream_t>(streams[0]), [](void *) { usleep(500'000); }, nullptr),
+              cudaSuccess);
+    OK(watch_stream(&context->platform, streams[0]));
+    pgas_team_set_timeout(&context->platform.team, 60);
+    OK(penna_context_synchronize(context, streams[0]));
+}
+
+/* The prompt ranks spend nearly all of that time in NCCL's kernels. */
+TEST_P(Nccl, EachTransferHasADeadlineOfItsOwn)
+{
+    const auto exchange = any_exchange();
+
+    pgas_team_set_timeout(&context->platform.team, 0.8);
+    replay(
+        streams[0], 12, [&](int) { usleep(is_prompt() ? 0 : 100'000); }, exchange);
+    OK(penna_context_synchronize(context, streams[0]));
+    pgas_team_set_timeout(&context->platform.team, 60);
+}
+
 TEST_P(Nccl, AnErrorThatNcclMeetsEndsItsKernels)
 {
-    penna_grid *made = grid(even(), {1, ranks});
-    penna_plan *plan = transpose(pencil(made, PENNA_Y), pencil(made, PENNA_Z), PENNA_F64);
-    const size_t bytes = 8 * size_t(info_of(pencil(made, PENNA_Y)).count);
-    std::array<void *, 2> arrays{};
-
-    for (void *&array : arrays)
-        OK(penna_alloc(context, int64_t(bytes), &array));
-    if (rank != ranks - 1)
-        OK(penna_transpose(plan, 1, &arrays[0], &arrays[1], streams[0]));
+    if (const auto exchange = any_exchange(); is_prompt())
+        exchange();
 
     const auto asks = std::exchange(
         nccl.ncclCommGetAsyncError,

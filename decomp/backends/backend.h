@@ -8,7 +8,7 @@
 /** What a backend keeps for as long as the context, at the start of a struct of its own. */
 struct attachment {
     struct attachment *next;
-    /** Its kernels have no deadline. This says whether they have failed, and that ends them. */
+    /** Its kernels never give up. This says whether they have failed or are overdue, and that ends them. */
     penna_status (*health)(struct attachment *attachment);
     void (*abort)(struct attachment *attachment);
     void (*release)(struct attachment *attachment, bool failed);

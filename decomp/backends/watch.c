@@ -1,6 +1,6 @@
 #include "decomp/backends/watch.h"
 
-/* Penna's own kernels end by themselves, and an abort may wait for the solver's graphs to be destroyed. */
+/* Penna's own kernels end by themselves, and so do another library's that still hear from their peers. */
 static const double seconds_before_aborting = 2;
 
 static void abort_all(const struct platform *platform)

@@ -4,10 +4,7 @@
 #include <cstring>
 
 #if PENNA_HAVE_CUDA
-extern "C" {
-#include "pgas/memory/cuda_calls.h"
-}
-#define CUDA(call) OK(pgas_cuda(call, #call))
+#include "tests/support/graph.h"
 #endif
 
 void replay([[maybe_unused]] penna_stream stream, int times, const std::function<void(int)> &before,
@@ -15,19 +12,12 @@ void replay([[maybe_unused]] penna_stream stream, int times, const std::function
 {
 #if PENNA_HAVE_CUDA
     if (Fixture::only_enqueues()) {
-        cudaGraph_t graph = nullptr;
-        cudaGraphExec_t replayed = nullptr;
+        const Graph graph(stream, work);
 
-        CUDA(cudaStreamBeginCapture(cudaStream_t(stream), cudaStreamCaptureModeGlobal));
-        work();
-        CUDA(cudaStreamEndCapture(cudaStream_t(stream), &graph));
-        CUDA(cudaGraphInstantiate(&replayed, graph));
         for (int turn = 0; turn < times; turn++) {
             before(turn);
-            CUDA(cudaGraphLaunch(replayed, cudaStream_t(stream)));
+            graph.launch();
         }
-        CUDA(cudaGraphExecDestroy(replayed));
-        CUDA(cudaGraphDestroy(graph));
         return;
     }
 #endif
@@ -41,7 +31,8 @@ void copy_on([[maybe_unused]] penna_stream stream, void *to, const void *from, s
 {
 #if PENNA_HAVE_CUDA
     if (Fixture::on_gpu())
-        return CUDA(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, cudaStream_t(stream)));
+        return OK(pgas_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, cudaStream_t(stream)),
+                            "cudaMemcpyAsync"));
 #endif
     std::memcpy(to, from, bytes);
 }

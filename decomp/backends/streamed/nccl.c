@@ -111,9 +111,14 @@ static penna_status post_all_to_all(const struct exchange *exchange, int round, 
 
 static penna_status groups_carry(struct exchange *exchange, struct streamed *streamed, int round)
 {
-    const penna_status status =
-        (streamed->carrier->own_gap ? post_all_to_all : post_group)(exchange, round, exchange->call.messages);
+    penna_status status = round == 0 ? nccl_tally(exchange->platform, true, streamed->stream) : PENNA_OK;
 
+    if (status != PENNA_OK)
+        return status;
+    status =
+        (streamed->carrier->own_gap ? post_all_to_all : post_group)(exchange, round, exchange->call.messages);
+    if (status == PENNA_OK && round == streamed->messages.rounds - 1)
+        status = nccl_tally(exchange->platform, false, streamed->stream);
     return status == PENNA_OK && round == 0
                ? streamed_shake(exchange, HANDSHAKE_JUDGE, round, streamed->stream)
                : status;

@@ -1,12 +1,21 @@
 #include "decomp/backends/streamed/nccl_connection.h"
 
 #include "decomp/backends/streamed/nccl_memory.h"
+#include "decomp/backends/streamed/tally.h"
+#include "pgas/base/thread.h"
+#include "pgas/memory/cuda_calls.h"
 
 #include <stdlib.h>
 
 struct connection {
     struct attachment attachment;
+    const struct platform *platform;
+    uint64_t *tally;
+    uint64_t seen; /* the tally at the latest look, */
+    double since;  /* and when that was first seen */
     ncclComm_t comm;
+    pthread_t aborter;
+    bool aborting;
     struct nccl_registry registry;
     struct pgas_error failure; /* so that it is not tried again for every plan */
 };
@@ -16,23 +25,51 @@ static bool is_open(const struct connection *connection)
     return connection->comm && connection->failure.status == PENNA_OK;
 }
 
-static penna_status health(struct attachment *attachment)
+static penna_status check_deadline(struct connection *connection)
 {
-    const struct connection *connection = (struct connection *)attachment;
-    ncclResult_t met = ncclSuccess;
+    const double timeout = connection->platform->group.timeout;
+    const double now = MPI_Wtime();
+    const uint64_t tally = __atomic_load_n(connection->tally, __ATOMIC_RELAXED);
 
-    if (is_open(connection))
-        nccl.ncclCommGetAsyncError(connection->comm, &met);
-    return met == ncclInProgress ? PENNA_OK : nccl_check(met, "NCCL");
+    if (tally != connection->seen) {
+        connection->seen = tally;
+        connection->since = MPI_Wtime();
+    }
+    if (tally % 2 == 0 || timeout == 0 || now - connection->since < timeout)
+        return PENNA_OK;
+    return PGAS_FAIL(PENNA_TIMED_OUT, "some rank did not join NCCL's transfer within %g s (PENNA_TIMEOUT)",
+                     timeout);
 }
 
+static penna_status health(struct attachment *attachment)
+{
+    struct connection *connection = (struct connection *)attachment;
+    ncclResult_t met = ncclSuccess;
+
+    if (!is_open(connection))
+        return PENNA_OK;
+    nccl.ncclCommGetAsyncError(connection->comm, &met);
+    return met == ncclSuccess || met == ncclInProgress ? check_deadline(connection) : nccl_check(met, "NCCL");
+}
+
+static void *abort_communicator(void *comm)
+{
+    nccl.ncclCommAbort(comm);
+    return NULL;
+}
+
+/* An abort ends the kernels at once, but returns only when the solver has destroyed every graph that has one.
+ */
 static void abort_connection(struct attachment *attachment)
 {
     struct connection *connection = (struct connection *)attachment;
 
     nccl_registry_close(&connection->registry, true);
-    if (connection->comm)
-        nccl.ncclCommAbort(connection->comm);
+    if (!connection->comm)
+        return;
+    connection->aborting = pgas_spawn(&connection->aborter, abort_communicator, connection->comm) == 0;
+    if (!connection->aborting)
+        abort_communicator(connection->comm);
     connection->comm = NULL;
 }
 
@@ -46,6 +83,9 @@ static void disconnect(struct attachment *attachment, bool failed)
         nccl_registry_close(&connection->registry, false);
         nccl.ncclCommDestroy(connection->comm);
     }
+    if (connection->aborting)
+        pthread_join(connection->aborter, NULL);
+    connection->platform->team.space->release(PGAS_ON_HOST, connection->tally);
     free(connection);
 }
 
@@ -107,6 +147,18 @@ static penna_status open_connection(struct connection *connection, struct pgas_g
                               : status;
 }
 
+static penna_status make_tally(const struct platform *platform, uint64_t **tally)
+{
+    void *memory = NULL;
+    const penna_status status = platform->team.space->allocate(PGAS_ON_HOST, sizeof **tally, &memory);
+
+    if (status != PENNA_OK)
+        return status;
+    *tally = memory;
+    **tally = 0;
+    return pgas_cuda(tally_kernel_load(), "loading the tally kernel");
+}
+
 penna_status nccl_connect(struct platform *platform)
 {
     struct pgas_group *group = &platform->group;
@@ -115,18 +167,25 @@ penna_status nccl_connect(struct platform *platform)
         return PENNA_OK;
 
     struct connection *connection = pgas_calloc(1, sizeof *connection);
-    penna_status status = pgas_agree(group, connection ? PENNA_OK : PENNA_NO_MEMORY);
+    uint64_t *tally = NULL;
+    penna_status status = pgas_agree(group, connection ? make_tally(platform, &tally) : PENNA_NO_MEMORY);
     if (status != PENNA_OK) {
+        platform->team.space->release(PGAS_ON_HOST, tally);
         free(connection);
         return status;
     }
-    connection->attachment = (struct attachment){platform->attachments, health, abort_connection, disconnect};
+
+    const struct connection unopened = {
+        .attachment = {platform->attachments, health, abort_connection, disconnect},
+        .platform = platform,
+        .tally = tally};
+    *connection = unopened;
     platform->attachments = &connection->attachment;
 
     status = open_connection(connection, group, REGISTER_WINDOWS);
     if (status == PENNA_SYSTEM_ERROR && connection->registry.comm) { /* it was the trial of a window */
         nccl.ncclCommAbort(connection->comm);
-        *connection = (struct connection){.attachment = connection->attachment};
+        *connection = unopened;
         status = open_connection(connection, group, REGISTER_BUFFERS);
     }
     platform->supplier = status == PENNA_OK ? &supplier : NULL;
@@ -137,4 +196,10 @@ penna_status nccl_connect(struct platform *platform)
 ncclComm_t nccl_communicator(const struct platform *platform)
 {
     return connection_of(platform)->comm;
+}
+
+penna_status nccl_tally(const struct platform *platform, bool inside, void *stream)
+{
+    return pgas_cuda(tally_kernel_launch(connection_of(platform)->tally, inside, stream),
+                     "launching a tally");
 }
