@@ -62,6 +62,10 @@ void compat_team_close(struct team *team)
 
 cudecompResult_t compat_vote(const struct team *team, uint64_t ballot[BALLOT_WORDS])
 {
+    const cudecompResult_t result = compat_check_mpi();
+
+    if (result != CUDECOMP_RESULT_SUCCESS)
+        return result;
     return compat_mpi(MPI_Allreduce(MPI_IN_PLACE, ballot, BALLOT_WORDS, MPI_UINT64_T, MPI_BAND, team->comm));
 }
 

@@ -1,6 +1,8 @@
 /* Wrong arguments, and ranks that disagree: all hear why, and the context goes on working. */
 #include "tests/support/shapes.h"
 
+#include <unistd.h>
+
 namespace
 {
 
@@ -383,6 +385,34 @@ TEST_P(Misuse, RanksPassDifferentNumbersOfFields)
     EXPECT_ALL_FAIL(penna_context_synchronize(context, streams[0]), PENNA_MISMATCH,
                     "fields is 2 here, and 1 on rank " + std::to_string(ranks - 1));
     EXPECT_TRUE(!errs() || !is_pgas() || is_untouched());
+}
+
+/* MPI cannot start again, so the test ends the process itself. */
+TEST_P(Misuse, ACallAfterMpiHasEndedIsRefused)
+{
+    if (std::getenv("TEST_FINALIZE") == nullptr)
+        GTEST_SKIP() << "host.finalized runs it";
+    prepare();
+    penna_plan *started = transpose(from, to, PENNA_F64);
+    auto *sum = static_cast<double *>(in[1].data());
+    void *array = nullptr;
+
+    OK(penna_transpose_start(started, 1, pointers(in).data(), pointers(out).data(), streams[0]));
+    OK(penna_context_synchronize(context, streams[0]));
+    MPI_Finalize();
+    const std::function<penna_status()> calls[] = {
+        [&] { return penna_transpose_finish(started, streams[0]); },
+        [&] { return penna_transpose(plan, 2, pointers(in).data(), pointers(out).data(), streams[0]); },
+        [&] { return penna_allreduce(context, sum, 1, PENNA_F64, PENNA_SUM, streams[0]); },
+        [&] { return penna_context_synchronize(context, streams[0]); },
+        [&] { return penna_alloc(context, 8, &array); },
+        [&] { return penna_plan_destroy(plan); },
+        [&] { return penna_context_destroy(context); },
+    };
+    for (const auto &call : calls)
+        EXPECT_FAILS(call(), PENNA_INVALID_ARGUMENT, "MPI is not running");
+    std::fflush(nullptr);
+    _exit(int(HasFailure()));
 }
 
 ON_EVERY_BACKEND(Misuse);

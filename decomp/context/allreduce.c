@@ -72,7 +72,7 @@ penna_status penna_allreduce(penna_context *context, void *values, int64_t count
     struct platform *platform = &context->platform;
     struct pgas_reduction *reduction = &context->reducer.reduction;
     struct pgas_error refusal = {0};
-    penna_status status = pgas_group_health(&platform->group);
+    penna_status status = context_health(context);
 
     platform->team.space->activate(&platform->team.device);
     if (status != PENNA_OK)

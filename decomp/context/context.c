@@ -268,6 +268,9 @@ penna_status penna_context_synchronize(penna_context *context, penna_stream stre
         return require(context, "context");
 
     struct platform *platform = &context->platform;
+    penna_status status = pgas_check_mpi();
+    if (status != PENNA_OK)
+        return status;
     platform->team.space->activate(&platform->team.device);
     queue_drain(&context->queue);
     pgas_error_keep(&context->failed, queue_enter(&context->queue, stream));
@@ -279,7 +282,7 @@ penna_status penna_context_synchronize(penna_context *context, penna_stream stre
     struct pgas_error failed = context->failed;
     context->failed.status = PENNA_OK;
     pgas_facts_begin(&facts, __func__);
-    const penna_status status = pgas_agree_on(&platform->group, pgas_error_take(&context->refused), &facts);
+    status = pgas_agree_on(&platform->group, pgas_error_take(&context->refused), &facts);
     return status == PENNA_OK ? pgas_agree(&platform->group, pgas_error_take(&failed)) : status;
 }
 

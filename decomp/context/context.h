@@ -48,6 +48,14 @@ static inline penna_status context_agree(penna_context *context, penna_status st
     return pgas_agree_on(&context->platform.group, status, facts);
 }
 
+/** Local. Whether an execution call may go ahead. */
+static inline penna_status context_health(const penna_context *context)
+{
+    const penna_status status = pgas_check_mpi();
+
+    return status == PENNA_OK ? pgas_group_health(&context->platform.group) : status;
+}
+
 /** Collective. Returns once no rank has work in flight, so that memory may go. */
 penna_status context_quiesce(penna_context *context);
 

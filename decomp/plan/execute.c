@@ -137,7 +137,7 @@ penna_status execute_admit(penna_plan *plan, const struct plan_kind *kind, const
 
     platform->team.space->activate(&platform->team.device);
     if (status == PENNA_OK)
-        status = pgas_group_health(&platform->group);
+        status = context_health(context);
     if (status == PENNA_OK)
         status = plan_check_bound(plan);
 
@@ -242,6 +242,8 @@ penna_status execute_finish(penna_plan *plan, const struct plan_kind *kind, void
 {
     penna_status status = plan_check_kind(plan, kind);
 
+    if (status == PENNA_OK)
+        status = pgas_check_mpi();
     if (status == PENNA_OK && !plan->in_flight)
         status = PGAS_FAIL(PENNA_INVALID_ARGUMENT, "the plan has not been started");
     if (status != PENNA_OK)

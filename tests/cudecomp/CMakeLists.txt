@@ -31,6 +31,8 @@ endif()
 # The layer takes the GPU if there is one, so the tests on the host hide it.
 set(host ${CMAKE_COMMAND} -E env CUDA_VISIBLE_DEVICES=-1)
 set(cuda ${CMAKE_COMMAND} -E env TEST_ON_GPU=1)
+penna_test(host.cudecomp.finalized host ${host} TEST_FINALIZE=1 ${mpirun} 2 $<TARGET_FILE:penna-cudecomp-tests>
+           --gtest_filter=*ACallAfterMpi*)
 foreach(memory host cuda)
     foreach(ranks 1 4 6)
         penna_test(${memory}.cudecomp.${ranks}-ranks ${memory} ${${memory}} ${mpirun} ${ranks}

@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <cstring>
+#include <unistd.h>
 
 namespace
 {
@@ -337,6 +338,24 @@ TEST_F(Misuse, APlanThatDoesNotFit)
           cudecompTransposeXToY(handle, large, &made, &made, &made, CUDECOMP_DOUBLE, nullptr, nullptr,
                                 nullptr, nullptr, nullptr),
           "PENNA_HEAP_LIMIT");
+}
+
+/* MPI cannot start again, so the test ends the process itself. */
+TEST_F(Misuse, ACallAfterMpiHasEnded)
+{
+    if (std::getenv("TEST_FINALIZE") == nullptr)
+        GTEST_SKIP() << "host.cudecomp.finalized runs it";
+    Config made = config({8, 8, 8}, squarest());
+    cudecompGridDesc_t other = nullptr;
+    void *buffer = nullptr;
+
+    MPI_Finalize();
+    MISUSE(TRANSPOSE(a.which = 0), "MPI is not running");
+    MISUSE(UPDATE(a.which = 0), "MPI is not running");
+    MISUSE(cudecompMalloc(handle, grid, &buffer, 8), "MPI is not running");
+    MISUSE(cudecompGridDescCreate(handle, &other, &made, nullptr), "MPI is not running");
+    std::fflush(nullptr);
+    _exit(int(HasFailure()));
 }
 
 } // namespace
