@@ -35,6 +35,7 @@ add_executable(penna-tests
     fuzz_test.cpp
     geometry_test.cpp
     halo_test.cpp
+    huge_test.cpp
     isolation_test.cpp
     layout_test.cpp
     misuse_test.cpp
@@ -60,6 +61,8 @@ set_target_properties(penna-test-support penna-tests PROPERTIES UNITY_BUILD ON)
 set_source_files_properties(callback_test.cpp nccl_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(PENNA_HAVE_CUDA)
     target_sources(penna-tests PRIVATE callback_test.cpp crews_test.cu cuda_test.cu)
+    target_link_options(penna-test-support PUBLIC
+                        LINKER:--wrap=cudaMalloc,--wrap=cudaHostAlloc,--wrap=cudaFree,--wrap=cudaFreeHost)
 endif()
 if(PENNA_HAVE_VERBS)
     target_sources(penna-tests PRIVATE verbs_test.cpp)
@@ -118,12 +121,18 @@ foreach(memory host cuda)
 endforeach()
 
 penna_test(host.plans host ${mpirun} 2 ${suite} --gtest_filter=host/Resources.PlansComeAndGo*)
+penna_test(host.allocations host ${mpirun} 2 ${suite} --gtest_filter=host/Resources.AnyAllocation*/pgas) # for the leak checker
 penna_test(host.soak host ${CMAKE_COMMAND} -E env TEST_EXCHANGES=1000000 ${mpirun} 2 ${suite} --gtest_filter=host/Soak.*)
 penna_test(cuda.soak cuda ${CMAKE_COMMAND} -E env TEST_EXCHANGES=100000 ${mpirun} 2 ${suite} --gtest_filter=cuda/Soak.*)
+penna_test(host.finalized host ${CMAKE_COMMAND} -E env TEST_FINALIZE=1 ${mpirun} 2 ${suite}
+           --gtest_filter=host/Misuse.ACallAfterMpi*/mpi_p2p)
 set(casualty ${CMAKE_CURRENT_SOURCE_DIR}/casualty.sh ${suite})
 penna_test(host.casualty host ${casualty} host pgas 4 ${mpirun})
-penna_test(host.casualty.mpi host ${casualty} host mpi_p2p 4 ${mpirun})
+foreach(backend p2p pipelined alltoall)
+    penna_test(host.casualty.mpi-${backend} host ${casualty} host mpi_${backend} 4 ${mpirun})
+endforeach()
 penna_test(cuda.casualty sliced ${casualty} cuda pgas 4 ${mpirun})
+penna_test(cuda.casualty.pgas-ce sliced ${casualty} cuda pgas_ce 4 ${mpirun})
 
 # Cases that need another number of ranks than the suites have.
 penna_test(host.5-ranks host ${mpirun} 5 ${suite}

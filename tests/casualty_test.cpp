@@ -42,6 +42,7 @@ protected:
     void survive(int victim, int signal)
     {
         const double deadline = context->platform.group.timeout;
+        const std::string blame = is_a("mpi-alltoall") ? "some rank" : "rank " + std::to_string(victim);
         const Medley medley(*this, {GetParam().backend});
 
         OK(medley.run(0, 0));
@@ -50,9 +51,7 @@ protected:
             strike_soon(signal);
         EXPECT_LT(exchange_until_failure(medley), 2 * deadline);
         EXPECT_NE(penna_context_status(context), PENNA_OK);
-        EXPECT_NE(std::string(penna_error_message()).find("rank " + std::to_string(victim)),
-                  std::string::npos)
-            << penna_error_message();
+        EXPECT_NE(std::string(penna_error_message()).find(blame), std::string::npos) << penna_error_message();
     }
 
     void work_alone()

@@ -10,6 +10,7 @@ extern "C" {
 
 #include <filesystem>
 #include <regex>
+#include <set>
 #include <sys/sysinfo.h>
 
 namespace
@@ -50,10 +51,11 @@ TEST(ControlGroups, TheTightestOfEitherVersionHolds)
 class Resources : public Fixture
 {
 protected:
-    /** Descriptors, mappings of the heap, and the heap's bytes. */
-    std::array<int64_t, 4> holdings() const
+    /** Descriptors, mappings of the heap, CUDA's allocations, and the heap's bytes. */
+    std::array<int64_t, 5> holdings() const
     {
-        return {open_descriptors(), heap_mappings(), context_info().heap_used, context_info().heap_size};
+        return {open_descriptors(), heap_mappings(), cuda_allocations(), context_info().heap_used,
+                context_info().heap_size};
     }
 
     void expect_to_work(Index dims) const
@@ -115,6 +117,34 @@ protected:
             if (const penna_status status = call(); status != PENNA_OK)
                 return status;
         return PENNA_OK;
+    }
+
+    /** Fails every @p step-th allocation of the last rank's set-up. Returns about how many that makes. */
+    long fail_each_in_turn(Allocator allocator, long step, const char *words) const
+    {
+        const auto before = holdings();
+        long successes = ranks % step;
+
+        for (int failed = 1; failed != 0; successes += failed * step) {
+            SCOPED_TRACE(testing::Message() << "after " << successes << " allocations");
+            penna_context *made = nullptr;
+
+            if (rank == ranks - 1)
+                fail_allocation_after(successes, allocator);
+            const penna_status status = set_everything_up(&made);
+            failed = int(allocation_failed());
+            MPI_Allreduce(MPI_IN_PLACE, &failed, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD);
+            if (failed != 0) {
+                EXPECT_ALL_FAIL(status, PENNA_NO_MEMORY, words);
+            } else {
+                EXPECT_EQ(status, PENNA_OK);
+            }
+            if (made != nullptr)
+                OK(penna_context_synchronize(made, nullptr));
+            OK(penna_context_destroy(made));
+        }
+        EXPECT_EQ(holdings(), before);
+        return successes;
     }
 };
 
@@ -278,31 +308,17 @@ TEST_P(Resources, BuffersThatFitOneRankButNotTheNodeAreRefused)
 TEST_P(Resources, AnyAllocationMayFailOnOneRank)
 {
     if (is_a("nccl"))
-        GTEST_SKIP() << "NCCL takes too long to start for so many contexts; pgas-ce takes the same paths";
-    const auto before = holdings();
-    const long step = on_gpu() || ranks > 2 ? 7 : 1;
-    int failed = 1;
+        GTEST_SKIP() << "NCCL takes too long to start for so many contexts";
+    EXPECT_GT(fail_each_in_turn(Allocator::libc, on_gpu() || ranks > 2 ? 7 : 1, "out of host memory"), 25);
+}
 
-    for (long successes = ranks % step; failed != 0; successes += step) {
-        SCOPED_TRACE(testing::Message() << "after " << successes << " allocations");
-        penna_context *made = nullptr;
-
-        if (rank == ranks - 1)
-            fail_allocation_after(successes);
-        const penna_status status = set_everything_up(&made);
-        failed = int(allocation_failed());
-        MPI_Allreduce(MPI_IN_PLACE, &failed, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD);
-        if (failed != 0) {
-            EXPECT_ALL_FAIL(status, PENNA_NO_MEMORY, "out of host memory");
-        } else {
-            EXPECT_EQ(status, PENNA_OK);
-            EXPECT_GT(successes, 25);
-        }
-        if (made != nullptr)
-            OK(penna_context_synchronize(made, nullptr));
-        OK(penna_context_destroy(made));
-    }
-    EXPECT_EQ(holdings(), before);
+TEST_P(Resources, AnyCudaAllocationMayFailOnOneRank)
+{
+    if (!on_gpu() || ranks != 2)
+        GTEST_SKIP() << "it needs a GPU, and takes long on more than two ranks";
+    expect_to_work({8, 8, 8}); // for whatever a library keeps once it has started
+    reopen();
+    EXPECT_GT(fail_each_in_turn(Allocator::cuda, 1, "out of memory"), 3);
 }
 
 TEST_P(Resources, PlansComeAndGoWithoutATrace)
@@ -349,18 +365,22 @@ TEST_P(Resources, AnAddressCanBeRegisteredAgainAndAgain)
     const penna_layout *to = pencil(made, PENNA_Z);
     penna_plan *plan = transpose(from, to, PENNA_F64);
     const Array in(*this, Kind::plain, 8 * size_t(info_of(from).count));
-    std::array<int64_t, 4> before{};
+    const int turns = case_count(100);
+    std::set<void *> addresses;
+    decltype(holdings()) before{};
 
-    for (int turn = 0; turn < case_count(on_gpu() ? 20 : 100); turn++) {
+    for (int turn = 0; turn < turns; turn++) {
         before = turn < 2 ? holdings() : before;
         const Array out(*this, Kind::registered, 8 * size_t(info_of(to).count));
         void *const arrays[] = {in.data(), out.data()};
 
+        addresses.insert(out.data());
         in.write(numbered(info_of(from), 8, turn));
         OK(penna_transpose(plan, 1, &arrays[0], &arrays[1], nullptr));
         EXPECT_TRUE(same_bytes(out.read(), numbered(info_of(to), 8, turn)));
     }
     EXPECT_EQ(holdings(), before);
+    EXPECT_TRUE(!on_gpu() || addresses.size() < size_t(turns)) << "no address came back";
 }
 
 ON_EVERY_BACKEND(Resources);

@@ -1,4 +1,5 @@
 /* A long run of mixed exchanges, each one checked. */
+#include "tests/support/allocations.h"
 #include "tests/support/holdings.h"
 #include "tests/support/medley.h"
 
@@ -22,7 +23,7 @@ TEST_P(Soak, EveryExchangeIsRightAndMemoryStaysFlat)
                    ? std::vector<std::string>{"pgas", "pgas", "pgas", "pgas-ce", "mpi-p2p"}
                    : std::vector<std::string>{"pgas", "pgas", "mpi-p2p", "mpi-alltoall", "mpi-pipelined"});
     const auto holdings = [&] {
-        return std::array{open_descriptors(), heap_mappings(), context_info().heap_size};
+        return std::array{open_descriptors(), heap_mappings(), cuda_allocations(), context_info().heap_size};
     };
     const auto before = holdings();
     int64_t warm_bytes = 0;

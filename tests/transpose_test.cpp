@@ -139,43 +139,6 @@ TEST_P(Transpose, ArraysLargerThanTheCache)
     check(transpose(from, to, PENNA_F64, plan_options(1, true)), from, to, 8, {1, true});
 }
 
-/* Rank 0 hands all of an array to rank 1: over 2^31 cells, and over 4 GiB, in one box. */
-TEST_P(Transpose, AMessageBeyond32Bits)
-{
-    if (ranks != 2 || std::getenv("TEST_HUGE") == nullptr)
-        GTEST_SKIP() << "it needs 2 ranks, 18 GiB of memory, and TEST_HUGE set";
-    const Index dims = {2048, 2048, 513};
-    const Index none = {0, 0, 0};
-    const size_t plane = size_t(2) * 2048 * 2048;
-    std::array<penna_layout *, 2> layouts{};
-    void *array = nullptr;
-    Bytes host(plane);
-
-    for (const int owner : {0, 1})
-        OK(penna_layout_brick(context, dims.data(), none.data(), (rank == owner ? dims : none).data(),
-                              nullptr, &layouts[owner]));
-    penna_plan *plan = transpose(layouts[0], layouts[1], PENNA_BYTES(2));
-    OK(space->allocate(PGAS_IN_SPACE, plane * dims[2], &array));
-    number_cell(dims.data(), none, 1, plane, host.data());
-    const auto mark = [&](int64_t z) {
-        std::copy_n(reinterpret_cast<unsigned char *>(&z), sizeof z, host.end() - sizeof z);
-    };
-
-    for (int64_t z = 0; z < dims[2] && rank == 0; z++) {
-        mark(z);
-        OK(space->transfer(&device, static_cast<char *>(array) + z * plane, host.data(), plane));
-    }
-    OK(penna_transpose(plan, 1, &array, &array, streams[0]));
-    OK(penna_context_synchronize(context, streams[0]));
-    Bytes found(plane);
-    for (int64_t z = 0; z < dims[2] && rank == 1; z++) {
-        mark(z);
-        OK(space->transfer(&device, found.data(), static_cast<char *>(array) + z * plane, plane));
-        EXPECT_TRUE(same_bytes(found, host)) << "plane " << z;
-    }
-    space->release(PGAS_IN_SPACE, array);
-}
-
 TEST_P(Transpose, RanksThatOwnNothingPassNoArrays)
 {
     penna_grid *made = grid({8, 8, 1}, {1, ranks});
