@@ -25,6 +25,7 @@ target_sources(penna_objects PRIVATE
     copy/host_sums.c
     copy/reference.c
     copy/tiles.c
+    copy/unit_list.c
     features.c
     fft/cuda/landings.c
     fft/engine.c
@@ -94,6 +95,7 @@ if(PENNA_HAVE_CUDA)
     target_sources(penna_objects PRIVATE
         backends/pgas/cuda.c
         backends/pgas/kernel.cu
+        backends/pgas/small_kernel.cu
         backends/streamed/copy_engines.c
         backends/streamed/handshake.cu
         backends/streamed/streamed.c

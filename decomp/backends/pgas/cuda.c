@@ -8,8 +8,9 @@
 #include <string.h>
 
 enum {
-    RING_BYTES = 48 << 20,  /* each round costs a system-wide fence, and smaller ones are slower */
-    OVERLAPPED_FRACTION = 4 /* of its share that an exchange takes while the solver computes */
+    RING_BYTES = 48 << 20,       /* each round costs a system-wide fence, and smaller ones are slower */
+    MOST_UNITS_OF_A_THREAD = 16, /* beyond that, tiles are faster than a list */
+    OVERLAPPED_FRACTION = 4      /* of its share that an exchange takes while the solver computes */
 };
 
 struct runner {
@@ -71,8 +72,13 @@ static penna_status make_launch(struct exchange *exchange, struct runner *runner
         .announcement = 1,
     };
 
-    const penna_status status =
-        pgas_cuda(exchange_kernel_load(tiled, &runner->launch.starts_early), "loading the exchange kernel");
+    penna_status status = unit_list_create(&runner->schedule.copies, exchange->traffic.count, tiled->unit,
+                                           &exchange->platform->team.device, &runner->launch.listed);
+    if (status == PENNA_OK)
+        status = pgas_cuda(exchange_kernel_load(tiled, &runner->launch.starts_early),
+                           "loading the exchange kernel");
+    if (status == PENNA_OK)
+        status = pgas_cuda(small_kernel_load(tiled), "loading the exchange kernel");
     return status == PENNA_OK ? make_state(exchange, runner) : status;
 }
 
@@ -116,6 +122,18 @@ static penna_status let_produce(const struct exchange_launch *arguments, const s
     return pgas_error_take(&error);
 }
 
+/** The blocks for the kernel of small exchanges, or 0 if the call is not for that one. */
+static int small_blocks(const struct exchange *exchange, const struct unit_list *listed)
+{
+    const int fields = exchange->call.fields;
+    const int64_t units = max64(listed->counts[0], listed->counts[2]) * fields;
+    const int64_t blocks = min64(most_blocks(exchange), max64(1, divide_up(units, SMALL_THREADS)));
+
+    if (!listed->memory || fields == 0 || fields * exchange->traffic.count > SMALL_ARRAYS)
+        return 0;
+    return units <= blocks * SMALL_THREADS * MOST_UNITS_OF_A_THREAD ? (int)blocks : 0;
+}
+
 static penna_status cuda_begin(struct exchange *exchange)
 {
     struct runner *runner = exchange->state;
@@ -141,6 +159,10 @@ static penna_status cuda_begin(struct exchange *exchange)
     memcpy(arguments->targets, call->targets, fields * sizeof *call->targets);
     if (call->producer && call->fields > 0)
         return let_produce(arguments, call);
+
+    const int small = small_blocks(exchange, &arguments->listed);
+    if (small > 0)
+        return pgas_cuda(small_kernel_launch(tiled, arguments, small, call->stream), "launching an exchange");
     if (exchange->route == PENNA_ROUTE_STAGED)
         tiles = max64(tiles, tiled->sections[step_count(arguments->rounds) - 1].tiles);
     tiles = max64(1, tiles * call->fields);
@@ -158,6 +180,7 @@ static void cuda_release(struct exchange *exchange)
     if (!runner)
         return;
     pgas_space_cuda.release(PGAS_IN_SPACE, runner->launch.state);
+    pgas_space_cuda.release(PGAS_IN_SPACE, runner->launch.listed.memory);
     schedule_release(&runner->schedule, exchange);
     free(runner);
 }

@@ -4,6 +4,7 @@
 
 #include "decomp/backends/pgas/protocol.h"
 #include "decomp/copy/cuda.h"
+#include "decomp/copy/unit_list.h"
 
 /** In device memory, so that a replayed graph advances it. The plan's tables follow. */
 struct kernel_state {
@@ -15,6 +16,8 @@ struct kernel_state {
     uint32_t draws[1 + 2 * MOST_ROUNDS][MOST_CREWS]; /* of each step's tiles */
 };
 
+enum { SMALL_THREADS = 512, SMALL_ARRAYS = 128 };
+
 struct exchange_launch {
     struct pgas_view view;
     struct kernel_state *state;
@@ -24,6 +27,7 @@ struct exchange_launch {
     char **outputs; /* [field][link], for a producer */
     const struct tile_section *sections;
     struct tile_section direct; /* the first of those, without a load */
+    struct unit_list listed;    /* the same copies, if they are few */
     uint64_t *refusal;
     int links;
     int self;
@@ -49,6 +53,11 @@ extern "C" {
 cudaError_t exchange_kernel_load(const struct tile_list *list, bool *starts_early);
 cudaError_t exchange_kernel_launch(const struct tile_list *list, const struct exchange_launch *launch,
                                    int blocks, int crews, cudaStream_t stream);
+
+/* For a call of 1 to SMALL_ARRAYS / links fields, whose copies are listed. */
+cudaError_t small_kernel_load(const struct tile_list *list);
+cudaError_t small_kernel_launch(const struct tile_list *list, const struct exchange_launch *launch,
+                                int blocks, cudaStream_t stream);
 
 /* A producer's kernels run between these two. The first waits for the peers, and fills in the `outputs`. The
  * second signals that they are filled, or else that this rank @p gives_up. */
