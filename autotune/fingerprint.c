@@ -2,11 +2,16 @@
 
 #include "autotune/checker.h"
 #include "autotune/draft.h"
+#include "decomp/backends/mpi/device_pointers.h"
 #include "decomp/fft/recipes.h"
 
 #include <sched.h>
 #include <stdio.h>
 #include <string.h>
+
+/* The last release that changed which candidate is fastest. Choices that were stored since then still hold.
+ */
+static const char choices_hold_since[] = "0.1.0";
 
 static void add_number(uint64_t *digest, int64_t number)
 {
@@ -55,6 +60,16 @@ static void add_hardware(uint64_t *digest, const struct pgas_team *team)
             add_text(digest, pgas_wires[i].name);
 }
 
+/** Within a node that decides no choice, so MPI is not asked, which takes time. */
+static bool mpi_gets_device_pointers(const struct platform *platform)
+{
+    const struct pgas_team *team = &platform->team;
+
+    if (team->space->asynchronous && team->node.slots < team->group->size)
+        return mpi_check_device_pointers(&platform->settings) == PENNA_OK;
+    return platform->settings.cuda_aware_mpi == PGAS_ALWAYS;
+}
+
 static void add_software(uint64_t *digest, const struct platform *platform)
 {
     const struct fft_engine *fft = fft_engine_find(platform->team.space);
@@ -62,7 +77,7 @@ static void add_software(uint64_t *digest, const struct platform *platform)
     char version[MPI_MAX_LIBRARY_VERSION_STRING] = "";
     int length = 0;
 
-    add_text(digest, penna_version());
+    add_text(digest, choices_hold_since);
     MPI_Get_library_version(version, &length);
     add_text(digest, version);
     if (fft)
@@ -77,7 +92,7 @@ static void add_software(uint64_t *digest, const struct platform *platform)
     add_number(digest, platform->settings.threads);
     add_number(digest, platform->settings.ring_size);
     add_number(digest, platform->settings.fft_fusion);
-    add_number(digest, platform->settings.cuda_aware_mpi);
+    add_number(digest, mpi_gets_device_pointers(platform));
     add_number(digest, platform->settings.check_calls);
 }
 
@@ -108,7 +123,7 @@ uint64_t fingerprint_plan(const penna_plan *plan)
     for (int i = 0; i < plan->exchanges_per_call; i++) {
         const struct exchange *exchange = &plan->jobs[i]->exchange;
 
-        add_number(&digest, exchange->in_place);
+        add_number(&digest, plan->in_place);
         for (int link = 0; link < exchange->traffic.count; link++) {
             const struct move_list *sends = &exchange->traffic.links[link].sends;
 

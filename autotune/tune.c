@@ -260,7 +260,7 @@ static struct usage usage_of(const penna_plan *plan, int arrays, const struct ru
     return (struct usage){
         .weight = 1,
         .arrays = arrays,
-        .in_place = plan->kind->operation == PENNA_OPERATION_TRANSPOSE && plan->jobs[0]->exchange.in_place,
+        .in_place = plan->in_place,
         .backends = rules->backends,
         .recipe = plan_recipe(plan) & RECIPE_LAYOUTS,
         .open_bits = plan->kind == &fft_kind ? (RECIPES - 1) & ~RECIPE_LAYOUTS : 0,
@@ -297,5 +297,8 @@ penna_status penna_plan_tune(penna_plan *plan, int arrays, const penna_tune_opti
         .rules = &tuning.rules, .usages = &usage, .operations = 1, .prospects = &only, .prospect_count = 1};
     set_remark(&tuning, plan->kind->name, plan->dims);
     status = tune_plan(&tuning, plan);
-    return status == PENNA_OK ? write_choice(&tuning, choice) : status;
+    if (status != PENNA_OK)
+        return status;
+    workspaces_warn_of_host_memory(&tuning.context->workspaces, &plan->claim);
+    return write_choice(&tuning, choice);
 }

@@ -2,6 +2,7 @@ target_sources(penna_objects PRIVATE
     backends/backend.c
     backends/messages.c
     backends/mpi/alltoall.c
+    backends/mpi/device_pointers.c
     backends/mpi/p2p.c
     backends/mpi/unit.c
     backends/packing.c

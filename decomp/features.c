@@ -1,4 +1,5 @@
 /* What was built, what was found, and why anything was passed over. */
+#include "decomp/backends/mpi/device_pointers.h"
 #include "decomp/context/context.h"
 #include "decomp/fft/engine.h"
 #include "decomp/io/store.h"
@@ -54,6 +55,14 @@ static void add_transport(struct feature_list *list, const struct pgas_team *tea
         add(list, "transport", pgas_wires[i].name,
             team->network.wire && team->network.wire == pgas_wires[i].wire, true, "%s",
             team->network.notes[i]);
+}
+
+static void add_cuda_aware_mpi(struct feature_list *list, const struct pgas_settings *settings)
+{
+    const bool aware = mpi_check_device_pointers(settings) == PENNA_OK;
+
+    add(list, "transport", "cuda-aware-mpi", aware, true, "%s",
+        aware ? "the MPI backends pass device pointers" : pgas_message());
 }
 
 static void add_backends(struct feature_list *list, const struct platform *platform)
@@ -120,6 +129,8 @@ penna_status penna_context_feature(penna_context *context, int index, penna_feat
             return PENNA_NO_MEMORY;
         add_memory(context->features, &context->platform.team);
         add_transport(context->features, &context->platform.team);
+        if (context->platform.team.space->asynchronous)
+            add_cuda_aware_mpi(context->features, &context->platform.settings);
         add_backends(context->features, &context->platform);
         add_engines(context->features, &context->platform);
         add_store(context->features);

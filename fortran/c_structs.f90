@@ -22,6 +22,8 @@ module penna_c_structs
         integer(c_int32_t) :: mapped_ranks = 0
         integer(c_int64_t) :: heap_used = 0
         integer(c_int64_t) :: heap_size = 0
+        integer(c_int32_t) :: first_mapped = 0
+        integer(c_int32_t) :: reserved = 0
     end type
 
     type, bind(C) :: c_feature
@@ -97,6 +99,8 @@ module penna_c_structs
         integer(c_int32_t) :: borrow_workspace = 0
         integer(c_int32_t) :: in_place = 0
         integer(c_int32_t) :: reserved = 0
+        integer(c_int32_t) :: borrow_messages = 0
+        integer(c_int32_t) :: reserved2 = 0
     end type
 
     type, bind(C) :: c_halo_options

@@ -16,6 +16,7 @@ module penna_transposes
         integer(c_int) :: fields = 1
         logical :: borrow_workspace = .false.
         logical :: in_place = .false.
+        logical :: borrow_messages = .false.
     end type
 
     interface penna_transpose
@@ -41,6 +42,7 @@ contains
         c%fields = options%fields
         c%borrow_workspace = c_flag(options%borrow_workspace)
         c%in_place = c_flag(options%in_place)
+        c%borrow_messages = c_flag(options%borrow_messages)
     end subroutine
 
     subroutine penna_plan_transpose(from, to, type, plan, options, status)

@@ -28,7 +28,7 @@
 #include <stdint.h>
 
 #define PENNA_VERSION_MAJOR 0
-#define PENNA_VERSION_MINOR 1
+#define PENNA_VERSION_MINOR 2
 #define PENNA_VERSION_PATCH 0
 
 #ifdef __cplusplus
@@ -121,6 +121,8 @@ typedef struct {
     int32_t mapped_ranks; /**< how many ranks' heaps this one can store into, its own included */
     int64_t heap_used;    /**< bytes in arrays, workspaces and signals: what the heap's limit counts */
     int64_t heap_size;    /**< bytes taken from the system for them */
+    int32_t first_mapped; /**< the lowest of the mapped ranks: those that have the same one map each other */
+    int32_t reserved;
 } penna_context_info;
 
 /** One thing that Penna can use, or cannot and why. The strings last as long as the context. */
@@ -356,6 +358,10 @@ typedef struct {
     int32_t borrow_workspace; /**< nonzero: allocate none, and wait for penna_plan_set_workspace() */
     int32_t in_place;         /**< nonzero: an output may be its own input, for a pencil of workspace */
     int32_t reserved;         /**< must be 0 */
+    /** Nonzero, with `borrow_workspace`: MPI's and NCCL's buffers lie in that workspace too, unless they
+     *  must be on the host. On a GPU, MPI then refuses one from penna_alloc(). */
+    int32_t borrow_messages;
+    int32_t reserved2; /**< must be 0 */
 } penna_plan_options;
 
 /** Set-up. Plans to move an array between any two layouts of the same context and size. */
@@ -365,7 +371,8 @@ PENNA_API penna_status penna_plan_transpose(const penna_layout *from, const penn
 /** Execution. Moves the interior of each `in[i]` to the interior of `out[i]`, for i < @p fields, which is
  *  the same on all ranks. Inputs, and the outputs' halos and padding, are left as they were.
  *  An output overlaps no other array, except that in a plan made `in_place` it may be its own input. It
- *  must then be large enough for both layouts. */
+ *  must then be large enough for both layouts. If those give every cell the same rank and element, it is
+ *  not touched, and the plan has no workspace. */
 PENNA_API penna_status penna_transpose(penna_plan *plan, int fields, void *const in[], void *const out[],
                                        penna_stream stream);
 

@@ -28,6 +28,7 @@ add_executable(penna-tests
     cache_test.cpp
     casualty_test.cpp
     copy_test.cpp
+    device_pointers_test.cpp
     fabric_test.cpp
     failure_test.cpp
     fft_test.cpp

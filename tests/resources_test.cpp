@@ -168,6 +168,9 @@ TEST_P(Resources, AHeapLimitNamesTheSizeThatWouldDo)
     EXPECT_ALL_FAIL(penna_alloc(context, 1, &array), PENNA_NO_MEMORY, "PENNA_HEAP_LIMIT");
 }
 
+/* So that a transpose in place moves cells, and needs a workspace, on one rank too. */
+constexpr penna_layout_options z_fastest = {sizeof z_fastest, {PENNA_Z, PENNA_X, PENNA_Y}};
+
 TEST_P(Resources, APlanBeyondTheHeapLimitIsToldTheLimitThatWouldDo)
 {
     if (!is_pgas())
@@ -178,7 +181,8 @@ TEST_P(Resources, APlanBeyondTheHeapLimitIsToldTheLimitThatWouldDo)
         penna_grid *made = grid({128, 128, 128}, squarest());
         penna_plan *plan = nullptr;
 
-        return penna_plan_transpose(pencil(made, PENNA_Y), pencil(made, PENNA_Z), PENNA_F64, &options, &plan);
+        return penna_plan_transpose(pencil(made, PENNA_Y), pencil(made, PENNA_Z, z_fastest), PENNA_F64,
+                                    &options, &plan);
     };
     std::cmatch needed;
 
@@ -273,11 +277,11 @@ TEST_P(Resources, APlanThatDoesNotFitLeavesTheOthersTheirWorkspace)
     penna_grid *small = grid({16, 16, 16}, squarest());
     penna_grid *huge = grid({1 << 14, 1 << 14, 1 << 14}, squarest());
     const penna_layout *from = pencil(small, PENNA_Y);
-    const penna_layout *to = pencil(small, PENNA_Z);
+    const penna_layout *to = pencil(small, PENNA_Z, z_fastest);
     const penna_plan_options options = plan_options(1, true);
     penna_plan *kept = transpose(from, to, PENNA_F64, options);
     const penna_layout *huge_from = pencil(huge, PENNA_Y);
-    const penna_layout *huge_to = pencil(huge, PENNA_Z);
+    const penna_layout *huge_to = pencil(huge, PENNA_Z, z_fastest);
     const auto before = holdings();
     penna_plan *refused = nullptr;
     void *array = nullptr;

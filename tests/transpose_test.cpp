@@ -2,6 +2,7 @@
 #include "tests/support/spy.h"
 
 #include <algorithm>
+#include <sys/mman.h>
 #include <unistd.h>
 
 namespace
@@ -240,18 +241,102 @@ TEST_P(Transpose, ThePlanSaysWhichWayItWent)
         {{1, false, false, Kind::heap}, PENNA_ROUTE_DIRECT},
         {{1, false, false, Kind::registered}, on_gpu() ? PENNA_ROUTE_DIRECT : staged},
         {{1, false, false, Kind::plain}, staged},
-        {{1, true, false, Kind::heap}, PENNA_ROUTE_STAGED},
+        {{1, true, false, Kind::heap}, staged},
     };
 
     EXPECT_EQ(info_of(plan).route, PENNA_ROUTE_NONE);
     EXPECT_EQ(info_of(plan).backend, GetParam().backend);
     EXPECT_EQ(info_of(plan).peers, ranks - 1);
     EXPECT_EQ(info_of(plan).sent_bytes, pencil_bytes / ranks * (ranks - 1));
-    EXPECT_EQ(info_of(plan).workspace_bytes, is_pgas() ? pencil_bytes : 0);
+    EXPECT_EQ(info_of(plan).workspace_bytes, is_pgas() && ranks > 1 ? pencil_bytes : 0);
     for (const auto &[way, route] : ways) {
         check(plan, from, to, 16, way);
-        EXPECT_EQ(info_of(plan).route, is_pgas() ? route : PENNA_ROUTE_MESSAGES);
+        EXPECT_EQ(info_of(plan).route,
+                  is_pgas() || (way.in_place && ranks == 1) ? route : PENNA_ROUTE_MESSAGES);
     }
+}
+
+TEST_P(Transpose, InPlaceOneThatChangesNothingTouchesNothing)
+{
+    auto options = sized<penna_layout_options>();
+
+    options.halo_low[1] = 2;
+    options.padding[0] = rank;
+    penna_grid *made = grid({9, 7, 5}, {1, ranks});
+    const penna_layout *from = pencil(made, PENNA_X, options);
+    const penna_layout *to = pencil(made, PENNA_Y, options);
+    penna_plan *plan = transpose(from, to, PENNA_F64, plan_options(2, true));
+    const size_t bytes = size_t(info_of(from).count) * 8;
+
+    EXPECT_EQ(info_of(plan).workspace_bytes, 0);
+    check(plan, from, to, 8, {2, true, true, Kind::plain});
+    EXPECT_EQ(info_of(plan).route, PENNA_ROUTE_DIRECT);
+    check(plan, from, to, 8, {2, rank == 0, false, Kind::plain});
+
+    /* Of two fields, one is in place. On the host, it is memory that cannot even be read. */
+    const Array stays(*this, Kind::plain, bytes);
+    const Array in(*this, Kind::plain, bytes);
+    const Array out(*this, Kind::plain, bytes);
+    void *sealed = mmap(nullptr, bytes + 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void *first = on_gpu() ? stays.data() : sealed;
+    in.write(numbered(info_of(from), 8, 1));
+    OK(penna_transpose(plan, 2, std::array{first, in.data()}.data(), std::array{first, out.data()}.data(),
+                       streams[0]));
+    EXPECT_TRUE(same_bytes(out.read(), numbered(info_of(to), 8, 1)));
+    munmap(sealed, bytes + 1);
+
+    options.padding[0] += rank == 0 ? 1 : 0;
+    const penna_layout *wider = pencil(made, PENNA_Y, options);
+    check(transpose(from, wider, PENNA_F64, plan_options(1, true)), from, wider, 8, {1, true});
+}
+
+TEST_P(Transpose, MessagesCanBeBorrowedWithTheWorkspace)
+{
+    if (ranks == 1 || is_a("pgas"))
+        GTEST_SKIP() << "it needs MPI's or NCCL's messages";
+    const bool on_host =
+        on_gpu() && is_a("mpi") && mpi_check_device_pointers(&context->platform.settings) != PENNA_OK;
+    penna_plan_options options = plan_options(2, true);
+
+    options.borrow_workspace = options.borrow_messages = 1;
+    penna_grid *made = grid({17, 13, 11}, {1, ranks});
+    const penna_layout *from = pencil(made, PENNA_Y);
+    const penna_layout *to = pencil(made, PENNA_Z);
+    penna_plan *plan = transpose(from, to, PENNA_F64, options);
+    const size_t bytes = size_t(info_of(plan).workspace_bytes);
+    const Array workspace(*this, Kind::plain, bytes);
+    const Array on_heap(*this, Kind::heap, bytes);
+
+    EXPECT_EQ(info_of(plan).message_bytes > 0, on_host);
+    EXPECT_EQ(bytes == 0, on_host);
+    if (on_gpu() && is_a("mpi") && !on_host) {
+        EXPECT_ALL_FAIL(penna_plan_set_workspace(plan, on_heap.data(), bytes), PENNA_INVALID_ARGUMENT,
+                        "MPI may crash");
+    }
+    OK(penna_plan_set_workspace(plan, workspace.data(), bytes));
+    for (const bool in_place : {true, false})
+        check(plan, from, to, 8, {2, in_place});
+    EXPECT_EQ(workspace.read() == Bytes(bytes, poison), on_host);
+}
+
+TEST_P(Transpose, ALargeExchangeThroughHostMemoryIsWarnedOfOnce)
+{
+    if (!on_gpu() || ranks == 1)
+        GTEST_SKIP() << "it needs GPU arrays and peers";
+    const bool by_mpi = is_a("mpi") && mpi_check_device_pointers(&context->platform.settings) != PENNA_OK;
+    const bool by_proxy = is_pgas() && context->platform.team.windows.pins;
+    const auto warnings = [&](int64_t length) {
+        penna_grid *made = grid({length, length, length}, {1, ranks});
+
+        return warnings_of([&] { transpose(pencil(made, PENNA_Y), pencil(made, PENNA_Z), PENNA_C128); });
+    };
+
+    EXPECT_EQ(warnings(12), "");
+    const std::string said = warnings(128);
+    EXPECT_EQ(said.find("goes through host memory") != std::string::npos, rank == 0 && (by_mpi || by_proxy))
+        << said;
+    EXPECT_EQ(said.find("PENNA_CUDA_AWARE_MPI") != std::string::npos, rank == 0 && by_mpi) << said;
+    EXPECT_EQ(warnings(128), "");
 }
 
 TEST_P(Transpose, ABorrowedWorkspaceIsTouchedOnlyToStage)

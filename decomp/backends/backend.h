@@ -47,6 +47,7 @@ struct producer {
 struct call {
     int fields;    /* 0: this rank refuses the call, and only tells its peers so */
     bool in_place; /* some output is also an input that is still to be read */
+    bool is_empty; /* there is nothing to move and nobody to tell, so the backend never sees it */
     bool reachable;
     bool overlaps; /* the solver computes meanwhile */
     void *in[PENNA_MAX_FIELDS];

@@ -249,6 +249,7 @@ penna_status penna_context_query(const penna_context *context, penna_context_inf
         .mapped_ranks = team->node.slots,
         .heap_used = team->heap.used,
         .heap_size = team->heap.size,
+        .first_mapped = team->node.members[0].rank,
     };
     while (memory_spaces[known.memory].transport != team->transport)
         known.memory++;

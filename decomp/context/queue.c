@@ -48,7 +48,10 @@ static penna_status begin(struct queue *queue, struct job *job)
     job->begun = true;
     if (status == PENNA_OK)
         status = queue_enter(queue, stream);
-    return status == PENNA_OK ? job->exchange.backend->begin(&job->exchange) : status;
+    if (status != PENNA_OK || !job->exchange.call.is_empty)
+        return status == PENNA_OK ? job->exchange.backend->begin(&job->exchange) : status;
+    job->exchange.route = PENNA_ROUTE_DIRECT;
+    return PENNA_OK;
 }
 
 static void end(struct queue *queue, struct job *job)
@@ -70,7 +73,7 @@ bool queue_advance(struct queue *queue)
     while (queue->head) {
         struct job *job = queue->head;
         const struct backend *backend = job->exchange.backend;
-        bool done = !backend->advance;
+        bool done = !backend->advance || job->exchange.call.is_empty;
 
         if (pgas_group_health(&queue->platform->group) != PENNA_OK)
             pgas_error_keep(&job->error, pgas_team_give_up(&queue->platform->team, PGAS_UNKNOWN_RANK));
@@ -95,7 +98,8 @@ void queue_push(struct queue *queue, struct job *job, void *stream, bool overlap
 
     job->error.status = PENNA_OK;
     job->exchange.call.stream = overlaps ? team->device.stream : stream;
-    if (job->exchange.call.fields == 0 && !job->exchange.backend->only_enqueues)
+    if (job->exchange.call.fields == 0 && !job->exchange.call.is_empty &&
+        !job->exchange.backend->only_enqueues)
         job->exchange.call.stream = team->device.set_up_stream; /* the caller's may be in capture */
     job->exchange.call.overlaps = overlaps;
     job->begun = false;

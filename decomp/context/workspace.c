@@ -1,5 +1,6 @@
 #include "decomp/context/workspace.h"
 
+#include "decomp/backends/mpi/device_pointers.h"
 #include "pgas/memory/room.h"
 
 #include <stdlib.h>
@@ -9,6 +10,8 @@ enum {
     FOR_MPI = WORKSPACE_MESSAGES + BUFFERS_FOR_MPI,
     FOR_NETWORK = WORKSPACE_MESSAGES + BUFFERS_FOR_NETWORK
 };
+
+enum { LARGE_MESSAGES = 1 << 20 }; /* bytes; below that, the time is mostly latency */
 
 static bool is_on_heap(int kind)
 {
@@ -31,9 +34,12 @@ int64_t footprint_bytes(const struct footprint *footprint, bool on_heap)
     return bytes;
 }
 
-static enum pgas_placement placement(const struct platform *platform, int kind)
+enum pgas_placement workspace_placement(const struct platform *platform, int kind)
 {
-    return kind == FOR_MPI && !platform->settings.cuda_aware_mpi ? PGAS_ON_HOST : PGAS_IN_SPACE;
+    return kind == FOR_MPI && platform->team.space->asynchronous &&
+                   mpi_check_device_pointers(&platform->settings) != PENNA_OK
+               ? PGAS_ON_HOST
+               : PGAS_IN_SPACE;
 }
 
 static void release_memory(struct platform *platform, int kind, struct buffer *buffer)
@@ -44,7 +50,7 @@ static void release_memory(struct platform *platform, int kind, struct buffer *b
         platform->supplier->release(platform, buffer->memory);
     else if (buffer->memory && !(kind == FOR_MPI && platform->messages_abandoned) &&
              !platform->team.windows.stays)
-        platform->team.space->release(placement(platform, kind), buffer->memory);
+        platform->team.space->release(buffer->placement, buffer->memory);
     *buffer = (struct buffer){.retired = buffer->retired};
 }
 
@@ -77,6 +83,25 @@ penna_status allocate_ordinary(struct platform *platform, enum pgas_placement wh
     return pgas_agree(&platform->group, status);
 }
 
+/** Collective. MPI's buffers go to the host if the GPU has no room for them. */
+static penna_status place_ordinary(struct platform *platform, int kind, size_t bytes, struct buffer *buffer,
+                                   void **memory)
+{
+    const struct pgas_space *space = platform->team.space;
+
+    buffer->placement = workspace_placement(platform, kind);
+    const penna_status status = allocate_ordinary(platform, buffer->placement, bytes, memory);
+    int64_t tried_gpu = buffer->placement == PGAS_IN_SPACE;
+
+    if (status != PENNA_NO_MEMORY || kind != FOR_MPI || !space->asynchronous ||
+        pgas_agree_on_largest(&platform->group, PENNA_OK, &tried_gpu, 1) != PENNA_OK || !tried_gpu)
+        return status;
+    space->release(buffer->placement, *memory);
+    *memory = NULL;
+    buffer->placement = PGAS_ON_HOST;
+    return allocate_ordinary(platform, PGAS_ON_HOST, bytes, memory);
+}
+
 /** Collective. */
 static penna_status allocate(struct platform *platform, int kind, int64_t bytes, struct buffer *buffer)
 {
@@ -91,7 +116,7 @@ static penna_status allocate(struct platform *platform, int kind, int64_t bytes,
             &platform->team.heap, status, (size_t)bytes, &buffer->block);
         memory = status == PENNA_OK ? buffer->block->memory : NULL;
     } else if (status == PENNA_OK && !memory) {
-        status = allocate_ordinary(platform, placement(platform, kind), (size_t)bytes, &memory);
+        status = place_ordinary(platform, kind, (size_t)bytes, buffer, &memory);
     }
     buffer->memory = memory;
     buffer->bytes = bytes;
@@ -211,6 +236,25 @@ void workspaces_drop(struct workspaces *workspaces, struct claim *claim)
         link = &(*link)->next;
     if (*link)
         *link = claim->next;
+}
+
+void workspaces_warn_of_host_memory(struct workspaces *workspaces, const struct claim *claim)
+{
+    const struct platform *platform = workspaces->queue->platform;
+    const int64_t *bytes = claim->needs.bytes;
+    const char *cause = NULL;
+
+    if (bytes[FOR_MPI] >= LARGE_MESSAGES && workspaces->buffers[FOR_MPI].placement == PGAS_ON_HOST)
+        cause = mpi_check_device_pointers(&platform->settings) == PENNA_OK
+                    ? "the GPU has no room for MPI's buffers: free some of its memory, or use more GPUs"
+                    : pgas_message();
+    else if (bytes[FOR_NETWORK] >= LARGE_MESSAGES && platform->team.windows.pins)
+        cause = "pgas has no GPUDirect between nodes, and `penna-bench info` says why: enable it, or use "
+                "PENNA_BACKEND=nccl";
+    if (cause && !workspaces->warned && platform->group.rank == 0)
+        pgas_warn("a large exchange between GPUs goes through host memory, which is many times slower: %s",
+                  cause);
+    workspaces->warned |= cause != NULL;
 }
 
 struct footprint workspaces_footprint(const struct workspaces *workspaces)

@@ -45,6 +45,7 @@ struct buffer {
     char *memory;
     struct pgas_block *block; /* if on the heap */
     int64_t bytes;
+    enum pgas_placement placement; /* if not */
     bool captured;
     bool supplied; /* by the platform's supplier */
 };
@@ -53,7 +54,11 @@ struct workspaces {
     struct queue *queue;
     struct claim *claims;
     struct buffer buffers[WORKSPACE_KINDS];
+    bool warned; /* of host memory */
 };
+
+/** Local. Where a buffer of that kind is wanted, if it is not on the heap. */
+enum pgas_placement workspace_placement(const struct platform *platform, int kind);
 
 /** Collective. Memory outside the heap. Release @p memory even after a failure. */
 penna_status allocate_ordinary(struct platform *platform, enum pgas_placement where, size_t bytes,
@@ -70,6 +75,9 @@ void workspaces_drop(struct workspaces *workspaces, struct claim *claim);
 
 /** Collective, with no work in flight. Makes each buffer the size that the claims need. */
 penna_status workspaces_fit(struct workspaces *workspaces);
+
+/** Local. Has rank 0 say, once for the context, that a GPU's large messages for @p claim are on the host. */
+void workspaces_warn_of_host_memory(struct workspaces *workspaces, const struct claim *claim);
 
 /** What the context holds now. All else on its heap counts as signals. */
 struct footprint workspaces_footprint(const struct workspaces *workspaces);

@@ -41,6 +41,29 @@ struct view array_view(const struct array *array, const int64_t start[3])
     return view;
 }
 
+static bool arrays_coincide(const struct array *a, const struct array *b)
+{
+    if (a->count == 0 || b->count == 0)
+        return a->count == b->count;
+    for (int axis = 0; axis < 3; axis++)
+        if (a->interior.extent[axis] > 1 && a->view.stride[axis] != b->view.stride[axis])
+            return false;
+    return a->view.offset == b->view.offset && memcmp(&a->interior, &b->interior, sizeof a->interior) == 0 &&
+           memcmp(&a->gaps, &b->gaps, sizeof a->gaps) == 0;
+}
+
+bool layouts_coincide(const struct layout *a, const struct layout *b)
+{
+    for (int rank = 0; rank < tiling_ranks(&a->tiling); rank++) {
+        const struct array in_a = layout_array(a, rank);
+        const struct array in_b = layout_array(b, rank);
+
+        if (!arrays_coincide(&in_a, &in_b))
+            return false;
+    }
+    return true;
+}
+
 penna_status layout_copy(const struct layout *model, struct layout *copy)
 {
     const size_t ranks = (size_t)tiling_ranks(&model->tiling);

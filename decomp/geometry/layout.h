@@ -38,6 +38,9 @@ struct view array_view(const struct array *array, const int64_t start[3]);
 /** The view of @p extent cells with no gaps between them. */
 struct view dense_view(const int64_t extent[3], const int order[3]);
 
+/** Whether two layouts of the same ranks give every cell the same rank and element. */
+bool layouts_coincide(const struct layout *a, const struct layout *b);
+
 penna_status layout_copy(const struct layout *model, struct layout *copy);
 
 /** Takes a zeroed or half-made layout too. */

@@ -22,11 +22,22 @@ static penna_status prepare_exchanges(penna_plan *plan, const char *backend, boo
     return status;
 }
 
+static bool can_borrow_messages(const penna_plan *plan)
+{
+    const enum buffers buffers = plan->backend->buffers;
+
+    return plan->borrows && plan->borrows_messages &&
+           (buffers == BUFFERS_FOR_MPI || buffers == BUFFERS_IN_SPACE) &&
+           workspace_placement(&plan->object.context->platform, message_kind_of(plan->backend)) ==
+               PGAS_IN_SPACE;
+}
+
 /** Each rank takes as much as the one that needs most. */
 static penna_status agree_on_needs(penna_plan *plan, struct footprint *needs)
 {
-    enum { OWN, STAGING, MESSAGES, SIGNALS };
-    int64_t bytes[SIGNALS + MOST_EXCHANGES] = {[OWN] = round_up(plan->own_bytes, PGAS_ALIGNMENT)};
+    enum { OWN, STAGING, MESSAGES, OWNS_MESSAGES, SIGNALS };
+    int64_t bytes[SIGNALS + MOST_EXCHANGES] = {
+        [OWN] = round_up(plan->own_bytes, PGAS_ALIGNMENT), [OWNS_MESSAGES] = !can_borrow_messages(plan)};
 
     for (int i = 0; i < plan->job_count; i++) {
         const struct exchange *exchange = &plan->jobs[i]->exchange;
@@ -41,9 +52,10 @@ static penna_status agree_on_needs(penna_plan *plan, struct footprint *needs)
         return status;
 
     plan->own_bytes = bytes[OWN];
-    plan->workspace_bytes = bytes[OWN] + bytes[STAGING];
+    plan->borrowed_message_bytes = bytes[OWNS_MESSAGES] ? 0 : bytes[MESSAGES];
+    plan->workspace_bytes = bytes[OWN] + bytes[STAGING] + plan->borrowed_message_bytes;
     *needs = (struct footprint){0};
-    needs->bytes[message_kind_of(plan->backend)] = bytes[MESSAGES];
+    needs->bytes[message_kind_of(plan->backend)] = bytes[MESSAGES] - plan->borrowed_message_bytes;
     needs->bytes[workspace_kind_of(plan->backend)] = plan->workspace_bytes;
     for (int i = 0; i < plan->job_count; i++)
         needs->signals += bytes[SIGNALS + i];

@@ -182,11 +182,14 @@ struct call *execute_prepare_call(penna_plan *plan, struct job *job, const struc
         pgas_error_keep(&plan->outcome, pgas_error_take(&job->error));
     call->fields = ticket->fields;
     call->in_place = false;
+    call->is_empty = false;
     call->producer = NULL;
     call->reachable = ticket->reachable;
     call->staging = ticket->workspace ? ticket->workspace + plan->own_bytes : NULL;
     call->staging_address = ticket->workspace_address + (uint64_t)plan->own_bytes;
-    call->messages = messages->memory;
+    call->messages = plan->borrowed_message_bytes > 0 && ticket->workspace
+                         ? ticket->workspace + plan->workspace_bytes - plan->borrowed_message_bytes
+                         : messages->memory;
     call->messages_address = messages->block ? messages->block->address : 0;
     for (int field = 0; field < ticket->fields; field++)
         call->targets[field] = ticket->targets[field];
@@ -210,6 +213,22 @@ penna_status execute_job(penna_plan *plan, struct job *job, void *stream)
     return pgas_error_take(&job->error);
 }
 
+/** No rank of an identity has a peer, so the ranks need not be left with as many fields. */
+static void drop_fields_in_place(struct call *call)
+{
+    int kept = 0;
+
+    for (int field = 0; field < call->fields; field++) {
+        call->in[kept] = call->in[field];
+        call->out[kept] = call->out[field];
+        call->targets[kept] = call->targets[field];
+        kept += call->in[field] != call->out[field];
+    }
+    call->fields = kept;
+    call->in_place = false;
+    call->is_empty = kept == 0;
+}
+
 penna_status execute_exchange(penna_plan *plan, const struct plan_kind *kind,
                               const struct arguments *arguments, bool overlaps)
 {
@@ -227,6 +246,8 @@ penna_status execute_exchange(penna_plan *plan, const struct plan_kind *kind,
         call->in[field] = operand_array(in, field);
         call->out[field] = operand_array(&arguments->out, field);
     }
+    if (plan->is_identity && ticket.fields > 0)
+        drop_fields_in_place(call);
     if (overlaps) {
         /* Nobody will finish a refusal, so it stays on the caller's stream, which it does not hold up. */
         plan->in_flight = ticket.fields > 0 ? job : plan->in_flight;

@@ -109,6 +109,7 @@ penna_status plan_end(penna_plan *plan, const struct plan_request *request, penn
             status = plan_bind(plan, request->backend);
     }
     if (status == PENNA_OK) {
+        workspaces_warn_of_host_memory(&plan->object.context->workspaces, &plan->claim);
         object_adopt(&plan->object);
         *result = plan;
     } else if (plan) {
@@ -197,6 +198,7 @@ penna_status penna_plan_query(const penna_plan *plan, penna_plan_info *info)
 
 static penna_status check_workspace(const penna_plan *plan, void *workspace, size_t bytes)
 {
+    const struct pgas_team *team = &plan->object.context->platform.team;
     pgas_address address = 0;
 
     if (!plan->backend)
@@ -208,7 +210,7 @@ static penna_status check_workspace(const penna_plan *plan, void *workspace, siz
     if (bytes < (size_t)plan->workspace_bytes)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "bytes is %zu, and the plan's workspace needs %lld", bytes,
                          (long long)plan->workspace_bytes);
-    if (pgas_team_locate(&plan->object.context->platform.team, workspace, bytes, &address) != PENNA_OK)
+    if (pgas_team_locate(team, workspace, bytes, &address) != PENNA_OK)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "workspace %s", pgas_message());
     if ((uintptr_t)workspace % PGAS_ALIGNMENT != 0)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "workspace is %p, which is not aligned to %d bytes",
@@ -216,6 +218,9 @@ static penna_status check_workspace(const penna_plan *plan, void *workspace, siz
     if (plan->backend->stores_directly && address == 0)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "the backend %s needs a workspace from penna_alloc()",
                          plan->backend->name);
+    if (plan->borrowed_message_bytes > 0 && plan->backend->buffers == BUFFERS_FOR_MPI &&
+        team->space->asynchronous && pgas_heap_find(&team->heap, workspace))
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "workspace is from penna_alloc(), which MPI may crash on");
     return PENNA_OK;
 }
 

@@ -27,6 +27,8 @@ struct penna_plan {
     int64_t dims[3];
     int64_t array_bytes[2]; /* of this rank's input and output; a halo plan has the first alone */
     struct record *record;  /* in the profile, or NULL */
+    bool in_place;          /* a transpose's output may be its own input */
+    bool is_identity;       /* and is then right as it stands, on every rank */
 
     struct job *jobs[MOST_EXCHANGES];
     int job_count;
@@ -40,6 +42,8 @@ struct penna_plan {
     int64_t workspace_bytes;
     struct claim claim;
     bool borrows;
+    bool borrows_messages;          /* where it can */
+    int64_t borrowed_message_bytes; /* at the end of the workspace */
     void *borrowed;
 };
 

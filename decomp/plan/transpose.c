@@ -30,7 +30,9 @@ static penna_status list_boxes(penna_plan *plan, const struct layout *from, cons
         status = plan_add_exchange(plan, element, &exchange);
     if (status != PENNA_OK)
         return status;
-    exchange->in_place = in_place;
+    plan->in_place = in_place;
+    plan->is_identity = in_place && layouts_coincide(from, to);
+    exchange->in_place = in_place && !plan->is_identity;
     return traffic_of_transpose(from, to, rank, &exchange->traffic);
 }
 
@@ -52,7 +54,9 @@ penna_status penna_plan_transpose(const penna_layout *from, const penna_layout *
 
     pgas_facts_begin(&facts, __func__);
     pgas_facts_add(&facts, "in_place", "%d", known.in_place != 0);
+    pgas_facts_add(&facts, "borrow_messages", "%d", known.borrow_messages != 0);
     status = require_range(status, "reserved", known.reserved, 0, 0);
+    status = require_range(status, "reserved2", known.reserved2, 0, 0);
     if (status == PENNA_OK)
         status = require(plan, "plan");
     if (status == PENNA_OK)
@@ -60,8 +64,10 @@ penna_status penna_plan_transpose(const penna_layout *from, const penna_layout *
     if (status == PENNA_OK)
         status = plan_take_layout(to, "to", context, &facts);
     status = plan_begin(context, &transpose_kind, &request, status, &facts, &made);
-    if (status == PENNA_OK && from && to)
+    if (status == PENNA_OK && from && to) {
+        made->borrows_messages = known.borrow_messages != 0;
         status = list_boxes(made, &from->layout, &to->layout, known.in_place != 0);
+    }
     return plan_end(made, &request, context_agree(context, status, &facts), plan);
 }
 
@@ -70,7 +76,7 @@ static penna_status transpose(penna_plan *plan, struct arguments *arguments, boo
     if (plan && plan->kind == &transpose_kind) {
         arguments->in.bytes = plan->array_bytes[0];
         arguments->out.bytes = plan->array_bytes[1];
-        arguments->may_alias = plan->jobs[0]->exchange.in_place;
+        arguments->may_alias = plan->in_place;
     }
     return execute_exchange(plan, &transpose_kind, arguments, overlaps);
 }

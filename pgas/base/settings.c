@@ -3,6 +3,7 @@
 #include "pgas/base/arithmetic.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -25,7 +26,7 @@ static const char *parse_decimal(const char *text, double *value)
         digits++;
     }
     *value /= divisor;
-    return digits ? text + strspn(text, " ") : NULL;
+    return digits && isfinite(*value) ? text + strspn(text, " ") : NULL;
 }
 
 static bool is_one_of(const char *text, const char *const words[])
@@ -170,7 +171,7 @@ static const char expected_flag[] = "yes or no";
 static const char expected_word[] = "a name";
 static const char expected_path[] = "a path of less than 1024 bytes";
 static const char expected_format[] = "table, json or no";
-static const char expected_policy[] = "auto, always or never";
+static const char expected_policy[] = "auto, always (yes) or never (no)";
 static const char expected_range[] = "a positive whole number, or a range such as 2-8";
 
 #define SETTING_ROW(kind, member, name, fallback, meaning) \

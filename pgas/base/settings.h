@@ -29,7 +29,7 @@ typedef struct {
     ROW(size,    heap_limit,     "PENNA_HEAP_LIMIT",     "none", "the most heap that a rank may hold") \
     ROW(word,    backend,        "PENNA_BACKEND",        "auto", "the backend of plans that name none") \
     ROW(flag,    check_calls,    "PENNA_CHECK_CALLS",    "no",   "execution calls first agree among all ranks") \
-    ROW(flag,    cuda_aware_mpi, "PENNA_CUDA_AWARE_MPI", "no",   "MPI can be given device pointers") \
+    ROW(policy,  cuda_aware_mpi, "PENNA_CUDA_AWARE_MPI", "auto", "MPI is given device pointers") \
     ROW(size,    ring_size,      "PENNA_RING_SIZE",      "auto", "staging for arrays that peers cannot reach") \
     ROW(word,    host_copy,      "PENNA_HOST_COPY",      "auto", "the copy engine on the host") \
     ROW(count,   threads,        "PENNA_THREADS",        "1",    "the threads of a rank's FFTs on the host") \
@@ -51,7 +51,11 @@ typedef struct {
     ROW(word,    tune_backends,  "PENNA_TUNE_BACKENDS",  "auto", "the backends that tuning may choose, or ^ and those it may not") \
     ROW(count,   tune_trials,    "PENNA_TUNE_TRIALS",    "auto", "timings of a candidate that may win") \
     ROW(seconds, tune_seconds,   "PENNA_TUNE_SECONDS",   "off",  "tuning settles for the best so far after this long") \
-    ROW(path,    tune_cache,     "PENNA_TUNE_CACHE",     "auto", "the file that choices are kept in, or off")
+    ROW(path,    tune_cache,     "PENNA_TUNE_CACHE",     "auto", "the file that choices are kept in, or off") \
+    ROW(flag,    literal_names,  "PENNA_CUDECOMP_LITERAL_NAMES", "no", "cuDecomp's backend names are obeyed, and no hints") \
+    ROW(flag,    register_seen,  "PENNA_CUDECOMP_REGISTER",      "no", "cuDecomp's calls register the outputs that they see") \
+    ROW(flag,    trust_repeats,  "PENNA_CUDECOMP_TRUST_REPEATS", "no", "cuDecomp's repeated calls skip the reduction over all ranks") \
+    ROW(flag,    strict_shapes,  "PENNA_STRICT_SHAPES",  "no",   "a Fortran array of another shape than its layout is an error")
 /* clang-format on */
 
 #define PGAS_SETTING_INDEX(kind, member, name, fallback, meaning) PGAS_SETTING_##member,

@@ -65,7 +65,7 @@ write_fortran() {
         echo "print '(a, 2(1x, i0))', '$struct.$member', transfer(c_loc(raw_$struct%$member), 0_c_intptr_t) - &"
         echo "    transfer(c_loc(raw_$struct), 0_c_intptr_t), c_sizeof(raw_$struct%$member)"
         case $struct.$member in
-        *.size | *.reserved) ;;                                  # which users do not see
+        *.size | *.reserved*) ;;                                 # which users do not see
         workload.* | tune_options.report | tune_options.data) ;; # which are arguments
         *) echo "if (rank(own_$struct%$member) < 0) stop" ;;
         esac

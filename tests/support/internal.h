@@ -6,6 +6,7 @@
 extern "C" {
 #include "autotune/cache.h"
 #include "autotune/search.h"
+#include "decomp/backends/mpi/device_pointers.h"
 #include "decomp/context/context.h"
 #include "decomp/copy/engine.h"
 #include "decomp/geometry/pieces.h"
