@@ -13,7 +13,9 @@ penna_add_library(penna_cudecomp EXPORT_NAME cudecomp OUTPUT_NAME cudecomp
         handle.c
         names.c
         queries.c
+        registrations.c
         result.c
+        routes.c
         search.c
         settings.c
         space_host.c

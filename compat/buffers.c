@@ -1,8 +1,37 @@
 /* cudecompMalloc() and cudecompFree(). Without an NVSHMEM backend a program may hand its buffers to MPI,
- * which can crash on a GPU's heap, so only with one are they taken from there. */
+ * which can crash on a GPU's heap, so only with one are they taken from there. Peers reach the others by
+ * their registration. */
 #include "compat/handle.h"
 
 #include <stdlib.h>
+
+/* Keeps a buffer's number apart from those that CUDA gives its allocations. */
+static const uint64_t buffer_ids = UINT64_C(1) << 63;
+
+const struct buffer *compat_buffer_at(const struct cudecompHandle *handle, const void *memory)
+{
+    const struct buffer *buffer = handle->buffers;
+
+    while (buffer && (uintptr_t)memory - (uintptr_t)buffer->allocation.start >= buffer->allocation.bytes)
+        buffer = buffer->next;
+    return buffer;
+}
+
+void compat_release_freed_buffers(cudecompHandle_t handle)
+{
+    for (struct buffer **link = &handle->buffers; *link;) {
+        struct buffer *buffer = *link;
+
+        if (!buffer->freed || compat_is_registered(&handle->registrations, buffer->allocation.id)) {
+            link = &buffer->next;
+            continue;
+        }
+        if (!buffer->on_heap)
+            handle->space->release(buffer->allocation.start);
+        *link = buffer->next;
+        free(buffer);
+    }
+}
 
 static bool uses_heap(const cudecompGridDescConfig_t *config)
 {
@@ -28,6 +57,7 @@ static cudecompResult_t allocate_ordinary(cudecompHandle_t handle, size_t bytes,
 static cudecompResult_t allocate(cudecompHandle_t handle, cudecompGridDesc_t descriptor, size_t bytes,
                                  cudecompResult_t result, struct buffer *buffer)
 {
+    void *memory = NULL;
     struct facts facts;
 
     if (result == CUDECOMP_RESULT_SUCCESS && bytes == 0)
@@ -36,12 +66,15 @@ static cudecompResult_t allocate(cudecompHandle_t handle, cudecompGridDesc_t des
     if (result == CUDECOMP_RESULT_SUCCESS)
         compat_facts_add(&facts, "grid_desc is number %d", descriptor->number);
     result = meet(&handle->team, result, &facts);
+    if (result == CUDECOMP_RESULT_SUCCESS)
+        result = compat_registrations_prune(handle);
     if (result != CUDECOMP_RESULT_SUCCESS)
         return result;
     buffer->on_heap = uses_heap(&descriptor->config);
-    if (buffer->on_heap)
-        return compat_penna(penna_alloc(handle->context, bytes, &buffer->memory));
-    return allocate_ordinary(handle, bytes, &buffer->memory);
+    result = buffer->on_heap ? compat_penna(penna_alloc(handle->context, bytes, &memory))
+                             : allocate_ordinary(handle, bytes, &memory);
+    buffer->allocation = (struct allocation){memory, bytes, buffer_ids | ++handle->buffers_made};
+    return result;
 }
 
 cudecompResult_t cudecompMalloc(cudecompHandle_t handle, cudecompGridDesc_t grid_desc, void **buffer,
@@ -63,7 +96,7 @@ cudecompResult_t cudecompMalloc(cudecompHandle_t handle, cudecompGridDesc_t grid
     }
     made->next = handle->buffers;
     handle->buffers = made;
-    *buffer = made->memory;
+    *buffer = made->allocation.start;
     return CUDECOMP_RESULT_SUCCESS;
 }
 
@@ -86,27 +119,24 @@ static cudecompResult_t agree_on_free(cudecompHandle_t handle, const struct buff
     return meet(&handle->team, result, &facts);
 }
 
-static cudecompResult_t release(cudecompHandle_t handle, const void *memory, cudecompResult_t result)
+static cudecompResult_t release(cudecompHandle_t handle, void *memory, cudecompResult_t result)
 {
-    struct buffer **link = &handle->buffers;
+    struct buffer *buffer = handle->buffers;
 
-    while (*link && (*link)->memory != memory)
-        link = &(*link)->next;
-
-    struct buffer *buffer = *link;
+    while (buffer && (buffer->allocation.start != memory || buffer->freed))
+        buffer = buffer->next;
     if (!buffer)
         result = COMPAT_MISUSE(
             "buffer is %p, which has been freed, or is not from this handle's cudecompMalloc()", memory);
     if (holds_heap(handle))
         result = agree_on_free(handle, buffer, result);
     if (result == CUDECOMP_RESULT_SUCCESS && buffer->on_heap)
-        result = compat_penna(penna_free(handle->context, buffer->memory));
+        result = compat_penna(penna_free(handle->context, memory));
     if (result != CUDECOMP_RESULT_SUCCESS)
         return result;
-    if (!buffer->on_heap)
-        handle->space->release(buffer->memory);
-    *link = buffer->next;
-    free(buffer);
+    buffer->freed = true;
+    handle->registrations.buffer_freed |= compat_is_registered(&handle->registrations, buffer->allocation.id);
+    compat_release_freed_buffers(handle);
     return CUDECOMP_RESULT_SUCCESS;
 }
 

@@ -4,7 +4,10 @@
  * changed. So every rank keeps the same plan in the same slot, beside the arguments that it gave itself. In
  * a call, each votes for the slots that match its arguments, and a slot that all vote for suits them all.
  * That is one small reduction between the hosts, and no GPU is waited for. A rank with a wrong argument
- * votes for none, which is how the others hear of it. */
+ * votes for none, which is how the others hear of it.
+ *
+ * With PENNA_CUDECOMP_TRUST_REPEATS, a rank that finds a match takes it that the others have found the same.
+ */
 #ifndef COMPAT_CACHE_H
 #define COMPAT_CACHE_H
 
@@ -22,13 +25,16 @@ struct key {
     int32_t dim;
     int32_t periodic;
     int32_t halos[2][3];
-    int32_t paddings[2][3]; /* these and the next may differ between ranks */
+    int32_t paddings[2][3]; /* these and the rest may differ between ranks */
     int32_t in_place;
+    uint64_t work_buffer; /* the number of the buffer that holds a `work` to be used, or 0 */
+    char *work;
 };
 
 struct slot {
     struct key key;   /* all zero in a free slot, since descriptors count from 1 */
     uint64_t used_at; /* likewise */
+    uint64_t uses;
     penna_plan *plan; /* NULL for a call that has nothing to move */
 };
 
@@ -43,6 +49,8 @@ struct call {
     cudecompHandle_t handle;
     cudecompGridDesc_t descriptor;
     struct key key;
+    int side;           /* of the process grid, along which its peers lie */
+    const void *output; /* that they could store into, or NULL */
     penna_stream stream;
     /** Collective. Plans with Penna's @p backend. */
     cudecompResult_t (*plan)(const struct call *call, const struct key *key, const char *backend,

@@ -2,26 +2,43 @@
 
 #include "compat/geometry.h"
 
-cudecompResult_t cudecompGridDescConfigSetDefaults(cudecompGridDescConfig_t *config)
+/* Penna 0.1 had magic numbers of its own, and a program may have saved a struct with one. */
+enum { FIRST_CONFIG_MAGIC = 0x50434647, FIRST_OPTIONS_MAGIC = 0x504f5054 };
+
+cudecompResult_t cudecompGridDescConfigSetDefaultsVersioned(cudecompGridDescConfig_t *config,
+                                                            int64_t struct_size, int32_t version)
 {
-    if (config)
+    cudecompResult_t result = require(CUDECOMP_RESULT_SUCCESS, "config", config);
+
+    result = require_version(result, "config", struct_size, version, sizeof *config);
+    if (result == CUDECOMP_RESULT_SUCCESS)
         *config = (cudecompGridDescConfig_t){
             .struct_size = sizeof *config,
-            .magic = CONFIG_MAGIC,
+            .magic = CUDECOMP_GRID_DESC_CONFIG_MAGIC,
             .version = STRUCT_VERSION,
             .transpose_comm_backend = CUDECOMP_TRANSPOSE_COMM_MPI_P2P,
             .transpose_mem_order = {{-1, -1, -1}, {-1, -1, -1}, {-1, -1, -1}},
             .halo_comm_backend = CUDECOMP_HALO_COMM_MPI,
         };
-    return compat_conclude(__func__, require(CUDECOMP_RESULT_SUCCESS, "config", config));
+    return compat_conclude("cudecompGridDescConfigSetDefaults", result);
 }
 
-cudecompResult_t cudecompGridDescAutotuneOptionsSetDefaults(cudecompGridDescAutotuneOptions_t *options)
+cudecompResult_t cudecompGridDescConfigSetDefaults(cudecompGridDescConfig_t *config)
 {
-    if (options)
+    return cudecompGridDescConfigSetDefaultsVersioned(config, sizeof *config, STRUCT_VERSION);
+}
+
+cudecompResult_t
+cudecompGridDescAutotuneOptionsSetDefaultsVersioned(cudecompGridDescAutotuneOptions_t *options,
+                                                    int64_t struct_size, int32_t version)
+{
+    cudecompResult_t result = require(CUDECOMP_RESULT_SUCCESS, "options", options);
+
+    result = require_version(result, "options", struct_size, version, sizeof *options);
+    if (result == CUDECOMP_RESULT_SUCCESS)
         *options = (cudecompGridDescAutotuneOptions_t){
             .struct_size = sizeof *options,
-            .magic = OPTIONS_MAGIC,
+            .magic = CUDECOMP_GRID_DESC_AUTOTUNE_OPTIONS_MAGIC,
             .version = STRUCT_VERSION,
             .n_warmup_trials = 3,
             .n_trials = 5,
@@ -29,17 +46,23 @@ cudecompResult_t cudecompGridDescAutotuneOptionsSetDefaults(cudecompGridDescAuto
             .allow_uneven_decompositions = true,
             .transpose_op_weights = {1, 1, 1, 1},
         };
-    return compat_conclude(__func__, require(CUDECOMP_RESULT_SUCCESS, "options", options));
+    return compat_conclude("cudecompGridDescAutotuneOptionsSetDefaults", result);
+}
+
+cudecompResult_t cudecompGridDescAutotuneOptionsSetDefaults(cudecompGridDescAutotuneOptions_t *options)
+{
+    return cudecompGridDescAutotuneOptionsSetDefaultsVersioned(options, sizeof *options, STRUCT_VERSION);
 }
 
 static cudecompResult_t check_origins(const cudecompGridDescConfig_t *config,
                                       const cudecompGridDescAutotuneOptions_t *options)
 {
-    if (config->struct_size != sizeof *config || config->magic != CONFIG_MAGIC ||
-        config->version != STRUCT_VERSION)
+    if (config->struct_size != sizeof *config || config->version != STRUCT_VERSION ||
+        (config->magic != CUDECOMP_GRID_DESC_CONFIG_MAGIC && config->magic != FIRST_CONFIG_MAGIC))
         return COMPAT_MISUSE("config has not been through cudecompGridDescConfigSetDefaults()");
-    if (options && (options->struct_size != sizeof *options || options->magic != OPTIONS_MAGIC ||
-                    options->version != STRUCT_VERSION))
+    if (options && (options->struct_size != sizeof *options || options->version != STRUCT_VERSION ||
+                    (options->magic != CUDECOMP_GRID_DESC_AUTOTUNE_OPTIONS_MAGIC &&
+                     options->magic != FIRST_OPTIONS_MAGIC)))
         return COMPAT_MISUSE("options has not been through cudecompGridDescAutotuneOptionsSetDefaults()");
     return CUDECOMP_RESULT_SUCCESS;
 }

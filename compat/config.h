@@ -5,8 +5,18 @@
 #include "compat/names.h"
 #include "compat/team.h"
 
-/** The first members of each struct. Each has a magic of its own, so that none passes for another. */
-enum { CONFIG_MAGIC = 0x50434647, OPTIONS_MAGIC = 0x504f5054, PENCIL_MAGIC = 0x5050454e, STRUCT_VERSION = 1 };
+/** Each struct has only ever had this one. */
+enum { STRUCT_VERSION = 1 };
+
+/** Checks the @p size and @p version that the program's header gives the struct of that @p name. */
+static inline cudecompResult_t require_version(cudecompResult_t result, const char *name, int64_t size,
+                                               int32_t version, int64_t known_size)
+{
+    if (result != CUDECOMP_RESULT_SUCCESS || (version == STRUCT_VERSION && size == known_size))
+        return result;
+    return COMPAT_MISUSE("%s has version %d and %lld bytes, where cuDecomp 0.7 has version %d and %lld", name,
+                         version, (long long)size, STRUCT_VERSION, (long long)known_size);
+}
 
 /** @p options may be NULL. Of those it checks only that they began with their defaults. */
 cudecompResult_t compat_config_check(const cudecompGridDescConfig_t *config,

@@ -1,6 +1,5 @@
 #include "compat/config.h"
 #include "compat/handle.h"
-#include "compat/settings.h"
 #include "compat/tune.h"
 
 #include <stdio.h>
@@ -23,19 +22,31 @@ static cudecompResult_t read_request(cudecompHandle_t handle, const cudecompGrid
     return compat_search_read(search, config, facts);
 }
 
-/** Collective. */
+/** Local. What follows from a settled config. */
+static void derive(const struct cudecompHandle *handle, cudecompGridDesc_t made)
+{
+    const cudecompGridDescConfig_t *config = &made->config;
+    int32_t position[2];
+
+    compat_position(config, handle->team.rank, position);
+    for (int pencil = 0; pencil < 3; pencil++)
+        for (int axis = 0; axis < 3; axis++)
+            made->parts[pencil][axis] = compat_pencil_part(config, position, pencil, axis);
+    for (enum kind kind = 0; kind < KINDS; kind++)
+        made->routes[kind] = compat_routes(handle, config, backend_of(config, kind));
+    made->work_elements = compat_transpose_workspace(config);
+    /* A rank with no arrays cannot see that the others' call is in place. */
+    made->trusts_repeats = handle->settings.trusts_repeats && !compat_has_empty_pencils(config);
+}
+
+/** Collective. As in cuDecomp, an array that is too large for any memory still gets its descriptor. */
 static cudecompResult_t make_grid(cudecompHandle_t handle, cudecompGridDesc_t made, int64_t splits[])
 {
     const penna_grid_options options = compat_grid(&made->config, splits);
-    penna_grid_info info = {.size = sizeof info};
-    penna_status status = penna_grid_create(handle->context, &options, &made->grid);
+    const penna_status status = penna_grid_create(handle->context, &options, &made->grid);
 
-    if (status == PENNA_OK)
-        status = penna_grid_query(made->grid, &info);
-    for (int pencil = 0; pencil < 3; pencil++)
-        for (int axis = 0; axis < 3; axis++)
-            made->parts[pencil][axis] = compat_pencil_part(&made->config, info.position, pencil, axis);
-    return compat_penna(status);
+    derive(handle, made);
+    return compat_penna(status == PENNA_INVALID_ARGUMENT ? PENNA_OK : status);
 }
 
 /** Collective. */
@@ -61,16 +72,15 @@ static cudecompResult_t set_up(cudecompHandle_t handle, const cudecompGridDescCo
     return result;
 }
 
-cudecompResult_t cudecompGridDescCreate(cudecompHandle_t handle, cudecompGridDesc_t *grid_desc,
-                                        cudecompGridDescConfig_t *config,
-                                        const cudecompGridDescAutotuneOptions_t *options)
+/** @p result is that of the caller's own checks. */
+static cudecompResult_t create(cudecompHandle_t handle, cudecompGridDesc_t *grid_desc,
+                               cudecompGridDescConfig_t *config,
+                               const cudecompGridDescAutotuneOptions_t *options, cudecompResult_t result)
 {
-    cudecompResult_t result = require(CUDECOMP_RESULT_SUCCESS, "handle", handle);
-
     if (grid_desc)
         *grid_desc = NULL;
-    if (result != CUDECOMP_RESULT_SUCCESS)
-        return compat_conclude(__func__, result);
+    if (!handle)
+        return COMPAT_MISUSE("handle is NULL");
     result = require(result, "grid_desc", grid_desc);
     result = require(result, "config", config);
 
@@ -78,7 +88,7 @@ cudecompResult_t cudecompGridDescCreate(cudecompHandle_t handle, cudecompGridDes
     result = set_up(handle, config, options, result, made);
     if (result != CUDECOMP_RESULT_SUCCESS) {
         free(made);
-        return compat_conclude(__func__, result);
+        return result;
     }
     made->number = ++handle->descriptors_made;
     made->next = handle->descriptors;
@@ -86,6 +96,32 @@ cudecompResult_t cudecompGridDescCreate(cudecompHandle_t handle, cudecompGridDes
     *config = made->config;
     *grid_desc = made;
     return CUDECOMP_RESULT_SUCCESS;
+}
+
+cudecompResult_t cudecompGridDescCreateVersioned(cudecompHandle_t handle, cudecompGridDesc_t *grid_desc,
+                                                 cudecompGridDescConfig_t *config, int64_t config_struct_size,
+                                                 int32_t config_version,
+                                                 const cudecompGridDescAutotuneOptions_t *options,
+                                                 int64_t options_struct_size, int32_t options_version)
+{
+    cudecompResult_t result = require_version(CUDECOMP_RESULT_SUCCESS, "config", config_struct_size,
+                                              config_version, sizeof *config);
+
+    if (options || options_struct_size != 0 || options_version != 0)
+        result = require_version(result, "options", options_struct_size, options_version, sizeof *options);
+    result = create(handle, grid_desc, config, options, result);
+    if (result == CUDECOMP_RESULT_SUCCESS)
+        (*grid_desc)->may_use_work = true;
+    return compat_conclude("cudecompGridDescCreate", result);
+}
+
+/* Programs that were compiled against Penna 0.1 call this one, and were promised that `work` is never
+ * touched. */
+cudecompResult_t(cudecompGridDescCreate)(cudecompHandle_t handle, cudecompGridDesc_t *grid_desc,
+                                         cudecompGridDescConfig_t *config,
+                                         const cudecompGridDescAutotuneOptions_t *options)
+{
+    return compat_conclude(__func__, create(handle, grid_desc, config, options, CUDECOMP_RESULT_SUCCESS));
 }
 
 /** Collective. */
@@ -109,6 +145,8 @@ static cudecompResult_t destroy(cudecompHandle_t handle, cudecompGridDesc_t desc
 
     if (result == CUDECOMP_RESULT_SUCCESS)
         result = compat_penna(penna_grid_destroy(descriptor->grid));
+    if (result == CUDECOMP_RESULT_SUCCESS)
+        result = compat_registrations_prune(handle);
     while (*link != descriptor)
         link = &(*link)->next;
     *link = descriptor->next;

@@ -5,6 +5,26 @@ static int32_t smaller(int32_t a, int32_t b)
     return a < b ? a : b;
 }
 
+static int64_t larger(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+void compat_position(const cudecompGridDescConfig_t *config, int rank, int32_t position[2])
+{
+    const int fastest = config->rank_order != CUDECOMP_RANK_ORDER_COL_MAJOR;
+
+    position[fastest] = rank % config->pdims[fastest];
+    position[!fastest] = rank / config->pdims[fastest];
+}
+
+int compat_rank_at(const cudecompGridDescConfig_t *config, const int32_t position[2])
+{
+    const int fastest = config->rank_order != CUDECOMP_RANK_ORDER_COL_MAJOR;
+
+    return position[!fastest] * config->pdims[fastest] + position[fastest];
+}
+
 int32_t compat_divided_length(const cudecompGridDescConfig_t *config, int axis)
 {
     const int32_t *dist = config->gdims_dist;
@@ -33,26 +53,49 @@ static struct part part_of(const cudecompGridDescConfig_t *config, int axis, int
 struct part compat_pencil_part(const cudecompGridDescConfig_t *config, const int32_t position[2], int pencil,
                                int axis)
 {
-    const int third = 3 - pencil - axis;
-    const int side = axis < third ? 0 : 1;
+    const int side = compat_side(pencil, axis);
 
-    if (axis == pencil)
+    if (side == NO_SIDE)
         return part_of(config, axis, 1, 0);
     return part_of(config, axis, config->pdims[side], position[side]);
 }
 
-int64_t compat_largest_pencil(const cudecompGridDescConfig_t *config, int pencil)
+/** The interior cells of the largest such pencil on any rank, or -1 if they are too many. */
+static int64_t largest_pencil(const cudecompGridDescConfig_t *config, int pencil)
 {
     const int32_t corner[2] = {0, 0};
     int64_t cells = 1;
 
     for (int axis = 0; axis < 3; axis++) {
         const struct part first = compat_pencil_part(config, corner, pencil, axis);
-        const struct part last = part_of(config, axis, first.parts, first.filled - 1);
+        const int64_t extent =
+            larger(first.extent, part_of(config, axis, first.parts, first.filled - 1).extent);
 
-        cells *= first.extent > last.extent ? first.extent : last.extent;
+        if ((double)cells * (double)extent > MOST_ELEMENTS)
+            return -1;
+        cells *= extent;
     }
     return cells;
+}
+
+int64_t compat_transpose_workspace(const cudecompGridDescConfig_t *config)
+{
+    const int64_t x = largest_pencil(config, PENNA_X);
+    const int64_t y = largest_pencil(config, PENNA_Y);
+    const int64_t z = largest_pencil(config, PENNA_Z);
+
+    if (x < 0 || y < 0 || z < 0)
+        return -1;
+    return larger(compat_round_up(larger(x, z)) + y, compat_round_up(y) + larger(x, z));
+}
+
+bool compat_has_empty_pencils(const cudecompGridDescConfig_t *config)
+{
+    for (int side = 0; side < SIDES; side++)
+        if (smaller(compat_divided_length(config, side), compat_divided_length(config, side + 1)) <
+            config->pdims[side])
+            return true;
+    return false;
 }
 
 penna_layout_options compat_layout(const cudecompGridDescConfig_t *config, int pencil, const int32_t halo[],

@@ -93,6 +93,8 @@ static cudecompResult_t update_halos(const char *name, cudecompHandle_t handle, 
         return compat_conclude(name, result);
     if (result == CUDECOMP_RESULT_SUCCESS) {
         call.key = key_of(descriptor, update);
+        call.side = compat_side(update->pencil, update->dim);
+        call.output = update->array;
         result = require_array(result, "input", update->array, descriptor->parts[update->pencil]);
     }
     result = compat_cache_get(&call, require(result, "work", update->work), &plan);

@@ -1,7 +1,5 @@
 #include "compat/handle.h"
 
-#include "compat/settings.h"
-
 #include <stdlib.h>
 
 /** Collective. A rank that took its GPU's arrays for the host's would crash, so they all have one,
@@ -16,6 +14,25 @@ static cudecompResult_t choose_space(cudecompHandle_t handle)
         result = COMPAT_FAIL(CUDA_ERROR, "there is no GPU, and other ranks have one");
     handle->space = gpu ? gpu : &compat_host;
     return agree(&handle->team, result, NULL);
+}
+
+/** Collective, once there is a context, which checks the settings. */
+static cudecompResult_t survey(cudecompHandle_t handle)
+{
+    penna_context_info info = {.size = sizeof info};
+    cudecompResult_t result = compat_penna(penna_context_query(handle->context, &info));
+    struct facts facts;
+
+    compat_facts_begin(&facts, "cudecompInit");
+    handle->settings = compat_settings_read(&facts);
+    handle->first_mapped = calloc((size_t)info.ranks, sizeof *handle->first_mapped);
+    if (!handle->first_mapped)
+        result = COMPAT_FAIL(INTERNAL_ERROR, "out of host memory");
+    result = agree(&handle->team, result, &facts);
+    if (result != CUDECOMP_RESULT_SUCCESS)
+        return result;
+    return compat_mpi(MPI_Allgather(&info.first_mapped, 1, MPI_INT32_T, handle->first_mapped, 1, MPI_INT32_T,
+                                    handle->team.comm));
 }
 
 /** Collective. */
@@ -34,7 +51,14 @@ static cudecompResult_t open_context(cudecompHandle_t handle)
         .memory = handle->space->memory,
         .profile = handle->reports ? PENNA_PROFILE_TABLE : 0,
     };
-    return compat_penna(penna_context_create(handle->team.comm, &options, &handle->context));
+    result = compat_penna(penna_context_create(handle->team.comm, &options, &handle->context));
+    if (result == CUDECOMP_RESULT_SUCCESS)
+        result = survey(handle);
+    if (result != CUDECOMP_RESULT_SUCCESS) {
+        penna_context_destroy(handle->context);
+        free(handle->first_mapped);
+    }
+    return result;
 }
 
 static cudecompResult_t init(cudecompHandle_t *handle, MPI_Comm comm)
@@ -91,10 +115,11 @@ static void release(cudecompHandle_t handle)
 
         handle->buffers = buffer->next;
         if (!buffer->on_heap)
-            handle->space->release(buffer->memory);
+            handle->space->release(buffer->allocation.start);
         free(buffer);
     }
     compat_team_close(&handle->team);
+    free(handle->first_mapped);
     free(handle);
 }
 

@@ -3,34 +3,50 @@
 #define COMPAT_HANDLE_H
 
 #include "compat/cache.h"
-#include "compat/geometry.h"
-#include "compat/space.h"
+#include "compat/registrations.h"
+#include "compat/routes.h"
+#include "compat/settings.h"
 
 struct cudecompGridDesc {
     struct cudecompGridDesc *next;
     int32_t number;
     cudecompGridDescConfig_t config; /* with nothing left to choose */
-    penna_grid *grid;
-    struct part parts[3][3]; /* this rank's, by pencil and axis */
+    penna_grid *grid;                /* NULL if no memory could hold its pencils */
+    struct part parts[3][3];         /* this rank's, by pencil and axis */
+    struct routes routes[KINDS];
+    int64_t work_elements; /* see compat_transpose_workspace() */
+    bool may_use_work;
+    bool trusts_repeats;
 };
 
 /** One from cudecompMalloc(). */
 struct buffer {
     struct buffer *next;
-    void *memory;
+    struct allocation allocation;
     bool on_heap;
+    bool freed; /* by the program, while peers still map it */
 };
 
 struct cudecompHandle {
     struct team team;
     const struct space *space;
     penna_context *context;
+    int32_t *first_mapped; /* by rank: see penna_context_info */
+    struct settings settings;
     bool reports;
     int32_t descriptors_made;
+    uint64_t buffers_made;
     struct cudecompGridDesc *descriptors;
     struct buffer *buffers;
+    struct registrations registrations;
     struct cache cache;
 };
+
+/** The buffer that @p memory points into, or NULL. */
+const struct buffer *compat_buffer_at(const struct cudecompHandle *handle, const void *memory);
+
+/** Local. Gives back the memory of the freed buffers that no peer maps. */
+void compat_release_freed_buffers(cudecompHandle_t handle);
 
 /** It is looked for and not read, so that one which has been destroyed is refused too. */
 static inline cudecompResult_t require_descriptor(const struct cudecompHandle *handle,

@@ -1,28 +1,27 @@
 #include "compat/config.h"
 #include "compat/handle.h"
 
-/* Far more than any memory holds, and few enough that the workspace's sums do not overflow. */
-static const double most_elements = 0x1p59;
-
 static int64_t larger(int64_t a, int64_t b)
 {
     return a > b ? a : b;
 }
 
-/** cuDecomp starts each part of its workspace at a multiple of 64 elements. */
-static int64_t round_up(int64_t elements)
+cudecompResult_t cudecompGetGridDescConfigVersioned(cudecompHandle_t handle, cudecompGridDesc_t grid_desc,
+                                                    cudecompGridDescConfig_t *config,
+                                                    int64_t config_struct_size, int32_t config_version)
 {
-    return (elements + 63) / 64 * 64;
+    cudecompResult_t result = require(require_descriptor(handle, grid_desc), "config", config);
+
+    result = require_version(result, "config", config_struct_size, config_version, sizeof *config);
+    if (result == CUDECOMP_RESULT_SUCCESS)
+        *config = grid_desc->config;
+    return compat_conclude("cudecompGetGridDescConfig", result);
 }
 
 cudecompResult_t cudecompGetGridDescConfig(cudecompHandle_t handle, cudecompGridDesc_t grid_desc,
                                            cudecompGridDescConfig_t *config)
 {
-    const cudecompResult_t result = require(require_descriptor(handle, grid_desc), "config", config);
-
-    if (result == CUDECOMP_RESULT_SUCCESS)
-        *config = grid_desc->config;
-    return compat_conclude(__func__, result);
+    return cudecompGetGridDescConfigVersioned(handle, grid_desc, config, sizeof *config, STRUCT_VERSION);
 }
 
 /** In x, y, z order. */
@@ -32,7 +31,7 @@ static cudecompResult_t measure(const struct part parts[3], const penna_layout_o
     for (int axis = 0; axis < 3; axis++)
         shape[axis] = parts[axis].extent + 2 * layout->halo_low[axis] + layout->padding[axis];
     if (larger(shape[0], larger(shape[1], shape[2])) <= INT32_MAX &&
-        (double)shape[0] * (double)shape[1] * (double)shape[2] <= most_elements)
+        (double)shape[0] * (double)shape[1] * (double)shape[2] <= MOST_ELEMENTS)
         return CUDECOMP_RESULT_SUCCESS;
     return COMPAT_MISUSE("with halos and padding the pencil would be %lld x %lld x %lld, which is too large",
                          (long long)shape[0], (long long)shape[1], (long long)shape[2]);
@@ -48,7 +47,7 @@ static cudecompResult_t describe_pencil(cudecompGridDesc_t descriptor, int penci
 
     if (result != CUDECOMP_RESULT_SUCCESS)
         return result;
-    *info = (cudecompPencilInfo_t){sizeof *info, PENCIL_MAGIC, STRUCT_VERSION,
+    *info = (cudecompPencilInfo_t){sizeof *info, CUDECOMP_PENCIL_INFO_MAGIC, STRUCT_VERSION,
                                    .size = shape[0] * shape[1] * shape[2]};
     for (int i = 0; i < 3; i++) {
         const int axis = layout.order[i];
@@ -63,18 +62,45 @@ static cudecompResult_t describe_pencil(cudecompGridDesc_t descriptor, int penci
     return CUDECOMP_RESULT_SUCCESS;
 }
 
-cudecompResult_t cudecompGetPencilInfo(cudecompHandle_t handle, cudecompGridDesc_t grid_desc,
-                                       cudecompPencilInfo_t *pencil_info, int32_t axis,
-                                       const int32_t halo_extents[], const int32_t padding[])
+cudecompResult_t cudecompGetPencilInfoVersioned(cudecompHandle_t handle, cudecompGridDesc_t grid_desc,
+                                                cudecompPencilInfo_t *pencil_info,
+                                                int64_t pencil_info_struct_size, int32_t pencil_info_version,
+                                                int32_t axis, const int32_t halo_extents[],
+                                                const int32_t padding[])
 {
     cudecompResult_t result = require(require_descriptor(handle, grid_desc), "pencil_info", pencil_info);
 
+    result = require_version(result, "pencil_info", pencil_info_struct_size, pencil_info_version,
+                             sizeof *pencil_info);
     result = require_axis(result, "axis", axis);
     result = require_widths(result, "halo_extents", halo_extents);
     result = require_widths(result, "padding", padding);
     if (result == CUDECOMP_RESULT_SUCCESS)
         result = describe_pencil(grid_desc, axis, halo_extents, padding, pencil_info);
-    return compat_conclude(__func__, result);
+    return compat_conclude("cudecompGetPencilInfo", result);
+}
+
+cudecompResult_t cudecompGetPencilInfo(cudecompHandle_t handle, cudecompGridDesc_t grid_desc,
+                                       cudecompPencilInfo_t *pencil_info, int32_t axis,
+                                       const int32_t halo_extents[], const int32_t padding[])
+{
+    return cudecompGetPencilInfoVersioned(handle, grid_desc, pencil_info, sizeof *pencil_info, STRUCT_VERSION,
+                                          axis, halo_extents, padding);
+}
+
+static int32_t shift_rank(const cudecompGridDescConfig_t *config, int rank, int side, int32_t steps,
+                          bool periodic)
+{
+    int32_t position[2];
+
+    if (side == NO_SIDE)
+        return steps == 0 || periodic ? rank : -1;
+    compat_position(config, rank, position);
+
+    const int64_t parts = config->pdims[side];
+    const int64_t place = (int64_t)position[side] + steps;
+    position[side] = (int32_t)((place % parts + parts) % parts);
+    return periodic || position[side] == place ? compat_rank_at(config, position) : -1;
 }
 
 cudecompResult_t cudecompGetShiftedRank(cudecompHandle_t handle, cudecompGridDesc_t grid_desc, int32_t axis,
@@ -87,30 +113,23 @@ cudecompResult_t cudecompGetShiftedRank(cudecompHandle_t handle, cudecompGridDes
     result = require_axis(result, "axis", axis);
     result = require_axis(result, "dim", dim);
     if (result == CUDECOMP_RESULT_SUCCESS)
-        result = compat_penna(
-            penna_grid_neighbour(grid_desc->grid, pencil, dim, displacement, periodic, shifted_rank));
+        *shifted_rank = shift_rank(&grid_desc->config, handle->team.rank, compat_side(pencil, dim),
+                                   displacement, periodic);
     return compat_conclude(__func__, result);
 }
 
-/* Penna never touches `work`, but programs size their own scratch by these two, so they are cuDecomp's. */
-
-static int64_t transpose_workspace(const cudecompGridDescConfig_t *config)
-{
-    const int64_t y = compat_largest_pencil(config, PENNA_Y);
-    const int64_t other =
-        larger(compat_largest_pencil(config, PENNA_X), compat_largest_pencil(config, PENNA_Z));
-
-    return larger(round_up(other) + y, round_up(y) + other);
-}
+/* Penna needs less `work`, but programs size their own scratch by these two, so they are cuDecomp's. */
 
 cudecompResult_t cudecompGetTransposeWorkspaceSize(cudecompHandle_t handle, cudecompGridDesc_t grid_desc,
                                                    int64_t *workspace_size)
 {
-    const cudecompResult_t result =
+    cudecompResult_t result =
         require(require_descriptor(handle, grid_desc), "workspace_size", workspace_size);
 
+    if (result == CUDECOMP_RESULT_SUCCESS && grid_desc->work_elements < 0)
+        result = COMPAT_MISUSE("the pencils are too large for any workspace");
     if (result == CUDECOMP_RESULT_SUCCESS)
-        *workspace_size = transpose_workspace(&grid_desc->config);
+        *workspace_size = grid_desc->work_elements;
     return compat_conclude(__func__, result);
 }
 
@@ -126,7 +145,7 @@ static cudecompResult_t halo_workspace(cudecompGridDesc_t descriptor, int pencil
     for (int axis = 0; axis < 3 && result == CUDECOMP_RESULT_SUCCESS; axis++) {
         const int64_t face = larger(1, shape[(axis + 1) % 3] * shape[(axis + 2) % 3]);
 
-        *elements = larger(*elements, 4 * round_up(halo[axis] * face));
+        *elements = larger(*elements, 4 * compat_round_up(halo[axis] * face));
     }
     return result;
 }

@@ -1,5 +1,7 @@
 #include "compat/settings.h"
 
+#include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,6 +16,30 @@ static const char *text_of(const char *name)
     const char *text = getenv(name);
 
     return text ? text : "";
+}
+
+static bool read_flag(const char *name, struct facts *facts)
+{
+    char word[8] = "";
+
+    sscanf(text_of(name), "%7s", word);
+    for (char *letter = word; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+
+    const bool on =
+        !strcmp(word, "1") || !strcmp(word, "yes") || !strcmp(word, "on") || !strcmp(word, "true");
+    compat_facts_add(facts, "%s is %s", name, on ? "yes" : "no");
+    return on;
+}
+
+struct settings compat_settings_read(struct facts *facts)
+{
+    struct settings settings;
+
+    settings.literal_names = read_flag("PENNA_CUDECOMP_LITERAL_NAMES", facts);
+    settings.registers = read_flag("PENNA_CUDECOMP_REGISTER", facts);
+    settings.trusts_repeats = read_flag("PENNA_CUDECOMP_TRUST_REPEATS", facts);
+    return settings;
 }
 
 bool compat_setting_column_major(void)

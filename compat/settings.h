@@ -1,8 +1,19 @@
-/* The CUDECOMP_ variables of the environment. */
+/* The variables of the environment: cuDecomp's, and Penna's for this layer. */
 #ifndef COMPAT_SETTINGS_H
 #define COMPAT_SETTINGS_H
 
 #include "compat/names.h"
+#include "compat/team.h"
+
+/** Penna's. Its context has refused a malformed one. */
+struct settings {
+    bool literal_names;
+    bool registers;
+    bool trusts_repeats;
+};
+
+/** Notes them in @p facts too, since the ranks must share them. */
+struct settings compat_settings_read(struct facts *facts);
 
 bool compat_setting_column_major(void);
 bool compat_setting_report(void);

@@ -17,4 +17,10 @@ static bool host_is_capturing(penna_stream stream)
     return false;
 }
 
-const struct space compat_host = {PENNA_MEMORY_HOST, host_allocate, free, host_is_capturing};
+static struct allocation host_identify(const void *array)
+{
+    (void)array;
+    return (struct allocation){0};
+}
+
+const struct space compat_host = {PENNA_MEMORY_HOST, host_allocate, free, host_is_capturing, host_identify};

@@ -11,7 +11,18 @@ struct team {
     int ranks;
 };
 
-enum { BALLOT_WORDS = 4, BALLOT_BITS = 64 * BALLOT_WORDS, FACTS_BYTES = 2048 };
+/** A ballot has a bit for each entry of a table, and then a word of flags. */
+enum { BALLOT_BITS = 256, BALLOT_FLAGS = BALLOT_BITS / 64, BALLOT_WORDS, FACTS_BYTES = 2048 };
+
+static inline void ballot_set(uint64_t ballot[BALLOT_WORDS], int entry)
+{
+    ballot[entry / 64] |= UINT64_C(1) << entry % 64;
+}
+
+static inline bool ballot_has(const uint64_t ballot[BALLOT_WORDS], int entry)
+{
+    return ballot[entry / 64] >> entry % 64 & 1;
+}
 
 /** What the ranks must share, as lines of "name is value". */
 struct facts {

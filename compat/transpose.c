@@ -1,5 +1,9 @@
 #include "compat/handle.h"
 
+#include <string.h>
+
+enum { WORKSPACE_ALIGNMENT = 256 }; /* that penna_plan_set_workspace() asks for */
+
 struct operand {
     int pencil;
     void *array;
@@ -7,11 +11,16 @@ struct operand {
     const int32_t *padding;
 };
 
-static cudecompResult_t plan_transpose(const struct call *call, const struct key *key, const char *backend,
-                                       penna_plan **plan)
+static cudecompResult_t make_plan(const struct call *call, const struct key *key, const char *backend,
+                                  bool borrows, penna_plan **plan)
 {
     const penna_plan_options options = {
-        .size = sizeof options, .backend = backend, .in_place = key->in_place};
+        .size = sizeof options,
+        .backend = backend,
+        .borrow_workspace = borrows,
+        .in_place = key->in_place,
+        .borrow_messages = borrows,
+    };
     penna_layout *layouts[2] = {NULL, NULL};
     penna_status status = PENNA_OK;
 
@@ -30,6 +39,38 @@ static cudecompResult_t plan_transpose(const struct call *call, const struct key
     penna_layout_destroy(layouts[INPUT]);
     penna_layout_destroy(layouts[OUTPUT]);
     return result;
+}
+
+/** Of a full-sized `work`. */
+static double work_bytes(cudecompGridDesc_t descriptor, const struct key *key)
+{
+    return (double)descriptor->work_elements * (double)penna_type_size(compat_penna_type(key->dtype));
+}
+
+/** Collective. False if the plan's peers cannot reach `work`, or it is too small or not for MPI. */
+static bool lend_work(const struct call *call, const struct key *key, penna_plan *plan)
+{
+    const size_t bytes = (size_t)work_bytes(call->descriptor, key);
+    const size_t skipped = -(uintptr_t)key->work % WORKSPACE_ALIGNMENT;
+    penna_plan_info info = {.size = sizeof info};
+
+    if (penna_plan_query(plan, &info) != PENNA_OK)
+        return false;
+    if (info.workspace_bytes > 0 && strcmp(info.backend, DIRECT_BACKEND) == 0 &&
+        compat_registrations_update(call->handle, key->work, call->stream) != CUDECOMP_RESULT_SUCCESS)
+        return false;
+    return penna_plan_set_workspace(plan, key->work + skipped, bytes - skipped) == PENNA_OK;
+}
+
+static cudecompResult_t plan_transpose(const struct call *call, const struct key *key, const char *backend,
+                                       penna_plan **plan)
+{
+    const cudecompResult_t result = make_plan(call, key, backend, key->work != NULL, plan);
+
+    if (result != CUDECOMP_RESULT_SUCCESS || !key->work || lend_work(call, key, *plan))
+        return result;
+    penna_plan_destroy(*plan); /* fails only with the whole context, and then so does this */
+    return make_plan(call, key, backend, false, plan);
 }
 
 static cudecompResult_t check(const struct call *call, const struct operand *in, const struct operand *out,
@@ -67,16 +108,50 @@ static struct key key_of(cudecompGridDesc_t descriptor, const struct operand *in
     return key;
 }
 
+static double array_bytes(cudecompGridDesc_t descriptor, const struct key *key, int end)
+{
+    double bytes = (double)penna_type_size(compat_penna_type(key->dtype));
+
+    for (int axis = 0; axis < 3; axis++)
+        bytes *= descriptor->parts[key->pencils[end]][axis].extent + 2.0 * key->halos[end][axis] +
+                 key->paddings[end][axis];
+    return bytes;
+}
+
+/** Puts @p work in the key of a call in place on @p array, if it is known to be full-sized and apart from
+ * that. */
+static void offer_work(struct call *call, const char *array, char *work)
+{
+    const struct buffer *buffer = compat_buffer_at(call->handle, work);
+    const double bytes = work_bytes(call->descriptor, &call->key);
+    const double ahead = (double)(intptr_t)((uintptr_t)work - (uintptr_t)array);
+
+    if (!call->descriptor->may_use_work || !buffer || buffer->freed ||
+        bytes > (double)(buffer->allocation.start + buffer->allocation.bytes - work))
+        return;
+    if (ahead > -bytes && (ahead < array_bytes(call->descriptor, &call->key, INPUT) ||
+                           ahead < array_bytes(call->descriptor, &call->key, OUTPUT)))
+        return;
+    call->key.work_buffer = buffer->allocation.id;
+    call->key.work = work;
+}
+
 static cudecompResult_t transpose(const char *name, cudecompHandle_t handle, cudecompGridDesc_t descriptor,
-                                  struct operand in, struct operand out, const void *work,
-                                  cudecompDataType_t dtype, cudaStream_t stream)
+                                  struct operand in, struct operand out, void *work, cudecompDataType_t dtype,
+                                  cudaStream_t stream)
 {
     struct call call = {name, handle, descriptor, .stream = stream, .plan = plan_transpose};
     penna_plan *plan = NULL;
     cudecompResult_t result = check(&call, &in, &out, work, dtype);
 
-    if (result == CUDECOMP_RESULT_SUCCESS)
+    if (result == CUDECOMP_RESULT_SUCCESS) {
         call.key = key_of(descriptor, &in, &out, dtype);
+        call.side = compat_side(in.pencil, out.pencil);
+        if (in.array == out.array)
+            offer_work(&call, in.array, work);
+        else
+            call.output = out.array;
+    }
     if (handle)
         result = compat_cache_get(&call, result, &plan);
     if (result == CUDECOMP_RESULT_SUCCESS)

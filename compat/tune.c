@@ -4,15 +4,17 @@
 #include "compat/handle.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 /** The search for one kind of operation. Every rank takes the same steps, since all get the same times. */
 struct contest {
-    penna_context *context;
+    cudecompHandle_t handle;
     const struct search *search;
     enum kind kind;
     cudecompGridDescConfig_t candidate;
     cudecompGridDescConfig_t best;
+    struct routes best_routes;
     double best_seconds;
     cudecompResult_t failure; /* of the last candidate that could not run */
 };
@@ -30,55 +32,91 @@ static bool side_suits(const struct search *search, const cudecompGridDescConfig
     return parts >= search->ranges[side][0] && parts <= search->ranges[side][1];
 }
 
-/** Whether it could run. */
-static bool try_backend(struct contest *contest, int32_t value, const char *backend)
+/** A line on rank 0's standard output, where scripts look for cuDecomp's. */
+static void print_line(const struct contest *contest, const char *heading,
+                       const cudecompGridDescConfig_t *config, const struct routes *routes,
+                       const char *outcome, double seconds)
+{
+    const bool mixed = strcmp(routes->backends[0], routes->backends[1]) != 0;
+
+    if (contest->handle->team.rank != 0)
+        return;
+    printf("CUDECOMP: %sgrid: %d x %d, %s backend: %s (Penna's %s%s%s), %s", heading, config->pdims[0],
+           config->pdims[1], contest->kind == TRANSPOSES ? "transpose" : "halo",
+           backend_of(config, contest->kind)->label, routes->backends[0], mixed ? " and " : "",
+           mixed ? routes->backends[1] : "", outcome);
+    if (isfinite(seconds))
+        printf(" %.6f ms", seconds * 1e3);
+    printf("\n");
+    fflush(stdout);
+}
+
+/** Whether the candidate could run. */
+static bool try_routes(struct contest *contest, const struct routes *routes)
 {
     const cudecompGridDescAutotuneOptions_t *options = contest->search->options;
+    const cudecompGridDescConfig_t *candidate = &contest->candidate;
     penna_status status = PENNA_OK;
     double seconds = 0;
 
     if (options->skip_threshold > 0 && isfinite(contest->best_seconds))
-        status = compat_time(contest->context, contest->search, &contest->candidate, contest->kind, backend,
-                             1, &seconds);
-    if (status == PENNA_OK && seconds * options->skip_threshold > contest->best_seconds)
+        status = compat_time(contest->handle, contest->search, candidate, contest->kind, routes, 1, &seconds);
+    if (status == PENNA_OK && seconds * options->skip_threshold > contest->best_seconds) {
+        print_line(contest, "", candidate, routes, "skipped after one trial of", seconds);
         return true;
+    }
     if (status == PENNA_OK)
-        status = compat_time(contest->context, contest->search, &contest->candidate, contest->kind, backend,
+        status = compat_time(contest->handle, contest->search, candidate, contest->kind, routes,
                              options->n_trials, &seconds);
     if (status != PENNA_OK) {
         contest->failure = compat_penna(status);
+        print_line(contest, "not run: ", candidate, routes, compat_message(), INFINITY);
         return false;
     }
-    if (contest->kind == TRANSPOSES)
-        contest->candidate.transpose_comm_backend = (cudecompTransposeCommBackend_t)value;
-    else
-        contest->candidate.halo_comm_backend = (cudecompHaloCommBackend_t)value;
+    print_line(contest, "", candidate, routes, "time:", seconds);
     if (seconds < contest->best_seconds) {
-        contest->best = contest->candidate;
+        contest->best = *candidate;
+        contest->best_routes = *routes;
         contest->best_seconds = seconds;
     }
     return true;
 }
 
-/** Names that are one backend in Penna stand together in a family, and the first speaks for the rest. */
+static void set_backend(struct contest *contest, int32_t value)
+{
+    if (contest->kind == TRANSPOSES)
+        contest->candidate.transpose_comm_backend = (cudecompTransposeCommBackend_t)value;
+    else
+        contest->candidate.halo_comm_backend = (cudecompHaloCommBackend_t)value;
+}
+
+/** Names that have the same routes stand together in a family, and the first speaks for the rest. */
 static void try_grid(struct contest *contest)
 {
+    static const struct backend nearest = {.penna = NEAREST_BACKEND};
     const struct family *family = &compat_families[contest->kind];
-    const char *previous = "";
+    struct routes previous = {{"", ""}};
     int32_t first = 0;
     bool any_ran = false;
 
     for (int32_t value = 1; value <= family->last; value++) {
-        const char *backend = family->backends[value].penna;
+        const struct routes routes =
+            compat_routes(contest->handle, &contest->candidate, &family->backends[value]);
 
-        if (!(contest->search->backends[contest->kind] >> value & 1) || strcmp(backend, previous) == 0)
+        if (!(contest->search->backends[contest->kind] >> value & 1) ||
+            (!strcmp(routes.backends[0], previous.backends[0]) &&
+             !strcmp(routes.backends[1], previous.backends[1])))
             continue;
         first = first ? first : value;
-        previous = backend;
-        any_ran |= try_backend(contest, value, backend);
+        previous = routes;
+        set_backend(contest, value);
+        any_ran |= try_routes(contest, &routes);
     }
-    if (!any_ran)
-        try_backend(contest, first, NEAREST_BACKEND);
+    if (any_ran)
+        return;
+    previous = compat_routes(contest->handle, &contest->candidate, &nearest);
+    set_backend(contest, first);
+    try_routes(contest, &previous);
 }
 
 static void try_all_grids(struct contest *contest, int ranks)
@@ -95,8 +133,12 @@ static void try_all_grids(struct contest *contest, int ranks)
 static cudecompResult_t tune_kind(cudecompHandle_t handle, const struct search *search, enum kind kind,
                                   cudecompGridDescConfig_t *config)
 {
-    struct contest contest = {handle->context,        search, kind, *config, *config, INFINITY,
-                              CUDECOMP_RESULT_SUCCESS};
+    struct contest contest = {.handle = handle,
+                              .search = search,
+                              .kind = kind,
+                              .candidate = *config,
+                              .best = *config,
+                              .best_seconds = INFINITY};
 
     if (search->backends[kind] == 0)
         return CUDECOMP_RESULT_SUCCESS;
@@ -105,8 +147,10 @@ static cudecompResult_t tune_kind(cudecompHandle_t handle, const struct search *
     else
         try_grid(&contest);
     *config = contest.best;
-    if (isfinite(contest.best_seconds))
+    if (isfinite(contest.best_seconds)) {
+        print_line(&contest, "SELECTED: ", config, &contest.best_routes, "time:", contest.best_seconds);
         return CUDECOMP_RESULT_SUCCESS;
+    }
     if (contest.failure != CUDECOMP_RESULT_SUCCESS)
         return contest.failure;
     return COMPAT_FAIL(NOT_SUPPORTED,

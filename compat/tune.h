@@ -4,7 +4,7 @@
 #ifndef COMPAT_TUNE_H
 #define COMPAT_TUNE_H
 
-#include "compat/names.h"
+#include "compat/routes.h"
 #include "compat/team.h"
 
 /** What the options and the environment leave to choose from. */
@@ -23,10 +23,10 @@ cudecompResult_t compat_search_read(struct search *search, const cudecompGridDes
 cudecompResult_t compat_tune(cudecompHandle_t handle, const struct search *search,
                              cudecompGridDescConfig_t *config);
 
-/** Collective. The weighted time of one @p kind of operation on the grid of @p config, with one of Penna's
- *  backends. It is the same on all ranks, and 0 if the options give nothing to run. */
-penna_status compat_time(penna_context *context, const struct search *search,
-                         const cudecompGridDescConfig_t *config, enum kind kind, const char *backend,
+/** Collective. The weighted time of one @p kind of operation on the grid of @p config, by those @p routes. It
+ * is the same on all ranks, and 0 if the options give nothing to run. */
+penna_status compat_time(cudecompHandle_t handle, const struct search *search,
+                         const cudecompGridDescConfig_t *config, enum kind kind, const struct routes *routes,
                          int32_t trials, double *seconds);
 
 static inline enum kind kind_for_grid(const cudecompGridDescAutotuneOptions_t *options)

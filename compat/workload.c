@@ -1,5 +1,5 @@
 /* Describes one candidate to penna_tune(). */
-#include "compat/geometry.h"
+#include "compat/handle.h"
 #include "compat/tune.h"
 
 enum { MOST_OPERATIONS = 4, MOST_TRIALS = 1000 }; /* the second is penna_tune()'s limit */
@@ -15,7 +15,7 @@ struct operations {
 };
 
 static void list_transposes(const cudecompGridDescConfig_t *config,
-                            const cudecompGridDescAutotuneOptions_t *options, const char *backend,
+                            const cudecompGridDescAutotuneOptions_t *options, const struct routes *routes,
                             struct operations *all)
 {
     static const int32_t cycle[] = {PENNA_X, PENNA_Y, PENNA_Z, PENNA_Y, PENNA_X};
@@ -29,7 +29,7 @@ static void list_transposes(const cudecompGridDescConfig_t *config,
                                    options->transpose_output_padding[i]);
         all->transposes[i] = (penna_plan_options){
             .size = sizeof(penna_plan_options),
-            .backend = backend,
+            .backend = routes->backends[compat_side(cycle[i], cycle[i + 1])],
             .in_place = options->transpose_use_inplace_buffers[i],
         };
         all->list[all->count++] = (penna_operation){
@@ -42,14 +42,13 @@ static void list_transposes(const cudecompGridDescConfig_t *config,
             .to_layout = &all->to[i],
             .transpose = &all->transposes[i],
             .weight = options->transpose_op_weights[i],
-            .arrays = PENNA_ARRAYS_PLAIN,
         };
     }
 }
 
 /** An update for each axis, as the program will make them, less the few cells of the other axes' halos. */
 static void list_halos(const cudecompGridDescConfig_t *config,
-                       const cudecompGridDescAutotuneOptions_t *options, const char *backend,
+                       const cudecompGridDescAutotuneOptions_t *options, const struct routes *routes,
                        struct operations *all)
 {
     all->from[0] = compat_layout(config, options->halo_axis, options->halo_extents, options->halo_padding);
@@ -58,7 +57,7 @@ static void list_halos(const cudecompGridDescConfig_t *config,
             continue;
         all->halos[dim] = (penna_halo_options){
             .size = sizeof(penna_halo_options),
-            .backend = backend,
+            .backend = routes->backends[compat_side(options->halo_axis, dim)],
             .sides = (PENNA_X_LOW | PENNA_X_HIGH) << 2 * dim,
         };
         all->halos[dim].periodic[dim] = options->halo_periods[dim];
@@ -69,13 +68,12 @@ static void list_halos(const cudecompGridDescConfig_t *config,
             .from = options->halo_axis,
             .from_layout = &all->from[0],
             .halo = &all->halos[dim],
-            .arrays = PENNA_ARRAYS_PLAIN,
         };
     }
 }
 
-penna_status compat_time(penna_context *context, const struct search *search,
-                         const cudecompGridDescConfig_t *config, enum kind kind, const char *backend,
+penna_status compat_time(cudecompHandle_t handle, const struct search *search,
+                         const cudecompGridDescConfig_t *config, enum kind kind, const struct routes *routes,
                          int32_t trials, double *seconds)
 {
     const penna_grid_options grid = compat_grid(config, search->splits);
@@ -91,13 +89,16 @@ penna_status compat_time(penna_context *context, const struct search *search,
     penna_choice choice = {.size = sizeof choice};
 
     if (kind == TRANSPOSES)
-        list_transposes(config, search->options, backend, &all);
+        list_transposes(config, search->options, routes, &all);
     else
-        list_halos(config, search->options, backend, &all);
+        list_halos(config, search->options, routes, &all);
+    for (int i = 0; i < all.count; i++)
+        all.list[i].arrays = handle->settings.registers ? PENNA_ARRAYS_REGISTERED : PENNA_ARRAYS_PLAIN;
 
     const penna_workload workload = {
         .size = sizeof workload, .grid = &grid, .operations = all.list, .count = all.count};
-    const penna_status status = all.count > 0 ? penna_tune(context, &workload, &options, &choice) : PENNA_OK;
+    const penna_status status =
+        all.count > 0 ? penna_tune(handle->context, &workload, &options, &choice) : PENNA_OK;
     *seconds = choice.seconds;
     return status;
 }

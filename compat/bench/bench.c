@@ -17,8 +17,8 @@ cudecompGridDesc_t bench_describe(const struct bench *bench, int32_t length)
     config.gdims[0] = config.gdims[1] = config.gdims[2] = length;
     config.pdims[0] = bench->pdims[0];
     config.pdims[1] = bench->pdims[1];
-    config.transpose_comm_backend = CUDECOMP_TRANSPOSE_COMM_NVSHMEM;
-    config.halo_comm_backend = CUDECOMP_HALO_COMM_NVSHMEM;
+    config.transpose_comm_backend = bench->transpose_backend;
+    config.halo_comm_backend = bench->halo_backend;
     must(cudecompGridDescCreate(bench->handle, &descriptor, &config, NULL));
     return descriptor;
 }

@@ -11,6 +11,9 @@ struct bench {
     const struct machine *machine;
     cudecompHandle_t handle;
     int rank;
+    int ranks;
+    cudecompTransposeCommBackend_t transpose_backend;
+    cudecompHaloCommBackend_t halo_backend;
     int32_t pdims[2];
     int32_t samples;
 };
@@ -18,7 +21,7 @@ struct bench {
 /** Ends the job on a failure, which the library has described. */
 void must(cudecompResult_t result);
 
-/** Of a cube, with the NVSHMEM backends. */
+/** Of a cube. */
 cudecompGridDesc_t bench_describe(const struct bench *bench, int32_t length);
 
 /** Collective. Times the two in turns. */
@@ -26,6 +29,8 @@ void bench_race(const struct bench *bench, struct runner runners[2]);
 
 /** Collective. Each checks every cell, and prints a line. False if a cell was wrong on any rank. */
 bool bench_transposes(const struct bench *bench, int32_t length);
+bool bench_registering(const struct bench *bench, int32_t length); /* the first, under that setting */
+bool bench_in_place(const struct bench *bench, int32_t length);
 bool bench_halos(const struct bench *bench, int32_t length);
 
 /** Collective. Whether no rank has any @p wrong cells; else it says how many there are. */

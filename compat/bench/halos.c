@@ -54,7 +54,7 @@ bool bench_halos(const struct bench *bench, int32_t length)
     if (right)
         bench_race(bench, runners);
     if (right && bench->rank == 0)
-        printf("three halo calls  %d^3 f64   verified  %.4g us  %.2fx one plain copy (%.4g us)\n", length,
+        printf("three halo calls     %d^3 f64   verified  %.4g us  %.2fx one plain copy (%.4g us)\n", length,
                runners[0].seconds * 1e6, runners[0].seconds / runners[1].seconds, runners[1].seconds * 1e6);
     bench->machine->release(update.spare);
     bench->machine->release(update.pencil.array);

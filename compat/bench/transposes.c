@@ -7,6 +7,8 @@ struct cycle {
     const struct bench *bench;
     cudecompGridDesc_t descriptor;
     struct pencil pencils[3];
+    struct pencil
+        copied[3]; /* the arrays of the plain copies, which are apart even if the pencils share one */
     void *work;
 };
 
@@ -35,8 +37,8 @@ static void run_copies(void *state)
     const struct cycle *cycle = state;
 
     for (int step = 0; step < 4; step++) {
-        const struct pencil *from = &cycle->pencils[stops[step]];
-        const struct pencil *to = &cycle->pencils[stops[step + 1]];
+        const struct pencil *from = &cycle->copied[stops[step]];
+        const struct pencil *to = &cycle->copied[stops[step + 1]];
 
         from->machine->copy(to->array, from->array, from->bytes < to->bytes ? from->bytes : to->bytes);
     }
@@ -48,14 +50,29 @@ static int64_t count_wrong(const struct cycle *cycle)
 
     pencil_fill(&cycle->pencils[0], INTERIOR);
     for (int step = 0; step < 4; step++) {
-        pencil_fill(&cycle->pencils[stops[step + 1]], NOTHING);
+        if (cycle->pencils[stops[step + 1]].array != cycle->pencils[stops[step]].array)
+            pencil_fill(&cycle->pencils[stops[step + 1]], NOTHING);
         transpose(cycle, step);
         wrong += pencil_count_wrong(&cycle->pencils[stops[step + 1]]);
     }
     return wrong;
 }
 
-bool bench_transposes(const struct bench *bench, int32_t length)
+/** Gives the pencils their arrays: each its own, or in place all the largest. */
+static void make_pencils(struct cycle *cycle, bool in_place)
+{
+    int largest = 0;
+
+    for (int axis = 0; axis < 3; axis++) {
+        cycle->pencils[axis] = cycle->copied[axis] =
+            pencil_create(cycle->bench, cycle->descriptor, axis, 2, NULL);
+        largest = cycle->copied[axis].bytes > cycle->copied[largest].bytes ? axis : largest;
+    }
+    for (int axis = 0; axis < 3 && in_place; axis++)
+        cycle->pencils[axis].array = cycle->copied[largest].array;
+}
+
+static bool bench_cycle(const struct bench *bench, int32_t length, const char *name, bool in_place)
 {
     struct cycle cycle = {.bench = bench, .descriptor = bench_describe(bench, length)};
     struct runner runners[] = {{.run = run_transposes, .state = &cycle},
@@ -64,18 +81,35 @@ bool bench_transposes(const struct bench *bench, int32_t length)
 
     must(cudecompGetTransposeWorkspaceSize(bench->handle, cycle.descriptor, &work));
     must(cudecompMalloc(bench->handle, cycle.descriptor, &cycle.work, (size_t)work * 2 * sizeof(double)));
-    for (int axis = 0; axis < 3; axis++)
-        cycle.pencils[axis] = pencil_create(bench, cycle.descriptor, axis, 2, NULL);
+    make_pencils(&cycle, in_place);
 
-    const bool right = bench_verify(bench, "transpose cycle", count_wrong(&cycle));
+    const bool right = bench_verify(bench, name, count_wrong(&cycle));
     if (right)
         bench_race(bench, runners);
     if (right && bench->rank == 0)
-        printf("transpose cycle   %d^3 c128  verified  %.4g ms  %.2fx plain copies (%.4g ms)\n", length,
+        printf("%-20s %d^3 c128  verified  %.4g ms  %.2fx plain copies (%.4g ms)\n", name, length,
                runners[0].seconds * 1e3, runners[0].seconds / runners[1].seconds, runners[1].seconds * 1e3);
     for (int axis = 0; axis < 3; axis++)
-        bench->machine->release(cycle.pencils[axis].array);
+        bench->machine->release(cycle.copied[axis].array);
     must(cudecompFree(bench->handle, cycle.descriptor, cycle.work));
     must(cudecompGridDescDestroy(bench->handle, cycle.descriptor));
     return right;
+}
+
+bool bench_transposes(const struct bench *bench, int32_t length)
+{
+    return bench_cycle(bench, length, "transpose cycle", false);
+}
+
+bool bench_registering(const struct bench *bench, int32_t length)
+{
+    return bench_cycle(bench, length, "cycle, registering", false);
+}
+
+bool bench_in_place(const struct bench *bench, int32_t length)
+{
+    char name[48];
+
+    snprintf(name, sizeof name, "cycle in place, %dx%d", bench->pdims[0], bench->pdims[1]);
+    return bench_cycle(bench, length, name, true);
 }

@@ -61,9 +61,12 @@ module cudecomp_bindings
             type(cudecompGridDescAutotuneOptions), intent(out) :: options
         end function
 
-        integer(c_int) function c_create(handle, grid_desc, config, options) bind(c, name='cudecompGridDescCreate')
+        integer(c_int) function c_create(handle, grid_desc, config, config_size, config_version, options, &
+                                         options_size, options_version) bind(c, name='cudecompGridDescCreateVersioned')
             import
             type(c_ptr), value :: handle, options
+            integer(c_int64_t), value :: config_size, options_size
+            integer(c_int32_t), value :: config_version, options_version
             type(c_ptr), intent(out) :: grid_desc
             type(cudecompGridDescConfig), intent(inout) :: config
         end function

@@ -84,7 +84,8 @@ contains
         config%transpose_axis_contiguous = c_flag(config%transpose_axis_contiguous)
         given_order = config%transpose_mem_order
         where (given_order /= -1) config%transpose_mem_order = given_order - 1
-        res = c_create(handle%address, grid_desc%address, config, options_address)
+        res = c_create(handle%address, grid_desc%address, config, c_sizeof(config), 1, options_address, &
+                       c_sizeof(c_options), 1)
         config%transpose_mem_order = given_order
     end function
 

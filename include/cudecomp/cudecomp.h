@@ -56,7 +56,8 @@ typedef enum {
     CUDECOMP_RESULT_NVML_ERROR = 9
 } cudecompResult_t;
 
-/** The NVSHMEM backends are Penna's "pgas". Where one cannot run, the first that can takes its place. */
+/** A name is a hint, here and for halos. Among ranks that map each other's memory, every name is Penna's
+ * "pgas", and the NVSHMEM ones always are. Where a backend cannot run, the first that can takes its place. */
 typedef enum {
     CUDECOMP_TRANSPOSE_COMM_MPI_P2P = 1,
     CUDECOMP_TRANSPOSE_COMM_MPI_P2P_PL = 2,
@@ -121,6 +122,14 @@ CUDECOMP_API cudecompResult_t cudecompFinalize(cudecompHandle_t handle);
 /** An array's size, a process grid, the memory order of its three sets of pencils, and two backends. */
 typedef struct cudecompGridDesc *cudecompGridDesc_t;
 
+/* What each of the three structs below has as its `magic` and `version`. */
+#define CUDECOMP_GRID_DESC_CONFIG_MAGIC 0x434f4e46
+#define CUDECOMP_GRID_DESC_CONFIG_VERSION 1
+#define CUDECOMP_GRID_DESC_AUTOTUNE_OPTIONS_MAGIC 0x4155544f
+#define CUDECOMP_GRID_DESC_AUTOTUNE_OPTIONS_VERSION 1
+#define CUDECOMP_PENCIL_INFO_MAGIC 0x50494e46
+#define CUDECOMP_PENCIL_INFO_VERSION 1
+
 /** Start from cudecompGridDescConfigSetDefaults(). It is the same on all ranks. */
 typedef struct {
     int64_t struct_size;
@@ -184,7 +193,8 @@ CUDECOMP_API cudecompResult_t
 cudecompGridDescAutotuneOptionsSetDefaults(cudecompGridDescAutotuneOptions_t *options);
 
 /** Collective. Tunes what @p options ask for, and the process grid if `pdims` is {0, 0}; without either,
- *  @p options may be NULL. Writes `pdims`, `rank_order` and both backends back into @p config. */
+ *  @p options may be NULL. Writes `pdims`, `rank_order` and both backends back into @p config.
+ *  Tuning prints its candidates and its choice on rank 0's standard output. */
 CUDECOMP_API cudecompResult_t cudecompGridDescCreate(cudecompHandle_t handle, cudecompGridDesc_t *grid_desc,
                                                      cudecompGridDescConfig_t *config,
                                                      const cudecompGridDescAutotuneOptions_t *options);
@@ -222,12 +232,15 @@ CUDECOMP_API cudecompResult_t cudecompGetHaloWorkspaceSize(cudecompHandle_t hand
 
 /** Collective. @p buffer_size is in bytes, is not 0, and may differ between ranks. If either backend of the
  *  descriptor is an NVSHMEM one, the buffer is on Penna's heap: peers store straight into it, and on a GPU
- *  it must not be handed to MPI. Otherwise it is ordinary memory. */
+ *  it must not be handed to MPI. Otherwise it is ordinary memory, which peers map once a call has them
+ *  store into it. */
 CUDECOMP_API cudecompResult_t cudecompMalloc(cudecompHandle_t handle, cudecompGridDesc_t grid_desc,
                                              void **buffer, size_t buffer_size);
 
 /** Frees a buffer of the handle's, through any of its descriptors. Collective while the handle has a buffer
- *  on the heap, except that NULL succeeds at once. */
+ *  on the heap, except that NULL succeeds at once. Ordinary memory that peers have mapped goes back in the
+ * first transpose, halo update, cudecompMalloc() or cudecompGridDescDestroy() after all ranks have freed
+ * theirs. */
 CUDECOMP_API cudecompResult_t cudecompFree(cudecompHandle_t handle, cudecompGridDesc_t grid_desc,
                                            void *buffer);
 
@@ -236,7 +249,9 @@ CUDECOMP_API cudecompResult_t cudecompFree(cudecompHandle_t handle, cudecompGrid
 /** Collective, and ordered on @p stream. Moves the interior of @p input to the interior of @p output, which
  *  is either the same array or does not overlap it. Out of place, no other cell is written.
  *
- *  @p work must not be NULL, and is never touched. An array may be NULL only where its pencil is empty.
+ *  @p work must not be NULL. It is overwritten only in place, and only if it has the full size of
+ *  cudecompGetTransposeWorkspaceSize(), within a buffer from cudecompMalloc() and apart from the array.
+ *  An array may be NULL only where its pencil is empty.
  *  The type and the halos are the same on all ranks, and the padding may differ. The first call with such
  *  arguments makes a plan, and waits for the GPU; later ones only agree among the hosts on which it is. */
 CUDECOMP_API cudecompResult_t cudecompTransposeXToY(
@@ -274,6 +289,37 @@ CUDECOMP_API cudecompResult_t cudecompUpdateHalosZ(cudecompHandle_t handle, cude
                                                    void *input, void *work, cudecompDataType_t dtype,
                                                    const int32_t halo_extents[], const bool halo_periods[],
                                                    int32_t dim, const int32_t padding[], cudaStream_t stream);
+
+/* ---- The binary interface ---------------------------------------------------------------------------- */
+
+/* Each is the function of the same name without `Versioned`, and is what a program that was compiled against
+ * cuDecomp's own header calls. It also takes the size and the version of each struct, which must belong
+ * together. Without options, theirs may both be 0. */
+
+CUDECOMP_API cudecompResult_t cudecompGridDescConfigSetDefaultsVersioned(cudecompGridDescConfig_t *config,
+                                                                         int64_t struct_size,
+                                                                         int32_t version);
+CUDECOMP_API cudecompResult_t cudecompGridDescAutotuneOptionsSetDefaultsVersioned(
+    cudecompGridDescAutotuneOptions_t *options, int64_t struct_size, int32_t version);
+CUDECOMP_API cudecompResult_t cudecompGridDescCreateVersioned(
+    cudecompHandle_t handle, cudecompGridDesc_t *grid_desc, cudecompGridDescConfig_t *config,
+    int64_t config_struct_size, int32_t config_version, const cudecompGridDescAutotuneOptions_t *options,
+    int64_t options_struct_size, int32_t options_version);
+CUDECOMP_API cudecompResult_t cudecompGetGridDescConfigVersioned(cudecompHandle_t handle,
+                                                                 cudecompGridDesc_t grid_desc,
+                                                                 cudecompGridDescConfig_t *config,
+                                                                 int64_t config_struct_size,
+                                                                 int32_t config_version);
+CUDECOMP_API cudecompResult_t cudecompGetPencilInfoVersioned(
+    cudecompHandle_t handle, cudecompGridDesc_t grid_desc, cudecompPencilInfo_t *pencil_info,
+    int64_t pencil_info_struct_size, int32_t pencil_info_version, int32_t axis, const int32_t halo_extents[],
+    const int32_t padding[]);
+
+/* The exported function of this name makes descriptors that never touch `work`, as Penna 0.1 did. */
+/* clang-format off */
+#define cudecompGridDescCreate(handle, grid_desc, config, options) \
+    cudecompGridDescCreateVersioned(handle, grid_desc, config, sizeof(cudecompGridDescConfig_t), 1, options, sizeof(cudecompGridDescAutotuneOptions_t), 1)
+/* clang-format on */
 
 #ifdef __cplusplus
 }

@@ -7,12 +7,14 @@ add_executable(penna-cudecomp-tests
     fuzz_test.cpp
     geometry_test.cpp
     interface_test.cpp
+    memory_test.cpp
     misuse_test.cpp
     spies.cpp
     tuning_test.cpp)
 target_link_libraries(penna-cudecomp-tests PRIVATE penna_cudecomp_objects penna_cudecomp_machine GTest::gtest)
 set_target_properties(penna-cudecomp-tests PROPERTIES UNITY_BUILD ON)
-foreach(name penna_plan_transpose penna_plan_halo penna_plan_destroy penna_alloc penna_tune MPI_Allreduce)
+foreach(name penna_plan_transpose penna_plan_halo penna_plan_destroy penna_alloc penna_tune MPI_Allreduce
+             penna_context_create penna_register penna_unregister compat_find_gpu)
     target_link_options(penna-cudecomp-tests PRIVATE LINKER:--wrap=${name})
 endforeach()
 target_compile_definitions(penna-cudecomp-tests PRIVATE GEOMETRY_CSV="${CMAKE_CURRENT_SOURCE_DIR}/geometry.csv")
@@ -20,6 +22,10 @@ target_compile_options(penna-cudecomp-tests PRIVATE -O0 -Wall) # building takes 
 if(PENNA_HAVE_CUDA)
     target_sources(penna-cudecomp-tests PRIVATE cuda_test.cpp)
 endif()
+
+add_executable(penna-cudecomp-binary-test binary_test.c)
+target_link_libraries(penna-cudecomp-binary-test PRIVATE penna::cudecomp penna_cudecomp_machine)
+penna_warn(penna-cudecomp-binary-test)
 
 # Under nvfortran the module takes only arrays with the device attribute, which this program's are not.
 if(PENNA_HAVE_MPI_FORTRAN AND NOT CMAKE_Fortran_COMPILER_ID STREQUAL "NVHPC")
@@ -38,6 +44,7 @@ foreach(memory host cuda)
         penna_test(${memory}.cudecomp.${ranks}-ranks ${memory} ${${memory}} ${mpirun} ${ranks}
                    $<TARGET_FILE:penna-cudecomp-tests>)
     endforeach()
+    penna_test(${memory}.cudecomp.binary ${memory} ${${memory}} ${mpirun} 4 $<TARGET_FILE:penna-cudecomp-binary-test>)
     if(TARGET penna-cudecomp-module-test)
         penna_test(${memory}.cudecomp.fortran ${memory} ${${memory}} ${mpirun} 4
                    $<TARGET_FILE:penna-cudecomp-module-test>)

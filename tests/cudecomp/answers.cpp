@@ -105,10 +105,10 @@ void Fixture::expect_right(cudecompGridDesc_t grid, const Transpose &call) const
     const Array input(given, call.in.memory);
     const Array output(labelled(to, call.dtype, [](const Cell &) { return poison; }), call.out.memory);
     const Array work({poison});
-    OK(transposes[call.step](handle, grid, input.data(), (call.in_place ? input : output).data(), work.data(),
-                             call.dtype, argument(call.in.halo, rank), argument(call.out.halo, rank),
-                             argument(call.in.padding, rank), argument(call.out.padding, rank),
-                             cudaStream_t(the_machine().stream)));
+    OK(transposes[call.step](handle, grid, input.data(), (call.in_place ? input : output).data(),
+                             call.work ? call.work : work.data(), call.dtype, argument(call.in.halo, rank),
+                             argument(call.out.halo, rank), argument(call.in.padding, rank),
+                             argument(call.out.padding, rank), cudaStream_t(the_machine().stream)));
     EXPECT_TRUE(work.read() == Words{poison});
     if (call.in_place) {
         EXPECT_EQ(differences(input.read(), expected, labelled(to, call.dtype, is_interior)), 0U)

@@ -49,8 +49,13 @@ protected:
         const char *cases = std::getenv("TEST_CASES");
 
         own.seed(rank + 1);
-        for (int i = 0; i < (cases ? std::atoi(cases) : 30); i++) {
+        for (int i = 0, count = cases ? std::atoi(cases) : 30; i < count; i++) {
             SCOPED_TRACE("case " + std::to_string(i));
+            if (i == count / 2) {
+                const Setting literal("PENNA_CUDECOMP_LITERAL_NAMES", "yes");
+
+                reopen();
+            }
             cudecompGridDesc_t grid = describe(any_config());
 
             check(grid);
@@ -74,8 +79,18 @@ protected:
 TEST_F(Exchange, RandomTransposes)
 {
     for_random_cases([&](cudecompGridDesc_t grid) {
+        const bool has_work = below(shared, 2) == 0;
+        int64_t elements = 0;
+        void *work = nullptr;
+
+        OK(cudecompGetTransposeWorkspaceSize(handle, grid, &elements));
+        if (has_work) {
+            OK(cudecompMalloc(handle, grid, &work, 16 * size_t(elements)));
+        }
         for (int step = 0; step < 4; step++)
-            expect_right(grid, Transpose{step, any_type(), any_side(), any_side(), below(shared, 3) == 0});
+            expect_right(grid,
+                         Transpose{step, any_type(), any_side(), any_side(), below(shared, 3) == 0, work});
+        OK(cudecompFree(handle, grid, work));
     });
 }
 
@@ -138,13 +153,15 @@ TEST_F(Exchange, EmptyPencilsNeedNoArrayAndStillGetAWorkspace)
 }
 
 /* NCCL serves only GPU memory, and whether it runs there depends on the machine. */
-TEST_F(Exchange, EachNameHasItsBackendOrTheNearest)
+TEST_F(Exchange, EachLiteralNameHasItsBackendOrTheNearest)
 {
+    const Setting literal("PENNA_CUDECOMP_LITERAL_NAMES", "yes");
     const std::string nccl = the_machine().is_gpu ? "" : "pgas";
     const std::vector<std::string> of_transposes = {"mpi-p2p", "mpi-pipelined", "mpi-alltoall", nccl,
                                                     nccl,      "pgas",          "pgas",         "pgas"};
     const std::vector<std::string> of_halos = {"mpi-p2p", "mpi-p2p", nccl, "pgas", "pgas"};
 
+    reopen();
     for (int i = 0; i < 8; i++) {
         cudecompGridDesc_t grid = describe(1 + i, 1 + i % 5);
         Config known;
@@ -155,6 +172,71 @@ TEST_F(Exchange, EachNameHasItsBackendOrTheNearest)
         EXPECT_TRUE(of_halos[i % 5].empty() || spies.backend == of_halos[i % 5]) << spies.backend;
         OK(cudecompGetGridDescConfig(handle, grid, &known));
         EXPECT_EQ((Grid{known.transpose_comm_backend, known.halo_comm_backend}), (Grid{1 + i, 1 + i % 5}));
+    }
+}
+
+TEST_F(Exchange, AmongMappedRanksEveryNameIsPgas)
+{
+    for (int i = 0; i < 8; i++) {
+        cudecompGridDesc_t grid = describe(1 + i, 1 + i % 5);
+
+        expect_right(grid, Transpose{i % 4});
+        EXPECT_EQ(spies.backend, "pgas");
+        expect_right(grid, Update{0, i % 3});
+        EXPECT_EQ(spies.backend, "pgas");
+    }
+}
+
+TEST_F(Exchange, BetweenNodesTheNameHolds)
+{
+    if (ranks < 4)
+        GTEST_SKIP() << "it needs 4 ranks";
+    const Setting nodes("PENNA_NODE_SIZE", std::to_string(ranks / 2).c_str());
+
+    reopen();
+    for (const bool row_major : {true, false}) {
+        Config made = config({7, 9, 8}, row_major ? Grid{2, ranks / 2} : Grid{ranks / 2, 2});
+
+        made.rank_order = row_major ? CUDECOMP_RANK_ORDER_ROW_MAJOR : CUDECOMP_RANK_ORDER_COL_MAJOR;
+        made.transpose_comm_backend = CUDECOMP_TRANSPOSE_COMM_MPI_A2A;
+        cudecompGridDesc_t grid = describe(made);
+        for (int step = 0; step < 4; step++) {
+            expect_right(grid, Transpose{step});
+            EXPECT_EQ(spies.backend, (step == 1 || step == 2) == row_major ? "pgas" : "mpi-alltoall");
+        }
+        for (int dim = 0; dim < 3; dim++) {
+            expect_right(grid, Update{0, dim});
+            EXPECT_EQ(spies.backend, dim == (row_major ? 1 : 2) ? "mpi-p2p" : "pgas");
+        }
+    }
+}
+
+TEST_F(Exchange, TheNameHoldsWhereTheHeapHasNoRoom)
+{
+    const Setting limit("PENNA_HEAP_LIMIT", "128k");
+
+    if (ranks == 1)
+        GTEST_SKIP() << "it needs peers";
+    reopen();
+    expect_right(describe(config({48, 48, 48}, {1, ranks})), Transpose{1});
+    EXPECT_EQ(spies.backend, "mpi-p2p");
+}
+
+TEST_F(Exchange, ATrustedRepeatMakesNoReduction)
+{
+    const Setting trusts("PENNA_CUDECOMP_TRUST_REPEATS", "yes");
+
+    reopen();
+    for (const bool has_empty : {false, ranks > 1}) {
+        cudecompGridDesc_t grid = describe(config({7, has_empty ? 1 : 9, 8}, squarest()));
+
+        for (int turn = 0; turn < 2; turn++) {
+            spies.reductions = 0;
+            for (const bool in_place : {false, true})
+                expect_right(grid, Transpose{1, CUDECOMP_DOUBLE, {none, {rank, 0, 0}}, {}, in_place});
+            expect_right(grid, Update{0, 2});
+        }
+        EXPECT_EQ(spies.reductions, has_empty ? 3 : 0);
     }
 }
 

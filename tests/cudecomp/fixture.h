@@ -77,6 +77,7 @@ struct Transpose {
     Side in = {};
     Side out = {};
     bool in_place = false;
+    void *work = nullptr; /* in place of one element that must stay as it is */
 };
 
 struct Update {

@@ -78,6 +78,17 @@ TEST_F(Interface, ConfigDefaults)
     }
 }
 
+TEST_F(Interface, StructsThatTheFirstReleaseFilledAreStillTaken)
+{
+    Config made = config({8, 8, 8}, squarest());
+    Options tuning = options();
+    cudecompGridDesc_t grid = nullptr;
+
+    made.magic = 0x50434647;
+    tuning.magic = 0x504f5054;
+    OK(cudecompGridDescCreate(handle, &grid, &made, &tuning));
+}
+
 TEST_F(Interface, OptionsDefaults)
 {
     Options made;

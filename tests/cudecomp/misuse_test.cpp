@@ -294,6 +294,35 @@ TEST_F(Misuse, RanksThatDisagree)
     MISUSE(cudecompGridDescDestroy(handle, wrongly(second, grid)), "here grid_desc is number 2");
 }
 
+TEST_F(Misuse, SettingsThatAreMalformedOrDiffer)
+{
+    cudecompHandle_t other = nullptr;
+
+    for (const char *name :
+         {"PENNA_CUDECOMP_LITERAL_NAMES", "PENNA_CUDECOMP_REGISTER", "PENNA_CUDECOMP_TRUST_REPEATS"}) {
+        const Setting malformed(name, errs ? "maybe" : "no");
+        MISUSE(cudecompInit(&other, MPI_COMM_WORLD), name + std::string(" is \"maybe\""));
+        const Setting differs(name, errs ? "TRUE" : "no");
+        if (ranks > 1) {
+            MISUSE(cudecompInit(&other, MPI_COMM_WORLD), "here " + std::string(name) + " is yes");
+        }
+    }
+}
+
+TEST_F(Misuse, AnArrayThatNoMemoryHoldsHasADescriptorAndNoMore)
+{
+    cudecompGridDesc_t huge = describe(config({INT32_MAX, INT32_MAX, INT32_MAX}, squarest()));
+    Pencil info;
+    int64_t size = 0;
+
+    MISUSE(cudecompGetPencilInfo(handle, huge, &info, 0, nullptr, nullptr), "too large");
+    MISUSE(cudecompGetTransposeWorkspaceSize(handle, huge, &size), "too large");
+    MISUSE(cudecompTransposeXToY(handle, huge, &info, &size, &size, CUDECOMP_FLOAT, nullptr, nullptr, nullptr,
+                                 nullptr, nullptr),
+           "too large");
+    OK(cudecompGridDescDestroy(handle, huge));
+}
+
 TEST_F(Misuse, ADescriptorThatIsGone)
 {
     cudecompGridDesc_t gone = describe();
@@ -333,6 +362,7 @@ TEST_F(Misuse, APlanThatDoesNotFit)
     grid = describe();
     Config made = config({128, 128, 128}, squarest());
     made.transpose_comm_backend = CUDECOMP_TRANSPOSE_COMM_NVSHMEM;
+    made.transpose_axis_contiguous[1] = true;
     cudecompGridDesc_t large = describe(made);
     FAILS(CUDA_ERROR,
           cudecompTransposeXToY(handle, large, &made, &made, &made, CUDECOMP_DOUBLE, nullptr, nullptr,

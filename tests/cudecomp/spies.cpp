@@ -1,6 +1,18 @@
 #include "tests/cudecomp/spies.h"
 
+extern "C" {
+#include "compat/space.h"
+}
+
 Spies spies;
+
+penna_plan_info latest_plan()
+{
+    penna_plan_info info = {sizeof info};
+
+    penna_plan_query(spies.plan, &info);
+    return info;
+}
 
 namespace
 {
@@ -17,6 +29,13 @@ penna_status note_plan(penna_status status, penna_plan *const *plan)
     return status;
 }
 
+allocation identify_on_host(const void *array)
+{
+    const auto found = spies.allocations.find(array);
+
+    return found == spies.allocations.end() ? allocation{} : allocation{(char *)array, 1, found->second};
+}
+
 } // namespace
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker's names
@@ -28,6 +47,41 @@ decltype(penna_plan_destroy) __real_penna_plan_destroy;
 decltype(penna_alloc) __real_penna_alloc;
 decltype(penna_tune) __real_penna_tune;
 decltype(MPI_Allreduce) __real_MPI_Allreduce;
+decltype(penna_context_create) __real_penna_context_create;
+decltype(penna_register) __real_penna_register;
+decltype(penna_unregister) __real_penna_unregister;
+decltype(compat_find_gpu) __real_compat_find_gpu;
+
+/* With no GPU, it gives the host, but with numbered allocations. */
+const space *__wrap_compat_find_gpu()
+{
+    static space host = compat_host;
+    const space *gpu = __real_compat_find_gpu();
+
+    host.identify = identify_on_host;
+    return gpu ? gpu : &host;
+}
+
+penna_status __wrap_penna_context_create(MPI_Comm comm, const penna_context_options *options,
+                                         penna_context **context)
+{
+    const penna_status status = __real_penna_context_create(comm, options, context);
+
+    spies.context = *context;
+    return status;
+}
+
+penna_status __wrap_penna_register(penna_context *context, void *array, size_t bytes)
+{
+    spies.registrations++;
+    return __real_penna_register(context, array, bytes);
+}
+
+penna_status __wrap_penna_unregister(penna_context *context, void *array)
+{
+    spies.unregistrations++;
+    return __real_penna_unregister(context, array);
+}
 
 penna_status __wrap_penna_plan_transpose(const penna_layout *from, const penna_layout *to, penna_type type,
                                          const penna_plan_options *options, penna_plan **plan)

@@ -52,6 +52,7 @@ protected:
                cudecompHaloCommBackendToString(c.halo_comm_backend);
     }
 
+    const Setting literal{"PENNA_CUDECOMP_LITERAL_NAMES", "yes"};
     Config made = {};
     Options tuning = {};
     cudecompGridDesc_t grid = nullptr;
@@ -148,6 +149,43 @@ TEST_F(Search, BackendsAloneOnTheGridThatWasGiven)
               (Names{"4x1 mpi-p2p", "4x1 mpi-pipelined", "4x1 mpi-alltoall", "4x1 nccl", "4x1 nccl-pipelined",
                      "4x1 pgas", "halo 4x1 mpi-p2p", "halo 4x1 nccl", "halo 4x1 pgas"}));
     EXPECT_EQ(choice(), "4x1 MPI_A2A, NVSHMEM");
+}
+
+TEST_F(Search, NamesThatAreHintsAreTimedOnceWhereTheyAreAllPgas)
+{
+    const Setting nodes("PENNA_NODE_SIZE", "2");
+
+    setenv("PENNA_CUDECOMP_LITERAL_NAMES", "no", 1);
+    reopen();
+    restart({2, 2});
+    tuning.autotune_transpose_backend = tuning.disable_nccl_backends = true;
+    EXPECT_EQ(search(), (Names{"2x2 mpi-p2p", "2x2 mpi-pipelined", "2x2 mpi-alltoall", "2x2 pgas"}));
+    setenv("PENNA_NODE_SIZE", "4", 1);
+    reopen();
+    restart();
+    tune_both();
+    EXPECT_EQ(search({{"2x2 pgas", 0.5}}), (Names{"1x4 pgas", "2x2 pgas", "4x1 pgas", "halo 2x2 pgas"}));
+    EXPECT_EQ(choice(), "2x2 MPI_P2P, MPI");
+}
+
+TEST_F(Search, RankZeroPrintsTheCandidatesAndTheChoice)
+{
+    const Setting allowed("CUDECOMP_AUTOTUNE_TRANSPOSE_BACKENDS", "MPI_P2P,MPI_A2A,NCCL,NVSHMEM");
+
+    restart({2, 2});
+    tuning.autotune_transpose_backend = true;
+    tuning.skip_threshold = 0.5;
+    testing::internal::CaptureStdout();
+    search({{"2x2 mpi-alltoall", 3}, {"2x2 nccl", -1}, {"2x2 pgas", 0.25}});
+
+    const std::string printed = testing::internal::GetCapturedStdout();
+    for (const char *line :
+         {"CUDECOMP: grid: 2 x 2, transpose backend: MPI_P2P (Penna's mpi-p2p), time: 1000.000000 ms\n",
+          "MPI_A2A (Penna's mpi-alltoall), skipped after one trial of 3000.000000 ms\n",
+          "CUDECOMP: not run: grid: 2 x 2, transpose backend: NCCL",
+          "CUDECOMP: SELECTED: grid: 2 x 2, transpose backend: NVSHMEM (Penna's pgas), time: 250.000000 "
+          "ms\n"})
+        EXPECT_EQ(printed.find(line) != std::string::npos, rank == 0) << printed;
 }
 
 TEST_F(Search, TheGridModeSaysWhoseTimeDecides)
