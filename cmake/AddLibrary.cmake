@@ -42,8 +42,10 @@ endfunction()
 
 # Those of a Fortran library go into the target itself: Ninja does not follow modules through an object library.
 function(penna_compile_fortran target archive modules)
-    target_sources(${target} PRIVATE ${ARGN})
-    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON Fortran_MODULE_DIRECTORY ${modules})
+    target_sources(${target} PRIVATE ${ARGN} ${PROJECT_SOURCE_DIR}/support/flag.c ${PROJECT_SOURCE_DIR}/support/fortran.c)
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden
+                                               Fortran_MODULE_DIRECTORY ${modules})
     penna_warn(${target})
     if(BUILD_SHARED_LIBS)
         target_sources(${archive} PRIVATE $<TARGET_OBJECTS:${target}>)

@@ -22,7 +22,8 @@ penna_add_library(penna_cudecomp EXPORT_NAME cudecomp OUTPUT_NAME cudecomp
         team.c
         transpose.c
         tune.c
-        workload.c)
+        workload.c
+        ../support/flag.c)
 set_target_properties(penna_cudecomp_objects PROPERTIES C_VISIBILITY_PRESET hidden)
 target_include_directories(penna_cudecomp_objects PRIVATE ${PROJECT_SOURCE_DIR})
 

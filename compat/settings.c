@@ -1,7 +1,7 @@
 #include "compat/settings.h"
 
-#include <ctype.h>
-#include <stdio.h>
+#include "support/flag.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,14 +20,8 @@ static const char *text_of(const char *name)
 
 static bool read_flag(const char *name, struct facts *facts)
 {
-    char word[8] = "";
+    const bool on = support_flag(name);
 
-    sscanf(text_of(name), "%7s", word);
-    for (char *letter = word; *letter; letter++)
-        *letter = (char)tolower((unsigned char)*letter);
-
-    const bool on =
-        !strcmp(word, "1") || !strcmp(word, "yes") || !strcmp(word, "on") || !strcmp(word, "true");
     compat_facts_add(facts, "%s is %s", name, on ? "yes" : "no");
     return on;
 }

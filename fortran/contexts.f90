@@ -8,8 +8,7 @@ module penna_contexts
     implicit none
     private
     public :: penna_context_create, penna_context_destroy, penna_context_query, penna_context_feature
-    public :: penna_context_status, penna_context_synchronize, penna_context_print_profile
-    public :: c_stream
+    public :: penna_context_status, penna_context_print_profile
 
     type, public :: penna_context_options
         integer(c_int) :: memory = PENNA_MEMORY_HOST
@@ -107,25 +106,10 @@ contains
         call conclude(c_context_status(context%handle), status)
     end subroutine
 
-    subroutine penna_context_synchronize(context, stream, status)
-        type(penna_context), intent(in) :: context
-        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
-        integer(c_int), intent(out), optional :: status
-
-        call conclude(c_context_synchronize(context%handle, c_stream(stream)), status)
-    end subroutine
-
     subroutine penna_context_print_profile(context, status)
         type(penna_context), intent(in) :: context
         integer(c_int), intent(out), optional :: status
 
         call conclude(c_context_print_profile(context%handle), status)
     end subroutine
-
-    pure integer(c_intptr_t) function c_stream(stream)
-        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
-
-        c_stream = 0
-        if (present(stream)) c_stream = stream
-    end function
 end module

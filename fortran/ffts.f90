@@ -2,15 +2,12 @@
 module penna_ffts
     use penna_c_calls
     use penna_constants
-    use penna_contexts, only: c_stream
-    use penna_fields
     use penna_handles
     use penna_messages
     use penna_refusals
     implicit none
     private
     public :: penna_plan_fft, penna_fft_query, penna_fft_layout, penna_fft_wavenumbers
-    public :: penna_fft_forward, penna_fft_backward
     public :: translate_fft_options
 
     type, public :: penna_fft_options
@@ -28,17 +25,6 @@ module penna_ffts
         real(c_double) :: normalisation = 0
         integer(c_int) :: spectrum_type = 0
     end type
-
-    ! From real to real is for a real spectrum, and for a transform in place whose one array is declared real.
-    interface penna_fft_forward
-        module procedure forward_fields, forward_f32_c64, forward_f64_c128, forward_c64_c64
-        module procedure forward_c128_c128, forward_f32_f32, forward_f64_f64
-    end interface
-
-    interface penna_fft_backward
-        module procedure backward_fields, backward_c64_f32, backward_c128_f64, backward_c64_c64
-        module procedure backward_c128_c128, backward_f32_f32, backward_f64_f64
-    end interface
 
 contains
 
@@ -115,101 +101,5 @@ contains
         allocate (wavenumbers(sum(info%extent, mask=[PENNA_X, PENNA_Y, PENNA_Z] == axis)))
         if (outcome == PENNA_OK) outcome = c_fft_wavenumbers(plan%handle, c_axis(axis, "axis"), wavenumbers)
         call conclude(outcome, status)
-    end subroutine
-
-    subroutine forward_fields(plan, in, out, stream, status)
-        type(penna_plan), intent(in) :: plan
-        type(penna_field), intent(in) :: in(:), out(:)
-        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
-        integer(c_int), intent(out), optional :: status
-        type(c_ptr) :: inputs(PENNA_MAX_FIELDS), outputs(PENNA_MAX_FIELDS)
-        integer(c_int) :: fields
-
-        fields = list_both_ends(plan, NEAR_END, in, out, inputs, outputs)
-        call conclude(c_fft_forward(plan%handle, fields, inputs, outputs, c_stream(stream)), status)
-    end subroutine
-
-    subroutine backward_fields(plan, in, out, stream, status)
-        type(penna_plan), intent(in) :: plan
-        type(penna_field), intent(in) :: in(:), out(:)
-        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
-        integer(c_int), intent(out), optional :: status
-        type(c_ptr) :: inputs(PENNA_MAX_FIELDS), outputs(PENNA_MAX_FIELDS)
-        integer(c_int) :: fields
-
-        fields = list_both_ends(plan, FAR_END, in, out, inputs, outputs)
-        call conclude(c_fft_backward(plan%handle, fields, inputs, outputs, c_stream(stream)), status)
-    end subroutine
-
-    subroutine forward_f32_c64(plan, in, out, stream, status) bind(C, name="")
-        real(c_float), intent(in), target :: in(..)
-        complex(c_float), intent(inout), target :: out(..)
-        include "bodies/fft_forward.inc"
-    end subroutine
-
-    subroutine forward_f64_c128(plan, in, out, stream, status) bind(C, name="")
-        real(c_double), intent(in), target :: in(..)
-        complex(c_double), intent(inout), target :: out(..)
-        include "bodies/fft_forward.inc"
-    end subroutine
-
-    subroutine forward_c64_c64(plan, in, out, stream, status) bind(C, name="")
-        complex(c_float), intent(in), target :: in(..)
-        complex(c_float), intent(inout), target :: out(..)
-        include "bodies/fft_forward.inc"
-    end subroutine
-
-    subroutine forward_c128_c128(plan, in, out, stream, status) bind(C, name="")
-        complex(c_double), intent(in), target :: in(..)
-        complex(c_double), intent(inout), target :: out(..)
-        include "bodies/fft_forward.inc"
-    end subroutine
-
-    subroutine forward_f32_f32(plan, in, out, stream, status) bind(C, name="")
-        real(c_float), intent(in), target :: in(..)
-        real(c_float), intent(inout), target :: out(..)
-        include "bodies/fft_forward.inc"
-    end subroutine
-
-    subroutine forward_f64_f64(plan, in, out, stream, status) bind(C, name="")
-        real(c_double), intent(in), target :: in(..)
-        real(c_double), intent(inout), target :: out(..)
-        include "bodies/fft_forward.inc"
-    end subroutine
-
-    subroutine backward_c64_f32(plan, in, out, stream, status) bind(C, name="")
-        complex(c_float), intent(in), target :: in(..)
-        real(c_float), intent(inout), target :: out(..)
-        include "bodies/fft_backward.inc"
-    end subroutine
-
-    subroutine backward_c128_f64(plan, in, out, stream, status) bind(C, name="")
-        complex(c_double), intent(in), target :: in(..)
-        real(c_double), intent(inout), target :: out(..)
-        include "bodies/fft_backward.inc"
-    end subroutine
-
-    subroutine backward_c64_c64(plan, in, out, stream, status) bind(C, name="")
-        complex(c_float), intent(in), target :: in(..)
-        complex(c_float), intent(inout), target :: out(..)
-        include "bodies/fft_backward.inc"
-    end subroutine
-
-    subroutine backward_c128_c128(plan, in, out, stream, status) bind(C, name="")
-        complex(c_double), intent(in), target :: in(..)
-        complex(c_double), intent(inout), target :: out(..)
-        include "bodies/fft_backward.inc"
-    end subroutine
-
-    subroutine backward_f32_f32(plan, in, out, stream, status) bind(C, name="")
-        real(c_float), intent(in), target :: in(..)
-        real(c_float), intent(inout), target :: out(..)
-        include "bodies/fft_backward.inc"
-    end subroutine
-
-    subroutine backward_f64_f64(plan, in, out, stream, status) bind(C, name="")
-        real(c_double), intent(in), target :: in(..)
-        real(c_double), intent(inout), target :: out(..)
-        include "bodies/fft_backward.inc"
     end subroutine
 end module

@@ -11,7 +11,9 @@ module penna_fields
     use penna_refusals
     implicit none
     private
-    public :: span_of, list_addresses, list_both_ends
+    public :: span_of, shape_is_refused, list_arrays, list_both_ends
+
+    integer, parameter :: MOST_RANKS = 7 ! that are noted
 
     type, bind(C), public :: penna_field
         private
@@ -19,6 +21,8 @@ module penna_fields
         integer(c_int64_t) :: count = 0 ! negative if it is not known
         integer(c_int) :: type = 0
         logical(c_bool) :: contiguous = .true.
+        integer(c_int) :: rank = 0
+        integer(c_int64_t) :: extents(MOST_RANKS) = 0
     end type
 
     !> A field for the calls that have no layout to say how much of it they take.
@@ -53,6 +57,9 @@ contains
 
         field = field_at(c_loc(array), type, size(array, kind=c_int64_t))
         field%contiguous = is_dense(array)
+        if (rank(array) > MOST_RANKS) return
+        field%rank = rank(array)
+        field%extents(:field%rank) = shape(array, kind=c_int64_t)
     end function
 
     type(penna_field) function field_f32(array) bind(C, name="")
@@ -116,14 +123,35 @@ contains
         if (.not. field%contiguous) span_of%code = refusal(name, SCATTERED)
     end function
 
+    logical function has_shape(field, layout)
+        type(penna_field), intent(in) :: field
+        integer(c_int64_t), intent(in) :: layout(4)
+
+        has_shape = c_shape_fits(field%rank, [penna_type_size(field%type), field%extents], layout)
+    end function
+
+    !> Warns if the field has another shape than the layout, and says whether that is an error.
+    logical function shape_is_refused(field, name, layout) result(refused)
+        type(penna_field), intent(in) :: field
+        character(*), intent(in) :: name
+        integer(c_int64_t), intent(in) :: layout(4)
+
+        refused = .false.
+        if (.not. has_shape(field, layout)) &
+            refused = c_shape_complain(trim(name)//c_null_char, field%rank, [0_c_int64_t, field%extents], layout)
+    end function
+
     !> Lists the arrays of one end of a plan. The result is C's `fields`: how many they are, or a refusal.
-    integer(c_int) function list_addresses(plan, side, fields, name, addresses) result(count)
+    !> An array that is its own partner at the other end may have the shape of either.
+    integer(c_int) function list_addresses(plan, side, fields, name, addresses, partners) result(count)
         type(penna_plan), intent(in) :: plan
         integer, intent(in) :: side
         type(penna_field), intent(in) :: fields(:)
         character(*), intent(in) :: name
         type(c_ptr), intent(out) :: addresses(PENNA_MAX_FIELDS)
+        type(penna_field), intent(in) :: partners(:)
         integer(c_int) :: fault
+        logical :: suits_other_end
         integer :: i
 
         count = size(fields)
@@ -132,6 +160,12 @@ contains
             addresses(i) = fields(i)%address
             fault = fault_against(plan, side, fields(i)%type, bytes_in(fields(i)))
             if (.not. fields(i)%contiguous) fault = SCATTERED
+            suits_other_end = .false.
+            if (i <= size(partners)) suits_other_end = c_associated(fields(i)%address, partners(i)%address)
+            if (suits_other_end) suits_other_end = has_shape(fields(i), shape_at(plan, NEAR_END + FAR_END - side))
+            if (fault == ACCEPTED .and. .not. suits_other_end) then
+                if (shape_is_refused(fields(i), name, shape_at(plan, side))) fault = WRONG_SHAPE
+            end if
             if (fault /= ACCEPTED) then
                 count = refusal(name, fault, merge(i, 0, size(fields) > 1))
                 return
@@ -139,16 +173,26 @@ contains
         end do
     end function
 
-    !> The same for a call that reads at that end, and writes at the other.
+    !> For a call that has one list.
+    integer(c_int) function list_arrays(plan, side, arrays, addresses) result(count)
+        type(penna_plan), intent(in) :: plan
+        integer, intent(in) :: side
+        type(penna_field), intent(in) :: arrays(:)
+        type(c_ptr), intent(out) :: addresses(PENNA_MAX_FIELDS)
+
+        count = list_addresses(plan, side, arrays, merge("array ", "arrays", size(arrays) == 1), addresses, arrays(:0))
+    end function
+
+    !> For a call that reads at that end, and writes at the other.
     integer(c_int) function list_both_ends(plan, side, in, out, inputs, outputs) result(count)
         type(penna_plan), intent(in) :: plan
         integer, intent(in) :: side
         type(penna_field), intent(in) :: in(:), out(:)
         type(c_ptr), intent(out) :: inputs(PENNA_MAX_FIELDS), outputs(PENNA_MAX_FIELDS)
 
-        count = list_addresses(plan, side, in, "in", inputs)
+        count = list_addresses(plan, side, in, "in", inputs, out)
         if (count < 0) return
-        count = list_addresses(plan, NEAR_END + FAR_END - side, out, "out", outputs)
+        count = list_addresses(plan, NEAR_END + FAR_END - side, out, "out", outputs, in)
         if (size(out) /= size(in)) count = refusal("out", UNPAIRED)
     end function
 end module

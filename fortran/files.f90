@@ -1,6 +1,4 @@
 ! Files. penna.h states the contract of each call. Blanks at the end of a path or a name are dropped.
-!
-! The procedures that take an array are not BIND(C) like the others, since gfortran before 12 gives those no string.
 module penna_files
     use penna_c_calls
     use penna_constants
@@ -10,8 +8,8 @@ module penna_files
     use penna_refusals
     implicit none
     private
-    public :: penna_file_create, penna_file_open, penna_file_close, penna_file_discard, penna_file_write
-    public :: penna_file_read, penna_file_inspect, penna_file_write_attribute, penna_file_read_attribute
+    public :: penna_file_create, penna_file_open, penna_file_close, penna_file_discard, penna_file_inspect
+    public :: penna_file_write_attribute, penna_file_read_attribute, write_field, read_field
 
     type, public :: penna_file_options
         logical :: serial = .false.
@@ -24,14 +22,6 @@ module penna_files
         integer(c_int64_t) :: dims(3) = 0
         integer(c_int) :: type = 0
     end type
-
-    interface penna_file_write
-        module procedure write_field, write_f32, write_f64, write_c64, write_c128, write_i32, write_i64
-    end interface
-
-    interface penna_file_read
-        module procedure read_field, read_f32, read_f64, read_c64, read_c128, read_i32, read_i64
-    end interface
 
 contains
 
@@ -147,7 +137,11 @@ contains
         cells = span_of(array, "array")
         info%size = c_sizeof(info)
         if (c_layout_query(layout%handle, PENNA_THIS_RANK, info) == PENNA_OK .and. cells%code == ACCEPTED) then
-            if (cells%count < info%count) cells%code = refusal("array", TOO_SMALL)
+            if (cells%count < info%count) then
+                cells%code = refusal("array", TOO_SMALL)
+            else if (shape_is_refused(array, "array", layout_shape(info, cells%type))) then
+                cells%code = refusal("array", WRONG_SHAPE)
+            end if
         end if
         if (cells%code /= ACCEPTED) cells%type = cells%code
     end function
@@ -174,65 +168,5 @@ contains
 
         cells = cells_of(array, layout)
         call conclude(c_file_read(file%handle, trim(name)//c_null_char, layout%handle, cells%type, cells%address), status)
-    end subroutine
-
-    subroutine write_f32(file, name, layout, array, status)
-        real(c_float), intent(in), target :: array(..)
-        include "bodies/file_write.inc"
-    end subroutine
-
-    subroutine write_f64(file, name, layout, array, status)
-        real(c_double), intent(in), target :: array(..)
-        include "bodies/file_write.inc"
-    end subroutine
-
-    subroutine write_c64(file, name, layout, array, status)
-        complex(c_float), intent(in), target :: array(..)
-        include "bodies/file_write.inc"
-    end subroutine
-
-    subroutine write_c128(file, name, layout, array, status)
-        complex(c_double), intent(in), target :: array(..)
-        include "bodies/file_write.inc"
-    end subroutine
-
-    subroutine write_i32(file, name, layout, array, status)
-        integer(c_int32_t), intent(in), target :: array(..)
-        include "bodies/file_write.inc"
-    end subroutine
-
-    subroutine write_i64(file, name, layout, array, status)
-        integer(c_int64_t), intent(in), target :: array(..)
-        include "bodies/file_write.inc"
-    end subroutine
-
-    subroutine read_f32(file, name, layout, array, status)
-        real(c_float), intent(inout), target :: array(..)
-        include "bodies/file_read.inc"
-    end subroutine
-
-    subroutine read_f64(file, name, layout, array, status)
-        real(c_double), intent(inout), target :: array(..)
-        include "bodies/file_read.inc"
-    end subroutine
-
-    subroutine read_c64(file, name, layout, array, status)
-        complex(c_float), intent(inout), target :: array(..)
-        include "bodies/file_read.inc"
-    end subroutine
-
-    subroutine read_c128(file, name, layout, array, status)
-        complex(c_double), intent(inout), target :: array(..)
-        include "bodies/file_read.inc"
-    end subroutine
-
-    subroutine read_i32(file, name, layout, array, status)
-        integer(c_int32_t), intent(inout), target :: array(..)
-        include "bodies/file_read.inc"
-    end subroutine
-
-    subroutine read_i64(file, name, layout, array, status)
-        integer(c_int64_t), intent(inout), target :: array(..)
-        include "bodies/file_read.inc"
     end subroutine
 end module

@@ -5,7 +5,7 @@ module penna_handles
     use penna_refusals
     implicit none
     private
-    public :: penna_type_size, released, describe_arrays, fault_against
+    public :: penna_type_size, released, layout_shape, describe_arrays, fault_against, shape_at
 
     !> The same type as mpi_f08's, by Fortran's rule for BIND(C) types of one name and the same components.
     type, bind(C), public :: MPI_Comm
@@ -28,11 +28,11 @@ module penna_handles
         type(c_ptr) :: handle = c_null_ptr
     end type
 
-    !> C takes arrays on trust. Fortran knows their types and sizes, so a plan that it made notes what they must be.
+    !> C takes arrays on trust. Fortran knows their types and shapes, so a plan that it made notes what they must be.
     type, bind(C), public :: penna_plan
         type(c_ptr) :: handle = c_null_ptr
         integer(c_int), private :: types(2) = 0 ! of the cells at each end, or 0 if they are not known
-        integer(c_int64_t), private :: bytes(2) = 0
+        integer(c_int64_t), private :: shapes(4, 2) = 0 ! see layout_shape()
     end type
 
     !> The ends of a plan: the layouts that its input and its output have, when it runs forward.
@@ -54,6 +54,24 @@ contains
         released = outcome /= PENNA_INVALID_ARGUMENT .and. outcome /= PENNA_MISMATCH
     end function
 
+    !> The bytes in a cell, and then this rank's extents in memory order. They are all 0 if it has no array.
+    function layout_shape(info, type)
+        type(c_layout_info), intent(in) :: info
+        integer(c_int), intent(in) :: type
+        integer(c_int64_t) :: layout_shape(4)
+
+        layout_shape = 0
+        if (info%count > 0) layout_shape = [penna_type_size(type), info%shape(info%order + 1)]
+    end function
+
+    pure function shape_at(plan, side)
+        type(penna_plan), intent(in) :: plan
+        integer, intent(in) :: side
+        integer(c_int64_t) :: shape_at(4)
+
+        shape_at = plan%shapes(:, side)
+    end function
+
     subroutine describe_arrays(plan, side, layout, type)
         type(penna_plan), intent(inout) :: plan
         integer, intent(in) :: side
@@ -65,7 +83,7 @@ contains
         info%size = c_sizeof(info)
         if (c_layout_query(layout%handle, PENNA_THIS_RANK, info) /= PENNA_OK) return
         plan%types(side) = type
-        plan%bytes(side) = info%count * penna_type_size(type)
+        plan%shapes(:, side) = layout_shape(info, type)
     end subroutine
 
     !> What is wrong with such an array at that end of the plan. Negative bytes are not known. The type of
@@ -77,7 +95,7 @@ contains
         integer(c_int64_t), intent(in) :: bytes
 
         fault = ACCEPTED
-        if (bytes >= 0 .and. bytes < plan%bytes(side)) fault = TOO_SMALL
+        if (bytes >= 0 .and. bytes < product(plan%shapes(:, side))) fault = TOO_SMALL
         if (plan%types(side) < 0 .and. all(type /= plan%types)) fault = WRONG_TYPE
     end function
 end module

@@ -14,10 +14,10 @@ module penna_refusals
     ! What is wrong.
     enum, bind(C)
         enumerator :: SCATTERED = 1, TOO_SMALL, WRONG_TYPE, UNSIZED, UNPAIRED, NO_AXIS, NO_ORDER, BELOW_ONE
-        enumerator :: OUTSIDE, WRONG_LENGTH, NOT_MADE, NO_NUMBER
+        enumerator :: OUTSIDE, WRONG_LENGTH, NOT_MADE, NO_NUMBER, WRONG_SHAPE
     end enum
     public :: SCATTERED, TOO_SMALL, WRONG_TYPE, UNSIZED, UNPAIRED, NO_AXIS, NO_ORDER, BELOW_ONE
-    public :: OUTSIDE, WRONG_LENGTH, NOT_MADE, NO_NUMBER
+    public :: OUTSIDE, WRONG_LENGTH, NOT_MADE, NO_NUMBER, WRONG_SHAPE
     character(*), parameter :: faults(*) = [character(64) :: &
         "is not contiguous", &
         "is smaller than its layout", &
@@ -30,7 +30,8 @@ module penna_refusals
         "is not within 1 to dims", &
         "must have one entry for each row or column in ranks", &
         "has not been made", &
-        "is not an integer, real or complex number of 32 or 64 bits"]
+        "is not an integer, real or complex number of 32 or 64 bits", &
+        "does not have the shape of its layout"]
 
     ! What it is wrong with.
     character(*), parameter :: subjects(*) = [character(16) :: &

@@ -11,6 +11,14 @@ contains
         address_of = transfer(c_devloc(array), c_null_ptr)
     end function
 
+    !> That of an array of rank 1 and assumed size, which is all that is known here.
+    function shape_of(array)
+        type(*), device :: array(*)
+        integer(c_int64_t) :: shape_of(2)
+
+        shape_of = [1, -1]
+    end function
+
     !> What c_f_pointer takes.
     type(c_devptr) function as_address(memory)
         type(c_ptr), intent(in) :: memory

@@ -4,7 +4,14 @@ module cudecomp_arrays
     use, intrinsic :: iso_fortran_env, only: error_unit
     implicit none
     private
-    public :: address_of, as_address
+    public :: address_of, as_address, shape_of
+
+    interface
+        integer(c_int64_t) function element_bytes(array) bind(c, name='support_element_bytes')
+            import
+            type(*), intent(in) :: array(..)
+        end function
+    end interface
 contains
     !> Null for an array that cannot be used, so that the C function refuses it on every rank.
     type(c_ptr) function address_of(array, name)
@@ -19,6 +26,14 @@ contains
             write (error_unit, '(3a)') 'penna: ', name, ' is not contiguous, and counts as NULL'
             flush (error_unit)
         end if
+    end function
+
+    !> The bytes in an element, and then the extents.
+    function shape_of(array)
+        type(*), intent(in) :: array(..)
+        integer(c_int64_t), allocatable :: shape_of(:)
+
+        shape_of = [element_bytes(array), shape(array, kind=c_int64_t)]
     end function
 
     !> What c_f_pointer takes.

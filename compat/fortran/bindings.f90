@@ -1,4 +1,4 @@
-!> The functions of cudecomp.h, as C has them.
+!> The functions of cudecomp.h and support/fortran.h, as C has them.
 module cudecomp_bindings
     use cudecomp_types
     implicit none
@@ -132,6 +132,24 @@ module cudecomp_bindings
         integer(c_int) function c_free(handle, grid_desc, buffer) bind(c, name='cudecompFree')
             import
             type(c_ptr), value :: handle, grid_desc, buffer
+        end function
+
+        logical(c_bool) function c_shape_fits(rank, array, layout) bind(c, name='support_shape_fits')
+            import
+            integer(c_int), value :: rank
+            integer(c_int64_t), intent(in) :: array(*), layout(4)
+        end function
+
+        logical(c_bool) function c_shape_complain(name, rank, array, layout) bind(c, name='support_shape_complain')
+            import
+            character(kind=c_char), intent(in) :: name(*)
+            integer(c_int), value :: rank
+            integer(c_int64_t), intent(in) :: array(*), layout(4)
+        end function
+
+        type(c_ptr) function c_acc_stream(queue) bind(c, name='support_acc_stream')
+            import
+            integer(c_int32_t), value :: queue
         end function
 
         integer(c_size_t) function c_strlen(text) bind(c, name='strlen')

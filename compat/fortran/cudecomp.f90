@@ -9,5 +9,5 @@ module cudecomp
     use cudecomp_exchanges
     use cudecomp_types
     implicit none
-    private :: address_of, as_address
+    private :: address_of, as_address, shape_of
 end module

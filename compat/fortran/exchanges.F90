@@ -1,13 +1,49 @@
 #include "attributes.inc"
 
+#define TRANSPOSE_ARGUMENTS handle, grid_desc, input, output, work, dtype
+#define TRANSPOSE_WIDTHS input_halo_extents, output_halo_extents, input_padding, output_padding
+#define HALO_ARGUMENTS handle, grid_desc, input, work, dtype, halo_extents, halo_periods, dim, padding
+
 !> Transposes and halo updates, of arrays of any type and rank.
 module cudecomp_exchanges
-    use cudecomp_arrays, only: address_of
+    use cudecomp_arrays, only: address_of, shape_of
     use cudecomp_bindings
     implicit none
     private
     public :: cudecompTransposeXToY, cudecompTransposeYToZ, cudecompTransposeZToY, cudecompTransposeYToX
     public :: cudecompUpdateHalosX, cudecompUpdateHalosY, cudecompUpdateHalosZ
+
+    ! gfortran's acc_handle_kind has 4 bytes, and so holds an OpenACC queue and not a stream. nvfortran's has 8, and
+    ! there a generic would refuse arrays of another rank than 1.
+#if !PENNA_CUDA_FORTRAN
+    interface cudecompTransposeXToY
+        module procedure cudecompTransposeXToY, x_to_y_on_queue
+    end interface
+
+    interface cudecompTransposeYToZ
+        module procedure cudecompTransposeYToZ, y_to_z_on_queue
+    end interface
+
+    interface cudecompTransposeZToY
+        module procedure cudecompTransposeZToY, z_to_y_on_queue
+    end interface
+
+    interface cudecompTransposeYToX
+        module procedure cudecompTransposeYToX, y_to_x_on_queue
+    end interface
+
+    interface cudecompUpdateHalosX
+        module procedure cudecompUpdateHalosX, halos_x_on_queue
+    end interface
+
+    interface cudecompUpdateHalosY
+        module procedure cudecompUpdateHalosY, halos_y_on_queue
+    end interface
+
+    interface cudecompUpdateHalosZ
+        module procedure cudecompUpdateHalosZ, halos_z_on_queue
+    end interface
+#endif
 contains
     type(c_ptr) function stream_of(stream)
         integer(c_intptr_t), intent(in), optional :: stream
@@ -24,112 +60,197 @@ contains
         if (present(given)) periods = c_flag(logical(given, c_bool))
     end function
 
-    integer function cudecompTransposeXToY(handle, grid_desc, input, output, work, dtype, input_halo_extents, &
-                                           output_halo_extents, input_padding, output_padding, stream) result(res)
+    !> The bytes in a cell, and then the extents of the pencil whose axis, from 0, is given; or zeros.
+    function pencil_shape(handle, grid_desc, axis, dtype, halo_extents, padding)
         type(cudecompHandle), intent(in) :: handle
         type(cudecompGridDesc), intent(in) :: grid_desc
-        ANY_ARRAY :: input, output, work
-        integer, intent(in) :: dtype
-        integer, intent(in), optional :: input_halo_extents(3), output_halo_extents(3)
-        integer, intent(in), optional :: input_padding(3), output_padding(3)
-        integer(c_intptr_t), intent(in), optional :: stream
+        integer, intent(in) :: axis, dtype
+        integer, intent(in), optional :: halo_extents(3), padding(3)
+        integer(c_int64_t) :: pencil_shape(4), bytes
+        type(cudecompPencilInfo) :: info
 
-        res = c_transpose_x_to_y(handle%address, grid_desc%address, address_of(input, 'input'), &
-                                 address_of(output, 'output'), address_of(work, 'work'), dtype, &
-                                 widths(input_halo_extents), widths(output_halo_extents), &
-                                 widths(input_padding), widths(output_padding), stream_of(stream))
+        pencil_shape = 0
+        if (c_dtype_size(dtype, bytes) /= CUDECOMP_RESULT_SUCCESS) return
+        if (c_pencil_info(handle%address, grid_desc%address, info, axis, widths(halo_extents), widths(padding)) /= &
+            CUDECOMP_RESULT_SUCCESS) return
+        if (all(info%hi >= info%lo)) pencil_shape = [bytes, int(info%shape, c_int64_t)]
     end function
 
-    integer function cudecompTransposeYToZ(handle, grid_desc, input, output, work, dtype, input_halo_extents, &
-                                           output_halo_extents, input_padding, output_padding, stream) result(res)
-        type(cudecompHandle), intent(in) :: handle
-        type(cudecompGridDesc), intent(in) :: grid_desc
-        ANY_ARRAY :: input, output, work
-        integer, intent(in) :: dtype
-        integer, intent(in), optional :: input_halo_extents(3), output_halo_extents(3)
-        integer, intent(in), optional :: input_padding(3), output_padding(3)
-        integer(c_intptr_t), intent(in), optional :: stream
+    !> Warns of an array whose own shape is neither of the two, and says whether that is an error.
+    logical function is_refused(own, name, pencil, other)
+        integer(c_int64_t), intent(in) :: own(:), pencil(4), other(4)
+        character(*), intent(in) :: name
 
-        res = c_transpose_y_to_z(handle%address, grid_desc%address, address_of(input, 'input'), &
-                                 address_of(output, 'output'), address_of(work, 'work'), dtype, &
-                                 widths(input_halo_extents), widths(output_halo_extents), &
-                                 widths(input_padding), widths(output_padding), stream_of(stream))
+        is_refused = .false.
+        if (c_shape_fits(size(own) - 1, own, pencil)) return
+        if (c_shape_fits(size(own) - 1, own, other)) return
+        is_refused = c_shape_complain(name//c_null_char, size(own) - 1, own, pencil)
     end function
 
-    integer function cudecompTransposeZToY(handle, grid_desc, input, output, work, dtype, input_halo_extents, &
-                                           output_halo_extents, input_padding, output_padding, stream) result(res)
-        type(cudecompHandle), intent(in) :: handle
-        type(cudecompGridDesc), intent(in) :: grid_desc
-        ANY_ARRAY :: input, output, work
-        integer, intent(in) :: dtype
-        integer, intent(in), optional :: input_halo_extents(3), output_halo_extents(3)
-        integer, intent(in), optional :: input_padding(3), output_padding(3)
-        integer(c_intptr_t), intent(in), optional :: stream
+    integer function transpose_pencils(c_call, from, to, TRANSPOSE_ARGUMENTS, &
+                                       TRANSPOSE_WIDTHS, stream) result(res)
+        procedure(c_transpose) :: c_call
+        integer, intent(in) :: from, to
+        type(c_ptr), intent(in) :: stream
+#include "transpose_arguments.inc"
+        integer(c_int64_t) :: before(4), after(4)
+        type(c_ptr) :: source, target
+        logical :: in_place
 
-        res = c_transpose_z_to_y(handle%address, grid_desc%address, address_of(input, 'input'), &
-                                 address_of(output, 'output'), address_of(work, 'work'), dtype, &
-                                 widths(input_halo_extents), widths(output_halo_extents), &
-                                 widths(input_padding), widths(output_padding), stream_of(stream))
+        before = pencil_shape(handle, grid_desc, from, dtype, input_halo_extents, input_padding)
+        after = pencil_shape(handle, grid_desc, to, dtype, output_halo_extents, output_padding)
+        source = address_of(input, 'input')
+        target = address_of(output, 'output')
+        in_place = c_associated(source, target)
+        if (is_refused(shape_of(input), 'input', before, merge(after, before, in_place))) source = c_null_ptr
+        if (is_refused(shape_of(output), 'output', after, merge(before, after, in_place))) target = c_null_ptr
+        res = c_call(handle%address, grid_desc%address, source, target, address_of(work, 'work'), dtype, &
+                     widths(input_halo_extents), widths(output_halo_extents), widths(input_padding), &
+                     widths(output_padding), stream)
     end function
 
-    integer function cudecompTransposeYToX(handle, grid_desc, input, output, work, dtype, input_halo_extents, &
-                                           output_halo_extents, input_padding, output_padding, stream) result(res)
-        type(cudecompHandle), intent(in) :: handle
-        type(cudecompGridDesc), intent(in) :: grid_desc
-        ANY_ARRAY :: input, output, work
-        integer, intent(in) :: dtype
-        integer, intent(in), optional :: input_halo_extents(3), output_halo_extents(3)
-        integer, intent(in), optional :: input_padding(3), output_padding(3)
-        integer(c_intptr_t), intent(in), optional :: stream
+    integer function update_halos(c_call, axis, &
+        HALO_ARGUMENTS, stream) result(res)
+        procedure(c_update_halos) :: c_call
+        integer, intent(in) :: axis
+        type(c_ptr), intent(in) :: stream
+#include "halo_arguments.inc"
+        integer(c_int64_t) :: pencil(4)
+        type(c_ptr) :: array
 
-        res = c_transpose_y_to_x(handle%address, grid_desc%address, address_of(input, 'input'), &
-                                 address_of(output, 'output'), address_of(work, 'work'), dtype, &
-                                 widths(input_halo_extents), widths(output_halo_extents), &
-                                 widths(input_padding), widths(output_padding), stream_of(stream))
+        array = address_of(input, 'input')
+        pencil = 0
+        if (any(halo_extents /= 0)) pencil = pencil_shape(handle, grid_desc, axis, dtype, halo_extents, padding)
+        if (is_refused(shape_of(input), 'input', pencil, pencil)) array = c_null_ptr
+        res = c_call(handle%address, grid_desc%address, array, address_of(work, 'work'), dtype, halo_extents, &
+                     periods(halo_periods), dim - 1, widths(padding), stream)
     end function
 
-    integer function cudecompUpdateHalosX(handle, grid_desc, input, work, dtype, halo_extents, halo_periods, dim, &
-                                          padding, stream) result(res)
-        type(cudecompHandle), intent(in) :: handle
-        type(cudecompGridDesc), intent(in) :: grid_desc
-        ANY_ARRAY :: input, work
-        integer, intent(in) :: dtype, halo_extents(3), dim
-        logical, intent(in), optional :: halo_periods(3)
-        integer, intent(in), optional :: padding(3)
+    integer function cudecompTransposeXToY(TRANSPOSE_ARGUMENTS, &
+        TRANSPOSE_WIDTHS, stream) result(res)
+#include "transpose_arguments.inc"
         integer(c_intptr_t), intent(in), optional :: stream
 
-        res = c_update_halos_x(handle%address, grid_desc%address, address_of(input, 'input'), &
-                               address_of(work, 'work'), dtype, halo_extents, periods(halo_periods), dim - 1, &
-                               widths(padding), stream_of(stream))
+        res = transpose_pencils(c_transpose_x_to_y, 0, 1, TRANSPOSE_ARGUMENTS, &
+            TRANSPOSE_WIDTHS, stream_of(stream))
     end function
 
-    integer function cudecompUpdateHalosY(handle, grid_desc, input, work, dtype, halo_extents, halo_periods, dim, &
-                                          padding, stream) result(res)
-        type(cudecompHandle), intent(in) :: handle
-        type(cudecompGridDesc), intent(in) :: grid_desc
-        ANY_ARRAY :: input, work
-        integer, intent(in) :: dtype, halo_extents(3), dim
-        logical, intent(in), optional :: halo_periods(3)
-        integer, intent(in), optional :: padding(3)
+    integer function cudecompTransposeYToZ(TRANSPOSE_ARGUMENTS, &
+        TRANSPOSE_WIDTHS, stream) result(res)
+#include "transpose_arguments.inc"
         integer(c_intptr_t), intent(in), optional :: stream
 
-        res = c_update_halos_y(handle%address, grid_desc%address, address_of(input, 'input'), &
-                               address_of(work, 'work'), dtype, halo_extents, periods(halo_periods), dim - 1, &
-                               widths(padding), stream_of(stream))
+        res = transpose_pencils(c_transpose_y_to_z, 1, 2, TRANSPOSE_ARGUMENTS, &
+            TRANSPOSE_WIDTHS, stream_of(stream))
     end function
 
-    integer function cudecompUpdateHalosZ(handle, grid_desc, input, work, dtype, halo_extents, halo_periods, dim, &
-                                          padding, stream) result(res)
-        type(cudecompHandle), intent(in) :: handle
-        type(cudecompGridDesc), intent(in) :: grid_desc
-        ANY_ARRAY :: input, work
-        integer, intent(in) :: dtype, halo_extents(3), dim
-        logical, intent(in), optional :: halo_periods(3)
-        integer, intent(in), optional :: padding(3)
+    integer function cudecompTransposeZToY(TRANSPOSE_ARGUMENTS, &
+        TRANSPOSE_WIDTHS, stream) result(res)
+#include "transpose_arguments.inc"
         integer(c_intptr_t), intent(in), optional :: stream
 
-        res = c_update_halos_z(handle%address, grid_desc%address, address_of(input, 'input'), &
-                               address_of(work, 'work'), dtype, halo_extents, periods(halo_periods), dim - 1, &
-                               widths(padding), stream_of(stream))
+        res = transpose_pencils(c_transpose_z_to_y, 2, 1, TRANSPOSE_ARGUMENTS, &
+            TRANSPOSE_WIDTHS, stream_of(stream))
     end function
+
+    integer function cudecompTransposeYToX(TRANSPOSE_ARGUMENTS, &
+        TRANSPOSE_WIDTHS, stream) result(res)
+#include "transpose_arguments.inc"
+        integer(c_intptr_t), intent(in), optional :: stream
+
+        res = transpose_pencils(c_transpose_y_to_x, 1, 0, TRANSPOSE_ARGUMENTS, &
+            TRANSPOSE_WIDTHS, stream_of(stream))
+    end function
+
+    integer function cudecompUpdateHalosX(&
+        HALO_ARGUMENTS, stream) result(res)
+#include "halo_arguments.inc"
+        integer(c_intptr_t), intent(in), optional :: stream
+
+        res = update_halos(c_update_halos_x, 0, &
+            HALO_ARGUMENTS, stream_of(stream))
+    end function
+
+    integer function cudecompUpdateHalosY(&
+        HALO_ARGUMENTS, stream) result(res)
+#include "halo_arguments.inc"
+        integer(c_intptr_t), intent(in), optional :: stream
+
+        res = update_halos(c_update_halos_y, 1, &
+            HALO_ARGUMENTS, stream_of(stream))
+    end function
+
+    integer function cudecompUpdateHalosZ(&
+        HALO_ARGUMENTS, stream) result(res)
+#include "halo_arguments.inc"
+        integer(c_intptr_t), intent(in), optional :: stream
+
+        res = update_halos(c_update_halos_z, 2, &
+            HALO_ARGUMENTS, stream_of(stream))
+    end function
+
+#if !PENNA_CUDA_FORTRAN
+    integer function x_to_y_on_queue(TRANSPOSE_ARGUMENTS, &
+        TRANSPOSE_WIDTHS, stream) result(res)
+#include "transpose_arguments.inc"
+        integer(c_int32_t), intent(in) :: stream
+
+        res = transpose_pencils(c_transpose_x_to_y, 0, 1, TRANSPOSE_ARGUMENTS, &
+            TRANSPOSE_WIDTHS, c_acc_stream(stream))
+    end function
+
+    integer function y_to_z_on_queue(TRANSPOSE_ARGUMENTS, &
+        TRANSPOSE_WIDTHS, stream) result(res)
+#include "transpose_arguments.inc"
+        integer(c_int32_t), intent(in) :: stream
+
+        res = transpose_pencils(c_transpose_y_to_z, 1, 2, TRANSPOSE_ARGUMENTS, &
+            TRANSPOSE_WIDTHS, c_acc_stream(stream))
+    end function
+
+    integer function z_to_y_on_queue(TRANSPOSE_ARGUMENTS, &
+        TRANSPOSE_WIDTHS, stream) result(res)
+#include "transpose_arguments.inc"
+        integer(c_int32_t), intent(in) :: stream
+
+        res = transpose_pencils(c_transpose_z_to_y, 2, 1, TRANSPOSE_ARGUMENTS, &
+            TRANSPOSE_WIDTHS, c_acc_stream(stream))
+    end function
+
+    integer function y_to_x_on_queue(TRANSPOSE_ARGUMENTS, &
+        TRANSPOSE_WIDTHS, stream) result(res)
+#include "transpose_arguments.inc"
+        integer(c_int32_t), intent(in) :: stream
+
+        res = transpose_pencils(c_transpose_y_to_x, 1, 0, TRANSPOSE_ARGUMENTS, &
+            TRANSPOSE_WIDTHS, c_acc_stream(stream))
+    end function
+
+    integer function halos_x_on_queue(&
+        HALO_ARGUMENTS, stream) result(res)
+#include "halo_arguments.inc"
+        integer(c_int32_t), intent(in) :: stream
+
+        res = update_halos(c_update_halos_x, 0, &
+            HALO_ARGUMENTS, c_acc_stream(stream))
+    end function
+
+    integer function halos_y_on_queue(&
+        HALO_ARGUMENTS, stream) result(res)
+#include "halo_arguments.inc"
+        integer(c_int32_t), intent(in) :: stream
+
+        res = update_halos(c_update_halos_y, 1, &
+            HALO_ARGUMENTS, c_acc_stream(stream))
+    end function
+
+    integer function halos_z_on_queue(&
+        HALO_ARGUMENTS, stream) result(res)
+#include "halo_arguments.inc"
+        integer(c_int32_t), intent(in) :: stream
+
+        res = update_halos(c_update_halos_z, 2, &
+            HALO_ARGUMENTS, c_acc_stream(stream))
+    end function
+#endif
 end module

@@ -1,8 +1,3 @@
-type(penna_context), intent(in) :: context
-type(penna_layout), intent(in) :: layout
-integer(c_int), intent(in) :: fields
-logical, intent(in), optional :: global
-integer(c_int), intent(out), optional :: status
 type(penna_layout_info) :: info
 type(c_ptr) :: address
 

@@ -1,5 +1,3 @@
-type(penna_context), intent(in) :: context
-integer(c_int), intent(out), optional :: status
 type(c_ptr) :: address
 
 address = c_null_ptr

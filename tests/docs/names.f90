@@ -9,5 +9,4 @@ module names
     type(penna_plan) :: halo, fft
     real(real64), pointer :: u(:, :, :), v(:, :, :), w(:, :, :)
     integer :: status, queue
-    integer(PENNA_STREAM_KIND), external :: acc_get_cuda_stream
 end module

@@ -72,6 +72,13 @@ else()
     penna_test(fortran.directives host ${CMAKE_COMMAND} -E echo "All skipped: it needs gfortran's OpenACC and OpenMP")
 endif()
 
+if(PENNA_BUILD_PROGRAMS AND NOT CMAKE_Fortran_COMPILER_ID STREQUAL "NVHPC")
+    add_executable(penna-fortran-shapes shapes_test.f90)
+    target_link_libraries(penna-fortran-shapes PRIVATE penna::fortran penna::cudecomp_fortran)
+    penna_test(fortran.shapes host ${CMAKE_COMMAND} -E env CUDA_VISIBLE_DEVICES=-1 ${CMAKE_CURRENT_SOURCE_DIR}/shapes.sh
+               $<TARGET_FILE_DIR:penna-bench> host ${mpirun})
+endif()
+
 if(PENNA_BUILD_PROGRAMS)
     foreach(ranks 1 4)
         foreach(example first-steps heat poisson)

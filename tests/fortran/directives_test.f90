@@ -3,6 +3,7 @@
 program directives_test
     use, intrinsic :: iso_fortran_env, only: real64
     use mpi
+    use openacc, only: acc_handle_kind
     use penna
     implicit none
     type(penna_context) :: context
@@ -10,6 +11,7 @@ program directives_test
     type(penna_layout) :: layout
     type(penna_plan) :: halo
     real(real64) :: u(4, 3, 2)
+    integer(acc_handle_kind) :: queue = 1
     integer :: me, ranks, error
 
     call MPI_Init(error)
@@ -23,7 +25,8 @@ program directives_test
     u = me
     !$acc data copy(u)
     !$acc host_data use_device(u)
-    call penna_halo(halo, u)
+    call penna_halo(halo, u, penna_acc_stream(queue))
+    call penna_halo(halo, u, queue)
     !$acc end host_data
     !$acc end data
     if (any(nint(u(:, :, 2)) /= mod(me + 1, ranks))) error stop "the halo is wrong under OpenACC"

@@ -27,8 +27,9 @@ if(PENNA_HAVE_MPI_FORTRAN)
     list(APPEND settings FC=${CMAKE_Fortran_COMPILER} FFLAGS=${CMAKE_Fortran_FLAGS} MPIFC=${MPI_Fortran_COMPILER})
 endif()
 
-foreach(script find-package pkg-config packages from-source)
+foreach(script find-package pkg-config cudecomp-folder packages from-source)
     penna_test(install.${script} install ${CMAKE_COMMAND} -E env ${settings} ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh
                ${mpirun})
 endforeach()
-set_tests_properties(install.find-package install.pkg-config install.packages PROPERTIES RESOURCE_LOCK manifest)
+set_tests_properties(install.find-package install.pkg-config install.cudecomp-folder install.packages
+                     PROPERTIES RESOURCE_LOCK manifest)

@@ -1,3 +1,4 @@
+! Written by scripts/generate-fortran. Do not edit.
 ! The structs of penna.h, member for member. Users see the types that the other modules make of them.
 module penna_c_structs
     use, intrinsic :: iso_c_binding

@@ -1,0 +1,2007 @@
+! Written by scripts/generate-fortran. Do not edit.
+! The generic procedures. penna.h states the contract of each.
+module penna_generics
+    use penna_c_calls
+    use penna_constants
+    use penna_fields
+    use penna_files
+    use penna_handles
+    use penna_heap
+    use penna_layouts
+    use penna_messages
+    use penna_reductions
+    use penna_streams
+    implicit none
+    private
+
+    public :: penna_context_synchronize
+    interface penna_context_synchronize
+        module procedure penna_context_synchronize
+        module procedure penna_context_synchronize_on_queue
+    end interface
+
+    public :: penna_transpose
+    interface penna_transpose
+        module procedure run_transpose
+        module procedure run_transpose_f32
+        module procedure run_transpose_f64
+        module procedure run_transpose_c64
+        module procedure run_transpose_c128
+        module procedure run_transpose_i32
+        module procedure run_transpose_i64
+        module procedure run_transpose_on_queue
+        module procedure run_transpose_f32_on_queue
+        module procedure run_transpose_f64_on_queue
+        module procedure run_transpose_c64_on_queue
+        module procedure run_transpose_c128_on_queue
+        module procedure run_transpose_i32_on_queue
+        module procedure run_transpose_i64_on_queue
+    end interface
+
+    public :: penna_transpose_start
+    interface penna_transpose_start
+        module procedure run_transpose_start
+        module procedure run_transpose_start_f32
+        module procedure run_transpose_start_f64
+        module procedure run_transpose_start_c64
+        module procedure run_transpose_start_c128
+        module procedure run_transpose_start_i32
+        module procedure run_transpose_start_i64
+        module procedure run_transpose_start_on_queue
+        module procedure run_transpose_start_f32_on_queue
+        module procedure run_transpose_start_f64_on_queue
+        module procedure run_transpose_start_c64_on_queue
+        module procedure run_transpose_start_c128_on_queue
+        module procedure run_transpose_start_i32_on_queue
+        module procedure run_transpose_start_i64_on_queue
+    end interface
+
+    public :: penna_transpose_finish
+    interface penna_transpose_finish
+        module procedure penna_transpose_finish
+        module procedure penna_transpose_finish_on_queue
+    end interface
+
+    public :: penna_halo
+    interface penna_halo
+        module procedure run_halo
+        module procedure run_halo_f32
+        module procedure run_halo_f64
+        module procedure run_halo_c64
+        module procedure run_halo_c128
+        module procedure run_halo_i32
+        module procedure run_halo_i64
+        module procedure run_halo_on_queue
+        module procedure run_halo_f32_on_queue
+        module procedure run_halo_f64_on_queue
+        module procedure run_halo_c64_on_queue
+        module procedure run_halo_c128_on_queue
+        module procedure run_halo_i32_on_queue
+        module procedure run_halo_i64_on_queue
+    end interface
+
+    public :: penna_halo_start
+    interface penna_halo_start
+        module procedure run_halo_start
+        module procedure run_halo_start_f32
+        module procedure run_halo_start_f64
+        module procedure run_halo_start_c64
+        module procedure run_halo_start_c128
+        module procedure run_halo_start_i32
+        module procedure run_halo_start_i64
+        module procedure run_halo_start_on_queue
+        module procedure run_halo_start_f32_on_queue
+        module procedure run_halo_start_f64_on_queue
+        module procedure run_halo_start_c64_on_queue
+        module procedure run_halo_start_c128_on_queue
+        module procedure run_halo_start_i32_on_queue
+        module procedure run_halo_start_i64_on_queue
+    end interface
+
+    public :: penna_halo_finish
+    interface penna_halo_finish
+        module procedure penna_halo_finish
+        module procedure penna_halo_finish_on_queue
+    end interface
+
+    public :: penna_halo_accumulate
+    interface penna_halo_accumulate
+        module procedure run_halo_accumulate
+        module procedure run_halo_accumulate_f32
+        module procedure run_halo_accumulate_f64
+        module procedure run_halo_accumulate_c64
+        module procedure run_halo_accumulate_c128
+        module procedure run_halo_accumulate_i32
+        module procedure run_halo_accumulate_i64
+        module procedure run_halo_accumulate_on_queue
+        module procedure run_halo_accumulate_f32_on_queue
+        module procedure run_halo_accumulate_f64_on_queue
+        module procedure run_halo_accumulate_c64_on_queue
+        module procedure run_halo_accumulate_c128_on_queue
+        module procedure run_halo_accumulate_i32_on_queue
+        module procedure run_halo_accumulate_i64_on_queue
+    end interface
+
+    public :: penna_fft_forward
+    interface penna_fft_forward
+        module procedure run_fft_forward
+        module procedure run_fft_forward_f32_c64
+        module procedure run_fft_forward_f64_c128
+        module procedure run_fft_forward_c64
+        module procedure run_fft_forward_c128
+        module procedure run_fft_forward_f32
+        module procedure run_fft_forward_f64
+        module procedure run_fft_forward_on_queue
+        module procedure run_fft_forward_f32_c64_on_queue
+        module procedure run_fft_forward_f64_c128_on_queue
+        module procedure run_fft_forward_c64_on_queue
+        module procedure run_fft_forward_c128_on_queue
+        module procedure run_fft_forward_f32_on_queue
+        module procedure run_fft_forward_f64_on_queue
+    end interface
+
+    public :: penna_fft_backward
+    interface penna_fft_backward
+        module procedure run_fft_backward
+        module procedure run_fft_backward_c64_f32
+        module procedure run_fft_backward_c128_f64
+        module procedure run_fft_backward_c64
+        module procedure run_fft_backward_c128
+        module procedure run_fft_backward_f32
+        module procedure run_fft_backward_f64
+        module procedure run_fft_backward_on_queue
+        module procedure run_fft_backward_c64_f32_on_queue
+        module procedure run_fft_backward_c128_f64_on_queue
+        module procedure run_fft_backward_c64_on_queue
+        module procedure run_fft_backward_c128_on_queue
+        module procedure run_fft_backward_f32_on_queue
+        module procedure run_fft_backward_f64_on_queue
+    end interface
+
+    public :: penna_allreduce
+    interface penna_allreduce
+        module procedure reduce_field
+        module procedure reduce_field_f32
+        module procedure reduce_field_f64
+        module procedure reduce_field_c64
+        module procedure reduce_field_c128
+        module procedure reduce_field_i32
+        module procedure reduce_field_i64
+        module procedure reduce_field_on_queue
+        module procedure reduce_field_f32_on_queue
+        module procedure reduce_field_f64_on_queue
+        module procedure reduce_field_c64_on_queue
+        module procedure reduce_field_c128_on_queue
+        module procedure reduce_field_i32_on_queue
+        module procedure reduce_field_i64_on_queue
+    end interface
+
+    public :: penna_file_write
+    interface penna_file_write
+        module procedure write_field
+        module procedure write_field_f32
+        module procedure write_field_f64
+        module procedure write_field_c64
+        module procedure write_field_c128
+        module procedure write_field_i32
+        module procedure write_field_i64
+    end interface
+
+    public :: penna_file_read
+    interface penna_file_read
+        module procedure read_field
+        module procedure read_field_f32
+        module procedure read_field_f64
+        module procedure read_field_c64
+        module procedure read_field_c128
+        module procedure read_field_i32
+        module procedure read_field_i64
+    end interface
+
+    public :: penna_alloc
+    interface penna_alloc
+        module procedure alloc_bytes
+        module procedure alloc_f32
+        module procedure alloc_f64
+        module procedure alloc_c64
+        module procedure alloc_c128
+        module procedure alloc_i32
+        module procedure alloc_i64
+        module procedure alloc_fields_f32
+        module procedure alloc_fields_f64
+        module procedure alloc_fields_c64
+        module procedure alloc_fields_c128
+        module procedure alloc_fields_i32
+        module procedure alloc_fields_i64
+        module procedure alloc_count32_f32
+        module procedure alloc_count32_f64
+        module procedure alloc_count32_c64
+        module procedure alloc_count32_c128
+        module procedure alloc_count32_i32
+        module procedure alloc_count32_i64
+        module procedure alloc_count64_f32
+        module procedure alloc_count64_f64
+        module procedure alloc_count64_c64
+        module procedure alloc_count64_c128
+        module procedure alloc_count64_i32
+        module procedure alloc_count64_i64
+    end interface
+
+    public :: penna_free
+    interface penna_free
+        module procedure free_address
+        module procedure free_1_f32
+        module procedure free_1_f64
+        module procedure free_1_c64
+        module procedure free_1_c128
+        module procedure free_1_i32
+        module procedure free_1_i64
+        module procedure free_3_f32
+        module procedure free_3_f64
+        module procedure free_3_c64
+        module procedure free_3_c128
+        module procedure free_3_i32
+        module procedure free_3_i64
+        module procedure free_4_f32
+        module procedure free_4_f64
+        module procedure free_4_c64
+        module procedure free_4_c128
+        module procedure free_4_i32
+        module procedure free_4_i64
+    end interface
+
+contains
+
+    subroutine penna_context_synchronize(context, stream, status)
+        type(penna_context), intent(in) :: context
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call conclude(c_context_synchronize(context%handle, c_stream(stream)), status)
+    end subroutine
+
+    subroutine penna_context_synchronize_on_queue(context, stream, status)
+        type(penna_context), intent(in) :: context
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call penna_context_synchronize(context, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_transpose(plan, in, out, stream, status)
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: in(:)
+        type(penna_field), intent(in) :: out(:)
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+        type(c_ptr) :: in_at(PENNA_MAX_FIELDS)
+        type(c_ptr) :: out_at(PENNA_MAX_FIELDS)
+        integer(c_int) :: fields
+
+        fields = list_both_ends(plan, NEAR_END, in, out, in_at, out_at)
+        call conclude(c_transpose(plan%handle, fields, in_at, out_at, c_stream(stream)), status)
+    end subroutine
+
+    subroutine run_transpose_f32(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        real(c_float), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_transpose(plan, [penna_field(in)], [penna_field(out)], stream, status)
+    end subroutine
+
+    subroutine run_transpose_f64(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        real(c_double), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_transpose(plan, [penna_field(in)], [penna_field(out)], stream, status)
+    end subroutine
+
+    subroutine run_transpose_c64(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        complex(c_float), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_transpose(plan, [penna_field(in)], [penna_field(out)], stream, status)
+    end subroutine
+
+    subroutine run_transpose_c128(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        complex(c_double), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_transpose(plan, [penna_field(in)], [penna_field(out)], stream, status)
+    end subroutine
+
+    subroutine run_transpose_i32(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int32_t), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        integer(c_int32_t), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_transpose(plan, [penna_field(in)], [penna_field(out)], stream, status)
+    end subroutine
+
+    subroutine run_transpose_i64(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int64_t), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        integer(c_int64_t), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_transpose(plan, [penna_field(in)], [penna_field(out)], stream, status)
+    end subroutine
+
+    subroutine run_transpose_on_queue(plan, in, out, stream, status)
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: in(:)
+        type(penna_field), intent(in) :: out(:)
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_transpose(plan, in, out, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_transpose_f32_on_queue(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        real(c_float), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_transpose(plan, [penna_field(in)], [penna_field(out)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_transpose_f64_on_queue(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        real(c_double), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_transpose(plan, [penna_field(in)], [penna_field(out)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_transpose_c64_on_queue(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        complex(c_float), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_transpose(plan, [penna_field(in)], [penna_field(out)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_transpose_c128_on_queue(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        complex(c_double), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_transpose(plan, [penna_field(in)], [penna_field(out)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_transpose_i32_on_queue(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int32_t), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        integer(c_int32_t), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_transpose(plan, [penna_field(in)], [penna_field(out)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_transpose_i64_on_queue(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int64_t), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        integer(c_int64_t), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_transpose(plan, [penna_field(in)], [penna_field(out)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_transpose_start(plan, in, out, stream, status)
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: in(:)
+        type(penna_field), intent(in) :: out(:)
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+        type(c_ptr) :: in_at(PENNA_MAX_FIELDS)
+        type(c_ptr) :: out_at(PENNA_MAX_FIELDS)
+        integer(c_int) :: fields
+
+        fields = list_both_ends(plan, NEAR_END, in, out, in_at, out_at)
+        call conclude(c_transpose_start(plan%handle, fields, in_at, out_at, c_stream(stream)), status)
+    end subroutine
+
+    subroutine run_transpose_start_f32(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(in), asynchronous, target :: in(..)
+        !dir$ ignore_tkr (d) in
+        real(c_float), intent(inout), asynchronous, target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_transpose_start(plan, [penna_field(in)], [penna_field(out)], stream, status)
+    end subroutine
+
+    subroutine run_transpose_start_f64(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(in), asynchronous, target :: in(..)
+        !dir$ ignore_tkr (d) in
+        real(c_double), intent(inout), asynchronous, target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_transpose_start(plan, [penna_field(in)], [penna_field(out)], stream, status)
+    end subroutine
+
+    subroutine run_transpose_start_c64(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(in), asynchronous, target :: in(..)
+        !dir$ ignore_tkr (d) in
+        complex(c_float), intent(inout), asynchronous, target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_transpose_start(plan, [penna_field(in)], [penna_field(out)], stream, status)
+    end subroutine
+
+    subroutine run_transpose_start_c128(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(in), asynchronous, target :: in(..)
+        !dir$ ignore_tkr (d) in
+        complex(c_double), intent(inout), asynchronous, target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_transpose_start(plan, [penna_field(in)], [penna_field(out)], stream, status)
+    end subroutine
+
+    subroutine run_transpose_start_i32(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int32_t), intent(in), asynchronous, target :: in(..)
+        !dir$ ignore_tkr (d) in
+        integer(c_int32_t), intent(inout), asynchronous, target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_transpose_start(plan, [penna_field(in)], [penna_field(out)], stream, status)
+    end subroutine
+
+    subroutine run_transpose_start_i64(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int64_t), intent(in), asynchronous, target :: in(..)
+        !dir$ ignore_tkr (d) in
+        integer(c_int64_t), intent(inout), asynchronous, target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_transpose_start(plan, [penna_field(in)], [penna_field(out)], stream, status)
+    end subroutine
+
+    subroutine run_transpose_start_on_queue(plan, in, out, stream, status)
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: in(:)
+        type(penna_field), intent(in) :: out(:)
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_transpose_start(plan, in, out, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_transpose_start_f32_on_queue(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(in), asynchronous, target :: in(..)
+        !dir$ ignore_tkr (d) in
+        real(c_float), intent(inout), asynchronous, target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_transpose_start(plan, [penna_field(in)], [penna_field(out)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_transpose_start_f64_on_queue(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(in), asynchronous, target :: in(..)
+        !dir$ ignore_tkr (d) in
+        real(c_double), intent(inout), asynchronous, target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_transpose_start(plan, [penna_field(in)], [penna_field(out)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_transpose_start_c64_on_queue(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(in), asynchronous, target :: in(..)
+        !dir$ ignore_tkr (d) in
+        complex(c_float), intent(inout), asynchronous, target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_transpose_start(plan, [penna_field(in)], [penna_field(out)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_transpose_start_c128_on_queue(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(in), asynchronous, target :: in(..)
+        !dir$ ignore_tkr (d) in
+        complex(c_double), intent(inout), asynchronous, target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_transpose_start(plan, [penna_field(in)], [penna_field(out)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_transpose_start_i32_on_queue(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int32_t), intent(in), asynchronous, target :: in(..)
+        !dir$ ignore_tkr (d) in
+        integer(c_int32_t), intent(inout), asynchronous, target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_transpose_start(plan, [penna_field(in)], [penna_field(out)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_transpose_start_i64_on_queue(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int64_t), intent(in), asynchronous, target :: in(..)
+        !dir$ ignore_tkr (d) in
+        integer(c_int64_t), intent(inout), asynchronous, target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_transpose_start(plan, [penna_field(in)], [penna_field(out)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine penna_transpose_finish(plan, stream, status)
+        type(penna_plan), intent(in) :: plan
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call conclude(c_transpose_finish(plan%handle, c_stream(stream)), status)
+    end subroutine
+
+    subroutine penna_transpose_finish_on_queue(plan, stream, status)
+        type(penna_plan), intent(in) :: plan
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call penna_transpose_finish(plan, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_halo(plan, arrays, stream, status)
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: arrays(:)
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+        type(c_ptr) :: arrays_at(PENNA_MAX_FIELDS)
+        integer(c_int) :: fields
+
+        fields = list_arrays(plan, NEAR_END, arrays, arrays_at)
+        call conclude(c_halo(plan%handle, fields, arrays_at, c_stream(stream)), status)
+    end subroutine
+
+    subroutine run_halo_f32(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_halo_f64(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_halo_c64(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_halo_c128(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_halo_i32(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int32_t), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_halo_i64(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int64_t), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_halo_on_queue(plan, arrays, stream, status)
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: arrays(:)
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo(plan, arrays, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_halo_f32_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_halo_f64_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_halo_c64_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_halo_c128_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_halo_i32_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int32_t), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_halo_i64_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int64_t), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_halo_start(plan, arrays, stream, status)
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: arrays(:)
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+        type(c_ptr) :: arrays_at(PENNA_MAX_FIELDS)
+        integer(c_int) :: fields
+
+        fields = list_arrays(plan, NEAR_END, arrays, arrays_at)
+        call conclude(c_halo_start(plan%handle, fields, arrays_at, c_stream(stream)), status)
+    end subroutine
+
+    subroutine run_halo_start_f32(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_start(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_halo_start_f64(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_start(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_halo_start_c64(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_start(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_halo_start_c128(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_start(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_halo_start_i32(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int32_t), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_start(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_halo_start_i64(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int64_t), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_start(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_halo_start_on_queue(plan, arrays, stream, status)
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: arrays(:)
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_start(plan, arrays, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_halo_start_f32_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_start(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_halo_start_f64_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_start(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_halo_start_c64_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_start(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_halo_start_c128_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_start(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_halo_start_i32_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int32_t), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_start(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_halo_start_i64_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int64_t), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_start(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine penna_halo_finish(plan, stream, status)
+        type(penna_plan), intent(in) :: plan
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call conclude(c_halo_finish(plan%handle, c_stream(stream)), status)
+    end subroutine
+
+    subroutine penna_halo_finish_on_queue(plan, stream, status)
+        type(penna_plan), intent(in) :: plan
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call penna_halo_finish(plan, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_halo_accumulate(plan, arrays, stream, status)
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: arrays(:)
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+        type(c_ptr) :: arrays_at(PENNA_MAX_FIELDS)
+        integer(c_int) :: fields
+
+        fields = list_arrays(plan, NEAR_END, arrays, arrays_at)
+        call conclude(c_halo_accumulate(plan%handle, fields, arrays_at, c_stream(stream)), status)
+    end subroutine
+
+    subroutine run_halo_accumulate_f32(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_accumulate(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_halo_accumulate_f64(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_accumulate(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_halo_accumulate_c64(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_accumulate(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_halo_accumulate_c128(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_accumulate(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_halo_accumulate_i32(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int32_t), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_accumulate(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_halo_accumulate_i64(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int64_t), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_accumulate(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_halo_accumulate_on_queue(plan, arrays, stream, status)
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: arrays(:)
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_accumulate(plan, arrays, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_halo_accumulate_f32_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_accumulate(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_halo_accumulate_f64_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_accumulate(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_halo_accumulate_c64_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_accumulate(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_halo_accumulate_c128_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_accumulate(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_halo_accumulate_i32_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int32_t), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_accumulate(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_halo_accumulate_i64_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int64_t), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_accumulate(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_fft_forward(plan, in, out, stream, status)
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: in(:)
+        type(penna_field), intent(in) :: out(:)
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+        type(c_ptr) :: in_at(PENNA_MAX_FIELDS)
+        type(c_ptr) :: out_at(PENNA_MAX_FIELDS)
+        integer(c_int) :: fields
+
+        fields = list_both_ends(plan, NEAR_END, in, out, in_at, out_at)
+        call conclude(c_fft_forward(plan%handle, fields, in_at, out_at, c_stream(stream)), status)
+    end subroutine
+
+    subroutine run_fft_forward_f32_c64(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        complex(c_float), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_fft_forward(plan, [penna_field(in)], [penna_field(out)], stream, status)
+    end subroutine
+
+    subroutine run_fft_forward_f64_c128(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        complex(c_double), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_fft_forward(plan, [penna_field(in)], [penna_field(out)], stream, status)
+    end subroutine
+
+    subroutine run_fft_forward_c64(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        complex(c_float), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_fft_forward(plan, [penna_field(in)], [penna_field(out)], stream, status)
+    end subroutine
+
+    subroutine run_fft_forward_c128(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        complex(c_double), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_fft_forward(plan, [penna_field(in)], [penna_field(out)], stream, status)
+    end subroutine
+
+    subroutine run_fft_forward_f32(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        real(c_float), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_fft_forward(plan, [penna_field(in)], [penna_field(out)], stream, status)
+    end subroutine
+
+    subroutine run_fft_forward_f64(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        real(c_double), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_fft_forward(plan, [penna_field(in)], [penna_field(out)], stream, status)
+    end subroutine
+
+    subroutine run_fft_forward_on_queue(plan, in, out, stream, status)
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: in(:)
+        type(penna_field), intent(in) :: out(:)
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_fft_forward(plan, in, out, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_fft_forward_f32_c64_on_queue(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        complex(c_float), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_fft_forward(plan, [penna_field(in)], [penna_field(out)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_fft_forward_f64_c128_on_queue(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        complex(c_double), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_fft_forward(plan, [penna_field(in)], [penna_field(out)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_fft_forward_c64_on_queue(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        complex(c_float), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_fft_forward(plan, [penna_field(in)], [penna_field(out)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_fft_forward_c128_on_queue(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        complex(c_double), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_fft_forward(plan, [penna_field(in)], [penna_field(out)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_fft_forward_f32_on_queue(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        real(c_float), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_fft_forward(plan, [penna_field(in)], [penna_field(out)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_fft_forward_f64_on_queue(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        real(c_double), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_fft_forward(plan, [penna_field(in)], [penna_field(out)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_fft_backward(plan, in, out, stream, status)
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: in(:)
+        type(penna_field), intent(in) :: out(:)
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+        type(c_ptr) :: in_at(PENNA_MAX_FIELDS)
+        type(c_ptr) :: out_at(PENNA_MAX_FIELDS)
+        integer(c_int) :: fields
+
+        fields = list_both_ends(plan, FAR_END, in, out, in_at, out_at)
+        call conclude(c_fft_backward(plan%handle, fields, in_at, out_at, c_stream(stream)), status)
+    end subroutine
+
+    subroutine run_fft_backward_c64_f32(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        real(c_float), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_fft_backward(plan, [penna_field(in)], [penna_field(out)], stream, status)
+    end subroutine
+
+    subroutine run_fft_backward_c128_f64(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        real(c_double), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_fft_backward(plan, [penna_field(in)], [penna_field(out)], stream, status)
+    end subroutine
+
+    subroutine run_fft_backward_c64(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        complex(c_float), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_fft_backward(plan, [penna_field(in)], [penna_field(out)], stream, status)
+    end subroutine
+
+    subroutine run_fft_backward_c128(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        complex(c_double), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_fft_backward(plan, [penna_field(in)], [penna_field(out)], stream, status)
+    end subroutine
+
+    subroutine run_fft_backward_f32(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        real(c_float), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_fft_backward(plan, [penna_field(in)], [penna_field(out)], stream, status)
+    end subroutine
+
+    subroutine run_fft_backward_f64(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        real(c_double), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_fft_backward(plan, [penna_field(in)], [penna_field(out)], stream, status)
+    end subroutine
+
+    subroutine run_fft_backward_on_queue(plan, in, out, stream, status)
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: in(:)
+        type(penna_field), intent(in) :: out(:)
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_fft_backward(plan, in, out, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_fft_backward_c64_f32_on_queue(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        real(c_float), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_fft_backward(plan, [penna_field(in)], [penna_field(out)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_fft_backward_c128_f64_on_queue(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        real(c_double), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_fft_backward(plan, [penna_field(in)], [penna_field(out)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_fft_backward_c64_on_queue(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        complex(c_float), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_fft_backward(plan, [penna_field(in)], [penna_field(out)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_fft_backward_c128_on_queue(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        complex(c_double), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_fft_backward(plan, [penna_field(in)], [penna_field(out)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_fft_backward_f32_on_queue(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        real(c_float), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_fft_backward(plan, [penna_field(in)], [penna_field(out)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_fft_backward_f64_on_queue(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        real(c_double), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_fft_backward(plan, [penna_field(in)], [penna_field(out)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine reduce_field_f32(context, values, op, stream, status) bind(C, name="")
+        type(penna_context), intent(in) :: context
+        real(c_float), intent(inout), target :: values(..)
+        !dir$ ignore_tkr (d) values
+        integer(c_int), intent(in) :: op
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call reduce_field(context, penna_field(values), op, stream, status)
+    end subroutine
+
+    subroutine reduce_field_f64(context, values, op, stream, status) bind(C, name="")
+        type(penna_context), intent(in) :: context
+        real(c_double), intent(inout), target :: values(..)
+        !dir$ ignore_tkr (d) values
+        integer(c_int), intent(in) :: op
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call reduce_field(context, penna_field(values), op, stream, status)
+    end subroutine
+
+    subroutine reduce_field_c64(context, values, op, stream, status) bind(C, name="")
+        type(penna_context), intent(in) :: context
+        complex(c_float), intent(inout), target :: values(..)
+        !dir$ ignore_tkr (d) values
+        integer(c_int), intent(in) :: op
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call reduce_field(context, penna_field(values), op, stream, status)
+    end subroutine
+
+    subroutine reduce_field_c128(context, values, op, stream, status) bind(C, name="")
+        type(penna_context), intent(in) :: context
+        complex(c_double), intent(inout), target :: values(..)
+        !dir$ ignore_tkr (d) values
+        integer(c_int), intent(in) :: op
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call reduce_field(context, penna_field(values), op, stream, status)
+    end subroutine
+
+    subroutine reduce_field_i32(context, values, op, stream, status) bind(C, name="")
+        type(penna_context), intent(in) :: context
+        integer(c_int32_t), intent(inout), target :: values(..)
+        !dir$ ignore_tkr (d) values
+        integer(c_int), intent(in) :: op
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call reduce_field(context, penna_field(values), op, stream, status)
+    end subroutine
+
+    subroutine reduce_field_i64(context, values, op, stream, status) bind(C, name="")
+        type(penna_context), intent(in) :: context
+        integer(c_int64_t), intent(inout), target :: values(..)
+        !dir$ ignore_tkr (d) values
+        integer(c_int), intent(in) :: op
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call reduce_field(context, penna_field(values), op, stream, status)
+    end subroutine
+
+    subroutine reduce_field_on_queue(context, values, op, stream, status)
+        type(penna_context), intent(in) :: context
+        type(penna_field), intent(in) :: values
+        integer(c_int), intent(in) :: op
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call reduce_field(context, values, op, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine reduce_field_f32_on_queue(context, values, op, stream, status) bind(C, name="")
+        type(penna_context), intent(in) :: context
+        real(c_float), intent(inout), target :: values(..)
+        !dir$ ignore_tkr (d) values
+        integer(c_int), intent(in) :: op
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call reduce_field(context, penna_field(values), op, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine reduce_field_f64_on_queue(context, values, op, stream, status) bind(C, name="")
+        type(penna_context), intent(in) :: context
+        real(c_double), intent(inout), target :: values(..)
+        !dir$ ignore_tkr (d) values
+        integer(c_int), intent(in) :: op
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call reduce_field(context, penna_field(values), op, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine reduce_field_c64_on_queue(context, values, op, stream, status) bind(C, name="")
+        type(penna_context), intent(in) :: context
+        complex(c_float), intent(inout), target :: values(..)
+        !dir$ ignore_tkr (d) values
+        integer(c_int), intent(in) :: op
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call reduce_field(context, penna_field(values), op, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine reduce_field_c128_on_queue(context, values, op, stream, status) bind(C, name="")
+        type(penna_context), intent(in) :: context
+        complex(c_double), intent(inout), target :: values(..)
+        !dir$ ignore_tkr (d) values
+        integer(c_int), intent(in) :: op
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call reduce_field(context, penna_field(values), op, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine reduce_field_i32_on_queue(context, values, op, stream, status) bind(C, name="")
+        type(penna_context), intent(in) :: context
+        integer(c_int32_t), intent(inout), target :: values(..)
+        !dir$ ignore_tkr (d) values
+        integer(c_int), intent(in) :: op
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call reduce_field(context, penna_field(values), op, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine reduce_field_i64_on_queue(context, values, op, stream, status) bind(C, name="")
+        type(penna_context), intent(in) :: context
+        integer(c_int64_t), intent(inout), target :: values(..)
+        !dir$ ignore_tkr (d) values
+        integer(c_int), intent(in) :: op
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call reduce_field(context, penna_field(values), op, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine write_field_f32(file, name, layout, array, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        type(penna_layout), intent(in) :: layout
+        real(c_float), intent(in), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int), intent(out), optional :: status
+
+        call write_field(file, name, layout, penna_field(array), status)
+    end subroutine
+
+    subroutine write_field_f64(file, name, layout, array, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        type(penna_layout), intent(in) :: layout
+        real(c_double), intent(in), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int), intent(out), optional :: status
+
+        call write_field(file, name, layout, penna_field(array), status)
+    end subroutine
+
+    subroutine write_field_c64(file, name, layout, array, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        type(penna_layout), intent(in) :: layout
+        complex(c_float), intent(in), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int), intent(out), optional :: status
+
+        call write_field(file, name, layout, penna_field(array), status)
+    end subroutine
+
+    subroutine write_field_c128(file, name, layout, array, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        type(penna_layout), intent(in) :: layout
+        complex(c_double), intent(in), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int), intent(out), optional :: status
+
+        call write_field(file, name, layout, penna_field(array), status)
+    end subroutine
+
+    subroutine write_field_i32(file, name, layout, array, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        type(penna_layout), intent(in) :: layout
+        integer(c_int32_t), intent(in), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int), intent(out), optional :: status
+
+        call write_field(file, name, layout, penna_field(array), status)
+    end subroutine
+
+    subroutine write_field_i64(file, name, layout, array, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        type(penna_layout), intent(in) :: layout
+        integer(c_int64_t), intent(in), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int), intent(out), optional :: status
+
+        call write_field(file, name, layout, penna_field(array), status)
+    end subroutine
+
+    subroutine read_field_f32(file, name, layout, array, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        type(penna_layout), intent(in) :: layout
+        real(c_float), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int), intent(out), optional :: status
+
+        call read_field(file, name, layout, penna_field(array), status)
+    end subroutine
+
+    subroutine read_field_f64(file, name, layout, array, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        type(penna_layout), intent(in) :: layout
+        real(c_double), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int), intent(out), optional :: status
+
+        call read_field(file, name, layout, penna_field(array), status)
+    end subroutine
+
+    subroutine read_field_c64(file, name, layout, array, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        type(penna_layout), intent(in) :: layout
+        complex(c_float), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int), intent(out), optional :: status
+
+        call read_field(file, name, layout, penna_field(array), status)
+    end subroutine
+
+    subroutine read_field_c128(file, name, layout, array, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        type(penna_layout), intent(in) :: layout
+        complex(c_double), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int), intent(out), optional :: status
+
+        call read_field(file, name, layout, penna_field(array), status)
+    end subroutine
+
+    subroutine read_field_i32(file, name, layout, array, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        type(penna_layout), intent(in) :: layout
+        integer(c_int32_t), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int), intent(out), optional :: status
+
+        call read_field(file, name, layout, penna_field(array), status)
+    end subroutine
+
+    subroutine read_field_i64(file, name, layout, array, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        type(penna_layout), intent(in) :: layout
+        integer(c_int64_t), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int), intent(out), optional :: status
+
+        call read_field(file, name, layout, penna_field(array), status)
+    end subroutine
+
+    subroutine alloc_f32(context, layout, array, global, status)
+        type(penna_context), intent(in) :: context
+        type(penna_layout), intent(in) :: layout
+        real(c_float), pointer, intent(out) :: array(:, :, :)
+        logical, intent(in), optional :: global
+        integer(c_int), intent(out), optional :: status
+        include "bodies/alloc.inc"
+    end subroutine
+
+    subroutine alloc_f64(context, layout, array, global, status)
+        type(penna_context), intent(in) :: context
+        type(penna_layout), intent(in) :: layout
+        real(c_double), pointer, intent(out) :: array(:, :, :)
+        logical, intent(in), optional :: global
+        integer(c_int), intent(out), optional :: status
+        include "bodies/alloc.inc"
+    end subroutine
+
+    subroutine alloc_c64(context, layout, array, global, status)
+        type(penna_context), intent(in) :: context
+        type(penna_layout), intent(in) :: layout
+        complex(c_float), pointer, intent(out) :: array(:, :, :)
+        logical, intent(in), optional :: global
+        integer(c_int), intent(out), optional :: status
+        include "bodies/alloc.inc"
+    end subroutine
+
+    subroutine alloc_c128(context, layout, array, global, status)
+        type(penna_context), intent(in) :: context
+        type(penna_layout), intent(in) :: layout
+        complex(c_double), pointer, intent(out) :: array(:, :, :)
+        logical, intent(in), optional :: global
+        integer(c_int), intent(out), optional :: status
+        include "bodies/alloc.inc"
+    end subroutine
+
+    subroutine alloc_i32(context, layout, array, global, status)
+        type(penna_context), intent(in) :: context
+        type(penna_layout), intent(in) :: layout
+        integer(c_int32_t), pointer, intent(out) :: array(:, :, :)
+        logical, intent(in), optional :: global
+        integer(c_int), intent(out), optional :: status
+        include "bodies/alloc.inc"
+    end subroutine
+
+    subroutine alloc_i64(context, layout, array, global, status)
+        type(penna_context), intent(in) :: context
+        type(penna_layout), intent(in) :: layout
+        integer(c_int64_t), pointer, intent(out) :: array(:, :, :)
+        logical, intent(in), optional :: global
+        integer(c_int), intent(out), optional :: status
+        include "bodies/alloc.inc"
+    end subroutine
+
+    subroutine alloc_fields_f32(context, layout, fields, array, global, status)
+        type(penna_context), intent(in) :: context
+        type(penna_layout), intent(in) :: layout
+        integer(c_int), intent(in) :: fields
+        real(c_float), pointer, intent(out) :: array(:, :, :, :)
+        logical, intent(in), optional :: global
+        integer(c_int), intent(out), optional :: status
+        include "bodies/alloc_fields.inc"
+    end subroutine
+
+    subroutine alloc_fields_f64(context, layout, fields, array, global, status)
+        type(penna_context), intent(in) :: context
+        type(penna_layout), intent(in) :: layout
+        integer(c_int), intent(in) :: fields
+        real(c_double), pointer, intent(out) :: array(:, :, :, :)
+        logical, intent(in), optional :: global
+        integer(c_int), intent(out), optional :: status
+        include "bodies/alloc_fields.inc"
+    end subroutine
+
+    subroutine alloc_fields_c64(context, layout, fields, array, global, status)
+        type(penna_context), intent(in) :: context
+        type(penna_layout), intent(in) :: layout
+        integer(c_int), intent(in) :: fields
+        complex(c_float), pointer, intent(out) :: array(:, :, :, :)
+        logical, intent(in), optional :: global
+        integer(c_int), intent(out), optional :: status
+        include "bodies/alloc_fields.inc"
+    end subroutine
+
+    subroutine alloc_fields_c128(context, layout, fields, array, global, status)
+        type(penna_context), intent(in) :: context
+        type(penna_layout), intent(in) :: layout
+        integer(c_int), intent(in) :: fields
+        complex(c_double), pointer, intent(out) :: array(:, :, :, :)
+        logical, intent(in), optional :: global
+        integer(c_int), intent(out), optional :: status
+        include "bodies/alloc_fields.inc"
+    end subroutine
+
+    subroutine alloc_fields_i32(context, layout, fields, array, global, status)
+        type(penna_context), intent(in) :: context
+        type(penna_layout), intent(in) :: layout
+        integer(c_int), intent(in) :: fields
+        integer(c_int32_t), pointer, intent(out) :: array(:, :, :, :)
+        logical, intent(in), optional :: global
+        integer(c_int), intent(out), optional :: status
+        include "bodies/alloc_fields.inc"
+    end subroutine
+
+    subroutine alloc_fields_i64(context, layout, fields, array, global, status)
+        type(penna_context), intent(in) :: context
+        type(penna_layout), intent(in) :: layout
+        integer(c_int), intent(in) :: fields
+        integer(c_int64_t), pointer, intent(out) :: array(:, :, :, :)
+        logical, intent(in), optional :: global
+        integer(c_int), intent(out), optional :: status
+        include "bodies/alloc_fields.inc"
+    end subroutine
+
+    subroutine alloc_count32_f32(context, count, array, status)
+        type(penna_context), intent(in) :: context
+        integer(c_int32_t), intent(in) :: count
+        real(c_float), pointer, intent(out) :: array(:)
+        integer(c_int), intent(out), optional :: status
+        include "bodies/alloc_count.inc"
+    end subroutine
+
+    subroutine alloc_count32_f64(context, count, array, status)
+        type(penna_context), intent(in) :: context
+        integer(c_int32_t), intent(in) :: count
+        real(c_double), pointer, intent(out) :: array(:)
+        integer(c_int), intent(out), optional :: status
+        include "bodies/alloc_count.inc"
+    end subroutine
+
+    subroutine alloc_count32_c64(context, count, array, status)
+        type(penna_context), intent(in) :: context
+        integer(c_int32_t), intent(in) :: count
+        complex(c_float), pointer, intent(out) :: array(:)
+        integer(c_int), intent(out), optional :: status
+        include "bodies/alloc_count.inc"
+    end subroutine
+
+    subroutine alloc_count32_c128(context, count, array, status)
+        type(penna_context), intent(in) :: context
+        integer(c_int32_t), intent(in) :: count
+        complex(c_double), pointer, intent(out) :: array(:)
+        integer(c_int), intent(out), optional :: status
+        include "bodies/alloc_count.inc"
+    end subroutine
+
+    subroutine alloc_count32_i32(context, count, array, status)
+        type(penna_context), intent(in) :: context
+        integer(c_int32_t), intent(in) :: count
+        integer(c_int32_t), pointer, intent(out) :: array(:)
+        integer(c_int), intent(out), optional :: status
+        include "bodies/alloc_count.inc"
+    end subroutine
+
+    subroutine alloc_count32_i64(context, count, array, status)
+        type(penna_context), intent(in) :: context
+        integer(c_int32_t), intent(in) :: count
+        integer(c_int64_t), pointer, intent(out) :: array(:)
+        integer(c_int), intent(out), optional :: status
+        include "bodies/alloc_count.inc"
+    end subroutine
+
+    subroutine alloc_count64_f32(context, count, array, status)
+        type(penna_context), intent(in) :: context
+        integer(c_int64_t), intent(in) :: count
+        real(c_float), pointer, intent(out) :: array(:)
+        integer(c_int), intent(out), optional :: status
+        include "bodies/alloc_count.inc"
+    end subroutine
+
+    subroutine alloc_count64_f64(context, count, array, status)
+        type(penna_context), intent(in) :: context
+        integer(c_int64_t), intent(in) :: count
+        real(c_double), pointer, intent(out) :: array(:)
+        integer(c_int), intent(out), optional :: status
+        include "bodies/alloc_count.inc"
+    end subroutine
+
+    subroutine alloc_count64_c64(context, count, array, status)
+        type(penna_context), intent(in) :: context
+        integer(c_int64_t), intent(in) :: count
+        complex(c_float), pointer, intent(out) :: array(:)
+        integer(c_int), intent(out), optional :: status
+        include "bodies/alloc_count.inc"
+    end subroutine
+
+    subroutine alloc_count64_c128(context, count, array, status)
+        type(penna_context), intent(in) :: context
+        integer(c_int64_t), intent(in) :: count
+        complex(c_double), pointer, intent(out) :: array(:)
+        integer(c_int), intent(out), optional :: status
+        include "bodies/alloc_count.inc"
+    end subroutine
+
+    subroutine alloc_count64_i32(context, count, array, status)
+        type(penna_context), intent(in) :: context
+        integer(c_int64_t), intent(in) :: count
+        integer(c_int32_t), pointer, intent(out) :: array(:)
+        integer(c_int), intent(out), optional :: status
+        include "bodies/alloc_count.inc"
+    end subroutine
+
+    subroutine alloc_count64_i64(context, count, array, status)
+        type(penna_context), intent(in) :: context
+        integer(c_int64_t), intent(in) :: count
+        integer(c_int64_t), pointer, intent(out) :: array(:)
+        integer(c_int), intent(out), optional :: status
+        include "bodies/alloc_count.inc"
+    end subroutine
+
+    subroutine free_1_f32(context, array, status)
+        type(penna_context), intent(in) :: context
+        real(c_float), pointer, intent(inout) :: array(:)
+        integer(c_int), intent(out), optional :: status
+        include "bodies/free.inc"
+    end subroutine
+
+    subroutine free_1_f64(context, array, status)
+        type(penna_context), intent(in) :: context
+        real(c_double), pointer, intent(inout) :: array(:)
+        integer(c_int), intent(out), optional :: status
+        include "bodies/free.inc"
+    end subroutine
+
+    subroutine free_1_c64(context, array, status)
+        type(penna_context), intent(in) :: context
+        complex(c_float), pointer, intent(inout) :: array(:)
+        integer(c_int), intent(out), optional :: status
+        include "bodies/free.inc"
+    end subroutine
+
+    subroutine free_1_c128(context, array, status)
+        type(penna_context), intent(in) :: context
+        complex(c_double), pointer, intent(inout) :: array(:)
+        integer(c_int), intent(out), optional :: status
+        include "bodies/free.inc"
+    end subroutine
+
+    subroutine free_1_i32(context, array, status)
+        type(penna_context), intent(in) :: context
+        integer(c_int32_t), pointer, intent(inout) :: array(:)
+        integer(c_int), intent(out), optional :: status
+        include "bodies/free.inc"
+    end subroutine
+
+    subroutine free_1_i64(context, array, status)
+        type(penna_context), intent(in) :: context
+        integer(c_int64_t), pointer, intent(inout) :: array(:)
+        integer(c_int), intent(out), optional :: status
+        include "bodies/free.inc"
+    end subroutine
+
+    subroutine free_3_f32(context, array, status)
+        type(penna_context), intent(in) :: context
+        real(c_float), pointer, intent(inout) :: array(:, :, :)
+        integer(c_int), intent(out), optional :: status
+        include "bodies/free.inc"
+    end subroutine
+
+    subroutine free_3_f64(context, array, status)
+        type(penna_context), intent(in) :: context
+        real(c_double), pointer, intent(inout) :: array(:, :, :)
+        integer(c_int), intent(out), optional :: status
+        include "bodies/free.inc"
+    end subroutine
+
+    subroutine free_3_c64(context, array, status)
+        type(penna_context), intent(in) :: context
+        complex(c_float), pointer, intent(inout) :: array(:, :, :)
+        integer(c_int), intent(out), optional :: status
+        include "bodies/free.inc"
+    end subroutine
+
+    subroutine free_3_c128(context, array, status)
+        type(penna_context), intent(in) :: context
+        complex(c_double), pointer, intent(inout) :: array(:, :, :)
+        integer(c_int), intent(out), optional :: status
+        include "bodies/free.inc"
+    end subroutine
+
+    subroutine free_3_i32(context, array, status)
+        type(penna_context), intent(in) :: context
+        integer(c_int32_t), pointer, intent(inout) :: array(:, :, :)
+        integer(c_int), intent(out), optional :: status
+        include "bodies/free.inc"
+    end subroutine
+
+    subroutine free_3_i64(context, array, status)
+        type(penna_context), intent(in) :: context
+        integer(c_int64_t), pointer, intent(inout) :: array(:, :, :)
+        integer(c_int), intent(out), optional :: status
+        include "bodies/free.inc"
+    end subroutine
+
+    subroutine free_4_f32(context, array, status)
+        type(penna_context), intent(in) :: context
+        real(c_float), pointer, intent(inout) :: array(:, :, :, :)
+        integer(c_int), intent(out), optional :: status
+        include "bodies/free.inc"
+    end subroutine
+
+    subroutine free_4_f64(context, array, status)
+        type(penna_context), intent(in) :: context
+        real(c_double), pointer, intent(inout) :: array(:, :, :, :)
+        integer(c_int), intent(out), optional :: status
+        include "bodies/free.inc"
+    end subroutine
+
+    subroutine free_4_c64(context, array, status)
+        type(penna_context), intent(in) :: context
+        complex(c_float), pointer, intent(inout) :: array(:, :, :, :)
+        integer(c_int), intent(out), optional :: status
+        include "bodies/free.inc"
+    end subroutine
+
+    subroutine free_4_c128(context, array, status)
+        type(penna_context), intent(in) :: context
+        complex(c_double), pointer, intent(inout) :: array(:, :, :, :)
+        integer(c_int), intent(out), optional :: status
+        include "bodies/free.inc"
+    end subroutine
+
+    subroutine free_4_i32(context, array, status)
+        type(penna_context), intent(in) :: context
+        integer(c_int32_t), pointer, intent(inout) :: array(:, :, :, :)
+        integer(c_int), intent(out), optional :: status
+        include "bodies/free.inc"
+    end subroutine
+
+    subroutine free_4_i64(context, array, status)
+        type(penna_context), intent(in) :: context
+        integer(c_int64_t), pointer, intent(inout) :: array(:, :, :, :)
+        integer(c_int), intent(out), optional :: status
+        include "bodies/free.inc"
+    end subroutine
+end module
