@@ -94,15 +94,47 @@ static penna_status read_operation(const struct platform *platform, const void *
     return read_backends(platform, given.backends, operation, &usage->backends);
 }
 
+/** Keys of the tuning cache are digests of these bytes, which therefore stay as they are. An option that is
+ *  newer is digested apart, and only if it is set. */
+struct operation_key {
+    int32_t kind_type_and_pencils[4];
+    uint64_t layouts[2][12];
+    uint64_t has_output;
+    uint64_t transpose[4];
+    uint64_t halo[12];
+    uint64_t fft[10];
+    uint64_t fields;
+};
+
+/** Copies the start of some @p options, as if they had no more than those @p bytes. */
+static void key_options(uint64_t key[], size_t bytes, const void *options)
+{
+    memcpy(key, options, bytes);
+    key[0] = bytes;
+}
+
 /** The structs hold no pointer, and began zeroed, gaps and all. */
 static uint64_t digest_operation(const struct operation *operation, const struct usage *usage)
 {
-    struct operation shared;
+    struct operation_key key = {
+        .kind_type_and_pencils = {operation->kind, operation->type, operation->pencils[0],
+                                  operation->pencils[1]},
+        .has_output = operation->has_output,
+        .fields = (uint64_t)operation->fields,
+    };
 
-    memcpy(&shared, operation, sizeof shared);
-    for (int end = 0; end < 2; end++)
-        memset(shared.layouts[end].padding, 0, sizeof shared.layouts[end].padding);
-    return pgas_digest(&shared, sizeof shared) ^ pgas_digest(usage, sizeof *usage);
+    for (int end = 0; end < 2; end++) {
+        penna_layout_options shared;
+
+        memcpy(&shared, &operation->layouts[end], sizeof shared);
+        memset(shared.padding, 0, sizeof shared.padding);
+        key_options(key.layouts[end], sizeof key.layouts[end], &shared);
+    }
+    key_options(key.transpose, sizeof key.transpose, &operation->transpose);
+    key_options(key.halo, sizeof key.halo, &operation->halo);
+    key_options(key.fft, sizeof key.fft, &operation->fft);
+    return pgas_digest(&key, sizeof key) ^ pgas_digest(usage, sizeof *usage) ^
+           (uint64_t)operation->transpose.borrow_messages;
 }
 
 static penna_status read_operations(const struct platform *platform, const penna_workload *given,

@@ -138,6 +138,7 @@ static cudecompResult_t tune_kind(cudecompHandle_t handle, const struct search *
                               .kind = kind,
                               .candidate = *config,
                               .best = *config,
+                              .best_routes = {{"", ""}},
                               .best_seconds = INFINITY};
 
     if (search->backends[kind] == 0)

@@ -42,6 +42,21 @@ TEST_P(Tune, TheCacheAnswersTheSameQuestionAndNoOther)
     EXPECT_EQ(read_file(path).empty(), rank != 0);
 }
 
+TEST_P(Tune, AWorkloadHasTheDigestThatTheFirstReleaseGaveIt)
+{
+    if (ranks == 1)
+        GTEST_SKIP() << "the digest is told only to ranks that disagree";
+    add(PENNA_OPERATION_HALO, PENNA_F32, PENNA_Y, 0).from_layout = &haloed;
+    operations.back().halo = &wraps;
+    add(PENNA_OPERATION_FFT, PENNA_F64, PENNA_X, 0).weight = rank == 0 ? 2 : 3;
+    options.backends = "pgas,mpi-p2p";
+
+    EXPECT_EQ(tune(), PENNA_MISMATCH);
+    EXPECT_NE(std::string(penna_error_message()).find("3 with the digest f1267e4087e019b0"),
+              std::string::npos)
+        << penna_error_message();
+}
+
 TEST_P(Tune, AStoredChoiceThatCannotBeRightIsTunedAgain)
 {
     const Folder folder;

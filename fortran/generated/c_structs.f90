@@ -1,5 +1,5 @@
 ! Written by scripts/generate-fortran. Do not edit.
-! The structs of penna.h, member for member. Users see the types that the other modules make of them.
+! The structs of penna.h, member for member. Users see the types that other modules make.
 module penna_c_structs
     use, intrinsic :: iso_c_binding
     use penna_constants, only: PENNA_MAX_OPERATIONS

@@ -4,10 +4,10 @@ module penna_generics
     use penna_c_calls
     use penna_constants
     use penna_fields
-    use penna_files
     use penna_handles
-    use penna_heap
     use penna_layouts
+    use penna_files
+    use penna_heap
     use penna_messages
     use penna_reductions
     use penna_streams

@@ -179,7 +179,7 @@ protected:
     }
 
     /** One of the program's own. On the host, the spies number it as CUDA would. */
-    std::unique_ptr<Array> allocate() const
+    static std::unique_ptr<Array> allocate()
     {
         auto array = std::make_unique<Array>(Words(1 << 20));
 
