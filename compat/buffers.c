@@ -71,6 +71,8 @@ static cudecompResult_t allocate(cudecompHandle_t handle, cudecompGridDesc_t des
     if (result != CUDECOMP_RESULT_SUCCESS)
         return result;
     buffer->on_heap = uses_heap(&descriptor->config);
+    buffer->registrable = !buffer->on_heap && handle->space->maps_arrays &&
+                          (descriptor->may_use_buffers || handle->settings.registers);
     result = buffer->on_heap ? compat_penna(penna_alloc(handle->context, bytes, &memory))
                              : allocate_ordinary(handle, bytes, &memory);
     buffer->allocation = (struct allocation){memory, bytes, buffer_ids | ++handle->buffers_made};

@@ -111,12 +111,12 @@ cudecompResult_t cudecompGridDescCreateVersioned(cudecompHandle_t handle, cudeco
         result = require_version(result, "options", options_struct_size, options_version, sizeof *options);
     result = create(handle, grid_desc, config, options, result);
     if (result == CUDECOMP_RESULT_SUCCESS)
-        (*grid_desc)->may_use_work = true;
+        (*grid_desc)->may_use_buffers = true;
     return compat_conclude("cudecompGridDescCreate", result);
 }
 
 /* Programs that were compiled against Penna 0.1 call this one, and were promised that `work` is never
- * touched. */
+ * touched, and that cudecompFree() frees at once. */
 cudecompResult_t(cudecompGridDescCreate)(cudecompHandle_t handle, cudecompGridDesc_t *grid_desc,
                                          cudecompGridDescConfig_t *config,
                                          const cudecompGridDescAutotuneOptions_t *options)

@@ -15,7 +15,7 @@ struct cudecompGridDesc {
     struct part parts[3][3];         /* this rank's, by pencil and axis */
     struct routes routes[KINDS];
     int64_t work_elements; /* see compat_transpose_workspace() */
-    bool may_use_work;
+    bool may_use_buffers;  /* as `work`, and to register; not for a program compiled against 0.1 */
     bool trusts_repeats;
 };
 
@@ -24,6 +24,7 @@ struct buffer {
     struct buffer *next;
     struct allocation allocation;
     bool on_heap;
+    bool registrable;
     bool freed; /* by the program, while peers still map it */
 };
 

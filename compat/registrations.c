@@ -11,7 +11,7 @@ static struct allocation find_allocation(const struct cudecompHandle *handle, co
     const struct buffer *buffer = compat_buffer_at(handle, array);
 
     if (buffer)
-        return buffer->on_heap || buffer->freed ? (struct allocation){0} : buffer->allocation;
+        return buffer->registrable && !buffer->freed ? buffer->allocation : (struct allocation){0};
     return array && handle->settings.registers ? handle->space->identify(array) : (struct allocation){0};
 }
 

@@ -17,4 +17,10 @@ struct routes {
 struct routes compat_routes(const struct cudecompHandle *handle, const cudecompGridDescConfig_t *config,
                             const struct backend *named);
 
+/** One backend for all calls. */
+static inline struct routes compat_routes_by(const char *backend)
+{
+    return (struct routes){{backend, backend, backend}};
+}
+
 #endif

@@ -12,7 +12,8 @@ struct allocation {
 };
 
 struct space {
-    int memory; /* one of PENNA_MEMORY_* */
+    int memory;       /* one of PENNA_MEMORY_* */
+    bool maps_arrays; /* peers can map memory that is not on the heap */
     /** Ordinary memory, which MPI can be given. NULL if there is not enough. */
     void *(*allocate)(size_t bytes);
     void (*release)(void *memory);

@@ -50,8 +50,8 @@ static struct allocation cuda_identify(const void *array)
 
 const struct space *compat_find_gpu(void)
 {
-    static const struct space cuda = {PENNA_MEMORY_CUDA, cuda_allocate, cuda_release, cuda_is_capturing,
-                                      cuda_identify};
+    static const struct space cuda = {PENNA_MEMORY_CUDA, true,         cuda_allocate, cuda_release,
+                                      cuda_is_capturing, cuda_identify};
     void *address = NULL;
     int devices = 0;
 

@@ -23,4 +23,5 @@ static struct allocation host_identify(const void *array)
     return (struct allocation){0};
 }
 
-const struct space compat_host = {PENNA_MEMORY_HOST, host_allocate, free, host_is_capturing, host_identify};
+const struct space compat_host = {PENNA_MEMORY_HOST, false,        host_allocate, free,
+                                  host_is_capturing, host_identify};

@@ -126,7 +126,7 @@ static void offer_work(struct call *call, const char *array, char *work)
     const double bytes = work_bytes(call->descriptor, &call->key);
     const double ahead = (double)(intptr_t)((uintptr_t)work - (uintptr_t)array);
 
-    if (!call->descriptor->may_use_work || !buffer || buffer->freed ||
+    if (!call->descriptor->may_use_buffers || !buffer || buffer->freed ||
         bytes > (double)(buffer->allocation.start + buffer->allocation.bytes - work))
         return;
     if (ahead > -bytes && (ahead < array_bytes(call->descriptor, &call->key, INPUT) ||

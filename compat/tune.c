@@ -90,33 +90,43 @@ static void set_backend(struct contest *contest, int32_t value)
         contest->candidate.halo_comm_backend = (cudecompHaloCommBackend_t)value;
 }
 
-/** Names that have the same routes stand together in a family, and the first speaks for the rest. */
-static void try_grid(struct contest *contest)
+static bool are_same(const struct routes *a, const struct routes *b)
 {
-    static const struct backend nearest = {.penna = NEAREST_BACKEND};
+    return strcmp(a->backends[0], b->backends[0]) == 0 && strcmp(a->backends[1], b->backends[1]) == 0;
+}
+
+/** Tries the allowed names, each by its hinted routes or else by its own backend. Names that have the same
+ *  routes stand together in a family, and the first speaks for the rest. Returns whether any could run. */
+static bool try_names(struct contest *contest, bool hinted)
+{
     const struct family *family = &compat_families[contest->kind];
-    struct routes previous = {{"", ""}};
-    int32_t first = 0;
+    struct routes previous = compat_routes_by("");
     bool any_ran = false;
 
     for (int32_t value = 1; value <= family->last; value++) {
-        const struct routes routes =
-            compat_routes(contest->handle, &contest->candidate, &family->backends[value]);
+        const struct backend *named = &family->backends[value];
+        const struct routes hints = compat_routes(contest->handle, &contest->candidate, named);
+        const struct routes routes = hinted ? hints : compat_routes_by(named->penna);
 
-        if (!(contest->search->backends[contest->kind] >> value & 1) ||
-            (!strcmp(routes.backends[0], previous.backends[0]) &&
-             !strcmp(routes.backends[1], previous.backends[1])))
+        if (!(contest->search->backends[contest->kind] >> value & 1) || are_same(&routes, &previous) ||
+            (!hinted && are_same(&routes, &hints)))
             continue;
-        first = first ? first : value;
         previous = routes;
         set_backend(contest, value);
         any_ran |= try_routes(contest, &routes);
     }
-    if (any_ran)
+    return any_ran;
+}
+
+/** It falls back as a call does: to the names' own backends, and then to the first that can run. */
+static void try_grid(struct contest *contest)
+{
+    const struct routes nearest = compat_routes_by(NEAREST_BACKEND);
+
+    if (try_names(contest, true) || try_names(contest, false))
         return;
-    previous = compat_routes(contest->handle, &contest->candidate, &nearest);
-    set_backend(contest, first);
-    try_routes(contest, &previous);
+    set_backend(contest, __builtin_ctz(contest->search->backends[contest->kind]));
+    try_routes(contest, &nearest);
 }
 
 static void try_all_grids(struct contest *contest, int ranks)
@@ -138,7 +148,7 @@ static cudecompResult_t tune_kind(cudecompHandle_t handle, const struct search *
                               .kind = kind,
                               .candidate = *config,
                               .best = *config,
-                              .best_routes = {{"", ""}},
+                              .best_routes = compat_routes_by(""),
                               .best_seconds = INFINITY};
 
     if (search->backends[kind] == 0)

@@ -17,8 +17,9 @@ contains
 
     !> The stream of an OpenACC queue: acc_get_cuda_stream(), which not every compiler's module openacc has.
     integer(PENNA_STREAM_KIND) function penna_acc_stream(queue)
-        integer(c_int32_t), intent(in) :: queue
+        integer(c_int32_t), intent(in), optional :: queue
 
-        penna_acc_stream = c_acc_stream(queue)
+        penna_acc_stream = 0
+        if (present(queue)) penna_acc_stream = c_acc_stream(queue)
     end function
 end module

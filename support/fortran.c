@@ -23,16 +23,21 @@ bool support_shape_fits(int rank, const int64_t array[], const int64_t layout[LA
     const int64_t plane = row * layout[2];
     const int64_t whole = plane * layout[3];
     int64_t bytes = array[0];
+    int d = 1;
 
     if (rank <= 1 || whole == 0)
         return true;
-    for (int d = 1; d <= rank && bytes != whole; d++) {
+    for (; d <= rank && bytes != whole; d++) {
         if (array[d] < 0)
             return true;
         bytes *= array[d];
         if (bytes > layout[0] && bytes != row && bytes != plane && bytes != whole && array[d] != 1)
             return false;
     }
+    for (; d <= rank && d <= 3 && layout[3] == 1;
+         d++) /* these are the layout's, and hold no further fields */
+        if (array[d] > 1)
+            return false;
     return bytes == whole;
 }
 

@@ -70,12 +70,12 @@ TEST(DevicePointers, UcxMustHaveItsCudaTransportsAndBeAllowedThem)
     for (mpi_library library : {open_mpi, mpich}) {
         EXPECT_UNSAFE(library, "UCX 1.13 or later, built with CUDA");
         library.ucx_has_cuda = true;
-        for (const char *allowed : {"", "all", "rc,cuda_copy,cuda_ipc", "^tcp"}) {
+        for (const char *allowed : {"", "all", "rc,cuda_copy,cuda_ipc", "^tcp", "rc,cuda", "^cuda_ipc"}) {
             const Setting transports("UCX_TLS", allowed);
 
             OK(mpi_library_check(&library));
         }
-        for (const char *refused : {"rc,sm", "^cuda"}) {
+        for (const char *refused : {"rc,sm", "^cuda", "rc,sm,cuda_ipc", "^tcp,cuda_copy"}) {
             const Setting transports("UCX_TLS", refused);
 
             EXPECT_UNSAFE(library, "UCX_TLS");

@@ -19,6 +19,13 @@ contains
         shape_of = [1, -1]
     end function
 
+    type(c_ptr) function stream_of(stream)
+        integer(c_intptr_t), intent(in), optional :: stream
+
+        stream_of = c_null_ptr
+        if (present(stream)) stream_of = transfer(stream, c_null_ptr)
+    end function
+
     !> What c_f_pointer takes.
     type(c_devptr) function as_address(memory)
         type(c_ptr), intent(in) :: memory

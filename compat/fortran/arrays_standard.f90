@@ -4,12 +4,17 @@ module cudecomp_arrays
     use, intrinsic :: iso_fortran_env, only: error_unit
     implicit none
     private
-    public :: address_of, as_address, shape_of
+    public :: address_of, as_address, shape_of, stream_of
 
     interface
         integer(c_int64_t) function element_bytes(array) bind(c, name='support_element_bytes')
             import
             type(*), intent(in) :: array(..)
+        end function
+
+        type(c_ptr) function acc_stream(queue) bind(c, name='support_acc_stream')
+            import
+            integer(c_int32_t), value :: queue
         end function
     end interface
 contains
@@ -34,6 +39,24 @@ contains
         integer(c_int64_t), allocatable :: shape_of(:)
 
         shape_of = [element_bytes(array), shape(array, kind=c_int64_t)]
+    end function
+
+    !> gfortran's acc_handle_kind has 4 bytes, and so holds an OpenACC queue and not a stream. A generic procedure
+    !> could take both, but would refuse an array's element for an argument such as `halo_extents`.
+    type(c_ptr) function stream_of(stream)
+        type(*), intent(in), optional, target :: stream(..)
+        integer(c_int32_t), pointer :: queue
+        type(c_ptr), pointer :: address
+
+        stream_of = c_null_ptr
+        if (.not. present(stream)) return
+        if (element_bytes(stream) == c_sizeof(stream_of)) then
+            call c_f_pointer(c_loc(stream), address)
+            stream_of = address
+        else if (element_bytes(stream) == c_sizeof(0_c_int32_t)) then
+            call c_f_pointer(c_loc(stream), queue)
+            stream_of = acc_stream(queue)
+        end if
     end function
 
     !> What c_f_pointer takes.

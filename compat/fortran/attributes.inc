@@ -2,7 +2,9 @@
 #if PENNA_CUDA_FORTRAN
 #define ANY_ARRAY type(*), dimension(*), device, target
 #define BUFFER_POINTER dimension(:), device, pointer
+#define ANY_STREAM integer(c_intptr_t)
 #else
 #define ANY_ARRAY type(*), dimension(..), target
 #define BUFFER_POINTER dimension(:), pointer
+#define ANY_STREAM type(*), dimension(..), target
 #endif

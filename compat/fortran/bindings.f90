@@ -147,11 +147,6 @@ module cudecomp_bindings
             integer(c_int64_t), intent(in) :: array(*), layout(4)
         end function
 
-        type(c_ptr) function c_acc_stream(queue) bind(c, name='support_acc_stream')
-            import
-            integer(c_int32_t), value :: queue
-        end function
-
         integer(c_size_t) function c_strlen(text) bind(c, name='strlen')
             import
             type(c_ptr), value :: text

@@ -6,52 +6,14 @@
 
 !> Transposes and halo updates, of arrays of any type and rank.
 module cudecomp_exchanges
-    use cudecomp_arrays, only: address_of, shape_of
+    use cudecomp_arrays, only: address_of, shape_of, stream_of
     use cudecomp_bindings
     implicit none
     private
     public :: cudecompTransposeXToY, cudecompTransposeYToZ, cudecompTransposeZToY, cudecompTransposeYToX
     public :: cudecompUpdateHalosX, cudecompUpdateHalosY, cudecompUpdateHalosZ
 
-    ! gfortran's acc_handle_kind has 4 bytes, and so holds an OpenACC queue and not a stream. nvfortran's has 8, and
-    ! there a generic would refuse arrays of another rank than 1.
-#if !PENNA_CUDA_FORTRAN
-    interface cudecompTransposeXToY
-        module procedure cudecompTransposeXToY, x_to_y_on_queue
-    end interface
-
-    interface cudecompTransposeYToZ
-        module procedure cudecompTransposeYToZ, y_to_z_on_queue
-    end interface
-
-    interface cudecompTransposeZToY
-        module procedure cudecompTransposeZToY, z_to_y_on_queue
-    end interface
-
-    interface cudecompTransposeYToX
-        module procedure cudecompTransposeYToX, y_to_x_on_queue
-    end interface
-
-    interface cudecompUpdateHalosX
-        module procedure cudecompUpdateHalosX, halos_x_on_queue
-    end interface
-
-    interface cudecompUpdateHalosY
-        module procedure cudecompUpdateHalosY, halos_y_on_queue
-    end interface
-
-    interface cudecompUpdateHalosZ
-        module procedure cudecompUpdateHalosZ, halos_z_on_queue
-    end interface
-#endif
 contains
-    type(c_ptr) function stream_of(stream)
-        integer(c_intptr_t), intent(in), optional :: stream
-
-        stream_of = c_null_ptr
-        if (present(stream)) stream_of = transfer(stream, c_null_ptr)
-    end function
-
     pure function periods(given)
         logical, intent(in), optional :: given(3)
         logical(c_bool) :: periods(3)
@@ -70,6 +32,10 @@ contains
         type(cudecompPencilInfo) :: info
 
         pencil_shape = 0
+        ! The call itself reports these, under its own name.
+        if (.not. (c_associated(handle%address) .and. c_associated(grid_desc%address))) return
+        if (dtype > CUDECOMP_FLOAT .or. dtype < CUDECOMP_DOUBLE_COMPLEX) return
+        if (any(widths(halo_extents) < 0) .or. any(widths(padding) < 0)) return
         if (c_dtype_size(dtype, bytes) /= CUDECOMP_RESULT_SUCCESS) return
         if (c_pencil_info(handle%address, grid_desc%address, info, axis, widths(halo_extents), widths(padding)) /= &
             CUDECOMP_RESULT_SUCCESS) return
@@ -91,7 +57,6 @@ contains
                                        TRANSPOSE_WIDTHS, stream) result(res)
         procedure(c_transpose) :: c_call
         integer, intent(in) :: from, to
-        type(c_ptr), intent(in) :: stream
 #include "transpose_arguments.inc"
         integer(c_int64_t) :: before(4), after(4)
         type(c_ptr) :: source, target
@@ -106,14 +71,13 @@ contains
         if (is_refused(shape_of(output), 'output', after, merge(before, after, in_place))) target = c_null_ptr
         res = c_call(handle%address, grid_desc%address, source, target, address_of(work, 'work'), dtype, &
                      widths(input_halo_extents), widths(output_halo_extents), widths(input_padding), &
-                     widths(output_padding), stream)
+                     widths(output_padding), stream_of(stream))
     end function
 
     integer function update_halos(c_call, axis, &
         HALO_ARGUMENTS, stream) result(res)
         procedure(c_update_halos) :: c_call
         integer, intent(in) :: axis
-        type(c_ptr), intent(in) :: stream
 #include "halo_arguments.inc"
         integer(c_int64_t) :: pencil(4)
         type(c_ptr) :: array
@@ -123,134 +87,62 @@ contains
         if (any(halo_extents /= 0)) pencil = pencil_shape(handle, grid_desc, axis, dtype, halo_extents, padding)
         if (is_refused(shape_of(input), 'input', pencil, pencil)) array = c_null_ptr
         res = c_call(handle%address, grid_desc%address, array, address_of(work, 'work'), dtype, halo_extents, &
-                     periods(halo_periods), dim - 1, widths(padding), stream)
+                     periods(halo_periods), dim - 1, widths(padding), stream_of(stream))
     end function
 
     integer function cudecompTransposeXToY(TRANSPOSE_ARGUMENTS, &
         TRANSPOSE_WIDTHS, stream) result(res)
 #include "transpose_arguments.inc"
-        integer(c_intptr_t), intent(in), optional :: stream
 
         res = transpose_pencils(c_transpose_x_to_y, 0, 1, TRANSPOSE_ARGUMENTS, &
-            TRANSPOSE_WIDTHS, stream_of(stream))
+            TRANSPOSE_WIDTHS, stream)
     end function
 
     integer function cudecompTransposeYToZ(TRANSPOSE_ARGUMENTS, &
         TRANSPOSE_WIDTHS, stream) result(res)
 #include "transpose_arguments.inc"
-        integer(c_intptr_t), intent(in), optional :: stream
 
         res = transpose_pencils(c_transpose_y_to_z, 1, 2, TRANSPOSE_ARGUMENTS, &
-            TRANSPOSE_WIDTHS, stream_of(stream))
+            TRANSPOSE_WIDTHS, stream)
     end function
 
     integer function cudecompTransposeZToY(TRANSPOSE_ARGUMENTS, &
         TRANSPOSE_WIDTHS, stream) result(res)
 #include "transpose_arguments.inc"
-        integer(c_intptr_t), intent(in), optional :: stream
 
         res = transpose_pencils(c_transpose_z_to_y, 2, 1, TRANSPOSE_ARGUMENTS, &
-            TRANSPOSE_WIDTHS, stream_of(stream))
+            TRANSPOSE_WIDTHS, stream)
     end function
 
     integer function cudecompTransposeYToX(TRANSPOSE_ARGUMENTS, &
         TRANSPOSE_WIDTHS, stream) result(res)
 #include "transpose_arguments.inc"
-        integer(c_intptr_t), intent(in), optional :: stream
 
         res = transpose_pencils(c_transpose_y_to_x, 1, 0, TRANSPOSE_ARGUMENTS, &
-            TRANSPOSE_WIDTHS, stream_of(stream))
+            TRANSPOSE_WIDTHS, stream)
     end function
 
     integer function cudecompUpdateHalosX(&
         HALO_ARGUMENTS, stream) result(res)
 #include "halo_arguments.inc"
-        integer(c_intptr_t), intent(in), optional :: stream
 
         res = update_halos(c_update_halos_x, 0, &
-            HALO_ARGUMENTS, stream_of(stream))
+            HALO_ARGUMENTS, stream)
     end function
 
     integer function cudecompUpdateHalosY(&
         HALO_ARGUMENTS, stream) result(res)
 #include "halo_arguments.inc"
-        integer(c_intptr_t), intent(in), optional :: stream
 
         res = update_halos(c_update_halos_y, 1, &
-            HALO_ARGUMENTS, stream_of(stream))
+            HALO_ARGUMENTS, stream)
     end function
 
     integer function cudecompUpdateHalosZ(&
         HALO_ARGUMENTS, stream) result(res)
 #include "halo_arguments.inc"
-        integer(c_intptr_t), intent(in), optional :: stream
 
         res = update_halos(c_update_halos_z, 2, &
-            HALO_ARGUMENTS, stream_of(stream))
+            HALO_ARGUMENTS, stream)
     end function
-
-#if !PENNA_CUDA_FORTRAN
-    integer function x_to_y_on_queue(TRANSPOSE_ARGUMENTS, &
-        TRANSPOSE_WIDTHS, stream) result(res)
-#include "transpose_arguments.inc"
-        integer(c_int32_t), intent(in) :: stream
-
-        res = transpose_pencils(c_transpose_x_to_y, 0, 1, TRANSPOSE_ARGUMENTS, &
-            TRANSPOSE_WIDTHS, c_acc_stream(stream))
-    end function
-
-    integer function y_to_z_on_queue(TRANSPOSE_ARGUMENTS, &
-        TRANSPOSE_WIDTHS, stream) result(res)
-#include "transpose_arguments.inc"
-        integer(c_int32_t), intent(in) :: stream
-
-        res = transpose_pencils(c_transpose_y_to_z, 1, 2, TRANSPOSE_ARGUMENTS, &
-            TRANSPOSE_WIDTHS, c_acc_stream(stream))
-    end function
-
-    integer function z_to_y_on_queue(TRANSPOSE_ARGUMENTS, &
-        TRANSPOSE_WIDTHS, stream) result(res)
-#include "transpose_arguments.inc"
-        integer(c_int32_t), intent(in) :: stream
-
-        res = transpose_pencils(c_transpose_z_to_y, 2, 1, TRANSPOSE_ARGUMENTS, &
-            TRANSPOSE_WIDTHS, c_acc_stream(stream))
-    end function
-
-    integer function y_to_x_on_queue(TRANSPOSE_ARGUMENTS, &
-        TRANSPOSE_WIDTHS, stream) result(res)
-#include "transpose_arguments.inc"
-        integer(c_int32_t), intent(in) :: stream
-
-        res = transpose_pencils(c_transpose_y_to_x, 1, 0, TRANSPOSE_ARGUMENTS, &
-            TRANSPOSE_WIDTHS, c_acc_stream(stream))
-    end function
-
-    integer function halos_x_on_queue(&
-        HALO_ARGUMENTS, stream) result(res)
-#include "halo_arguments.inc"
-        integer(c_int32_t), intent(in) :: stream
-
-        res = update_halos(c_update_halos_x, 0, &
-            HALO_ARGUMENTS, c_acc_stream(stream))
-    end function
-
-    integer function halos_y_on_queue(&
-        HALO_ARGUMENTS, stream) result(res)
-#include "halo_arguments.inc"
-        integer(c_int32_t), intent(in) :: stream
-
-        res = update_halos(c_update_halos_y, 1, &
-            HALO_ARGUMENTS, c_acc_stream(stream))
-    end function
-
-    integer function halos_z_on_queue(&
-        HALO_ARGUMENTS, stream) result(res)
-#include "halo_arguments.inc"
-        integer(c_int32_t), intent(in) :: stream
-
-        res = update_halos(c_update_halos_z, 2, &
-            HALO_ARGUMENTS, c_acc_stream(stream))
-    end function
-#endif
 end module

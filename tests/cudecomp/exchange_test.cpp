@@ -220,6 +220,13 @@ TEST_F(Exchange, TheNameHoldsWhereTheHeapHasNoRoom)
     reopen();
     expect_right(describe(config({48, 48, 48}, {1, ranks})), Transpose{1});
     EXPECT_EQ(spies.backend, "mpi-p2p");
+
+    Config tuned = config({48, 48, 48}, {0, 0});
+    auto tuning = options();
+    cudecompGridDesc_t grid = nullptr;
+    tuning.n_trials = 1;
+    OK(cudecompGridDescCreate(handle, &grid, &tuned, &tuning));
+    expect_right(grid, Transpose{1});
 }
 
 TEST_F(Exchange, ATrustedRepeatMakesNoReduction)

@@ -162,6 +162,16 @@ TEST_F(Memory, ABufferIsRegisteredOnceAndFreedByEachRankInItsOwnTime)
     EXPECT_EQ(spies.reductions, 1);
 }
 
+TEST_F(Memory, AProgramOfTheFirstReleaseHasNoBufferRegistered)
+{
+    Config made = slabs(CUDECOMP_TRANSPOSE_COMM_MPI_P2P);
+    cudecompGridDesc_t grid = nullptr;
+
+    OK((cudecompGridDescCreate)(handle, &grid, &made, nullptr));
+    EXPECT_FALSE(is_direct(grid, buffer(grid, 8 * pencil(grid, 2).size)));
+    EXPECT_EQ(spies.registrations, 0);
+}
+
 class Registering : public Memory
 {
 protected:

@@ -58,6 +58,7 @@ const space *__wrap_compat_find_gpu()
     static space host = compat_host;
     const space *gpu = __real_compat_find_gpu();
 
+    host.maps_arrays = true;
     host.identify = identify_on_host;
     return gpu ? gpu : &host;
 }

@@ -18,9 +18,14 @@ while read -r mistake name own layout; do
 done <<'LIST'
 ghosts in 10,6,8 8,4,6
 swapped in 4,6,8 8,4,6
+planes in 8,4,6 8,4,1
 thick array 12,8,10 10,6,8
 cudecomp-ghosts output 10,6,8 8,4,6
 cudecomp-thick input 12,8,10 10,6,8
 LIST
+
+run 1 penna-fortran-shapes cudecomp-dtype
+expect 0 '^status 1$' 'cudecompTransposeXToY.*dtype'
+! grep -q cudecompGet <<<"$output" || fail "it blames a call that the program did not make"
 
 finish

@@ -6,10 +6,11 @@ program shapes_test
     use penna
     implicit none
     type(penna_context) :: context
-    type(penna_plan) :: turn, wrap
+    type(penna_plan) :: turn, wrap, plane
     type(cudecompHandle) :: handle
     type(cudecompGridDesc) :: descriptor
     real(real64), target :: x(8, 4, 6), y(4, 6, 8), ghosts(0:9, 0:5, 0:7), thick(-1:10, -1:6, -1:8), work(1)
+    real(real64) :: sheet(8, 4)
     character(16) :: mistake
     integer(c_int32_t) :: queue = 1
     integer :: status
@@ -43,6 +44,9 @@ contains
         call penna_layout_pencil(grid, PENNA_X, haloed, penna_layout_options(halo_low=1, halo_high=1))
         call penna_plan_transpose(along_x, along_y, PENNA_F64, turn, penna_plan_options(in_place=.true.))
         call penna_plan_halo(haloed, PENNA_F64, wrap, penna_halo_options(periodic=.true.))
+        call penna_grid_create(context, penna_grid_options(dims=[8, 4, 1]), grid)
+        call penna_layout_pencil(grid, PENNA_X, along_x)
+        call penna_plan_transpose(along_x, along_x, PENNA_F64, plane)
 
         call ok(cudecompInit(handle, MPI_COMM_WORLD))
         call ok(cudecompGridDescConfigSetDefaults(config))
@@ -75,6 +79,8 @@ contains
         call penna_allreduce(context, work, PENNA_MAX, queue)
         call penna_context_synchronize(context, queue)
         call with_assumed_size(x)
+        call with_optional_queue()
+        call with_optional_queue(queue)
         call ok(cudecompTransposeXToY(handle, descriptor, x, y, work, CUDECOMP_DOUBLE, stream=queue))
         call ok(cudecompTransposeYToX(handle, descriptor, x, x, work, CUDECOMP_DOUBLE))
         call ok(cudecompTransposeXToY(handle, descriptor, parts, flat, work, CUDECOMP_FLOAT_COMPLEX))
@@ -88,6 +94,18 @@ contains
         call ok(cudecompTransposeXToY(handle, descriptor, array, y, work, CUDECOMP_DOUBLE))
     end subroutine
 
+    !> An element of an array stands for those that follow it, as in any procedure that is not generic.
+    subroutine with_optional_queue(given)
+        integer(c_int32_t), intent(in), optional :: given
+        integer :: halos(3, 2)
+
+        halos = 0
+        call penna_transpose(turn, x, y, penna_acc_stream(given))
+        call penna_context_synchronize(context, given)
+        call ok(cudecompTransposeXToY(handle, descriptor, x, y, work, CUDECOMP_DOUBLE, halos(1, 1), halos(1, 2), &
+                                      stream=given))
+    end subroutine
+
     subroutine make_the_mistake()
         select case (mistake)
         case ("ghosts")
@@ -96,6 +114,10 @@ contains
             call penna_transpose(turn, y, x, status=status)
         case ("thick")
             call penna_halo(wrap, thick, status=status)
+        case ("planes")
+            call penna_transpose(plane, x, sheet, status=status)
+        case ("cudecomp-dtype")
+            status = cudecompTransposeXToY(handle, descriptor, x, y, work, 7)
         case ("cudecomp-ghosts")
             status = cudecompTransposeYToX(handle, descriptor, y, ghosts, work, CUDECOMP_DOUBLE)
         case ("cudecomp-thick")

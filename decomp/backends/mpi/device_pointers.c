@@ -98,6 +98,17 @@ static penna_status check_mvapich(const struct mpi_library *library)
                      variable);
 }
 
+static bool list_has(const char *list, const char *word)
+{
+    for (size_t length = 0; *list; list += length + (list[length] != '\0')) {
+        length = strcspn(list, ",^");
+        if (length == strlen(word) && strncmp(list, word, length) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Of UCX's transports for CUDA, cuda_copy is the one that it cannot do without. */
 static penna_status check_ucx(const struct mpi_library *library)
 {
     const char *transports = getenv("UCX_TLS");
@@ -106,9 +117,9 @@ static penna_status check_ucx(const struct mpi_library *library)
         return PGAS_FAIL(PENNA_UNSUPPORTED,
                          "MPI needs UCX 1.13 or later, built with CUDA, for device pointers");
     if (!transports || !*transports || strcmp(transports, "all") == 0 ||
-        (*transports == '^') != (strstr(transports, "cuda") != NULL))
+        (*transports == '^') != (list_has(transports, "cuda") || list_has(transports, "cuda_copy")))
         return PENNA_OK;
-    return PGAS_FAIL(PENNA_UNSUPPORTED, "UCX_TLS is \"%.100s\", and must allow cuda for device pointers",
+    return PGAS_FAIL(PENNA_UNSUPPORTED, "UCX_TLS is \"%.100s\", and must allow cuda_copy for device pointers",
                      transports);
 }
 
