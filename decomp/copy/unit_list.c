@@ -19,7 +19,7 @@ static bool can_list(const struct copy_list *copies, int links, int bytes)
     bool fits = copies->section_count <= LISTED_SECTIONS && links <= LISTED_LINKS;
 
     for (size_t s = 0; s < copies->section_count; s++)
-        fits &= copies->sections[s].bytes / bytes <= MOST_LISTED_UNITS;
+        fits &= copies->sections[s].bytes <= min64((int64_t)bytes * MOST_LISTED_UNITS, MOST_LISTED_BYTES);
     for (const struct copy_box *box = copies->boxes; fits && box < copies->boxes + copies->count; box++)
         fits = !box->permutes && side_fits(box, &box->from, bytes) && side_fits(box, &box->to, bytes);
     return fits;

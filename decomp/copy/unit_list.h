@@ -10,7 +10,8 @@ enum {
     LISTED_SECTIONS = 3,
     LISTED_LINKS = 64,
     LISTED_OFFSET_BITS = 29,
-    MOST_LISTED_UNITS = 1 << 16, /* in a section */
+    MOST_LISTED_UNITS = 1 << 16, /* in a section, */
+    MOST_LISTED_BYTES = 3 << 18, /* and at 1 MiB tiles are the faster */
     NO_UNITS = -1
 };
 
