@@ -29,8 +29,10 @@ public:
 
     void OnTestProgramEnd(const testing::UnitTest &tests) override
     {
-        if (rank == 0 && tests.skipped_test_count() == tests.test_to_run_count())
-            std::printf("All skipped: %s\n", reason.empty() ? "no test matches" : reason.c_str());
+        if (rank == 0 && tests.test_to_run_count() == 0)
+            std::printf("No test is chosen\n");
+        else if (rank == 0 && tests.skipped_test_count() == tests.test_to_run_count())
+            std::printf("All skipped: %s\n", reason.c_str());
     }
 
 private:
@@ -74,6 +76,7 @@ int main(int argc, char **argv)
     listeners.Append(new Listener(rank));
 
     int failed = RUN_ALL_TESTS();
+    failed |= int(testing::UnitTest::GetInstance()->test_to_run_count() == 0);
     MPI_Allreduce(MPI_IN_PLACE, &failed, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD);
     MPI_Finalize();
     return failed;
