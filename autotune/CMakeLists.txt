@@ -4,8 +4,8 @@ target_sources(penna_objects PRIVATE
     cache_text.c
     candidate.c
     checker.c
-    draft.c
     fingerprint.c
+    kinds.c
     laboratory.c
     model.c
     refinement.c

@@ -4,9 +4,9 @@
 
 #include "autotune/checker.h"
 #include "decomp/backends/watch.h"
-#include "decomp/fft/plan.h"
 
 struct examination {
+    struct observer observer;
     const struct trial *trial;
     const struct checker *checker;
     uint64_t seed; /* of the exchange in hand */
@@ -67,9 +67,10 @@ static penna_status visit_boxes(const struct examination *examination, const str
     return status;
 }
 
-static penna_status watch(void *data, const struct exchange *exchange, bool after, void *const arrays[])
+static penna_status observe(struct observer *observer, const struct exchange *exchange, bool after,
+                            void *const arrays[])
 {
-    struct examination *examination = data;
+    struct examination *examination = (struct examination *)observer;
     penna_status status = PENNA_OK;
 
     if (!after)
@@ -84,21 +85,14 @@ static penna_status examine(struct examination *examination)
     const struct trial *trial = examination->trial;
     penna_plan *plan = trial->plan;
     const struct pgas_team *team = &trial->context->platform.team;
-    const bool is_fft = plan->kind->operation == PENNA_OPERATION_FFT;
     struct pgas_error error = {0};
 
-    if (is_fft) {
-        pgas_error_keep(&error, fft_rehearse(plan, trial->in, trial->out, watch, examination));
-    } else {
-        pgas_error_keep(&error, watch(examination, &plan->jobs[0]->exchange, false, trial->in));
-        pgas_error_keep(&error, trial_call(trial));
-        pgas_error_keep(&error, watch(examination, &plan->jobs[0]->exchange, true, trial->out));
-    }
+    pgas_error_keep(&error, trial_call(trial, &examination->observer));
     pgas_error_keep(&error, watch_stream(&trial->context->platform, NULL));
 
-    /* Transforms are timed on zeros. Anything else would soon overflow,
-     * which a solver may have made a trap. */
-    if (is_fft)
+    /* Arithmetic is timed on zeros. Anything else would soon overflow, which a solver may have made a trap.
+     */
+    if (plan_totals(plan, FORWARD).local_steps > 0)
         pgas_error_keep(&error, team->space->transfer(&team->device, trial->slab.memory, NULL,
                                                       (size_t)trial->slab.bytes));
     pgas_error_keep(&error, pgas_group_health(team->group));
@@ -115,7 +109,7 @@ penna_status answer_check(const struct trial *trial, uint64_t turn)
     struct platform *platform = &trial->context->platform;
     const struct pgas_space *space = platform->team.space;
     struct examination examination = {
-        .trial = trial, .checker = checker_of(space), .seed = pattern_mix(turn)};
+        .observer = {observe}, .trial = trial, .checker = checker_of(space), .seed = pattern_mix(turn)};
     void *wrong = NULL;
     penna_status status = space->allocate(PGAS_ON_HOST, sizeof *examination.wrong, &wrong);
 

@@ -1,9 +1,8 @@
 #include "autotune/fingerprint.h"
 
 #include "autotune/checker.h"
-#include "autotune/draft.h"
 #include "decomp/backends/mpi/device_pointers.h"
-#include "decomp/fft/recipes.h"
+#include "decomp/fft/engine.h"
 
 #include <sched.h>
 #include <stdio.h>
@@ -112,17 +111,20 @@ penna_status fingerprint(penna_context *context, const struct pgas_facts *questi
 
 uint64_t fingerprint_plan(const penna_plan *plan)
 {
+    const struct step_list *list = plan->lists[FORWARD];
     uint64_t digest = pgas_digest(plan->dims, sizeof plan->dims);
 
     add_number(&digest, plan->kind->operation);
     add_number(&digest, plan->type);
     add_number(&digest, plan->fields);
-    add_number(&digest, plan_recipe(plan) & RECIPE_LAYOUTS);
+    add_number(&digest, plan->binding.recipe & RECIPE_OTHER_ORDER);
     add_number(&digest, plan->own_bytes);
     add_number(&digest, plan->array_bytes[1]);
-    for (int i = 0; i < plan->exchanges_per_call; i++) {
-        const struct exchange *exchange = &plan->jobs[i]->exchange;
+    for (const struct step *step = list->steps; step < list->steps + list->count; step++) {
+        if (!step->job)
+            continue;
 
+        const struct exchange *exchange = &step->job->exchange;
         add_number(&digest, plan->in_place);
         for (int link = 0; link < exchange->traffic.count; link++) {
             const struct move_list *sends = &exchange->traffic.links[link].sends;

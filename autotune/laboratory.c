@@ -12,7 +12,7 @@ struct bench {
 
     /* The grid in hand. */
     int64_t serials; /* that the context had given out before it */
-    struct draft drafts[PENNA_MAX_OPERATIONS];
+    struct unbound_plan plans[PENNA_MAX_OPERATIONS];
     int64_t array_bytes[PENNA_MAX_OPERATIONS][2];
 
     struct trial trial;
@@ -24,26 +24,13 @@ static struct bench *bench_of(struct laboratory *laboratory)
     return (struct bench *)laboratory;
 }
 
-static bool has_far_peer(const penna_plan *plan)
-{
-    const struct pgas_node *node = &plan->object.context->platform.team.node;
-    bool far = false;
-
-    for (int i = 0; i < plan->exchanges_per_call; i++)
-        for (int link = 0; link < plan->jobs[i]->exchange.traffic.count; link++)
-            far |= pgas_node_slot(node, plan->jobs[i]->exchange.traffic.links[link].rank) < 0;
-    return far;
-}
-
 static penna_status describe(struct bench *bench, int operation, struct traits *traits)
 {
-    const penna_plan *plan = bench->drafts[operation].plan;
+    const penna_plan *plan = bench->plans[operation].plan;
     const struct usage *usage = &bench->problem->usages[operation];
     enum { INPUT, OUTPUT, SENT, FAR };
-    int64_t most[] = {plan->array_bytes[0], plan->array_bytes[1], [FAR] = has_far_peer(plan)};
-    int32_t peers = 0;
-
-    plan_count_traffic(plan, &peers, &most[SENT]);
+    const struct step_totals totals = plan_totals(plan, FORWARD);
+    int64_t most[] = {plan->array_bytes[0], plan->array_bytes[1], totals.sent_bytes, totals.far_peers > 0};
     const penna_status status =
         pgas_agree_on_largest(&bench->context->platform.group, PENNA_OK, most, PGAS_COUNT(most));
     bench->array_bytes[operation][0] = most[INPUT];
@@ -64,10 +51,15 @@ static penna_status enter(struct laboratory *laboratory, const struct division *
 
     bench->serials = bench->context->serials;
     penna_status status =
-        bench->workload ? workload_plan(bench->context, bench->workload, division, bench->drafts) : PENNA_OK;
+        bench->workload ? workload_plan(bench->context, bench->workload, division, bench->plans) : PENNA_OK;
     for (int i = 0; i < bench->problem->operations && status == PENNA_OK; i++)
         status = describe(bench, i, &traits[i]);
     return status;
+}
+
+static struct binding trial_binding(int backend, int recipe)
+{
+    return (struct binding){.backend = backends[backend]->name, .recipe = recipe, .trial = true};
 }
 
 static penna_status size(struct laboratory *laboratory, int operation, int backend, int recipe,
@@ -78,26 +70,25 @@ static penna_status size(struct laboratory *laboratory, int operation, int backe
     penna_status status = context_quiesce(bench->context); /* if it has failed, the plan may be bound */
 
     if (status == PENNA_OK)
-        status = draft_follow(&bench->drafts[operation], recipe, &plan);
-    return status == PENNA_OK ? plan_size(plan, backends[backend]->name, needs) : status;
+        status = unbound_plan_for(&bench->plans[operation], recipe, &plan);
+    return status == PENNA_OK ? plan_size(plan, trial_binding(backend, recipe), needs) : status;
 }
 
 static penna_status prepare(struct laboratory *laboratory, int operation, int backend, int recipe, int *live)
 {
     struct bench *bench = bench_of(laboratory);
     penna_plan *plan = NULL;
-    penna_status status = draft_follow(&bench->drafts[operation], recipe, &plan);
+    penna_status status = unbound_plan_for(&bench->plans[operation], recipe, &plan);
 
     if (status != PENNA_OK)
         return status;
     status =
         trial_open(&bench->trial, plan, &bench->problem->usages[operation], bench->array_bytes[operation]);
-    plan->borrows = false;
     if (status == PENNA_OK)
-        status = plan_bind(plan, backends[backend]->name);
+        status = plan_bind(plan, trial_binding(backend, recipe));
     bench->bound = status == PENNA_OK ? plan : NULL;
     if (status == PENNA_OK)
-        status = draft_live_bits(&bench->drafts[operation], plan, live);
+        status = unbound_plan_live_bits(&bench->plans[operation], plan, live);
     return status == PENNA_OK ? answer_check(&bench->trial, (uint64_t)++bench->context->serials) : status;
 }
 
@@ -150,7 +141,7 @@ penna_status laboratory_search(penna_context *context, const struct problem *pro
         .problem = problem,
         .workload = workload,
         .began = MPI_Wtime(),
-        .drafts = {{.plan = plan}},
+        .plans = {{.plan = plan}},
         .trial = {.context = context},
     };
 

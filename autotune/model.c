@@ -1,5 +1,4 @@
-#include "autotune/model.h"
-
+#include "autotune/kinds.h"
 #include "decomp/fft/problem.h"
 
 #include <math.h>
@@ -13,20 +12,12 @@ static const double transform_cost = 2; /* an FFT along one axis */
 static const double peer_cost = 0.1;    /* a peer, in empty exchanges */
 static const double shortest_run = 64;  /* bytes: a shorter one costs as much */
 
-/** One operation on one grid. */
-struct setting {
-    const struct machine_model *machine;
-    const struct division *division;
-    const int64_t *dims;
-    const struct operation *operation;
-};
-
 /** Of the largest pencil. */
-static double extent_of(const struct setting *setting, int pencil, int axis)
+static double extent_of(const struct estimate *estimate, int pencil, int axis)
 {
-    const int parts = axis == pencil ? 1 : setting->division->ranks[tiling_side(pencil, axis)];
+    const int parts = axis == pencil ? 1 : estimate->division->ranks[tiling_side(pencil, axis)];
 
-    return (double)divide_up(setting->dims[axis], parts);
+    return (double)divide_up(estimate->dims[axis], parts);
 }
 
 static double cell_bytes(const struct operation *operation)
@@ -34,52 +25,57 @@ static double cell_bytes(const struct operation *operation)
     return (double)penna_type_size(operation->type);
 }
 
-static double pencil_cells(const struct setting *setting, int pencil)
+static double pencil_cells(const struct estimate *estimate, int pencil)
 {
-    return extent_of(setting, pencil, 0) * extent_of(setting, pencil, 1) * extent_of(setting, pencil, 2);
+    return extent_of(estimate, pencil, 0) * extent_of(estimate, pencil, 1) * extent_of(estimate, pencil, 2);
 }
 
-static double pencil_bytes(const struct setting *setting, int pencil)
+static double pencil_bytes(const struct estimate *estimate, int pencil)
 {
-    return pencil_cells(setting, pencil) * cell_bytes(setting->operation) * setting->operation->fields;
+    return pencil_cells(estimate, pencil) * cell_bytes(estimate->operation) * estimate->operation->fields;
 }
 
 /** How many of the ranks along a side of the grid are on one node. */
-static double near_ranks(const struct setting *setting, int side)
+static double near_ranks(const struct estimate *estimate, int side)
 {
-    const struct division *division = setting->division;
+    const struct division *division = estimate->division;
     const bool adjacent = side == (division->rank_order == PENNA_ROW_MAJOR);
     const int stride = adjacent ? 1 : division->ranks[1 - side];
 
-    return (double)max64(1, min64(division->ranks[side], setting->machine->node_size / stride));
+    return (double)max64(1, min64(division->ranks[side], estimate->machine->node_size / stride));
 }
 
 /** X and Y pencils trade over the rows, Y and Z pencils over the columns, and X and Z pencils over both. */
-static double transpose_cost(const struct setting *setting, int from, int to)
+static double transpose_cost(const struct estimate *estimate, int from, int to)
 {
-    const double bytes = fmax(pencil_bytes(setting, from), pencil_bytes(setting, to));
+    const double bytes = fmax(pencil_bytes(estimate, from), pencil_bytes(estimate, to));
     double ranks = 1;
     double near = 1;
 
     for (int side = (int)min64(from, to); side < max64(from, to); side++) {
-        ranks *= setting->division->ranks[side];
-        near *= near_ranks(setting, side);
+        ranks *= estimate->division->ranks[side];
+        near *= near_ranks(estimate, side);
     }
     return bytes * (1 + (near - 1) * near_cost + (ranks - near) * far_cost) / ranks +
-           setting->machine->call_bytes * (1 + peer_cost * (ranks - 1));
+           estimate->machine->call_bytes * (1 + peer_cost * (ranks - 1));
 }
 
-static double halo_cost(const struct setting *setting)
+double model_transpose_cost(const struct estimate *estimate)
 {
-    const struct operation *operation = setting->operation;
+    return transpose_cost(estimate, estimate->operation->pencils[0], estimate->operation->pencils[1]);
+}
+
+double model_halo_cost(const struct estimate *estimate)
+{
+    const struct operation *operation = estimate->operation;
     const penna_layout_options *layout = &operation->layouts[0];
     const int pencil = operation->pencils[0];
-    double cost = setting->machine->call_bytes;
+    double cost = estimate->machine->call_bytes;
 
     for (int face = 0; face < 6; face++) {
         const int axis = face / 2;
         const int side = tiling_side(pencil, axis);
-        const int parts = axis == pencil ? 1 : setting->division->ranks[side];
+        const int parts = axis == pencil ? 1 : estimate->division->ranks[side];
         const int64_t asked = (face % 2 ? operation->halo.width_high : operation->halo.width_low)[axis];
         const int64_t width = asked ? asked : (face % 2 ? layout->halo_high : layout->halo_low)[axis];
         double run = (double)width * cell_bytes(operation);
@@ -91,18 +87,18 @@ static double halo_cost(const struct setting *setting)
             run = fmax(run, shortest_run);
 
         double bytes =
-            run * pencil_cells(setting, pencil) / extent_of(setting, pencil, axis) * operation->fields;
+            run * pencil_cells(estimate, pencil) / extent_of(estimate, pencil, axis) * operation->fields;
         if (parts > 1)
-            bytes *= near_ranks(setting, side) < parts ? far_cost : near_cost;
-        cost += bytes + (parts > 1) * peer_cost * setting->machine->call_bytes;
+            bytes *= near_ranks(estimate, side) < parts ? far_cost : near_cost;
+        cost += bytes + (parts > 1) * peer_cost * estimate->machine->call_bytes;
     }
     return cost;
 }
 
 /** It visits the pencils of the transformed axes, with no exchange where two of them are the same. */
-static double fft_cost(const struct setting *setting)
+double model_fft_cost(const struct estimate *estimate)
 {
-    const struct operation *operation = setting->operation;
+    const struct operation *operation = estimate->operation;
     const int first = operation->pencils[0];
     int pencil = first;
     double cost = 0;
@@ -112,30 +108,26 @@ static double fft_cost(const struct setting *setting)
 
         if (operation->fft.kind[axis] == PENNA_FFT_NONE)
             continue;
-        if (extent_of(setting, pencil, axis) < (double)setting->dims[axis]) {
-            cost += transpose_cost(setting, pencil, axis);
+        if (extent_of(estimate, pencil, axis) < (double)estimate->dims[axis]) {
+            cost += transpose_cost(estimate, pencil, axis);
             pencil = axis;
         }
         if (is_transform(operation->fft.kind[axis]))
-            cost += transform_cost * pencil_bytes(setting, pencil);
+            cost += transform_cost * pencil_bytes(estimate, pencil);
     }
     if (operation->has_output && operation->pencils[1] != pencil)
-        cost += transpose_cost(setting, pencil, operation->pencils[1]);
-    return cost + setting->machine->call_bytes;
+        cost += transpose_cost(estimate, pencil, operation->pencils[1]);
+    return cost + estimate->machine->call_bytes;
 }
 
-static void estimate(const struct machine_model *machine, const struct workload *workload,
-                     struct prospect *prospect)
+static void estimate_costs(const struct machine_model *machine, const struct workload *workload,
+                           struct prospect *prospect)
 {
     for (int i = 0; i < workload->count; i++) {
         const struct operation *operation = &workload->operations[i];
-        const struct setting setting = {machine, &prospect->division, workload->grid.dims, operation};
+        const struct estimate estimate = {machine, &prospect->division, workload->grid.dims, operation};
 
-        if (operation->kind == PENNA_OPERATION_TRANSPOSE)
-            prospect->costs[i] = transpose_cost(&setting, operation->pencils[0], operation->pencils[1]);
-        else
-            prospect->costs[i] =
-                operation->kind == PENNA_OPERATION_HALO ? halo_cost(&setting) : fft_cost(&setting);
+        prospect->costs[i] = operation_kinds[operation->kind].cost(&estimate);
         prospect->total += workload->usages[i].weight * prospect->costs[i];
     }
 }
@@ -217,7 +209,7 @@ penna_status model_prospects(const struct machine_model *machine, const struct w
         return PENNA_NO_MEMORY;
     list_divisions(machine, &workload->grid, rules, may_be_empty, *list);
     for (int i = 0; i < *count; i++)
-        estimate(machine, workload, &(*list)[i]);
+        estimate_costs(machine, workload, &(*list)[i]);
     qsort(*list, (size_t)*count, sizeof **list, compare_prospects);
     return PENNA_OK;
 }

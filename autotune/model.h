@@ -17,6 +17,18 @@ struct prospect {
     double total;                       /* of a step */
 };
 
+/** One operation on one grid. */
+struct estimate {
+    const struct machine_model *machine;
+    const struct division *division;
+    const int64_t *dims;
+    const struct operation *operation;
+};
+
+double model_transpose_cost(const struct estimate *estimate);
+double model_halo_cost(const struct estimate *estimate);
+double model_fft_cost(const struct estimate *estimate);
+
 /** The grids that the rules allow, the most promising first. It fails if there is none. Free the list. */
 penna_status model_prospects(const struct machine_model *machine, const struct workload *workload,
                              const struct rules *rules, struct prospect **list, int *count);

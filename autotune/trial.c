@@ -6,11 +6,6 @@
 
 static const double shortest_timing = 2e-3; /* seconds */
 
-static bool has_one_array(const penna_plan *plan, bool in_place)
-{
-    return in_place || plan->kind->operation == PENNA_OPERATION_HALO;
-}
-
 /** As penna_alloc() would take it. */
 static int64_t room_for(int64_t bytes)
 {
@@ -22,7 +17,7 @@ int64_t trial_array_bytes(const penna_plan *plan, bool in_place, const int64_t l
     const int64_t in = room_for(largest[0]);
     const int64_t out = room_for(largest[1]);
 
-    return plan->fields * (has_one_array(plan, in_place) ? max64(in, out) : in + out);
+    return plan->fields * (in_place || plan->kind->has_one_array ? max64(in, out) : in + out);
 }
 
 void trial_close(struct trial *trial)
@@ -58,7 +53,7 @@ penna_status trial_open(struct trial *trial, penna_plan *plan, const struct usag
                         const int64_t largest[2])
 {
     const int64_t bytes = trial_array_bytes(plan, usage->in_place, largest);
-    const int64_t apart = has_one_array(plan, usage->in_place) ? 0 : room_for(largest[0]);
+    const int64_t apart = usage->in_place || plan->kind->has_one_array ? 0 : room_for(largest[0]);
 
     if (!trial->slab.memory || trial->slab.bytes != bytes || trial->slab.arrays != usage->arrays) {
         struct pgas_error error = {0};
@@ -80,17 +75,17 @@ penna_status trial_open(struct trial *trial, penna_plan *plan, const struct usag
     return PENNA_OK;
 }
 
-penna_status trial_call(const struct trial *trial)
+penna_status trial_call(const struct trial *trial, struct observer *observer)
 {
     penna_plan *plan = trial->plan;
+    void *const *arrays[] = {trial->in, trial->out};
     struct pgas_error error = {0};
 
-    if (plan->kind->operation == PENNA_OPERATION_TRANSPOSE)
-        return penna_transpose(plan, plan->fields, trial->in, trial->out, NULL);
-    if (plan->kind->operation == PENNA_OPERATION_HALO)
-        return penna_halo(plan, plan->fields, trial->in, NULL);
-    pgas_error_keep(&error, penna_fft_forward(plan, plan->fields, trial->in, trial->out, NULL));
-    pgas_error_keep(&error, penna_fft_backward(plan, plan->fields, trial->out, trial->in, NULL));
+    for (int direction = FORWARD; direction <= (plan->kind->has_inverse ? BACKWARD : FORWARD); direction++)
+        pgas_error_keep(&error, plan_execute(plan, plan->kind,
+                                             (struct arguments){"a trial", plan->fields, arrays[direction],
+                                                                arrays[!direction], .direction = direction,
+                                                                .observer = observer}));
     return pgas_error_take(&error);
 }
 
@@ -105,7 +100,7 @@ static penna_status time_calls(const struct trial *trial, double *seconds)
     if (ready != PENNA_OK)
         return ready;
     for (int64_t call = 0; call < trial->calls; call++)
-        pgas_error_keep(&error, trial_call(trial));
+        pgas_error_keep(&error, trial_call(trial, NULL));
     pgas_error_keep(&error, watch_stream(platform, NULL));
 
     int64_t nanoseconds = (int64_t)((MPI_Wtime() - began) * 1e9) + 1;
@@ -117,7 +112,7 @@ static penna_status time_calls(const struct trial *trial, double *seconds)
 
 penna_status trial_time(struct trial *trial, double *seconds)
 {
-    const int directions = trial->plan->kind->operation == PENNA_OPERATION_FFT ? 2 : 1;
+    const int directions = trial->plan->kind->has_inverse ? 2 : 1;
     penna_status status = time_calls(trial, seconds);
 
     while (status == PENNA_OK && *seconds < shortest_timing / 2) {

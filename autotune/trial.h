@@ -3,7 +3,7 @@
 #define AUTOTUNE_TRIAL_H
 
 #include "autotune/workload.h"
-#include "decomp/plan/plan.h"
+#include "decomp/plan/execute.h"
 
 /** One allocation holds all of a trial's arrays. It is kept for the next trial,
  *  if that needs just the same. */
@@ -35,8 +35,9 @@ penna_status trial_open(struct trial *trial, penna_plan *plan, const struct usag
 /** Gives the arrays back. */
 void trial_close(struct trial *trial);
 
-/** Calls the bound plan once, on the legacy default stream; an FFT, there and back. Local in its result. */
-penna_status trial_call(const struct trial *trial);
+/** Calls the bound plan once, on the legacy default stream, and then its inverse if it has one. With an
+ *  @p observer it is a dry run. Local in its result. */
+penna_status trial_call(const struct trial *trial, struct observer *observer);
 
 /** The time of a call on the slowest rank, from enough of them to be told apart from the clock's noise. */
 penna_status trial_time(struct trial *trial, double *seconds);

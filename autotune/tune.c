@@ -2,7 +2,6 @@
 #include "autotune/cache.h"
 #include "autotune/fingerprint.h"
 #include "autotune/laboratory.h"
-#include "decomp/fft/recipes.h"
 #include "decomp/plan/binding.h"
 
 #include <math.h>
@@ -221,37 +220,28 @@ penna_status penna_tune(penna_context *context, const penna_workload *workload,
 
 static penna_status bind_as_solved(penna_plan *plan, const struct solution *solution)
 {
-    plan_set_recipe(plan, solution->recipes[0]);
-    return plan_bind(plan, backends[solution->backends[0]]->name);
+    return plan_bind(plan, (struct binding){.backend = backends[solution->backends[0]]->name,
+                                            .recipe = solution->recipes[0]});
 }
 
-/** Collective. Leaves the plan with the best backend and recipe, or else with those that it had,
- *  and the workspace. */
+/** Collective. Leaves the plan with the best backend and recipe, or else bound as it was. */
 static penna_status tune_plan(struct tuning *tuning, penna_plan *plan)
 {
-    const penna_plan before = *plan;
-    const int recipe_before = plan_recipe(plan);
+    const struct binding before = plan->binding;
     struct pgas_error error = {0};
 
     plan_unbind(plan);
-    plan->borrowed = NULL;
     penna_status status = workspaces_fit(&tuning->context->workspaces);
     if (status == PENNA_OK)
         status = recall(tuning, fingerprint_plan(plan));
     if (status == PENNA_OK && (!tuning->cached || bind_as_solved(plan, &tuning->solution) != PENNA_OK)) {
-        plan->record = NULL;
         status = find_afresh(tuning, NULL, plan);
-        plan->record = before.record;
-        plan->borrows = before.borrows;
         if (status == PENNA_OK)
             status = bind_as_solved(plan, &tuning->solution);
     }
     pgas_error_keep(&error, status);
-    plan->borrowed = status == PENNA_OK ? NULL : before.borrowed;
-    if (!plan->backend)
-        plan_set_recipe(plan, recipe_before);
     if (!plan->backend && before.backend)
-        plan_bind(plan, before.backend->name);
+        plan_bind(plan, before);
     return pgas_error_take(&error);
 }
 
@@ -262,8 +252,8 @@ static struct usage usage_of(const penna_plan *plan, int arrays, const struct ru
         .arrays = arrays,
         .in_place = plan->in_place,
         .backends = rules->backends,
-        .recipe = plan_recipe(plan) & RECIPE_LAYOUTS,
-        .open_bits = plan->kind == &fft_kind ? (RECIPES - 1) & ~RECIPE_LAYOUTS : 0,
+        .recipe = plan->binding.recipe & RECIPE_OTHER_ORDER,
+        .open_bits = plan->kind->recipe_bits & ~RECIPE_OTHER_ORDER,
     };
 }
 

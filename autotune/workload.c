@@ -1,62 +1,47 @@
-#include "autotune/workload.h"
-
+#include "autotune/kinds.h"
 #include "decomp/context/grid.h"
-#include "decomp/fft/plan.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
-static penna_status check_operation(const penna_operation *given)
+/** Copies a struct of options, and gives it this release's size. */
+static penna_status copy_options(const void *given, void *copy, size_t size, const char *type)
 {
-    const void *const options[] = {[PENNA_OPERATION_TRANSPOSE] = given->transpose,
-                                   [PENNA_OPERATION_HALO] = given->halo,
-                                   [PENNA_OPERATION_FFT] = given->fft};
-    static const char *const names[] = {"transpose", "halo", "fft"};
-    penna_status status = require_range(PENNA_OK, "kind", given->kind, 0, PENNA_OPERATION_FFT);
+    const penna_status status = options_read(given, copy, size, type);
+
+    memcpy(copy, &size, sizeof size);
+    return status;
+}
+
+static penna_status check_operation(const penna_operation *given, struct operation *operation)
+{
+    penna_status status = require_range(PENNA_OK, "kind", given->kind, 0, OPERATION_KINDS - 1);
 
     status = require_range(status, "from", given->from, PENNA_X, PENNA_Z);
     status = require_range(status, "to", given->to, PENNA_X, PENNA_Z);
     status = require_range(status, "arrays", given->arrays, 0, PENNA_ARRAYS_PLAIN);
-    for (int kind = 0; kind < PGAS_COUNT(options) && status == PENNA_OK; kind++)
-        if (options[kind] && kind != given->kind)
-            return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s is set, and the kind is %s", names[kind],
-                             names[given->kind]);
+    for (int i = 0; i < OPERATION_KINDS && status == PENNA_OK; i++) {
+        const struct operation_kind *kind = &operation_kinds[i];
+        const void *options = NULL;
+
+        memcpy(&options, (const char *)given + kind->given_at, sizeof options);
+        if (options && i != given->kind)
+            return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s is set, and the kind is %s", kind->name,
+                             operation_kinds[given->kind].name);
+        status = copy_options(options, (char *)operation + kind->copy_at, kind->size, kind->type);
+    }
+    for (int end = 0; end < 2 && status == PENNA_OK; end++)
+        status = copy_options(end ? given->to_layout : given->from_layout, &operation->layouts[end],
+                              sizeof(penna_layout_options), "penna_layout_options");
     if (status == PENNA_OK && (!isfinite(given->weight) || given->weight < 0))
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "weight is %g, and must be 0 or more", given->weight);
     return status;
 }
 
-static penna_status copy_options(const penna_operation *given, struct operation *operation)
+/** A backend's @p name in the options goes before the operation's @p list. */
+static penna_status read_backends(const struct platform *platform, const char *name, const char *list,
+                                  backend_set *set)
 {
-    penna_status status = OPTIONS_READ(penna_layout_options, given->from_layout, &operation->layouts[0]);
-
-    if (status == PENNA_OK)
-        status = OPTIONS_READ(penna_layout_options, given->to_layout, &operation->layouts[1]);
-    if (status == PENNA_OK)
-        status = OPTIONS_READ(penna_plan_options, given->transpose, &operation->transpose);
-    if (status == PENNA_OK)
-        status = OPTIONS_READ(penna_halo_options, given->halo, &operation->halo);
-    if (status == PENNA_OK)
-        status = OPTIONS_READ(penna_fft_options, given->fft, &operation->fft);
-    if (status == PENNA_OK && operation->fft.output)
-        return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
-                         "fft has an output layout, where `to` and `to_layout` are needed");
-    operation->layouts[0].size = operation->layouts[1].size = sizeof *operation->layouts;
-    operation->transpose.size = sizeof operation->transpose;
-    operation->halo.size = sizeof operation->halo;
-    operation->fft.size = sizeof operation->fft;
-    return status;
-}
-
-/** Takes the backend's name out of the options, of which all but one are zero. */
-static penna_status read_backends(const struct platform *platform, const char *list,
-                                  struct operation *operation, backend_set *set)
-{
-    const char **names[] = {&operation->transpose.backend, &operation->halo.backend, &operation->fft.backend};
-    const char *name = *names[operation->kind];
-
-    *names[operation->kind] = NULL;
     if (name && *name && strcmp(name, "auto") != 0) {
         const penna_status status = backend_check_name(platform, name);
 
@@ -69,33 +54,27 @@ static penna_status read_operation(const struct platform *platform, const void *
                                    struct operation *operation, struct usage *usage)
 {
     penna_operation given;
+    const char *backend = NULL;
     penna_status status = OPTIONS_READ(penna_operation, sized, &given);
 
     if (status == PENNA_OK)
-        status = check_operation(&given);
+        status = check_operation(&given, operation);
     if (status == PENNA_OK)
-        status = copy_options(&given, operation);
+        status = operation_kinds[given.kind].read(&given, operation, usage, &backend);
     if (status != PENNA_OK)
         return status;
     operation->kind = given.kind;
     operation->type = given.type;
     operation->pencils[0] = given.from;
     operation->pencils[1] = given.to;
-    operation->has_output =
-        given.kind == PENNA_OPERATION_TRANSPOSE || (given.kind == PENNA_OPERATION_FFT && given.to_layout);
-    operation->fields =
-        (int)max64(1, operation->transpose.fields + operation->halo.fields + operation->fft.fields);
-    operation->transpose.in_place |= given.kind == PENNA_OPERATION_TRANSPOSE && given.in_place;
+    operation->fields = (int)max64(1, operation->fields);
     usage->weight = given.weight > 0 ? given.weight : 1;
     usage->arrays = given.arrays;
-    usage->in_place = given.in_place || operation->transpose.in_place;
-    usage->recipe = operation->fft.recipe;
-    usage->open_bits = given.kind == PENNA_OPERATION_FFT && usage->recipe == 0 ? RECIPES - 1 : 0;
-    return read_backends(platform, given.backends, operation, &usage->backends);
+    return read_backends(platform, backend, given.backends, &usage->backends);
 }
 
 /** Keys of the tuning cache are digests of these bytes, which therefore stay as they are. An option that is
- *  newer is digested apart, and only if it is set. */
+ *  newer and bears on speed is to be digested apart, if it is set. */
 struct operation_key {
     int32_t kind_type_and_pencils[4];
     uint64_t layouts[2][12];
@@ -133,8 +112,7 @@ static uint64_t digest_operation(const struct operation *operation, const struct
     key_options(key.transpose, sizeof key.transpose, &operation->transpose);
     key_options(key.halo, sizeof key.halo, &operation->halo);
     key_options(key.fft, sizeof key.fft, &operation->fft);
-    return pgas_digest(&key, sizeof key) ^ pgas_digest(usage, sizeof *usage) ^
-           (uint64_t)operation->transpose.borrow_messages;
+    return pgas_digest(&key, sizeof key) ^ pgas_digest(usage, sizeof *usage);
 }
 
 static penna_status read_operations(const struct platform *platform, const penna_workload *given,
@@ -197,50 +175,23 @@ uint64_t workload_digest_padding(const struct workload *workload)
     return pgas_digest(paddings, sizeof paddings);
 }
 
-/** The grid that an FFT's spectrum lies on. An axis whose length changes is split evenly. */
-static penna_status make_spectral_grid(penna_context *context, penna_grid_options options,
-                                       const struct operation *operation, penna_grid **grid)
+static penna_status plan_operation(penna_grid *grid, const penna_grid_options *options, int recipe,
+                                   struct unbound_plan *unbound)
 {
-    struct fft_problem problem;
-    const penna_status status = fft_problem_read(operation->type, &operation->fft, options.dims, &problem);
+    const struct operation *operation = unbound->operation;
+    const struct operation_kind *kind = &operation_kinds[operation->kind];
+    penna_status status =
+        penna_layout_pencil(grid, operation->pencils[0], &operation->layouts[0], &unbound->from);
 
-    if (problem.spectral_dims[0] != options.dims[0])
-        options.x_over_rows = NULL;
-    if (problem.spectral_dims[1] != options.dims[1])
-        options.y_over_rows = options.y_over_columns = NULL;
-    if (problem.spectral_dims[2] != options.dims[2])
-        options.z_over_columns = NULL;
-    memcpy(options.dims, problem.spectral_dims, sizeof options.dims);
-    return status == PENNA_OK ? penna_grid_create(context, &options, grid)
-                              : status; /* the ranks have the same options */
-}
-
-static penna_status plan_operation(penna_grid *grid, const penna_grid_options *options,
-                                   struct operation operation, struct draft *draft)
-{
-    penna_layout *from = NULL;
-    penna_layout *to = NULL;
-    penna_status status = penna_layout_pencil(grid, operation.pencils[0], &operation.layouts[0], &from);
-
-    if (status == PENNA_OK && operation.has_output && operation.kind == PENNA_OPERATION_FFT)
-        status = make_spectral_grid(grid->object.context, *options, &operation, &grid);
-    if (status == PENNA_OK && operation.has_output)
-        status = penna_layout_pencil(grid, operation.pencils[1], &operation.layouts[1], &to);
-    if (status != PENNA_OK)
-        return status;
-
-    operation.transpose.backend = operation.halo.backend = operation.fft.backend = plan_unbound;
-    operation.fft.output = to;
-    *draft = (struct draft){.input = from, .options = operation.fft};
-    if (operation.kind == PENNA_OPERATION_TRANSPOSE)
-        return penna_plan_transpose(from, to, operation.type, &operation.transpose, &draft->plan);
-    if (operation.kind == PENNA_OPERATION_HALO)
-        return penna_plan_halo(from, operation.type, &operation.halo, &draft->plan);
-    return penna_plan_fft(from, operation.type, &operation.fft, &draft->plan);
+    if (status == PENNA_OK && operation->has_output && kind->output_grid)
+        status = kind->output_grid(operation, *options, &grid);
+    if (status == PENNA_OK && operation->has_output)
+        status = penna_layout_pencil(grid, operation->pencils[1], &operation->layouts[1], &unbound->to);
+    return status == PENNA_OK ? kind->plan(unbound, recipe, &unbound->plan) : status;
 }
 
 penna_status workload_plan(penna_context *context, const struct workload *workload,
-                           const struct division *division, struct draft drafts[])
+                           const struct division *division, struct unbound_plan plans[])
 {
     penna_grid_options options = workload->grid;
     penna_grid *grid = NULL;
@@ -249,9 +200,36 @@ penna_status workload_plan(penna_context *context, const struct workload *worklo
     options.rank_order = division->rank_order;
     penna_status status = penna_grid_create(context, &options, &grid);
     for (int i = 0; i < workload->count && status == PENNA_OK; i++) {
-        status = plan_operation(grid, &options, workload->operations[i], &drafts[i]);
+        plans[i] = (struct unbound_plan){.operation = &workload->operations[i]};
+        status = plan_operation(grid, &options, workload->usages[i].recipe, &plans[i]);
         if (status != PENNA_OK)
             pgas_describe("operations[%d]: %s", i, pgas_message());
     }
     return status;
+}
+
+penna_status unbound_plan_for(struct unbound_plan *unbound, int recipe, penna_plan **plan)
+{
+    const bool reorders = (recipe ^ unbound->plan->binding.recipe) & RECIPE_OTHER_ORDER;
+    const penna_status status =
+        reorders && !unbound->reordered
+            ? operation_kinds[unbound->operation->kind].plan(unbound, recipe, &unbound->reordered)
+            : PENNA_OK;
+
+    *plan = reorders ? unbound->reordered : unbound->plan;
+    return status;
+}
+
+penna_status unbound_plan_live_bits(const struct unbound_plan *unbound, const penna_plan *bound, int *live)
+{
+    struct pgas_group *group = &bound->object.context->platform.group;
+    const struct operation_kind *kind =
+        unbound->operation ? &operation_kinds[unbound->operation->kind] : NULL;
+    bool reorders = false;
+    const penna_status status = pgas_agree(
+        group, kind && kind->has_other_order ? kind->has_other_order(unbound, &reorders) : PENNA_OK);
+
+    *live = (reorders ? RECIPE_OTHER_ORDER : 0) | plan_totals(bound, FORWARD).fused_bits |
+            plan_totals(bound, BACKWARD).fused_bits;
+    return status == PENNA_OK ? pgas_share_combined(group, group->comm, live, 1, MPI_INT, MPI_BOR) : status;
 }

@@ -2,8 +2,8 @@
 #ifndef AUTOTUNE_WORKLOAD_H
 #define AUTOTUNE_WORKLOAD_H
 
-#include "autotune/draft.h"
 #include "autotune/rules.h"
+#include "decomp/plan/plan.h"
 
 /** A process grid. */
 struct division {
@@ -49,8 +49,25 @@ penna_status workload_read(const struct platform *platform, const penna_workload
 /** A digest of what the facts leave out, because it may differ between ranks. */
 uint64_t workload_digest_padding(const struct workload *workload);
 
-/** Collective. Makes each operation's plan, unbound. The caller destroys all objects that this has made. */
+/** An operation on one grid, with no backend. */
+struct unbound_plan {
+    const struct operation *operation; /* NULL for a plan of the caller's, whose order of axes stays */
+    penna_layout *from;
+    penna_layout *to;
+    penna_plan *plan;
+    penna_plan *reordered; /* the same with RECIPE_OTHER_ORDER flipped. It is slow to make, so it waits until
+                              wanted */
+};
+
+/** Collective. Makes each operation's plan. The caller destroys all objects that this and the next have made.
+ */
 penna_status workload_plan(penna_context *context, const struct workload *workload,
-                           const struct division *division, struct draft drafts[]);
+                           const struct division *division, struct unbound_plan plans[]);
+
+/** Collective. Gives the plan that can be bound with @p recipe. */
+penna_status unbound_plan_for(struct unbound_plan *unbound, int recipe, penna_plan **plan);
+
+/** Collective. The bits of a recipe that would change its @p bound plan on some rank. */
+penna_status unbound_plan_live_bits(const struct unbound_plan *unbound, const penna_plan *bound, int *live);
 
 #endif

@@ -43,6 +43,8 @@ const char arguments_usage[] =
     "  --serial                         rank 0 does the writing\n"
     "  --link N                         GB/s out of each rank, for plan (25)\n"
     "  --alone                          time no limit or peer beside Penna\n"
+    "  --explain                        print rank 0's steps in an fft, transpose or halo (to stderr with "
+    "--json)\n"
     "  --json                           one object a line\n"
     "\n"
     "For tune:\n"
@@ -102,6 +104,7 @@ static bool *find_flag(const char *name, struct arguments *arguments)
         {"--cosine", &arguments->cosine},
         {"--serial", &arguments->serial},
         {"--alone", &arguments->alone},
+        {"--explain", &arguments->explain},
         {"--json", &arguments->json},
         {"--help", &arguments->help},
         {"-h", &arguments->help},
@@ -204,6 +207,11 @@ bool arguments_parse(int count, char *const words[], struct arguments *arguments
     if ((arguments->dealias || arguments->cosine) && arguments->command &&
         strcmp(arguments->command, "fft") != 0) {
         snprintf(error, bytes, "--dealias and --cosine are only for fft");
+        return false;
+    }
+    if (arguments->explain && arguments->command && strcmp(arguments->command, "fft") != 0 &&
+        strcmp(arguments->command, "transpose") != 0 && strcmp(arguments->command, "halo") != 0) {
+        snprintf(error, bytes, "--explain is only for fft, transpose and halo");
         return false;
     }
     return true;

@@ -42,6 +42,7 @@ struct arguments {
     bool exhaustive;
     bool compare;
     bool no_cache;
+    bool explain;
     bool json;
     bool help;
 };

@@ -207,6 +207,7 @@ bool bench_fft(const struct bench *bench, const char *backend)
     result.seconds = runners[0].seconds / 2;
     result.flops = (trip.signal.real ? 2.5 : 5) * cells_of(bench) * log2(cells_of(bench)) * bench->fields;
     report(bench, trip.plan, &result);
+    report_steps(bench, trip.plan);
     close_trip(&trip);
     return result.verified;
 }

@@ -87,6 +87,7 @@ static bool measure(struct update *update)
     if (fills(update, &(struct runner){.run = run_update, .state = update}))
         time_it(update, &result);
     report(bench, update->plan, &result);
+    report_steps(bench, update->plan);
     fields_destroy(bench, &update->fields);
     return result.verified;
 }

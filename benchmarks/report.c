@@ -131,3 +131,13 @@ void report(const struct bench *bench, const penna_plan *plan, const struct resu
         print_row(&info, result);
     fflush(stdout);
 }
+
+void report_steps(const struct bench *bench, penna_plan *plan)
+{
+    const char *text = NULL;
+
+    if (bench->rank != 0 || !bench->arguments.explain)
+        return;
+    must(penna_plan_explain(plan, &text));
+    fprintf(bench->arguments.json ? stderr : stdout, "\n%s", text);
+}

@@ -25,6 +25,9 @@ struct result {
 /** @p plan is one of those that were timed, or NULL. */
 void report(const struct bench *bench, const penna_plan *plan, const struct result *result);
 
+/** With --explain, prints the plan's steps. */
+void report_steps(const struct bench *bench, penna_plan *plan);
+
 /** The number takes @p width places, and its unit three more. */
 void print_time(double seconds, int width);
 

@@ -88,6 +88,8 @@ static bool measure(struct cycle *cycle)
     if (result.verified && !bench->arguments.alone)
         result.limit = (struct yardstick){"plain copies", runners[1].seconds};
     report(bench, cycle->plans[1], &result);
+    for (int leg = 0; leg < LEGS; leg++)
+        report_steps(bench, cycle->plans[leg]);
     for (int i = 0; i < 2; i++)
         fields_destroy(bench, &cycle->buffers[i]);
     return result.verified;

@@ -30,12 +30,10 @@ target_sources(penna_objects PRIVATE
     features.c
     fft/cuda/landings.c
     fft/engine.c
-    fft/execute.c
-    fft/fusion.c
     fft/plan.c
     fft/problem.c
-    fft/recipes.c
     fft/stages.c
+    fft/steps.c
     geometry/halo.c
     geometry/layout.c
     geometry/pieces.c
@@ -47,11 +45,14 @@ target_sources(penna_objects PRIVATE
     io/portions.c
     io/store.c
     io/xdmf.c
+    plan/admit.c
     plan/binding.c
     plan/execute.c
+    plan/explain.c
     plan/halo.c
     plan/patches.c
     plan/plan.c
+    plan/steps.c
     plan/transpose.c
     profile/print.c
     profile/profile.c

@@ -14,7 +14,8 @@ module penna
         penna_grid_query, penna_grid_communicators, penna_grid_neighbour
     use penna_layouts, only: penna_layout_options, penna_layout_info, penna_layout_pencil, penna_layout_brick, &
         penna_layout_destroy, penna_layout_query, penna_layout_owner
-    use penna_plans, only: penna_plan_info, penna_plan_destroy, penna_plan_query, penna_plan_set_workspace
+    use penna_plans, only: penna_plan_info, penna_plan_destroy, penna_plan_explain, penna_plan_query, &
+                           penna_plan_set_workspace
     use penna_transposes, only: penna_plan_options, penna_plan_transpose
     use penna_halos, only: penna_halo_options, penna_plan_halo
     use penna_ffts, only: penna_fft_options, penna_fft_info, penna_plan_fft, penna_fft_query, penna_fft_layout, &

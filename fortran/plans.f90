@@ -8,7 +8,7 @@ module penna_plans
     use penna_refusals
     implicit none
     private
-    public :: penna_plan_destroy, penna_plan_query, penna_plan_set_workspace
+    public :: penna_plan_destroy, penna_plan_explain, penna_plan_query, penna_plan_set_workspace
 
     type, public :: penna_plan_info
         character(PENNA_NAME_LENGTH) :: backend = ""
@@ -40,6 +40,16 @@ contains
         info = penna_plan_info("", c%fields, c%route, c%exchanges, c%peers, c%sent_bytes, c%workspace_bytes, &
                                c%message_bytes)
         info%backend = string_at(c%backend)
+    end subroutine
+
+    subroutine penna_plan_explain(plan, text, status)
+        type(penna_plan), intent(in) :: plan
+        character(:), allocatable, intent(out) :: text
+        integer(c_int), intent(out), optional :: status
+        type(c_ptr) :: address
+
+        call conclude(c_plan_explain(plan%handle, address), status)
+        text = string_at(address)
     end subroutine
 
     subroutine penna_plan_set_workspace(plan, workspace, status)

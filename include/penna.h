@@ -343,6 +343,11 @@ PENNA_API penna_status penna_plan_destroy(penna_plan *plan);
 /** Query. */
 PENNA_API penna_status penna_plan_query(const penna_plan *plan, penna_plan_info *info);
 
+/** Local. Lines that tell what this rank does in a call: each step's passes over memory, bytes and peers,
+ * what is fused, and what the recipe means. They are for people, and their form may change. The @p text is
+ * the plan's, and lasts until this is next called for it. */
+PENNA_API penna_status penna_plan_explain(penna_plan *plan, const char **text);
+
 /** Set-up. Lends @p workspace, of at least `workspace_bytes` and aligned to 256, to a plan that was made
  *  with `borrow_workspace`. The "pgas" backend needs one from penna_alloc(), or registered with effect.
  *  It overlaps none of a call's arrays. The plan keeps nothing there except during a call, or from a start

@@ -29,6 +29,7 @@ add_executable(penna-tests
     casualty_test.cpp
     copy_test.cpp
     device_pointers_test.cpp
+    explain_test.cpp
     fabric_test.cpp
     failure_test.cpp
     fft_test.cpp

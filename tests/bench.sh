@@ -24,6 +24,9 @@ expect 0 '"op": "fft".*"gflops": [0-9].*"verified": true'
 run 3 penna-bench fft --dims 12x10x7 --type f64 --dealias "${quick[@]}"
 expect 0 ', dealiased$' '^pgas +verified .* as fast as the full transform'
 
+run 2 penna-bench fft --dims 16 --ranks 1x2 --recipe 2 --explain "${quick[@]}"
+expect 0 '^recipe 2: ' '^  2\. exchange .* sends 16\.0 KiB to 1 peer,'
+
 run 4 penna-bench halo --dims 8x11x8 --ranks 4x1 --width 3 --fields 2 --backend all --json "${quick[@]}"
 expect 0 '"op": "halo".*"backend": "pgas".*"width": 3.*"verified": true' '"backend": "mpi-alltoall".*"verified": true'
 
@@ -68,6 +71,8 @@ run 1 penna-bench fft --type
 expect 2 '--type is "", and takes f32'
 run 1 penna-bench transpose --dealias
 expect 2 'only for fft'
+run 1 penna-bench file --explain
+expect 2 'only for fft, transpose and halo'
 run 1 penna-bench ftt
 expect 2 'ftt is not a command'
 run 2 penna-bench transpose --ranks 3x1

@@ -2,7 +2,7 @@
 #include "tests/support/spectra.h"
 
 extern "C" {
-#include "decomp/fft/fusion.h"
+#include "decomp/fft/plan.h"
 }
 
 #include <cmath>
@@ -284,8 +284,10 @@ TEST_P(Fft, StepsStoreStraightIntoTheNextStagesArray)
         std::copy_n(one.modes.begin(), 3, options.modes);
         options.scaling = PENNA_SCALE_UNITARY;
         penna_plan *plan = plan_fft(input, one.type, options);
-        for (int job = 0; job < plan->exchanges_per_call; job++)
-            EXPECT_TRUE(is_fused(reinterpret_cast<fft_plan *>(plan), job)) << "exchange " << job;
+        const step_list &list = plan->lists[FORWARD][0];
+        for (int at = 0; at < list.count; at++)
+            EXPECT_TRUE(!list.steps[at].job || (at > 0 && list.steps[at - 1].join == STEP_FUSED))
+                << "step " << at;
         for (const bool in_place : {false, true})
             check(plan, input, one.type, options, {2, in_place});
     }

@@ -203,15 +203,14 @@ TEST_P(Resources, SizesBeyond32Bits)
     const penna_layout *to = pencil(made, PENNA_Z);
     penna_plan_options options = plan_options(1, true);
     footprint needs{};
-    int32_t peers = 0;
-    int64_t sent = 0;
+    binding choice{};
 
     EXPECT_EQ(16 * info_of(to).count, pencil_bytes);
     options.backend = plan_unbound;
     penna_plan *plan = transpose(pencil(made, PENNA_Y), to, PENNA_C128, options);
-    plan_count_traffic(plan, &peers, &sent);
-    EXPECT_EQ(sent, pencil_bytes / 2);
-    OK(plan_size(plan, GetParam().backend.c_str(), &needs));
+    EXPECT_EQ(plan_totals(plan, FORWARD).sent_bytes, pencil_bytes / 2);
+    choice.backend = GetParam().backend.c_str();
+    OK(plan_size(plan, choice, &needs));
     const int64_t bytes = footprint_bytes(&needs, true) + footprint_bytes(&needs, false);
     EXPECT_GE(bytes, pencil_bytes); // in place, all is set aside before any is stored
     EXPECT_LT(bytes, 3 * pencil_bytes);

@@ -2,7 +2,7 @@
 #include "tests/support/tuning.h"
 
 extern "C" {
-#include "decomp/fft/recipes.h"
+#include "decomp/plan/plan.h"
 }
 
 namespace

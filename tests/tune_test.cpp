@@ -6,7 +6,7 @@
 #include <cfenv>
 
 extern "C" {
-#include "decomp/fft/recipes.h"
+#include "decomp/plan/plan.h"
 }
 
 namespace
@@ -275,17 +275,17 @@ TEST_P(Tune, AnFftTriesTheRecipesThatWouldChangeIt)
     add(PENNA_OPERATION_FFT, PENNA_C128, PENNA_X, 0);
     options.backends = "mpi-p2p";
     OK(tune());
-    EXPECT_EQ(bits_tried(), pencils ? RECIPE_TURNS_LINES : 0);
+    EXPECT_EQ(bits_tried(), pencils ? RECIPE_OTHER_ORDER : 0);
 
     options.backends = "pgas";
     OK(tune());
-    if (on_gpu() || (choice.recipes[0] & RECIPE_TURNS_LINES) != 0) // then no step is fused
-        EXPECT_EQ(bits_tried(), pencils ? RECIPE_TURNS_LINES : 0);
+    if (on_gpu() || (choice.recipes[0] & RECIPE_OTHER_ORDER) != 0) // then no step is fused
+        EXPECT_EQ(bits_tried(), pencils ? RECIPE_OTHER_ORDER : 0);
     else
         EXPECT_EQ(bits_tried(), pencils ? 0x1f : ranks > 1 ? 0x6 : 0);
     EXPECT_EQ(told.count(PENNA_CANDIDATE_FAILED), 0);
     const int64_t before = holdings()[0];
-    EXPECT_EQ(plan_recipe(plan_as_chosen()[0]), choice.recipes[0]);
+    EXPECT_EQ(plan_as_chosen()[0]->binding.recipe, choice.recipes[0]);
     EXPECT_EQ(holdings()[0] - before, choice.heap_bytes);
 }
 
@@ -308,8 +308,8 @@ TEST_P(Tune, AnFftThatIsTunedAloneKeepsItsLayouts)
         OK(penna_plan_fft(input, PENNA_C128, &given, &plan));
         OK(penna_plan_tune(plan, PENNA_ARRAYS_HEAP, &options, &choice));
         EXPECT_EQ(choice.cached, recipe > 1);
-        EXPECT_EQ(plan_recipe(plan), choice.recipes[0]);
-        EXPECT_EQ((bits_tried() | choice.recipes[0]) & RECIPE_LAYOUTS, recipe & RECIPE_LAYOUTS);
+        EXPECT_EQ(plan->binding.recipe, choice.recipes[0]);
+        EXPECT_EQ((bits_tried() | choice.recipes[0]) & RECIPE_OTHER_ORDER, recipe & RECIPE_OTHER_ORDER);
         if (recipe == 0 && !on_gpu()) {
             EXPECT_EQ(bits_tried() != 0, ranks > 1);
         }

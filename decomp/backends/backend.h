@@ -43,8 +43,32 @@ struct producer {
     penna_status (*produce)(struct producer *producer, int field, char *const arrays[]);
 };
 
-/** The arguments of one exchange. */
+/** The problem: what is to be moved. */
+struct exchange {
+    struct platform *platform;
+    struct traffic traffic;
+    size_t element;
+    int fields;
+    bool in_place;         /* calls may be */
+    bool always_reachable; /* every call's outputs are, on every rank */
+};
+
+/** What a backend has made ready for an exchange. Its `prepare` is given the first three members. */
+struct prepared {
+    const struct backend *backend;
+    void *state; /* zeroed at first */
+    bool sizing; /* only the sizes below are wanted, and nothing may be taken from the heap */
+
+    int64_t signal_bytes; /* of the heap, in blocks that it holds itself */
+    int64_t staging_bytes;
+    int64_t message_bytes;
+    bool takes_producer;
+    const uint64_t *spoiled; /* where the host cannot tell: nonzero on the GPU after a call that failed */
+};
+
+/** One call of an exchange: its arguments, and how far it has come. */
 struct call {
+    const struct exchange *exchange;
     int fields;    /* 0: this rank refuses the call, and only tells its peers so */
     bool in_place; /* some output is also an input that is still to be read */
     bool is_empty; /* there is nothing to move and nobody to tell, so the backend never sees it */
@@ -59,32 +83,11 @@ struct call {
     pgas_address messages_address; /* if they are on the heap */
     void *stream;
     struct producer *producer; /* in place of `in`, if the exchange takes one */
-};
 
-struct exchange {
-    /* The problem, set before `prepare`. */
-    struct platform *platform;
-    struct traffic traffic;
-    size_t element;
-    int fields;
-    bool in_place;         /* calls may be */
-    bool always_reachable; /* every call's outputs are, on every rank */
-    bool sizing;           /* only the sizes below are wanted, and nothing may be taken from the heap */
-
-    /* Set by `prepare`. */
-    const struct backend *backend;
-    void *state;
-    int64_t signal_bytes; /* of the heap, in blocks that it holds itself */
-    int64_t staging_bytes;
-    int64_t message_bytes;
-    bool takes_producer;
-    const uint64_t *spoiled; /* where the host cannot tell: nonzero on the GPU after a call that failed */
-
-    /* The call in hand. The backend sets the rest. */
-    struct call call;
+    /* The backend sets these. */
     int route;
-    int awaited;    /* the rank that `advance` last stopped for */
-    unsigned steps; /* rises as the call gets on, so that the deadline is for each wait alone */
+    int awaited;       /* the rank that `advance` last stopped for */
+    unsigned progress; /* rises as the call gets on, so that the deadline is for each wait alone */
 };
 
 /** Where a backend's message buffers lie. */
@@ -105,22 +108,24 @@ struct backend {
     bool crosses_network; /* unless it does this, and there is a transport between nodes */
     bool stores_directly; /* into peers' arrays, so a plan's own buffers are best on the heap */
     bool only_enqueues;   /* on a GPU, and so can be captured in a graph */
+    bool pipelined;       /* it sends each round while it packs the next */
+    size_t state_bytes;
 
     /** Local. PENNA_UNSUPPORTED, with the reason, if it cannot run here. May be NULL. */
     penna_status (*probe)(const struct platform *platform);
     /** Collective, likewise, after all ranks' probes have passed. May be NULL. */
     penna_status (*connect)(struct platform *platform);
     /** Collective, with the same result on all ranks. `release` follows even a failure. */
-    penna_status (*prepare)(struct exchange *exchange);
+    penna_status (*prepare)(const struct exchange *exchange, struct prepared *prepared);
     /** Never waits for a peer. */
-    penna_status (*begin)(struct exchange *exchange);
+    penna_status (*begin)(void *state, struct call *call);
     /** Never waits. The call is over once this sets @p done or fails; on a GPU, over for the host.
      *  NULL if it is over once it has begun. */
-    penna_status (*advance)(struct exchange *exchange, bool *done);
+    penna_status (*advance)(void *state, struct call *call, bool *done);
     /** Lets go of a call that has failed midway. May be NULL. */
-    void (*abandon)(struct exchange *exchange);
-    /** Local, once no rank has the exchange in flight. */
-    void (*release)(struct exchange *exchange);
+    void (*abandon)(void *state, struct call *call);
+    /** Local, once no rank has the exchange in flight. The caller then frees the state. */
+    void (*release)(const struct exchange *exchange, void *state);
 };
 
 /** In the order that "auto" tries them, and NULL at the end. */

@@ -14,7 +14,8 @@ static const struct move_list *moves_of(const struct link *link, int way)
     return way == SEND ? &link->sends : &link->receives;
 }
 
-penna_status messages_count_rounds(struct exchange *exchange, penna_status status, int *rounds)
+penna_status messages_count_rounds(const struct exchange *exchange, const struct backend *backend,
+                                   int *rounds)
 {
     const int64_t setting = exchange->platform->settings.ring_size;
     int64_t cells = 0;
@@ -24,8 +25,10 @@ penna_status messages_count_rounds(struct exchange *exchange, penna_status statu
 
     int64_t wanted =
         divide_up(cells * (int64_t)exchange->element * exchange->fields, setting ? setting : ROUND_BYTES);
-    status = pgas_agree_on_largest(&exchange->platform->group, status, &wanted, 1);
-    *rounds = (int)max64(1, min64(MOST_MESSAGE_ROUNDS, wanted));
+    const penna_status status = backend->pipelined
+                                    ? pgas_agree_on_largest(&exchange->platform->group, PENNA_OK, &wanted, 1)
+                                    : PENNA_OK;
+    *rounds = backend->pipelined ? (int)max64(1, min64(MOST_MESSAGE_ROUNDS, wanted)) : 1;
     return status;
 }
 
@@ -45,7 +48,7 @@ static int64_t array_offset(const struct move_list *moves, int way, size_t eleme
 }
 
 /** Own cells have room, among what is received, only if a call may be in place or the rules ask. */
-static void lay_out(struct messages *messages, struct exchange *exchange, struct message_rules rules)
+static void lay_out(struct messages *messages, const struct exchange *exchange, struct message_rules rules)
 {
     const bool from_arrays =
         rules.from_arrays && rules.rounds == 1 && exchange->fields == 1 && !exchange->in_place;
@@ -71,7 +74,7 @@ static void lay_out(struct messages *messages, struct exchange *exchange, struct
         }
         end = round_up(end + 1, max64(PGAS_ALIGNMENT, rules.alignment)); /* MPI wants two addresses */
     }
-    exchange->message_bytes = end;
+    messages->bytes = end;
 }
 
 static penna_status add_own(struct messages *messages, const struct exchange *exchange, int section)
@@ -104,7 +107,8 @@ static penna_status add_peers(struct messages *messages, const struct exchange *
     return status;
 }
 
-penna_status messages_create(struct messages *messages, struct exchange *exchange, struct message_rules rules)
+penna_status messages_create(struct messages *messages, const struct exchange *exchange,
+                             struct message_rules rules)
 {
     penna_status status = PENNA_OK;
 
@@ -133,17 +137,15 @@ void messages_release(struct messages *messages)
     free(messages->parcels);
 }
 
-static penna_status copy(const struct messages *messages, const struct exchange *exchange, int section,
-                         int way)
+static penna_status copy(const struct messages *messages, const struct call *call, int section, int way)
 {
-    const struct call *call = &exchange->call;
     void *buffer[PENNA_MAX_FIELDS];
     const struct copy_run run = {
         .section = section,
         .fields = call->fields,
         .from = way == SEND ? call->in : buffer,
         .to = way == SEND && section != COPY_OWN ? buffer : call->out,
-        .spoiled = way == SEND ? NULL : exchange->spoiled,
+        .spoiled = way == SEND ? NULL : messages->spoiled,
         .stream = call->stream,
     };
 
@@ -152,21 +154,20 @@ static penna_status copy(const struct messages *messages, const struct exchange 
     return copy_list_run(&messages->copies, &run);
 }
 
-penna_status messages_pack(const struct messages *messages, const struct exchange *exchange, int round)
+penna_status messages_pack(const struct messages *messages, const struct call *call, int round)
 {
-    return copy(messages, exchange, OWN_SECTIONS + 2 * round + SEND, SEND);
+    return copy(messages, call, OWN_SECTIONS + 2 * round + SEND, SEND);
 }
 
-penna_status messages_keep_own(const struct messages *messages, const struct exchange *exchange)
+penna_status messages_keep_own(const struct messages *messages, const struct call *call)
 {
-    return copy(messages, exchange, exchange->call.in_place ? PACK_OWN : COPY_OWN, SEND);
+    return copy(messages, call, call->in_place ? PACK_OWN : COPY_OWN, SEND);
 }
 
-penna_status messages_unpack(const struct messages *messages, const struct exchange *exchange, int round)
+penna_status messages_unpack(const struct messages *messages, const struct call *call, int round)
 {
     const penna_status status =
-        round == 0 && exchange->call.in_place ? copy(messages, exchange, UNPACK_OWN, RECEIVE) : PENNA_OK;
+        round == 0 && call->in_place ? copy(messages, call, UNPACK_OWN, RECEIVE) : PENNA_OK;
 
-    return status == PENNA_OK ? copy(messages, exchange, OWN_SECTIONS + 2 * round + RECEIVE, RECEIVE)
-                              : status;
+    return status == PENNA_OK ? copy(messages, call, OWN_SECTIONS + 2 * round + RECEIVE, RECEIVE) : status;
 }

@@ -19,7 +19,9 @@ struct messages {
     int links;
     struct parcel *parcels;
     int64_t halves[2]; /* where what is sent, and what is received, begin */
+    int64_t bytes;
     struct copy_list copies;
+    const uint64_t *spoiled; /* see struct prepared; unpacking does nothing while it is set */
 };
 
 struct message_rules {
@@ -29,11 +31,12 @@ struct message_rules {
     bool own_gap;      /* own cells have unused room among the parcels, as a peer's would; not in place */
 };
 
-/** Collective. The number of rounds for a backend that overlaps its copies with its messages. */
-penna_status messages_count_rounds(struct exchange *exchange, penna_status status, int *rounds);
+/** Collective. The number of rounds, which is 1 unless the @p backend is pipelined. */
+penna_status messages_count_rounds(const struct exchange *exchange, const struct backend *backend,
+                                   int *rounds);
 
-/** Local. Sets the exchange's `message_bytes`. Release the messages even after a failure. */
-penna_status messages_create(struct messages *messages, struct exchange *exchange,
+/** Local. Release the messages even after a failure. */
+penna_status messages_create(struct messages *messages, const struct exchange *exchange,
                              struct message_rules rules);
 void messages_release(struct messages *messages);
 
@@ -43,15 +46,14 @@ static inline struct parcel *messages_parcel(const struct messages *messages, in
     return &messages->parcels[(way * messages->rounds + round) * messages->links + link];
 }
 
-/* The copies of the call in hand, on its stream. A refusal makes none. Where the exchange has a `spoiled`
- * word, unpacking heeds it. */
+/* The copies of a call, on its stream. A refusal makes none. */
 
-penna_status messages_pack(const struct messages *messages, const struct exchange *exchange, int round);
+penna_status messages_pack(const struct messages *messages, const struct call *call, int round);
 
 /** Once all rounds are packed: copies the rank's own cells or, in place, packs them too. */
-penna_status messages_keep_own(const struct messages *messages, const struct exchange *exchange);
+penna_status messages_keep_own(const struct messages *messages, const struct call *call);
 
 /** After that. In place, the first round also unpacks the rank's own cells. */
-penna_status messages_unpack(const struct messages *messages, const struct exchange *exchange, int round);
+penna_status messages_unpack(const struct messages *messages, const struct call *call, int round);
 
 #endif

@@ -41,26 +41,26 @@ penna_status queue_leave(struct queue *queue, void *stream)
 
 static penna_status begin(struct queue *queue, struct job *job)
 {
-    void *stream = job->exchange.call.stream;
+    void *stream = job->call.stream;
     penna_status status =
-        job->exchange.call.overlaps ? queue->platform->team.space->follow(stream, job->started) : PENNA_OK;
+        job->call.overlaps ? queue->platform->team.space->follow(stream, job->started) : PENNA_OK;
 
     job->begun = true;
     if (status == PENNA_OK)
         status = queue_enter(queue, stream);
-    if (status != PENNA_OK || !job->exchange.call.is_empty)
-        return status == PENNA_OK ? job->exchange.backend->begin(&job->exchange) : status;
-    job->exchange.route = PENNA_ROUTE_DIRECT;
+    if (status != PENNA_OK || !job->call.is_empty)
+        return status == PENNA_OK ? job->prepared.backend->begin(job->prepared.state, &job->call) : status;
+    job->call.route = PENNA_ROUTE_DIRECT;
     return PENNA_OK;
 }
 
 static void end(struct queue *queue, struct job *job)
 {
-    void *stream = job->exchange.call.stream;
+    void *stream = job->call.stream;
 
     if (job->begun)
         pgas_error_keep(&job->error, queue_leave(queue, stream));
-    if (job->exchange.call.overlaps)
+    if (job->call.overlaps)
         pgas_error_keep(&job->error, queue->platform->team.space->record(job->ended, stream));
     job->queued = false;
     queue->head = job->next;
@@ -72,19 +72,19 @@ bool queue_advance(struct queue *queue)
 
     while (queue->head) {
         struct job *job = queue->head;
-        const struct backend *backend = job->exchange.backend;
-        bool done = !backend->advance || job->exchange.call.is_empty;
+        const struct backend *backend = job->prepared.backend;
+        bool done = !backend->advance || job->call.is_empty;
 
         if (pgas_group_health(&queue->platform->group) != PENNA_OK)
             pgas_error_keep(&job->error, pgas_team_give_up(&queue->platform->team, PGAS_UNKNOWN_RANK));
         if (job->error.status == PENNA_OK && !job->begun)
             pgas_error_keep(&job->error, begin(queue, job));
         if (job->error.status == PENNA_OK && !done)
-            pgas_error_keep(&job->error, backend->advance(&job->exchange, &done));
+            pgas_error_keep(&job->error, backend->advance(job->prepared.state, &job->call, &done));
         if (job->error.status == PENNA_OK && !done)
             break;
         if (!done && job->begun && backend->abandon)
-            backend->abandon(&job->exchange);
+            backend->abandon(job->prepared.state, &job->call);
         end(queue, job);
         ended = true;
     }
@@ -97,11 +97,10 @@ void queue_push(struct queue *queue, struct job *job, void *stream, bool overlap
     struct job **last = &queue->head;
 
     job->error.status = PENNA_OK;
-    job->exchange.call.stream = overlaps ? team->device.stream : stream;
-    if (job->exchange.call.fields == 0 && !job->exchange.call.is_empty &&
-        !job->exchange.backend->only_enqueues)
-        job->exchange.call.stream = team->device.set_up_stream; /* the caller's may be in capture */
-    job->exchange.call.overlaps = overlaps;
+    job->call.stream = overlaps ? team->device.stream : stream;
+    if (job->call.fields == 0 && !job->call.is_empty && !job->prepared.backend->only_enqueues)
+        job->call.stream = team->device.set_up_stream; /* the caller's may be in capture */
+    job->call.overlaps = overlaps;
     job->begun = false;
     job->queued = true;
     job->next = NULL;
@@ -117,14 +116,14 @@ void queue_wait(struct queue *queue, struct job *job)
 {
     struct pgas_team *team = &queue->platform->team;
     struct pgas_vigil vigil = {0};
-    unsigned steps = 0;
+    unsigned progress = 0;
 
     while (job->queued) {
-        if (queue_advance(queue) || queue->head->exchange.steps != steps)
+        if (queue_advance(queue) || queue->head->call.progress != progress)
             vigil = (struct pgas_vigil){0};
-        else if (!pgas_team_pause(team, &vigil, queue->head->exchange.awaited))
-            pgas_team_give_up(team, queue->head->exchange.awaited);
-        steps = queue->head ? queue->head->exchange.steps : 0;
+        else if (!pgas_team_pause(team, &vigil, queue->head->call.awaited))
+            pgas_team_give_up(team, queue->head->call.awaited);
+        progress = queue->head ? queue->head->call.progress : 0;
     }
 }
 

@@ -8,9 +8,11 @@
 
 #include "decomp/backends/backend.h"
 
-/** An exchange with its place in the queue. */
+/** One of a plan's exchanges, with its latest call and its place in the queue. */
 struct job {
     struct exchange exchange;
+    struct prepared prepared;
+    struct call call;
     struct job *next;
     bool queued;
     bool begun;

@@ -50,7 +50,7 @@ __global__ void sums_kernel(const __grid_constant__ sums_run run)
         at[d] = index % mine.extent[d];
         index /= mine.extent[d];
     }
-    sum_one(&table, &mine, at, run.arrays[field], run.buffer + field * run.field_bytes);
+    sum_one(&table, &mine, at, static_cast<char *>(run.arrays[field]), run.buffer + field * run.field_bytes);
 }
 
 } // namespace

@@ -37,7 +37,7 @@ struct sums_run {
     const char *buffer;
     int64_t field_bytes;
     int fields;
-    char *arrays[PENNA_MAX_FIELDS];
+    void *arrays[PENNA_MAX_FIELDS];
 };
 
 PGAS_ANYWHERE int64_t term_place(const struct term *term, const int64_t at[4])

@@ -1,9 +1,9 @@
-#include "decomp/fft/plan.h"
-
 #include "decomp/backends/packing.h"
-#include "decomp/fft/fusion.h"
+#include "decomp/fft/steps.h"
+#include "decomp/plan/execute.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,12 +14,19 @@ static void release_fft(penna_plan *plan)
 {
     struct fft_plan *fft = (struct fft_plan *)plan;
 
-    for (int i = 0; i < fft->step_count; i++)
-        if (fft->steps[i].state)
-            fft->engine->release(fft->steps[i].state);
+    for (int i = 0; i < fft->stage_count; i++) {
+        for (struct outlets *outlets = fft->stages[i].outlets; outlets < fft->stages[i].outlets + DIRECTIONS;
+             outlets++) {
+            if (outlets->course)
+                fft->engine->close_outlets(outlets);
+            free(outlets->list);
+        }
+        if (fft->stages[i].state)
+            fft->engine->release(fft->stages[i].state);
+    }
+    free(fft->stages);
     for (int side = PHYSICAL; side <= SPECTRAL; side++)
         copy_list_release(&fft->ends[side].copies);
-    fusion_release(fft);
     layout_release(&fft->spectrum.layout);
 }
 
@@ -36,12 +43,18 @@ static int fields_at_once(const penna_plan *plan)
                : 1;
 }
 
-const struct plan_kind fft_kind = {.name = "an FFT",
-                                   .operation = PENNA_OPERATION_FFT,
-                                   .size = sizeof(struct fft_plan),
-                                   .fields_at_once = fields_at_once,
-                                   .bound = fusion_open,
-                                   .release = release_fft};
+static const struct plan_kind fft_kind = {
+    .name = "an FFT",
+    .label = "fft",
+    .directions = {"forward", "backward"},
+    .operation = PENNA_OPERATION_FFT,
+    .size = sizeof(struct fft_plan),
+    .has_inverse = true,
+    .recipe_bits = RECIPES - 1,
+    .fields_at_once = fields_at_once,
+    .bound = fft_fuse_steps,
+    .release = release_fft,
+};
 
 static penna_status read_problem(const penna_layout *input, penna_type type, const penna_fft_options *options,
                                  struct fft_problem *problem, struct pgas_facts *facts)
@@ -53,7 +66,7 @@ static penna_status read_problem(const penna_layout *input, penna_type type, con
     *problem = (struct fft_problem){
         .input = &input->layout,
         .output = options->output ? &options->output->layout : NULL,
-        .turns_lines = options->recipe & RECIPE_TURNS_LINES,
+        .turns_lines = options->recipe & RECIPE_OTHER_ORDER,
         .engine = fft_engine_find(context->platform.team.space),
     };
     if (!problem->engine)
@@ -114,57 +127,89 @@ static bool has_only_fourier(const struct fft_problem *problem, const struct sta
     return true;
 }
 
-static bool stays_put(const struct fft_plan *fft, const struct route *route)
+static void describe_stage(const struct stage *stage, struct local_stage *local)
 {
-    return route->count == 1 && route->local[PHYSICAL] && route->local[SPECTRAL] && !fft->steps->real;
+    const int *order = stage->sides[PHYSICAL].order;
+    char axes[4] = "";
+
+    for (int axis = 0; axis < 3; axis++)
+        if (stage->axes[axis])
+            axes[local->axis_count++] = axis_name(axis);
+    snprintf(local->detail, sizeof local->detail, "%s, in order %c%c%c", axes, axis_name(order[0]),
+             axis_name(order[1]), axis_name(order[2]));
 }
 
-/** Sizes the two buffers. An engine can take minutes to plan a long line, so this comes first. */
-static penna_status size_steps(struct fft_plan *fft, const struct fft_problem *problem,
-                               const struct route *route)
+static penna_status size_stages(struct fft_plan *fft, const struct fft_problem *problem,
+                                const struct route *route)
 {
     const int rank = platform_of(fft)->group.rank;
     penna_status status = PENNA_OK;
 
-    for (int i = 0; i < route->count && status == PENNA_OK; i++) {
+    fft->stages = pgas_calloc((size_t)route->count, sizeof *fft->stages);
+    for (int i = 0; i < route->count && fft->stages && status == PENNA_OK; i++) {
         const struct stage *stage = &route->stages[i];
-        const struct array physical = layout_array(&stage->sides[PHYSICAL], rank);
-        const struct fft_shape shape = stage_shape(problem, stage, physical.interior.extent);
-        struct fft_step *step = &fft->steps[fft->step_count++];
-        int64_t bytes = 0;
+        const struct fft_shape shape =
+            stage_shape(problem, stage, layout_array(&stage->sides[PHYSICAL], rank).interior.extent);
+        struct local_stage *local = &fft->stages[fft->stage_count++];
 
-        step->real = shape.real_axis != NO_AXIS;
-        step->views[PHYSICAL] = physical.view;
-        step->views[SPECTRAL] = layout_array(&stage->sides[SPECTRAL], rank).view;
-        status = plan_array_bytes(&stage->sides[SPECTRAL], rank, fft_element(&shape, SPECTRAL), &bytes);
-        fft->field_bytes = max64(fft->field_bytes, round_up(bytes, PGAS_ALIGNMENT));
+        local->real = shape.real_axis != NO_AXIS;
+        for (int side = SPECTRAL; side >= PHYSICAL && status == PENNA_OK; side--) {
+            local->views[side] = layout_array(&stage->sides[side], rank).view;
+            status =
+                plan_array_bytes(&stage->sides[side], rank, fft_element(&shape, side), &local->bytes[side]);
+        }
+        describe_stage(stage, local);
+        fft->plan.field_bytes =
+            max64(fft->plan.field_bytes, round_up(local->bytes[SPECTRAL], PGAS_ALIGNMENT));
     }
-    fft->scratch_offset = fft->field_bytes * fft->plan.fields * (stays_put(fft, route) ? 1 : 2);
-    return status;
+    return fft->stages ? status : PENNA_NO_MEMORY;
 }
 
-static penna_status prepare_steps(struct fft_plan *fft, const struct fft_problem *problem,
-                                  const struct route *route)
+static penna_status prepare_engine(struct fft_plan *fft, const struct fft_problem *problem,
+                                   const struct route *route)
 {
     const struct platform *platform = platform_of(fft);
+    const int64_t field_bytes = fft->plan.field_bytes;
+    const bool has_spare = fft->scratch_offset > field_bytes * fft->plan.fields;
     penna_status status = PENNA_OK;
-    int64_t scratch = 0;
 
+    fft->plan.own_bytes = fft->scratch_offset;
     for (int i = 0; i < route->count && status == PENNA_OK; i++) {
         const struct stage *stage = &route->stages[i];
         const struct array physical = layout_array(&stage->sides[PHYSICAL], platform->group.rank);
         const struct fft_shape shape = stage_shape(problem, stage, physical.interior.extent);
-        struct fft_step *step = &fft->steps[i];
+        struct local_stage *local = &fft->stages[i];
+        int64_t scratch = 0;
 
-        if (layout_array(&stage->sides[SPECTRAL], platform->group.rank).count > 0)
-            status = fft->engine->prepare(&shape, platform, &step->state, &step->scratch_bytes);
-        step->borrows_scratch = !stays_put(fft, route) && !step->real && has_only_fourier(problem, stage) &&
-                                step->scratch_bytes > fft->field_bytes / SMALL_SCRATCH &&
-                                step->scratch_bytes <= fft->field_bytes;
-        scratch = max64(scratch, step->borrows_scratch ? 0 : step->scratch_bytes);
+        if (local->bytes[SPECTRAL] > 0)
+            status = fft->engine->prepare(&shape, platform, &local->state, &scratch);
+        local->borrows_scratch = has_spare && !local->real && has_only_fourier(problem, stage) &&
+                                 scratch > field_bytes / SMALL_SCRATCH && scratch <= field_bytes;
+        if (!local->borrows_scratch)
+            fft->plan.own_bytes = max64(fft->plan.own_bytes, fft->scratch_offset + scratch);
     }
-    fft->plan.own_bytes = fft->scratch_offset + scratch;
     return status;
+}
+
+/** Adds the @p moves out of a stage's dense array, of that @p order, as the outlets of a @p link. */
+static penna_status outlets_add(struct outlets *outlets, const struct move_list *moves, int link,
+                                const int order[3])
+{
+    for (const struct move *move = moves->moves; move < moves->moves + moves->count; move++) {
+        struct outlet *list = pgas_make_room(outlets->list, outlets->count, &outlets->capacity, sizeof *list);
+        struct outlet outlet = {.link = link, .view = move->to};
+        int64_t rest = move->from.offset;
+
+        if (!list)
+            return PENNA_NO_MEMORY;
+        for (const int *axis = order + 3; axis-- > order; rest %= move->from.stride[*axis]) {
+            outlet.box.start[*axis] = rest / move->from.stride[*axis];
+            outlet.box.extent[*axis] = move->extent[*axis];
+        }
+        outlets->list = list;
+        list[outlets->count++] = outlet;
+    }
+    return PENNA_OK;
 }
 
 /** A step stores a few lines at a time, which would make very short runs along another fastest axis. */
@@ -173,9 +218,9 @@ static bool can_send(const struct layout *from, const struct layout *to)
     return from->order[0] == to->order[0];
 }
 
-/** Given the @p order of the array that they are from, they are the end's outlets too. */
+/** Given the @p order of the array that they are from, they are added to the @p outlets too. */
 static penna_status add_copies(struct fft_end *end, const struct array *from, const struct array *to,
-                               size_t element, const int *order)
+                               size_t element, const int *order, struct outlets *outlets)
 {
     struct move_list list = {0};
     penna_status status = copy_list_add_section(&end->copies);
@@ -185,7 +230,7 @@ static penna_status add_copies(struct fft_end *end, const struct array *from, co
     if (status == PENNA_OK)
         status = add_direct_copies(&end->copies, &list, element, 0);
     if (status == PENNA_OK && order)
-        status = outlets_add(&end->outlets, &list, 0, order);
+        status = outlets_add(outlets, &list, 0, order);
     free(list.moves);
     return status;
 }
@@ -210,66 +255,52 @@ static penna_status prepare_end(struct fft_plan *fft, int side, const struct lay
     for (int axis = 0; axis < 3; axis++)
         end->dense &= array.interior.extent[axis] == 1 || array.view.stride[axis] == dense.view.stride[axis];
 
-    const bool sends = can_send(staged, layout) && !(side == PHYSICAL && fft->steps->real);
-    status = add_copies(end, &array, &dense, element, NULL); /* COPY_IN */
+    const bool sends = can_send(staged, layout) && !(side == PHYSICAL && fft->stages->real);
+    const int toward = side == SPECTRAL ? FORWARD : BACKWARD;
+    status = add_copies(end, &array, &dense, element, NULL, NULL); /* COPY_IN */
     if (status == PENNA_OK)
-        status = add_copies(end, &dense, &array, element, sends ? staged->order : NULL);
+        status = add_copies(end, &dense, &array, element, sends ? staged->order : NULL,
+                            &stage_at(fft, toward, fft->stage_count - 1)->outlets[toward]);
     return status == PENNA_OK ? copy_list_compile(&end->copies, platform->copy, &platform->team.device)
                               : status;
 }
 
-/** An exchange on the way forward. */
-struct hop {
-    const struct layout *sides[2];
-    size_t element;
-    bool callers[2]; /* that side is the caller's array */
-    bool halves;     /* the step after it does so to an axis */
-};
-
-static penna_status add_exchanges(struct fft_plan *fft, const struct layout *input, const struct route *route)
+/** The exchange that a @p direction makes between the stage of that number and the one before it. Before the
+ * first lies the caller's input, and after the last the spectrum. */
+static penna_status add_exchange(struct fft_plan *fft, const struct layout *input, const struct route *route,
+                                 int direction, int number)
 {
-    const size_t element = penna_type_size(fft->plan.type);
-    const struct stage *stages = route->stages;
-    const int last = route->count - 1;
-    penna_status status = PENNA_OK;
-    struct hop hops[4];
-    int count = 0;
+    const bool callers[] = {number == 0, number == route->count};
+    const struct layout *sides[] = {callers[PHYSICAL] ? input : &route->stages[number - 1].sides[SPECTRAL],
+                                    callers[SPECTRAL] ? &fft->spectrum.layout
+                                                      : &route->stages[number].sides[PHYSICAL]};
+    const bool is_real = callers[PHYSICAL] || route->stages[number - 1].stays_real;
+    const int from = side_before(direction);
+    struct job *job = NULL;
 
-    if (!route->local[PHYSICAL])
-        hops[count++] = (struct hop){{input, &stages[0].sides[PHYSICAL]}, element, {true, false}, false};
-    for (int i = 0; i < last; i++)
-        hops[count++] = (struct hop){{&stages[i].sides[SPECTRAL], &stages[i + 1].sides[PHYSICAL]},
-                                     stages[i].stays_real ? element : fft->complex_bytes,
-                                     {false, false},
-                                     fft->steps[i + 1].real};
-    if (!route->local[SPECTRAL])
-        hops[count++] = (struct hop){{&stages[last].sides[SPECTRAL], &fft->spectrum.layout},
-                                     penna_type_size(fft->info.spectrum_type),
-                                     {false, true},
-                                     false};
+    if ((callers[PHYSICAL] && route->local[PHYSICAL]) || (callers[SPECTRAL] && route->local[SPECTRAL]))
+        return PENNA_OK;
 
-    fft->plan.exchanges_per_call = count;
-    for (int i = 0; i < 2 * count && status == PENNA_OK; i++) {
-        const struct hop *hop = &hops[i < count ? i : 2 * count - 1 - i];
-        const int to = i < count ? SPECTRAL : PHYSICAL;
-        struct exchange *exchange = NULL;
+    penna_status status =
+        plan_add_exchange(&fft->plan, is_real ? penna_type_size(fft->plan.type) : fft->complex_bytes, &job);
+    if (status != PENNA_OK)
+        return status;
+    job->exchange.always_reachable = !callers[!from];
+    status =
+        traffic_of_transpose(sides[from], sides[!from], platform_of(fft)->group.rank, &job->exchange.traffic);
+    if (callers[PHYSICAL] || callers[SPECTRAL] || !can_send(sides[PHYSICAL], sides[SPECTRAL]))
+        return status;
 
-        status = plan_add_exchange(&fft->plan, hop->element, &exchange);
-        if (status != PENNA_OK)
-            break;
-        exchange->always_reachable = !hop->callers[to];
-        status = traffic_of_transpose(hop->sides[!to], hop->sides[to], platform_of(fft)->group.rank,
-                                      &exchange->traffic);
-        if (hop->callers[0] || hop->callers[1] || !can_send(hop->sides[0], hop->sides[1]) ||
-            (to == PHYSICAL && hop->halves))
-            continue;
-        for (int link = 0; link < exchange->traffic.count && status == PENNA_OK; link++)
-            status = outlets_add(&fft->outlets[i], &exchange->traffic.links[link].sends, link,
-                                 hop->sides[!to]->order);
-    }
+    struct local_stage *sender = &fft->stages[direction == FORWARD ? number - 1 : number];
+    for (int link = 0;
+         link < job->exchange.traffic.count && status == PENNA_OK && !(direction == BACKWARD && sender->real);
+         link++)
+        status = outlets_add(&sender->outlets[direction], &job->exchange.traffic.links[link].sends, link,
+                             sides[from]->order);
     return status;
 }
 
+/** All that needs no engine: the steps, and the buffers that they use. */
 static penna_status follow_route(struct fft_plan *fft, const struct fft_problem *problem,
                                  const struct route *route)
 {
@@ -279,15 +310,24 @@ static penna_status follow_route(struct fft_plan *fft, const struct fft_problem 
     for (int side = PHYSICAL; side <= SPECTRAL; side++)
         fft->ends[side].local = route->local[side];
     if (status == PENNA_OK)
-        status = prepare_steps(fft, problem, route);
+        status = size_stages(fft, problem, route);
     if (status == PENNA_OK)
         status = prepare_end(fft, PHYSICAL, problem->input, &route->stages[0].sides[PHYSICAL]);
     if (status == PENNA_OK)
         status = prepare_end(fft, SPECTRAL, spectrum, &route->stages[route->count - 1].sides[SPECTRAL]);
-    return status == PENNA_OK ? add_exchanges(fft, problem->input, route) : status;
+    for (int number = 0; number <= route->count && status == PENNA_OK; number++)
+        status = add_exchange(fft, problem->input, route, FORWARD, number);
+    for (int number = route->count; number >= 0 && status == PENNA_OK; number--)
+        status = add_exchange(fft, problem->input, route, BACKWARD, number);
+    if (status != PENNA_OK)
+        return status;
+    fft_list_steps(fft);
+    fft->scratch_offset = plan_buffer_bytes(&fft->plan);
+    return PENNA_OK;
 }
 
-/** Collective, though its result is this rank's. */
+/** Collective, though its result is this rank's. An engine can take minutes to plan a long line, so it comes
+ * last. */
 static penna_status build(struct fft_plan *fft, const struct fft_problem *problem, int scaling, bool borrows)
 {
     penna_context *context = fft->plan.object.context;
@@ -296,6 +336,8 @@ static penna_status build(struct fft_plan *fft, const struct fft_problem *proble
 
     fft->engine = problem->engine;
     fft->complex_bytes = penna_type_size(complex_type);
+    fft->plan.alignment = fft->engine->takes_any_view ? 0 : fft->complex_bytes;
+    fft->plan.variants = fft->engine->takes_any_view ? CALL_IN_PLACE : CALL_VARIANTS - 1;
     fft->info.spectrum_type = problem->real_axis == NO_AXIS ? fft->plan.type : complex_type;
     fft->info.normalisation = fft_normalisation(problem);
     memcpy(fft->kinds, problem->kinds, sizeof fft->kinds);
@@ -304,12 +346,12 @@ static penna_status build(struct fft_plan *fft, const struct fft_problem *proble
 
     penna_status status = route_create(problem, &route);
     if (status == PENNA_OK)
-        status = size_steps(fft, problem, &route);
+        status = follow_route(fft, problem, &route);
     if (status == PENNA_OK && !borrows)
         status = workspaces_have_room(&context->workspaces, fft->scratch_offset);
     status = pgas_agree(&context->platform.group, status);
     if (status == PENNA_OK)
-        status = follow_route(fft, problem, &route);
+        status = prepare_engine(fft, problem, &route);
     route_release(&route);
     return status;
 }
@@ -329,7 +371,8 @@ penna_status penna_plan_fft(const penna_layout *input, penna_type type, const pe
 
     penna_context *context = input->object.context;
     penna_status status = OPTIONS_READ(penna_fft_options, options, &known);
-    struct plan_request request = {type, known.backend, known.fields, known.borrow_workspace != 0, input};
+    struct plan_request request = {type,  known.backend, known.fields, known.borrow_workspace != 0,
+                                   input, known.recipe};
 
     pgas_facts_begin(&facts, __func__);
     if (status == PENNA_OK)
@@ -343,11 +386,45 @@ penna_status penna_plan_fft(const penna_layout *input, penna_type type, const pe
         struct fft_plan *fft = (struct fft_plan *)made;
         const bool borrows = request.borrow_workspace && request.backend != plan_unbound; /* no trial does */
 
-        fft->recipe = known.recipe;
         fft->spectrum.object = (struct object){.context = context, .serial = ++context->serials};
         status = pgas_agree(&context->platform.group, build(fft, &problem, known.scaling, borrows));
     }
     return plan_end(made, &request, status, plan);
+}
+
+penna_status fft_has_other_order(const penna_layout *input, penna_type type, const penna_fft_options *options,
+                                 bool *has)
+{
+    struct fft_problem problem;
+    struct pgas_facts unused = {""};
+    struct route routes[2] = {0};
+    penna_status status = read_problem(input, type, options, &problem, &unused);
+
+    for (int other = 0; other < 2 && status == PENNA_OK; other++) {
+        problem.turns_lines = other;
+        status = route_create(&problem, &routes[other]);
+    }
+    *has = false;
+    for (int i = 0; i < routes->count && status == PENNA_OK; i++)
+        *has |=
+            memcmp(routes[0].stages[i].sides->order, routes[1].stages[i].sides->order, sizeof(int[3])) != 0;
+    route_release(&routes[0]);
+    route_release(&routes[1]);
+    return status;
+}
+
+penna_status penna_fft_forward(penna_plan *plan, int fields, void *const in[], void *const out[],
+                               penna_stream stream)
+{
+    return plan_execute(plan, &fft_kind,
+                        (struct arguments){__func__, fields, in, out, stream, .direction = FORWARD});
+}
+
+penna_status penna_fft_backward(penna_plan *plan, int fields, void *const in[], void *const out[],
+                                penna_stream stream)
+{
+    return plan_execute(plan, &fft_kind,
+                        (struct arguments){__func__, fields, in, out, stream, .direction = BACKWARD});
 }
 
 penna_status penna_fft_query(const penna_plan *plan, penna_fft_info *info)

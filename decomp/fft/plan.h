@@ -7,12 +7,16 @@
 #include "decomp/plan/plan.h"
 
 /** This rank's part of a stage. */
-struct fft_step {
-    void *state; /* the engine's; NULL if the rank has no cells */
-    bool real;   /* it halves an axis */
-    int64_t scratch_bytes;
+struct local_stage {
+    void *state;          /* the engine's; NULL if the rank has no cells */
+    bool real;            /* it halves an axis */
     bool borrows_scratch; /* from the buffer that it does not use, so peers cannot store there meanwhile */
     struct view views[2]; /* of its dense arrays, on each side */
+    int64_t bytes[2];
+    struct outlets
+        outlets[DIRECTIONS]; /* where the step after it puts its result; none if it cannot do that itself */
+    int axis_count;
+    char detail[32]; /* its axes and their order, for the printout */
 };
 
 enum { COPY_IN, COPY_OUT };
@@ -24,14 +28,6 @@ struct fft_end {
     bool has_gaps;           /* that stage does, so it cannot work on this array */
     bool dense;              /* it lies as that stage's own arrays do */
     struct copy_list copies; /* to and from those */
-    struct outlets outlets;  /* in place of the copy from them */
-};
-
-/** The bits of a recipe, each of which departs from the rule. */
-enum {
-    RECIPE_TURNS_LINES = 1, /* of the stages whose order the caller's arrays do not settle */
-    RECIPE_PARTS = 2,       /* the first exchange from the step before it; the next bit is for the next job */
-    RECIPES = RECIPE_PARTS << MOST_EXCHANGES
 };
 
 /** The jobs are the forward exchanges in their order, and then the backward ones in theirs. */
@@ -43,28 +39,29 @@ struct fft_plan {
     int64_t modes[3];
     penna_fft_info info;
     size_t complex_bytes;
-    double scales[2]; /* forward and backward */
+    double scales[DIRECTIONS];
 
-    struct fft_step steps[3];
-    int step_count;
+    struct local_stage *stages; /* in forward order */
+    int stage_count;
     struct fft_end ends[2];
-    struct outlets outlets[MOST_EXCHANGES]; /* by job, for the step before it; none if that cannot send */
-    int recipe;
-    bool has_warned; /* of a step that could not be fused */
-
-    /* The workspace holds each field of one buffer, each field of the other, and the engine's scratch. */
-    int64_t field_bytes;
-    int64_t scratch_offset;
+    int64_t scratch_offset; /* of the engine's, in the workspace, after the buffers */
+    bool has_warned;        /* of a step that could not be fused */
 };
 
-extern const struct plan_kind fft_kind;
+static inline int side_before(int direction)
+{
+    return direction == FORWARD ? PHYSICAL : SPECTRAL;
+}
 
-/** Is shown an exchange's sources before it, and its targets after. */
-typedef penna_status exchange_watcher(void *data, const struct exchange *exchange, bool after,
-                                      void *const arrays[]);
+/** The stage at that @p place in a @p direction. */
+static inline struct local_stage *stage_at(const struct fft_plan *fft, int direction, int place)
+{
+    return &fft->stages[direction == FORWARD ? place : fft->stage_count - 1 - place];
+}
 
-/** Collective. Runs every exchange of both directions, and no transform, on the legacy default stream. */
-penna_status fft_rehearse(penna_plan *plan, void *const physical[], void *const spectral[],
-                          exchange_watcher *watch, void *data);
+/** Local, and the same on all ranks. Whether RECIPE_OTHER_ORDER would change the order of some stage, given
+ *  arguments that penna_plan_fft() has accepted. */
+penna_status fft_has_other_order(const penna_layout *input, penna_type type, const penna_fft_options *options,
+                                 bool *has);
 
 #endif

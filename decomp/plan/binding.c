@@ -1,23 +1,41 @@
 #include "decomp/plan/binding.h"
 
-static penna_status prepare_exchanges(penna_plan *plan, const char *backend, bool sizing)
+#include <stdlib.h>
+
+/** Collective. */
+static penna_status prepare_exchange(const penna_plan *plan, struct job *job, bool sizing)
+{
+    job->prepared.state = pgas_calloc(1, plan->backend->state_bytes);
+    const penna_status status =
+        pgas_agree(&plan->object.context->platform.group, job->prepared.state ? PENNA_OK : PENNA_NO_MEMORY);
+
+    if (status != PENNA_OK)
+        return status;
+    job->prepared.backend = plan->backend;
+    job->prepared.sizing = sizing;
+    return plan->backend->prepare(&job->exchange, &job->prepared);
+}
+
+static penna_status prepare_exchanges(penna_plan *plan, struct binding binding, bool sizing)
 {
     struct exchange *exchanges[MOST_EXCHANGES];
 
     for (int i = 0; i < plan->job_count; i++)
         exchanges[i] = &plan->jobs[i]->exchange;
-    penna_status status =
-        backend_choose(&plan->object.context->platform, backend, exchanges, plan->job_count, &plan->backend);
+    plan->binding = binding;
+    penna_status status = backend_choose(&plan->object.context->platform, binding.backend, exchanges,
+                                         plan->job_count, &plan->backend);
     int64_t fields = plan->fields;
-    if (status == PENNA_OK && plan->kind->fields_at_once) { /* by a setting, which ranks need not share */
+    if (status != PENNA_OK)
+        return status;
+    plan->binding.backend = plan->backend->name;
+    if (plan->kind->fields_at_once) { /* by a setting, which ranks need not share */
         fields = plan->kind->fields_at_once(plan);
         status = pgas_agree_on_largest(&plan->object.context->platform.group, PENNA_OK, &fields, 1);
     }
     for (int i = 0; i < plan->job_count && status == PENNA_OK; i++) {
-        exchanges[i]->backend = plan->backend;
-        exchanges[i]->sizing = sizing;
         exchanges[i]->fields = (int)fields;
-        status = plan->backend->prepare(exchanges[i]);
+        status = prepare_exchange(plan, plan->jobs[i], sizing);
     }
     return status;
 }
@@ -26,7 +44,7 @@ static bool can_borrow_messages(const penna_plan *plan)
 {
     const enum buffers buffers = plan->backend->buffers;
 
-    return plan->borrows && plan->borrows_messages &&
+    return plan_borrows(plan) && plan->borrows_messages &&
            (buffers == BUFFERS_FOR_MPI || buffers == BUFFERS_IN_SPACE) &&
            workspace_placement(&plan->object.context->platform, message_kind_of(plan->backend)) ==
                PGAS_IN_SPACE;
@@ -40,11 +58,11 @@ static penna_status agree_on_needs(penna_plan *plan, struct footprint *needs)
         [OWN] = round_up(plan->own_bytes, PGAS_ALIGNMENT), [OWNS_MESSAGES] = !can_borrow_messages(plan)};
 
     for (int i = 0; i < plan->job_count; i++) {
-        const struct exchange *exchange = &plan->jobs[i]->exchange;
+        const struct prepared *prepared = &plan->jobs[i]->prepared;
 
-        bytes[STAGING] = max64(bytes[STAGING], exchange->staging_bytes);
-        bytes[MESSAGES] = max64(bytes[MESSAGES], exchange->message_bytes);
-        bytes[SIGNALS + i] = round_up(exchange->signal_bytes, PGAS_ALIGNMENT);
+        bytes[STAGING] = max64(bytes[STAGING], prepared->staging_bytes);
+        bytes[MESSAGES] = max64(bytes[MESSAGES], prepared->message_bytes);
+        bytes[SIGNALS + i] = round_up(prepared->signal_bytes, PGAS_ALIGNMENT);
     }
     const penna_status status =
         pgas_agree_on_largest(&plan->object.context->platform.group, PENNA_OK, bytes, PGAS_COUNT(bytes));
@@ -62,9 +80,9 @@ static penna_status agree_on_needs(penna_plan *plan, struct footprint *needs)
     return PENNA_OK;
 }
 
-penna_status plan_size(penna_plan *plan, const char *backend, struct footprint *needs)
+penna_status plan_size(penna_plan *plan, struct binding binding, struct footprint *needs)
 {
-    penna_status status = prepare_exchanges(plan, backend, true);
+    penna_status status = prepare_exchanges(plan, binding, true);
 
     if (status == PENNA_OK)
         status = agree_on_needs(plan, needs);
@@ -72,15 +90,15 @@ penna_status plan_size(penna_plan *plan, const char *backend, struct footprint *
     return status;
 }
 
-penna_status plan_bind(penna_plan *plan, const char *backend)
+penna_status plan_bind(penna_plan *plan, struct binding binding)
 {
-    penna_status status = prepare_exchanges(plan, backend, false);
+    penna_status status = prepare_exchanges(plan, binding, false);
 
     if (status == PENNA_OK && plan->kind->bound)
         status = pgas_agree(&plan->object.context->platform.group, plan->kind->bound(plan));
     if (status == PENNA_OK)
         status = agree_on_needs(plan, &plan->claim.needs);
-    if (status == PENNA_OK && plan->borrows)
+    if (status == PENNA_OK && plan_borrows(plan))
         plan->claim.needs.bytes[workspace_kind_of(plan->backend)] = 0;
     if (status == PENNA_OK)
         status = workspaces_claim(&plan->object.context->workspaces, &plan->claim);
@@ -92,17 +110,15 @@ penna_status plan_bind(penna_plan *plan, const char *backend)
 void plan_unbind(penna_plan *plan)
 {
     for (int i = 0; i < plan->job_count; i++) {
-        struct exchange *exchange = &plan->jobs[i]->exchange;
+        struct job *job = plan->jobs[i];
 
-        if (exchange->backend)
-            exchange->backend->release(exchange);
-        exchange->backend = NULL;
-        exchange->state = NULL;
-        exchange->spoiled = NULL;
-        exchange->takes_producer = false;
-        exchange->signal_bytes = exchange->staging_bytes = exchange->message_bytes = 0;
+        if (job->prepared.backend)
+            job->prepared.backend->release(&job->exchange, job->prepared.state);
+        free(job->prepared.state);
+        job->prepared = (struct prepared){0};
     }
     workspaces_drop(&plan->object.context->workspaces, &plan->claim);
     plan->backend = NULL;
+    plan->binding.backend = NULL;
     plan->route = PENNA_ROUTE_NONE;
 }

@@ -5,12 +5,12 @@
 
 #include "decomp/plan/plan.h"
 
-/** Collective. What an unbound plan would need with the @p backend of that name, its workspace counted
+/** Collective. What an unbound plan would need with that @p binding, its workspace counted
  *  even if it is borrowed. Takes nothing from the heap, and no workspace. */
-penna_status plan_size(penna_plan *plan, const char *backend, struct footprint *needs);
+penna_status plan_size(penna_plan *plan, struct binding binding, struct footprint *needs);
 
 /** Collective. Makes an unbound plan ready to run, or else leaves it as it was. */
-penna_status plan_bind(penna_plan *plan, const char *backend);
+penna_status plan_bind(penna_plan *plan, struct binding binding);
 
 /** Local, though all ranks do it. The shared workspace shrinks at the next workspaces_fit(). */
 void plan_unbind(penna_plan *plan);

@@ -1,216 +1,56 @@
-#include "decomp/plan/execute.h"
+#include "decomp/plan/admit.h"
 
-static penna_status check_operand(const struct pgas_team *team, const struct operand *operand, int fields,
-                                  pgas_address addresses[])
+static char *locate(const struct execution *execution, int buffer, int field)
 {
-    for (int field = 0; field < fields; field++)
-        addresses[field] = 0;
-    if (!operand->name || operand->bytes == 0)
-        return PENNA_OK;
-    if (!operand->arrays)
-        return require(operand->arrays, operand->name);
-    for (int field = 0; field < fields; field++)
-        if (pgas_team_locate(team, operand->arrays[field], (size_t)operand->bytes, &addresses[field]) !=
-            PENNA_OK)
-            return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s[%d] %s", operand->name, field, pgas_message());
-    return PENNA_OK;
+    const penna_plan *plan = execution->plan;
+
+    if (buffer == BUFFER_IN)
+        return execution->in_bytes > 0 ? execution->arguments->in[field] : NULL;
+    if (buffer == BUFFER_OUT)
+        return execution->out_bytes > 0 ? execution->arguments->out[field] : NULL;
+    return execution->workspace ? execution->workspace + (buffer * plan->fields + field) * plan->field_bytes
+                                : NULL;
 }
 
-static bool overlap(const void *a, int64_t a_bytes, const void *b, int64_t b_bytes)
+void execution_locate(const struct execution *execution, int buffer, void *arrays[])
 {
-    return (uintptr_t)a < (uintptr_t)b + (uint64_t)b_bytes && (uintptr_t)b < (uintptr_t)a + (uint64_t)a_bytes;
+    for (int i = 0; i < execution->field_count; i++)
+        arrays[i] = locate(execution, buffer, execution->first_field + i);
 }
 
-static penna_status check_overlaps(const struct arguments *arguments, struct ticket *ticket)
+/** Makes so many fields from the @p first the current ones, as far as the call has them. */
+static void select_fields(struct execution *execution, int first, int count)
 {
-    const struct operand *in = &arguments->in;
-    const struct operand *out = &arguments->out;
-
-    for (int i = 0; i < arguments->fields && out->bytes > 0; i++) {
-        for (int j = 0; j < i; j++)
-            if (overlap(out->arrays[i], out->bytes, out->arrays[j], out->bytes))
-                return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s[%d] overlaps %s[%d]", out->name, i, out->name,
-                                 j);
-        for (int j = 0; j < arguments->fields && in->name && in->bytes > 0; j++) {
-            const bool own = i == j && out->arrays[i] == in->arrays[j];
-
-            if (own && arguments->may_alias)
-                ticket->aliased = true;
-            else if (overlap(out->arrays[i], out->bytes, in->arrays[j], in->bytes))
-                return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s[%d] %s %s[%d]%s", out->name, i,
-                                 own ? "is" : "overlaps", in->name, j,
-                                 own ? ", and the plan was made without in_place" : "");
-        }
-    }
-    return PENNA_OK;
+    execution->first_field = first;
+    execution->field_count = (int)max64(0, min64(count, execution->fields - first));
 }
 
-static penna_status check_clear_of_workspace(const penna_plan *plan, const struct operand *operand,
-                                             int fields)
+static void keep(struct execution *execution, penna_status status)
 {
-    for (int field = 0; field < fields && operand->bytes > 0 && plan->borrowed; field++)
-        if (overlap(operand->arrays[field], operand->bytes, plan->borrowed, plan->workspace_bytes))
-            return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s[%d] overlaps the plan's workspace", operand->name,
-                             field);
-    return PENNA_OK;
+    pgas_error_keep(&execution->error, status);
+    if (status != PENNA_OK)
+        execution->fields = execution->field_count = 0;
 }
 
-static penna_status find_workspace(const penna_plan *plan, struct ticket *ticket)
+static void run_local(struct execution *execution, const struct step *step)
 {
-    const penna_context *context = plan->object.context;
-    const struct buffer *buffers = context->workspaces.buffers;
-    const struct buffer *buffer = &buffers[workspace_kind_of(plan->backend)];
-
-    for (int kind = 0; kind < WORKSPACE_KINDS; kind++)
-        if (buffers[kind].bytes < plan->claim.needs.bytes[kind])
-            return PGAS_FAIL(PENNA_NO_MEMORY,
-                             "memory ran out while the workspace was resized: destroy any plan "
-                             "or make one, and it is tried again");
-    ticket->workspace = buffer->memory;
-    ticket->workspace_address = buffer->block ? buffer->block->address : 0;
-    if (!plan->borrows || plan->workspace_bytes == 0)
-        return PENNA_OK;
-
-    ticket->workspace = plan->borrowed;
-    if (pgas_team_locate(&context->platform.team, plan->borrowed, (size_t)plan->workspace_bytes,
-                         &ticket->workspace_address) != PENNA_OK ||
-        (plan->backend->stores_directly && ticket->workspace_address == 0))
-        return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
-                         "the plan has no workspace: call penna_plan_set_workspace()");
-    return PENNA_OK;
+    execution->peer_outputs = NULL;
+    if (execution->field_count > 0)
+        keep(execution, step->kind->run(step, execution));
 }
 
-static penna_status check_call(const penna_plan *plan, const struct arguments *arguments,
-                               struct ticket *ticket)
+/** Runs a fused step from within its exchange. */
+static penna_status produce(struct producer *producer, int field, char *const arrays[])
 {
-    const struct pgas_team *team = &plan->object.context->platform.team;
-    penna_status status = PENNA_OK;
+    struct execution *execution = (struct execution *)producer;
+    const int first = execution->first_field;
+    const int count = execution->field_count;
 
-    if (plan->in_flight)
-        return PGAS_FAIL(PENNA_BUSY, "the plan has been started, and not finished");
-    if (arguments->fields < 1 || arguments->fields > plan->fields)
-        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "fields is %d, and the plan was made for 1 to %d",
-                         arguments->fields, plan->fields);
-    if (!plan->backend->only_enqueues && team->space->capture(arguments->stream))
-        return PGAS_FAIL(PENNA_UNSUPPORTED, "the backend %s cannot be captured in a graph",
-                         plan->backend->name);
-    status = check_operand(team, &arguments->in, arguments->fields, ticket->targets);
-    if (status == PENNA_OK)
-        status = check_operand(team, &arguments->out, arguments->fields, ticket->targets);
-    if (status == PENNA_OK)
-        status = check_overlaps(arguments, ticket);
-    if (status == PENNA_OK)
-        status = check_clear_of_workspace(plan, &arguments->in, arguments->fields);
-    if (status == PENNA_OK)
-        status = check_clear_of_workspace(plan, &arguments->out, arguments->fields);
-    for (int field = 0; field < arguments->fields && status == PENNA_OK && arguments->out.bytes > 0;
-         field++) {
-        if (arguments->alignment && (uintptr_t)arguments->out.arrays[field] % arguments->alignment != 0)
-            status = PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s[%d] is not aligned to %zu bytes",
-                               arguments->out.name, field, arguments->alignment);
-        else
-            ticket->reachable &= ticket->targets[field] != 0;
-    }
-    return status == PENNA_OK ? find_workspace(plan, ticket) : status;
-}
-
-static penna_status agree_on_call(const penna_plan *plan, const struct arguments *arguments,
-                                  penna_status status)
-{
-    struct pgas_facts facts;
-
-    pgas_facts_begin(&facts, arguments->call);
-    pgas_facts_add(&facts, "plan", "number %lld", (long long)plan->object.serial);
-    pgas_facts_add(&facts, "fields", "%d", arguments->fields);
-    return pgas_agree_on(&plan->object.context->platform.group, status, &facts);
-}
-
-penna_status execute_admit(penna_plan *plan, const struct plan_kind *kind, const struct arguments *arguments,
-                           struct ticket *ticket)
-{
-    if (!plan)
-        return require(plan, "plan");
-
-    penna_context *context = plan->object.context;
-    struct platform *platform = &context->platform;
-    penna_status status = plan_check_kind(plan, kind);
-
-    platform->team.space->activate(&platform->team.device);
-    if (status == PENNA_OK)
-        status = context_health(context);
-    if (status == PENNA_OK)
-        status = plan_check_bound(plan);
-
-    ticket->refusal.status = PENNA_OK;
-    ticket->aliased = false;
-    ticket->reachable = true;
-    ticket->workspace = NULL;
-    ticket->workspace_address = 0;
-
-    const penna_status verdict = status == PENNA_OK ? check_call(plan, arguments, ticket) : status;
-    ticket->fields = verdict == PENNA_OK ? arguments->fields : 0;
-    if (platform->settings.check_calls)
-        status = agree_on_call(plan, arguments, verdict);
-    else if (status == PENNA_OK && verdict != PENNA_OK)
-        pgas_error_keep(&ticket->refusal, PGAS_FAIL(verdict, "%s: %s", arguments->call, pgas_message()));
-    if (status == PENNA_OK && plan->record)
-        stopwatch_start(&plan->record->calls, arguments->stream);
-    return context_conclude(context, NULL, status);
-}
-
-penna_status execute_conclude(penna_plan *plan, const struct arguments *arguments, struct ticket *ticket,
-                              penna_status status)
-{
-    if (plan->record) {
-        stopwatch_stop(&plan->record->calls, arguments->stream);
-        plan->record->fields += ticket->fields;
-        plan->record->backend = plan->backend->name;
-        plan->record->route = plan->route;
-    }
-    return context_conclude(plan->object.context, &ticket->refusal, status);
-}
-
-struct call *execute_prepare_call(penna_plan *plan, struct job *job, const struct ticket *ticket)
-{
-    penna_context *context = plan->object.context;
-    const struct buffer *messages = &context->workspaces.buffers[message_kind_of(plan->backend)];
-    struct call *call = &job->exchange.call;
-
-    /* The job may still be queued: with a refused start, or with a started call whose plan is found busy. */
-    queue_wait(&context->queue, job);
-    if (plan->in_flight && plan->in_flight == job)
-        pgas_error_keep(&plan->outcome, pgas_error_take(&job->error));
-    call->fields = ticket->fields;
-    call->in_place = false;
-    call->is_empty = false;
-    call->producer = NULL;
-    call->reachable = ticket->reachable;
-    call->staging = ticket->workspace ? ticket->workspace + plan->own_bytes : NULL;
-    call->staging_address = ticket->workspace_address + (uint64_t)plan->own_bytes;
-    call->messages = plan->borrowed_message_bytes > 0 && ticket->workspace
-                         ? ticket->workspace + plan->workspace_bytes - plan->borrowed_message_bytes
-                         : messages->memory;
-    call->messages_address = messages->block ? messages->block->address : 0;
-    for (int field = 0; field < ticket->fields; field++)
-        call->targets[field] = ticket->targets[field];
-    return call;
-}
-
-void execute_aim_at_workspace(struct call *call, const struct ticket *ticket)
-{
-    call->reachable = true;
-    for (int field = 0; field < call->fields; field++)
-        call->targets[field] =
-            ticket->workspace_address + ((uintptr_t)call->out[field] - (uintptr_t)ticket->workspace);
-}
-
-penna_status execute_job(penna_plan *plan, struct job *job, void *stream)
-{
-    struct queue *queue = &plan->object.context->queue;
-
-    queue_push(queue, job, stream, false);
-    queue_wait(queue, job);
-    return pgas_error_take(&job->error);
+    select_fields(execution, first + field, 1);
+    execution->peer_outputs = arrays;
+    const penna_status status = execution->step->kind->run(execution->step, execution);
+    select_fields(execution, first, count);
+    return status;
 }
 
 /** No rank of an identity has a peer, so the ranks need not be left with as many fields. */
@@ -229,37 +69,172 @@ static void drop_fields_in_place(struct call *call)
     call->is_empty = kept == 0;
 }
 
-penna_status execute_exchange(penna_plan *plan, const struct plan_kind *kind,
-                              const struct arguments *arguments, bool overlaps)
+/** Sets the arguments of an exchange of the current fields. */
+static void fill_call(const struct execution *execution, const struct step *step, struct call *call)
 {
-    struct ticket ticket;
-    penna_status status = execute_admit(plan, kind, arguments, &ticket);
+    const penna_plan *plan = execution->plan;
+    const struct buffer *messages = &plan->object.context->workspaces.buffers[message_kind_of(plan->backend)];
+    char *workspace = execution->workspace;
 
-    if (status != PENNA_OK)
-        return status;
-
-    struct job *job = plan->jobs[0];
-    struct call *call = execute_prepare_call(plan, job, &ticket);
-    const struct operand *in = arguments->in.name ? &arguments->in : &arguments->out;
-    call->in_place = ticket.aliased;
-    for (int field = 0; field < ticket.fields; field++) {
-        call->in[field] = operand_array(in, field);
-        call->out[field] = operand_array(&arguments->out, field);
-    }
-    if (plan->is_identity && ticket.fields > 0)
+    call->fields = execution->field_count;
+    call->in_place = step->job->exchange.in_place && execution->variant & CALL_IN_PLACE;
+    call->is_empty = false;
+    call->reachable = step->to != BUFFER_OUT || execution->reachable;
+    call->staging = workspace ? workspace + plan->own_bytes : NULL;
+    call->staging_address = execution->workspace_address + (uint64_t)plan->own_bytes;
+    call->messages = plan->borrowed_message_bytes > 0 && workspace
+                         ? workspace + plan->workspace_bytes - plan->borrowed_message_bytes
+                         : messages->memory;
+    call->messages_address = messages->block ? messages->block->address : 0;
+    execution_locate(execution, step->from, call->in);
+    execution_locate(execution, step->to, call->out);
+    for (int i = 0; i < call->fields; i++)
+        call->targets[i] = step->to == BUFFER_OUT ? execution->targets[execution->first_field + i]
+                                                  : execution->workspace_address +
+                                                        ((uintptr_t)call->out[i] - (uintptr_t)workspace);
+    if (plan->is_identity && call->fields > 0)
         drop_fields_in_place(call);
-    if (overlaps) {
-        /* Nobody will finish a refusal, so it stays on the caller's stream, which it does not hold up. */
-        plan->in_flight = ticket.fields > 0 ? job : plan->in_flight;
-        queue_push(&plan->object.context->queue, job, arguments->stream, ticket.fields > 0);
-    } else {
-        status = execute_job(plan, job, arguments->stream);
-    }
-    plan->route = job->exchange.route;
-    return execute_conclude(plan, arguments, &ticket, status);
 }
 
-penna_status execute_finish(penna_plan *plan, const struct plan_kind *kind, void *stream)
+/** Waits for the job's last call: a refused start, or a started call whose plan has been found busy. */
+static void retire_last_call(penna_plan *plan, struct job *job)
+{
+    queue_wait(&plan->object.context->queue, job);
+    if (plan->in_flight == job)
+        pgas_error_keep(&plan->outcome, pgas_error_take(&job->error));
+    job->error.status = PENNA_OK;
+}
+
+static void start_exchange(struct execution *execution, const struct step *step)
+{
+    penna_plan *plan = execution->plan;
+
+    retire_last_call(plan, step->job);
+    fill_call(execution, step, &step->job->call);
+    step->job->call.producer = NULL;
+    /* Nobody will finish a refusal, so it stays on the caller's stream, which it does not hold up. */
+    plan->in_flight = execution->fields > 0 ? step->job : plan->in_flight;
+    queue_push(&plan->object.context->queue, step->job, execution->arguments->stream, execution->fields > 0);
+    plan->route = step->job->call.route;
+}
+
+/** Runs an exchange, and the step before it if that is joined to it. One that takes a field at a time has a
+ * call for each that the plan has room for. So ranks that pass different numbers of fields stay in step, and
+ * those that pass more are told. */
+static void run_exchange(struct execution *execution, const struct step *step, enum step_join join)
+{
+    penna_plan *plan = execution->plan;
+    struct job *job = step->job;
+    struct queue *queue = &plan->object.context->queue;
+    void *stream = execution->arguments->stream;
+    bool overlapped = false;
+
+    retire_last_call(plan, job);
+    for (int first = 0; first < plan->fields; first += job->exchange.fields) {
+        if (join == STEP_PIPELINED) {
+            select_fields(execution, first, 1);
+            run_local(execution, execution->step);
+        }
+        queue_wait(queue, job);
+        keep(execution, pgas_error_take(&job->error));
+        select_fields(execution, first, job->exchange.fields);
+        fill_call(execution, step, &job->call);
+        job->call.producer = join == STEP_FUSED ? &execution->producer : NULL;
+        queue_push(queue, job, stream, join == STEP_PIPELINED && job->call.fields > 0);
+        overlapped |= job->call.overlaps;
+    }
+    queue_wait(queue, job);
+    keep(execution, pgas_error_take(&job->error));
+    if (overlapped)
+        keep(execution, queue->platform->team.space->follow(stream, job->ended));
+    plan->route = (int)max64(plan->route, job->call.route);
+}
+
+static void observe(struct execution *execution, const struct step *step, bool after)
+{
+    struct observer *observer = execution->arguments->observer;
+    void *arrays[PENNA_MAX_FIELDS];
+
+    select_fields(execution, 0, execution->fields);
+    execution_locate(execution, after ? step->to : step->from, arrays);
+    if (execution->fields > 0)
+        keep(execution, observer->observe(observer, &step->job->exchange, after, arrays));
+}
+
+static void run_dry(struct execution *execution, const struct step *step)
+{
+    observe(execution, step, false);
+    run_exchange(execution, step, STEP_ALONE);
+    observe(execution, step, true);
+}
+
+/** Runs a step, and the next too if they are joined. Returns how many that is. */
+static int run_step(struct execution *execution, const struct step *step)
+{
+    select_fields(execution, 0, execution->fields);
+    execution->step = step;
+    if (execution->arguments->observer) {
+        if (step->job)
+            run_dry(execution, step);
+        return 1;
+    }
+    if (execution->arguments->starts)
+        start_exchange(execution, step);
+    else if (step->job)
+        run_exchange(execution, step, STEP_ALONE);
+    else if (step->join != STEP_ALONE && step[1].job)
+        run_exchange(execution, step + 1, step->join);
+    else
+        run_local(execution, step);
+    return step->join == STEP_ALONE ? 1 : 2;
+}
+
+/* An exchange takes its own place in the context's order. Local steps share the workspace too, and so need
+ * one. */
+static void run_steps(struct execution *execution, const struct step_list *list)
+{
+    struct queue *queue = &execution->plan->object.context->queue;
+    const bool is_one_exchange = list->count == 1 && list->steps->job;
+
+    execution->plan->route = PENNA_ROUTE_DIRECT;
+    if (!is_one_exchange && (execution->arguments->observer || !list->steps->job)) {
+        queue_drain(queue);
+        keep(execution, queue_enter(queue, execution->arguments->stream));
+    }
+    for (int i = 0; i < list->count;)
+        i += run_step(execution, &list->steps[i]);
+    if (!is_one_exchange)
+        keep(execution, queue_leave(queue, execution->arguments->stream));
+}
+
+penna_status plan_execute(penna_plan *plan, const struct plan_kind *kind, struct arguments arguments)
+{
+    struct execution execution;
+
+    if (!plan)
+        return require(plan, "plan");
+    execution.producer.produce = produce;
+    execution.plan = plan;
+    execution.arguments = &arguments;
+    const penna_status status = execution_admit(&execution, kind);
+    if (status != PENNA_OK)
+        return context_conclude(plan->object.context, NULL, status);
+
+    struct record *record = plan->binding.trial ? NULL : plan->record;
+    if (record) {
+        record->fields += execution.fields;
+        stopwatch_start(&record->calls, arguments.stream);
+    }
+    run_steps(&execution, &plan->lists[arguments.direction][execution.variant & plan->variants]);
+    if (record) {
+        stopwatch_stop(&record->calls, arguments.stream);
+        record->backend = plan->backend->name;
+        record->route = plan->route;
+    }
+    return context_conclude(plan->object.context, &execution.refusal, pgas_error_take(&execution.error));
+}
+
+penna_status plan_finish(penna_plan *plan, const struct plan_kind *kind, void *stream)
 {
     penna_status status = plan_check_kind(plan, kind);
 
@@ -279,7 +254,7 @@ penna_status execute_finish(penna_plan *plan, const struct plan_kind *kind, void
         stopwatch_start(&plan->record->finishes, stream);
     plan->in_flight = NULL;
     queue_wait(&context->queue, job);
-    plan->route = job->exchange.route;
+    plan->route = job->call.route;
     pgas_error_keep(&plan->outcome, pgas_error_take(&job->error));
     pgas_error_keep(&plan->outcome, team->space->follow(stream, job->ended));
     if (plan->record) {

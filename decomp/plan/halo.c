@@ -5,12 +5,10 @@
 
 /* Each image of the array that a halo reaches is a box at least, so planning takes time in proportion. */
 enum { MOST_IMAGES = 1 << 18 };
-enum { UPDATE, RETURN };
 
 /** Accumulation is an exchange into a buffer in the workspace, and then local sums. */
 struct halo_plan {
     penna_plan plan;
-    int64_t buffer_bytes; /* for each field */
     struct patches patches;
 };
 
@@ -19,10 +17,15 @@ static void release_halo(penna_plan *plan)
     patches_release(&((struct halo_plan *)plan)->patches, plan->object.context->platform.team.space);
 }
 
-static const struct plan_kind halo_kind = {.name = "halos",
-                                           .operation = PENNA_OPERATION_HALO,
-                                           .size = sizeof(struct halo_plan),
-                                           .release = release_halo};
+static const struct plan_kind halo_kind = {
+    .name = "halos",
+    .label = "halo",
+    .directions = {"update", "accumulation"},
+    .operation = PENNA_OPERATION_HALO,
+    .size = sizeof(struct halo_plan),
+    .has_one_array = true,
+    .release = release_halo,
+};
 
 static penna_status read_widths(const char *side, const int64_t given[3], const int64_t halo[3], int sides,
                                 int64_t widths[3])
@@ -74,24 +77,51 @@ static penna_status read_halo(const penna_halo_options *options, struct halo *ha
     return status;
 }
 
-static penna_status plan_accumulation(struct halo_plan *made, const struct halo *halo,
-                                      enum pgas_number number)
+static penna_status run_sums(const struct step *step, const struct execution *execution)
 {
-    const struct exchange *update = &made->plan.jobs[UPDATE]->exchange;
-    struct exchange *returned = NULL;
-    penna_status status = plan_add_exchange(&made->plan, update->element, &returned);
+    const struct patches *patches = step->data;
+    struct sums_run run = {
+        .table = patches->table,
+        .spoiled = step[-1].job->prepared.spoiled,
+        .buffer = execution->workspace,
+        .field_bytes = execution->plan->field_bytes,
+        .fields = execution->field_count,
+    };
+
+    execution_locate(execution, step->to, run.arrays);
+    return execution->plan->object.context->platform.copy->add(&run, execution->arguments->stream);
+}
+
+static penna_status plan_accumulation(struct halo_plan *made, const struct halo *halo,
+                                      const struct exchange *update, enum pgas_number number)
+{
+    static const struct step_kind sum_step = {"sum", run_sums};
+    struct step_list *list = made->plan.lists[BACKWARD];
+    struct job *job = NULL;
+    penna_status status = plan_add_exchange(&made->plan, update->element, &job);
     int64_t cells = 0;
 
     if (status == PENNA_OK)
-        status = traffic_of_halo_return(halo, update->platform->group.rank, &returned->traffic);
+        status = traffic_of_halo_return(halo, update->platform->group.rank, &job->exchange.traffic);
+    if (status == PENNA_OK)
+        status = patches_create(&made->patches, update, &job->exchange, halo->layout, number);
     if (status != PENNA_OK)
         return status;
-    returned->always_reachable = true;
-    for (int i = 0; i < returned->traffic.count; i++)
-        cells += returned->traffic.links[i].receives.cells;
-    made->buffer_bytes = round_up(cells * (int64_t)update->element, PGAS_ALIGNMENT);
-    made->plan.own_bytes = made->buffer_bytes * made->plan.fields;
-    return patches_create(&made->patches, update, returned, halo->layout, number);
+    job->exchange.always_reachable = true;
+    for (int i = 0; i < job->exchange.traffic.count; i++)
+        cells += job->exchange.traffic.links[i].receives.cells;
+    steps_add(list, (struct step){.job = job, .from = BUFFER_OUT, .to = 0});
+    if (made->patches.table.numbers > 0)
+        steps_add(list,
+                  (struct step){.kind = &sum_step,
+                                .from = 0,
+                                .to = BUFFER_OUT,
+                                .data = &made->patches,
+                                .passes = 1,
+                                .bytes = made->patches.table.numbers * (int64_t)pgas_number_bytes(number)});
+    made->plan.field_bytes = round_up(cells * (int64_t)update->element, PGAS_ALIGNMENT);
+    made->plan.own_bytes = plan_buffer_bytes(&made->plan);
+    return PENNA_OK;
 }
 
 /** Wide halos have many boxes, whose lists could fill the memory before a workspace is refused. */
@@ -109,7 +139,7 @@ static penna_status list_boxes(struct halo_plan *made, const struct halo *halo, 
 {
     const int rank = made->plan.object.context->platform.group.rank;
     enum pgas_number number = PGAS_DOUBLE;
-    struct exchange *update = NULL;
+    struct job *update = NULL;
     penna_status status =
         plan_array_bytes(halo->layout, rank, penna_type_size(type), &made->plan.array_bytes[0]);
 
@@ -118,9 +148,12 @@ static penna_status list_boxes(struct halo_plan *made, const struct halo *halo, 
     if (status == PENNA_OK)
         status = plan_add_exchange(&made->plan, penna_type_size(type), &update);
     if (status == PENNA_OK)
-        status = traffic_of_halo(halo, rank, &update->traffic);
-    return status == PENNA_OK && numbers_in(type, &number) > 0 ? plan_accumulation(made, halo, number)
-                                                               : status;
+        status = traffic_of_halo(halo, rank, &update->exchange.traffic);
+    if (status != PENNA_OK)
+        return status;
+    steps_add(made->plan.lists[FORWARD], (struct step){.job = update, .from = BUFFER_OUT, .to = BUFFER_OUT});
+    return numbers_in(type, &number) > 0 ? plan_accumulation(made, halo, &update->exchange, number)
+                                         : PENNA_OK;
 }
 
 penna_status penna_plan_halo(const penna_layout *layout, penna_type type, const penna_halo_options *options,
@@ -137,7 +170,7 @@ penna_status penna_plan_halo(const penna_layout *layout, penna_type type, const 
 
     penna_context *context = layout->object.context;
     penna_status status = OPTIONS_READ(penna_halo_options, options, &known);
-    struct plan_request request = {type, known.backend, known.fields, known.borrow_workspace != 0, layout};
+    struct plan_request request = {type, known.backend, known.fields, known.borrow_workspace != 0, layout, 0};
     struct halo halo = {.layout = &layout->layout};
 
     pgas_facts_begin(&facts, __func__);
@@ -153,78 +186,33 @@ penna_status penna_plan_halo(const penna_layout *layout, penna_type type, const 
     return plan_end(made, &request, context_agree(context, status, &facts), plan);
 }
 
-static struct arguments halo_arguments(const char *call, const penna_plan *plan, int fields,
-                                       void *const arrays[], void *stream)
-{
-    const int64_t bytes = plan && plan->kind == &halo_kind ? plan->array_bytes[0] : 0;
-
-    return (struct arguments){
-        .call = call, .fields = fields, .out = {"arrays", arrays, bytes}, .stream = stream};
-}
-
 penna_status penna_halo(penna_plan *plan, int fields, void *const arrays[], penna_stream stream)
 {
-    const struct arguments arguments = halo_arguments(__func__, plan, fields, arrays, stream);
-
-    return execute_exchange(plan, &halo_kind, &arguments, false);
+    return plan_execute(plan, &halo_kind,
+                        (struct arguments){__func__, fields, NULL, arrays, stream, .starts = false});
 }
 
 penna_status penna_halo_start(penna_plan *plan, int fields, void *const arrays[], penna_stream stream)
 {
-    const struct arguments arguments = halo_arguments(__func__, plan, fields, arrays, stream);
-
-    return execute_exchange(plan, &halo_kind, &arguments, true);
+    return plan_execute(plan, &halo_kind,
+                        (struct arguments){__func__, fields, NULL, arrays, stream, .starts = true});
 }
 
 penna_status penna_halo_finish(penna_plan *plan, penna_stream stream)
 {
-    return execute_finish(plan, &halo_kind, stream);
-}
-
-static penna_status accumulate(struct halo_plan *halo, const struct arguments *arguments,
-                               const struct ticket *ticket)
-{
-    penna_context *context = halo->plan.object.context;
-    struct job *job = halo->plan.jobs[RETURN];
-    struct call *call = execute_prepare_call(&halo->plan, job, ticket);
-    struct sums_run run = {
-        .table = halo->patches.table,
-        .spoiled = job->exchange.spoiled,
-        .buffer = ticket->workspace,
-        .field_bytes = halo->buffer_bytes,
-        .fields = ticket->fields,
-    };
-
-    for (int field = 0; field < ticket->fields; field++) {
-        call->in[field] = run.arrays[field] = operand_array(&arguments->out, field);
-        call->out[field] = ticket->workspace ? ticket->workspace + field * halo->buffer_bytes : NULL;
-    }
-    execute_aim_at_workspace(call, ticket);
-
-    penna_status status = execute_job(&halo->plan, job, arguments->stream);
-    halo->plan.route = job->exchange.route;
-    if (status != PENNA_OK || ticket->fields == 0 || run.table.numbers == 0)
-        return status;
-    status = context->platform.copy->add(&run, arguments->stream);
-    return status == PENNA_OK ? queue_leave(&context->queue, arguments->stream) : status;
+    return plan_finish(plan, &halo_kind, stream);
 }
 
 penna_status penna_halo_accumulate(penna_plan *plan, int fields, void *const arrays[], penna_stream stream)
 {
-    struct arguments arguments = halo_arguments(__func__, plan, fields, arrays, stream);
-    struct halo_plan *halo = (struct halo_plan *)plan;
-    struct ticket ticket;
+    struct arguments arguments = {__func__, fields, NULL, arrays, stream, .direction = BACKWARD};
 
-    if (plan && plan->kind == &halo_kind && plan->job_count <= RETURN)
+    if (plan && plan->kind == &halo_kind && plan->lists[BACKWARD]->count == 0)
         return context_conclude(plan->object.context, NULL,
                                 PGAS_FAIL(PENNA_INVALID_ARGUMENT,
                                           "%s: the plan's type is PENNA_BYTES(n), which has no arithmetic",
                                           __func__));
     if (plan && plan->kind == &halo_kind)
-        arguments.alignment = pgas_number_bytes(halo->patches.table.number);
-
-    const penna_status status = execute_admit(plan, &halo_kind, &arguments, &ticket);
-    if (status != PENNA_OK || !plan)
-        return status;
-    return execute_conclude(plan, &arguments, &ticket, accumulate(halo, &arguments, &ticket));
+        arguments.alignment = pgas_number_bytes(((struct halo_plan *)plan)->patches.table.number);
+    return plan_execute(plan, &halo_kind, arguments);
 }

@@ -25,6 +25,7 @@ static void release_plan(struct object *object)
         plan->kind->release(plan);
     for (int i = 0; i < plan->job_count; i++)
         release_job(plan->jobs[i], object->context->platform.team.space);
+    free(plan->explanation);
     free(plan);
 }
 
@@ -60,40 +61,48 @@ penna_status plan_begin(penna_context *context, const struct plan_kind *kind, st
         .kind = kind,
         .type = request->type,
         .fields = request->fields,
-        .exchanges_per_call = 1,
         .borrows = request->borrow_workspace,
+        .binding.recipe = request->recipe,
     };
     memcpy((*plan)->dims, request->input->layout.tiling.dims, sizeof(*plan)->dims);
     return PENNA_OK;
 }
 
-penna_status plan_add_exchange(penna_plan *plan, size_t element, struct exchange **exchange)
+penna_status plan_add_exchange(penna_plan *plan, size_t element, struct job **job)
 {
     struct platform *platform = &plan->object.context->platform;
-    struct job *job = pgas_calloc(1, sizeof *job);
+    struct job *made = pgas_calloc(1, sizeof *made);
 
-    if (!job)
+    if (!made)
         return PENNA_NO_MEMORY;
-    plan->jobs[plan->job_count++] = job;
-    *exchange = &job->exchange;
-    job->exchange.platform = platform;
-    job->exchange.element = element;
-    job->exchange.fields = plan->fields;
+    *job = plan->jobs[plan->job_count++] = made;
+    made->exchange = (struct exchange){.platform = platform, .element = element, .fields = plan->fields};
+    made->call.exchange = &made->exchange;
 
-    const penna_status status = platform->team.space->create_event(&job->started);
-    return status == PENNA_OK ? platform->team.space->create_event(&job->ended) : status;
+    const penna_status status = platform->team.space->create_event(&made->started);
+    return status == PENNA_OK ? platform->team.space->create_event(&made->ended) : status;
+}
+
+int64_t plan_buffer_bytes(const penna_plan *plan)
+{
+    int64_t buffers = 0;
+
+    for (int direction = FORWARD; direction < DIRECTIONS; direction++)
+        for (const struct step_list *list = plan->lists[direction];
+             list <= &plan->lists[direction][plan->variants]; list++)
+            buffers = max64(buffers, steps_total(list->steps, list->count).buffers);
+    return buffers * plan->fields * plan->field_bytes;
 }
 
 static penna_status add_to_profile(penna_plan *plan)
 {
     penna_context *context = plan->object.context;
     char type[TYPE_NAME_BYTES];
-    int32_t peers = 0;
     const penna_status status = profile_add(&context->profile, &plan->record);
 
     if (plan->record) {
-        profile_name(plan->record, plan->kind->operation, type_name(plan->type, type), plan->dims);
-        plan_count_traffic(plan, &peers, &plan->record->sent_bytes);
+        profile_name(plan->record, plan->kind->label, type_name(plan->type, type), plan->dims);
+        plan->record->sent_bytes = plan_totals(plan, FORWARD).sent_bytes;
     }
     return status;
 }
@@ -106,7 +115,8 @@ penna_status plan_end(penna_plan *plan, const struct plan_request *request, penn
     if (status == PENNA_OK && request->backend != plan_unbound) {
         status = add_to_profile(plan);
         if (status == PENNA_OK)
-            status = plan_bind(plan, request->backend);
+            status =
+                plan_bind(plan, (struct binding){.backend = request->backend, .recipe = request->recipe});
     }
     if (status == PENNA_OK) {
         workspaces_warn_of_host_memory(&plan->object.context->workspaces, &plan->claim);
@@ -160,20 +170,6 @@ penna_status plan_check_bound(const penna_plan *plan)
                      "memory ran out while the plan was tuned: tune it again, or destroy it");
 }
 
-void plan_count_traffic(const penna_plan *plan, int32_t *peers, int64_t *bytes)
-{
-    *peers = 0;
-    *bytes = 0;
-    for (int i = 0; i < plan->exchanges_per_call; i++) {
-        const struct exchange *exchange = &plan->jobs[i]->exchange;
-
-        *peers += exchange->traffic.count - 1;
-        for (int link = 0; link < exchange->traffic.count; link++)
-            if (link != exchange->traffic.self)
-                *bytes += exchange->traffic.links[link].sends.cells * (int64_t)exchange->element;
-    }
-}
-
 penna_status penna_plan_destroy(penna_plan *plan)
 {
     return object_destroy((struct object *)plan, __func__);
@@ -184,15 +180,17 @@ penna_status penna_plan_query(const penna_plan *plan, penna_plan_info *info)
     if (!plan || !plan->backend)
         return plan ? plan_check_bound(plan) : require(plan, "plan");
 
-    penna_plan_info known = {
+    const struct step_totals totals = plan_totals(plan, FORWARD);
+    const penna_plan_info known = {
         .backend = plan->backend->name,
         .fields = plan->fields,
         .route = plan->route,
-        .exchanges = plan->exchanges_per_call,
+        .exchanges = totals.exchanges,
+        .peers = totals.peers,
+        .sent_bytes = totals.sent_bytes,
         .workspace_bytes = plan->workspace_bytes,
         .message_bytes = plan->claim.needs.bytes[message_kind_of(plan->backend)],
     };
-    plan_count_traffic(plan, &known.peers, &known.sent_bytes);
     return INFO_WRITE(penna_plan_info, info, &known);
 }
 
@@ -236,6 +234,6 @@ penna_status penna_plan_set_workspace(penna_plan *plan, void *workspace, size_t 
     const penna_status status =
         context_agree(plan->object.context, check_workspace(plan, workspace, bytes), &facts);
     if (status == PENNA_OK && plan->workspace_bytes > 0)
-        plan->borrowed = workspace;
+        plan->binding.workspace = workspace;
     return status;
 }

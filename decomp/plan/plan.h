@@ -1,51 +1,83 @@
-/* What all plans share: their exchanges, their backend and their workspace. */
+/* What all plans share: their steps, their exchanges, their backend and their workspace. */
 #ifndef DECOMP_PLAN_PLAN_H
 #define DECOMP_PLAN_PLAN_H
 
 #include "decomp/context/layout.h"
-
-enum { MOST_EXCHANGES = 8 }; /* an FFT between bricks has four each way */
+#include "decomp/plan/steps.h"
 
 struct plan_kind {
-    const char *name; /* "a transpose" */
-    int operation;    /* one of PENNA_OPERATION_* */
-    size_t size;      /* of the struct that begins with the penna_plan */
+    const char *name;                   /* in a sentence: "a transpose" */
+    const char *label;                  /* in a table: "transpose" */
+    const char *directions[DIRECTIONS]; /* their names */
+    int operation;                      /* one of PENNA_OPERATION_* */
+    size_t size;                        /* of the struct that begins with the penna_plan */
+    bool has_one_array;                 /* for each field, and no input apart from it */
+    bool has_inverse;                   /* which a solver runs as often, so the tuner times both directions */
+    int recipe_bits;                    /* that mean something to it */
     /** How many fields each call of an exchange takes with the plan's backend. NULL if all. */
     int (*fields_at_once)(const penna_plan *plan);
-    /** Local. Is told that the exchanges have a backend, before there is a workspace. May be NULL. */
+    /** Local. Lists the steps again, once the exchanges have a backend. NULL if they stay the same. */
     penna_status (*bound)(penna_plan *plan);
     /** Releases the rest of that struct, which may be half made. May be NULL. */
     void (*release)(penna_plan *plan);
 };
 
+/** What is chosen about a plan once its boxes and transforms are made. The tuner tries one after another. */
+struct binding {
+    const char *backend;
+    int recipe;      /* whose RECIPE_OTHER_ORDER is as the plan was made with */
+    bool trial;      /* for the tuner: it borrows no workspace, and the profile leaves it out */
+    void *workspace; /* that has been lent to it, or NULL */
+};
+
 struct penna_plan {
     struct object object;
     const struct plan_kind *kind;
-    const struct backend *backend; /* NULL while it is unbound */
     penna_type type;
     int fields;
     int64_t dims[3];
-    int64_t array_bytes[2]; /* of this rank's input and output; a halo plan has the first alone */
-    struct record *record;  /* in the profile, or NULL */
+    int64_t array_bytes[2]; /* of this rank's input and output, forward; with one array, the first alone */
     bool in_place;          /* a transpose's output may be its own input */
     bool is_identity;       /* and is then right as it stands, on every rank */
+    bool borrows;
+    bool borrows_messages; /* where it can */
 
     struct job *jobs[MOST_EXCHANGES];
     int job_count;
-    int exchanges_per_call;
+    int variants;     /* the CALL_* bits that choose among its lists */
+    size_t alignment; /* short of which an array counts as unaligned, or 0 */
+    struct step_list lists[DIRECTIONS][CALL_VARIANTS];
+
+    const struct backend *backend; /* NULL while it is unbound */
+    struct binding binding;
+
+    /* The workspace holds each field of each buffer, the steps' scratch, and then the exchanges' staging. */
+    int64_t field_bytes;
+    int64_t own_bytes; /* before the staging */
+    int64_t workspace_bytes;
+    int64_t borrowed_message_bytes; /* at its end */
+    struct claim claim;
+
     struct job *in_flight;     /* started, and not finished */
     struct pgas_error outcome; /* of that call */
-    int route;
-
-    /* The workspace holds the plan's own buffers, and after them the exchanges' staging. */
-    int64_t own_bytes;
-    int64_t workspace_bytes;
-    struct claim claim;
-    bool borrows;
-    bool borrows_messages;          /* where it can */
-    int64_t borrowed_message_bytes; /* at the end of the workspace */
-    void *borrowed;
+    int route;                 /* of the latest call */
+    struct record *record;     /* in the profile, or NULL */
+    char *explanation;
 };
+
+static inline bool plan_borrows(const penna_plan *plan)
+{
+    return plan->borrows && !plan->binding.trial;
+}
+
+/** Of a usual call in that @p direction. */
+static inline struct step_totals plan_totals(const penna_plan *plan, int direction)
+{
+    return steps_total(plan->lists[direction][0].steps, plan->lists[direction][0].count);
+}
+
+/** The bytes of the buffers that any of its lists uses. */
+int64_t plan_buffer_bytes(const penna_plan *plan);
 
 /** The options that every kind of plan has. */
 struct plan_request {
@@ -54,6 +86,7 @@ struct plan_request {
     int fields;
     bool borrow_workspace;
     const penna_layout *input;
+    int recipe;
 };
 
 /** Stands, by its address, in place of a backend's name: the plan is made with none, for the tuner. */
@@ -65,7 +98,7 @@ penna_status plan_begin(penna_context *context, const struct plan_kind *kind, st
                         penna_status status, struct pgas_facts *facts, penna_plan **plan);
 
 /** Local. Adds an exchange of @p element bytes a cell, for the caller to give its traffic. */
-penna_status plan_add_exchange(penna_plan *plan, size_t element, struct exchange **exchange);
+penna_status plan_add_exchange(penna_plan *plan, size_t element, struct job **job);
 
 /** Collective, given a @p status that all ranks share. Binds the plan and hands it over in @p result,
  *  or else releases it. */
@@ -74,9 +107,6 @@ penna_status plan_end(penna_plan *plan, const struct plan_request *request, penn
 
 /** Fails, on all ranks alike, if the plan has no backend. */
 penna_status plan_check_bound(const penna_plan *plan);
-
-/** This rank's other peers, and the bytes of a field that it sends them, over the exchanges of a call. */
-void plan_count_traffic(const penna_plan *plan, int32_t *peers, int64_t *bytes);
 
 /** The bytes in this rank's array of a layout, unless that is more than any machine has. */
 penna_status plan_array_bytes(const struct layout *layout, int rank, size_t element, int64_t *bytes);

@@ -3,7 +3,12 @@
 #include <string.h>
 
 static const struct plan_kind transpose_kind = {
-    .name = "a transpose", .operation = PENNA_OPERATION_TRANSPOSE, .size = sizeof(penna_plan)};
+    .name = "a transpose",
+    .label = "transpose",
+    .directions = {"transpose"},
+    .operation = PENNA_OPERATION_TRANSPOSE,
+    .size = sizeof(penna_plan),
+};
 
 static penna_status check_same_size(const int64_t from[3], const int64_t to[3])
 {
@@ -19,7 +24,7 @@ static penna_status list_boxes(penna_plan *plan, const struct layout *from, cons
 {
     const int rank = plan->object.context->platform.group.rank;
     const size_t element = penna_type_size(plan->type);
-    struct exchange *exchange = NULL;
+    struct job *job = NULL;
     penna_status status = check_same_size(from->tiling.dims, to->tiling.dims);
 
     if (status == PENNA_OK)
@@ -27,13 +32,14 @@ static penna_status list_boxes(penna_plan *plan, const struct layout *from, cons
     if (status == PENNA_OK)
         status = plan_array_bytes(to, rank, element, &plan->array_bytes[1]);
     if (status == PENNA_OK)
-        status = plan_add_exchange(plan, element, &exchange);
+        status = plan_add_exchange(plan, element, &job);
     if (status != PENNA_OK)
         return status;
     plan->in_place = in_place;
     plan->is_identity = in_place && layouts_coincide(from, to);
-    exchange->in_place = in_place && !plan->is_identity;
-    return traffic_of_transpose(from, to, rank, &exchange->traffic);
+    job->exchange.in_place = in_place && !plan->is_identity;
+    steps_add(plan->lists[FORWARD], (struct step){.job = job, .from = BUFFER_IN, .to = BUFFER_OUT});
+    return traffic_of_transpose(from, to, rank, &job->exchange.traffic);
 }
 
 penna_status penna_plan_transpose(const penna_layout *from, const penna_layout *to, penna_type type,
@@ -50,7 +56,7 @@ penna_status penna_plan_transpose(const penna_layout *from, const penna_layout *
 
     penna_context *context = (from ? from : to)->object.context;
     penna_status status = OPTIONS_READ(penna_plan_options, options, &known);
-    struct plan_request request = {type, known.backend, known.fields, known.borrow_workspace != 0, from};
+    struct plan_request request = {type, known.backend, known.fields, known.borrow_workspace != 0, from, 0};
 
     pgas_facts_begin(&facts, __func__);
     pgas_facts_add(&facts, "in_place", "%d", known.in_place != 0);
@@ -71,33 +77,21 @@ penna_status penna_plan_transpose(const penna_layout *from, const penna_layout *
     return plan_end(made, &request, context_agree(context, status, &facts), plan);
 }
 
-static penna_status transpose(penna_plan *plan, struct arguments *arguments, bool overlaps)
-{
-    if (plan && plan->kind == &transpose_kind) {
-        arguments->in.bytes = plan->array_bytes[0];
-        arguments->out.bytes = plan->array_bytes[1];
-        arguments->may_alias = plan->in_place;
-    }
-    return execute_exchange(plan, &transpose_kind, arguments, overlaps);
-}
-
 penna_status penna_transpose(penna_plan *plan, int fields, void *const in[], void *const out[],
                              penna_stream stream)
 {
-    struct arguments arguments = arguments_of(__func__, fields, in, out, stream);
-
-    return transpose(plan, &arguments, false);
+    return plan_execute(plan, &transpose_kind,
+                        (struct arguments){__func__, fields, in, out, stream, .starts = false});
 }
 
 penna_status penna_transpose_start(penna_plan *plan, int fields, void *const in[], void *const out[],
                                    penna_stream stream)
 {
-    struct arguments arguments = arguments_of(__func__, fields, in, out, stream);
-
-    return transpose(plan, &arguments, true);
+    return plan_execute(plan, &transpose_kind,
+                        (struct arguments){__func__, fields, in, out, stream, .starts = true});
 }
 
 penna_status penna_transpose_finish(penna_plan *plan, penna_stream stream)
 {
-    return execute_finish(plan, &transpose_kind, stream);
+    return plan_finish(plan, &transpose_kind, stream);
 }

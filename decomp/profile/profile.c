@@ -29,13 +29,9 @@ penna_status profile_add(struct profile *profile, struct record **record)
     return PENNA_OK;
 }
 
-void profile_name(struct record *record, int operation, const char *type, const int64_t dims[3])
+void profile_name(struct record *record, const char *operation, const char *type, const int64_t dims[3])
 {
-    static const char *const operations[] = {[PENNA_OPERATION_TRANSPOSE] = "transpose",
-                                             [PENNA_OPERATION_HALO] = "halo",
-                                             [PENNA_OPERATION_FFT] = "fft"};
-
-    record->operation = operations[operation];
+    record->operation = operation;
     snprintf(record->type, sizeof record->type, "%s", type);
     memcpy(record->dims, dims, sizeof record->dims);
     snprintf(record->name, sizeof record->name, "penna %s %lld", record->operation,

@@ -35,8 +35,7 @@ struct profile {
 /** Collective. A new record, or NULL if the profile is off. */
 penna_status profile_add(struct profile *profile, struct record **record);
 
-/** @p operation is one of PENNA_OPERATION_*. */
-void profile_name(struct record *record, int operation, const char *type, const int64_t dims[3]);
+void profile_name(struct record *record, const char *operation, const char *type, const int64_t dims[3]);
 
 /** Local, when the record's plan goes. Takes NULL. */
 void profile_retire(struct record *record);

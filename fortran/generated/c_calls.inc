@@ -155,6 +155,12 @@ integer(c_int) function c_plan_query(plan, info) bind(C, name="penna_plan_query"
     type(c_plan_info), intent(inout) :: info
 end function
 
+integer(c_int) function c_plan_explain(plan, text) bind(C, name="penna_plan_explain")
+    import
+    type(c_ptr), value :: plan
+    type(c_ptr), intent(inout) :: text
+end function
+
 integer(c_int) function c_plan_set_workspace(plan, workspace, bytes) bind(C, name="penna_plan_set_workspace")
     import
     type(c_ptr), value :: plan

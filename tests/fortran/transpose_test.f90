@@ -111,6 +111,13 @@ contains
         call check(info%backend == backend .and. info%fields == 3 .and. info%exchanges == 1, "the plan's options")
         call check(info%route == route, "the plan's route")
         call check((info%peers > 0 .and. info%sent_bytes > 0) .eqv. ranks > 1, "the plan's traffic")
+        block
+            character(:), allocatable :: text
+
+            text = ""
+            call penna_plan_explain(plan, text)
+            call check(index(text, "by "//backend) > 0 .and. index(text, "1. exchange") > 0, "the plan's steps")
+        end block
     end subroutine
 
     !> Cells of three numbers, in arrays of rank 4 and, as old codes have them, of assumed size.

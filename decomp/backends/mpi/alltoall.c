@@ -19,7 +19,7 @@ struct alltoall {
     int *counts[2];
     int *offsets[2];
 
-    int my_fields;
+    int rank; /* in `comm` */
     bool sending;
     MPI_Request request;
 };
@@ -36,15 +36,15 @@ static int position_of(const struct alltoall *state, int rank)
 }
 
 /** Collective. A transpose's rows or columns each get a communicator; other traffic shares one. */
-static penna_status find_colour(struct exchange *exchange, penna_status status, int *colour)
+static penna_status find_colour(const struct exchange *exchange, int *colour)
 {
     struct pgas_group *group = &exchange->platform->group;
     const struct traffic *traffic = &exchange->traffic;
-    int *colours = status == PENNA_OK ? pgas_calloc((size_t)group->size, sizeof *colours) : NULL;
+    int *colours = pgas_calloc((size_t)group->size, sizeof *colours);
     int64_t mixed = 0;
 
     *colour = traffic->links[0].rank;
-    status = pgas_agree(group, colours ? PENNA_OK : PENNA_NO_MEMORY);
+    penna_status status = pgas_agree(group, colours ? PENNA_OK : PENNA_NO_MEMORY);
     if (status == PENNA_OK)
         status = pgas_share_each(group, group->comm, colour, colours, sizeof *colour);
     for (int i = 0; i < traffic->count && status == PENNA_OK; i++)
@@ -55,13 +55,14 @@ static penna_status find_colour(struct exchange *exchange, penna_status status, 
     return status;
 }
 
-static penna_status make_communicator(struct exchange *exchange, struct alltoall *state, int colour)
+static penna_status make_communicator(const struct exchange *exchange, struct alltoall *state, int colour)
 {
     struct pgas_group *group = &exchange->platform->group;
     penna_status status = pgas_split(group, colour, group->rank, &state->comm);
 
     if (status == PENNA_OK) {
         MPI_Comm_size(state->comm, &state->size);
+        MPI_Comm_rank(state->comm, &state->rank);
         state->ranks = pgas_calloc((size_t)state->size, TABLES * sizeof(int));
         status = state->ranks ? PENNA_OK : PENNA_NO_MEMORY;
     }
@@ -79,7 +80,7 @@ static penna_status make_communicator(struct exchange *exchange, struct alltoall
     return pgas_share_each(group, state->comm, &group->rank, state->ranks, sizeof group->rank);
 }
 
-static penna_status lay_out(struct exchange *exchange, struct alltoall *state)
+static penna_status lay_out(const struct exchange *exchange, struct alltoall *state)
 {
     const struct messages *messages = &state->messages;
     const penna_status status = messages_create(
@@ -98,88 +99,83 @@ static penna_status lay_out(struct exchange *exchange, struct alltoall *state)
     return status;
 }
 
-static penna_status alltoall_prepare(struct exchange *exchange)
+static penna_status alltoall_prepare(const struct exchange *exchange, struct prepared *prepared)
 {
-    struct alltoall *state = pgas_calloc(1, sizeof *state);
+    struct alltoall *state = prepared->state;
     int colour = 0;
 
-    exchange->state = state;
-    if (state)
-        *state = (struct alltoall){.comm = MPI_COMM_NULL, .request = MPI_REQUEST_NULL};
-    penna_status status = find_colour(exchange, state ? PENNA_OK : PENNA_NO_MEMORY, &colour);
-    if (status != PENNA_OK || !state)
+    *state = (struct alltoall){.comm = MPI_COMM_NULL, .request = MPI_REQUEST_NULL};
+    penna_status status = find_colour(exchange, &colour);
+    if (status != PENNA_OK)
         return status;
     status = mpi_unit_create(&state->unit, exchange, make_communicator(exchange, state, colour));
     if (status == PENNA_OK)
         status = lay_out(exchange, state);
     if (status == PENNA_OK)
         status = exchange->platform->team.space->create_event(&state->packed);
+    prepared->message_bytes = state->messages.bytes;
     return pgas_agree(&exchange->platform->group, status);
 }
 
 /* The ranks compare their numbers of fields while they pack, since MPI must never see them differ. */
-static penna_status alltoall_begin(struct exchange *exchange)
+static penna_status alltoall_begin(void *own, struct call *call)
 {
-    struct alltoall *state = exchange->state;
+    struct alltoall *state = own;
 
-    exchange->route = PENNA_ROUTE_MESSAGES;
-    exchange->awaited = PGAS_UNKNOWN_RANK;
+    call->route = PENNA_ROUTE_MESSAGES;
+    call->awaited = PGAS_UNKNOWN_RANK;
     state->sending = false;
-    state->my_fields = exchange->call.fields;
-    penna_status status = pgas_mpi(MPI_Iallgather(&state->my_fields, 1, MPI_INT, state->fields, 1, MPI_INT,
-                                                  state->comm, &state->request),
-                                   "MPI_Iallgather");
-    if (status != PENNA_OK || state->my_fields == 0)
+    state->fields[state->rank] = call->fields;
+    penna_status status = pgas_mpi(
+        MPI_Iallgather(MPI_IN_PLACE, 1, MPI_INT, state->fields, 1, MPI_INT, state->comm, &state->request),
+        "MPI_Iallgather");
+    if (status != PENNA_OK || call->fields == 0)
         return status;
-    status = messages_pack(&state->messages, exchange, 0);
-    return status == PENNA_OK ? exchange->platform->team.space->record(state->packed, exchange->call.stream)
+    status = messages_pack(&state->messages, call, 0);
+    return status == PENNA_OK ? call->exchange->platform->team.space->record(state->packed, call->stream)
                               : status;
 }
 
-static penna_status send(struct exchange *exchange, struct alltoall *state)
+static penna_status send(struct call *call, struct alltoall *state)
 {
-
-    char *buffer = exchange->call.messages;
+    char *buffer = call->messages;
 
     for (int i = 0; i < state->size; i++) {
-        if (state->fields[i] != state->my_fields)
-            return refusal_status(
-                refusal_word(state->ranks[i], (unsigned)state->fields[i], state->my_fields));
+        if (state->fields[i] != call->fields)
+            return refusal_status(refusal_word(state->ranks[i], (unsigned)state->fields[i], call->fields));
         for (int way = SEND; way <= RECEIVE; way++)
-            state->counts[way][i] = state->field_units[way][i] * state->my_fields;
+            state->counts[way][i] = state->field_units[way][i] * call->fields;
     }
     state->sending = true;
-    exchange->steps++;
+    call->progress++;
     const penna_status status =
         pgas_mpi(MPI_Ialltoallv(buffer, state->counts[SEND], state->offsets[SEND], state->unit.type,
                                 buffer + state->messages.halves[RECEIVE], state->counts[RECEIVE],
                                 state->offsets[RECEIVE], state->unit.type, state->comm, &state->request),
                  "MPI_Ialltoallv");
-    return status == PENNA_OK ? messages_keep_own(&state->messages, exchange) : status;
+    return status == PENNA_OK ? messages_keep_own(&state->messages, call) : status;
 }
 
-static penna_status alltoall_advance(struct exchange *exchange, bool *done)
+static penna_status alltoall_advance(void *own, struct call *call, bool *done)
 {
-    struct alltoall *state = exchange->state;
+    struct alltoall *state = own;
     bool packed = false;
     int arrived = 0;
     penna_status status = pgas_mpi(MPI_Test(&state->request, &arrived, MPI_STATUS_IGNORE), "MPI_Test");
 
     if (status != PENNA_OK || !arrived)
         return status;
-    *done = state->sending || state->my_fields == 0;
+    *done = state->sending || call->fields == 0;
     if (*done)
-        return messages_unpack(&state->messages, exchange, 0);
-    status = exchange->platform->team.space->test(state->packed, &packed);
-    return status == PENNA_OK && packed ? send(exchange, state) : status;
+        return messages_unpack(&state->messages, call, 0);
+    status = call->exchange->platform->team.space->test(state->packed, &packed);
+    return status == PENNA_OK && packed ? send(call, state) : status;
 }
 
-static void alltoall_release(struct exchange *exchange)
+static void alltoall_release(const struct exchange *exchange, void *own)
 {
-    struct alltoall *state = exchange->state;
+    struct alltoall *state = own;
 
-    if (!state)
-        return;
     messages_release(&state->messages);
     exchange->platform->team.space->destroy_event(state->packed);
     if (state->request != MPI_REQUEST_NULL) {
@@ -190,12 +186,12 @@ static void alltoall_release(struct exchange *exchange)
     mpi_unit_release(&state->unit);
     pgas_group_free_comm(&exchange->platform->group, &state->comm);
     free(state->ranks);
-    free(state);
 }
 
 const struct backend backend_mpi_alltoall = {
     .name = "mpi-alltoall",
     .summary = "pack, MPI_Ialltoallv, unpack",
+    .state_bytes = sizeof(struct alltoall),
     .prepare = alltoall_prepare,
     .begin = alltoall_begin,
     .advance = alltoall_advance,

@@ -44,31 +44,27 @@ static penna_status make_requests(struct p2p *state, const struct pgas_space *sp
     return state->requests ? status : PENNA_NO_MEMORY;
 }
 
-static penna_status prepare(struct exchange *exchange, bool pipelined)
+static penna_status p2p_prepare(const struct exchange *exchange, struct prepared *prepared)
 {
     const struct pgas_space *space = exchange->platform->team.space;
-    struct p2p *state = pgas_calloc(1, sizeof *state);
-    struct message_rules rules = {.rounds = 1, .from_arrays = !space->asynchronous};
-    penna_status status = state ? PENNA_OK : PENNA_NO_MEMORY;
+    struct p2p *state = prepared->state;
+    struct message_rules rules = {.from_arrays = !space->asynchronous};
+    penna_status status = messages_count_rounds(exchange, prepared->backend, &rules.rounds);
 
-    exchange->state = state;
-    if (pipelined)
-        status = messages_count_rounds(exchange, status, &rules.rounds);
-    status = mpi_unit_create(state ? &state->unit : NULL, exchange, status);
-    if (status == PENNA_OK && state) {
-        rules.alignment = state->unit.bytes;
+    status = mpi_unit_create(&state->unit, exchange, status);
+    rules.alignment = state->unit.bytes;
+    if (status == PENNA_OK)
         status = messages_create(&state->messages, exchange, rules);
-        if (status == PENNA_OK)
-            status = make_requests(state, space);
-    }
+    if (status == PENNA_OK)
+        status = make_requests(state, space);
+    prepared->message_bytes = state->messages.bytes;
     return pgas_agree(&exchange->platform->group, status);
 }
 
-static penna_status post(struct exchange *exchange, const struct p2p *state, int round, int way)
+static penna_status post(const struct call *call, const struct p2p *state, int round, int way)
 {
-    const struct call *call = &exchange->call;
-    const struct traffic *traffic = &exchange->traffic;
-    MPI_Comm comm = exchange->platform->group.comm;
+    const struct traffic *traffic = &call->exchange->traffic;
+    MPI_Comm comm = call->exchange->platform->group.comm;
     int result = MPI_SUCCESS;
 
     /* Each rank begins with the peer after itself, so that they do not all send to one at once. */
@@ -85,60 +81,60 @@ static penna_status post(struct exchange *exchange, const struct p2p *state, int
             result = MPI_Isend(memory, units * call->fields, state->unit.type, rank, PGAS_TAG_EXCHANGE, comm,
                                request_of(state, parcel));
         else if (units > 0)
-            result = MPI_Irecv(memory, units * exchange->fields, state->unit.type, rank, PGAS_TAG_EXCHANGE,
-                               comm, request_of(state, parcel));
+            result = MPI_Irecv(memory, units * call->exchange->fields, state->unit.type, rank,
+                               PGAS_TAG_EXCHANGE, comm, request_of(state, parcel));
     }
     return pgas_mpi(result, way == SEND ? "MPI_Isend" : "MPI_Irecv");
 }
 
 /** Sends the rounds that have been packed. The first also shows that the last call is done
  *  with the buffer. */
-static penna_status send(struct exchange *exchange, struct p2p *state)
+static penna_status send(struct call *call, struct p2p *state)
 {
     penna_status status = PENNA_OK;
 
     while (state->sent < state->enqueued && status == PENNA_OK) {
         bool packed = false;
 
-        status = exchange->platform->team.space->test(state->packed[state->sent], &packed);
+        status = call->exchange->platform->team.space->test(state->packed[state->sent], &packed);
         if (!packed)
             break;
         for (int round = 0; state->sent == 0 && round < state->messages.rounds && status == PENNA_OK; round++)
-            status = post(exchange, state, round, RECEIVE);
+            status = post(call, state, round, RECEIVE);
         if (status == PENNA_OK)
-            status = post(exchange, state, state->sent++, SEND);
-        exchange->steps++;
+            status = post(call, state, state->sent++, SEND);
+        call->progress++;
     }
     return status;
 }
 
-static penna_status p2p_begin(struct exchange *exchange)
+static penna_status p2p_begin(void *own, struct call *call)
 {
-    struct p2p *state = exchange->state;
+    struct p2p *state = own;
     penna_status status = PENNA_OK;
 
-    exchange->route = PENNA_ROUTE_MESSAGES;
-    exchange->awaited = PGAS_UNKNOWN_RANK;
+    call->route = PENNA_ROUTE_MESSAGES;
+    call->awaited = PGAS_UNKNOWN_RANK;
     state->enqueued = state->sent = state->unpacked = 0;
     state->refusal = 0;
     while (state->enqueued < state->messages.rounds && status == PENNA_OK) {
-        status = messages_pack(&state->messages, exchange, state->enqueued);
+        status = messages_pack(&state->messages, call, state->enqueued);
         if (status == PENNA_OK)
-            status = exchange->platform->team.space->record(state->packed[state->enqueued++],
-                                                            exchange->call.stream);
+            status =
+                call->exchange->platform->team.space->record(state->packed[state->enqueued++], call->stream);
         if (status == PENNA_OK)
-            status = send(exchange, state);
+            status = send(call, state);
     }
-    return status == PENNA_OK ? messages_keep_own(&state->messages, exchange) : status;
+    return status == PENNA_OK ? messages_keep_own(&state->messages, call) : status;
 }
 
 /** Sets @p complete if all of a round's messages have gone, or come, and notes a peer that does not match. */
-static penna_status test(struct exchange *exchange, struct p2p *state, int round, int way, bool *complete)
+static penna_status test(struct call *call, struct p2p *state, int round, int way, bool *complete)
 {
-    const int fields = exchange->call.fields;
+    const int fields = call->fields;
 
     *complete = false;
-    for (int link = 0; link < exchange->traffic.count; link++) {
+    for (int link = 0; link < call->exchange->traffic.count; link++) {
         const struct parcel *parcel = messages_parcel(&state->messages, round, link, way);
         MPI_Status arrival;
         int done = 0;
@@ -146,7 +142,7 @@ static penna_status test(struct exchange *exchange, struct p2p *state, int round
 
         if (*request_of(state, parcel) == MPI_REQUEST_NULL)
             continue;
-        exchange->awaited = exchange->traffic.links[link].rank;
+        call->awaited = call->exchange->traffic.links[link].rank;
         const int result = MPI_Test(request_of(state, parcel), &done, &arrival);
         if (result != MPI_SUCCESS || !done)
             return pgas_mpi(result, "MPI_Test");
@@ -155,40 +151,40 @@ static penna_status test(struct exchange *exchange, struct p2p *state, int round
         MPI_Get_count(&arrival, state->unit.type, &units);
         const int theirs = units / mpi_units(&state->unit, parcel->field_bytes);
         if (theirs != fields)
-            state->refusal = refusal_word(exchange->awaited, (unsigned)theirs, fields);
+            state->refusal = refusal_word(call->awaited, (unsigned)theirs, fields);
     }
     *complete = true;
     return PENNA_OK;
 }
 
 /* Every link that carries anything does so in the first round, so a refusal is known before any unpacking. */
-static penna_status p2p_advance(struct exchange *exchange, bool *done)
+static penna_status p2p_advance(void *own, struct call *call, bool *done)
 {
-    struct p2p *state = exchange->state;
-    penna_status status = send(exchange, state);
+    struct p2p *state = own;
+    penna_status status = send(call, state);
     bool complete = true;
 
     while (status == PENNA_OK && state->unpacked < state->sent) {
-        status = test(exchange, state, state->unpacked, RECEIVE, &complete);
+        status = test(call, state, state->unpacked, RECEIVE, &complete);
         if (!complete)
             return status;
         if (!state->refusal)
-            status = messages_unpack(&state->messages, exchange, state->unpacked);
+            status = messages_unpack(&state->messages, call, state->unpacked);
         state->unpacked++;
-        exchange->steps++;
+        call->progress++;
     }
     if (status != PENNA_OK || state->unpacked < state->messages.rounds)
         return status;
     for (int round = 0; round < state->messages.rounds && complete; round++)
-        status = test(exchange, state, round, SEND, &complete);
+        status = test(call, state, round, SEND, &complete);
     *done = complete;
     return complete ? refusal_status(state->refusal) : status;
 }
 
 /** A receive may be aimed at the caller's array. A send cannot be taken back, so its memory is left to it. */
-static void p2p_abandon(struct exchange *exchange)
+static void p2p_abandon(void *own, struct call *call)
 {
-    const struct p2p *state = exchange->state;
+    const struct p2p *state = own;
 
     for (int i = 0; i < request_count(state); i++) {
         if (state->requests[i] == MPI_REQUEST_NULL)
@@ -196,33 +192,26 @@ static void p2p_abandon(struct exchange *exchange)
         if (i >= request_count(state) / 2)
             MPI_Cancel(&state->requests[i]);
         MPI_Request_free(&state->requests[i]);
-        exchange->platform->messages_abandoned = true;
-        exchange->platform->team.windows.stays = !exchange->platform->team.space->asynchronous;
+        call->exchange->platform->messages_abandoned = true;
+        call->exchange->platform->team.windows.stays = !call->exchange->platform->team.space->asynchronous;
     }
 }
 
-static void p2p_release(struct exchange *exchange)
+static void p2p_release(const struct exchange *exchange, void *own)
 {
-    struct p2p *state = exchange->state;
+    struct p2p *state = own;
 
-    if (!state)
-        return;
     for (int round = 0; round < MOST_MESSAGE_ROUNDS; round++)
         exchange->platform->team.space->destroy_event(state->packed[round]);
     messages_release(&state->messages);
     mpi_unit_release(&state->unit);
     free(state->requests);
-    free(state);
-}
-
-static penna_status p2p_prepare(struct exchange *exchange)
-{
-    return prepare(exchange, false);
 }
 
 const struct backend backend_mpi_p2p = {
     .name = "mpi-p2p",
     .summary = "pack, MPI_Isend and MPI_Irecv, unpack",
+    .state_bytes = sizeof(struct p2p),
     .prepare = p2p_prepare,
     .begin = p2p_begin,
     .advance = p2p_advance,
@@ -230,15 +219,12 @@ const struct backend backend_mpi_p2p = {
     .release = p2p_release,
 };
 
-static penna_status pipelined_prepare(struct exchange *exchange)
-{
-    return prepare(exchange, true);
-}
-
 const struct backend backend_mpi_pipelined = {
     .name = "mpi-pipelined",
     .summary = "the same in rounds, each sent while the next is packed",
-    .prepare = pipelined_prepare,
+    .pipelined = true,
+    .state_bytes = sizeof(struct p2p),
+    .prepare = p2p_prepare,
     .begin = p2p_begin,
     .advance = p2p_advance,
     .abandon = p2p_abandon,

@@ -2,7 +2,7 @@
 
 #include <limits.h>
 
-penna_status mpi_unit_create(struct mpi_unit *unit, struct exchange *exchange, penna_status status)
+penna_status mpi_unit_create(struct mpi_unit *unit, const struct exchange *exchange, penna_status status)
 {
     int64_t bytes = 0;
     int64_t size = 16;

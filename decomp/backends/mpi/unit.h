@@ -10,9 +10,8 @@ struct mpi_unit {
     MPI_Datatype type;
 };
 
-/** Collective, so that all ranks have the same. @p unit may be NULL if @p status, the caller's,
- *  is a failure. */
-penna_status mpi_unit_create(struct mpi_unit *unit, struct exchange *exchange, penna_status status);
+/** Collective, so that all ranks have the same. @p status is the caller's so far. */
+penna_status mpi_unit_create(struct mpi_unit *unit, const struct exchange *exchange, penna_status status);
 void mpi_unit_release(struct mpi_unit *unit);
 
 static inline int mpi_units(const struct mpi_unit *unit, int64_t bytes)

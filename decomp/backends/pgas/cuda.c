@@ -4,7 +4,6 @@
 #include "decomp/backends/pgas/schedule.h"
 #include "pgas/memory/cuda_calls.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -18,7 +17,7 @@ struct runner {
     struct exchange_launch launch;
 };
 
-static penna_status make_state(struct exchange *exchange, struct runner *runner)
+static penna_status make_state(const struct exchange *exchange, struct runner *runner)
 {
     enum { STATE, CHANNELS, OUTPUTS, FAR_LINKS, FAR_BYTES, PARTS };
     const struct pgas_team *team = &exchange->platform->team;
@@ -50,7 +49,6 @@ static penna_status make_state(struct exchange *exchange, struct runner *runner)
     }
     if (status != PENNA_OK)
         return status;
-    exchange->spoiled = &runner->launch.state->spoiled;
     runner->launch.channels = places[CHANNELS];
     runner->launch.outputs = places[OUTPUTS];
     runner->launch.far = places[FAR_LINKS];
@@ -58,7 +56,7 @@ static penna_status make_state(struct exchange *exchange, struct runner *runner)
     return PENNA_OK;
 }
 
-static penna_status make_launch(struct exchange *exchange, struct runner *runner)
+static penna_status make_launch(const struct exchange *exchange, struct runner *runner)
 {
     const struct tile_list *tiled = runner->schedule.copies.compiled;
 
@@ -82,26 +80,26 @@ static penna_status make_launch(struct exchange *exchange, struct runner *runner
     return status == PENNA_OK ? make_state(exchange, runner) : status;
 }
 
-static penna_status cuda_prepare(struct exchange *exchange)
+static penna_status cuda_prepare(const struct exchange *exchange, struct prepared *prepared)
 {
-    struct runner *runner = pgas_calloc(1, sizeof *runner);
+    struct runner *runner = prepared->state;
+    penna_status status = schedule_create(&runner->schedule, exchange, prepared, RING_BYTES, PENNA_OK);
 
-    exchange->state = runner;
-    const penna_status status = schedule_create(runner ? &runner->schedule : NULL, exchange, RING_BYTES,
-                                                runner ? PENNA_OK : PENNA_NO_MEMORY);
-    if (status != PENNA_OK || !runner || exchange->sizing)
+    if (status != PENNA_OK || prepared->sizing)
         return status;
-    return pgas_agree(&exchange->platform->group, make_launch(exchange, runner));
+    status = pgas_agree(&exchange->platform->group, make_launch(exchange, runner));
+    prepared->spoiled = status == PENNA_OK ? &runner->launch.state->spoiled : NULL;
+    return status;
 }
 
 /** The most blocks that a call may have. They must all run at once, beside those of the other ranks on this
  *  GPU, and a rank that waits must leave whole multiprocessors to the kernels that it is waiting for. */
-static int64_t most_blocks(const struct exchange *exchange)
+static int64_t most_blocks(const struct call *call)
 {
-    const struct pgas_team *team = &exchange->platform->team;
+    const struct pgas_team *team = &call->exchange->platform->team;
     const int share = team->device.multiprocessors / team->node.device_ranks;
 
-    return max64(1, exchange->call.overlaps ? share / OVERLAPPED_FRACTION : share);
+    return max64(1, call->overlaps ? share / OVERLAPPED_FRACTION : share);
 }
 
 static penna_status let_produce(const struct exchange_launch *arguments, const struct call *call)
@@ -123,31 +121,30 @@ static penna_status let_produce(const struct exchange_launch *arguments, const s
 }
 
 /** The blocks for the kernel of small exchanges, or 0 if the call is not for that one. */
-static int small_blocks(const struct exchange *exchange, const struct unit_list *listed)
+static int small_blocks(const struct call *call, const struct unit_list *listed)
 {
-    const int fields = exchange->call.fields;
+    const int fields = call->fields;
     const int64_t units = max64(listed->counts[0], listed->counts[2]) * fields;
-    const int64_t blocks = min64(most_blocks(exchange), max64(1, divide_up(units, SMALL_THREADS)));
+    const int64_t blocks = min64(most_blocks(call), max64(1, divide_up(units, SMALL_THREADS)));
 
-    if (!listed->memory || fields == 0 || fields * exchange->traffic.count > SMALL_ARRAYS)
+    if (!listed->memory || fields == 0 || fields * call->exchange->traffic.count > SMALL_ARRAYS)
         return 0;
     return units <= blocks * SMALL_THREADS * MOST_UNITS_OF_A_THREAD ? (int)blocks : 0;
 }
 
-static penna_status cuda_begin(struct exchange *exchange)
+static penna_status cuda_begin(void *own, struct call *call)
 {
-    struct runner *runner = exchange->state;
+    struct runner *runner = own;
     struct exchange_launch *arguments = &runner->launch;
-    const struct call *call = &exchange->call;
     const size_t fields = (size_t)call->fields;
     const struct tile_list *tiled = runner->schedule.copies.compiled;
-    const enum arrival arrival = schedule_arrival(&runner->schedule, exchange);
+    const enum arrival arrival = schedule_arrival(&runner->schedule, call);
     int64_t tiles = tiled->sections[0].tiles;
 
     arguments->announcement += arguments->fields != call->fields || arguments->arrival != arrival ||
                                arguments->staging_address != call->staging_address ||
                                memcmp(arguments->targets, call->targets, fields * sizeof *call->targets) != 0;
-    arguments->view = exchange->platform->team.view;
+    arguments->view = call->exchange->platform->team.view;
     arguments->fields = call->fields;
     arguments->arrival = arrival;
     arguments->staging = call->staging;
@@ -160,29 +157,26 @@ static penna_status cuda_begin(struct exchange *exchange)
     if (call->producer && call->fields > 0)
         return let_produce(arguments, call);
 
-    const int small = small_blocks(exchange, &arguments->listed);
+    const int small = small_blocks(call, &arguments->listed);
     if (small > 0)
         return pgas_cuda(small_kernel_launch(tiled, arguments, small, call->stream), "launching an exchange");
-    if (exchange->route == PENNA_ROUTE_STAGED)
+    if (call->route == PENNA_ROUTE_STAGED)
         tiles = max64(tiles, tiled->sections[step_count(arguments->rounds) - 1].tiles);
     tiles = max64(1, tiles * call->fields);
 
-    const int64_t blocks = min64(tiles, most_blocks(exchange));
+    const int64_t blocks = min64(tiles, most_blocks(call));
     const int64_t crews = min64(MOST_CREWS, divide_up(tiles, blocks));
     return pgas_cuda(exchange_kernel_launch(tiled, arguments, (int)blocks, (int)crews, call->stream),
                      "launching an exchange");
 }
 
-static void cuda_release(struct exchange *exchange)
+static void cuda_release(const struct exchange *exchange, void *own)
 {
-    struct runner *runner = exchange->state;
+    struct runner *runner = own;
 
-    if (!runner)
-        return;
     pgas_space_cuda.release(PGAS_IN_SPACE, runner->launch.state);
     pgas_space_cuda.release(PGAS_IN_SPACE, runner->launch.listed.memory);
     schedule_release(&runner->schedule, exchange);
-    free(runner);
 }
 
 const struct backend backend_pgas_cuda = {
@@ -194,6 +188,7 @@ const struct backend backend_pgas_cuda = {
     .crosses_network = true,
     .stores_directly = true,
     .only_enqueues = true,
+    .state_bytes = sizeof(struct runner),
     .prepare = cuda_prepare,
     .begin = cuda_begin,
     .release = cuda_release,

@@ -9,7 +9,7 @@
 /** In device memory, so that a replayed graph advances it. The plan's tables follow. */
 struct kernel_state {
     uint64_t epoch;                         /* of the last call that is over */
-    uint64_t spoiled;                       /* see struct exchange */
+    uint64_t spoiled;                       /* see struct prepared */
     uint64_t heard;                         /* from the peers, by the kernel that opens a producer's call */
     uint64_t announcement;                  /* that the peers' mailboxes hold */
     uint32_t arrivals[2 + 2 * MOST_ROUNDS]; /* blocks that have taken each step */

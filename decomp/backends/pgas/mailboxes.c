@@ -26,15 +26,9 @@ static int64_t mailbox_bytes(const struct exchange *exchange)
     return round_up(bytes, MAILBOX_ALIGNMENT);
 }
 
-static bool needs_pinned(const struct exchange *exchange)
+int64_t mailboxes_bytes(const struct exchange *exchange, bool pinned)
 {
-    return exchange->backend->crosses_network && exchange->platform->team.windows.pins;
-}
-
-int64_t mailboxes_bytes(const struct exchange *exchange)
-{
-    return round_up(mailbox_bytes(exchange) * exchange->traffic.count, PGAS_ALIGNMENT) *
-           (1 + needs_pinned(exchange));
+    return round_up(mailbox_bytes(exchange) * exchange->traffic.count, PGAS_ALIGNMENT) * (1 + pinned);
 }
 
 static pgas_address inbox_address(const struct exchange *exchange, const struct mailboxes *mailboxes,
@@ -47,15 +41,15 @@ static pgas_address inbox_address(const struct exchange *exchange, const struct 
 }
 
 /* There is a mailbox for each link, and each peer is told which is its own. */
-penna_status mailboxes_open(const struct exchange *exchange, penna_status status, struct mailboxes *mailboxes,
-                            struct channel channels[])
+penna_status mailboxes_open(const struct exchange *exchange, bool pinned, penna_status status,
+                            struct mailboxes *mailboxes, struct channel channels[])
 {
     struct pgas_team *team = &exchange->platform->team;
     const int links = exchange->traffic.count;
     const size_t bytes = (size_t)(mailbox_bytes(exchange) * links);
 
     status = pgas_heap_allocate_zeroed(&team->heap, status, bytes, &mailboxes->block);
-    if (status == PENNA_OK && needs_pinned(exchange))
+    if (status == PENNA_OK && pinned)
         status = pgas_heap_allocate_pinned(&team->heap, status, bytes, &mailboxes->pinned);
     if (status != PENNA_OK)
         return status;

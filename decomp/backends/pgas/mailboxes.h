@@ -10,12 +10,12 @@ struct mailboxes {
 };
 
 /** The heap that mailboxes_open() asks for on this rank. */
-int64_t mailboxes_bytes(const struct exchange *exchange);
+int64_t mailboxes_bytes(const struct exchange *exchange, bool pinned);
 
 /** Collective. Allocates the exchange's mailboxes on the heap, and sets a channel for each link.
- *  @p status is the caller's so far. */
-penna_status mailboxes_open(const struct exchange *exchange, penna_status status, struct mailboxes *mailboxes,
-                            struct channel channels[]);
+ *  @p pinned asks for the second block. @p status is the caller's so far. */
+penna_status mailboxes_open(const struct exchange *exchange, bool pinned, penna_status status,
+                            struct mailboxes *mailboxes, struct channel channels[]);
 void mailboxes_close(const struct exchange *exchange, struct mailboxes *mailboxes);
 
 /** Collective. pgas_swap() with the rank of each link. @p parts is NULL if it could not be allocated. */

@@ -55,13 +55,14 @@ static int64_t slot_bytes(const struct schedule *schedule, const struct exchange
 }
 
 /** Sets @p slots to the bytes of each link's slots, for packing and for unpacking. */
-static void lay_out_rings(struct schedule *schedule, struct exchange *exchange, int64_t slots[][2])
+static void lay_out_rings(struct schedule *schedule, const struct exchange *exchange,
+                          struct prepared *prepared, int64_t slots[][2])
 {
     const int64_t ring_slots = schedule_slots(schedule) * exchange->fields;
 
     for (int i = 0; i < exchange->traffic.count; i++) {
         const struct link *link = &exchange->traffic.links[i];
-        int64_t *bytes = is_far(exchange, link) ? &exchange->message_bytes : &exchange->staging_bytes;
+        int64_t *bytes = is_far(exchange, link) ? &prepared->message_bytes : &prepared->staging_bytes;
 
         schedule->channels[i].staging_offset = *bytes;
         if (!is_staged_link(exchange, i))
@@ -138,10 +139,11 @@ static penna_status list_copies(struct schedule *schedule, const struct exchange
     return copy_list_compile(&schedule->copies, exchange->platform->copy, &exchange->platform->team.device);
 }
 
-penna_status schedule_create(struct schedule *schedule, struct exchange *exchange, int64_t ring_bytes,
-                             penna_status status)
+penna_status schedule_create(struct schedule *schedule, const struct exchange *exchange,
+                             struct prepared *prepared, int64_t ring_bytes, penna_status status)
 {
     struct platform *platform = exchange->platform;
+    const bool pinned = platform->team.windows.pins;
     const size_t links = (size_t)exchange->traffic.count;
     int64_t rounds =
         rounds_wanted(exchange, platform->settings.ring_size ? platform->settings.ring_size : ring_bytes);
@@ -150,24 +152,25 @@ penna_status schedule_create(struct schedule *schedule, struct exchange *exchang
     if (status != PENNA_OK)
         return status;
     schedule->rounds = (int)rounds;
-    exchange->takes_producer = rounds == 0; /* the one step is then direct */
+    prepared->takes_producer = rounds == 0; /* the one step is then direct */
     schedule->channels = pgas_calloc(links, sizeof *schedule->channels);
     schedule->far = schedule->channels ? pgas_calloc(links, sizeof *schedule->far) : NULL;
     int64_t(*slots)[2] = schedule->far ? pgas_calloc(links, sizeof *slots) : NULL;
-    exchange->signal_bytes = mailboxes_bytes(exchange);
+    prepared->signal_bytes = mailboxes_bytes(exchange, pinned);
     status = slots ? PENNA_OK : PENNA_NO_MEMORY;
-    status = exchange->sizing ? pgas_agree(&platform->group, status)
-                              : mailboxes_open(exchange, status, &schedule->mailboxes, schedule->channels);
+    status = prepared->sizing
+                 ? pgas_agree(&platform->group, status)
+                 : mailboxes_open(exchange, pinned, status, &schedule->mailboxes, schedule->channels);
     if (status == PENNA_OK && slots) {
-        lay_out_rings(schedule, exchange, slots);
-        if (!exchange->sizing)
+        lay_out_rings(schedule, exchange, prepared, slots);
+        if (!prepared->sizing)
             status = pgas_agree(&platform->group, list_copies(schedule, exchange, slots));
     }
     free(slots);
     return status;
 }
 
-void schedule_release(struct schedule *schedule, struct exchange *exchange)
+void schedule_release(struct schedule *schedule, const struct exchange *exchange)
 {
     copy_list_release(&schedule->copies);
     free(schedule->channels);
@@ -176,16 +179,14 @@ void schedule_release(struct schedule *schedule, struct exchange *exchange)
     mailboxes_close(exchange, &schedule->mailboxes);
 }
 
-enum arrival schedule_arrival(const struct schedule *schedule, struct exchange *exchange)
+enum arrival schedule_arrival(const struct schedule *schedule, struct call *call)
 {
-    const struct call *call = &exchange->call;
     enum arrival arrival = ARRIVE_DIRECT;
 
     if (call->fields > 0 && call->in_place)
         arrival = ARRIVE_IN_PLACE;
-    else if (call->fields > 0 && !call->reachable && exchange->traffic.count > 1)
+    else if (call->fields > 0 && !call->reachable && call->exchange->traffic.count > 1)
         arrival = ARRIVE_STAGED;
-    exchange->route =
-        arrival == ARRIVE_DIRECT && !schedule->far_bytes ? PENNA_ROUTE_DIRECT : PENNA_ROUTE_STAGED;
+    call->route = arrival == ARRIVE_DIRECT && !schedule->far_bytes ? PENNA_ROUTE_DIRECT : PENNA_ROUTE_STAGED;
     return arrival;
 }

@@ -15,13 +15,13 @@ struct schedule {
     struct copy_list copies;  /* a section for each step */
 };
 
-/** Collective. @p ring_bytes is the staging that suits the memory space. Release it even after a failure,
- *  unless it is NULL, as it may be if @p status, the caller's so far, is one. */
-penna_status schedule_create(struct schedule *schedule, struct exchange *exchange, int64_t ring_bytes,
-                             penna_status status);
-void schedule_release(struct schedule *schedule, struct exchange *exchange);
+/** Collective. @p ring_bytes is the staging that suits the memory space. @p status is the caller's so
+ *  far. Release the schedule even after a failure. */
+penna_status schedule_create(struct schedule *schedule, const struct exchange *exchange,
+                             struct prepared *prepared, int64_t ring_bytes, penna_status status);
+void schedule_release(struct schedule *schedule, const struct exchange *exchange);
 
-/** How the call in hand arrives. Sets the exchange's route to match. */
-enum arrival schedule_arrival(const struct schedule *schedule, struct exchange *exchange);
+/** How the call's outputs arrive. Sets its route to match. */
+enum arrival schedule_arrival(const struct schedule *schedule, struct call *call);
 
 #endif

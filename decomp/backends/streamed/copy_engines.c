@@ -17,12 +17,12 @@ struct engines {
     struct offsets *offsets; /* this rank's by link, and then the peers' */
 };
 
-static penna_status engines_connect(struct exchange *exchange, struct streamed *streamed,
+static penna_status engines_connect(const struct exchange *exchange, struct streamed *streamed,
                                     struct channel channels[])
 {
     struct engines *engines = (struct engines *)streamed;
     const struct messages *messages = &streamed->messages;
-    const penna_status status = mailboxes_open(exchange, PENNA_OK, &engines->mailboxes, channels);
+    const penna_status status = mailboxes_open(exchange, false, PENNA_OK, &engines->mailboxes, channels);
 
     if (status != PENNA_OK)
         return status;
@@ -35,22 +35,22 @@ static penna_status engines_connect(struct exchange *exchange, struct streamed *
 
 /* A peer's `ready` says that its last call is done with the buffer. That is all the copies wait for: if the
  * ranks turn out to disagree, they land in the buffer all the same, and go no further. */
-static penna_status engines_carry(struct exchange *exchange, struct streamed *streamed, int round)
+static penna_status engines_carry(const struct call *call, struct streamed *streamed, int round)
 {
     const struct engines *engines = (const struct engines *)streamed;
-    const struct traffic *traffic = &exchange->traffic;
-    const struct call *call = &exchange->call;
-    penna_status status =
-        round == 0 ? streamed_shake(exchange, HANDSHAKE_GREET | HANDSHAKE_JUDGE, round, streamed->stream)
-                   : PENNA_OK;
+    const struct traffic *traffic = &call->exchange->traffic;
+    penna_status status = round == 0 ? streamed_shake(call, streamed, HANDSHAKE_GREET | HANDSHAKE_JUDGE,
+                                                      round, streamed->stream)
+                                     : PENNA_OK;
 
     for (int i = 1; i < traffic->count && status == PENNA_OK; i++) {
         const int link = (traffic->self + i) % traffic->count;
         const struct offsets *offsets = &engines->offsets[traffic->count + link];
-        const int slot = pgas_node_slot(&exchange->platform->team.node, traffic->links[link].rank);
+        const int slot = pgas_node_slot(&call->exchange->platform->team.node, traffic->links[link].rank);
         const struct parcel *parcel = messages_parcel(&streamed->messages, round, link, SEND);
         const size_t bytes = (size_t)(parcel->field_bytes * call->fields);
-        char *theirs = pgas_window_resolve(&exchange->platform->team.windows, slot, call->messages_address);
+        char *theirs =
+            pgas_window_resolve(&call->exchange->platform->team.windows, slot, call->messages_address);
 
         if (bytes > 0)
             status = pgas_cuda(cudaMemcpyAsync(theirs + offsets->of_round[round],
@@ -58,16 +58,16 @@ static penna_status engines_carry(struct exchange *exchange, struct streamed *st
                                                cudaMemcpyDeviceToDevice, streamed->stream),
                                "cudaMemcpyAsync");
     }
-    return status == PENNA_OK ? streamed_shake(exchange, HANDSHAKE_SIGNAL, round, streamed->stream) : status;
+    return status == PENNA_OK ? streamed_shake(call, streamed, HANDSHAKE_SIGNAL, round, streamed->stream)
+                              : status;
 }
 
-static penna_status engines_await(struct exchange *exchange, struct streamed *streamed, int round)
+static penna_status engines_await(const struct call *call, struct streamed *streamed, int round)
 {
-    (void)streamed;
-    return streamed_shake(exchange, HANDSHAKE_AWAIT, round, exchange->call.stream);
+    return streamed_shake(call, streamed, HANDSHAKE_AWAIT, round, call->stream);
 }
 
-static void engines_release(struct exchange *exchange, struct streamed *streamed)
+static void engines_release(const struct exchange *exchange, struct streamed *streamed)
 {
     struct engines *engines = (struct engines *)streamed;
 
@@ -76,13 +76,15 @@ static void engines_release(struct exchange *exchange, struct streamed *streamed
         free(engines->offsets);
 }
 
-static penna_status engines_prepare(struct exchange *exchange)
+static penna_status engines_prepare(const struct exchange *exchange, struct prepared *prepared)
 {
-    static const struct carrier carrier = {sizeof(struct engines), engines_connect, engines_carry,
-                                           engines_await,          engines_release, false};
+    static const struct carrier carrier = {engines_connect, engines_carry, engines_await, engines_release,
+                                           false};
+    int rounds = 1;
+    const penna_status status = messages_count_rounds(exchange, prepared->backend, &rounds);
 
-    exchange->signal_bytes = mailboxes_bytes(exchange);
-    return streamed_prepare(exchange, &carrier, true);
+    prepared->signal_bytes = mailboxes_bytes(exchange, false);
+    return status == PENNA_OK ? streamed_prepare(exchange, prepared, &carrier, rounds) : status;
 }
 
 const struct backend backend_pgas_ce = {
@@ -92,6 +94,8 @@ const struct backend backend_pgas_ce = {
     .buffers = BUFFERS_ON_HEAP,
     .needs_mapping = true,
     .only_enqueues = true,
+    .pipelined = true,
+    .state_bytes = sizeof(struct engines),
     .prepare = engines_prepare,
     .begin = streamed_begin,
     .release = streamed_release,

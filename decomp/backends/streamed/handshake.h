@@ -9,7 +9,7 @@
 /** In device memory. A channel for each link follows. */
 struct handshake_state {
     uint64_t epoch;   /* of the call in hand; stays 0 for a carrier that never greets */
-    uint64_t spoiled; /* see struct exchange */
+    uint64_t spoiled; /* see struct prepared */
 };
 
 enum {

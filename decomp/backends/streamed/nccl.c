@@ -18,10 +18,9 @@ struct groups {
     struct words *words;
 };
 
-static ncclResult_t trade(const struct exchange *exchange, int link, const void *from, int64_t sent, void *to,
-                          int64_t received)
+static ncclResult_t trade(const struct exchange *exchange, const struct streamed *streamed, int link,
+                          const void *from, int64_t sent, void *to, int64_t received)
 {
-    const struct streamed *streamed = exchange->state;
     const int rank = exchange->traffic.links[link].rank;
     ncclComm_t comm = nccl_communicator(exchange->platform);
     const ncclResult_t result =
@@ -32,12 +31,12 @@ static ncclResult_t trade(const struct exchange *exchange, int link, const void 
                : result;
 }
 
-/** With no @p buffer, only the numbers of fields go. */
-static penna_status post_group(const struct exchange *exchange, int round, char *buffer)
+/** With no @p buffer, only the numbers of @p fields go. */
+static penna_status post_group(const struct exchange *exchange, const struct streamed *streamed, int fields,
+                               int round, char *buffer)
 {
-    const struct groups *groups = exchange->state;
-    const struct messages *messages = &groups->streamed.messages;
-    struct words *words = groups->words;
+    const struct messages *messages = &streamed->messages;
+    struct words *words = ((const struct groups *)streamed)->words;
     ncclResult_t result = nccl.ncclGroupStart();
 
     for (int link = 0; link < messages->links && result == ncclSuccess; link++) {
@@ -47,11 +46,12 @@ static penna_status post_group(const struct exchange *exchange, int round, char 
         if (link == exchange->traffic.self)
             continue;
         if (round == 0)
-            result = trade(exchange, link, &words->numbers[exchange->call.fields], sizeof(uint64_t),
+            result = trade(exchange, streamed, link, &words->numbers[fields], sizeof(uint64_t),
                            &words->inboxes[link].ready, sizeof(uint64_t));
         if (result == ncclSuccess && buffer)
-            result = trade(exchange, link, buffer + out->offset, out->field_bytes * exchange->fields,
-                           buffer + in->offset, in->field_bytes * exchange->fields);
+            result =
+                trade(exchange, streamed, link, buffer + out->offset, out->field_bytes * exchange->fields,
+                      buffer + in->offset, in->field_bytes * exchange->fields);
     }
 
     const ncclResult_t ended = nccl.ncclGroupEnd();
@@ -79,7 +79,7 @@ static penna_status make_words(const struct exchange *exchange, struct groups *g
 }
 
 /* NCCL connects two ranks when they first trade, which allocates and waits, so that is done now. */
-static penna_status groups_connect(struct exchange *exchange, struct streamed *streamed,
+static penna_status groups_connect(const struct exchange *exchange, struct streamed *streamed,
                                    struct channel channels[])
 {
     struct platform *platform = exchange->platform;
@@ -87,19 +87,19 @@ static penna_status groups_connect(struct exchange *exchange, struct streamed *s
         pgas_agree(&platform->group, make_words(exchange, (struct groups *)streamed, channels));
 
     if (status == PENNA_OK)
-        status = post_group(exchange, 0, NULL);
+        status = post_group(exchange, streamed, 0, 0, NULL);
     if (status == PENNA_OK)
         status = watch_stream(platform, streamed->stream);
     return pgas_agree(&platform->group, status);
 }
 
 /** It has no way to leave a rank out, so it also copies the gap that stands for this one. */
-static penna_status post_all_to_all(const struct exchange *exchange, int round, char *buffer)
+static penna_status post_all_to_all(const struct exchange *exchange, const struct streamed *streamed,
+                                    int fields, int round, char *buffer)
 {
-    const struct streamed *streamed = exchange->state;
     const struct parcel *out = messages_parcel(&streamed->messages, round, 0, SEND);
     const struct parcel *in = messages_parcel(&streamed->messages, round, 0, RECEIVE);
-    const penna_status status = round == 0 ? post_group(exchange, round, NULL) : PENNA_OK;
+    const penna_status status = round == 0 ? post_group(exchange, streamed, fields, round, NULL) : PENNA_OK;
 
     if (status != PENNA_OK || out->field_bytes == 0)
         return status;
@@ -109,30 +109,29 @@ static penna_status post_all_to_all(const struct exchange *exchange, int round, 
                       "ncclAlltoAll");
 }
 
-static penna_status groups_carry(struct exchange *exchange, struct streamed *streamed, int round)
+static penna_status groups_carry(const struct call *call, struct streamed *streamed, int round)
 {
+    const struct exchange *exchange = call->exchange;
     penna_status status = round == 0 ? nccl_tally(exchange->platform, true, streamed->stream) : PENNA_OK;
 
     if (status != PENNA_OK)
         return status;
-    status =
-        (streamed->carrier->own_gap ? post_all_to_all : post_group)(exchange, round, exchange->call.messages);
+    status = (streamed->carrier->own_gap ? post_all_to_all : post_group)(exchange, streamed, call->fields,
+                                                                         round, call->messages);
     if (status == PENNA_OK && round == streamed->messages.rounds - 1)
         status = nccl_tally(exchange->platform, false, streamed->stream);
     return status == PENNA_OK && round == 0
-               ? streamed_shake(exchange, HANDSHAKE_JUDGE, round, streamed->stream)
+               ? streamed_shake(call, streamed, HANDSHAKE_JUDGE, round, streamed->stream)
                : status;
 }
 
-static void groups_release(struct exchange *exchange, struct streamed *streamed)
+static void groups_release(const struct exchange *exchange, struct streamed *streamed)
 {
     exchange->platform->team.space->release(PGAS_IN_SPACE, ((struct groups *)streamed)->words);
 }
 
-static const struct carrier by_pairs = {sizeof(struct groups), groups_connect, groups_carry, NULL,
-                                        groups_release,        false};
-static const struct carrier all_to_all = {
-    sizeof(struct groups), groups_connect, groups_carry, NULL, groups_release, true};
+static const struct carrier by_pairs = {groups_connect, groups_carry, NULL, groups_release, false};
+static const struct carrier all_to_all = {groups_connect, groups_carry, NULL, groups_release, true};
 
 /** Whether this rank trades as much with every rank of the context, itself too, in each round. In place, its
  *  own cells would lie where the all-to-all writes. */
@@ -153,21 +152,16 @@ static bool is_uniform(const struct exchange *exchange, int rounds)
     return uniform;
 }
 
-static penna_status prepare(struct exchange *exchange, bool pipelined)
+static penna_status groups_prepare(const struct exchange *exchange, struct prepared *prepared)
 {
     int rounds = 1;
-    penna_status status = pipelined ? messages_count_rounds(exchange, PENNA_OK, &rounds) : PENNA_OK;
+    penna_status status = messages_count_rounds(exchange, prepared->backend, &rounds);
     int64_t in_pairs = !nccl_extras.all_to_all || !is_uniform(exchange, rounds);
 
-    exchange->state = NULL;
     status = pgas_agree_on_largest(&exchange->platform->group, status, &in_pairs, 1);
-    return status == PENNA_OK ? streamed_prepare(exchange, in_pairs ? &by_pairs : &all_to_all, pipelined)
-                              : status;
-}
-
-static penna_status whole_prepare(struct exchange *exchange)
-{
-    return prepare(exchange, false);
+    return status == PENNA_OK
+               ? streamed_prepare(exchange, prepared, in_pairs ? &by_pairs : &all_to_all, rounds)
+               : status;
 }
 
 const struct backend backend_nccl = {
@@ -177,17 +171,13 @@ const struct backend backend_nccl = {
     .library_version = NCCL_VERSION_CODE,
     .buffers = BUFFERS_IN_SPACE,
     .only_enqueues = true,
+    .state_bytes = sizeof(struct groups),
     .probe = nccl_probe,
     .connect = nccl_connect,
-    .prepare = whole_prepare,
+    .prepare = groups_prepare,
     .begin = streamed_begin,
     .release = streamed_release,
 };
-
-static penna_status pipelined_prepare(struct exchange *exchange)
-{
-    return prepare(exchange, true);
-}
 
 const struct backend backend_nccl_pipelined = {
     .name = "nccl-pipelined",
@@ -196,9 +186,11 @@ const struct backend backend_nccl_pipelined = {
     .library_version = NCCL_VERSION_CODE,
     .buffers = BUFFERS_IN_SPACE,
     .only_enqueues = true,
+    .pipelined = true,
+    .state_bytes = sizeof(struct groups),
     .probe = nccl_probe,
     .connect = nccl_connect,
-    .prepare = pipelined_prepare,
+    .prepare = groups_prepare,
     .begin = streamed_begin,
     .release = streamed_release,
 };

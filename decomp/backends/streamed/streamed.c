@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-static penna_status make_parts(struct exchange *exchange, struct streamed *streamed, int rounds)
+static penna_status make_parts(const struct exchange *exchange, struct streamed *streamed, int rounds)
 {
     const struct pgas_team *team = &exchange->platform->team;
     const size_t bytes = sizeof *streamed->state + (size_t)exchange->traffic.count * sizeof(struct channel);
@@ -19,9 +19,11 @@ static penna_status make_parts(struct exchange *exchange, struct streamed *strea
         status = pgas_cuda(handshake_kernel_load(), "loading the handshake kernel");
     if (status != PENNA_OK)
         return status;
-    exchange->spoiled = &streamed->state->spoiled;
-    return messages_create(&streamed->messages, exchange,
-                           (struct message_rules){rounds, PGAS_ALIGNMENT, false, streamed->carrier->own_gap});
+    status =
+        messages_create(&streamed->messages, exchange,
+                        (struct message_rules){rounds, PGAS_ALIGNMENT, false, streamed->carrier->own_gap});
+    streamed->messages.spoiled = &streamed->state->spoiled;
+    return status;
 }
 
 static penna_status upload(const struct exchange *exchange, const struct streamed *streamed,
@@ -37,24 +39,19 @@ static penna_status upload(const struct exchange *exchange, const struct streame
                                  (size_t)exchange->traffic.count * sizeof *channels);
 }
 
-penna_status streamed_prepare(struct exchange *exchange, const struct carrier *carrier, bool pipelined)
+penna_status streamed_prepare(const struct exchange *exchange, struct prepared *prepared,
+                              const struct carrier *carrier, int rounds)
 {
     struct pgas_group *group = &exchange->platform->group;
-    struct streamed *streamed = pgas_calloc(1, carrier->size);
-    struct channel *channels =
-        streamed ? pgas_calloc((size_t)exchange->traffic.count, sizeof *channels) : NULL;
-    penna_status status = channels ? PENNA_OK : PENNA_NO_MEMORY;
-    int rounds = 1;
+    struct streamed *streamed = prepared->state;
+    struct channel *channels = pgas_calloc((size_t)exchange->traffic.count, sizeof *channels);
 
-    exchange->state = streamed;
-    if (streamed)
-        streamed->carrier = carrier;
-    if (pipelined)
-        status = messages_count_rounds(exchange, status, &rounds);
-    if (status == PENNA_OK && streamed)
-        status = make_parts(exchange, streamed, rounds);
-    status = pgas_agree(group, status);
-    if (status == PENNA_OK && streamed && !exchange->sizing) {
+    streamed->carrier = carrier;
+    penna_status status =
+        pgas_agree(group, channels ? make_parts(exchange, streamed, rounds) : PENNA_NO_MEMORY);
+    prepared->message_bytes = streamed->messages.bytes;
+    prepared->spoiled = streamed->messages.spoiled;
+    if (status == PENNA_OK && !prepared->sizing) {
         status = carrier->prepare(exchange, streamed, channels);
         if (status == PENNA_OK)
             status = pgas_agree(group, upload(exchange, streamed, channels));
@@ -63,16 +60,16 @@ penna_status streamed_prepare(struct exchange *exchange, const struct carrier *c
     return status;
 }
 
-penna_status streamed_shake(const struct exchange *exchange, int acts, int round, void *stream)
+penna_status streamed_shake(const struct call *call, const struct streamed *streamed, int acts, int round,
+                            void *stream)
 {
-    const struct streamed *streamed = exchange->state;
     const struct handshake handshake = {
-        .view = exchange->platform->team.view,
+        .view = call->exchange->platform->team.view,
         .state = streamed->state,
-        .refusal = exchange->platform->refusal,
-        .links = exchange->traffic.count,
-        .self = exchange->traffic.self,
-        .fields = exchange->call.fields,
+        .refusal = call->exchange->platform->refusal,
+        .links = call->exchange->traffic.count,
+        .self = call->exchange->traffic.self,
+        .fields = call->fields,
         .round = round,
         .acts = acts,
     };
@@ -80,58 +77,56 @@ penna_status streamed_shake(const struct exchange *exchange, int acts, int round
     return pgas_cuda(handshake_kernel_launch(&handshake, stream), "launching a handshake");
 }
 
-static penna_status send(struct exchange *exchange, struct streamed *streamed, int round)
+static penna_status send(struct call *call, struct streamed *streamed, int round)
 {
-    const struct pgas_space *space = exchange->platform->team.space;
-    penna_status status = messages_pack(&streamed->messages, exchange, round);
+    const struct pgas_space *space = call->exchange->platform->team.space;
+    penna_status status = messages_pack(&streamed->messages, call, round);
 
     if (status == PENNA_OK)
-        status = space->record(streamed->packed[round], exchange->call.stream);
+        status = space->record(streamed->packed[round], call->stream);
     if (status == PENNA_OK)
         status = space->follow(streamed->stream, streamed->packed[round]);
     if (status == PENNA_OK)
-        status = streamed->carrier->carry(exchange, streamed, round);
+        status = streamed->carrier->carry(call, streamed, round);
     return status == PENNA_OK ? space->record(streamed->carried[round], streamed->stream) : status;
 }
 
-static penna_status receive(struct exchange *exchange, struct streamed *streamed, int round)
+static penna_status receive(struct call *call, struct streamed *streamed, int round)
 {
     penna_status status =
-        exchange->platform->team.space->follow(exchange->call.stream, streamed->carried[round]);
+        call->exchange->platform->team.space->follow(call->stream, streamed->carried[round]);
 
     if (status == PENNA_OK && streamed->carrier->await)
-        status = streamed->carrier->await(exchange, streamed, round);
-    return status == PENNA_OK ? messages_unpack(&streamed->messages, exchange, round) : status;
+        status = streamed->carrier->await(call, streamed, round);
+    return status == PENNA_OK ? messages_unpack(&streamed->messages, call, round) : status;
 }
 
-penna_status streamed_begin(struct exchange *exchange)
+penna_status streamed_begin(void *own, struct call *call)
 {
-    struct streamed *streamed = exchange->state;
+    struct streamed *streamed = own;
     penna_status status = PENNA_OK;
 
-    exchange->route = PENNA_ROUTE_MESSAGES;
+    call->route = PENNA_ROUTE_MESSAGES;
     for (int round = 0; round < streamed->messages.rounds && status == PENNA_OK; round++)
-        status = send(exchange, streamed, round);
+        status = send(call, streamed, round);
     if (status == PENNA_OK)
-        status = messages_keep_own(&streamed->messages, exchange);
+        status = messages_keep_own(&streamed->messages, call);
     for (int round = 0; round < streamed->messages.rounds && status == PENNA_OK; round++)
-        status = receive(exchange, streamed, round);
+        status = receive(call, streamed, round);
     return status;
 }
 
-void streamed_release(struct exchange *exchange)
+void streamed_release(const struct exchange *exchange, void *own)
 {
     const struct pgas_space *space = exchange->platform->team.space;
-    struct streamed *streamed = exchange->state;
+    struct streamed *streamed = own;
 
-    if (!streamed)
-        return;
-    streamed->carrier->release(exchange, streamed);
+    if (streamed->carrier)
+        streamed->carrier->release(exchange, streamed);
     for (int round = 0; round < MOST_MESSAGE_ROUNDS; round++) {
         space->destroy_event(streamed->packed[round]);
         space->destroy_event(streamed->carried[round]);
     }
     space->release(PGAS_IN_SPACE, streamed->state);
     messages_release(&streamed->messages);
-    free(streamed);
 }

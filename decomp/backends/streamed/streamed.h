@@ -11,16 +11,17 @@
 
 struct streamed;
 
+/** Its state begins with the struct streamed. */
 struct carrier {
-    size_t size; /* of its state, which begins with the struct streamed */
     /** Collective, with the same result on all ranks. Fills in a channel for each link. */
-    penna_status (*prepare)(struct exchange *exchange, struct streamed *streamed, struct channel channels[]);
+    penna_status (*prepare)(const struct exchange *exchange, struct streamed *streamed,
+                            struct channel channels[]);
     /** On the second stream. The first round must end with the peers' fields judged. */
-    penna_status (*carry)(struct exchange *exchange, struct streamed *streamed, int round);
+    penna_status (*carry)(const struct call *call, struct streamed *streamed, int round);
     /** On the call's stream, before a round is unpacked. NULL if carrying it also receives it. */
-    penna_status (*await)(struct exchange *exchange, struct streamed *streamed, int round);
+    penna_status (*await)(const struct call *call, struct streamed *streamed, int round);
     /** Takes a half-made state too. */
-    void (*release)(struct exchange *exchange, struct streamed *streamed);
+    void (*release)(const struct exchange *exchange, struct streamed *streamed);
     bool own_gap; /* see struct message_rules */
 };
 
@@ -34,11 +35,13 @@ struct streamed {
 };
 
 /** Enqueues a handshake with all peers. @p acts is a set of HANDSHAKE_*. */
-penna_status streamed_shake(const struct exchange *exchange, int acts, int round, void *stream);
+penna_status streamed_shake(const struct call *call, const struct streamed *streamed, int acts, int round,
+                            void *stream);
 
 /* The members of such a backend. */
-penna_status streamed_prepare(struct exchange *exchange, const struct carrier *carrier, bool pipelined);
-penna_status streamed_begin(struct exchange *exchange);
-void streamed_release(struct exchange *exchange);
+penna_status streamed_prepare(const struct exchange *exchange, struct prepared *prepared,
+                              const struct carrier *carrier, int rounds);
+penna_status streamed_begin(void *own, struct call *call);
+void streamed_release(const struct exchange *exchange, void *own);
 
 #endif

@@ -1,0 +1,110 @@
+#include "autotune/kinds.h"
+
+#include "decomp/context/grid.h"
+#include "decomp/fft/plan.h"
+
+#include <string.h>
+
+static penna_status read_transpose(const penna_operation *given, struct operation *operation,
+                                   struct usage *usage, const char **backend)
+{
+    operation->has_output = true;
+    operation->fields = operation->transpose.fields;
+    operation->transpose.in_place |= given->in_place != 0;
+    usage->in_place = operation->transpose.in_place;
+    *backend = operation->transpose.backend;
+    operation->transpose.backend = NULL;
+    return PENNA_OK;
+}
+
+static penna_status plan_transpose(const struct unbound_plan *unbound, int recipe, penna_plan **plan)
+{
+    penna_plan_options options = unbound->operation->transpose;
+
+    (void)recipe;
+    options.backend = plan_unbound;
+    return penna_plan_transpose(unbound->from, unbound->to, unbound->operation->type, &options, plan);
+}
+
+static penna_status read_halo(const penna_operation *given, struct operation *operation, struct usage *usage,
+                              const char **backend)
+{
+    operation->fields = operation->halo.fields;
+    usage->in_place = given->in_place;
+    *backend = operation->halo.backend;
+    operation->halo.backend = NULL;
+    return PENNA_OK;
+}
+
+static penna_status plan_halo(const struct unbound_plan *unbound, int recipe, penna_plan **plan)
+{
+    penna_halo_options options = unbound->operation->halo;
+
+    (void)recipe;
+    options.backend = plan_unbound;
+    return penna_plan_halo(unbound->from, unbound->operation->type, &options, plan);
+}
+
+static penna_status read_fft(const penna_operation *given, struct operation *operation, struct usage *usage,
+                             const char **backend)
+{
+    operation->has_output = given->to_layout;
+    operation->fields = operation->fft.fields;
+    usage->in_place = given->in_place;
+    usage->recipe = operation->fft.recipe;
+    usage->open_bits = usage->recipe == 0 ? RECIPES - 1 : 0;
+    *backend = operation->fft.backend;
+    operation->fft.backend = NULL;
+    if (operation->fft.output)
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
+                         "fft has an output layout, where `to` and `to_layout` are needed");
+    return PENNA_OK;
+}
+
+/** An axis whose length changes is split evenly. */
+static penna_status make_spectral_grid(const struct operation *operation, penna_grid_options options,
+                                       penna_grid **grid)
+{
+    struct fft_problem problem;
+    const penna_status status = fft_problem_read(operation->type, &operation->fft, options.dims, &problem);
+
+    if (problem.spectral_dims[0] != options.dims[0])
+        options.x_over_rows = NULL;
+    if (problem.spectral_dims[1] != options.dims[1])
+        options.y_over_rows = options.y_over_columns = NULL;
+    if (problem.spectral_dims[2] != options.dims[2])
+        options.z_over_columns = NULL;
+    memcpy(options.dims, problem.spectral_dims, sizeof options.dims);
+    /* The ranks have the same options, and so fail alike. */
+    return status == PENNA_OK ? penna_grid_create((*grid)->object.context, &options, grid) : status;
+}
+
+static penna_status plan_fft(const struct unbound_plan *unbound, int recipe, penna_plan **plan)
+{
+    penna_fft_options options = unbound->operation->fft;
+
+    options.backend = plan_unbound;
+    options.output = unbound->to;
+    options.recipe = recipe;
+    return penna_plan_fft(unbound->from, unbound->operation->type, &options, plan);
+}
+
+static penna_status fft_other_order(const struct unbound_plan *unbound, bool *has)
+{
+    penna_fft_options options = unbound->operation->fft;
+
+    options.output = unbound->to;
+    return fft_has_other_order(unbound->from, unbound->operation->type, &options, has);
+}
+
+#define OPTIONS(member, type) \
+#member, #type, sizeof(type), offsetof(penna_operation, member), offsetof(struct operation, member)
+
+const struct operation_kind operation_kinds[OPERATION_KINDS] = {
+    [PENNA_OPERATION_TRANSPOSE] = {OPTIONS(transpose, penna_plan_options), read_transpose,
+                                   model_transpose_cost, NULL, plan_transpose, NULL},
+    [PENNA_OPERATION_HALO] = {OPTIONS(halo, penna_halo_options), read_halo, model_halo_cost, NULL, plan_halo,
+                              NULL},
+    [PENNA_OPERATION_FFT] = {OPTIONS(fft, penna_fft_options), read_fft, model_fft_cost, make_spectral_grid,
+                             plan_fft, fft_other_order},
+};

@@ -1,0 +1,33 @@
+/* What the tuner knows of each kind of operation. The rest of it knows a kind only through this table and the
+ * plan's own. */
+#ifndef AUTOTUNE_KINDS_H
+#define AUTOTUNE_KINDS_H
+
+#include "autotune/model.h"
+
+struct operation_kind {
+    const char *name; /* of its options in a penna_operation */
+    const char *type; /* of those */
+    size_t size;
+    size_t given_at; /* where a penna_operation has the pointer to them, */
+    size_t copy_at;  /* and a struct operation their copy */
+
+    /** Completes an @p operation whose options have been copied, and its @p usage. Takes the backend's name
+     * out. */
+    penna_status (*read)(const penna_operation *given, struct operation *operation, struct usage *usage,
+                         const char **backend);
+    /** The model's cost of one call. */
+    double (*cost)(const struct estimate *estimate);
+    /** Collective. The grid of its output, if that is not the input's. May be NULL. */
+    penna_status (*output_grid)(const struct operation *operation, penna_grid_options options,
+                                penna_grid **grid);
+    /** Collective. Makes its plan, unbound. */
+    penna_status (*plan)(const struct unbound_plan *unbound, int recipe, penna_plan **plan);
+    /** Local. Whether RECIPE_OTHER_ORDER changes the plan. NULL if never. */
+    penna_status (*has_other_order)(const struct unbound_plan *unbound, bool *has);
+};
+
+enum { OPERATION_KINDS = PENNA_OPERATION_FFT + 1 };
+extern const struct operation_kind operation_kinds[OPERATION_KINDS];
+
+#endif

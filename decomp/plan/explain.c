@@ -1,0 +1,152 @@
+/* A plan's steps, written out for people. */
+#include "decomp/plan/plan.h"
+#include "pgas/base/numerals.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static void print_bytes(FILE *file, int64_t bytes)
+{
+    static const char *const units[] = {"KiB", "MiB", "GiB", "TiB"};
+    double amount = (double)bytes / 1024;
+    int unit = 0;
+
+    for (; amount >= 1024 && unit < PGAS_COUNT(units) - 1; unit++)
+        amount /= 1024;
+    fprintf(file, "%.1f %s", amount, units[unit]);
+}
+
+static const char *buffer_name(const penna_plan *plan, int buffer)
+{
+    static const char *const names[] = {"in", "out", "buffer 0", "buffer 1"};
+
+    return buffer == BUFFER_OUT && plan->kind->has_one_array ? "arrays" : names[buffer - BUFFER_IN];
+}
+
+static const char *passes_of_exchange(const penna_plan *plan, const struct step *step, int variant)
+{
+    if (plan->is_identity && variant & CALL_IN_PLACE)
+        return "no pass";
+    if (!plan->backend->stores_directly)
+        return "3 passes: pack, send, unpack";
+    if (steps_total(step, 1).far_peers > 0)
+        return "3 passes between nodes: pack, put, unpack";
+    if (step->job->exchange.in_place && variant & CALL_IN_PLACE)
+        return "2 passes, through staging";
+    return step->job->exchange.always_reachable || step->job->exchange.traffic.count == 1
+               ? "1 pass"
+               : "1 pass; 2 if the output is neither on the heap nor registered";
+}
+
+static void print_exchange(FILE *file, const struct step *step)
+{
+    const struct step_totals totals = steps_total(step, 1);
+
+    fputs("sends ", file);
+    print_bytes(file, totals.sent_bytes);
+    fprintf(file, " to %d peer%s", totals.peers, totals.peers == 1 ? "" : "s");
+    if (totals.far_peers > 0)
+        fprintf(file, " (%d on other nodes)", totals.far_peers);
+}
+
+static void print_join(FILE *file, const penna_plan *plan, const struct step *step)
+{
+    if (step->join == STEP_FUSED && step->recipe_bit)
+        fprintf(file, ", fused with the next (adding %d to the recipe separates them)", step->recipe_bit);
+    else if (step->join == STEP_FUSED)
+        fputs(", fused with the next", file);
+    else if (step->recipe_bit & plan->binding.recipe)
+        fprintf(file, ", not fused, because of the %d in the recipe", step->recipe_bit);
+    if (step->join == STEP_PIPELINED)
+        fputs(", field by field beside the next", file);
+}
+
+static void print_steps(FILE *file, const penna_plan *plan, int direction, int variant)
+{
+    const struct step_list *list = &plan->lists[direction][variant & plan->variants];
+
+    fprintf(file, "%s%s:\n", plan->kind->directions[direction], variant & CALL_IN_PLACE ? ", in place" : "");
+    for (const struct step *step = list->steps; step < list->steps + list->count; step++) {
+        char what[64];
+
+        snprintf(what, sizeof what, "%s %s", step->job ? "exchange" : step->kind->name,
+                 step->detail ? step->detail : "");
+        fprintf(file, "  %d. %-28s %8s -> %-8s  ", (int)(step - list->steps) + 1, what,
+                buffer_name(plan, step->from), buffer_name(plan, step->to));
+        if (step->job) {
+            print_exchange(file, step);
+        } else {
+            fputs("writes ", file);
+            print_bytes(file, step->bytes);
+        }
+        if (step > list->steps && step[-1].join == STEP_FUSED)
+            fputs(", no pass of its own", file);
+        else if (step->job)
+            fprintf(file, ", %s", passes_of_exchange(plan, step, variant));
+        else
+            fprintf(file, ", %d pass%s", step->passes, step->passes == 1 ? "" : "es");
+        print_join(file, plan, step);
+        fputc('\n', file);
+    }
+}
+
+static bool differs_in_place(const penna_plan *plan, int direction)
+{
+    const struct step_list *apart = &plan->lists[direction][0];
+    const struct step_list *in_place = &plan->lists[direction][CALL_IN_PLACE & plan->variants];
+
+    return plan->in_place || apart->count != in_place->count;
+}
+
+static void print_plan(FILE *file, const penna_plan *plan)
+{
+    const struct pgas_group *group = &plan->object.context->platform.group;
+    char type[TYPE_NAME_BYTES];
+
+    fprintf(file, "%s of %lldx%lldx%lld %s, by %s, on rank %d of %d; bytes are for each of %d field%s\n",
+            plan->kind->label, (long long)plan->dims[0], (long long)plan->dims[1], (long long)plan->dims[2],
+            type_name(plan->type, type), plan->backend->name, group->rank, group->size, plan->fields,
+            plan->fields == 1 ? "" : "s");
+    if (plan->kind->recipe_bits)
+        fprintf(file, "recipe %d: the axes in the buffers have the %s\n", plan->binding.recipe,
+                plan->binding.recipe & RECIPE_OTHER_ORDER
+                    ? "other order, because of the 1 in it"
+                    : "usual order (adding 1 gives the other, if there is one)");
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        if (plan->lists[direction][0].count > 0)
+            print_steps(file, plan, direction, 0);
+        if (plan->lists[direction][0].count > 0 && differs_in_place(plan, direction))
+            print_steps(file, plan, direction, CALL_IN_PLACE);
+    }
+    fputs("workspace: ", file);
+    print_bytes(file, plan->workspace_bytes);
+    fputs(" in all, and ", file);
+    print_bytes(file, plan->claim.needs.bytes[message_kind_of(plan->backend)]);
+    fputs(" for messages\n", file);
+}
+
+penna_status penna_plan_explain(penna_plan *plan, const char **text)
+{
+    penna_status status = plan ? require(text, "text") : require(plan, "plan");
+    size_t bytes = 0;
+
+    if (text)
+        *text = "";
+    if (status == PENNA_OK)
+        status = plan_check_bound(plan);
+    if (status != PENNA_OK)
+        return status;
+    free(plan->explanation);
+    plan->explanation = NULL;
+
+    FILE *file = open_memstream(&plan->explanation, &bytes);
+    if (!file)
+        return pgas_errno("open_memstream");
+    locale_t before = pgas_numerals_begin();
+    print_plan(file, plan);
+    pgas_numerals_end(before);
+    if (fclose(file) != 0 || !plan->explanation)
+        return PGAS_FAIL(PENNA_NO_MEMORY, "out of host memory for the text");
+    *text = plan->explanation;
+    return PENNA_OK;
+}

@@ -1,0 +1,30 @@
+#include "decomp/plan/steps.h"
+
+static void add_exchange(struct step_totals *totals, const struct exchange *exchange)
+{
+    totals->exchanges++;
+    for (int i = 0; i < exchange->traffic.count; i++) {
+        const struct link *link = &exchange->traffic.links[i];
+
+        if (i == exchange->traffic.self)
+            continue;
+        totals->peers++;
+        totals->far_peers += pgas_node_slot(&exchange->platform->team.node, link->rank) < 0;
+        totals->sent_bytes += link->sends.cells * (int64_t)exchange->element;
+    }
+}
+
+struct step_totals steps_total(const struct step steps[], int count)
+{
+    struct step_totals totals = {0};
+
+    for (const struct step *step = steps; step < steps + count; step++) {
+        totals.buffers = (int)max64(totals.buffers, 1 + max64(step->from, step->to));
+        totals.fused_bits |= step->join == STEP_FUSED ? step->recipe_bit : 0;
+        if (step->job)
+            add_exchange(&totals, &step->job->exchange);
+        else
+            totals.local_steps++;
+    }
+    return totals;
+}

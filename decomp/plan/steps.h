@@ -1,0 +1,82 @@
+/* A plan is a list of steps, each of which takes every field from one buffer to another. The lists are made
+ * when the plan is, and again when it is bound. Execution only walks one, and so do the count of the
+ * workspace, the tuner, the profile and the printout. */
+#ifndef DECOMP_PLAN_STEPS_H
+#define DECOMP_PLAN_STEPS_H
+
+#include "decomp/context/queue.h"
+
+/* An FFT between bricks has four exchanges each way. */
+enum { MOST_EXCHANGES = 8, MOST_STEPS = 9 };
+
+/** The caller's arrays. Buffers from 0 on lie in the workspace. */
+enum { BUFFER_IN = -2, BUFFER_OUT = -1 };
+
+/** Backward is an FFT's inverse, and a halo's accumulation. */
+enum { FORWARD, BACKWARD, DIRECTIONS };
+
+/** What may differ from call to call. A plan has a list for each set of these that matters to it. */
+enum { CALL_IN_PLACE = 1, CALL_IN_UNALIGNED = 2, CALL_OUT_UNALIGNED = 4, CALL_VARIANTS = 8 };
+
+/** The bits of a recipe. Each departs from what the planner would choose. */
+enum {
+    RECIPE_OTHER_ORDER = 1, /* of the axes in the workspace. It is settled when the plan is made */
+    RECIPE_UNFUSED = 2, /* the first exchange and the step before it; the next bit is for the next exchange */
+    RECIPES = RECIPE_UNFUSED << MOST_EXCHANGES
+};
+
+/** How a local step is joined to the step after it. */
+enum step_join {
+    STEP_ALONE,
+    STEP_FUSED,    /* it stores its results where the next would put them */
+    STEP_PIPELINED /* it works on each field while the one before is exchanged */
+};
+
+struct step;
+struct execution;
+
+/** A kind of local step: one that involves no other rank. */
+struct step_kind {
+    const char *name;
+    /** Works on the execution's current fields, on its stream. */
+    penna_status (*run)(const struct step *step, const struct execution *execution);
+};
+
+struct step {
+    struct job *job;              /* an exchange has this, */
+    const struct step_kind *kind; /* and a local step has this and the members after `to` */
+    int from;
+    int to;
+
+    void *data; /* the kind's own */
+    enum step_join join;
+    int recipe_bit; /* that keeps it from being fused, or 0 if it never is */
+    int passes;     /* over memory */
+    int64_t bytes;  /* that it writes, of a field */
+    const char *detail;
+};
+
+struct step_list {
+    struct step steps[MOST_STEPS];
+    int count;
+};
+
+static inline void steps_add(struct step_list *list, struct step step)
+{
+    list->steps[list->count++] = step;
+}
+
+/** What some steps add up to, on this rank. */
+struct step_totals {
+    int exchanges;
+    int local_steps;
+    int buffers;        /* of the workspace */
+    int fused_bits;     /* of a recipe, which would each undo a fusion */
+    int32_t peers;      /* summed over the exchanges, */
+    int32_t far_peers;  /* of which so many are on other nodes */
+    int64_t sent_bytes; /* of a field */
+};
+
+struct step_totals steps_total(const struct step steps[], int count);
+
+#endif
