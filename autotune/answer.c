@@ -3,7 +3,7 @@
 #include "autotune/answer.h"
 
 #include "autotune/checker.h"
-#include "decomp/backends/watch.h"
+#include "decomp/backends/watchdog.h"
 
 struct examination {
     struct observer observer;
@@ -88,7 +88,7 @@ static penna_status examine(struct examination *examination)
     struct pgas_error error = {0};
 
     pgas_error_keep(&error, trial_call(trial, &examination->observer));
-    pgas_error_keep(&error, watch_stream(&trial->context->platform, NULL));
+    pgas_error_keep(&error, watchdog_wait(&trial->context->platform, NULL));
 
     /* Arithmetic is timed on zeros. Anything else would soon overflow, which a solver may have made a trap.
      */

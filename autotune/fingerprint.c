@@ -49,14 +49,14 @@ static void add_hardware(uint64_t *digest, const struct pgas_team *team)
     add_number(digest, team->group->rank);
     add_number(digest, team->group->size);
     add_number(digest, team->node.members[0].rank);
-    add_number(digest, team->node.slots);
+    add_number(digest, team->node.local_size);
     add_number(digest, team->node.machine_ranks);
     add_number(digest, team->node.device_ranks);
-    if (team->windows.pins)
+    if (team->windows.must_pin)
         add_text(digest, "through host memory");
-    for (int i = 0; i < PGAS_WIRES; i++)
-        if (team->network.wire && team->network.wire == pgas_wires[i].wire)
-            add_text(digest, pgas_wires[i].name);
+    for (int i = 0; i < PGAS_NET_TRANSPORTS; i++)
+        if (team->network.ops && team->network.ops == pgas_net_transports[i].ops)
+            add_text(digest, pgas_net_transports[i].name);
 }
 
 /** Within a node that decides no choice, so MPI is not asked, which takes time. */
@@ -64,7 +64,7 @@ static bool mpi_gets_device_pointers(const struct platform *platform)
 {
     const struct pgas_team *team = &platform->team;
 
-    if (team->space->asynchronous && team->node.slots < team->group->size)
+    if (team->space->asynchronous && team->node.local_size < team->group->size)
         return mpi_check_device_pointers(&platform->settings) == PENNA_OK;
     return platform->settings.cuda_aware_mpi == PGAS_ALWAYS;
 }

@@ -1,6 +1,6 @@
 #include "autotune/trial.h"
 
-#include "decomp/backends/watch.h"
+#include "decomp/backends/watchdog.h"
 
 #include <math.h>
 
@@ -27,7 +27,7 @@ void trial_close(struct trial *trial)
     /* After a failure of the context, peers may still be storing there, so the memory is left to it. */
     if (slab->memory && slab->arrays == PENNA_ARRAYS_HEAP)
         penna_free(trial->context, slab->memory);
-    else if (!trial->context->platform.team.windows.stays &&
+    else if (!trial->context->platform.team.windows.keep_mapped &&
              (!slab->registered || penna_unregister(trial->context, slab->memory) == PENNA_OK))
         trial->context->platform.team.space->release(PGAS_IN_SPACE, slab->memory);
     *slab = (struct slab){0};
@@ -101,7 +101,7 @@ static penna_status time_calls(const struct trial *trial, double *seconds)
         return ready;
     for (int64_t call = 0; call < trial->calls; call++)
         pgas_error_keep(&error, trial_call(trial, NULL));
-    pgas_error_keep(&error, watch_stream(platform, NULL));
+    pgas_error_keep(&error, watchdog_wait(platform, NULL));
 
     int64_t nanoseconds = (int64_t)((MPI_Wtime() - began) * 1e9) + 1;
     const penna_status status =

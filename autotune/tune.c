@@ -172,7 +172,7 @@ static penna_status list_prospects(struct tuning *tuning, const struct workload 
                                    struct prospect **list)
 {
     struct pgas_team *team = &tuning->context->platform.team;
-    int64_t node_size = team->node.slots;
+    int64_t node_size = team->node.local_size;
     const penna_status status = pgas_agree_on_largest(team->group, PENNA_OK, &node_size, 1);
     const struct machine_model machine = {team->group->size, (int)node_size,
                                           team->space->asynchronous ? device_call_bytes : host_call_bytes};

@@ -42,36 +42,36 @@ struct call {
     bool needs_kernel;
 };
 
-static void sure(penna_status status)
+static void or_abort(penna_status status)
 {
     if (status != PENNA_OK)
         bench_abort("%s", pgas_message());
 }
 
-static bool leads(const struct trial *trial)
+static bool is_root(const struct trial *trial)
 {
     return trial->bench->rank == 0;
 }
 
 static void run_puts(struct trial *trial, int repeats)
 {
-    for (int i = 0; i < repeats && leads(trial); i++)
-        sure(pgas_put(trial->team, trial->peer, trial->in, trial->out, trial->bytes));
+    for (int i = 0; i < repeats && is_root(trial); i++)
+        or_abort(pgas_put(trial->team, trial->peer, trial->in, trial->out, trial->bytes));
 }
 
 static void run_gets(struct trial *trial, int repeats)
 {
-    for (int i = 0; i < repeats && leads(trial); i++)
-        sure(pgas_get(trial->team, trial->peer, trial->in, trial->out, trial->bytes));
+    for (int i = 0; i < repeats && is_root(trial); i++)
+        or_abort(pgas_get(trial->team, trial->peer, trial->in, trial->out, trial->bytes));
 }
 
 static void run_fetch_adds(struct trial *trial, int repeats)
 {
-    for (int i = 0; i < repeats && leads(trial); i++) {
+    for (int i = 0; i < repeats && is_root(trial); i++) {
         uint64_t old = 0;
 
-        sure(pgas_apply(trial->team, trial->peer, trial->word, (struct pgas_atomic){PGAS_FETCH_ADD, 1, 0},
-                        &old));
+        or_abort(pgas_apply(trial->team, trial->peer, trial->word, (struct pgas_atomic){PGAS_FETCH_ADD, 1, 0},
+                            &old));
         trial->miscounted |= old != trial->done + (uint64_t)i;
     }
 }
@@ -80,35 +80,35 @@ static void run_fetch_adds(struct trial *trial, int repeats)
 static void run_round_trips(struct trial *trial, int repeats)
 {
     for (uint64_t epoch = trial->done + 1; epoch <= trial->done + (uint64_t)repeats; epoch++) {
-        if (!leads(trial))
-            sure(pgas_wait(trial->team, trial->other, trial->word, epoch));
-        sure(pgas_put_signal(trial->team, trial->other, trial->in, leads(trial) ? trial->out : trial->in,
-                             trial->bytes, trial->word, epoch));
-        if (leads(trial))
-            sure(pgas_wait(trial->team, trial->other, trial->word, epoch));
+        if (!is_root(trial))
+            or_abort(pgas_wait(trial->team, trial->other, trial->word, epoch));
+        or_abort(pgas_put_signal(trial->team, trial->other, trial->in,
+                                 is_root(trial) ? trial->out : trial->in, trial->bytes, trial->word, epoch));
+        if (is_root(trial))
+            or_abort(pgas_wait(trial->team, trial->other, trial->word, epoch));
     }
 }
 
 #if BENCH_HAVE_CUDA
 static void run_in_kernels(struct trial *trial, int repeats)
 {
-    const struct rally rally = {
-        .serves = leads(trial),
+    const struct pingpong pingpong = {
+        .initiates = is_root(trial),
         .rank = trial->other,
-        .slot = pgas_node_slot(&trial->team->node, trial->other),
-        .source = leads(trial) ? trial->out : trial->in,
+        .local_rank = pgas_local_rank(&trial->team->node, trial->other),
+        .source = is_root(trial) ? trial->out : trial->in,
         .bytes = trial->bytes,
         .target = trial->block->address + (size_t)(trial->in - trial->block->memory),
         .flag = trial->block->address,
         .first = trial->done + 1,
         .last = trial->done + (uint64_t)repeats,
     };
-    const char *error = rally_launch(&trial->team->view, &rally, trial->bench->stream);
+    const char *error = pingpong_launch(&trial->team->view, &pingpong, trial->bench->stream);
 
     if (error)
         bench_abort("CUDA: %s", error);
     trial->bench->machine->wait(trial->bench->stream);
-    sure(pgas_group_health(trial->team->group));
+    or_abort(pgas_group_health(trial->team->group));
 }
 #endif
 
@@ -127,14 +127,14 @@ static const struct call calls[] = {
  * sat in MPI would not answer. */
 static double take_sample(struct trial *trial, const struct call *call, int repeats)
 {
-    sure(pgas_agree(trial->team->group, PENNA_OK));
+    or_abort(pgas_agree(trial->team->group, PENNA_OK));
 
     const double start = MPI_Wtime();
     if (trial->other >= 0)
         call->run(trial, repeats);
-    int64_t nanoseconds = leads(trial) ? 1 + (int64_t)(1e9 * (MPI_Wtime() - start)) : 0;
+    int64_t nanoseconds = is_root(trial) ? 1 + (int64_t)(1e9 * (MPI_Wtime() - start)) : 0;
     trial->done += (uint64_t)repeats;
-    sure(pgas_agree_on_largest(trial->team->group, PENNA_OK, &nanoseconds, 1));
+    or_abort(pgas_agree_on_largest(trial->team->group, PENNA_OK, &nanoseconds, 1));
     return 1e-9 * (double)nanoseconds / repeats;
 }
 
@@ -163,25 +163,25 @@ static void open_trial(struct trial *trial)
     struct pgas_team *team = trial->team;
     uint64_t *words = must_allocate(trial->bytes, 1);
 
-    sure((trial->networked ? pgas_heap_allocate_for_network : pgas_heap_allocate_zeroed)(
+    or_abort((trial->networked ? pgas_heap_allocate_for_network : pgas_heap_allocate_zeroed)(
         &team->heap, PENNA_OK, PGAS_ALIGNMENT + 2 * trial->bytes, &trial->block));
     trial->word = (uint64_t *)trial->block->memory;
     trial->in = trial->block->memory + PGAS_ALIGNMENT;
     trial->out = trial->in + trial->bytes;
     for (size_t i = 0; i < trial->bytes / sizeof *words; i++)
-        words[i] = word_of(leads(trial), i);
-    sure(team->space->transfer(&team->device, trial->out, words, trial->bytes));
+        words[i] = word_of(is_root(trial), i);
+    or_abort(team->space->transfer(&team->device, trial->out, words, trial->bytes));
     free(words);
 }
 
 /** Collective. Where the call fills nothing, `in` must still be zero. */
 static bool is_right(const struct trial *trial, const struct call *call)
 {
-    const bool filled = trial->other >= 0 && (leads(trial) ? call->fills_first : call->fills_peer);
+    const bool filled = trial->other >= 0 && (is_root(trial) ? call->fills_first : call->fills_peer);
     uint64_t *words = must_allocate(trial->bytes, 1);
     bool right = !trial->miscounted;
 
-    sure(trial->team->space->transfer(&trial->team->device, words, trial->in, trial->bytes));
+    or_abort(trial->team->space->transfer(&trial->team->device, words, trial->in, trial->bytes));
     for (size_t i = 0; i < trial->bytes / sizeof *words; i++)
         right &= words[i] == (filled ? word_of(call->fills_peer, i) : 0);
     free(words);
@@ -221,9 +221,9 @@ static bool run_trial(struct trial trial, const struct call *call)
     bool right = is_right(&trial, call);
     const double seconds = right ? time_call(&trial, call) : 0;
     right = right && is_right(&trial, call);
-    if (leads(&trial))
+    if (is_root(&trial))
         print(&trial, call, right, seconds);
-    sure(pgas_agree(trial.team->group, pgas_network_quiet(&trial.team->network)));
+    or_abort(pgas_agree(trial.team->group, pgas_network_quiet(&trial.team->network)));
     pgas_heap_free(&trial.team->heap, trial.block);
     return right;
 }
@@ -233,7 +233,7 @@ static int find_peer(const struct pgas_team *team, bool mapped)
 {
     int peer = 1;
 
-    while (peer < team->group->size && (pgas_node_slot(&team->node, peer) >= 0) != mapped)
+    while (peer < team->group->size && (pgas_local_rank(&team->node, peer) >= 0) != mapped)
         peer++;
     MPI_Bcast(&peer, 1, MPI_INT, 0, MPI_COMM_WORLD);
     return peer % team->group->size;
@@ -256,13 +256,13 @@ static bool run_route(const struct bench *bench, struct pgas_team *team, bool ma
             fprintf(stderr, "penna-bench: passed over rank %d: %s\n", trial.peer, pgas_message());
         return true;
     }
-    sure(status);
+    or_abort(status);
     if (++*routes == 1 && bench->rank == 0 && !bench->arguments.json)
         printf("pgas from rank 0 of %d: %s memory\n%-7s %5s  %-18s %8s  %-8s %13s %13s\n", team->group->size,
                bench->machine->name, "route", "peer", "call", "bytes", "answer", "time", "rate");
     for (const struct call *call = calls; call < calls + PGAS_COUNT(calls); call++) {
-        trial.networked = !mapped || (call->run == run_fetch_adds && team->network.wire);
-        trial.route = trial.networked ? team->network.wire->name : team->transport->name;
+        trial.networked = !mapped || (call->run == run_fetch_adds && team->network.ops);
+        trial.route = trial.networked ? team->network.ops->name : team->transport->name;
         for (int i = 0; i < PGAS_COUNT(sizes) && sizes[i] <= call->most_bytes; i++) {
             trial.bytes = sizes[i];
             if (!call->needs_kernel || team->space->asynchronous)
@@ -280,9 +280,9 @@ bool bench_pgas(const struct bench *bench, const char *backend)
     int routes = 0;
 
     (void)backend;
-    sure(pgas_settings_read(&settings));
-    sure(pgas_group_open(&group, MPI_COMM_WORLD, PENNA_OK));
-    sure(pgas_team_open(&team, &group, transports[bench->machine->memory], &settings));
+    or_abort(pgas_settings_read(&settings));
+    or_abort(pgas_group_open(&group, MPI_COMM_WORLD, PENNA_OK));
+    or_abort(pgas_team_open(&team, &group, transports[bench->machine->memory], &settings));
     pgas_team_set_timeout(&team, settings.timeout);
 
     const int ranks = group.size;

@@ -1,41 +1,42 @@
 #include "benchmarks/pgas_kernel.h"
 
-#include "pgas/device/far.cuh"
 #include "pgas/device/launch.cuh"
+#include "pgas/device/remote.cuh"
 
 namespace
 {
 
-__device__ void hit(const pgas_view &view, const rally &rally, uint64_t epoch)
+__device__ void send_one(const pgas_view &view, const pingpong &pingpong, uint64_t epoch)
 {
-    const pgas::far_crew<pgas::one_thread> far = {{}, view, rally.rank, 0};
+    const pgas::remote_group<pgas::one_thread> remote = {{}, view, pingpong.rank, 0};
 
-    if (rally.slot >= 0)
-        pgas::by_thread::put_signal(view, rally.slot, rally.target, rally.source, rally.bytes, rally.flag,
-                                    epoch);
-    else if (far.put(rally.target, rally.source, pgas_box_of_bytes(rally.bytes)))
-        far.signal(rally.flag, epoch);
+    if (pingpong.local_rank >= 0)
+        pgas::by_thread::put_signal(view, pingpong.local_rank, pingpong.target, pingpong.source,
+                                    pingpong.bytes, pingpong.flag, epoch);
+    else if (remote.put(pingpong.target, pingpong.source, pgas_box_of_bytes(pingpong.bytes)))
+        remote.signal(pingpong.flag, epoch);
 }
 
-__global__ void rally_kernel(const __grid_constant__ pgas_view view, const __grid_constant__ rally rally)
+__global__ void pingpong_kernel(const __grid_constant__ pgas_view view,
+                                const __grid_constant__ pingpong pingpong)
 {
-    uint64_t *flag = reinterpret_cast<uint64_t *>(pgas_resolve(&view, view.slot, rally.flag));
+    uint64_t *flag = reinterpret_cast<uint64_t *>(pgas_resolve(&view, view.local_rank, pingpong.flag));
 
-    for (uint64_t epoch = rally.first; epoch <= rally.last; epoch++) {
-        if (!rally.serves && !pgas::by_thread::wait(view, flag, epoch, rally.rank))
+    for (uint64_t epoch = pingpong.first; epoch <= pingpong.last; epoch++) {
+        if (!pingpong.initiates && !pgas::by_thread::wait(view, flag, epoch, pingpong.rank))
             return;
-        hit(view, rally, epoch);
-        if (rally.serves && !pgas::by_thread::wait(view, flag, epoch, rally.rank))
+        send_one(view, pingpong, epoch);
+        if (pingpong.initiates && !pgas::by_thread::wait(view, flag, epoch, pingpong.rank))
             return;
     }
 }
 
 } // namespace
 
-const char *rally_launch(const pgas_view *view, const rally *rally, void *stream)
+const char *pingpong_launch(const pgas_view *view, const pingpong *pingpong, void *stream)
 {
     const cudaError_t error =
-        pgas::launch(rally_kernel, 1, 1, 0, static_cast<cudaStream_t>(stream), *view, *rally);
+        pgas::launch(pingpong_kernel, 1, 1, 0, static_cast<cudaStream_t>(stream), *view, *pingpong);
 
     return error == cudaSuccess ? nullptr : cudaGetErrorString(error);
 }

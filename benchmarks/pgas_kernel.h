@@ -10,10 +10,10 @@
 extern "C" {
 #endif
 
-struct rally {
-    bool serves; /* this rank puts first, and the other answers */
-    int rank;    /* the other's */
-    int slot;    /* -1 if the network lies between them */
+struct pingpong {
+    bool initiates; /* this rank puts first, and the other answers */
+    int rank;       /* the other's */
+    int local_rank; /* the other's; -1 if it is remote */
     const void *source;
     size_t bytes;
     pgas_address target;
@@ -23,7 +23,7 @@ struct rally {
 };
 
 /** NULL, or why the launch failed. */
-const char *rally_launch(const struct pgas_view *view, const struct rally *rally, void *stream);
+const char *pingpong_launch(const struct pgas_view *view, const struct pingpong *pingpong, void *stream);
 
 #ifdef __cplusplus
 }

@@ -10,7 +10,7 @@ target_sources(penna_objects PRIVATE
     backends/pgas/mailboxes.c
     backends/pgas/schedule.c
     backends/refusal.c
-    backends/watch.c
+    backends/watchdog.c
     context/allreduce.c
     context/arrays.c
     context/basics.c
@@ -135,6 +135,6 @@ penna_have(NCCL ${PENNA_HAVE_NCCL})
 if(PENNA_HAVE_NCCL)
     target_sources(penna_objects PRIVATE backends/streamed/nccl.c backends/streamed/nccl_calls.c
                                          backends/streamed/nccl_connection.c backends/streamed/nccl_memory.c
-                                         backends/streamed/tally.cu)
+                                         backends/streamed/progress.cu)
     target_include_directories(penna_objects SYSTEM PRIVATE ${NCCL_INCLUDE_DIR})
 endif()

@@ -46,14 +46,14 @@ static void add_transport(struct feature_list *list, const struct pgas_team *tea
     if (*team->isolation)
         add(list, "transport", team->transport->name, false, false, "%s", team->isolation);
     else
-        add(list, "transport", team->transport->name, true, true, "maps %d of the %d ranks", team->node.slots,
-            team->group->size);
+        add(list, "transport", team->transport->name, true, true, "maps %d of the %d ranks",
+            team->node.local_size, team->group->size);
     if (team->transport->fabric && !*team->isolation)
         add(list, "transport", "fabric", team->node.by_fabric, true, "%s",
             team->node.by_fabric ? "nvlink reaches across machines" : team->no_fabric);
-    for (int i = 0; i < PGAS_WIRES; i++)
-        add(list, "transport", pgas_wires[i].name,
-            team->network.wire && team->network.wire == pgas_wires[i].wire, true, "%s",
+    for (int i = 0; i < PGAS_NET_TRANSPORTS; i++)
+        add(list, "transport", pgas_net_transports[i].name,
+            team->network.ops && team->network.ops == pgas_net_transports[i].ops, true, "%s",
             team->network.notes[i]);
 }
 
@@ -74,7 +74,7 @@ static void add_backends(struct feature_list *list, const struct platform *platf
             continue;
         const bool available = !(*row)->probe || (*row)->probe(platform) == PENNA_OK;
         const bool everywhere = !(*row)->needs_mapping || backend_uses_network(*row, platform) ||
-                                platform->team.node.slots == platform->group.size;
+                                platform->team.node.local_size == platform->group.size;
         const bool first = !chosen && available && everywhere &&
                            backend_answers_to(*row, platform, platform->settings.backend);
 

@@ -11,23 +11,23 @@ target_sources(penna_objects PRIVATE
     heap/windows.c
     memory/host.c
     memory/room.c
-    network/herald.c
+    network/failure_broadcast.c
     network/network.c
     network/open.c
     network/peers.c
     network/proxy.c
     rma/collectives.c
-    rma/far_host.c
-    rma/far_kernels.c
     rma/reduce.c
+    rma/remote_host.c
+    rma/remote_kernels.c
     rma/rma.c
     rma/route.c
     team.c
     transports/adapters.c
     transports/fabric.c
+    transports/host_wait.c
     transports/node.c
-    transports/shm.c
-    transports/vigil.c)
+    transports/shm.c)
 
 penna_have(CUDA ${PENNA_HAVE_CUDA})
 if(PENNA_HAVE_CUDA)

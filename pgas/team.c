@@ -38,7 +38,7 @@ static penna_status try_fabric(struct pgas_team *team, const struct pgas_setting
     int domain = NO_DOMAIN;
     penna_status status = PENNA_OK;
 
-    if (team->node.slots == team->group->size)
+    if (team->node.local_size == team->group->size)
         status = PGAS_FAIL(PENNA_UNSUPPORTED, "not needed: all ranks are on one node");
     else if (!settings->fabric)
         status = PGAS_FAIL(PENNA_UNSUPPORTED, "PENNA_FABRIC is off");
@@ -69,13 +69,13 @@ static void make_view(struct pgas_team *team)
     team->view = (struct pgas_view){
         .windows = team->windows.kernels_bases,
         .failure = (uint64_t *)team->heap.blocks->memory,
-        .slots = team->node.slots,
-        .slot = team->node.slot,
+        .local_size = team->node.local_size,
+        .local_rank = team->node.local_rank,
         .rank = team->group->rank,
     };
-    team->view.alarm = team->alarm ? team->alarm : team->view.failure;
-    *team->view.alarm = 0;
-    team->group->alarm = team->view.alarm;
+    team->view.host_failure = team->host_failure ? team->host_failure : team->view.failure;
+    *team->view.host_failure = 0;
+    team->group->alarm = team->view.host_failure;
 }
 
 penna_status pgas_team_open(struct pgas_team *team, struct pgas_group *group,
@@ -89,7 +89,7 @@ penna_status pgas_team_open(struct pgas_team *team, struct pgas_group *group,
     };
     penna_status status = team->space->open(&team->device);
     if (status == PENNA_OK && team->space->asynchronous)
-        status = team->space->allocate(PGAS_ON_HOST, sizeof(uint64_t), &team->alarm);
+        status = team->space->allocate(PGAS_ON_HOST, sizeof(uint64_t), &team->host_failure);
     status = pgas_agree(group, status);
     if (status != PENNA_OK)
         return status;
@@ -108,9 +108,9 @@ penna_status pgas_team_open(struct pgas_team *team, struct pgas_group *group,
     team->heap.limit = settings->heap_limit;
     make_view(team);
     status = pgas_network_open(&team->network, &team->windows, settings);
-    if (status == PENNA_OK && team->network.wire && team->space->asynchronous)
+    if (status == PENNA_OK && team->network.ops && team->space->asynchronous)
         status = pgas_proxy_start(&team->proxy, &team->network, &team->heap);
-    team->view.errands = team->proxy.errands;
+    team->view.queue = team->proxy.queue;
     return status;
 }
 
@@ -120,7 +120,7 @@ void pgas_team_set_timeout(struct pgas_team *team, double seconds)
     team->view.timeout_ns = seconds > 0 && seconds < 1e9 ? (uint64_t)(seconds * 1e9) + 1 : 0;
 }
 
-void pgas_team_hang_up(struct pgas_team *team)
+void pgas_team_disconnect(struct pgas_team *team)
 {
     pgas_proxy_stop(&team->proxy);
     pgas_network_close(&team->network);
@@ -130,11 +130,11 @@ void pgas_team_close(struct pgas_team *team)
 {
     if (!team->group)
         return;
-    pgas_team_hang_up(team);
+    pgas_team_disconnect(team);
     team->group->own_alarm = __atomic_load_n(team->group->alarm, __ATOMIC_RELAXED);
     team->group->alarm = &team->group->own_alarm;
     close_heap(team);
-    team->space->release(PGAS_ON_HOST, team->alarm);
+    team->space->release(PGAS_ON_HOST, team->host_failure);
     team->space->close(&team->device);
 }
 
@@ -159,16 +159,16 @@ penna_status pgas_team_locate(const struct pgas_team *team, const void *array, s
     return PENNA_OK;
 }
 
-bool pgas_team_pause(struct pgas_team *team, struct pgas_vigil *vigil, int rank)
+bool pgas_team_pause(struct pgas_team *team, struct pgas_wait_state *wait, int rank)
 {
     if (team->space->asynchronous)
-        return pgas_pause(team->group, &vigil->patience);
-    return pgas_vigil_pause(team->group, &team->view, vigil, rank);
+        return pgas_pause(team->group, &wait->backoff);
+    return pgas_wait_pause(team->group, &team->view, wait, rank);
 }
 
-penna_status pgas_team_give_up(struct pgas_team *team, int silent_rank)
+penna_status pgas_team_fail(struct pgas_team *team, int silent_rank)
 {
     if (team->space->asynchronous)
         return pgas_group_fail(team->group, silent_rank);
-    return pgas_vigil_give_up(team->group, &team->view, silent_rank);
+    return pgas_wait_fail(team->group, &team->view, silent_rank);
 }

@@ -5,7 +5,7 @@
 #include "pgas/base/agree.h"
 #include "pgas/base/settings.h"
 #include "pgas/network/proxy.h"
-#include "pgas/transports/vigil.h"
+#include "pgas/transports/host_wait.h"
 
 /** Its members point to each other, so a team is never moved. */
 struct pgas_team {
@@ -17,9 +17,9 @@ struct pgas_team {
     struct pgas_windows windows;
     struct pgas_heap heap;
     struct pgas_network network;
-    struct pgas_proxy proxy; /* runs where kernels have a network */
+    struct pgas_proxy proxy; /* runs if the heap is on a GPU and there is a network */
     struct pgas_view view;
-    void *alarm;                        /* host memory behind view.alarm, where the heap is on a GPU */
+    void *host_failure;                 /* pinned memory for the view's, if the heap is on a GPU */
     char isolation[PGAS_MESSAGE_BYTES]; /* why ranks on one machine do not map each other, or empty */
     char no_fabric[PGAS_MESSAGE_BYTES]; /* why those on different machines do not, likewise */
 };
@@ -32,7 +32,7 @@ penna_status pgas_team_open(struct pgas_team *team, struct pgas_group *group,
 void pgas_team_set_timeout(struct pgas_team *team, double seconds);
 
 /** Local. Closes the network, after which nothing more lands in the heap from other nodes. */
-void pgas_team_hang_up(struct pgas_team *team);
+void pgas_team_disconnect(struct pgas_team *team);
 
 /** Local, once no rank can still be using the heap. Takes a zeroed team too. */
 void pgas_team_close(struct pgas_team *team);
@@ -43,10 +43,9 @@ penna_status pgas_team_locate(const struct pgas_team *team, const void *array, s
                               pgas_address *address);
 
 /** As pgas_pause(), in the host's wait for that @p rank. */
-bool pgas_team_pause(struct pgas_team *team, struct pgas_vigil *vigil, int rank);
+bool pgas_team_pause(struct pgas_team *team, struct pgas_wait_state *wait, int rank);
 
-/** Fails the team from the host, because @p silent_rank missed the deadline, unless it has failed already.
- *  Passes the news on. */
-penna_status pgas_team_give_up(struct pgas_team *team, int silent_rank);
+/** Fails the team from the host, unless it has failed already, and has the peers blame @p silent_rank. */
+penna_status pgas_team_fail(struct pgas_team *team, int silent_rank);
 
 #endif

@@ -1,7 +1,7 @@
 /* Calls inside kernels, to mapped ranks and through the proxy. */
 #include "tests/support/shapes.h"
 
-#include "pgas/device/far.cuh"
+#include "pgas/device/remote.cuh"
 
 #include <unistd.h>
 
@@ -22,18 +22,18 @@ struct Ring {
 __global__ void pass_around(const __grid_constant__ pgas_view view, Ring *ring, pgas_address address,
                             int epochs)
 {
-    const int next = (view.slot + 1) % view.slots;
-    const int previous = (view.slot + view.slots - 1) % view.slots;
+    const int next = (view.local_rank + 1) % view.local_size;
+    const int previous = (view.local_rank + view.local_size - 1) % view.local_size;
 
     for (int epoch = 1; epoch <= epochs; epoch++) {
         for (int i = threadIdx.x; i < words; i += blockDim.x)
-            ring->outbox[i] = (epoch * view.slots + view.slot) * words + i;
+            ring->outbox[i] = (epoch * view.local_size + view.local_rank) * words + i;
         pgas::by_block::put_signal(view, next, address + offsetof(Ring, inbox), ring->outbox,
                                    sizeof ring->outbox, address + offsetof(Ring, arrived), epoch);
         if (!pgas::by_block::wait(view, &ring->arrived, epoch, previous))
             return;
         for (int i = threadIdx.x; i < words; i += blockDim.x)
-            if (ring->inbox[i] != (epoch * view.slots + previous) * words + i)
+            if (ring->inbox[i] != (epoch * view.local_size + previous) * words + i)
                 atomicAdd(&ring->wrong, 1);
         pgas::by_block::put_signal(view, previous, address, nullptr, 0, address + offsetof(Ring, taken),
                                    epoch);
@@ -57,43 +57,44 @@ struct Desk {
 
 /** In every epoch, puts a box to the next rank, gets the one that the rank before has put,
  *  and compares them. */
-template <typename Crew>
+template <typename Group>
 __global__ void trade_boxes(const __grid_constant__ pgas_view view, Desk *desk, pgas_address address,
                             int epochs)
 {
-    const int next = (view.slot + 1) % view.slots;
-    const int previous = (view.slot + view.slots - 1) % view.slots;
+    const int next = (view.local_rank + 1) % view.local_size;
+    const int previous = (view.local_rank + view.local_size - 1) % view.local_size;
     const pgas_box spread = {
         sizeof *desk->outbox, {rows, 1}, {sizeof *desk->inbox, 0}, {sizeof *desk->outbox, 0}};
 
     for (int epoch = 1; epoch <= epochs; epoch++) {
         for (int i = threadIdx.x; i < rows * row_words; i += blockDim.x)
-            desk->outbox[i / row_words][i % row_words] = (epoch * view.slots + view.slot) * words + i;
-        Crew::put(view, next, address + offsetof(Desk, inbox), desk->outbox, spread);
-        Crew::atomic(view, next, address + offsetof(Desk, arrived), {PGAS_ADD, 1, 0});
-        if (!Crew::wait(view, &desk->arrived, epoch, previous))
+            desk->outbox[i / row_words][i % row_words] =
+                (epoch * view.local_size + view.local_rank) * words + i;
+        Group::put(view, next, address + offsetof(Desk, inbox), desk->outbox, spread);
+        Group::atomic(view, next, address + offsetof(Desk, arrived), {PGAS_ADD, 1, 0});
+        if (!Group::wait(view, &desk->arrived, epoch, previous))
             return;
-        Crew::get(view, previous, desk->fetched, address + offsetof(Desk, outbox),
-                  pgas_box_of_bytes(sizeof desk->outbox));
+        Group::get(view, previous, desk->fetched, address + offsetof(Desk, outbox),
+                   pgas_box_of_bytes(sizeof desk->outbox));
         for (int i = threadIdx.x; i < rows * row_words; i += blockDim.x) {
-            const int expected = (epoch * view.slots + previous) * words + i;
+            const int expected = (epoch * view.local_size + previous) * words + i;
             const int *row = desk->inbox[i / row_words];
 
             if (row[i % row_words] != expected || row[row_words + i % row_words] != 0 ||
                 desk->fetched[i / row_words][i % row_words] != expected)
                 atomicAdd(&desk->wrong, 1);
         }
-        Crew::atomic(view, 0, address + offsetof(Desk, counter), {PGAS_FETCH_ADD, 2, 0});
-        Crew::signal(view, previous, address + offsetof(Desk, taken), epoch);
-        if (!Crew::wait(view, &desk->taken, epoch, next))
+        Group::atomic(view, 0, address + offsetof(Desk, counter), {PGAS_FETCH_ADD, 2, 0});
+        Group::signal(view, previous, address + offsetof(Desk, taken), epoch);
+        if (!Group::wait(view, &desk->taken, epoch, next))
             return;
     }
 }
 
-template <typename Crew>
+template <typename Group>
 __global__ void wait_in_vain(const __grid_constant__ pgas_view view, uint64_t *flag, int rank, int *failures)
 {
-    if (!Crew::wait(view, flag, 1, rank))
+    if (!Group::wait(view, flag, 1, rank))
         atomicAdd(failures, 1);
 }
 
@@ -102,7 +103,7 @@ class Crews : public Fixture
 protected:
     cudaStream_t stream() const { return static_cast<cudaStream_t>(streams[0]); }
 
-    template <typename Crew>
+    template <typename Group>
     void trade(int threads)
     {
         pgas_team &team = context->platform.team;
@@ -111,8 +112,8 @@ protected:
         Desk desk{};
 
         OK(pgas_heap_allocate_zeroed(&team.heap, PENNA_OK, sizeof desk, &block));
-        trade_boxes<Crew><<<1, threads, 0, stream()>>>(team.view, reinterpret_cast<Desk *>(block->memory),
-                                                       block->address, epochs);
+        trade_boxes<Group><<<1, threads, 0, stream()>>>(team.view, reinterpret_cast<Desk *>(block->memory),
+                                                        block->address, epochs);
         OK(penna_context_synchronize(context, stream()));
         OK(space->transfer(&device, &desk, block->memory, sizeof desk));
         EXPECT_EQ(desk.taken, uint64_t(epochs));
@@ -172,7 +173,7 @@ TEST_P(Crews, EveryMemberLearnsOfAMissedDeadline)
     MPI_Barrier(MPI_COMM_WORLD);
 }
 
-constexpr int far_words = 3 * PGAS_TRAY_BYTES / sizeof(int) / 2;
+constexpr int far_words = 3 * PGAS_INLINE_BYTES / sizeof(int) / 2;
 
 struct Counter {
     uint64_t arrived;
@@ -194,8 +195,8 @@ template <typename Threads>
 __global__ void trade_far(const __grid_constant__ pgas_view view, int rank, int ranks, Counter *counter,
                           pgas_address address, Bench *bench, int epochs)
 {
-    const pgas::far_crew<Threads> next = {{}, view, (rank + 1) % ranks, 1};
-    const pgas::far_crew<Threads> previous = {{}, view, (rank + ranks - 1) % ranks, 0};
+    const pgas::remote_group<Threads> next = {{}, view, (rank + 1) % ranks, 1};
+    const pgas::remote_group<Threads> previous = {{}, view, (rank + ranks - 1) % ranks, 0};
     const pgas_box box = pgas_box_of_bytes(sizeof bench->outbox);
 
     for (int epoch = 1; epoch <= epochs; epoch++) {
@@ -205,14 +206,14 @@ __global__ void trade_far(const __grid_constant__ pgas_view view, int rank, int 
             !next.signal(address + offsetof(Counter, arrived), epoch) || !next.quiet() ||
             !next.get(bench->fetched, address + offsetof(Counter, inbox), box) ||
             !next.atomic(address + offsetof(Counter, tickets), {PGAS_FETCH_ADD, 2, 0}, &bench->ticket) ||
-            !pgas::crew<Threads>::wait(view, &counter->arrived, epoch, previous.rank))
+            !pgas::thread_group<Threads>::wait(view, &counter->arrived, epoch, previous.rank))
             return;
         for (int i = threadIdx.x; i < far_words; i += blockDim.x)
             if (counter->inbox[i] != (epoch * ranks + previous.rank) * far_words + i ||
                 bench->fetched[i] != bench->outbox[i] || bench->ticket != 2 * uint64_t(epoch - 1))
                 atomicAdd(&bench->wrong, 1);
         if (!previous.atomic(address + offsetof(Counter, taken), {PGAS_ADD, 1, 0}, nullptr) ||
-            !pgas::crew<Threads>::wait(view, &counter->taken, epoch, next.rank))
+            !pgas::thread_group<Threads>::wait(view, &counter->taken, epoch, next.rank))
             return;
     }
 }
@@ -288,7 +289,8 @@ TEST_P(Crews, ASegmentIsLentToAnAdapterOrRefusedWithAReason)
     const pgas_team &team = context->platform.team;
     const pgas_window &segment = team.windows.list[0];
     int descriptor = -1;
-    const penna_status status = team.transport->lend(&team.device, segment.base, segment.bytes, &descriptor);
+    const penna_status status =
+        team.transport->enable_rdma(&team.device, segment.base, segment.bytes, &descriptor);
 
     if (status != PENNA_OK) {
         EXPECT_FAILS(status, PENNA_UNSUPPORTED, "the GPU");

@@ -84,8 +84,8 @@ TEST_P(Fabric, TheRanksOfADomainMapEachOther)
     const uint64_t mine = 100 + rank;
     pgas_block *block = nullptr;
 
-    EXPECT_EQ(team.node.slots, members);
-    EXPECT_EQ(pgas_node_slot(&team.node, rank ^ 1), -1);
+    EXPECT_EQ(team.node.local_size, members);
+    EXPECT_EQ(pgas_local_rank(&team.node, rank ^ 1), -1);
     OK(pgas_heap_allocate_zeroed(&team.heap, PENNA_OK, 5 << 20, &block));
     auto *words = reinterpret_cast<uint64_t *>(block->memory);
     OK(pgas_put_signal(&team, next, words + 1, &mine, sizeof mine, words, 1));
@@ -96,7 +96,7 @@ TEST_P(Fabric, TheRanksOfADomainMapEachOther)
 TEST_P(Fabric, ItIsPassedOverIfARankIsGrantedNoHandles)
 {
     open_team(rank == ranks - 1 ? -1 : 0);
-    EXPECT_EQ(team.node.slots, 1);
+    EXPECT_EQ(team.node.local_size, 1);
     EXPECT_NE(std::string(team.no_fabric).find(ranks == 1 ? "not needed" : "no channel is granted"),
               std::string::npos)
         << team.no_fabric;

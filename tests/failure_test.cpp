@@ -151,7 +151,7 @@ TEST_P(SetUpFailure, ARankMayDieAtAnyCollective)
 {
     if (ranks != 2 && ranks != 3)
         GTEST_SKIP() << "it needs a peer, and takes long on more than three ranks";
-    if (context->platform.team.node.slots != ranks)
+    if (context->platform.team.node.local_size != ranks)
         GTEST_SKIP() << "it needs one node, so that all ranks join the same collectives";
     int joined = 0;
     int fatal = 0;

@@ -33,14 +33,14 @@ protected:
     void SetUp() override
     {
         Fixture::SetUp();
-        if (IsSkipped() || node().slots == 1)
+        if (IsSkipped() || node().local_size == 1)
             GTEST_SKIP() << "it needs ranks that map each other's memory";
     }
 
     /** Connects to this rank's own socket, and offers a descriptor as a member would. */
     int intrude(uint64_t token, int descriptor) const
     {
-        const pgas_member &self = node().members[node().slot];
+        const pgas_member &self = node().members[node().local_rank];
         const int connection = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK, 0);
         sockaddr_un address = {AF_UNIX, {}};
         iovec body = {&token, sizeof token};
@@ -92,7 +92,7 @@ TEST_P(Isolation, AnotherUsersSocketIsSentNothing)
     if (geteuid() != 0)
         GTEST_SKIP() << "only root can act as another user";
     const int listener = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK, 0);
-    pgas_member &next = node().members[(node().slot + 1) % node().slots];
+    pgas_member &next = node().members[(node().local_rank + 1) % node().local_size];
     const pgas_member real = next;
     sockaddr_un address = {AF_UNIX, {}};
     socklen_t length = sizeof address;

@@ -6,7 +6,7 @@
 
 extern "C" {
 #include "decomp/backends/streamed/nccl_calls.h"
-#include "decomp/backends/watch.h"
+#include "decomp/backends/watchdog.h"
 }
 
 #include <set>
@@ -230,7 +230,7 @@ TEST_P(Nccl, TheSolversOwnWorkMayTakeLongerThanTheDeadline)
     ASSERT_EQ(cudaLaunchHostFunc(
                   static_cast<cudaStream_t>(streams[0]), [](void *) { usleep(500'000); }, nullptr),
               cudaSuccess);
-    OK(watch_stream(&context->platform, streams[0]));
+    OK(watchdog_wait(&context->platform, streams[0]));
     pgas_team_set_timeout(&context->platform.team, 60);
     OK(penna_context_synchronize(context, streams[0]));
 }

@@ -146,7 +146,7 @@ TEST_P(Wire, AnAtomicNeverOvertakesAPut)
     std::fill_n(out->memory, bytes, 1);
     pgas_network_put(network, peer, 0, in->address, pgas_network_local(network, out->address), bytes);
     OK(pgas_network_atomic(network, peer, 0, flag->address, {PGAS_ADD, 1, 0},
-                           pgas_network_local(network, PGAS_DOORMAT)));
+                           pgas_network_local(network, PGAS_PROBE_TARGET)));
     await(flag, 1);
     EXPECT_EQ(size_t(std::count(in->memory, in->memory + bytes, 1)), bytes);
 }
@@ -155,8 +155,7 @@ TEST_P(Wire, OverTcpASignalDoesNotWaitForAFlush)
 {
     const char *transports = std::getenv("UCX_TLS");
 
-    if (std::string(network->wire->name) != "ucx" || transports == nullptr ||
-        std::string(transports) != "tcp")
+    if (std::string(network->ops->name) != "ucx" || transports == nullptr || std::string(transports) != "tcp")
         GTEST_SKIP() << "it needs UCX held to TCP";
     const pgas_block *block = zeroed(24);
 
@@ -224,7 +223,7 @@ TEST_P(Wire, OneLaneDoesNotWaitForAnother)
 
 TEST_P(Wire, ACompletionErrorNamesThePeerAndTheCause)
 {
-    if (std::string(network->wire->name) != "verbs")
+    if (std::string(network->ops->name) != "verbs")
         GTEST_SKIP() << "only an adapter checks where a put lands";
     const pgas_block *block = zeroed(8);
     const pgas_address past_the_segment = block->address + (64 << 20);

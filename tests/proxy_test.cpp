@@ -14,7 +14,7 @@ class Proxy : public Fixture
 protected:
     pgas_team *team = nullptr;
     pgas_block *block = nullptr; // words, and then room for bytes
-    uint64_t tickets = 0;
+    uint64_t next_seq = 0;
     int next = 0;
 
     static constexpr size_t room = 64;
@@ -45,41 +45,41 @@ protected:
         }
     }
 
-    /** The errand's bytes go into the @p tray before it, and come out after an answer. */
-    void run(const pgas_errand &errand, void *tray = nullptr)
+    /** The request's bytes go into the @p data before it, and come out after an answer. */
+    void run(const pgas_work_request &wr, void *data = nullptr)
     {
-        const uint64_t ticket = tickets++;
-        pgas_desk &desk = team->proxy.errands->desks[ticket % PGAS_DESKS];
+        const uint64_t seq = next_seq++;
+        pgas_slot &slot = team->proxy.queue->slots[seq % PGAS_SLOTS];
 
-        await(&desk.turn, pgas_turn(ticket, PGAS_DESK_FREE));
-        if (tray != nullptr)
-            std::memcpy(desk.tray, tray, errand.bytes);
-        desk.errand = errand;
-        __atomic_store_n(&desk.turn, pgas_turn(ticket, PGAS_DESK_POSTED), __ATOMIC_RELEASE);
-        if (!pgas_is_answered(&errand))
+        await(&slot.state, pgas_state_word(seq, PGAS_SLOT_FREE));
+        if (data != nullptr)
+            std::memcpy(slot.data, data, wr.bytes);
+        slot.wr = wr;
+        __atomic_store_n(&slot.state, pgas_state_word(seq, PGAS_SLOT_POSTED), __ATOMIC_RELEASE);
+        if (!pgas_is_blocking(&wr))
             return;
-        await(&desk.turn, pgas_turn(ticket, PGAS_DESK_ANSWERED));
-        if (tray != nullptr)
-            std::memcpy(tray, desk.tray, errand.bytes);
-        __atomic_store_n(&desk.turn, pgas_turn(ticket + PGAS_DESKS, PGAS_DESK_FREE), __ATOMIC_RELEASE);
+        await(&slot.state, pgas_state_word(seq, PGAS_SLOT_COMPLETE));
+        if (data != nullptr)
+            std::memcpy(data, slot.data, wr.bytes);
+        __atomic_store_n(&slot.state, pgas_state_word(seq + PGAS_SLOTS, PGAS_SLOT_FREE), __ATOMIC_RELEASE);
     }
 
     uint64_t apply(int owner, size_t word, pgas_atomic atomic)
     {
         uint64_t old = 0;
 
-        run({PGAS_ERRAND_ATOMIC, owner, 0, block->address + 8 * word, 0, sizeof old, atomic}, &old);
+        run({PGAS_WR_ATOMIC, owner, 0, block->address + 8 * word, 0, sizeof old, atomic}, &old);
         return old;
     }
 
     uint64_t *words() const { return reinterpret_cast<uint64_t *>(block->memory); }
 };
 
-/* Several laps of the queue, from its trays and from the heap in turn. */
+/* Several generations of the queue, from its inline buffers and from the heap in turn. */
 TEST_P(Proxy, ASignalFollowsThePutsBeforeIt)
 {
     const size_t piece = 1000;
-    const size_t pieces = 3 * PGAS_DESKS;
+    const size_t pieces = 3 * PGAS_SLOTS;
     const size_t outbox = 2 << 20;
     const Index one = {1, 1, 1};
     Bytes sent(piece * pieces);
@@ -91,16 +91,16 @@ TEST_P(Proxy, ASignalFollowsThePutsBeforeIt)
     for (size_t at = 0; at < sent.size(); at += piece) {
         const pgas_address source = at / piece % 3 == 0 ? block->address + outbox + at : 0;
 
-        run({PGAS_ERRAND_PUT, next, 1, block->address + room + at, source, piece, {}},
+        run({PGAS_WR_PUT, next, 1, block->address + room + at, source, piece, {}},
             source == 0 ? &sent[at] : nullptr);
     }
-    run({PGAS_ERRAND_SIGNAL, next, 1, block->address, 0, 0, {PGAS_SWAP, 7, 0}});
+    run({PGAS_WR_SIGNAL, next, 1, block->address, 0, 0, {PGAS_SWAP, 7, 0}});
     await(words(), 7);
     EXPECT_TRUE(same_bytes(Bytes(block->memory + room, block->memory + room + sent.size()), expected));
 
-    Bytes got(PGAS_TRAY_BYTES);
-    run({PGAS_ERRAND_QUIET, next, 1, 0, 0, 0, {}});
-    run({PGAS_ERRAND_GET, next, 0, block->address + room, 0, got.size(), {}}, got.data());
+    Bytes got(PGAS_INLINE_BYTES);
+    run({PGAS_WR_QUIET, next, 1, 0, 0, 0, {}});
+    run({PGAS_WR_GET, next, 0, block->address + room, 0, got.size(), {}}, got.data());
     EXPECT_TRUE(std::equal(got.begin(), got.end(), sent.begin()));
 }
 
@@ -110,29 +110,29 @@ TEST_P(Proxy, AtomicsAreAnsweredWithTheOldValue)
     EXPECT_EQ(apply(next, 1, {PGAS_SWAP, 9, 0}), 5U);
     EXPECT_EQ(apply(next, 1, {PGAS_COMPARE_SWAP, 1, 8}), 9U);
     EXPECT_EQ(apply(next, 1, {PGAS_COMPARE_SWAP, 2, 9}), 9U);
-    for (int i = 0; i < 2 * PGAS_DESKS; i++)
+    for (int i = 0; i < 2 * PGAS_SLOTS; i++)
         apply(0, 0, {PGAS_ADD, 1, 0});
     OK(context_quiesce(context));
-    EXPECT_EQ(words()[0], uint64_t(rank == 0 ? 2 * PGAS_DESKS * ranks : 0));
+    EXPECT_EQ(words()[0], uint64_t(rank == 0 ? 2 * PGAS_SLOTS * ranks : 0));
     EXPECT_EQ(words()[1], 2U);
 }
 
 TEST_P(Proxy, TheHeapGrowsAndShrinksWhileErrandsAreOnTheirWay)
 {
     for (uint64_t turn = 1; turn <= uint64_t(case_count(10)); turn++) {
-        run({PGAS_ERRAND_PUT, next, 0, block->address + room, block->address + (2 << 20), 1 << 20, {}});
-        run({PGAS_ERRAND_SIGNAL, next, 0, block->address, 0, 0, {PGAS_SWAP, turn, 0}});
+        run({PGAS_WR_PUT, next, 0, block->address + room, block->address + (2 << 20), 1 << 20, {}});
+        run({PGAS_WR_SIGNAL, next, 0, block->address, 0, 0, {PGAS_SWAP, turn, 0}});
 
         const Array other(*this, Kind::heap, 3 << 20);
         await(words(), turn);
-        run({PGAS_ERRAND_SEND, next, 0, 0, 0, 0, {}});
+        run({PGAS_WR_WAIT_SENT, next, 0, 0, 0, 0, {}});
     }
     EXPECT_EQ(penna_context_status(context), PENNA_OK);
 }
 
 TEST_P(Proxy, AKernelCanTellThatItRuns)
 {
-    const uint64_t *polls = &team->proxy.errands->polls;
+    const uint64_t *polls = &team->proxy.queue->polls;
 
     await(polls, __atomic_load_n(polls, __ATOMIC_RELAXED) + 2);
     OK(context_quiesce(context));
@@ -146,7 +146,7 @@ TEST_P(Proxy, AKernelCanTellThatItRuns)
 TEST_P(Proxy, AnErrandToNowhereFailsTheContext)
 {
     if (rank == 0) {
-        run({PGAS_ERRAND_SIGNAL, next, 0, pgas_window_address(100, 0), 0, 0, {}});
+        run({PGAS_WR_SIGNAL, next, 0, pgas_window_address(100, 0), 0, 0, {}});
         EXPECT_THROW(await(words(), 1), std::runtime_error);
     }
     MPI_Barrier(MPI_COMM_WORLD);

@@ -351,10 +351,10 @@ TEST_P(Rma, ARankMustBeConnectedFirst)
 
 TEST_P(Rma, GpuMemoryThatTheNetworkCannotReachIsRefused)
 {
-    if (!team()->windows.pins)
+    if (!team()->windows.must_pin)
         GTEST_SKIP() << "the network reaches all of this heap, or there is none";
     const Array array(*this, Kind::heap, 8);
-    const int far = rank < team()->node.slots ? ranks - 1 : 0;
+    const int far = rank < team()->node.local_size ? ranks - 1 : 0;
 
     EXPECT_FAILS(pgas_put(team(), far, array.data(), array.data(), 8), PENNA_UNSUPPORTED,
                  "a block for the network");
@@ -378,7 +378,7 @@ TEST_P(Rma, ABarrierHasADeadline)
 
 TEST_P(Rma, AGetFromARankThatDoesNotAnswerHasADeadline)
 {
-    if (on_gpu() || !crosses_network() || std::string(team()->network.wire->name) != "ucx")
+    if (on_gpu() || !crosses_network() || std::string(team()->network.ops->name) != "ucx")
         GTEST_SKIP() << "only UCX over TCP needs the peer's help, and on a GPU the proxy gives it";
     const Array own(*this, Kind::plain, 8);
     char *remote = zeroed(8);

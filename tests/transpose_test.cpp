@@ -324,7 +324,7 @@ TEST_P(Transpose, ALargeExchangeThroughHostMemoryIsWarnedOfOnce)
     if (!on_gpu() || ranks == 1)
         GTEST_SKIP() << "it needs GPU arrays and peers";
     const bool by_mpi = is_a("mpi") && mpi_check_device_pointers(&context->platform.settings) != PENNA_OK;
-    const bool by_proxy = is_pgas() && context->platform.team.windows.pins;
+    const bool by_proxy = is_pgas() && context->platform.team.windows.must_pin;
     const auto warnings = [&](int64_t length) {
         penna_grid *made = grid({length, length, length}, {1, ranks});
 

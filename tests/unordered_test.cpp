@@ -54,7 +54,7 @@ TEST_P(Unordered, ASatisfiedWaitSeesThatChunkOfThatEpoch)
     const long before = wire_overtakings();
 
     EXPECT_EQ(count_stale_chunks(case_count(on_gpu() ? 5 : 1000)), 0);
-    if (pgas_node_slot(&team()->node, above(1)) < 0) {
+    if (pgas_local_rank(&team()->node, above(1)) < 0) {
         EXPECT_GT(wire_overtakings() - before, 64);
     }
 }

@@ -44,7 +44,7 @@ protected:
     void SetUp() override
     {
         Fixture::SetUp();
-        if (!crosses_network() || std::string(context->platform.team.network.wire->name) != "verbs")
+        if (!crosses_network() || std::string(context->platform.team.network.ops->name) != "verbs")
             GTEST_SKIP() << "it needs PENNA_NODE_SIZE and an adapter";
     }
 

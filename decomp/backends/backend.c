@@ -58,7 +58,7 @@ penna_status backend_check_name(const struct platform *platform, const char *nam
 static penna_status check_mapped(const struct pgas_team *team, const struct traffic *traffic)
 {
     for (int i = 0; i < traffic->count; i++)
-        if (pgas_node_slot(&team->node, traffic->links[i].rank) < 0)
+        if (pgas_local_rank(&team->node, traffic->links[i].rank) < 0)
             return PGAS_FAIL(PENNA_UNSUPPORTED, "it cannot reach rank %d: %s", traffic->links[i].rank,
                              *team->isolation ? team->isolation
                                               : "it is on another node, and no transport serves it");
@@ -88,7 +88,7 @@ static penna_status connect_peers(struct pgas_team *team, struct exchange *const
 
     for (int i = 0; i < count; i++)
         for (int link = 0; link < exchanges[i]->traffic.count && status == PENNA_OK; link++)
-            if (pgas_node_slot(&team->node, exchanges[i]->traffic.links[link].rank) < 0)
+            if (pgas_local_rank(&team->node, exchanges[i]->traffic.links[link].rank) < 0)
                 status = rank_list_add(&far, exchanges[i]->traffic.links[link].rank);
     status = pgas_agree(team->group, status);
     if (status == PENNA_OK)

@@ -141,7 +141,7 @@ static inline bool backend_serves(const struct backend *backend, const struct pl
 
 static inline bool backend_uses_network(const struct backend *backend, const struct platform *platform)
 {
-    return backend->crosses_network && platform->team.network.wire;
+    return backend->crosses_network && platform->team.network.ops;
 }
 
 /** Whether @p backend is a candidate for a plan that asks for @p name. */

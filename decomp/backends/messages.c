@@ -9,9 +9,9 @@
 enum { COPY_OWN, PACK_OWN, UNPACK_OWN, OWN_SECTIONS };
 enum { ROUND_BYTES = 4 << 20 };
 
-static const struct move_list *moves_of(const struct link *link, int way)
+static const struct move_list *moves_of(const struct link *link, int dir)
 {
-    return way == SEND ? &link->sends : &link->receives;
+    return dir == SEND ? &link->sends : &link->receives;
 }
 
 penna_status messages_count_rounds(const struct exchange *exchange, const struct backend *backend,
@@ -33,14 +33,14 @@ penna_status messages_count_rounds(const struct exchange *exchange, const struct
 }
 
 /** Where the link's cells lie in the array, if they lie there just as they would when packed. */
-static int64_t array_offset(const struct move_list *moves, int way, size_t element, int64_t field_bytes)
+static int64_t array_offset(const struct move_list *moves, int dir, size_t element, int64_t field_bytes)
 {
     if (moves->count != 1)
         return IN_BUFFER;
 
     struct move move = moves->moves[0];
     const struct view packed = packed_view(&move, 0);
-    move.from = way == SEND ? move.from : move.to;
+    move.from = dir == SEND ? move.from : move.to;
     move.to = packed;
 
     const struct copy_box box = copy_box_of(&move, element);
@@ -54,23 +54,23 @@ static void lay_out(struct messages *messages, const struct exchange *exchange, 
         rules.from_arrays && rules.rounds == 1 && exchange->fields == 1 && !exchange->in_place;
     int64_t end = 0;
 
-    for (int way = SEND; way <= RECEIVE; way++) {
-        messages->halves[way] = end;
+    for (int dir = SEND; dir <= RECEIVE; dir++) {
+        messages->halves[dir] = end;
         for (int i = 0; i < rules.rounds * messages->links; i++) {
             const int round = i / messages->links;
             const int link = i % messages->links;
-            const struct move_list *moves = moves_of(&exchange->traffic.links[link], way);
-            struct parcel *parcel = messages_parcel(messages, round, link, way);
+            const struct move_list *moves = moves_of(&exchange->traffic.links[link], dir);
+            struct message_chunk *chunk = messages_chunk(messages, round, link, dir);
             int64_t bytes = packed_bytes(moves, exchange->element, round, rules.rounds);
 
-            if (link == exchange->traffic.self && !rules.own_gap)
-                bytes = way == RECEIVE && round == 0 && exchange->in_place
+            if (link == exchange->traffic.self && !rules.pads_self)
+                bytes = dir == RECEIVE && round == 0 && exchange->in_place
                             ? packed_bytes(moves, exchange->element, 0, 1)
                             : 0;
-            *parcel = (struct parcel){end, round_up(bytes, rules.alignment), IN_BUFFER};
+            *chunk = (struct message_chunk){end, round_up(bytes, rules.alignment), IN_BUFFER};
             if (from_arrays && bytes > 0)
-                parcel->array_offset = array_offset(moves, way, exchange->element, parcel->field_bytes);
-            end += parcel->field_bytes * exchange->fields;
+                chunk->array_offset = array_offset(moves, dir, exchange->element, chunk->field_bytes);
+            end += chunk->field_bytes * exchange->fields;
         }
         end = round_up(end + 1, max64(PGAS_ALIGNMENT, rules.alignment)); /* MPI wants two addresses */
     }
@@ -81,8 +81,8 @@ static penna_status add_own(struct messages *messages, const struct exchange *ex
 {
     const int self = exchange->traffic.self;
     const struct move_list *moves = &exchange->traffic.links[self].sends;
-    const struct parcel *parcel = messages_parcel(messages, 0, self, RECEIVE);
-    const struct packing packing = {self, exchange->element, 0, 1, parcel->offset, parcel->field_bytes};
+    const struct message_chunk *chunk = messages_chunk(messages, 0, self, RECEIVE);
+    const struct packing packing = {self, exchange->element, 0, 1, chunk->offset, chunk->field_bytes};
 
     if (section == COPY_OWN)
         return add_direct_copies(&messages->copies, moves, exchange->element, self);
@@ -91,18 +91,18 @@ static penna_status add_own(struct messages *messages, const struct exchange *ex
     return add_packed_copies(&messages->copies, moves, &packing, section == PACK_OWN ? PACK : UNPACK);
 }
 
-static penna_status add_peers(struct messages *messages, const struct exchange *exchange, int round, int way)
+static penna_status add_peers(struct messages *messages, const struct exchange *exchange, int round, int dir)
 {
     penna_status status = PENNA_OK;
 
     for (int link = 0; link < messages->links && status == PENNA_OK; link++) {
-        const struct parcel *parcel = messages_parcel(messages, round, link, way);
-        const struct packing packing = {link,           exchange->element,  round, messages->rounds,
-                                        parcel->offset, parcel->field_bytes};
+        const struct message_chunk *chunk = messages_chunk(messages, round, link, dir);
+        const struct packing packing = {link,          exchange->element, round, messages->rounds,
+                                        chunk->offset, chunk->field_bytes};
 
-        if (link != exchange->traffic.self && parcel->array_offset == IN_BUFFER)
-            status = add_packed_copies(&messages->copies, moves_of(&exchange->traffic.links[link], way),
-                                       &packing, way == SEND ? PACK : UNPACK);
+        if (link != exchange->traffic.self && chunk->array_offset == IN_BUFFER)
+            status = add_packed_copies(&messages->copies, moves_of(&exchange->traffic.links[link], dir),
+                                       &packing, dir == SEND ? PACK : UNPACK);
     }
     return status;
 }
@@ -113,9 +113,9 @@ penna_status messages_create(struct messages *messages, const struct exchange *e
     penna_status status = PENNA_OK;
 
     *messages = (struct messages){.rounds = rules.rounds, .links = exchange->traffic.count};
-    messages->parcels =
-        pgas_calloc((size_t)messages->links, 2 * (size_t)rules.rounds * sizeof *messages->parcels);
-    if (!messages->parcels)
+    messages->chunks =
+        pgas_calloc((size_t)messages->links, 2 * (size_t)rules.rounds * sizeof *messages->chunks);
+    if (!messages->chunks)
         return PENNA_NO_MEMORY;
     lay_out(messages, exchange, rules);
     for (int section = 0; section < OWN_SECTIONS + 2 * rules.rounds && status == PENNA_OK; section++) {
@@ -134,18 +134,18 @@ penna_status messages_create(struct messages *messages, const struct exchange *e
 void messages_release(struct messages *messages)
 {
     copy_list_release(&messages->copies);
-    free(messages->parcels);
+    free(messages->chunks);
 }
 
-static penna_status copy(const struct messages *messages, const struct call *call, int section, int way)
+static penna_status copy(const struct messages *messages, const struct call *call, int section, int dir)
 {
     void *buffer[PENNA_MAX_FIELDS];
     const struct copy_run run = {
         .section = section,
         .fields = call->fields,
-        .from = way == SEND ? call->in : buffer,
-        .to = way == SEND && section != COPY_OWN ? buffer : call->out,
-        .spoiled = way == SEND ? NULL : messages->spoiled,
+        .from = dir == SEND ? call->in : buffer,
+        .to = dir == SEND && section != COPY_OWN ? buffer : call->out,
+        .spoiled = dir == SEND ? NULL : messages->spoiled,
         .stream = call->stream,
     };
 
@@ -159,7 +159,7 @@ penna_status messages_pack(const struct messages *messages, const struct call *c
     return copy(messages, call, OWN_SECTIONS + 2 * round + SEND, SEND);
 }
 
-penna_status messages_keep_own(const struct messages *messages, const struct call *call)
+penna_status messages_copy_own(const struct messages *messages, const struct call *call)
 {
     return copy(messages, call, call->in_place ? PACK_OWN : COPY_OWN, SEND);
 }

@@ -7,8 +7,8 @@
 enum { SEND, RECEIVE };
 enum { MOST_MESSAGE_ROUNDS = 8, IN_BUFFER = -1 };
 
-/** One round of one link, one way. Its fields follow each other in the buffer. */
-struct parcel {
+/** What one link (the traffic with one peer) sends or receives in one round. Its fields follow each other. */
+struct message_chunk {
     int64_t offset;
     int64_t field_bytes;  /* 0 if there is nothing to send */
     int64_t array_offset; /* where it lies in the array, if it needs no packing; or IN_BUFFER */
@@ -17,18 +17,18 @@ struct parcel {
 struct messages {
     int rounds;
     int links;
-    struct parcel *parcels;
+    struct message_chunk *chunks;
     int64_t halves[2]; /* where what is sent, and what is received, begin */
     int64_t bytes;
     struct copy_list copies;
-    const uint64_t *spoiled; /* see struct prepared; unpacking does nothing while it is set */
+    const uint64_t *spoiled; /* nonzero on the GPU if the call has failed; unpacking then does nothing */
 };
 
 struct message_rules {
     int rounds;
     int64_t alignment; /* of a field's bytes */
-    bool from_arrays;  /* a parcel that is already contiguous is left in the array */
-    bool own_gap;      /* own cells have unused room among the parcels, as a peer's would; not in place */
+    bool from_arrays;  /* a chunk that is already contiguous is left in the array */
+    bool pads_self;    /* leave a chunk's room for this rank too, as ncclAlltoAll needs; not in place */
 };
 
 /** Collective. The number of rounds, which is 1 unless the @p backend is pipelined. */
@@ -40,18 +40,19 @@ penna_status messages_create(struct messages *messages, const struct exchange *e
                              struct message_rules rules);
 void messages_release(struct messages *messages);
 
-/** The parcel of a link to another rank. */
-static inline struct parcel *messages_parcel(const struct messages *messages, int round, int link, int way)
+/** The chunk of a link to another rank. @p dir is SEND or RECEIVE. */
+static inline struct message_chunk *messages_chunk(const struct messages *messages, int round, int link,
+                                                   int dir)
 {
-    return &messages->parcels[(way * messages->rounds + round) * messages->links + link];
+    return &messages->chunks[(dir * messages->rounds + round) * messages->links + link];
 }
 
-/* The copies of a call, on its stream. A refusal makes none. */
+/* The copies of a call, on its stream. A refused call makes none. */
 
 penna_status messages_pack(const struct messages *messages, const struct call *call, int round);
 
 /** Once all rounds are packed: copies the rank's own cells or, in place, packs them too. */
-penna_status messages_keep_own(const struct messages *messages, const struct call *call);
+penna_status messages_copy_own(const struct messages *messages, const struct call *call);
 
 /** After that. In place, the first round also unpacks the rank's own cells. */
 penna_status messages_unpack(const struct messages *messages, const struct call *call, int round);

@@ -17,7 +17,7 @@ penna_status refusal_status(uint64_t word)
     if (theirs == REFUSAL_OF_REDUCTION)
         return PGAS_FAIL(PENNA_MISMATCH,
                          "penna_allreduce: the ranks disagree on count, type or op, or one refused the call");
-    if (theirs == REFUSAL_AT_SECOND_HAND)
+    if (theirs == REFUSAL_INDIRECT)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
                          "a peer of rank %d refused the call; penna_context_synchronize() says why", rank);
     return PGAS_FAIL(PENNA_MISMATCH, "the ranks disagree: fields is %u here, and %u on rank %d", mine, theirs,

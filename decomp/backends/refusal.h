@@ -1,4 +1,4 @@
-/* Why a rank's peers did not go through with a call, in one word that a kernel can leave for the host. */
+/* A rank with bad arguments refuses the call. Peers note that, or a mismatch, in a word for the host. */
 #ifndef DECOMP_BACKENDS_REFUSAL_H
 #define DECOMP_BACKENDS_REFUSAL_H
 
@@ -8,8 +8,8 @@
 
 /* In place of a peer's number of fields. */
 enum {
-    REFUSAL_AT_SECOND_HAND = 0xffff, /* it gave up because of a peer of its own */
-    REFUSAL_OF_REDUCTION = 0xfffe    /* the call was a reduction, which does not tell who differed */
+    REFUSAL_INDIRECT = 0xffff,    /* it aborted because of a peer of its own */
+    REFUSAL_OF_REDUCTION = 0xfffe /* the call was a reduction, which does not tell who differed */
 };
 
 /** @p rank passed @p theirs fields, or 0 to refuse, where this one passed @p mine, which is not 0. */

@@ -1,5 +1,5 @@
 #include "decomp/backends/refusal.h"
-#include "decomp/backends/watch.h"
+#include "decomp/backends/watchdog.h"
 #include "decomp/context/context.h"
 
 _Static_assert((int)PENNA_SUM == PGAS_SUM && (int)PENNA_MIN == PGAS_MIN && (int)PENNA_MAX == PGAS_MAX,
@@ -55,7 +55,7 @@ static penna_status run(penna_context *context, void *stream)
     queue_drain(&context->queue);
     pgas_error_keep(&error, queue_enter(&context->queue, stream));
     if (reduction->count > 0 && !pgas_reducer_only_enqueues(&context->reducer))
-        pgas_error_keep(&error, watch_stream(&context->platform, stream));
+        pgas_error_keep(&error, watchdog_wait(&context->platform, stream));
     pgas_error_keep(&error, pgas_reducer_run(&context->reducer, stream));
     pgas_error_keep(&error, queue_leave(&context->queue, stream));
     pgas_error_keep(&error, refusal_status(report));

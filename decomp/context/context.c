@@ -1,7 +1,7 @@
 #include "decomp/context/context.h"
 
 #include "decomp/backends/refusal.h"
-#include "decomp/backends/watch.h"
+#include "decomp/backends/watchdog.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -126,7 +126,7 @@ static void release_objects(penna_context *context, int64_t serials)
 
 static void release(penna_context *context)
 {
-    pgas_team_hang_up(&context->platform.team); /* after a failure, puts may still be on their way */
+    pgas_team_disconnect(&context->platform.team); /* after a failure, puts may still be on their way */
     release_objects(context, 0);
     profile_sweep(&context->profile);
     while (context->platform.attachments) {
@@ -206,7 +206,7 @@ penna_status context_quiesce(penna_context *context)
     struct pgas_team *team = &context->platform.team;
 
     queue_drain(&context->queue);
-    const penna_status status = watch_device(&context->platform, context->queue.eager_event);
+    const penna_status status = watchdog_wait_device(&context->platform, context->queue.eager_event);
     return pgas_agree(team->group, status == PENNA_OK ? pgas_network_quiet(&team->network) : status);
 }
 
@@ -225,7 +225,7 @@ penna_status penna_context_destroy(penna_context *context)
     if (error.status == PENNA_OK)
         pgas_error_keep(&error, context_quiesce(context));
     else
-        watch_device(&context->platform, context->queue.eager_event);
+        watchdog_wait_device(&context->platform, context->queue.eager_event);
     if (error.status == PENNA_OK)
         pgas_error_keep(&error, profile_print(&context->profile));
 
@@ -246,7 +246,7 @@ penna_status penna_context_query(const penna_context *context, penna_context_inf
     penna_context_info known = {
         .rank = team->group->rank,
         .ranks = team->group->size,
-        .mapped_ranks = team->node.slots,
+        .mapped_ranks = team->node.local_size,
         .heap_used = team->heap.used,
         .heap_size = team->heap.size,
         .first_mapped = team->node.members[0].rank,
@@ -275,7 +275,7 @@ penna_status penna_context_synchronize(penna_context *context, penna_stream stre
     platform->team.space->activate(&platform->team.device);
     queue_drain(&context->queue);
     pgas_error_keep(&context->failed, queue_enter(&context->queue, stream));
-    pgas_error_keep(&context->failed, watch_stream(platform, stream));
+    pgas_error_keep(&context->failed, watchdog_wait(platform, stream));
     pgas_error_keep(&context->failed,
                     refusal_status(__atomic_exchange_n(platform->refusal, 0, __ATOMIC_RELAXED)));
 

@@ -76,7 +76,7 @@ bool queue_advance(struct queue *queue)
         bool done = !backend->advance || job->call.is_empty;
 
         if (pgas_group_health(&queue->platform->group) != PENNA_OK)
-            pgas_error_keep(&job->error, pgas_team_give_up(&queue->platform->team, PGAS_UNKNOWN_RANK));
+            pgas_error_keep(&job->error, pgas_team_fail(&queue->platform->team, PGAS_UNKNOWN_RANK));
         if (job->error.status == PENNA_OK && !job->begun)
             pgas_error_keep(&job->error, begin(queue, job));
         if (job->error.status == PENNA_OK && !done)
@@ -115,14 +115,14 @@ void queue_push(struct queue *queue, struct job *job, void *stream, bool overlap
 void queue_wait(struct queue *queue, struct job *job)
 {
     struct pgas_team *team = &queue->platform->team;
-    struct pgas_vigil vigil = {0};
+    struct pgas_wait_state wait = {0};
     unsigned progress = 0;
 
     while (job->queued) {
         if (queue_advance(queue) || queue->head->call.progress != progress)
-            vigil = (struct pgas_vigil){0};
-        else if (!pgas_team_pause(team, &vigil, queue->head->call.awaited))
-            pgas_team_give_up(team, queue->head->call.awaited);
+            wait = (struct pgas_wait_state){0};
+        else if (!pgas_team_pause(team, &wait, queue->head->call.awaited))
+            pgas_team_fail(team, queue->head->call.awaited);
         progress = queue->head ? queue->head->call.progress : 0;
     }
 }

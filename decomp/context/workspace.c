@@ -49,7 +49,7 @@ static void release_memory(struct platform *platform, int kind, struct buffer *b
     else if (buffer->supplied)
         platform->supplier->release(platform, buffer->memory);
     else if (buffer->memory && !(kind == FOR_MPI && platform->messages_abandoned) &&
-             !platform->team.windows.stays)
+             !platform->team.windows.keep_mapped)
         platform->team.space->release(buffer->placement, buffer->memory);
     *buffer = (struct buffer){.retired = buffer->retired};
 }
@@ -248,7 +248,7 @@ void workspaces_warn_of_host_memory(struct workspaces *workspaces, const struct 
         cause = mpi_check_device_pointers(&platform->settings) == PENNA_OK
                     ? "the GPU has no room for MPI's buffers: free some of its memory, or use more GPUs"
                     : pgas_message();
-    else if (bytes[FOR_NETWORK] >= LARGE_MESSAGES && platform->team.windows.pins)
+    else if (bytes[FOR_NETWORK] >= LARGE_MESSAGES && platform->team.windows.must_pin)
         cause = "pgas has no GPUDirect between nodes, and `penna-bench info` says why: enable it, or use "
                 "PENNA_BACKEND=nccl";
     if (cause && !workspaces->warned && platform->group.rank == 0)

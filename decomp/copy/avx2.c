@@ -34,6 +34,6 @@ static inline void zip(vector a, vector b, int cell, vector *low, vector *high)
     *high = _mm256_permute2x128_si256(even, odd, 0x31);
 }
 
-#include "decomp/copy/x86_turn.h"
+#include "decomp/copy/x86_transpose.h"
 
 const struct host_kernels host_kernels_avx2 = X86_KERNELS;

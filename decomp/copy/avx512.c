@@ -31,6 +31,6 @@ static inline void zip(vector a, vector b, int cell, vector *low, vector *high)
     *high = _mm512_permutex2var_epi32(a, _mm512_add_epi32(words, _mm512_set1_epi32(8)), b);
 }
 
-#include "decomp/copy/x86_turn.h"
+#include "decomp/copy/x86_transpose.h"
 
 const struct host_kernels host_kernels_avx512 = X86_KERNELS;

@@ -10,7 +10,7 @@ struct copy_side {
     int64_t stride[3];
 };
 
-/** Axes that run on in both arrays are merged, and the rest are in the order of the target's strides. */
+/** Axes that are contiguous in both arrays are merged. The rest are in the order of the target's strides. */
 struct copy_box {
     int64_t run; /* bytes that are contiguous on both sides */
     int64_t extent[3];

@@ -7,13 +7,13 @@ namespace
 {
 
 template <typename Unit>
-__global__ void __launch_bounds__(CREW_THREADS, MOST_CREWS)
+__global__ void __launch_bounds__(GROUP_THREADS, MOST_GROUPS)
     copy_kernel(const __grid_constant__ copy_launch launch)
 {
     if (launch.spoiled != nullptr && *launch.spoiled != 0)
         return;
     tiles::copy_section<Unit>(
-        launch.section, launch.fields, nullptr, false, [&](int, int field) -> tiles::ends {
+        launch.section, launch.fields, nullptr, false, [&](int, int field) -> tiles::bases {
             return {static_cast<const char *>(launch.from[field]), static_cast<char *>(launch.to[field])};
         });
 }
@@ -70,6 +70,6 @@ cudaError_t copy_kernels_load(const tile_list *list)
 
 cudaError_t copy_kernel_launch(const tile_list *list, const copy_launch *launch, cudaStream_t stream)
 {
-    return pgas::launch(copy_kernel_for(list), launch->section.tiles * launch->fields, CREW_THREADS,
-                        list->permutes ? CREW_SHARED_BYTES : 0, stream, *launch);
+    return pgas::launch(copy_kernel_for(list), launch->section.tiles * launch->fields, GROUP_THREADS,
+                        list->permutes ? GROUP_SHARED_BYTES : 0, stream, *launch);
 }

@@ -4,11 +4,10 @@
 #include <string.h>
 
 /* A permuting block reads and writes runs this long, and must fit in the first-level cache. */
-enum { BLOCK_BYTES = 16 << 10, LONGEST_TURNED_CELL = 64, SHORTEST_STREAMED_ROW = 4 * CACHE_LINE };
+enum { BLOCK_BYTES = 16 << 10, MOST_TRANSPOSED_RUN = 64, SHORTEST_STREAMED_ROW = 4 * CACHE_LINE };
 
-/* A streamed row that is not aligned shares a cache line at each end, which must be fetched. Longer rows have
- * fewer ends. */
-enum { RAGGED_ROW = 16 * CACHE_LINE };
+/* An unaligned streamed row must fetch the cache line at each end. Longer rows have fewer ends. */
+enum { UNALIGNED_ROW = 16 * CACHE_LINE };
 
 /** Inlined with a constant @p run, the memcpy becomes one move. */
 static inline void copy_line_of(size_t run, char *to, int64_t to_stride, const char *from,
@@ -61,24 +60,24 @@ static void copy_rows(const struct host_kernels *kernels, const struct copy_box 
     }
 }
 
-/** A host_turner for any cell and counts. */
-static void turn(const struct host_kernels *kernels, int64_t cell, char *to, int64_t to_stride,
-                 const char *from, int64_t from_stride, int64_t n0, int64_t n1, int64_t ahead)
+/** A host_transposer for any cell and counts. */
+static void transpose(const struct host_kernels *kernels, int64_t cell, char *to, int64_t to_stride,
+                      const char *from, int64_t from_stride, int64_t n0, int64_t n1, int64_t ahead)
 {
-    host_turner *turner = NULL;
+    host_transposer *transposer = NULL;
     int64_t whole0 = 0;
     int64_t whole1 = 0;
 
     if (cell == 4)
-        turner = kernels->turn4;
+        transposer = kernels->transpose4;
     else if (cell == 8)
-        turner = kernels->turn8;
+        transposer = kernels->transpose8;
     else if (cell == 16)
-        turner = kernels->turn16;
-    if (turner) {
+        transposer = kernels->transpose16;
+    if (transposer) {
         whole0 = n0 - n0 % (CACHE_LINE / cell);
         whole1 = n1 - n1 % (CACHE_LINE / cell);
-        turner(to, to_stride, from, from_stride, whole0, whole1, ahead);
+        transposer(to, to_stride, from, from_stride, whole0, whole1, ahead);
     }
     for (int64_t j = whole0 == n0 ? whole1 : 0; j < n1; j++) {
         const int64_t done = j < whole1 ? whole0 : 0;
@@ -98,15 +97,15 @@ static void prefetch_ends(int64_t run, const char *rows, int64_t stride, int64_t
     }
 }
 
-static void copy_turned(const struct host_kernels *kernels, const struct copy_box *box, const char *from,
-                        char *to, bool streaming)
+static void copy_transposed(const struct host_kernels *kernels, const struct copy_box *box, const char *from,
+                            char *to, bool streaming)
 {
     _Alignas(CACHE_LINE) char block[BLOCK_BYTES];
     const int64_t cell = box->run;
     const int64_t from_stride = box->from.stride[0];
     const int64_t to_stride = box->to.stride[1];
-    const bool ragged = streaming && ((uintptr_t)to | (uintptr_t)to_stride) % CACHE_LINE;
-    const int64_t row = ragged ? RAGGED_ROW : SHORTEST_STREAMED_ROW;
+    const bool unaligned = streaming && ((uintptr_t)to | (uintptr_t)to_stride) % CACHE_LINE;
+    const int64_t row = unaligned ? UNALIGNED_ROW : SHORTEST_STREAMED_ROW;
     const int64_t side0 = row / cell;
     const int64_t side1 = BLOCK_BYTES / row;
 
@@ -122,13 +121,13 @@ static void copy_turned(const struct host_kernels *kernels, const struct copy_bo
                 ahead = n1 * cell;
             else if (i + n0 < box->extent[0])
                 ahead = n0 * from_stride - j * cell;
-            if (ragged)
+            if (unaligned)
                 prefetch_ends(n0 * cell, target, to_stride, n1);
             if (streaming) {
-                turn(kernels, cell, block, n0 * cell, source, from_stride, n0, n1, ahead);
+                transpose(kernels, cell, block, n0 * cell, source, from_stride, n0, n1, ahead);
                 stream_line(kernels, n0 * cell, target, to_stride, block, n0 * cell, n1);
             } else {
-                turn(kernels, cell, target, to_stride, source, from_stride, n0, n1, ahead);
+                transpose(kernels, cell, target, to_stride, source, from_stride, n0, n1, ahead);
             }
         }
     }
@@ -137,12 +136,13 @@ static void copy_turned(const struct host_kernels *kernels, const struct copy_bo
 void host_copy_blocked(const struct host_kernels *kernels, const struct copy_box *box, const char *from,
                        char *to, bool streaming)
 {
-    const bool turned = box->permutes && box->run <= LONGEST_TURNED_CELL;
+    const bool transposes = box->permutes && box->run <= MOST_TRANSPOSED_RUN;
 
     streaming = streaming && kernels->stream;
     for (int64_t k = 0; k < box->extent[2]; k++)
-        (turned ? copy_turned : copy_rows)(kernels, box, from + box->from.offset + k * box->from.stride[2],
-                                           to + box->to.offset + k * box->to.stride[2], streaming);
+        (transposes ? copy_transposed : copy_rows)(kernels, box,
+                                                   from + box->from.offset + k * box->from.stride[2],
+                                                   to + box->to.offset + k * box->to.stride[2], streaming);
     if (streaming)
         kernels->fence();
 }

@@ -6,24 +6,24 @@
 
 enum { CACHE_LINE = 64 };
 
-/** Turns @p n0 × @p n1 cells: those `from_stride` apart along axis 0 become adjacent, and those that were
- *  adjacent along axis 1 end up `to_stride` apart. Both counts fill whole cache lines. Meanwhile it
+/** Transposes @p n0 × @p n1 cells: those `from_stride` apart along axis 0 become adjacent, and those that
+ *  were adjacent along axis 1 end up `to_stride` apart. Both counts fill whole cache lines. Meanwhile it
  *  prefetches the cells that lie @p ahead bytes after those that it reads. */
-typedef void host_turner(char *to, int64_t to_stride, const char *from, int64_t from_stride, int64_t n0,
-                         int64_t n1, int64_t ahead);
+typedef void host_transposer(char *to, int64_t to_stride, const char *from, int64_t from_stride, int64_t n0,
+                             int64_t n1, int64_t ahead);
 
 /** What an instruction set improves. Any member may be NULL. */
 struct host_kernels {
-    host_turner *turn4; /* for cells of 4 bytes */
-    host_turner *turn8;
-    host_turner *turn16;
-    /** Copies whole cache lines to an aligned target, past the cache. */
+    host_transposer *transpose4; /* for cells of 4 bytes */
+    host_transposer *transpose8;
+    host_transposer *transpose16;
+    /** Copies whole cache lines to an aligned target, with non-temporal (streaming) stores. */
     void (*stream)(char *to, const char *from, int64_t bytes);
     /** Orders streamed stores before later ones. */
     void (*fence)(void);
 };
 
-/** Whether a target of @p bytes is better written past the cache. */
+/** Whether a target of @p bytes is better written with non-temporal stores. */
 static inline bool host_should_stream(int64_t bytes)
 {
     return bytes >= 8 << 20;

@@ -9,7 +9,7 @@
 
 #include <penna.h>
 
-/** In bytes. Dimension 0 is the numbers of a cell, and the axes follow from the fastest. */
+/** Where a box or patch lies, in bytes. Dimension 0 is a cell's numbers; the axes follow, fastest first. */
 struct term {
     int64_t offset;
     int64_t stride[4];

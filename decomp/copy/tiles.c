@@ -9,7 +9,7 @@ enum {
     WARP_BITS = 5,
     FEWEST_PERMUTED = 8,
     SCATTERED_DEPTH = 4,
-    BYTES_FOR_ALL_CREWS = 8 << 20
+    BYTES_TO_FILL_GPU = 8 << 20
 };
 
 static int64_t bits_of(const struct copy_side *side)
@@ -75,19 +75,19 @@ static int64_t count_tiles(struct tile_box *tiled)
     return count;
 }
 
-static int64_t stand_crew(struct tile_box *tiled, int bits0, int bits1, int deep, int64_t depth)
+static int64_t shape_group(struct tile_box *tiled, int bits0, int bits1, int loop_dim, int64_t depth)
 {
     tiled->bits[0] = (uint8_t)bits0;
     tiled->bits[1] = (uint8_t)bits1;
-    tiled->bits[2] = (uint8_t)(CREW_BITS - bits0 - bits1);
-    tiled->deep = (uint8_t)deep;
+    tiled->bits[2] = (uint8_t)(GROUP_BITS - bits0 - bits1);
+    tiled->loop_dim = (uint8_t)loop_dim;
     for (int d = 0; d < 3; d++)
-        tiled->span[d] = (d == deep ? (uint32_t)depth : 1U) << tiled->bits[d];
+        tiled->span[d] = (d == loop_dim ? (uint32_t)depth : 1U) << tiled->bits[d];
     return count_tiles(tiled);
 }
 
-/** Tries every way for the crew to stand that keeps a warp on one run, the most contiguous first. Another
- *  must leave clearly fewer threads idle to win. */
+/** Tries every shape of the group that keeps a warp on one run, the most contiguous first. Another must leave
+ *  clearly fewer threads idle to win. */
 static int64_t shape_rows(struct tile_box *tiled, int64_t depth)
 {
     struct tile_box trial = *tiled;
@@ -96,10 +96,10 @@ static int64_t shape_rows(struct tile_box *tiled, int64_t depth)
 
     while (narrowest < WARP_BITS && INT64_C(1) << narrowest < tiled->extent[0])
         narrowest++;
-    for (int bits0 = CREW_BITS; bits0 >= narrowest; bits0--) {
-        for (int bits1 = CREW_BITS - bits0; bits1 >= 0; bits1--) {
-            for (int deep = 0; deep < 3; deep++) {
-                const int64_t count = stand_crew(&trial, bits0, bits1, deep, depth);
+    for (int bits0 = GROUP_BITS; bits0 >= narrowest; bits0--) {
+        for (int bits1 = GROUP_BITS - bits0; bits1 >= 0; bits1--) {
+            for (int loop_dim = 0; loop_dim < 3; loop_dim++) {
+                const int64_t count = shape_group(&trial, bits0, bits1, loop_dim, depth);
 
                 if (count < fewest - fewest / 16) {
                     fewest = count;
@@ -131,12 +131,12 @@ int64_t tile_box_of(const struct copy_box *box, int unit, int64_t section_bytes,
         tiled->extent[d] = box->extent[d - units];
 
     if (tiled->permutes) {
-        tiled->ragged = splits_sectors && box->extent[0] > CREW_THREADS / 2;
-        tiled->span[0] = (uint32_t)(tiled->ragged ? CREW_THREADS : TURN_BYTES / unit);
-        /* A ragged batch loads short runs, so a large copy takes two side by side. */
-        if (tiled->ragged && section_bytes > BYTES_FOR_ALL_CREWS)
+        tiled->unaligned = splits_sectors && box->extent[0] > GROUP_THREADS / 2;
+        tiled->span[0] = (uint32_t)(tiled->unaligned ? GROUP_THREADS : STORE_RUN_BYTES / unit);
+        /* An unaligned batch loads short runs, so a large copy takes two side by side. */
+        if (tiled->unaligned && section_bytes > BYTES_TO_FILL_GPU)
             depth *= 2;
-        tiled->span[1] = (uint32_t)(CREW_THREADS * depth / tiled->span[0]);
+        tiled->span[1] = (uint32_t)(GROUP_THREADS * depth / tiled->span[0]);
         tiled->span[2] = 1;
         return count_tiles(tiled);
     }
@@ -144,6 +144,6 @@ int64_t tile_box_of(const struct copy_box *box, int unit, int64_t section_bytes,
         depth = SCATTERED_DEPTH;
 
     const int64_t count = shape_rows(tiled, depth) * (units ? box->extent[2] : 1);
-    tiled->ragged = splits_sectors && units && tiled->bits[0] > WARP_BITS;
+    tiled->unaligned = splits_sectors && units && tiled->bits[0] > WARP_BITS;
     return count;
 }

@@ -1,4 +1,4 @@
-/* Copying tiles inside a kernel. A block is one or more crews, which work on their own. */
+/* Copying tiles inside a kernel. A block is one or more tile groups (tiles.h), which work independently. */
 #ifndef DECOMP_COPY_TILES_CUH
 #define DECOMP_COPY_TILES_CUH
 
@@ -7,21 +7,22 @@
 namespace tiles
 {
 
-/** One tile: its corners, and the units that it holds along each dimension. */
+/** One tile: its first unit on each side, and the units that it holds along each dimension. */
 struct tile {
     const char *from;
     char *to;
     int count[3];
 };
 
-__device__ inline unsigned crew_thread()
+__device__ inline unsigned group_thread()
 {
-    return threadIdx.x % CREW_THREADS;
+    return threadIdx.x % GROUP_THREADS;
 }
 
-__device__ inline void crew_barrier()
+__device__ inline void group_barrier()
 {
-    asm volatile("bar.sync %0, %1;" ::"r"(1 + threadIdx.x / CREW_THREADS), "n"(int(CREW_THREADS)) : "memory");
+    asm volatile("bar.sync %0, %1;" ::"r"(1 + threadIdx.x / GROUP_THREADS), "n"(int(GROUP_THREADS))
+                 : "memory");
 }
 
 /* Loads go to the second-level cache: a peer may have written the source since this kernel last read it. */
@@ -66,7 +67,7 @@ __device__ inline column column_of(const tile_box &box, const tile &tile, unsign
     for (int d = 0; d < 3; d++) {
         const int bits = box.bits[d];
         const int at = thread & ((1U << bits) - 1);
-        const int step = int(d == box.deep) << bits;
+        const int step = int(d == box.loop_dim) << bits;
 
         thread >>= bits;
         inside &= at < tile.count[d];
@@ -114,13 +115,13 @@ __device__ inline uint32_t low_bits(const char *pointer)
 }
 
 template <typename Unit>
-__device__ inline void copy_ragged(const tile_box &box, const tile &tile)
+__device__ inline void copy_unaligned(const tile_box &box, const tile &tile)
 {
     constexpr int batch = batch_of<Unit>;
     const int span = 1 << box.bits[0];
-    const int place = crew_thread() & (span - 1);
-    const int taken = box.deep == 0 ? span : 0; // of a row, by each step
-    column rows = column_of(box, tile, crew_thread() - place);
+    const int place = group_thread() & (span - 1);
+    const int taken = box.loop_dim == 0 ? span : 0; // of a row, by each step
+    column rows = column_of(box, tile, group_thread() - place);
 
 #pragma unroll 1
     for (int room = tile.count[0]; rows.count > 0; rows.count -= batch, room -= batch * taken) {
@@ -145,22 +146,22 @@ __device__ inline void copy_ragged(const tile_box &box, const tile &tile)
     }
 }
 
-/** Turns a tile batch by batch in shared memory, so that both its loads and its stores are in long runs.
+/** Transposes a tile batch by batch in shared memory, so that both its loads and its stores are in long runs.
  *  The next batch is loaded while one is stored. */
-template <typename Unit, bool Ragged>
+template <typename Unit, bool Unaligned>
 __device__ inline void permute(const tile_box &box, const tile &tile)
 {
-    constexpr int rows = Ragged ? int(CREW_THREADS) : TURN_BYTES / int(sizeof(Unit));
+    constexpr int rows = Unaligned ? int(GROUP_THREADS) : STORE_RUN_BYTES / int(sizeof(Unit));
     constexpr int batch = batch_of<Unit>;
-    constexpr int columns = CREW_THREADS * batch / rows;
-    constexpr int load_step = CREW_THREADS / columns;
-    constexpr int store_step = CREW_THREADS / rows;
+    constexpr int columns = GROUP_THREADS * batch / rows;
+    constexpr int load_step = GROUP_THREADS / columns;
+    constexpr int store_step = GROUP_THREADS / rows;
 
     extern __shared__ uint4 shared[];
-    auto *turned = reinterpret_cast<Unit(*)[columns + 1]>(shared + threadIdx.x / CREW_THREADS *
-                                                                       (CREW_SHARED_BYTES / sizeof(uint4)));
-    const int2 loads = {int(crew_thread() / columns), int(crew_thread() % columns)};
-    const int2 stores = {int(crew_thread() % rows), int(crew_thread() / rows)};
+    auto *buffer = reinterpret_cast<Unit(*)[columns + 1]>(shared + threadIdx.x / GROUP_THREADS *
+                                                                       (GROUP_SHARED_BYTES / sizeof(uint4)));
+    const int2 loads = {int(group_thread() / columns), int(group_thread() % columns)};
+    const int2 stores = {int(group_thread() % rows), int(group_thread() / rows)};
     const int64_t from_step = load_step * box.from.stride[0];
     const int64_t to_step = store_step * box.to.stride[1];
     const char *from = tile.from + loads.x * box.from.stride[0] + loads.y * sizeof(Unit);
@@ -179,19 +180,19 @@ __device__ inline void permute(const tile_box &box, const tile &tile)
             left = tile.count[1] - (ahead - columns) - stores.y;
 #pragma unroll
             for (int k = 0; k < batch; k++, to = advance(to, to_step)) {
-                const int at = Ragged ? rotated<Unit>(stores.x, low_bits(to), rows) : stores.x;
+                const int at = Unaligned ? rotated<Unit>(stores.x, low_bits(to), rows) : stores.x;
 
                 if (k * store_step < left && at < tile.count[0])
-                    store(to + at * sizeof(Unit), turned[at][stores.y + k * store_step]);
+                    store(to + at * sizeof(Unit), buffer[at][stores.y + k * store_step]);
             }
         }
         if (ahead >= tile.count[1])
             return;
-        crew_barrier();
+        group_barrier();
 #pragma unroll
         for (int k = 0; k < batch; k++)
-            turned[loads.x + k * load_step][loads.y] = held[k];
-        crew_barrier();
+            buffer[loads.x + k * load_step][loads.y] = held[k];
+        group_barrier();
     }
 }
 
@@ -200,7 +201,7 @@ template <typename Unit, typename Piece>
 __device__ inline void copy_pieces(const tile_box &box, const tile &tile)
 {
 #pragma unroll 1
-    for (int n = crew_thread(); n < tile.count[0] * tile.count[1] * tile.count[2]; n += CREW_THREADS) {
+    for (int n = group_thread(); n < tile.count[0] * tile.count[1] * tile.count[2]; n += GROUP_THREADS) {
         const char *from = tile.from;
         char *to = tile.to;
         Piece held[sizeof(Unit) / sizeof(Piece)];
@@ -232,25 +233,25 @@ __device__ inline void copy_tile(const tile_box &box, const tile &tile)
             return copy_pieces<Unit, uint32_t>(box, tile);
     if constexpr (sizeof(Unit) >= 4) {
         if (box.permutes)
-            return box.ragged ? permute<Unit, true>(box, tile) : permute<Unit, false>(box, tile);
-        if (box.ragged)
-            return copy_ragged<Unit>(box, tile);
+            return box.unaligned ? permute<Unit, true>(box, tile) : permute<Unit, false>(box, tile);
+        if (box.unaligned)
+            return copy_unaligned<Unit>(box, tile);
     }
-    copy_column<Unit>(column_of(box, tile, crew_thread()));
+    copy_column<Unit>(column_of(box, tile, group_thread()));
 }
 
-/** A copy in shared memory, since the cells would soon push the table out of the first-level cache. */
+/** The warp's current box, in shared memory, since the data would soon evict the table from the L1 cache. */
 __device__ inline tile_box &warps_box()
 {
-    __shared__ tile_box boxes[MOST_CREWS * CREW_THREADS / 32];
+    __shared__ tile_box boxes[MOST_GROUPS * GROUP_THREADS / 32];
 
     return boxes[threadIdx.x / 32];
 }
 
 __device__ inline uint32_t tiles_in_part(const tile_section &section, int fields)
 {
-    return blockDim.x == CREW_THREADS ? section.tiles * fields
-                                      : (section.tiles * fields + MOST_CREWS - 1) / MOST_CREWS;
+    return blockDim.x == GROUP_THREADS ? section.tiles * fields
+                                       : (section.tiles * fields + MOST_GROUPS - 1) / MOST_GROUPS;
 }
 
 /** Finds the box that holds the tile numbered @p number, 32 boxes at a time, and makes it the warp's. */
@@ -272,25 +273,25 @@ __device__ inline const tile_box &fetch_box(const tile_section &section, uint32_
     return mine;
 }
 
-/** The box that a crew's first tile is in, as copy_section() would fetch it. */
+/** Fetches the box that a group's first tile is in, as copy_section() would. */
 __device__ inline void fetch_first_box(const tile_section &section, int fields)
 {
-    const uint32_t number = threadIdx.x / CREW_THREADS * tiles_in_part(section, fields) + blockIdx.x;
+    const uint32_t number = threadIdx.x / GROUP_THREADS * tiles_in_part(section, fields) + blockIdx.x;
 
     if (section.tiles > 0)
         fetch_box(section, number % section.tiles);
 }
 
 /** Where a box's offsets count from. Both are NULL if it is not to be copied. */
-struct ends {
+struct bases {
     const char *from;
     char *to;
 };
 
 /** The tile numbered @p number in its box. */
-__device__ inline tile locate(const tile_box &box, uint32_t number, const ends &corner)
+__device__ inline tile locate(const tile_box &box, uint32_t number, const bases &base)
 {
-    tile found = {corner.from, corner.to, {}};
+    tile found = {base.from, base.to, {}};
 
 #pragma unroll
     for (int d = 0; d < 3; d++) {
@@ -307,64 +308,64 @@ __device__ inline tile locate(const tile_box &box, uint32_t number, const ends &
     return found;
 }
 
-/** Gives all of a crew its first thread's @p value. Calls alternate between the two @p turns. */
-__device__ inline uint32_t share(uint32_t value, unsigned turn)
+/** Gives all of a group its first thread's @p value. Calls alternate between two words, by @p pass. */
+__device__ inline uint32_t broadcast(uint32_t value, unsigned pass)
 {
-    __shared__ uint32_t values[MOST_CREWS][2];
-    uint32_t &ours = values[threadIdx.x / CREW_THREADS][turn % 2];
+    __shared__ uint32_t values[MOST_GROUPS][2];
+    uint32_t &ours = values[threadIdx.x / GROUP_THREADS][pass % 2];
 
-    if (crew_thread() == 0)
+    if (group_thread() == 0)
         ours = value;
-    crew_barrier();
+    group_barrier();
     return ours;
 }
 
-/** Copies this crew's share of a section, between the `ends_of(link, field)`.
+/** Copies this group's share of a section, between the `bases_of(link, field)`.
  *
- *  The tiles are in as many parts as a block has crews, so that stores to peers and copies within this GPU go
- *  on at once. A crew begins with its block's tile of its own part. It then draws the others, and those
- *  of the other part, from the zeroed @p draws, which are not needed if there is a crew for each tile. So
+ *  The tiles are split into as many parts as a block has groups, so that stores to peers and copies within
+ *  this GPU overlap. A group begins with its block's tile of its own part. It then claims the others, and
+ *  those of the other part, by atomics on the zeroed @p claimed, which is unused if each tile has a group. So
  *  neighbours are written at about the same time, and a sector that they share goes to memory once. */
-template <typename Unit, typename Ends>
-__device__ inline void copy_section(const tile_section &section, int fields, uint32_t draws[MOST_CREWS],
-                                    bool has_first_box, Ends ends_of)
+template <typename Unit, typename Bases>
+__device__ inline void copy_section(const tile_section &section, int fields, uint32_t claimed[MOST_GROUPS],
+                                    bool has_first_box, Bases bases_of)
 {
-    const uint32_t parts = blockDim.x / CREW_THREADS;
+    const uint32_t parts = blockDim.x / GROUP_THREADS;
     const uint32_t all = section.tiles * fields;
     const uint32_t most = tiles_in_part(section, fields);
-    uint32_t part = threadIdx.x / CREW_THREADS;
-    uint32_t box_first = 0; // the tiles of the box in hand, in all fields' numbering
+    uint32_t part = threadIdx.x / GROUP_THREADS;
+    uint32_t box_first = 0; // the tiles of the current box, in all fields' numbering
     uint32_t box_end = 0;
-    ends corner = {};
+    bases base = {};
 
-    for (uint32_t n = blockIdx.x, parts_left = parts, turn = 0;; turn++) {
+    for (uint32_t n = blockIdx.x, parts_left = parts, pass = 0;; pass++) {
         const uint32_t number = part * most + n;
         const bool exists = n < most && number < all;
-        uint32_t drawn = 0;
+        uint32_t next = 0;
 
         if (!exists && --parts_left == 0)
             break;
         part = exists ? part : (part + 1) % parts;
-        if (most > gridDim.x && crew_thread() == 0)
-            drawn = gridDim.x + atomicAdd(&draws[part], 1);
+        if (most > gridDim.x && group_thread() == 0)
+            next = gridDim.x + atomicAdd(&claimed[part], 1);
         if (exists && number - box_first >= box_end - box_first) {
             const int field = number / section.tiles;
             const tile_box &box =
-                has_first_box && turn == 0 ? warps_box() : fetch_box(section, number - field * section.tiles);
+                has_first_box && pass == 0 ? warps_box() : fetch_box(section, number - field * section.tiles);
 
             box_first = field * section.tiles + box.first;
             box_end = field * section.tiles + box.end;
-            corner = ends_of(box.link, field);
-            corner.from += box.from.offset + field * box.from.field_stride;
-            corner.to += corner.to != nullptr ? box.to.offset + field * box.to.field_stride : 0;
+            base = bases_of(box.link, field);
+            base.from += box.from.offset + field * box.from.field_stride;
+            base.to += base.to != nullptr ? box.to.offset + field * box.to.field_stride : 0;
         }
-        if (exists && corner.to != nullptr)
-            copy_tile<Unit>(warps_box(), locate(warps_box(), number - box_first, corner));
+        if (exists && base.to != nullptr)
+            copy_tile<Unit>(warps_box(), locate(warps_box(), number - box_first, base));
         if (most <= gridDim.x)
             return;
-        n = share(drawn, turn);
+        n = broadcast(next, pass);
     }
-    crew_barrier(); // the next section begins its turns afresh
+    group_barrier(); // the next section begins again at pass 0
 }
 
 /** Calls @p use with a unit of that many @p bytes, to choose a kernel by its type. */

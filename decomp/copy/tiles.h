@@ -1,4 +1,4 @@
-/* A box cut into tiles, each the work of one crew of GPU threads. Kernels read these structs. */
+/* A box cut into tiles, each copied by a tile group: GROUP_THREADS threads of a block. Kernels read these. */
 #ifndef DECOMP_COPY_TILES_H
 #define DECOMP_COPY_TILES_H
 
@@ -6,19 +6,19 @@
 #include <stdint.h>
 
 enum {
-    CREW_BITS = 8,
-    CREW_THREADS = 1 << CREW_BITS,
-    MOST_CREWS = 2, /* in a block: with 128 registers a thread, that is a whole multiprocessor */
+    GROUP_BITS = 8,
+    GROUP_THREADS = 1 << GROUP_BITS,
+    MOST_GROUPS = 2, /* in a block: with 128 registers a thread, that is a whole multiprocessor */
     WIDEST_UNIT = 16,
     BATCH_BYTES = 128, /* that a thread loads before it stores, */
     BATCH_UNITS = 32,  /* in at most so many units */
 
     LINE_BYTES = 128,
 
-    /* A crew turns a batch at once in shared memory, which has one column more against bank conflicts. It
-     * stores in runs of so many bytes or, if they are ragged, of a unit for each thread. */
-    TURN_BYTES = 512,
-    CREW_SHARED_BYTES = CREW_THREADS * (BATCH_BYTES + WIDEST_UNIT)
+    /* A group transposes a batch at once in shared memory, which has one column more against bank conflicts.
+     * It stores in runs of so many bytes or, if they are unaligned, of a unit for each thread. */
+    STORE_RUN_BYTES = 512,
+    GROUP_SHARED_BYTES = GROUP_THREADS * (BATCH_BYTES + WIDEST_UNIT)
 };
 
 struct tile_side {
@@ -28,10 +28,8 @@ struct tile_side {
 };
 
 /** A box of *units*, the widest access that all the boxes of its list allow. Tiles cover dimensions 0 to 2,
- *  and repeat along 3.
- *
- *  If it permutes, units are adjacent along dimension 0 in the target and along 1 in the source. If not,
- *  the crew stands 2^bits[d] wide along each dimension d, and steps along the `deep` one. */
+ *  and repeat along 3. If it permutes, units are adjacent along dimension 0 in the target and along 1 in the
+ *  source. If not, the group is 2^bits[d] threads wide along each dimension d, and loops along `loop_dim`. */
 struct tile_box {
     struct tile_side from;
     struct tile_side to;
@@ -42,9 +40,9 @@ struct tile_box {
     uint32_t end;
     int32_t link;
     uint8_t bits[3];
-    uint8_t deep;
+    uint8_t loop_dim;
     bool permutes;
-    bool ragged; /* long runs, which begin anywhere in the target's sectors */
+    bool unaligned; /* long runs, which begin anywhere in the target's sectors */
 };
 
 struct tile_section {
@@ -62,7 +60,7 @@ struct copy_box;
 /** The widest unit, up to @p unit, in which @p box can be copied. */
 int tile_unit(const struct copy_box *box, int unit);
 
-/** Takes @p next into @p box, if they are two sets of short runs that differ only in where they begin. */
+/** Merges @p next into @p box, if they are two sets of short runs that differ only in where they begin. */
 bool tile_pair(struct copy_box *box, const struct copy_box *next);
 
 /** Cuts @p box, which is copied together with @p section_bytes in all. Returns how many tiles that makes. */

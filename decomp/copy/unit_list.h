@@ -1,6 +1,5 @@
-/* A small copy list, spelt out unit by unit. Cutting boxes into tiles takes a GPU thread over a thousand
- * instructions, which is most of a small exchange; looking a unit up takes one load. Kernels read these
- * structs. */
+/* A small copy list, spelt out by unit (tiles.h) for kernels. Cutting boxes into tiles takes a GPU thread
+ * over a thousand instructions, which is most of a small exchange; looking a unit up takes one load. */
 #ifndef DECOMP_COPY_UNIT_LIST_H
 #define DECOMP_COPY_UNIT_LIST_H
 
@@ -22,8 +21,7 @@ struct listed_unit {
     uint64_t link : 64 - 2 * LISTED_OFFSET_BITS;
 };
 
-/** What each further field adds to the offsets of a link's units, in bytes. Both are NO_UNITS if it has none.
- */
+/** What each further field adds to the offsets of a link's units, in bytes. NO_UNITS if it has none. */
 struct field_strides {
     int64_t from;
     int64_t to;

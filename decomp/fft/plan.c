@@ -35,7 +35,7 @@ static int fields_at_once(const penna_plan *plan)
 {
     const struct platform *platform = &plan->object.context->platform;
     const int64_t large = platform->settings.ring_size ? platform->settings.ring_size : LARGE_FIELD_BYTES;
-    const bool direct = plan->backend->stores_directly && !platform->team.network.wire;
+    const bool direct = plan->backend->stores_directly && !platform->team.network.ops;
 
     return direct ||
                    cells_in(plan->dims) / platform->group.size < large / (int64_t)penna_type_size(plan->type)

@@ -1,8 +1,8 @@
 #include "pgas/device/launch.h"
 
-#include "pgas/device/far.cuh"
 #include "pgas/device/launch.cuh"
 #include "pgas/device/reduce.cuh"
+#include "pgas/device/remote.cuh"
 #include "pgas/device/rma.cuh"
 
 #include <algorithm>
@@ -10,25 +10,25 @@
 namespace
 {
 
-__global__ void put_kernel(const __grid_constant__ pgas_view view, int slot, pgas_address target,
+__global__ void put_kernel(const __grid_constant__ pgas_view view, int local_rank, pgas_address target,
                            const void *source, size_t bytes)
 {
     if (!pgas::failed(view))
-        pgas::copy_bytes(pgas_resolve(&view, slot, target), source, bytes,
+        pgas::copy_bytes(pgas_resolve(&view, local_rank, target), source, bytes,
                          size_t(blockIdx.x) * blockDim.x + threadIdx.x, size_t(gridDim.x) * blockDim.x);
 }
 
-__global__ void signal_kernel(const __grid_constant__ pgas_view view, int slot, pgas_address flag,
+__global__ void signal_kernel(const __grid_constant__ pgas_view view, int local_rank, pgas_address flag,
                               uint64_t value)
 {
     if (!pgas::failed(view))
-        pgas::signal(reinterpret_cast<uint64_t *>(pgas_resolve(&view, slot, flag)), value);
+        pgas::signal(reinterpret_cast<uint64_t *>(pgas_resolve(&view, local_rank, flag)), value);
 }
 
 __global__ void wait_kernel(const __grid_constant__ pgas_view view, pgas_address flag, uint64_t value,
                             int rank)
 {
-    pgas::wait(view, reinterpret_cast<uint64_t *>(pgas_resolve(&view, view.slot, flag)), value, rank);
+    pgas::wait(view, reinterpret_cast<uint64_t *>(pgas_resolve(&view, view.local_rank, flag)), value, rank);
 }
 
 __global__ void copy_kernel(const __grid_constant__ pgas_view view, void *target, const void *source,
@@ -50,18 +50,19 @@ __global__ void atomic_kernel(const __grid_constant__ pgas_view view, uint64_t *
         *old = found;
 }
 
-__global__ void far_kernel(const __grid_constant__ pgas_view view, const __grid_constant__ pgas_far_call call)
+__global__ void remote_kernel(const __grid_constant__ pgas_view view,
+                              const __grid_constant__ pgas_remote_call call)
 {
-    const pgas::far_crew<pgas::whole_block> crew = {{}, view, call.errand.rank, call.errand.lane};
+    const pgas::remote_group<pgas::whole_block> group = {{}, view, call.wr.rank, call.wr.lane};
 
-    if (!crew.join(threadIdx.x != 0 || !pgas::failed(view)))
+    if (!group.sync_and(threadIdx.x != 0 || !pgas::failed(view)))
         return;
-    if (call.errand.kind == PGAS_ERRAND_PUT)
-        crew.put(call.errand.remote, call.source, call.box);
-    else if (call.errand.kind == PGAS_ERRAND_GET)
-        crew.get(call.target, call.errand.remote, call.box);
+    if (call.wr.kind == PGAS_WR_PUT)
+        group.put(call.wr.remote, call.source, call.box);
+    else if (call.wr.kind == PGAS_WR_GET)
+        group.get(call.target, call.wr.remote, call.box);
     else if (threadIdx.x == 0)
-        pgas::run_errand(view, call.errand, static_cast<uint64_t *>(call.target));
+        pgas::submit(view, call.wr, static_cast<uint64_t *>(call.target));
 }
 
 __global__ void reduce_kernel(const __grid_constant__ pgas_view view,
@@ -74,23 +75,24 @@ __global__ void reduce_kernel(const __grid_constant__ pgas_view view,
 
 cudaError_t pgas_kernels_load(void)
 {
-    return pgas::load(put_kernel, signal_kernel, wait_kernel, copy_kernel, atomic_kernel, far_kernel,
+    return pgas::load(put_kernel, signal_kernel, wait_kernel, copy_kernel, atomic_kernel, remote_kernel,
                       reduce_kernel);
 }
 
-cudaError_t pgas_launch_put(const pgas_view *view, int slot, pgas_address target, const void *source,
+cudaError_t pgas_launch_put(const pgas_view *view, int local_rank, pgas_address target, const void *source,
                             size_t bytes, cudaStream_t stream)
 {
     constexpr unsigned threads = 256;
     const size_t blocks = std::min<size_t>(bytes / (threads * sizeof(uint4)) + 1, 4096);
 
-    return pgas::launch(put_kernel, unsigned(blocks), threads, 0, stream, *view, slot, target, source, bytes);
+    return pgas::launch(put_kernel, unsigned(blocks), threads, 0, stream, *view, local_rank, target, source,
+                        bytes);
 }
 
-cudaError_t pgas_launch_signal(const pgas_view *view, int slot, pgas_address flag, uint64_t value,
+cudaError_t pgas_launch_signal(const pgas_view *view, int local_rank, pgas_address flag, uint64_t value,
                                cudaStream_t stream)
 {
-    return pgas::launch(signal_kernel, 1, 1, 0, stream, *view, slot, flag, value);
+    return pgas::launch(signal_kernel, 1, 1, 0, stream, *view, local_rank, flag, value);
 }
 
 cudaError_t pgas_launch_wait(const pgas_view *view, pgas_address flag, uint64_t value, int rank,
@@ -115,9 +117,9 @@ cudaError_t pgas_launch_atomic(const pgas_view *view, uint64_t *word, pgas_atomi
     return pgas::launch(atomic_kernel, 1, 1, 0, stream, *view, word, atomic, old);
 }
 
-cudaError_t pgas_launch_far(const pgas_view *view, const pgas_far_call *call, cudaStream_t stream)
+cudaError_t pgas_launch_remote(const pgas_view *view, const pgas_remote_call *call, cudaStream_t stream)
 {
-    return pgas::launch(far_kernel, 1, call->box.run > 1024 ? 512 : 32, 0, stream, *view, *call);
+    return pgas::launch(remote_kernel, 1, call->box.run > 1024 ? 512 : 32, 0, stream, *view, *call);
 }
 
 cudaError_t pgas_launch_reduce(const pgas_view *view, const pgas_reduction *reduction, cudaStream_t stream)

@@ -25,7 +25,7 @@ bool can_start_early(Kernel kernel)
     return cudaFuncGetAttributes(&attributes, kernel) == cudaSuccess && attributes.ptxVersion >= 90;
 }
 
-/** A kernel that begins with await_predecessor() may start @p early, which shortens the gap before it. */
+/** A kernel that begins with await_predecessor() may start @p early, by programmatic dependent launch. */
 template <typename... Parameters, typename... Arguments>
 cudaError_t launch(bool early, void (*kernel)(Parameters...), dim3 blocks, unsigned threads,
                    size_t shared_bytes, cudaStream_t stream, const Arguments &...arguments)
@@ -44,7 +44,7 @@ cudaError_t launch(bool early, void (*kernel)(Parameters...), dim3 blocks, unsig
     return cudaLaunchKernelEx(&config, kernel, arguments...);
 }
 
-/** Unlike the chevrons, returns the error of this launch alone. */
+/** Unlike <<<...>>>, returns the error of this launch alone. */
 template <typename... Parameters, typename... Arguments>
 cudaError_t launch(void (*kernel)(Parameters...), const Arguments &...arguments)
 {

@@ -1,10 +1,9 @@
-/* Puts, gets, signals, waits, atomics and reductions on a stream, as small kernels. Each returns a
- * cudaError_t. */
+/* Puts, gets, signals, waits, atomics and reductions on a stream, as small kernels. */
 #ifndef PGAS_DEVICE_LAUNCH_H
 #define PGAS_DEVICE_LAUNCH_H
 
-#include "pgas/device/errands.h"
 #include "pgas/device/reduction.h"
+#include "pgas/device/work_queue.h"
 
 #include <cuda_runtime_api.h>
 
@@ -15,18 +14,18 @@ extern "C" {
 /** Loads the kernels now: a lazy load could block behind a kernel that waits. */
 cudaError_t pgas_kernels_load(void);
 
-cudaError_t pgas_launch_put(const struct pgas_view *view, int slot, pgas_address target, const void *source,
-                            size_t bytes, cudaStream_t stream);
-cudaError_t pgas_launch_signal(const struct pgas_view *view, int slot, pgas_address flag, uint64_t value,
-                               cudaStream_t stream);
+cudaError_t pgas_launch_put(const struct pgas_view *view, int local_rank, pgas_address target,
+                            const void *source, size_t bytes, cudaStream_t stream);
+cudaError_t pgas_launch_signal(const struct pgas_view *view, int local_rank, pgas_address flag,
+                               uint64_t value, cudaStream_t stream);
 cudaError_t pgas_launch_wait(const struct pgas_view *view, pgas_address flag, uint64_t value, int rank,
                              cudaStream_t stream);
 cudaError_t pgas_launch_copy(const struct pgas_view *view, void *target, const void *source,
                              const struct pgas_box *box, cudaStream_t stream);
 cudaError_t pgas_launch_atomic(const struct pgas_view *view, uint64_t *word, struct pgas_atomic atomic,
                                uint64_t *old, cudaStream_t stream);
-cudaError_t pgas_launch_far(const struct pgas_view *view, const struct pgas_far_call *call,
-                            cudaStream_t stream);
+cudaError_t pgas_launch_remote(const struct pgas_view *view, const struct pgas_remote_call *call,
+                               cudaStream_t stream);
 cudaError_t pgas_launch_reduce(const struct pgas_view *view, const struct pgas_reduction *reduction,
                                cudaStream_t stream);
 

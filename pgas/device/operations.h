@@ -6,8 +6,7 @@
 
 #include <stddef.h>
 
-/** `counts[1]` planes of `counts[0]` rows of `run` bytes. Strides are in bytes,
- *  of rows and then of planes. */
+/** `counts[1]` planes of `counts[0]` rows of `run` bytes. Strides are in bytes: of rows, then of planes. */
 struct pgas_box {
     size_t run;
     size_t counts[2];
@@ -33,7 +32,7 @@ PGAS_ANYWHERE size_t pgas_row_offset(const struct pgas_box *box, const size_t st
     return row % box->counts[0] * strides[0] + row / box->counts[0] * strides[1];
 }
 
-/** Sums wrap around. The first does not need the old value to come back. */
+/** Sums wrap around. PGAS_ADD does not fetch the old value. */
 enum pgas_atomic_kind { PGAS_ADD, PGAS_FETCH_ADD, PGAS_SWAP, PGAS_COMPARE_SWAP };
 
 struct pgas_atomic {

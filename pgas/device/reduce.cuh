@@ -2,14 +2,14 @@
 #ifndef PGAS_DEVICE_REDUCE_CUH
 #define PGAS_DEVICE_REDUCE_CUH
 
-#include "pgas/device/crews.cuh"
 #include "pgas/device/reduction.h"
+#include "pgas/device/thread_group.cuh"
 
 namespace pgas
 {
 
 /** False if a wait has failed. */
-__device__ inline bool reduce_chunk(const pgas_view &view, const pgas_reduction &reduction, pgas_chunk &held,
+__device__ inline bool reduce_chunk(const pgas_view &view, const pgas_reduction &reduction, pgas_chunk &own,
                                     size_t bytes, uint64_t epoch)
 {
     const size_t size = pgas_number_bytes(reduction.number);
@@ -20,17 +20,17 @@ __device__ inline bool reduce_chunk(const pgas_view &view, const pgas_reduction 
         const pgas_chunk &arrived = mine.chunks[epoch % 2];
 
         if (step->sends)
-            by_block::put_signal(view, step->rank, theirs + epoch % 2 * sizeof held, &held,
+            by_block::put_signal(view, step->rank, theirs + epoch % 2 * sizeof own, &own,
                                  offsetof(pgas_chunk, values) + (bytes + 15) / 16 * 16,
                                  theirs + offsetof(pgas_inbox, epoch), epoch);
-        if (step->intake == PGAS_TAKE_NOTHING)
+        if (step->merge == PGAS_SEND_ONLY)
             continue;
         if (!by_block::wait(view, &mine.epoch, epoch, step->rank))
             return false;
         for (size_t at = threadIdx.x * size; at < bytes; at += blockDim.x * size)
-            pgas_take_in(&reduction, step->intake, &held, &arrived, at);
-        if (threadIdx.x == 0 && arrived.signature != held.signature)
-            held.signature = 0;
+            pgas_merge_one(&reduction, step->merge, &own, &arrived, at);
+        if (threadIdx.x == 0 && arrived.signature != own.signature)
+            own.signature = 0;
     }
     __syncthreads();
     return true;
@@ -38,13 +38,13 @@ __device__ inline bool reduce_chunk(const pgas_view &view, const pgas_reduction 
 
 __device__ inline void reduce_block(const pgas_view &view, const pgas_reduction &reduction)
 {
-    __shared__ alignas(16) pgas_chunk held;
-    char *const values = reinterpret_cast<char *>(held.values);
+    __shared__ alignas(16) pgas_chunk own;
+    char *const values = reinterpret_cast<char *>(own.values);
     uint64_t epoch = *reduction.epoch;
     size_t done = 0;
 
     if (threadIdx.x == 0)
-        held.signature = reduction.signature;
+        own.signature = reduction.signature;
     if (__syncthreads_or(threadIdx.x == 0 && failed(view)))
         return;
     do {
@@ -52,9 +52,9 @@ __device__ inline void reduce_block(const pgas_view &view, const pgas_reduction 
 
         copy_units<uint32_t>(values, reduction.values + done, bytes, threadIdx.x, blockDim.x);
         __syncthreads();
-        if (!reduce_chunk(view, reduction, held, bytes, ++epoch))
+        if (!reduce_chunk(view, reduction, own, bytes, ++epoch))
             return;
-        if (held.signature == 0)
+        if (own.signature == 0)
             break;
         copy_units<uint32_t>(reduction.values + done, values, bytes, threadIdx.x, blockDim.x);
         done += bytes;
@@ -63,7 +63,7 @@ __device__ inline void reduce_block(const pgas_view &view, const pgas_reduction 
     if (threadIdx.x != 0)
         return;
     *reduction.epoch = epoch;
-    if (held.signature == 0)
+    if (own.signature == 0)
         report(reduction.report, reduction.mismatch);
 }
 

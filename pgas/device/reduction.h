@@ -16,24 +16,24 @@ struct pgas_chunk {
     uint64_t values[PGAS_CHUNK_BYTES / sizeof(uint64_t)];
 };
 
-/** Epochs alternate between the two. A peer can be one epoch ahead, but not two: it needs this rank's. */
+/** Epochs alternate between these. A peer can be one epoch ahead, but not two: it needs this rank's. */
 struct pgas_inbox {
     struct pgas_chunk chunks[2];
     uint64_t epoch;
     uint64_t unused;
 };
 
-enum pgas_intake { PGAS_TAKE_NOTHING, PGAS_TAKE_FIRST, PGAS_TAKE_SECOND, PGAS_TAKE_RESULT };
+enum pgas_merge { PGAS_SEND_ONLY, PGAS_PEER_FIRST, PGAS_OWN_FIRST, PGAS_REPLACE };
 
 struct pgas_step {
     int32_t rank;
     int32_t inbox; /* the same on both sides */
     bool sends;
-    uint8_t intake; /* how the peer's values are combined with this rank's */
+    uint8_t merge; /* how the peer's values are combined with this rank's */
 };
 
 struct pgas_reduction {
-    /* The same in every call. The ranks of a team that is wholly mapped are its slots. */
+    /* The same in every call. In a team that is wholly mapped, a rank's number is also its local rank. */
     struct pgas_inbox *inboxes;
     pgas_address address; /* of those */
     uint64_t *epoch;      /* of the last chunk, in the memory space so that a replayed graph advances it */
@@ -57,16 +57,16 @@ PGAS_ANYWHERE size_t pgas_chunk_bytes(const struct pgas_reduction *reduction, si
     return left < PGAS_CHUNK_BYTES ? left : (size_t)PGAS_CHUNK_BYTES;
 }
 
-/** Takes in the number @p at bytes into a peer's chunk. */
-PGAS_ANYWHERE void pgas_take_in(const struct pgas_reduction *reduction, int intake, struct pgas_chunk *held,
-                                const struct pgas_chunk *arrived, size_t at)
+/** Merges the number @p at bytes into the @p arrived chunk with this rank's @p own. */
+PGAS_ANYWHERE void pgas_merge_one(const struct pgas_reduction *reduction, int merge, struct pgas_chunk *own,
+                                  const struct pgas_chunk *arrived, size_t at)
 {
-    char *mine = (char *)held->values + at;
+    char *mine = (char *)own->values + at;
     const char *theirs = (const char *)arrived->values + at;
 
-    if (intake == PGAS_TAKE_RESULT) /* the least of a number and itself is a copy of it */
+    if (merge == PGAS_REPLACE) /* the least of a number and itself is a copy of it */
         pgas_combine(reduction->number, PGAS_MIN, mine, theirs, theirs);
-    else if (intake == PGAS_TAKE_FIRST)
+    else if (merge == PGAS_PEER_FIRST)
         pgas_combine(reduction->number, reduction->op, mine, theirs, mine);
     else
         pgas_combine(reduction->number, reduction->op, mine, mine, theirs);

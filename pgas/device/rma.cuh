@@ -2,7 +2,7 @@
 #ifndef PGAS_DEVICE_RMA_CUH
 #define PGAS_DEVICE_RMA_CUH
 
-#include "pgas/device/errands.h"
+#include "pgas/device/work_queue.h"
 
 #include <cuda/atomic>
 #include <cuda/ptx>
@@ -12,7 +12,7 @@ namespace pgas
 
 using word = cuda::atomic_ref<uint64_t, cuda::thread_scope_system>;
 
-/** Whoever sees @p value also sees this thread's earlier stores, and those it has joined by a barrier. */
+/** Whoever sees @p value also sees this thread's earlier stores, and those that a barrier put before. */
 __device__ inline void signal(uint64_t *target, uint64_t value)
 {
     word(*target).store(value, cuda::memory_order_release);
@@ -23,50 +23,49 @@ __device__ inline uint64_t peek(uint64_t *source)
     return word(*source).load(cuda::memory_order_relaxed);
 }
 
-/** Leaves @p news for the host, unless earlier news is still there. */
-__device__ inline void report(uint64_t *target, uint64_t news)
+/** Leaves an error @p value for the host, unless an earlier one is still there. */
+__device__ inline void report(uint64_t *target, uint64_t value)
 {
     if (peek(target) == 0)
-        word(*target).store(news, cuda::memory_order_relaxed);
+        word(*target).store(value, cuda::memory_order_relaxed);
 }
 
-/** Whether a wait has failed, here or on a peer. Passes a peer's news on to the host. */
+/** Whether a wait has failed, here or on a peer. Copies the failure word to where the host reads it. */
 __device__ inline bool failed(const pgas_view &view)
 {
     const uint64_t failure = peek(view.failure);
 
     if (failure != 0)
-        word(*view.alarm).store(failure, cuda::memory_order_relaxed);
+        word(*view.host_failure).store(failure, cuda::memory_order_relaxed);
     return failure != 0;
 }
 
-__device__ inline uint64_t *far_pulse(const pgas_view &view, int rank)
+__device__ inline uint64_t *remote_heartbeat(const pgas_view &view, int rank)
 {
-    return &view.errands->notices[pgas_pulse_of(rank) / sizeof(uint64_t)];
+    return &view.queue->control[pgas_heartbeat_of(rank) / sizeof(uint64_t)];
 }
 
-__device__ inline uint64_t feel_pulse(const pgas_view &view, int rank)
+__device__ inline uint64_t read_heartbeat(const pgas_view &view, int rank)
 {
-    return peek(view.failure + pgas_pulse_of(rank) / sizeof(uint64_t)) +
-           (view.errands != nullptr ? peek(far_pulse(view, rank)) : 0);
+    return peek(view.failure + pgas_heartbeat_of(rank) / sizeof(uint64_t)) +
+           (view.queue != nullptr ? peek(remote_heartbeat(view, rank)) : 0);
 }
 
-/** Whether there is a proxy that has stood still since it had made so many @p polls. Brings those up to date.
- */
-__device__ inline bool is_deaf(const pgas_view &view, uint64_t &polls)
+/** Whether there is a proxy whose count of polls is still @p polls, which this updates. */
+__device__ inline bool proxy_stalled(const pgas_view &view, uint64_t &polls)
 {
     const uint64_t before = polls;
 
-    if (view.errands == nullptr)
+    if (view.queue == nullptr)
         return false;
-    polls = peek(&view.errands->polls);
+    polls = peek(&view.queue->polls);
     return polls == before;
 }
 
-__device__ inline void tell_node(const pgas_view &view, pgas_address address, uint64_t news)
+__device__ inline void signal_node(const pgas_view &view, pgas_address address, uint64_t value)
 {
-    for (int slot = 0; slot < view.slots; slot++)
-        signal(reinterpret_cast<uint64_t *>(pgas_resolve(&view, slot, address)), news);
+    for (int local_rank = 0; local_rank < view.local_size; local_rank++)
+        signal(reinterpret_cast<uint64_t *>(pgas_resolve(&view, local_rank, address)), value);
 }
 
 /** The word, if it reaches @p value within a few polls, or else 0. */
@@ -79,13 +78,13 @@ __device__ inline uint64_t poll(uint64_t *source, uint64_t value)
     return 0;
 }
 
-/** The slow half of wait(), kept out of line. */
-__device__ __noinline__ inline uint64_t keep_waiting(const pgas_view &view, uint64_t *source, uint64_t value,
-                                                     int rank)
+/** The slow path of wait(), out of line: it sends heartbeats, and sets the failure words on a timeout. */
+__device__ __noinline__ inline uint64_t wait_slow(const pgas_view &view, uint64_t *source, uint64_t value,
+                                                  int rank)
 {
-    const uint64_t beat = view.timeout_ns / PGAS_BEATS;
+    const uint64_t period = view.timeout_ns / PGAS_BEATS;
     uint64_t last = cuda::ptx::get_sreg_globaltimer();
-    uint64_t pulse = 0;
+    uint64_t heartbeat = 0;
     uint64_t polls = 0;
 
     for (int beats = 0; !failed(view);) {
@@ -93,21 +92,21 @@ __device__ __noinline__ inline uint64_t keep_waiting(const pgas_view &view, uint
             return seen;
 
         const uint64_t now = cuda::ptx::get_sreg_globaltimer();
-        uint64_t failure = view.errands != nullptr ? peek(view.alarm) : 0;
-        if (failure == 0 && view.timeout_ns != 0 && now - last > beat) {
-            const int silent = is_deaf(view, polls) ? view.rank : rank;
+        uint64_t failure = view.queue != nullptr ? peek(view.host_failure) : 0;
+        if (failure == 0 && view.timeout_ns != 0 && now - last > period) {
+            const int silent = proxy_stalled(view, polls) ? view.rank : rank;
 
             last = now;
             if (++beats == 1)
-                pulse = feel_pulse(view, rank);
-            if (beats >= PGAS_BEATS * (feel_pulse(view, rank) != pulse ? 2 : 1))
+                heartbeat = read_heartbeat(view, rank);
+            if (beats >= PGAS_BEATS * (read_heartbeat(view, rank) != heartbeat ? 2 : 1))
                 failure = uint64_t(silent) + 1;
-            tell_node(view, pgas_pulse_of(view.rank), now);
-            if (view.errands != nullptr)
-                signal(far_pulse(view, view.rank), now);
+            signal_node(view, pgas_heartbeat_of(view.rank), now);
+            if (view.queue != nullptr)
+                signal(remote_heartbeat(view, view.rank), now);
         }
         if (failure != 0 && peek(view.failure) == 0)
-            tell_node(view, 0, failure);
+            signal_node(view, 0, failure);
     }
     return 0;
 }
@@ -118,7 +117,7 @@ __device__ inline uint64_t wait(const pgas_view &view, uint64_t *source, uint64_
 {
     const uint64_t seen = poll(source, value);
 
-    return seen != 0 ? seen : keep_waiting(view, source, value, rank);
+    return seen != 0 ? seen : wait_slow(view, source, value, rank);
 }
 
 template <typename Unit>

@@ -67,7 +67,7 @@ static penna_status place(struct pgas_heap *heap, struct pgas_block *block, size
         block->address = pgas_window_address(window, 0);
         heap->size += bytes;
     }
-    block->memory = pgas_window_resolve(heap->windows, heap->windows->node->slot, block->address);
+    block->memory = pgas_window_resolve(heap->windows, heap->windows->node->local_rank, block->address);
     heap->used += (int64_t)block->bytes;
 
     struct pgas_block **link = &heap->blocks;

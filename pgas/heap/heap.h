@@ -47,8 +47,8 @@ penna_status pgas_heap_allocate_pinned(struct pgas_heap *heap, penna_status stat
 static inline penna_status pgas_heap_allocate_for_network(struct pgas_heap *heap, penna_status status,
                                                           size_t bytes, struct pgas_block **block)
 {
-    return (heap->windows->pins ? pgas_heap_allocate_pinned : pgas_heap_allocate_zeroed)(heap, status, bytes,
-                                                                                         block);
+    return (heap->windows->must_pin ? pgas_heap_allocate_pinned : pgas_heap_allocate_zeroed)(heap, status,
+                                                                                             bytes, block);
 }
 
 /** Made by all ranks, once none of them can still be using the block. Takes NULL. */

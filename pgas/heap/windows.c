@@ -8,12 +8,12 @@
 
 static size_t row_bytes(const struct pgas_windows *windows)
 {
-    return (size_t)windows->node->slots * sizeof(char *);
+    return (size_t)windows->node->local_size * sizeof(char *);
 }
 
 static char **bases_of(const struct pgas_windows *windows, int number)
 {
-    return windows->bases + (ptrdiff_t)number * windows->node->slots;
+    return windows->bases + (ptrdiff_t)number * windows->node->local_size;
 }
 
 /* The tables never move, because captured graphs hold their address. */
@@ -72,8 +72,9 @@ static penna_status map_peers(struct pgas_windows *windows, int number, int desc
     const struct pgas_node *node = windows->node;
     struct pgas_error error = {0};
 
-    for (int distance = 1; distance < node->slots; distance++) {
-        char **base = &bases_of(windows, number)[(node->slot + node->slots - distance) % node->slots];
+    for (int distance = 1; distance < node->local_size; distance++) {
+        char **base =
+            &bases_of(windows, number)[(node->local_rank + node->local_size - distance) % node->local_size];
         int received = -1;
 
         pgas_error_keep(&error, pgas_node_pass(node, distance, descriptor, &received));
@@ -95,7 +96,7 @@ static penna_status create_by_descriptor(struct pgas_windows *windows, int numbe
 
     if (status == PENNA_OK)
         status = transport->map(windows->device, descriptor, bytes,
-                                &bases_of(windows, number)[windows->node->slot]);
+                                &bases_of(windows, number)[windows->node->local_rank]);
     status = pgas_agree(windows->group, status);
     if (status == PENNA_OK)
         status = map_peers(windows, number, descriptor);
@@ -110,17 +111,18 @@ static penna_status create_by_fabric(struct pgas_windows *windows, int number)
     const struct pgas_node *node = windows->node;
     const size_t bytes = windows->list[number].bytes;
     char **bases = bases_of(windows, number);
-    struct pgas_fabric_handle *handles = pgas_calloc((size_t)node->slots, sizeof *handles);
-    penna_status status =
-        pgas_agree(windows->group,
-                   handles ? fabric->create(windows->device, bytes, &handles[node->slot], &bases[node->slot])
-                           : PENNA_NO_MEMORY);
+    struct pgas_fabric_handle *handles = pgas_calloc((size_t)node->local_size, sizeof *handles);
+    penna_status status = pgas_agree(
+        windows->group,
+        handles ? fabric->create(windows->device, bytes, &handles[node->local_rank], &bases[node->local_rank])
+                : PENNA_NO_MEMORY);
 
     if (status == PENNA_OK)
-        status = pgas_share_each(windows->group, node->comm, &handles[node->slot], handles, sizeof *handles);
-    for (int slot = 0; slot < node->slots && status == PENNA_OK; slot++)
-        if (slot != node->slot)
-            status = fabric->map(windows->device, &handles[slot], bytes, &bases[slot]);
+        status =
+            pgas_share_each(windows->group, node->comm, &handles[node->local_rank], handles, sizeof *handles);
+    for (int local_rank = 0; local_rank < node->local_size && status == PENNA_OK; local_rank++)
+        if (local_rank != node->local_rank)
+            status = fabric->map(windows->device, &handles[local_rank], bytes, &bases[local_rank]);
     free(handles);
     return status;
 }
@@ -137,7 +139,7 @@ penna_status pgas_window_create(struct pgas_windows *windows, size_t bytes, int 
         status = pgas_agree(windows->group, transport->has_room(bytes, windows->node->machine_ranks));
     if (status == PENNA_OK)
         status = (windows->node->by_fabric ? create_by_fabric : create_by_descriptor)(windows, *number);
-    windows->list[*number].base = bases_of(windows, *number)[windows->node->slot];
+    windows->list[*number].base = bases_of(windows, *number)[windows->node->local_rank];
     return publish(windows, *number, status);
 }
 
@@ -152,32 +154,33 @@ penna_status pgas_window_pin(struct pgas_windows *windows, size_t bytes, int *nu
     if (status == PENNA_OK)
         status = windows->transport->space->allocate(PGAS_ON_HOST, bytes, &memory);
     windows->list[*number].pinned = true;
-    bases_of(windows, *number)[windows->node->slot] = windows->list[*number].base = memory;
+    bases_of(windows, *number)[windows->node->local_rank] = windows->list[*number].base = memory;
     return publish(windows, *number, status);
 }
 
-/** Where another window than @p number has mapped the allocation that holds @p slot's array, or NULL.
+/** Where a window other than @p number has mapped the allocation that holds @p local_rank's array, or NULL.
  *  An allocation is opened once, however many arrays it holds. */
-static char *mapped_elsewhere(const struct pgas_windows *windows, int number, int slot)
+static char *mapped_elsewhere(const struct pgas_windows *windows, int number, int local_rank)
 {
     for (int other = 0; other < windows->count; other++) {
         const struct pgas_export *exports = windows->list[other].exports;
-        char *array = bases_of(windows, other)[slot];
+        char *array = bases_of(windows, other)[local_rank];
 
-        if (other != number && exports && array && exports[slot].id == windows->list[number].exports[slot].id)
-            return array - exports[slot].offset;
+        if (other != number && exports && array &&
+            exports[local_rank].id == windows->list[number].exports[local_rank].id)
+            return array - exports[local_rank].offset;
     }
     return NULL;
 }
 
-static bool import_array(const struct pgas_windows *windows, int number, int slot)
+static bool import_array(const struct pgas_windows *windows, int number, int local_rank)
 {
-    const struct pgas_export *exported = &windows->list[number].exports[slot];
-    char *start = mapped_elsewhere(windows, number, slot);
+    const struct pgas_export *exported = &windows->list[number].exports[local_rank];
+    char *start = mapped_elsewhere(windows, number, local_rank);
 
     if (!start && windows->transport->import_allocation(exported, &start) != PENNA_OK)
         return false;
-    bases_of(windows, number)[slot] = start + exported->offset;
+    bases_of(windows, number)[local_rank] = start + exported->offset;
     return true;
 }
 
@@ -188,32 +191,32 @@ static penna_status import_arrays(struct pgas_windows *windows, int number, int 
     const struct pgas_window *window = &windows->list[number];
 
     if (window->bytes > 0)
-        window->exports[node->slot] = windows->transport->export_array(windows->device, window->base);
-    penna_status status = pgas_share_each(windows->group, node->comm, &window->exports[node->slot],
+        window->exports[node->local_rank] = windows->transport->export_array(windows->device, window->base);
+    penna_status status = pgas_share_each(windows->group, node->comm, &window->exports[node->local_rank],
                                           window->exports, sizeof *window->exports);
     if (status != PENNA_OK)
         return status;
-    for (int slot = 0; slot < node->slots; slot++)
-        if (slot != node->slot && window->exports[slot].id != 0)
-            refused[slot] = !import_array(windows, number, slot);
-    status = pgas_share_combined(windows->group, node->comm, refused, node->slots, MPI_INT, MPI_MAX);
-    if (refused[node->slot])
-        window->exports[node->slot].id = 0;
+    for (int local_rank = 0; local_rank < node->local_size; local_rank++)
+        if (local_rank != node->local_rank && window->exports[local_rank].id != 0)
+            refused[local_rank] = !import_array(windows, number, local_rank);
+    status = pgas_share_combined(windows->group, node->comm, refused, node->local_size, MPI_INT, MPI_MAX);
+    if (refused[node->local_rank])
+        window->exports[node->local_rank].id = 0;
     return status;
 }
 
 penna_status pgas_window_register(struct pgas_windows *windows, void *array, size_t bytes, int *number)
 {
-    const size_t slots = (size_t)windows->node->slots;
+    const size_t local_size = (size_t)windows->node->local_size;
     penna_status status = claim(windows, bytes, number);
 
     if (status != PENNA_OK)
         return status;
     struct pgas_window *window = &windows->list[*number];
-    int *refused = pgas_calloc(slots, sizeof *refused);
-    window->exports = refused ? pgas_calloc(slots, sizeof *window->exports) : NULL;
+    int *refused = pgas_calloc(local_size, sizeof *refused);
+    window->exports = refused ? pgas_calloc(local_size, sizeof *window->exports) : NULL;
     if (window->exports)
-        bases_of(windows, *number)[windows->node->slot] = window->base = array;
+        bases_of(windows, *number)[windows->node->local_rank] = window->base = array;
     status = pgas_agree(windows->group, window->exports ? PENNA_OK : PENNA_NO_MEMORY);
     /* An array's handle means nothing on another machine. */
     if (status == PENNA_OK && windows->transport->export_array && !windows->node->by_fabric)
@@ -229,16 +232,17 @@ void pgas_window_close(struct pgas_windows *windows, int number)
 
     if (windows->observer.closing)
         windows->observer.closing(windows->observer.owner, number);
-    for (int slot = 0; slot < windows->node->slots; slot++) {
-        if (windows->stays && slot == windows->node->slot)
-            bases[slot] = NULL;
-        if (bases[slot] && window->pinned)
-            windows->transport->space->release(PGAS_ON_HOST, bases[slot]);
-        else if (bases[slot] && !window->exports)
-            windows->transport->unmap(bases[slot], window->bytes);
-        else if (bases[slot] && slot != windows->node->slot && !mapped_elsewhere(windows, number, slot))
-            windows->transport->close_allocation(bases[slot] - window->exports[slot].offset);
-        bases[slot] = NULL;
+    for (int local_rank = 0; local_rank < windows->node->local_size; local_rank++) {
+        if (windows->keep_mapped && local_rank == windows->node->local_rank)
+            bases[local_rank] = NULL;
+        if (bases[local_rank] && window->pinned)
+            windows->transport->space->release(PGAS_ON_HOST, bases[local_rank]);
+        else if (bases[local_rank] && !window->exports)
+            windows->transport->unmap(bases[local_rank], window->bytes);
+        else if (bases[local_rank] && local_rank != windows->node->local_rank &&
+                 !mapped_elsewhere(windows, number, local_rank))
+            windows->transport->close_allocation(bases[local_rank] - window->exports[local_rank].offset);
+        bases[local_rank] = NULL;
     }
     free(window->exports);
     *window = (struct pgas_window){0};
@@ -258,7 +262,7 @@ pgas_address pgas_registered_address(const struct pgas_windows *windows, const v
     for (int number = 0; number < windows->count; number++) {
         const struct pgas_window *window = &windows->list[number];
         const size_t offset = (uintptr_t)array - (uintptr_t)window->base;
-        const uint64_t id = window->exports ? window->exports[windows->node->slot].id : 0;
+        const uint64_t id = window->exports ? window->exports[windows->node->local_rank].id : 0;
 
         /* An array that was freed while registered may have left its address to another. */
         if (id != 0 && offset < window->bytes && bytes <= window->bytes - offset &&

@@ -1,4 +1,4 @@
-/* Windows: ranges of memory that a rank's node has mapped. Heap segments and registered arrays are both. */
+/* A window is a numbered range of memory that a node's ranks map: a heap segment or a registered array. */
 #ifndef PGAS_HEAP_WINDOWS_H
 #define PGAS_HEAP_WINDOWS_H
 
@@ -10,10 +10,10 @@ struct pgas_window {
     bool pinned; /* host memory beside a GPU's heap, which no peer maps */
     char *base;  /* this rank's part */
     size_t bytes;
-    struct pgas_export *exports; /* by slot, for a registered array; NULL for a segment */
+    struct pgas_export *exports; /* by local rank, for a registered array; NULL for a segment */
 };
 
-/** Who else must know of segments. */
+/** Callbacks that tell the network of each segment. */
 struct pgas_window_observer {
     penna_status (*created)(void *owner, int number); /* collective, with the same result on all ranks */
     void (*closing)(void *owner, int number);
@@ -28,11 +28,11 @@ struct pgas_windows {
     const struct pgas_device *device;
 
     struct pgas_window_observer observer;
-    bool pins;  /* the network cannot reach the space's memory, so blocks for it are pinned */
-    bool stays; /* another library may still use this rank's part, so that is never unmapped */
+    bool must_pin;    /* the network cannot reach the space's memory, so blocks for it are pinned */
+    bool keep_mapped; /* another library may still use this rank's part, so that is never unmapped */
     struct pgas_window *list;
     int count;           /* none from here on is used */
-    char **bases;        /* [window][slot] */
+    char **bases;        /* [window][local rank] */
     void *kernels_bases; /* a copy of those, in the memory space */
 };
 
@@ -71,11 +71,12 @@ static inline struct pgas_window *pgas_window_at(const struct pgas_windows *wind
 }
 
 /** pgas_resolve(), for the host to use in either memory space. */
-static inline char *pgas_window_resolve(const struct pgas_windows *windows, int slot, pgas_address address)
+static inline char *pgas_window_resolve(const struct pgas_windows *windows, int local_rank,
+                                        pgas_address address)
 {
-    const struct pgas_view view = {.windows = windows->bases, .slots = windows->node->slots};
+    const struct pgas_view view = {.windows = windows->bases, .local_size = windows->node->local_size};
 
-    return pgas_resolve(&view, slot, address);
+    return pgas_resolve(&view, local_rank, address);
 }
 
 #endif

@@ -1,13 +1,13 @@
 #include "pgas/network/network.h"
 
-#include "pgas/network/herald.h"
+#include "pgas/network/failure_broadcast.h"
 
 #include <stdlib.h>
 
-/** Keeps the transport's first failure. Outside pgas_network_connect(), that is the end of the group. */
-static void note(struct pgas_network *network, int rank, penna_status status)
+/** Keeps the transport's first error. Outside pgas_network_connect(), that fails the group for good. */
+static void check(struct pgas_network *network, int rank, penna_status status)
 {
-    pgas_error_keep(&network->trouble, status);
+    pgas_error_keep(&network->first_error, status);
     if (status != PENNA_OK && !network->connecting)
         pgas_group_break(network->windows->group, status, rank);
 }
@@ -18,14 +18,14 @@ bool pgas_network_poll(struct pgas_network *network)
         return true;
     if (network->peers) {
         int lost_rank = PGAS_UNKNOWN_RANK;
-        const penna_status status = network->wire->progress(network->state, &lost_rank);
+        const penna_status status = network->ops->progress(network->state, &lost_rank);
 
-        note(network, lost_rank, status);
+        check(network, lost_rank, status);
         if (!network->connecting)
-            pgas_herald(network);
+            pgas_failure_broadcast(network);
     }
 
-    const bool busy = network->servant.serve && network->servant.serve(network->servant.owner);
+    const bool busy = network->hook.progress && network->hook.progress(network->hook.owner);
     pthread_mutex_unlock(&network->lock);
     return busy;
 }
@@ -35,7 +35,7 @@ bool pgas_network_reaches(const struct pgas_network *network, pgas_address addre
     const struct pgas_window *window = pgas_window_at(network->windows, address);
 
     return address >> PGAS_OFFSET_BITS < PGAS_MAX_WINDOWS && window->used && !window->exports &&
-           (window->pinned || !network->windows->pins);
+           (window->pinned || !network->windows->must_pin);
 }
 
 struct pgas_peer *pgas_network_peer(const struct pgas_network *network, int rank)
@@ -50,7 +50,7 @@ struct pgas_peer *pgas_network_peer(const struct pgas_network *network, int rank
 static struct pgas_target target_of(const struct pgas_peer *peer, int lane, pgas_address address)
 {
     const int window = (int)(address >> PGAS_OFFSET_BITS);
-    const struct pgas_far_segment *segment = &peer->segments[window];
+    const struct pgas_peer_segment *segment = &peer->segments[window];
 
     return (struct pgas_target){segment->base + (address - pgas_window_address(window, 0)),
                                 segment->keys[lane]};
@@ -60,14 +60,14 @@ struct pgas_local pgas_network_local(const struct pgas_network *network, pgas_ad
 {
     const struct pgas_windows *windows = network->windows;
 
-    return (struct pgas_local){pgas_window_resolve(windows, windows->node->slot, address),
-                               network->enrolments[address >> PGAS_OFFSET_BITS]->region};
+    return (struct pgas_local){pgas_window_resolve(windows, windows->node->local_rank, address),
+                               network->registrations[address >> PGAS_OFFSET_BITS]->region};
 }
 
 void pgas_network_close_bounce(struct pgas_network *network)
 {
     if (network->bounce.region)
-        network->wire->withdraw(network->state, network->bounce.region);
+        network->ops->dereg(network->state, network->bounce.region);
     free(network->bounce.memory);
     network->bounce = (struct pgas_local){0};
 }
@@ -81,8 +81,8 @@ penna_status pgas_network_open_bounce(struct pgas_network *network)
         return PENNA_OK;
     bounce->memory = pgas_calloc(1, PGAS_BOUNCE_BYTES);
 
-    const penna_status status = bounce->memory ? network->wire->enrol(network->state, bounce->memory,
-                                                                      PGAS_BOUNCE_BYTES, &bounce->region, key)
+    const penna_status status = bounce->memory ? network->ops->reg(network->state, bounce->memory,
+                                                                   PGAS_BOUNCE_BYTES, &bounce->region, key)
                                                : PENNA_NO_MEMORY;
     if (status != PENNA_OK)
         pgas_network_close_bounce(network);
@@ -93,8 +93,8 @@ void pgas_network_put(struct pgas_network *network, struct pgas_peer *peer, int 
                       struct pgas_local source, size_t bytes)
 {
     if (bytes > 0)
-        note(network, peer->rank,
-             network->wire->put(peer->lanes[lane], target_of(peer, lane, target), source.memory,
+        check(network, peer->rank,
+              network->ops->put(peer->lanes[lane], target_of(peer, lane, target), source.memory,
                                 source.region, bytes));
 }
 
@@ -102,31 +102,31 @@ void pgas_network_get(struct pgas_network *network, struct pgas_peer *peer, int 
                       pgas_address source, size_t bytes)
 {
     if (bytes > 0)
-        note(network, peer->rank,
-             network->wire->get(peer->lanes[lane], target_of(peer, lane, source), into.memory, into.region,
+        check(network, peer->rank,
+              network->ops->get(peer->lanes[lane], target_of(peer, lane, source), into.memory, into.region,
                                 bytes));
 }
 
 void pgas_network_signal(struct pgas_network *network, struct pgas_peer *peer, int lane, pgas_address flag,
                          uint64_t value)
 {
-    note(network, peer->rank, network->wire->signal(peer->lanes[lane], target_of(peer, lane, flag), value));
+    check(network, peer->rank, network->ops->signal(peer->lanes[lane], target_of(peer, lane, flag), value));
 }
 
 penna_status pgas_network_atomic(struct pgas_network *network, struct pgas_peer *peer, int lane,
                                  pgas_address word, struct pgas_atomic atomic, struct pgas_local old)
 {
-    const penna_status status = network->wire->atomic(peer->lanes[lane], target_of(peer, lane, word), atomic,
-                                                      (uint64_t *)old.memory, old.region);
+    const penna_status status = network->ops->atomic(peer->lanes[lane], target_of(peer, lane, word), atomic,
+                                                     (uint64_t *)old.memory, old.region);
 
     if (status != PENNA_UNSUPPORTED)
-        note(network, peer->rank, status);
+        check(network, peer->rank, status);
     return status;
 }
 
 void pgas_network_flush(struct pgas_network *network, struct pgas_peer *peer, int lane)
 {
-    note(network, peer->rank, network->wire->flush(peer->lanes[lane]));
+    check(network, peer->rank, network->ops->flush(peer->lanes[lane]));
 }
 
 static bool all_lanes_are_idle(const struct pgas_network *network, const struct pgas_peer *peer)
@@ -141,25 +141,25 @@ static penna_status quiet(struct pgas_network *network)
 {
     struct pgas_group *group = network->windows->group;
 
-    for (struct pgas_patience patience = {0}; network->servant.serve && pgas_network_poll(network);)
-        if (!pgas_pause(group, &patience))
+    for (struct pgas_patience backoff = {0}; network->hook.progress && pgas_network_poll(network);)
+        if (!pgas_pause(group, &backoff))
             return pgas_group_fail(group, PGAS_UNKNOWN_RANK);
     for (struct pgas_peer *peer = network->peers; peer; peer = peer->next)
         for (int lane = 0; lane < PGAS_LANES; lane++)
             pgas_network_flush(network, peer, lane);
     for (struct pgas_peer *peer = network->peers; peer; peer = peer->next) {
-        struct pgas_patience patience = {0};
+        struct pgas_patience backoff = {0};
 
-        while (!all_lanes_are_idle(network, peer) && network->trouble.status == PENNA_OK)
-            if (pgas_group_health(group) != PENNA_OK || !pgas_pause(group, &patience))
+        while (!all_lanes_are_idle(network, peer) && network->first_error.status == PENNA_OK)
+            if (pgas_group_health(group) != PENNA_OK || !pgas_pause(group, &backoff))
                 return pgas_group_fail(group, peer->rank);
     }
-    return pgas_error_take(&network->trouble);
+    return pgas_error_take(&network->first_error);
 }
 
 penna_status pgas_network_quiet(struct pgas_network *network)
 {
-    if (!network->wire)
+    if (!network->ops)
         return PENNA_OK;
     pthread_mutex_lock(&network->lock);
 

@@ -6,17 +6,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-extern const struct pgas_wire pgas_wire_verbs;
-extern const struct pgas_wire pgas_wire_ucx;
+extern const struct pgas_net_ops pgas_net_verbs;
+extern const struct pgas_net_ops pgas_net_ucx;
 
-const struct pgas_wire_row pgas_wires[PGAS_WIRES] = {
+const struct pgas_net_transport pgas_net_transports[PGAS_NET_TRANSPORTS] = {
 #if PENNA_HAVE_VERBS
-    {"verbs", &pgas_wire_verbs},
+    {"verbs", &pgas_net_verbs},
 #else
     {"verbs", NULL},
 #endif
 #if PENNA_HAVE_UCX
-    {"ucx", &pgas_wire_ucx},
+    {"ucx", &pgas_net_ucx},
 #else
     {"ucx", NULL},
 #endif
@@ -28,16 +28,16 @@ static void poll_network(void *network)
 }
 
 /** Local. Why this rank does not try the transport, or NULL. */
-static const char *objection(const struct pgas_network *network, const struct pgas_wire_row *row,
-                             const char *wanted)
+static const char *why_skip(const struct pgas_network *network, const struct pgas_net_transport *row,
+                            const char *wanted)
 {
     const bool named = strcmp(wanted, row->name) == 0;
 
-    if (!row->wire)
+    if (!row->ops)
         return "Penna was built without it";
-    if (!named && (network->wire || strcmp(wanted, "auto") != 0))
+    if (!named && (network->ops || strcmp(wanted, "auto") != 0))
         return "PENNA_TRANSPORT chose otherwise";
-    return named ? NULL : row->wire->by_name_only;
+    return named ? NULL : row->ops->not_auto;
 }
 
 /** Local. Whether the adapter can read and write the GPU's heap, as its first segment shows. */
@@ -45,20 +45,20 @@ static penna_status try_gpudirect(const struct pgas_network *network, const stru
 {
     if (!settings->gpudirect)
         return PGAS_FAIL(PENNA_UNSUPPORTED, "PENNA_GPUDIRECT is off");
-    if (!network->wire->enrol_device)
+    if (!network->ops->reg_device)
         return PGAS_FAIL(PENNA_UNSUPPORTED, "this transport takes host memory alone");
-    return pgas_peers_try_enrolling(network, 0);
+    return pgas_peers_try_register(network, 0);
 }
 
-/** Collective. Left to "auto", a GPU's cells go by NCCL rather than through host memory. */
-static penna_status reach_gpu(struct pgas_network *network, const struct pgas_settings *settings, char *note)
+/** Collective. Picks GPUDirect or pinned host memory. Under "auto", NCCL is preferred to the latter. */
+static penna_status route_gpu(struct pgas_network *network, const struct pgas_settings *settings, char *note)
 {
     const penna_status status = pgas_agree(network->windows->group, try_gpudirect(network, settings));
     const size_t length = strlen(note);
 
-    if (status != PENNA_OK && strcmp(settings->transport, network->wire->name) != 0)
+    if (status != PENNA_OK && strcmp(settings->transport, network->ops->name) != 0)
         return PGAS_FAIL(PENNA_UNSUPPORTED, "it has no GPUDirect: %s", pgas_message());
-    network->windows->pins = status != PENNA_OK;
+    network->windows->must_pin = status != PENNA_OK;
     snprintf(
         note + length, PGAS_MESSAGE_BYTES - length, "; %s%s",
         status == PENNA_OK ? "GPUDirect" : "through host memory: ", status == PENNA_OK ? "" : pgas_message());
@@ -66,32 +66,32 @@ static penna_status reach_gpu(struct pgas_network *network, const struct pgas_se
 }
 
 /** Collective. Leaves the outcome in the transport's note. */
-static penna_status try_wire(struct pgas_network *network, int index, const struct pgas_settings *settings)
+static penna_status try_open(struct pgas_network *network, int index, const struct pgas_settings *settings)
 {
-    const struct pgas_wire *wire = pgas_wires[index].wire;
-    const char *why_not = objection(network, &pgas_wires[index], settings->transport);
-    const struct pgas_wire *chosen = network->wire;
+    const struct pgas_net_ops *ops = pgas_net_transports[index].ops;
+    const char *why_not = why_skip(network, &pgas_net_transports[index], settings->transport);
+    const struct pgas_net_ops *chosen = network->ops;
     void *chosen_state = network->state;
     void *state = NULL;
     penna_status status = why_not ? PGAS_FAIL(PENNA_UNSUPPORTED, "%s", why_not)
-                                  : wire->open(settings, network->windows->node->slot, &state,
-                                               network->notes[index], sizeof *network->notes);
+                                  : ops->open(settings, network->windows->node->local_rank, &state,
+                                              network->notes[index], sizeof *network->notes);
 
     status = pgas_agree(network->windows->group, status);
-    network->wire = wire;
+    network->ops = ops;
     network->state = state;
-    if (status == PENNA_OK && network->windows->transport->lend)
-        status = reach_gpu(network, settings, network->notes[index]);
+    if (status == PENNA_OK && network->windows->transport->enable_rdma)
+        status = route_gpu(network, settings, network->notes[index]);
     if (status == PENNA_OK)
         return PENNA_OK;
-    network->wire = chosen;
+    network->ops = chosen;
     network->state = chosen_state;
     snprintf(network->notes[index], sizeof *network->notes, "%s", pgas_message());
     if (state)
-        wire->close(state);
+        ops->close(state);
     if (status == PENNA_NO_MEMORY || status == PENNA_TIMED_OUT)
         return status;
-    if (strcmp(settings->transport, pgas_wires[index].name) == 0)
+    if (strcmp(settings->transport, pgas_net_transports[index].name) == 0)
         return PGAS_FAIL(PENNA_UNSUPPORTED, "PENNA_TRANSPORT is %s, which cannot run: %s",
                          settings->transport, pgas_message());
     return PENNA_OK;
@@ -105,17 +105,18 @@ penna_status pgas_network_open(struct pgas_network *network, struct pgas_windows
     penna_status status = PENNA_OK;
 
     network->windows = windows;
-    for (int i = 0; i < PGAS_WIRES; i++) {
-        known |= strcmp(settings->transport, pgas_wires[i].name) == 0;
+    for (int i = 0; i < PGAS_NET_TRANSPORTS; i++) {
+        known |= strcmp(settings->transport, pgas_net_transports[i].name) == 0;
         snprintf(network->notes[i], sizeof *network->notes, "not needed: all ranks are on one node");
     }
     if (!known)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
                          "PENNA_TRANSPORT is \"%s\", and must be auto, none, verbs or ucx",
                          settings->transport);
-    for (int i = 0; i < PGAS_WIRES && status == PENNA_OK && windows->node->slots < group->size; i++)
-        status = try_wire(network, i, settings);
-    if (status != PENNA_OK || !network->wire)
+    for (int i = 0; i < PGAS_NET_TRANSPORTS && status == PENNA_OK && windows->node->local_size < group->size;
+         i++)
+        status = try_open(network, i, settings);
+    if (status != PENNA_OK || !network->ops)
         return status;
 
     pthread_mutexattr_t recursive;
@@ -123,8 +124,8 @@ penna_status pgas_network_open(struct pgas_network *network, struct pgas_windows
     pthread_mutexattr_settype(&recursive, PTHREAD_MUTEX_RECURSIVE);
     pthread_mutex_init(&network->lock, &recursive);
     pthread_mutexattr_destroy(&recursive);
-    network->enrolments = pgas_calloc(PGAS_MAX_WINDOWS, sizeof(void *));
-    status = pgas_agree(group, network->enrolments ? PENNA_OK : PENNA_NO_MEMORY);
+    network->registrations = pgas_calloc(PGAS_MAX_WINDOWS, sizeof(void *));
+    status = pgas_agree(group, network->registrations ? PENNA_OK : PENNA_NO_MEMORY);
     if (status != PENNA_OK)
         return status;
     pgas_peers_open(network);
@@ -135,13 +136,13 @@ penna_status pgas_network_open(struct pgas_network *network, struct pgas_windows
 
 void pgas_network_close(struct pgas_network *network)
 {
-    if (!network->wire)
+    if (!network->ops)
         return;
     pgas_peers_close(network);
     pgas_network_close_bounce(network);
     network->windows->group->poll = NULL;
-    network->wire->close(network->state);
-    free(network->enrolments);
+    network->ops->close(network->state);
+    free(network->registrations);
     pthread_mutex_destroy(&network->lock);
-    network->wire = NULL;
+    network->ops = NULL;
 }

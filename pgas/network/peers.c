@@ -6,9 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 
-/** Collective. Sends each peer, or each fresh one, its part of a buffer, and receives as much after them all.
- *  @p fill writes a part, and @p use reads one. Both are given @p number, a lane's or a window's. */
-static penna_status swap(struct pgas_network *network, bool fresh_only, size_t bytes, int number,
+/** Collective. Exchanges @p bytes with each peer, or each new one, by MPI. @p fill writes what goes to a
+ *  peer, and @p use reads what came. Both are given @p number, a lane's or a window's. */
+static penna_status swap(struct pgas_network *network, bool new_only, size_t bytes, int number,
                          penna_status (*fill)(struct pgas_network *, struct pgas_peer *, int, void *),
                          penna_status (*use)(struct pgas_network *, struct pgas_peer *, int, const void *))
 {
@@ -16,12 +16,12 @@ static penna_status swap(struct pgas_network *network, bool fresh_only, size_t b
     size_t count = 0;
 
     for (const struct pgas_peer *peer = network->peers; peer; peer = peer->next)
-        count += peer->fresh || !fresh_only;
+        count += peer->is_new || !new_only;
 
     int *ranks = pgas_calloc(count, sizeof *ranks);
     char *parts = ranks ? pgas_calloc(2 * count, bytes) : NULL;
     penna_status status = parts ? PENNA_OK : PENNA_NO_MEMORY;
-    struct pgas_peer *peer = network->peers; /* the fresh ones come first */
+    struct pgas_peer *peer = network->peers; /* the new ones come first */
     for (size_t i = 0; peer && i < count && status == PENNA_OK; i++, peer = peer->next) {
         ranks[i] = peer->rank;
         status = fill(network, peer, number, parts + i * bytes);
@@ -36,74 +36,73 @@ static penna_status swap(struct pgas_network *network, bool fresh_only, size_t b
     return pgas_agree(group, status); // NOLINT(clang-analyzer-unix.Malloc): MPI may still write there
 }
 
-static penna_status offer_lane(struct pgas_network *network, struct pgas_peer *peer, int lane, void *address)
+static penna_status create_lane(struct pgas_network *network, struct pgas_peer *peer, int lane, void *address)
 {
-    return network->wire->offer(network->state, peer->rank, &peer->lanes[lane], address);
+    return network->ops->create_lane(network->state, peer->rank, &peer->lanes[lane], address);
 }
 
 static penna_status connect_lane(struct pgas_network *network, struct pgas_peer *peer, int lane,
                                  const void *address)
 {
-    return network->wire->connect(peer->lanes[lane], address);
+    return network->ops->connect(peer->lanes[lane], address);
 }
 
-static penna_status enrol(const struct pgas_network *network, const struct pgas_window *segment,
-                          struct pgas_enrolment *enrolment)
+static penna_status register_segment(const struct pgas_network *network, const struct pgas_window *segment,
+                                     struct pgas_registration *entry)
 {
     const struct pgas_windows *windows = network->windows;
-    const struct pgas_wire *wire = network->wire;
+    const struct pgas_net_ops *ops = network->ops;
     int descriptor = -1;
 
-    if (segment->pinned || !windows->transport->lend)
-        return wire->enrol(network->state, segment->base, segment->bytes, &enrolment->region,
-                           enrolment->deed.key);
+    if (segment->pinned || !windows->transport->enable_rdma)
+        return ops->reg(network->state, segment->base, segment->bytes, &entry->region, entry->rkey.key);
 
     penna_status status =
-        windows->transport->lend(windows->device, segment->base, segment->bytes, &descriptor);
+        windows->transport->enable_rdma(windows->device, segment->base, segment->bytes, &descriptor);
     if (status == PENNA_OK)
-        status = wire->enrol_device(network->state, segment->base, segment->bytes, descriptor,
-                                    &enrolment->region, enrolment->deed.key);
+        status = ops->reg_device(network->state, segment->base, segment->bytes, descriptor, &entry->region,
+                                 entry->rkey.key);
     if (descriptor >= 0)
         close(descriptor);
     return status;
 }
 
 /** A segment is registered when it is first shared, so a rank with no peers locks no memory. */
-static penna_status offer_deed(struct pgas_network *network, struct pgas_peer *peer, int window, void *deed)
+static penna_status pack_rkey(struct pgas_network *network, struct pgas_peer *peer, int window, void *rkey)
 {
     const struct pgas_window *segment = &network->windows->list[window];
-    struct pgas_enrolment *enrolment = network->enrolments[window];
+    struct pgas_registration *entry = network->registrations[window];
 
     (void)peer;
-    if (!enrolment)
-        enrolment = network->enrolments[window] = pgas_calloc(1, sizeof *enrolment);
-    if (!enrolment)
+    if (!entry)
+        entry = network->registrations[window] = pgas_calloc(1, sizeof *entry);
+    if (!entry)
         return PENNA_NO_MEMORY;
-    if (enrolment->deed.base == 0) {
-        if (enrolment->region) /* left by a failure */
-            network->wire->withdraw(network->state, enrolment->region);
-        enrolment->region = NULL;
+    if (entry->rkey.base == 0) {
+        if (entry->region) /* left by a failure */
+            network->ops->dereg(network->state, entry->region);
+        entry->region = NULL;
 
-        const penna_status status = enrol(network, segment, enrolment);
+        const penna_status status = register_segment(network, segment, entry);
 
         if (status != PENNA_OK)
             return status;
-        enrolment->deed.base = (uintptr_t)segment->base;
+        entry->rkey.base = (uintptr_t)segment->base;
     }
-    memcpy(deed, &enrolment->deed, sizeof enrolment->deed);
+    memcpy(rkey, &entry->rkey, sizeof entry->rkey);
     return PENNA_OK;
 }
 
-static penna_status take_deed(struct pgas_network *network, struct pgas_peer *peer, int window,
-                              const void *given)
+static penna_status unpack_rkey(struct pgas_network *network, struct pgas_peer *peer, int window,
+                                const void *given)
 {
-    const struct pgas_deed *deed = given;
-    struct pgas_far_segment *segment = &peer->segments[window];
+    const struct pgas_rkey *rkey = given;
+    struct pgas_peer_segment *segment = &peer->segments[window];
     penna_status status = PENNA_OK;
 
-    segment->base = deed->base;
+    segment->base = rkey->base;
     for (int lane = 0; lane < PGAS_LANES && status == PENNA_OK; lane++) {
-        status = network->wire->unpack_key(peer->lanes[lane], deed->key, &segment->keys[lane]);
+        status = network->ops->unpack_key(peer->lanes[lane], rkey->key, &segment->keys[lane]);
         segment->key_count += status == PENNA_OK;
     }
     return status;
@@ -117,31 +116,32 @@ static penna_status share_segment(void *owner, int window)
         return PENNA_OK;
     pthread_mutex_lock(&network->lock);
 
-    const penna_status status = swap(network, false, sizeof(struct pgas_deed), window, offer_deed, take_deed);
+    const penna_status status =
+        swap(network, false, sizeof(struct pgas_rkey), window, pack_rkey, unpack_rkey);
     pthread_mutex_unlock(&network->lock);
     return status;
 }
 
-static void drop_deed(const struct pgas_network *network, struct pgas_peer *peer, int window)
+static void drop_rkey(const struct pgas_network *network, struct pgas_peer *peer, int window)
 {
-    struct pgas_far_segment *segment = &peer->segments[window];
+    struct pgas_peer_segment *segment = &peer->segments[window];
 
     while (segment->key_count > 0)
-        network->wire->drop_key(segment->keys[--segment->key_count]);
+        network->ops->drop_key(segment->keys[--segment->key_count]);
 }
 
 static void forget_segment(void *owner, int window)
 {
     struct pgas_network *network = owner;
-    struct pgas_enrolment *enrolment = network->enrolments[window];
+    struct pgas_registration *entry = network->registrations[window];
 
     pthread_mutex_lock(&network->lock);
     for (struct pgas_peer *peer = network->peers; peer; peer = peer->next)
-        drop_deed(network, peer, window);
-    if (enrolment && enrolment->region)
-        network->wire->withdraw(network->state, enrolment->region);
-    free(enrolment);
-    network->enrolments[window] = NULL;
+        drop_rkey(network, peer, window);
+    if (entry && entry->region)
+        network->ops->dereg(network->state, entry->region);
+    free(entry);
+    network->registrations[window] = NULL;
     pthread_mutex_unlock(&network->lock);
 }
 
@@ -150,10 +150,10 @@ static void drop_first_peer(struct pgas_network *network)
     struct pgas_peer *peer = network->peers;
 
     for (int window = 0; window < network->windows->count; window++)
-        drop_deed(network, peer, window);
+        drop_rkey(network, peer, window);
     for (int lane = 0; lane < PGAS_LANES; lane++)
         if (peer->lanes[lane])
-            network->wire->disconnect(peer->lanes[lane]);
+            network->ops->disconnect(peer->lanes[lane]);
     network->peers = peer->next;
     free(peer);
 }
@@ -168,28 +168,28 @@ static penna_status add_peers(struct pgas_network *network, const int ranks[], s
             return PENNA_NO_MEMORY;
         peer->next = network->peers;
         peer->rank = ranks[i];
-        peer->fresh = true;
+        peer->is_new = true;
         network->peers = peer;
         ++*added;
     }
     return PENNA_OK;
 }
 
-static penna_status greet_fresh_peers(struct pgas_network *network)
+static penna_status connect_new_peers(struct pgas_network *network)
 {
     const struct pgas_windows *windows = network->windows;
     penna_status status = PENNA_OK;
 
     for (int lane = 0; lane < PGAS_LANES && status == PENNA_OK; lane++)
-        status = swap(network, true, PGAS_LANE_ADDRESS_BYTES, lane, offer_lane, connect_lane);
+        status = swap(network, true, PGAS_LANE_ADDRESS_BYTES, lane, create_lane, connect_lane);
     for (int window = 0; window < windows->count && status == PENNA_OK; window++)
         if (pgas_network_reaches(network, pgas_window_address(window, 0)))
-            status = swap(network, true, sizeof(struct pgas_deed), window, offer_deed, take_deed);
+            status = swap(network, true, sizeof(struct pgas_rkey), window, pack_rkey, unpack_rkey);
     if (status != PENNA_OK)
         return status;
-    for (struct pgas_peer *peer = network->peers; peer && peer->fresh; peer = peer->next)
+    for (struct pgas_peer *peer = network->peers; peer && peer->is_new; peer = peer->next)
         for (int lane = 0; lane < PGAS_LANES; lane++)
-            pgas_network_signal(network, peer, lane, network->notices + PGAS_DOORMAT,
+            pgas_network_signal(network, peer, lane, network->control + PGAS_PROBE_TARGET,
                                 0); /* shows that the lane works */
     return pgas_agree(windows->group, pgas_network_quiet(network));
 }
@@ -205,27 +205,27 @@ penna_status pgas_network_connect(struct pgas_network *network, const int ranks[
     status = pgas_agree_on_largest(network->windows->group, status, &added, 1);
     if (status == PENNA_OK && added > 0)
         status = network->unreachable.status == PENNA_OK
-                     ? greet_fresh_peers(network)
+                     ? connect_new_peers(network)
                      : PGAS_FAIL(PENNA_UNSUPPORTED, "%s", network->unreachable.message);
     if (status == PENNA_SYSTEM_ERROR)
         pgas_error_keep(&network->unreachable, status);
-    while (status != PENNA_OK && network->peers && network->peers->fresh)
+    while (status != PENNA_OK && network->peers && network->peers->is_new)
         drop_first_peer(network);
     for (struct pgas_peer *peer = network->peers; peer; peer = peer->next)
-        peer->fresh = false;
+        peer->is_new = false;
     network->connecting = false;
-    network->trouble.status = PENNA_OK;
+    network->first_error.status = PENNA_OK;
     pthread_mutex_unlock(&network->lock);
     return status == PENNA_SYSTEM_ERROR ? PENNA_UNSUPPORTED : status;
 }
 
-penna_status pgas_peers_try_enrolling(const struct pgas_network *network, int window)
+penna_status pgas_peers_try_register(const struct pgas_network *network, int window)
 {
-    struct pgas_enrolment trial = {0};
-    const penna_status status = enrol(network, &network->windows->list[window], &trial);
+    struct pgas_registration trial = {0};
+    const penna_status status = register_segment(network, &network->windows->list[window], &trial);
 
     if (trial.region)
-        network->wire->withdraw(network->state, trial.region);
+        network->ops->dereg(network->state, trial.region);
     return status;
 }
 
@@ -238,7 +238,7 @@ void pgas_peers_close(struct pgas_network *network)
 {
     while (network->peers)
         drop_first_peer(network);
-    for (int window = 0; network->enrolments && window < network->windows->count; window++)
+    for (int window = 0; network->registrations && window < network->windows->count; window++)
         forget_segment(network, window);
     network->windows->observer = (struct pgas_window_observer){0};
 }

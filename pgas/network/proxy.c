@@ -7,164 +7,162 @@
 #include <string.h>
 #include <time.h>
 
-/* With no errands for so many polls, which is some tens of milliseconds, it naps between them. */
-enum { POLLS_BEFORE_NAPS = 1 << 15, NAP_NANOSECONDS = 50000 };
+/* After so many idle polls, which is some tens of milliseconds, it sleeps between polls. */
+enum { POLLS_BEFORE_SLEEP = 1 << 15, SLEEP_NANOSECONDS = 50000 };
 
-static struct pgas_desk *desk_of(const struct pgas_proxy *proxy, uint64_t ticket)
+static struct pgas_slot *slot_of(const struct pgas_proxy *proxy, uint64_t seq)
 {
-    return &proxy->errands->desks[ticket % PGAS_DESKS];
+    return &proxy->queue->slots[seq % PGAS_SLOTS];
 }
 
-static struct pgas_local tray_of(const struct pgas_proxy *proxy, const struct pgas_desk *desk)
+static struct pgas_local inline_buffer(const struct pgas_proxy *proxy, const struct pgas_slot *slot)
 {
     return pgas_network_local(proxy->network,
-                              proxy->address + (size_t)((const char *)desk->tray - (char *)proxy->errands));
+                              proxy->address + (size_t)((const char *)slot->data - (char *)proxy->queue));
 }
 
-/** Where the transport has no swap, the errand's `expected` is a guess of the old value. */
-static bool swaps_by_comparing(const struct pgas_proxy *proxy, const struct pgas_errand *errand)
+/** Where the transport has no swap, compare-and-swap is retried, with `expected` guessing the old value. */
+static bool swaps_by_comparing(const struct pgas_proxy *proxy, const struct pgas_work_request *wr)
 {
-    return errand->kind == PGAS_ERRAND_ATOMIC && errand->atomic.kind == PGAS_SWAP &&
-           !proxy->network->wire->swaps;
+    return wr->kind == PGAS_WR_ATOMIC && wr->atomic.kind == PGAS_SWAP && !proxy->network->ops->has_swap;
 }
 
-static void send_atomic(const struct pgas_proxy *proxy, struct pgas_peer *peer, const struct pgas_desk *desk)
+static void send_atomic(const struct pgas_proxy *proxy, struct pgas_peer *peer, const struct pgas_slot *slot)
 {
-    const struct pgas_errand *errand = &desk->errand;
-    struct pgas_atomic atomic = errand->atomic;
+    const struct pgas_work_request *wr = &slot->wr;
+    struct pgas_atomic atomic = wr->atomic;
 
-    if (swaps_by_comparing(proxy, errand))
+    if (swaps_by_comparing(proxy, wr))
         atomic.kind = PGAS_COMPARE_SWAP;
-    if (pgas_network_atomic(proxy->network, peer, errand->lane, errand->remote, atomic,
-                            tray_of(proxy, desk)) == PENNA_UNSUPPORTED)
+    if (pgas_network_atomic(proxy->network, peer, wr->lane, wr->remote, atomic, inline_buffer(proxy, slot)) ==
+        PENNA_UNSUPPORTED)
         pgas_group_break(proxy->network->windows->group, PENNA_UNSUPPORTED, PGAS_UNKNOWN_RANK);
 }
 
-/** Whether the errand is over once it is on its lane. */
-static bool needs_no_desk(const struct pgas_errand *errand)
+/** Whether the slot can be freed as soon as the request is on its lane, as its inline buffer is unused. */
+static bool retires_at_once(const struct pgas_work_request *wr)
 {
-    return errand->kind == PGAS_ERRAND_SIGNAL || (errand->kind == PGAS_ERRAND_PUT && errand->source != 0);
+    return wr->kind == PGAS_WR_SIGNAL || (wr->kind == PGAS_WR_PUT && wr->source != 0);
 }
 
-static void send(const struct pgas_proxy *proxy, struct pgas_peer *peer, const struct pgas_desk *desk)
+static void send(const struct pgas_proxy *proxy, struct pgas_peer *peer, const struct pgas_slot *slot)
 {
     struct pgas_network *network = proxy->network;
-    const struct pgas_errand *errand = &desk->errand;
+    const struct pgas_work_request *wr = &slot->wr;
 
-    switch (errand->kind) {
-    case PGAS_ERRAND_PUT:
-        pgas_network_put(network, peer, errand->lane, errand->remote,
-                         errand->source ? pgas_network_local(network, errand->source) : tray_of(proxy, desk),
-                         errand->bytes);
+    switch (wr->kind) {
+    case PGAS_WR_PUT:
+        pgas_network_put(network, peer, wr->lane, wr->remote,
+                         wr->source ? pgas_network_local(network, wr->source) : inline_buffer(proxy, slot),
+                         wr->bytes);
         break;
-    case PGAS_ERRAND_GET:
-        pgas_network_get(network, peer, errand->lane, tray_of(proxy, desk), errand->remote, errand->bytes);
+    case PGAS_WR_GET:
+        pgas_network_get(network, peer, wr->lane, inline_buffer(proxy, slot), wr->remote, wr->bytes);
         break;
-    case PGAS_ERRAND_SIGNAL:
-        pgas_network_signal(network, peer, errand->lane, errand->remote, errand->atomic.value);
+    case PGAS_WR_SIGNAL:
+        pgas_network_signal(network, peer, wr->lane, wr->remote, wr->atomic.value);
         break;
-    case PGAS_ERRAND_ATOMIC:
-        send_atomic(proxy, peer, desk);
+    case PGAS_WR_ATOMIC:
+        send_atomic(proxy, peer, slot);
         return;
-    case PGAS_ERRAND_SEND:
+    case PGAS_WR_WAIT_SENT:
         return;
-    case PGAS_ERRAND_QUIET:
+    case PGAS_WR_QUIET:
         break;
     }
-    if (!needs_no_desk(errand))
-        pgas_network_flush(network, peer, errand->lane);
+    if (!retires_at_once(wr))
+        pgas_network_flush(network, peer, wr->lane);
 }
 
 /** A kernel checks nothing, and a transport would follow a key that it does not have. */
 static penna_status check(const struct pgas_network *network, const struct pgas_peer *peer,
-                          const struct pgas_errand *errand)
+                          const struct pgas_work_request *wr)
 {
-    if (!peer || errand->lane < 0 || errand->lane >= PGAS_LANES)
+    if (!peer || wr->lane < 0 || wr->lane >= PGAS_LANES)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "a kernel named lane %d to rank %d, which is not connected",
-                         errand->lane, errand->rank);
-    if (errand->kind < PGAS_ERRAND_SEND &&
-        (!pgas_network_reaches(network, errand->remote) ||
-         (errand->source && !pgas_network_reaches(network, errand->source))))
+                         wr->lane, wr->rank);
+    if (wr->kind < PGAS_WR_WAIT_SENT && (!pgas_network_reaches(network, wr->remote) ||
+                                         (wr->source && !pgas_network_reaches(network, wr->source))))
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
-                         "a kernel's call to rank %d named memory that is not for the network", errand->rank);
+                         "a kernel's call to rank %d named memory that is not for the network", wr->rank);
     return PENNA_OK;
 }
 
-static bool is_posted(const struct pgas_proxy *proxy, uint64_t ticket)
+static bool is_posted(const struct pgas_proxy *proxy, uint64_t seq)
 {
-    return __atomic_load_n(&desk_of(proxy, ticket)->turn, __ATOMIC_ACQUIRE) ==
-           pgas_turn(ticket, PGAS_DESK_POSTED);
+    return __atomic_load_n(&slot_of(proxy, seq)->state, __ATOMIC_ACQUIRE) ==
+           pgas_state_word(seq, PGAS_SLOT_POSTED);
 }
 
-/* A full lane holds up the rest. It empties with no errand's help, since every rank's proxy keeps polling. */
+/* A full lane blocks later requests. It drains without them, since every rank's proxy keeps polling. */
 static bool send_next(struct pgas_proxy *proxy)
 {
     struct pgas_network *network = proxy->network;
-    const struct pgas_desk *desk = desk_of(proxy, proxy->sent);
+    const struct pgas_slot *slot = slot_of(proxy, proxy->sent);
 
     if (!is_posted(proxy, proxy->sent))
         return false;
 
-    struct pgas_peer *peer = pgas_network_peer(network, desk->errand.rank);
-    const penna_status status = check(network, peer, &desk->errand);
+    struct pgas_peer *peer = pgas_network_peer(network, slot->wr.rank);
+    const penna_status status = check(network, peer, &slot->wr);
     if (status != PENNA_OK)
         pgas_group_break(network->windows->group, status, PGAS_UNKNOWN_RANK);
-    if (status != PENNA_OK || !network->wire->has_room(peer->lanes[desk->errand.lane]))
+    if (status != PENNA_OK || !network->ops->has_room(peer->lanes[slot->wr.lane]))
         return false;
-    send(proxy, peer, desk);
+    send(proxy, peer, slot);
     proxy->sent++;
     return true;
 }
 
-static bool end_next(struct pgas_proxy *proxy)
+static bool retire_next(struct pgas_proxy *proxy)
 {
-    struct pgas_desk *desk = desk_of(proxy, proxy->over);
-    struct pgas_errand *errand = &desk->errand;
+    struct pgas_slot *slot = slot_of(proxy, proxy->retired);
+    struct pgas_work_request *wr = &slot->wr;
 
-    if (proxy->over == proxy->sent)
+    if (proxy->retired == proxy->sent)
         return false;
 
-    struct pgas_peer *peer = pgas_network_peer(proxy->network, errand->rank);
-    if (!needs_no_desk(errand) && !pgas_network_is_idle(proxy->network, peer, errand->lane))
+    struct pgas_peer *peer = pgas_network_peer(proxy->network, wr->rank);
+    if (!retires_at_once(wr) && !pgas_network_is_idle(proxy->network, peer, wr->lane))
         return false;
-    if (swaps_by_comparing(proxy, errand) && desk->tray[0] != errand->atomic.expected) {
-        errand->atomic.expected = desk->tray[0];
-        send_atomic(proxy, peer, desk);
+    if (swaps_by_comparing(proxy, wr) && slot->data[0] != wr->atomic.expected) {
+        wr->atomic.expected = slot->data[0];
+        send_atomic(proxy, peer, slot);
         return false;
     }
-    __atomic_store_n(&desk->turn,
-                     pgas_is_answered(errand) ? pgas_turn(proxy->over, PGAS_DESK_ANSWERED)
-                                              : pgas_turn(proxy->over + PGAS_DESKS, PGAS_DESK_FREE),
+    __atomic_store_n(&slot->state,
+                     pgas_is_blocking(wr) ? pgas_state_word(proxy->retired, PGAS_SLOT_COMPLETE)
+                                          : pgas_state_word(proxy->retired + PGAS_SLOTS, PGAS_SLOT_FREE),
                      __ATOMIC_RELEASE);
-    proxy->over++;
+    proxy->retired++;
     return true;
 }
 
-/** After a failure nothing is sent or answered: an idle lane may then be a broken one. */
-static bool serve(void *owner)
+/** After a failure nothing is sent or completed: an idle lane may then be a broken one. */
+static bool progress(void *owner)
 {
     struct pgas_proxy *proxy = owner;
     const uint64_t *alarm = proxy->network->windows->group->alarm;
     bool busy = false;
 
-    __atomic_store_n(&proxy->errands->polls, proxy->errands->polls + 1, __ATOMIC_RELAXED);
-    while (__atomic_load_n(alarm, __ATOMIC_RELAXED) == 0 && (end_next(proxy) || send_next(proxy)))
+    __atomic_store_n(&proxy->queue->polls, proxy->queue->polls + 1, __ATOMIC_RELAXED);
+    while (__atomic_load_n(alarm, __ATOMIC_RELAXED) == 0 && (retire_next(proxy) || send_next(proxy)))
         busy = true;
     return __atomic_load_n(alarm, __ATOMIC_RELAXED) == 0 &&
-           (busy || proxy->over != proxy->sent || is_posted(proxy, proxy->sent));
+           (busy || proxy->retired != proxy->sent || is_posted(proxy, proxy->sent));
 }
 
 static void *run(void *owner)
 {
     const struct pgas_proxy *proxy = owner;
-    const struct timespec nap = {.tv_nsec = NAP_NANOSECONDS};
+    const struct timespec interval = {.tv_nsec = SLEEP_NANOSECONDS};
 
     for (int idle = 0; !__atomic_load_n(&proxy->stopping, __ATOMIC_RELAXED);) {
-        idle = pgas_network_poll(proxy->network) ? 0 : idle + (idle < POLLS_BEFORE_NAPS);
-        if (idle < POLLS_BEFORE_NAPS)
+        idle = pgas_network_poll(proxy->network) ? 0 : idle + (idle < POLLS_BEFORE_SLEEP);
+        if (idle < POLLS_BEFORE_SLEEP)
             sched_yield();
         else
-            nanosleep(&nap, NULL);
+            nanosleep(&interval, NULL);
     }
     return NULL;
 }
@@ -172,18 +170,18 @@ static void *run(void *owner)
 penna_status pgas_proxy_start(struct pgas_proxy *proxy, struct pgas_network *network, struct pgas_heap *heap)
 {
     struct pgas_block *block = NULL;
-    penna_status status = pgas_heap_allocate_pinned(heap, PENNA_OK, sizeof *proxy->errands, &block);
+    penna_status status = pgas_heap_allocate_pinned(heap, PENNA_OK, sizeof *proxy->queue, &block);
 
     if (status != PENNA_OK)
         return status;
-    *proxy = (struct pgas_proxy){network, (struct pgas_errands *)block->memory, .address = block->address};
-    network->notices = block->address + offsetof(struct pgas_errands, notices);
-    network->servant = (struct pgas_servant){serve, proxy};
+    *proxy = (struct pgas_proxy){network, (struct pgas_work_queue *)block->memory, .address = block->address};
+    network->control = block->address + offsetof(struct pgas_work_queue, control);
+    network->hook = (struct pgas_poll_hook){progress, proxy};
 
     const int error = pgas_spawn(&proxy->thread, run, proxy);
     if (error != 0) {
         status = PGAS_FAIL(PENNA_SYSTEM_ERROR, "starting the proxy thread: %s", strerror(error));
-        network->servant = (struct pgas_servant){0};
+        network->hook = (struct pgas_poll_hook){0};
         proxy->network = NULL;
     }
     return pgas_agree(network->windows->group, status);
@@ -195,6 +193,6 @@ void pgas_proxy_stop(struct pgas_proxy *proxy)
         return;
     __atomic_store_n(&proxy->stopping, true, __ATOMIC_RELAXED);
     pthread_join(proxy->thread, NULL);
-    proxy->network->servant = (struct pgas_servant){0};
+    proxy->network->hook = (struct pgas_poll_hook){0};
     proxy->network = NULL;
 }

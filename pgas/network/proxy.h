@@ -1,18 +1,18 @@
-/* The thread that runs kernels' errands on the network, and keeps the transport moving. It calls no MPI, and
- * enqueues nothing on the GPU, where that could stand behind the kernel that is waiting for it. */
+/* The proxy thread sends what kernels post to the work queue, and progresses the transport. It calls no MPI,
+ * and enqueues nothing on the GPU, where that could queue behind the kernel that waits for it. */
 #ifndef PGAS_NETWORK_PROXY_H
 #define PGAS_NETWORK_PROXY_H
 
-#include "pgas/device/errands.h"
+#include "pgas/device/work_queue.h"
 #include "pgas/heap/heap.h"
 #include "pgas/network/network.h"
 
 struct pgas_proxy {
     struct pgas_network *network; /* NULL unless it runs */
-    struct pgas_errands *errands;
-    pgas_address address; /* of those */
-    uint64_t sent;        /* the errands before this ticket are on their lanes, */
-    uint64_t over;        /* and those before this one are over */
+    struct pgas_work_queue *queue;
+    pgas_address address; /* of the queue */
+    uint64_t sent;        /* requests before this sequence number are on their lanes, */
+    uint64_t retired;     /* and those before this one have completed or freed their slots */
     pthread_t thread;
     bool stopping;
 };

@@ -36,7 +36,7 @@ penna_status pgas_collectives_open(struct pgas_collectives *collectives, struct 
     for (int level = 0; reach(level) < team->group->size; level++)
         for (int sign = -1; sign <= 1; sign += 2) {
             ranks[count] = neighbour(team->group, sign * reach(level));
-            count += team->windows.pins || pgas_node_slot(&team->node, ranks[count]) < 0;
+            count += team->windows.must_pin || pgas_local_rank(&team->node, ranks[count]) < 0;
         }
 
     const penna_status status = pgas_connect(team, ranks, count);
@@ -52,7 +52,7 @@ void pgas_collectives_close(struct pgas_collectives *collectives)
     collectives->flags = NULL;
 }
 
-static penna_status raise_flag(const struct pgas_collectives *collectives, int rank, uint64_t *flag)
+static penna_status signal_flag(const struct pgas_collectives *collectives, int rank, uint64_t *flag)
 {
     return pgas_put_signal(collectives->team, rank, flag, NULL, 0, flag, collectives->epoch);
 }
@@ -69,7 +69,7 @@ penna_status pgas_barrier(struct pgas_collectives *collectives)
     for (int level = 0; reach(level) < team->group->size && status == PENNA_OK; level++) {
         uint64_t *flag = &flags_of(collectives)->from_below[level];
 
-        status = raise_flag(collectives, neighbour(team->group, reach(level)), flag);
+        status = signal_flag(collectives, neighbour(team->group, reach(level)), flag);
         if (status == PENNA_OK)
             status = pgas_wait(team, neighbour(team->group, -reach(level)), flag, collectives->epoch);
     }
@@ -80,7 +80,7 @@ static penna_status receive(const struct pgas_collectives *collectives, int leve
 {
     struct flags *flags = flags_of(collectives);
     const int parent = neighbour(collectives->team->group, -reach(level));
-    const penna_status status = raise_flag(collectives, parent, &flags->from_above[level]);
+    const penna_status status = signal_flag(collectives, parent, &flags->from_above[level]);
 
     return status == PENNA_OK
                ? pgas_wait(collectives->team, parent, &flags->from_below[level], collectives->epoch)
@@ -114,7 +114,7 @@ penna_status pgas_broadcast(struct pgas_collectives *collectives, int root, void
     const int64_t place = neighbour(group, -root);
     penna_status status =
         pgas_route_to_bytes(collectives->team, neighbour(group, 1), 0, memory, bytes, &route);
-    if (status == PENNA_OK && network->wire && !pgas_network_reaches(network, route.address))
+    if (status == PENNA_OK && network->ops && !pgas_network_reaches(network, route.address))
         status = PGAS_FAIL(PENNA_UNSUPPORTED, "a broadcast between nodes needs a block for the network");
     collectives->epoch += status == PENNA_OK;
     for (int level = 0; reach(level) < group->size && status == PENNA_OK; level++)

@@ -1,5 +1,4 @@
-/* Barriers and broadcasts over all ranks of a team, by puts and signals between ranks a
- * power of two apart. */
+/* Barriers and broadcasts over a team, by puts and signals between ranks a power of two apart. */
 #ifndef PGAS_RMA_COLLECTIVES_H
 #define PGAS_RMA_COLLECTIVES_H
 
@@ -17,8 +16,7 @@ penna_status pgas_collectives_open(struct pgas_collectives *collectives, struct 
 /** Made by all ranks, once none of them is still in a call. Takes zeroed ones too. */
 void pgas_collectives_close(struct pgas_collectives *collectives);
 
-/** Collective. Returns once all ranks have called it, and all that they had started on any lane has taken
- * effect. */
+/** Collective. Returns once all ranks have called it, and all their work on any lane has taken effect. */
 penna_status pgas_barrier(struct pgas_collectives *collectives);
 
 /** Collective, with the same arguments on all ranks. Copies the @p root's @p bytes at @p memory, on the heap,

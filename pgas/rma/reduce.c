@@ -4,12 +4,11 @@
 
 #include <stdlib.h>
 
-enum { HELD, RECEIVED };
+enum { OWN, RECEIVED };
 
-static void add_step(struct pgas_reduction *reduction, int rank, int inbox, bool sends,
-                     enum pgas_intake intake)
+static void add_step(struct pgas_reduction *reduction, int rank, int inbox, bool sends, enum pgas_merge merge)
 {
-    reduction->steps[reduction->step_count++] = (struct pgas_step){rank, inbox, sends, (uint8_t)intake};
+    reduction->steps[reduction->step_count++] = (struct pgas_step){rank, inbox, sends, (uint8_t)merge};
 }
 
 /** Returns the number of inboxes. The first is for an extra rank and its partner. */
@@ -21,14 +20,14 @@ static int list_steps(struct pgas_reduction *reduction, int rank, int ranks)
     while (paired <= ranks / 2)
         paired *= 2;
     if (rank >= paired)
-        add_step(reduction, rank - paired, 0, true, PGAS_TAKE_RESULT);
+        add_step(reduction, rank - paired, 0, true, PGAS_REPLACE);
     if (rank < ranks - paired)
-        add_step(reduction, rank + paired, 0, false, PGAS_TAKE_SECOND);
+        add_step(reduction, rank + paired, 0, false, PGAS_OWN_FIRST);
     for (int bit = 1; bit < paired; bit *= 2, inboxes++)
         if (rank < paired)
-            add_step(reduction, rank ^ bit, inboxes, true, rank & bit ? PGAS_TAKE_FIRST : PGAS_TAKE_SECOND);
+            add_step(reduction, rank ^ bit, inboxes, true, rank & bit ? PGAS_PEER_FIRST : PGAS_OWN_FIRST);
     if (rank < ranks - paired)
-        add_step(reduction, rank + paired, 0, true, PGAS_TAKE_NOTHING);
+        add_step(reduction, rank + paired, 0, true, PGAS_SEND_ONLY);
     return inboxes;
 }
 
@@ -37,7 +36,7 @@ penna_status pgas_reducer_open(struct pgas_reducer *reducer, struct pgas_team *t
     struct pgas_reduction *reduction = &reducer->reduction;
     struct pgas_block *block = NULL;
 
-    *reducer = (struct pgas_reducer){.team = team, .mapped = team->node.slots == team->group->size};
+    *reducer = (struct pgas_reducer){.team = team, .mapped = team->node.local_size == team->group->size};
     reducer->chunks = pgas_calloc(2, sizeof *reducer->chunks);
 
     const int inboxes = list_steps(reduction, team->group->rank, team->group->size);
@@ -58,8 +57,8 @@ void pgas_reducer_close(struct pgas_reducer *reducer)
         free(reducer->chunks);
 }
 
-static penna_status trade_by_puts(struct pgas_reducer *reducer, const struct pgas_step *step, size_t bytes,
-                                  const struct pgas_chunk **arrived)
+static penna_status swap_by_puts(struct pgas_reducer *reducer, const struct pgas_step *step, size_t bytes,
+                                 const struct pgas_chunk **arrived)
 {
     const uint64_t epoch = *reducer->reduction.epoch;
     struct pgas_inbox *inbox = &reducer->reduction.inboxes[step->inbox];
@@ -67,25 +66,25 @@ static penna_status trade_by_puts(struct pgas_reducer *reducer, const struct pga
 
     *arrived = &inbox->chunks[epoch % 2];
     if (step->sends)
-        status = pgas_put_signal(reducer->team, step->rank, &inbox->chunks[epoch % 2], &reducer->chunks[HELD],
+        status = pgas_put_signal(reducer->team, step->rank, &inbox->chunks[epoch % 2], &reducer->chunks[OWN],
                                  bytes, &inbox->epoch, epoch);
-    if (status == PENNA_OK && step->intake != PGAS_TAKE_NOTHING)
+    if (status == PENNA_OK && step->merge != PGAS_SEND_ONLY)
         status = pgas_wait(reducer->team, step->rank, &inbox->epoch, epoch);
     return status;
 }
 
-static penna_status trade_by_messages(struct pgas_reducer *reducer, const struct pgas_step *step,
-                                      size_t bytes, const struct pgas_chunk **arrived)
+static penna_status swap_by_messages(struct pgas_reducer *reducer, const struct pgas_step *step, size_t bytes,
+                                     const struct pgas_chunk **arrived)
 {
     struct pgas_group *group = reducer->team->group;
-    const int source = step->intake == PGAS_TAKE_NOTHING ? MPI_PROC_NULL : step->rank;
+    const int source = step->merge == PGAS_SEND_ONLY ? MPI_PROC_NULL : step->rank;
     MPI_Request requests[2] = {MPI_REQUEST_NULL, MPI_REQUEST_NULL};
 
     *arrived = &reducer->chunks[RECEIVED];
     int result = MPI_Irecv(&reducer->chunks[RECEIVED], sizeof(struct pgas_chunk), MPI_BYTE, source,
                            PGAS_TAG_REDUCTION, group->comm, &requests[0]);
     if (result == MPI_SUCCESS && step->sends)
-        result = MPI_Isend(&reducer->chunks[HELD], (int)bytes, MPI_BYTE, step->rank, PGAS_TAG_REDUCTION,
+        result = MPI_Isend(&reducer->chunks[OWN], (int)bytes, MPI_BYTE, step->rank, PGAS_TAG_REDUCTION,
                            group->comm, &requests[1]);
     return result == MPI_SUCCESS ? pgas_complete(group, 2, requests)
                                  : pgas_mpi(result, "sending a reduction");
@@ -94,24 +93,24 @@ static penna_status trade_by_messages(struct pgas_reducer *reducer, const struct
 static penna_status reduce_chunk(struct pgas_reducer *reducer, size_t bytes)
 {
     const struct pgas_reduction *reduction = &reducer->reduction;
-    struct pgas_chunk *held = &reducer->chunks[HELD];
+    struct pgas_chunk *own = &reducer->chunks[OWN];
 
     if (reducer->mapped)
         ++*reduction->epoch;
     for (const struct pgas_step *step = reduction->steps; step < reduction->steps + reduction->step_count;
          step++) {
         const struct pgas_chunk *arrived = NULL;
-        const penna_status status = (reducer->mapped ? trade_by_puts : trade_by_messages)(
+        const penna_status status = (reducer->mapped ? swap_by_puts : swap_by_messages)(
             reducer, step, offsetof(struct pgas_chunk, values) + bytes, &arrived);
 
         if (status != PENNA_OK)
             return status;
-        if (step->intake == PGAS_TAKE_NOTHING)
+        if (step->merge == PGAS_SEND_ONLY)
             continue;
         for (size_t at = 0; at < bytes; at += pgas_number_bytes(reduction->number))
-            pgas_take_in(reduction, step->intake, held, arrived, at);
-        if (arrived->signature != held->signature)
-            held->signature = 0;
+            pgas_merge_one(reduction, step->merge, own, arrived, at);
+        if (arrived->signature != own->signature)
+            own->signature = 0;
     }
     return PENNA_OK;
 }
@@ -120,23 +119,23 @@ static penna_status reduce_on_host(struct pgas_reducer *reducer, void *stream)
 {
     const struct pgas_reduction *reduction = &reducer->reduction;
     const struct pgas_team *team = reducer->team;
-    struct pgas_chunk *held = &reducer->chunks[HELD];
+    struct pgas_chunk *own = &reducer->chunks[OWN];
     penna_status status = reduction->count > 0 ? team->space->wait_for_stream(stream) : PENNA_OK;
     size_t done = 0;
 
-    held->signature = reduction->signature;
+    own->signature = reduction->signature;
     do {
         const size_t bytes = pgas_chunk_bytes(reduction, done);
 
         if (status == PENNA_OK && bytes > 0)
-            status = team->space->transfer(&team->device, held->values, reduction->values + done, bytes);
+            status = team->space->transfer(&team->device, own->values, reduction->values + done, bytes);
         if (status == PENNA_OK)
             status = reduce_chunk(reducer, bytes);
-        if (status == PENNA_OK && bytes > 0 && held->signature != 0)
-            status = team->space->transfer(&team->device, reduction->values + done, held->values, bytes);
+        if (status == PENNA_OK && bytes > 0 && own->signature != 0)
+            status = team->space->transfer(&team->device, reduction->values + done, own->values, bytes);
         done += bytes;
-    } while (status == PENNA_OK && held->signature != 0 && pgas_chunk_bytes(reduction, done) > 0);
-    if (held->signature == 0 && *reduction->report == 0)
+    } while (status == PENNA_OK && own->signature != 0 && pgas_chunk_bytes(reduction, done) > 0);
+    if (own->signature == 0 && *reduction->report == 0)
         *reduction->report = reduction->mismatch;
     return status;
 }

@@ -9,7 +9,7 @@ struct pgas_reducer {
     struct pgas_team *team;
     bool mapped;                     /* all ranks map each other; if not, chunks go by MPI */
     struct pgas_reduction reduction; /* the caller sets the second half before each run */
-    struct pgas_chunk *chunks;       /* on the host: the one that is held, and one for MPI to fill */
+    struct pgas_chunk *chunks;       /* on the host: this rank's partial result, and one for MPI to fill */
 };
 
 /** Collective. Close the reducer even after a failure. Its heap memory goes with the team's. */

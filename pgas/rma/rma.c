@@ -1,11 +1,10 @@
 #include "pgas/rma/rma.h"
 
-#include "pgas/rma/far.h"
+#include "pgas/rma/remote.h"
 
 enum direction { PUT, GET };
 
-/** When a call takes effect: at once over the network and in the stream's order if not, or by the lane's
- * quiet. */
+/** If a call `completes`, it takes effect in the stream's order; if not, by the lane's next quiet. */
 struct timing {
     void *stream;
     int lane;
@@ -30,16 +29,16 @@ penna_status pgas_connect(struct pgas_team *team, const int ranks[], size_t coun
         if (ranks[i] < 0 || ranks[i] >= team->group->size)
             status = PGAS_FAIL(PENNA_INVALID_ARGUMENT, "rank %d is not one of the %d", ranks[i],
                                team->group->size);
-        else if (!team->network.wire && pgas_node_slot(&team->node, ranks[i]) < 0)
+        else if (!team->network.ops && pgas_local_rank(&team->node, ranks[i]) < 0)
             status = PGAS_FAIL(PENNA_UNSUPPORTED, "no transport reaches rank %d", ranks[i]);
     status = pgas_agree(team->group, status);
-    return status == PENNA_OK && team->network.wire ? pgas_network_connect(&team->network, ranks, count)
-                                                    : status;
+    return status == PENNA_OK && team->network.ops ? pgas_network_connect(&team->network, ranks, count)
+                                                   : status;
 }
 
 static char *resolve(const struct pgas_route *route)
 {
-    return pgas_window_resolve(&route->team->windows, route->slot, route->address);
+    return pgas_window_resolve(&route->team->windows, route->local_rank, route->address);
 }
 
 /** The side of a box that is on this rank. */
@@ -67,7 +66,7 @@ static penna_status move_mapped(const struct pgas_route *route, enum direction d
     if (direction == GET)
         return team->transport->copy(&team->view, target, resolve(route), box, stream);
     if (pgas_box_rows(box) == 1)
-        return team->transport->put(&team->view, route->slot, route->address, source, box->run, stream);
+        return team->transport->put(&team->view, route->local_rank, route->address, source, box->run, stream);
     return team->transport->copy(&team->view, resolve(route), source, box, stream);
 }
 
@@ -89,10 +88,10 @@ static penna_status move(struct pgas_team *team, int rank, enum direction direct
     if (!route.peer)
         return move_mapped(&route, direction, target, source, box, timing.stream);
 
-    const struct pgas_far *far = pgas_far_of(&route);
+    const struct pgas_remote_ops *remote = pgas_remote_of(&route);
     route.stream = timing.stream;
-    status = puts ? far->put(&route, source, box) : far->get(&route, target, box);
-    return status == PENNA_OK && timing.completes ? far->quiet(&route) : status;
+    status = puts ? remote->put(&route, source, box) : remote->get(&route, target, box);
+    return status == PENNA_OK && timing.completes ? remote->quiet(&route) : status;
 }
 
 penna_status pgas_put_box_on_stream(struct pgas_team *team, int rank, void *target, const void *source,
@@ -128,8 +127,8 @@ static penna_status set_flag(const struct pgas_route *route, uint64_t value)
     const struct pgas_team *team = route->team;
 
     if (route->peer)
-        return pgas_far_of(route)->signal(route, value);
-    return team->transport->signal(&team->view, route->slot, route->address, value, route->stream);
+        return pgas_remote_of(route)->signal(route, value);
+    return team->transport->signal(&team->view, route->local_rank, route->address, value, route->stream);
 }
 
 static penna_status apply(const struct pgas_route *route, struct pgas_atomic atomic, uint64_t *old)
@@ -137,7 +136,7 @@ static penna_status apply(const struct pgas_route *route, struct pgas_atomic ato
     const struct pgas_team *team = route->team;
 
     if (route->peer)
-        return pgas_far_of(route)->atomic(route, atomic, old);
+        return pgas_remote_of(route)->atomic(route, atomic, old);
     return team->transport->atomic(&team->view, (uint64_t *)resolve(route), atomic, old, route->stream);
 }
 
@@ -157,7 +156,7 @@ static penna_status put_and_signal(struct pgas_team *team, int rank, void *targe
     if (status == PENNA_OK)
         status =
             adds ? apply(&route, (struct pgas_atomic){PGAS_ADD, value, 0}, NULL) : set_flag(&route, value);
-    return status == PENNA_OK && route.peer ? pgas_far_of(&route)->send(&route) : status;
+    return status == PENNA_OK && route.peer ? pgas_remote_of(&route)->wait_sent(&route) : status;
 }
 
 penna_status pgas_put_signal_on_stream(struct pgas_team *team, int rank, void *target, const void *source,
@@ -194,7 +193,7 @@ penna_status pgas_apply_on_stream(struct pgas_team *team, int rank, uint64_t *wo
     const penna_status status = pgas_route_to_word(team, rank, 0, word, true, &route);
     if (status != PENNA_OK)
         return status;
-    if (atomic.kind == PGAS_ADD) /* only the answer shows that it has taken effect */
+    if (atomic.kind == PGAS_ADD) /* only the fetched result shows that it has taken effect */
         atomic.kind = PGAS_FETCH_ADD;
     route.stream = stream;
     return apply(&route, atomic, old);
@@ -251,11 +250,12 @@ penna_status pgas_wait(struct pgas_team *team, int rank, uint64_t *flag, uint64_
 penna_status pgas_apply(struct pgas_team *team, int rank, uint64_t *word, struct pgas_atomic atomic,
                         uint64_t *old)
 {
-    uint64_t *receipt = (uint64_t *)pgas_window_resolve(&team->windows, team->node.slot, PGAS_RECEIPT);
+    uint64_t *result =
+        (uint64_t *)pgas_window_resolve(&team->windows, team->node.local_rank, PGAS_FETCH_RESULT);
     const penna_status status =
-        complete(team, pgas_apply_on_stream(team, rank, word, atomic, receipt, team->device.stream));
+        complete(team, pgas_apply_on_stream(team, rank, word, atomic, result, team->device.stream));
 
-    return status == PENNA_OK && old ? team->space->transfer(&team->device, old, receipt, sizeof *old)
+    return status == PENNA_OK && old ? team->space->transfer(&team->device, old, result, sizeof *old)
                                      : status;
 }
 
@@ -279,8 +279,7 @@ penna_status pgas_signal_on_lane(struct pgas_team *team, int rank, int lane, uin
     return status == PENNA_OK ? set_flag(&route, value) : status;
 }
 
-/** All lanes to a mapped rank are this processor or the team's stream,
- *  but adds to it may be on the network. */
+/** Work for a mapped rank is on this CPU or the team's stream, but adds to it may be on the network. */
 penna_status pgas_fence(struct pgas_team *team, int rank, int lane)
 {
     struct pgas_route route;
@@ -290,7 +289,7 @@ penna_status pgas_fence(struct pgas_team *team, int rank, int lane)
     route.peer = pgas_network_peer(&team->network, rank);
     if (status != PENNA_OK || !route.peer)
         return status;
-    return pgas_far_of(&route)->quiet(&route);
+    return pgas_remote_of(&route)->quiet(&route);
 }
 
 penna_status pgas_quiet(struct pgas_team *team, int rank, int lane)

@@ -1,4 +1,4 @@
-/* Puts, gets, signals, waits and atomics, called on the host. crews.cuh and far.cuh have them in kernels.
+/* One-sided calls on the host. In pgas/device, thread_group.cuh and remote.cuh have them for kernels.
  *
  * A put's target, a get's source, a flag or a word is a pointer into this rank's heap, and stands for the
  * same place in the peer's. The other side is anywhere in the team's memory space. A flag only rises: it has
@@ -7,9 +7,8 @@
  * Over the network, that place is in a block from pgas_heap_allocate_for_network(), as every block is in host
  * memory. If such a block is pinned, mapped ranks reach it over the network too.
  *
- * The atomics and adds on a word exclude each other, whichever ranks make them and by whichever routes. They
- * do not exclude puts, signals or the owner's own stores. Over UCX, the peer may have to be waiting in some
- * call. */
+ * The atomics and adds on a word exclude each other, whichever ranks make them and by whichever routes, but
+ * not puts, signals or the owner's own stores. Over UCX, the peer may have to be waiting in some call. */
 #ifndef PGAS_RMA_RMA_H
 #define PGAS_RMA_RMA_H
 
@@ -47,7 +46,7 @@ penna_status pgas_wait_on_stream(struct pgas_team *team, int rank, uint64_t *fla
 penna_status pgas_apply_on_stream(struct pgas_team *team, int rank, uint64_t *word, struct pgas_atomic atomic,
                                   uint64_t *old, void *stream);
 
-/* These return in either memory space as those do in host memory. */
+/* These block: in either memory space, they return as those above do in host memory. */
 
 penna_status pgas_put(struct pgas_team *team, int rank, void *target, const void *source, size_t bytes);
 penna_status pgas_get(struct pgas_team *team, int rank, void *target, const void *source, size_t bytes);
@@ -65,17 +64,15 @@ penna_status pgas_wait(struct pgas_team *team, int rank, uint64_t *flag, uint64_
 penna_status pgas_apply(struct pgas_team *team, int rank, uint64_t *word, struct pgas_atomic atomic,
                         uint64_t *old);
 
-/* These only start their work, on one of the PGAS_LANES to the rank, and it may need this rank's help until
- * pgas_quiet(). Until then a source stays as it is, and a get's target is undefined. The calls above use lane
- * 0. */
+/* Non-blocking, on one of the PGAS_LANES connections to the rank; those above use lane 0. Until pgas_quiet()
+ * they may need this rank's progress, a source must not change, and a get's target is undefined. */
 
 penna_status pgas_put_on_lane(struct pgas_team *team, int rank, int lane, void *target, const void *source,
                               const struct pgas_box *box);
 penna_status pgas_get_on_lane(struct pgas_team *team, int rank, int lane, void *target, const void *source,
                               const struct pgas_box *box);
 
-/** Follows all that went before it on the lane, to blocks of the flag's kind. Nothing else is ordered without
- * a fence. */
+/** Follows earlier work on the lane to blocks of the flag's kind (pinned or not). All else needs a fence. */
 penna_status pgas_signal_on_lane(struct pgas_team *team, int rank, int lane, uint64_t *flag, uint64_t value);
 
 /** What comes after it on the lane takes effect after what came before. On a network, it waits. */

@@ -3,15 +3,15 @@
 penna_status pgas_route_to_rank(struct pgas_team *team, int rank, int lane, struct pgas_route *route)
 {
     *route = (struct pgas_route){
-        team, rank, lane, pgas_node_slot(&team->node, rank), NULL, 0, team->device.stream};
+        team, rank, lane, pgas_local_rank(&team->node, rank), NULL, 0, team->device.stream};
     if (lane < 0 || lane >= PGAS_LANES)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "lane is %d, and must be from 0 to %d", lane,
                          PGAS_LANES - 1);
-    if (route->slot < 0)
+    if (route->local_rank < 0)
         route->peer = pgas_network_peer(&team->network, rank);
-    if (route->slot < 0 && !route->peer)
+    if (route->local_rank < 0 && !route->peer)
         return PGAS_FAIL(PENNA_UNSUPPORTED, "no transport reaches rank %d%s", rank,
-                         team->network.wire ? ", which has not been connected" : "");
+                         team->network.ops ? ", which has not been connected" : "");
     return pgas_group_health(team->group);
 }
 
@@ -19,15 +19,15 @@ static penna_status take_network(struct pgas_route *route, const char *what)
 {
     const struct pgas_network *network = &route->team->network;
 
-    if (!network->wire)
+    if (!network->ops)
         return PGAS_FAIL(PENNA_UNSUPPORTED, "all %s go over a network, and there is none", what);
     route->peer = pgas_network_peer(network, route->rank);
     if (!route->peer)
         return PGAS_FAIL(PENNA_UNSUPPORTED, "all %s go over %s, where rank %d has not been connected", what,
-                         network->wire->name, route->rank);
+                         network->ops->name, route->rank);
     if (!pgas_network_reaches(network, route->address))
         return PGAS_FAIL(PENNA_UNSUPPORTED, "the way to rank %d is %s, which needs a block for the network",
-                         route->rank, network->wire->name);
+                         route->rank, network->ops->name);
     return PENNA_OK;
 }
 
@@ -58,7 +58,7 @@ penna_status pgas_route_to_word(struct pgas_team *team, int rank, int lane, cons
                          (const void *)word, sizeof *word);
 
     const penna_status status = pgas_route_to_bytes(team, rank, lane, word, sizeof *word, route);
-    return status == PENNA_OK && atomic && team->network.wire ? take_network(route, "atomics") : status;
+    return status == PENNA_OK && atomic && team->network.ops ? take_network(route, "atomics") : status;
 }
 
 penna_status pgas_box_span(const struct pgas_box *box, const size_t strides[2], size_t *bytes)

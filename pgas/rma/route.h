@@ -1,4 +1,4 @@
-/* The way to a place in a rank's heap, and the checks that every call makes on the way there. */
+/* How a place in a rank's heap is reached, by mapping or over the network, and the checks on the way. */
 #ifndef PGAS_RMA_ROUTE_H
 #define PGAS_RMA_ROUTE_H
 
@@ -8,7 +8,7 @@ struct pgas_route {
     struct pgas_team *team;
     int rank;
     int lane;
-    int slot;               /* -1 if the rank is not mapped */
+    int local_rank;         /* -1 if the rank is not mapped */
     struct pgas_peer *peer; /* over the network; for a mapped rank, only to a pinned block or for an atomic */
     pgas_address address;
     void *stream; /* on which a GPU makes its calls over the network */
@@ -27,8 +27,7 @@ penna_status pgas_route_to_bytes(struct pgas_team *team, int rank, int lane, con
 penna_status pgas_route_to_word(struct pgas_team *team, int rank, int lane, const uint64_t *word, bool atomic,
                                 struct pgas_route *route);
 
-/** The @p bytes from the start of a box to its end, on the side that has those @p strides.
- *  0 if it is empty. */
+/** The @p bytes from the start of a box to its end, on the side with those @p strides. 0 if it is empty. */
 penna_status pgas_box_span(const struct pgas_box *box, const size_t strides[2], size_t *bytes);
 
 #endif

@@ -18,51 +18,51 @@ static bool is_on_numa_node(const char *adapter, unsigned node)
 }
 
 /** This cannot tell another NUMA node of the same package from one of another. */
-static bool rate_by_numa_node(struct pgas_port ports[], int count, struct pgas_seat seat)
+static bool rate_by_numa_node(struct pgas_port ports[], int count, struct pgas_affinity affinity)
 {
     for (int i = 0; i < count; i++)
-        ports[i].nearness = is_on_numa_node(ports[i].adapter, seat.numa_node);
+        ports[i].locality = is_on_numa_node(ports[i].adapter, affinity.numa_node);
     return true;
 }
 
 /* In the order that they are tried. The last always answers. */
-static bool (*const raters[])(struct pgas_port[], int, struct pgas_seat) = {
+static bool (*const raters[])(struct pgas_port[], int, struct pgas_affinity) = {
 #if PENNA_HAVE_HWLOC
     pgas_ports_rate_by_hwloc,
 #endif
     rate_by_numa_node,
 };
 
-static int merit_of(const struct pgas_port *port)
+static int score_of(const struct pgas_port *port)
 {
-    return port->merit;
+    return port->score;
 }
 
-static int nearness_of(const struct pgas_port *port)
+static int locality_of(const struct pgas_port *port)
 {
-    return port->nearness;
+    return port->locality;
 }
 
-/** Moves those with the highest score to the front, and returns how many they are. */
-static int keep_best(struct pgas_port ports[], int count, int (*score)(const struct pgas_port *))
+/** Moves the ports with the highest @p key to the front, and returns how many they are. */
+static int keep_best(struct pgas_port ports[], int count, int (*key)(const struct pgas_port *))
 {
     int best = 1;
 
     for (int i = 1; i < count; i++) {
-        if (score(&ports[i]) > score(&ports[0]))
+        if (key(&ports[i]) > key(&ports[0]))
             best = 0;
-        if (score(&ports[i]) >= score(&ports[0]))
+        if (key(&ports[i]) >= key(&ports[0]))
             ports[best++] = ports[i];
     }
     return best;
 }
 
-struct pgas_port pgas_port_choose(struct pgas_port ports[], int count, struct pgas_seat seat)
+struct pgas_port pgas_port_choose(struct pgas_port ports[], int count, struct pgas_affinity affinity)
 {
-    count = keep_best(ports, count, merit_of);
+    count = keep_best(ports, count, score_of);
 
     bool rated = count == 1; /* discovering the topology takes a while */
     for (size_t i = 0; i < sizeof raters / sizeof *raters && !rated; i++)
-        rated = raters[i](ports, count, seat);
-    return ports[seat.place % keep_best(ports, count, nearness_of)];
+        rated = raters[i](ports, count, affinity);
+    return ports[affinity.local_rank % keep_best(ports, count, locality_of)];
 }

@@ -6,24 +6,24 @@
 
 struct pgas_port {
     const char *adapter; /* as verbs names it */
-    int merit;           /* of its link */
-    int nearness;        /* higher for the nearer; set in choosing */
+    int score;           /* higher for a better link */
+    int locality;        /* higher for one nearer the rank; set by pgas_port_choose() */
     void *device;        /* these two are the transport's */
     uint8_t number;
 };
 
 /** Where a rank runs. */
-struct pgas_seat {
-    int place; /* among the ranks of its node */
+struct pgas_affinity {
+    int local_rank;
     unsigned processor;
     unsigned numa_node;
 };
 
-/** Of @p count ports, one or more, which it overwrites: those of most merit, of those the nearest, and of
- * those one by the rank's place, so that ranks share them out. */
-struct pgas_port pgas_port_choose(struct pgas_port ports[], int count, struct pgas_seat seat);
+/** Chooses among @p count ports, one or more, which it overwrites: by score, then by locality, and then by
+ *  local rank, so that ranks spread over equal ports. */
+struct pgas_port pgas_port_choose(struct pgas_port ports[], int count, struct pgas_affinity affinity);
 
-/** Sets each port's nearness. False if it cannot tell. Only in a build with hwloc. */
-bool pgas_ports_rate_by_hwloc(struct pgas_port ports[], int count, struct pgas_seat seat);
+/** Sets each port's locality. False if it cannot tell. Only in a build with hwloc. */
+bool pgas_ports_rate_by_hwloc(struct pgas_port ports[], int count, struct pgas_affinity affinity);
 
 #endif

@@ -1,6 +1,5 @@
-/* How near an adapter is, by hwloc: the depth of the smallest part of the machine that holds both it and the
- * rank's processor. The header's inline helpers would need the library at link time, so this walks the
- * objects itself. */
+/* An adapter's locality, by hwloc: the depth of the smallest object that holds both it and the rank's CPU.
+ * The header's inline helpers would need the library at link time, so this walks the objects itself. */
 #include "pgas/base/library.h"
 #include "pgas/transports/adapters.h"
 
@@ -40,7 +39,7 @@ static int shared_depth(hwloc_obj_t object, unsigned processor)
     return object ? object->depth : 0;
 }
 
-bool pgas_ports_rate_by_hwloc(struct pgas_port ports[], int count, struct pgas_seat seat)
+bool pgas_ports_rate_by_hwloc(struct pgas_port ports[], int count, struct pgas_affinity affinity)
 {
     hwloc_topology_t topology = NULL;
     bool known = false;
@@ -56,7 +55,7 @@ bool pgas_ports_rate_by_hwloc(struct pgas_port ports[], int count, struct pgas_s
     for (int i = 0; i < count && loaded; i++) {
         hwloc_obj_t adapter = find_adapter(topology, ports[i].adapter);
 
-        ports[i].nearness = shared_depth(adapter, seat.processor);
+        ports[i].locality = shared_depth(adapter, affinity.processor);
         known |= adapter != NULL;
     }
     hwloc.hwloc_topology_destroy(topology);

@@ -54,8 +54,8 @@ static penna_status divide_machine(struct pgas_node *node, MPI_Comm machine, con
                           "MPI_Comm_split");
     if (status != PENNA_OK)
         return status;
-    MPI_Comm_size(node->comm, &node->slots);
-    MPI_Comm_rank(node->comm, &node->slot);
+    MPI_Comm_size(node->comm, &node->local_size);
+    MPI_Comm_rank(node->comm, &node->local_rank);
     status = pgas_share_from(node->group, node->comm, 0, &node->token, sizeof node->token);
     return status == PENNA_OK ? list_members(node, node->comm, self) : status;
 }
@@ -87,7 +87,7 @@ penna_status pgas_node_open(struct pgas_node *node, struct pgas_group *group,
 
 penna_status pgas_node_widen(struct pgas_node *node, struct pgas_group *group, int domain)
 {
-    const struct pgas_member self = node->members[node->slot];
+    const struct pgas_member self = node->members[node->local_rank];
 
     MPI_Comm_free(&node->comm);
     free(node->members);
@@ -96,9 +96,9 @@ penna_status pgas_node_widen(struct pgas_node *node, struct pgas_group *group, i
 
     penna_status status = pgas_split(group, domain, group->rank, &node->comm);
     if (status == PENNA_OK) {
-        MPI_Comm_size(node->comm, &node->slots);
-        MPI_Comm_rank(node->comm, &node->slot);
-        node->members = pgas_calloc((size_t)node->slots, sizeof *node->members);
+        MPI_Comm_size(node->comm, &node->local_size);
+        MPI_Comm_rank(node->comm, &node->local_rank);
+        node->members = pgas_calloc((size_t)node->local_size, sizeof *node->members);
         status = node->members ? PENNA_OK : PENNA_NO_MEMORY;
     }
     status = pgas_agree(group, status);
@@ -119,10 +119,10 @@ static int compare_ranks(const void *rank, const void *member)
     return *(const int *)rank - ((const struct pgas_member *)member)->rank;
 }
 
-int pgas_node_slot(const struct pgas_node *node, int rank)
+int pgas_local_rank(const struct pgas_node *node, int rank)
 {
     const struct pgas_member *found =
-        bsearch(&rank, node->members, (size_t)node->slots, sizeof *node->members, compare_ranks);
+        bsearch(&rank, node->members, (size_t)node->local_size, sizeof *node->members, compare_ranks);
 
     return found ? (int)(found - node->members) : -1;
 }
@@ -136,22 +136,22 @@ static bool is_same_user(int connection)
 }
 
 /** A message that holds the node's token and one descriptor. */
-struct parcel {
+struct packet {
     uint64_t token;
     struct iovec body;
     _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];
     struct msghdr message;
 };
 
-static void wrap(struct parcel *parcel, uint64_t token)
+static void init_message(struct packet *packet, uint64_t token)
 {
-    memset(parcel, 0, sizeof *parcel);
-    parcel->token = token;
-    parcel->body = (struct iovec){&parcel->token, sizeof parcel->token};
-    parcel->message.msg_iov = &parcel->body;
-    parcel->message.msg_iovlen = 1;
-    parcel->message.msg_control = parcel->control;
-    parcel->message.msg_controllen = sizeof parcel->control;
+    memset(packet, 0, sizeof *packet);
+    packet->token = token;
+    packet->body = (struct iovec){&packet->token, sizeof packet->token};
+    packet->message.msg_iov = &packet->body;
+    packet->message.msg_iovlen = 1;
+    packet->message.msg_control = packet->control;
+    packet->message.msg_controllen = sizeof packet->control;
 }
 
 static penna_status send_descriptor(const struct pgas_node *node, const struct pgas_member *to,
@@ -161,10 +161,10 @@ static penna_status send_descriptor(const struct pgas_node *node, const struct p
     const socklen_t length = (socklen_t)offsetof(struct sockaddr_un, sun_path) + to->name_bytes;
     const int connection = socket(AF_UNIX, SOCKET_KIND, 0);
     penna_status status = PENNA_OK;
-    struct parcel parcel;
+    struct packet packet;
 
-    wrap(&parcel, node->token);
-    struct cmsghdr *header = (struct cmsghdr *)parcel.control;
+    init_message(&packet, node->token);
+    struct cmsghdr *header = (struct cmsghdr *)packet.control;
     header->cmsg_len = CMSG_LEN(sizeof descriptor);
     header->cmsg_level = SOL_SOCKET;
     header->cmsg_type = SCM_RIGHTS;
@@ -175,7 +175,7 @@ static penna_status send_descriptor(const struct pgas_node *node, const struct p
         status = pgas_errno("connecting to a rank on this node");
     else if (!is_same_user(connection))
         status = PGAS_FAIL(PENNA_SYSTEM_ERROR, "the socket of rank %d belongs to another user", to->rank);
-    else if (sendmsg(connection, &parcel.message, MSG_NOSIGNAL) < 0)
+    else if (sendmsg(connection, &packet.message, MSG_NOSIGNAL) < 0)
         status = pgas_errno("sending a descriptor");
     if (connection >= 0)
         close(connection);
@@ -183,19 +183,19 @@ static penna_status send_descriptor(const struct pgas_node *node, const struct p
 }
 
 /** The descriptor that came over @p connection from a member, or -1. */
-static int unwrap(const struct pgas_node *node, int connection)
+static int read_descriptor(const struct pgas_node *node, int connection)
 {
-    struct parcel parcel;
+    struct packet packet;
     int descriptor = -1;
 
-    wrap(&parcel, 0);
+    init_message(&packet, 0);
     if (!is_same_user(connection) ||
-        recvmsg(connection, &parcel.message, MSG_CMSG_CLOEXEC | MSG_DONTWAIT) < 0)
+        recvmsg(connection, &packet.message, MSG_CMSG_CLOEXEC | MSG_DONTWAIT) < 0)
         return -1;
-    const struct cmsghdr *header = CMSG_FIRSTHDR(&parcel.message);
+    const struct cmsghdr *header = CMSG_FIRSTHDR(&packet.message);
     if (header && header->cmsg_type == SCM_RIGHTS)
         memcpy(&descriptor, CMSG_DATA(header), sizeof descriptor);
-    if (descriptor >= 0 && parcel.token != node->token) {
+    if (descriptor >= 0 && packet.token != node->token) {
         close(descriptor);
         return -1;
     }
@@ -208,7 +208,7 @@ static penna_status receive_descriptor(const struct pgas_node *node, int *receiv
     int connection = -1;
 
     while ((connection = accept4(node->listener, NULL, NULL, SOCK_CLOEXEC)) >= 0) {
-        const int descriptor = unwrap(node, connection);
+        const int descriptor = read_descriptor(node, connection);
 
         close(connection);
         if (descriptor >= 0 && *received >= 0)
@@ -228,8 +228,9 @@ penna_status pgas_node_pass(const struct pgas_node *node, int distance, int desc
     struct pgas_error error = {0};
 
     *received = -1;
-    pgas_error_keep(&error,
-                    send_descriptor(node, &node->members[(node->slot + distance) % node->slots], descriptor));
+    pgas_error_keep(
+        &error,
+        send_descriptor(node, &node->members[(node->local_rank + distance) % node->local_size], descriptor));
     pgas_error_keep(&error, pgas_meet(node->group, node->comm));
     pgas_error_keep(&error, receive_descriptor(node, received));
     pgas_error_keep(&error, pgas_meet(node->group, node->comm));

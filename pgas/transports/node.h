@@ -15,9 +15,9 @@ struct pgas_member {
 struct pgas_node {
     struct pgas_group *group; /* that it is a part of */
     MPI_Comm comm;
-    int slots;
-    int slot;
-    struct pgas_member *members; /* by slot, which is in the order of rank */
+    int local_size;
+    int local_rank;
+    struct pgas_member *members; /* by local rank, which is in the order of rank */
     int machine_ranks;           /* on this machine, be they members or not */
     int device_ranks;            /* of those, the ones on this rank's GPU */
     uint64_t token;              /* a random word that only members know */
@@ -35,11 +35,11 @@ penna_status pgas_node_widen(struct pgas_node *node, struct pgas_group *group, i
 /** Takes a node that failed to open, too. */
 void pgas_node_close(struct pgas_node *node);
 
-/** The slot of @p rank, or -1 if it is not a member. */
-int pgas_node_slot(const struct pgas_node *node, int rank);
+/** The local rank of @p rank, or -1 if it is remote. */
+int pgas_local_rank(const struct pgas_node *node, int rank);
 
-/** Collective over the node. Sends @p descriptor to the member @p distance slots up, and receives that of
- *  the member as far down. It returns on every member even if some fail, and the caller then agrees. */
+/** Collective over the node. Sends @p descriptor to local rank + @p distance, and receives that of local rank
+ *  - @p distance. It returns on every member even if some fail, and the caller then agrees. */
 penna_status pgas_node_pass(const struct pgas_node *node, int distance, int descriptor, int *received);
 
 #endif

@@ -85,8 +85,8 @@ static penna_status map_handle(const struct pgas_device *device, CUmemGenericAll
 }
 
 /** Maps the memory, and releases its handle. */
-static penna_status adopt(const struct pgas_device *device, CUmemGenericAllocationHandle handle, size_t bytes,
-                          char **base)
+static penna_status map_and_release(const struct pgas_device *device, CUmemGenericAllocationHandle handle,
+                                    size_t bytes, char **base)
 {
     CUdeviceptr address = 0;
     penna_status status =
@@ -109,7 +109,7 @@ static penna_status import(const struct pgas_device *device, CUmemAllocationHand
     const penna_status status = pgas_cu(pgas_driver.cuMemImportFromShareableHandle(&handle, shared, type),
                                         "cuMemImportFromShareableHandle");
 
-    return status == PENNA_OK ? adopt(device, handle, bytes, base) : status;
+    return status == PENNA_OK ? map_and_release(device, handle, bytes, base) : status;
 }
 
 static penna_status nvlink_map(const struct pgas_device *device, int descriptor, size_t bytes, char **base)
@@ -127,7 +127,7 @@ static penna_status fabric_create(const struct pgas_device *device, size_t bytes
         return PGAS_FAIL(PENNA_UNSUPPORTED, "the GPU has no fabric handles");
 
     const penna_status status = create_and_export(device, CU_MEM_HANDLE_TYPE_FABRIC, bytes, shared, &handle);
-    return status == PENNA_OK ? adopt(device, handle, bytes, base) : status;
+    return status == PENNA_OK ? map_and_release(device, handle, bytes, base) : status;
 }
 
 static penna_status fabric_map(const struct pgas_device *device, const struct pgas_fabric_handle *shared,
@@ -144,7 +144,8 @@ static void nvlink_unmap(char *base, size_t bytes)
     pgas_driver.cuMemAddressFree((CUdeviceptr)base, bytes);
 }
 
-static penna_status nvlink_lend(const struct pgas_device *device, char *base, size_t bytes, int *descriptor)
+static penna_status nvlink_enable_rdma(const struct pgas_device *device, char *base, size_t bytes,
+                                       int *descriptor)
 {
     *descriptor = -1;
     if (!has_gpudirect(device))
@@ -196,16 +197,16 @@ static uint64_t nvlink_identify_array(const void *array)
     return pgas_cuda_allocation(array).id;
 }
 
-static penna_status nvlink_put(const struct pgas_view *view, int slot, pgas_address target,
+static penna_status nvlink_put(const struct pgas_view *view, int local_rank, pgas_address target,
                                const void *source, size_t bytes, void *stream)
 {
-    return pgas_cuda(pgas_launch_put(view, slot, target, source, bytes, stream), "launching a put");
+    return pgas_cuda(pgas_launch_put(view, local_rank, target, source, bytes, stream), "launching a put");
 }
 
-static penna_status nvlink_signal(const struct pgas_view *view, int slot, pgas_address flag, uint64_t value,
-                                  void *stream)
+static penna_status nvlink_signal(const struct pgas_view *view, int local_rank, pgas_address flag,
+                                  uint64_t value, void *stream)
 {
-    return pgas_cuda(pgas_launch_signal(view, slot, flag, value, stream), "launching a signal");
+    return pgas_cuda(pgas_launch_signal(view, local_rank, flag, value, stream), "launching a signal");
 }
 
 static penna_status nvlink_wait(struct pgas_group *group, const struct pgas_view *view, pgas_address flag,
@@ -227,10 +228,10 @@ static penna_status nvlink_atomic(const struct pgas_view *view, uint64_t *word, 
     return pgas_cuda(pgas_launch_atomic(view, word, atomic, old, stream), "launching an atomic");
 }
 
-static penna_status nvlink_call_far(const struct pgas_view *view, const struct pgas_far_call *call,
-                                    void *stream)
+static penna_status nvlink_call_remote(const struct pgas_view *view, const struct pgas_remote_call *call,
+                                       void *stream)
 {
-    return pgas_cuda(pgas_launch_far(view, call, stream), "launching a call to another node");
+    return pgas_cuda(pgas_launch_remote(view, call, stream), "launching a call to another node");
 }
 
 static penna_status nvlink_reduce(const struct pgas_view *view, const struct pgas_reduction *reduction,
@@ -249,7 +250,7 @@ const struct pgas_transport pgas_transport_nvlink = {
     .map = nvlink_map,
     .unmap = nvlink_unmap,
     .fabric = &fabric,
-    .lend = nvlink_lend,
+    .enable_rdma = nvlink_enable_rdma,
     .export_array = nvlink_export_array,
     .import_allocation = nvlink_import_allocation,
     .close_allocation = nvlink_close_allocation,
@@ -259,6 +260,6 @@ const struct pgas_transport pgas_transport_nvlink = {
     .wait = nvlink_wait,
     .copy = nvlink_copy,
     .atomic = nvlink_atomic,
-    .call_far = nvlink_call_far,
+    .call_remote = nvlink_call_remote,
     .reduce = nvlink_reduce,
 };

@@ -1,7 +1,7 @@
 /* Host memory shared within a node. A memfd has no name, so nothing outlives the processes. */
 #include "pgas/memory/room.h"
+#include "pgas/transports/host_wait.h"
 #include "pgas/transports/transport.h"
-#include "pgas/transports/vigil.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -73,19 +73,19 @@ static void shm_unmap(char *base, size_t bytes)
     munmap(base, bytes);
 }
 
-static penna_status shm_put(const struct pgas_view *view, int slot, pgas_address target, const void *source,
-                            size_t bytes, void *stream)
+static penna_status shm_put(const struct pgas_view *view, int local_rank, pgas_address target,
+                            const void *source, size_t bytes, void *stream)
 {
     (void)stream;
-    memcpy(pgas_resolve(view, slot, target), source, bytes);
+    memcpy(pgas_resolve(view, local_rank, target), source, bytes);
     return PENNA_OK;
 }
 
-static penna_status shm_signal(const struct pgas_view *view, int slot, pgas_address flag, uint64_t value,
-                               void *stream)
+static penna_status shm_signal(const struct pgas_view *view, int local_rank, pgas_address flag,
+                               uint64_t value, void *stream)
 {
     (void)stream;
-    __atomic_store_n((uint64_t *)pgas_resolve(view, slot, flag), value, __ATOMIC_RELEASE);
+    __atomic_store_n((uint64_t *)pgas_resolve(view, local_rank, flag), value, __ATOMIC_RELEASE);
     return PENNA_OK;
 }
 
@@ -122,12 +122,12 @@ static penna_status shm_atomic(const struct pgas_view *view, uint64_t *word, str
 static penna_status shm_wait(struct pgas_group *group, const struct pgas_view *view, pgas_address flag,
                              uint64_t value, int rank, void *stream)
 {
-    struct pgas_vigil vigil = {0};
+    struct pgas_wait_state wait = {0};
 
     (void)stream;
-    while (__atomic_load_n((uint64_t *)pgas_resolve(view, view->slot, flag), __ATOMIC_ACQUIRE) < value)
-        if (pgas_group_health(group) != PENNA_OK || !pgas_vigil_pause(group, view, &vigil, rank))
-            return pgas_vigil_give_up(group, view, rank);
+    while (__atomic_load_n((uint64_t *)pgas_resolve(view, view->local_rank, flag), __ATOMIC_ACQUIRE) < value)
+        if (pgas_group_health(group) != PENNA_OK || !pgas_wait_pause(group, view, &wait, rank))
+            return pgas_wait_fail(group, view, rank);
     return PENNA_OK;
 }
 

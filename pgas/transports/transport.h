@@ -2,8 +2,8 @@
 #ifndef PGAS_TRANSPORTS_TRANSPORT_H
 #define PGAS_TRANSPORTS_TRANSPORT_H
 
-#include "pgas/device/errands.h"
 #include "pgas/device/reduction.h"
+#include "pgas/device/work_queue.h"
 #include "pgas/transports/fabric.h"
 
 /** What a peer needs to map an array that the solver allocated. All zero if it cannot be mapped. */
@@ -23,17 +23,16 @@ struct pgas_transport {
     penna_status (*has_room)(size_t bytes, int ranks);
     /** Makes a segment with all its pages. The caller closes the descriptor, even after a failure. */
     penna_status (*create)(const struct pgas_device *device, size_t bytes, int *descriptor);
-    /** Maps this rank's segment or a peer's, on a multiple of PGAS_MOST_ALIGNMENT. The descriptor stays the
-     * caller's. */
+    /** Maps this rank's segment or a peer's, aligned to PGAS_MOST_ALIGNMENT. Leaves @p descriptor open. */
     penna_status (*map)(const struct pgas_device *device, int descriptor, size_t bytes, char **base);
     void (*unmap)(char *base, size_t bytes);
 
     const struct pgas_fabric *fabric; /* for a node of several machines; NULL if there can be none */
 
-    /** Lets an adapter reach a segment, with a dma-buf @p descriptor of it for the caller to close, or -1.
-     * Fails unless a kernel that sees one of the adapter's writes sees those before it. NULL in host memory.
-     */
-    penna_status (*lend)(const struct pgas_device *device, char *base, size_t bytes, int *descriptor);
+    /** For GPUDirect RDMA to a segment: gives its dma-buf @p descriptor, for the caller to close, or -1.
+     *  Fails unless a kernel that sees one of the adapter's writes sees those before it. NULL in host
+     *  memory. */
+    penna_status (*enable_rdma)(const struct pgas_device *device, char *base, size_t bytes, int *descriptor);
 
     /** These four are NULL if the solver's own arrays can never be mapped. */
     struct pgas_export (*export_array)(const struct pgas_device *device, const void *array);
@@ -42,9 +41,9 @@ struct pgas_transport {
     uint64_t (*identify_array)(const void *array);
 
     /** In the order of @p stream, where the space has streams. See pgas/rma/rma.h. */
-    penna_status (*put)(const struct pgas_view *view, int slot, pgas_address target, const void *source,
+    penna_status (*put)(const struct pgas_view *view, int local_rank, pgas_address target, const void *source,
                         size_t bytes, void *stream);
-    penna_status (*signal)(const struct pgas_view *view, int slot, pgas_address flag, uint64_t value,
+    penna_status (*signal)(const struct pgas_view *view, int local_rank, pgas_address flag, uint64_t value,
                            void *stream);
     penna_status (*wait)(struct pgas_group *group, const struct pgas_view *view, pgas_address flag,
                          uint64_t value, int rank, void *stream);
@@ -53,8 +52,9 @@ struct pgas_transport {
                          const struct pgas_box *box, void *stream);
     penna_status (*atomic)(const struct pgas_view *view, uint64_t *word, struct pgas_atomic atomic,
                            uint64_t *old, void *stream);
-    /** A kernel that makes the call through the proxy. NULL if the space has none. */
-    penna_status (*call_far)(const struct pgas_view *view, const struct pgas_far_call *call, void *stream);
+    /** Launches a kernel that posts the call to the proxy's work queue. NULL in host memory. */
+    penna_status (*call_remote)(const struct pgas_view *view, const struct pgas_remote_call *call,
+                                void *stream);
     /** A whole reduction as one kernel. NULL if the space has none. */
     penna_status (*reduce)(const struct pgas_view *view, const struct pgas_reduction *reduction,
                            void *stream);

@@ -70,7 +70,7 @@ static ucs_status_t deliver(void *state, const void *given, size_t given_bytes, 
     while (lane && lane->number != header.lane)
         lane = lane->next;
     if (lane)
-        ucx_messages_take(&lane->messages, &header, data, bytes);
+        ucx_messages_receive(&lane->messages, &header, data, bytes);
     return UCS_OK;
 }
 
@@ -95,7 +95,7 @@ static penna_status make_worker(struct ucx_worker *worker)
                  "ucp_worker_set_am_recv_handler");
 }
 
-static penna_status ucx_open(const struct pgas_settings *settings, int place, void **state, char *detail,
+static penna_status ucx_open(const struct pgas_settings *settings, int local_rank, void **state, char *detail,
                              size_t bytes)
 {
     const ucp_params_t wanted = {.field_mask = UCP_PARAM_FIELD_FEATURES,
@@ -104,7 +104,7 @@ static penna_status ucx_open(const struct pgas_settings *settings, int place, vo
     penna_status status = pgas_library_load(&library);
 
     (void)settings;
-    (void)place;
+    (void)local_rank;
     if (status != PENNA_OK)
         return status;
     struct ucx_worker *worker = *state = pgas_calloc(1, sizeof *worker);
@@ -145,11 +145,11 @@ static penna_status ucx_progress(void *state, int *lost_rank)
     return status;
 }
 
-static penna_status ucx_offer(void *state, int rank, struct pgas_lane **made, void *address)
+static penna_status ucx_create_lane(void *state, int rank, struct pgas_lane **made, void *address)
 {
     struct ucx_worker *worker = state;
     struct ucx_lane *lane = pgas_calloc(1, sizeof *lane);
-    struct lane_address offered = {0};
+    struct lane_address ours = {0};
     ucp_address_t *own = NULL;
     size_t bytes = 0;
 
@@ -158,7 +158,7 @@ static penna_status ucx_offer(void *state, int rank, struct pgas_lane **made, vo
         return PENNA_NO_MEMORY;
     lane->base.rank = rank;
     lane->worker = worker;
-    offered.number = lane->number = worker->lanes_made++;
+    ours.number = lane->number = worker->lanes_made++;
     lane->next = worker->lanes;
     worker->lanes = lane;
 
@@ -166,13 +166,13 @@ static penna_status ucx_offer(void *state, int rank, struct pgas_lane **made, vo
         check(ucx.ucp_worker_get_address(worker->worker, &own, &bytes), "ucp_worker_get_address");
     if (status != PENNA_OK)
         return status;
-    if (bytes <= sizeof offered.worker)
-        memcpy(offered.worker, own, bytes);
+    if (bytes <= sizeof ours.worker)
+        memcpy(ours.worker, own, bytes);
     else
         status = PGAS_FAIL(PENNA_UNSUPPORTED,
                            "UCX's address has %zu bytes: name fewer devices in UCX_NET_DEVICES", bytes);
     ucx.ucp_worker_release_address(worker->worker, own);
-    memcpy(address, &offered, sizeof offered);
+    memcpy(address, &ours, sizeof ours);
     return status;
 }
 
@@ -219,7 +219,7 @@ static penna_status ucx_connect(struct pgas_lane *base, const void *peers_addres
         return ucx_failure(lane, status);
     lane->messages.endpoint = lane->endpoint;
     lane->messages.peers_lane = (uint32_t)address->number;
-    lane->by_message = is_on_tcp(lane->endpoint);
+    lane->uses_am = is_on_tcp(lane->endpoint);
     return PENNA_OK;
 }
 
@@ -238,15 +238,15 @@ static void ucx_disconnect(struct pgas_lane *base)
         ucx.ucp_request_free(closing);
     if (lane->request)
         ucx.ucp_request_free(lane->request);
-    if (lane->messages.answering)
-        ucx.ucp_request_free(lane->messages.answering);
+    if (lane->messages.ack_request)
+        ucx.ucp_request_free(lane->messages.ack_request);
     while (*link != lane)
         link = &(*link)->next;
     *link = lane->next;
     free(lane);
 }
 
-static penna_status ucx_enrol(void *state, void *memory, size_t bytes, void **region, void *key)
+static penna_status ucx_reg(void *state, void *memory, size_t bytes, void **region, void *key)
 {
     const struct ucx_worker *worker = state;
     const ucp_mem_map_params_t range = {.field_mask =
@@ -273,7 +273,7 @@ static penna_status ucx_enrol(void *state, void *memory, size_t bytes, void **re
     return status;
 }
 
-static void ucx_withdraw(void *state, void *region)
+static void ucx_dereg(void *state, void *region)
 {
     ucx.ucp_mem_unmap(((struct ucx_worker *)state)->context, region);
 }
@@ -293,18 +293,18 @@ static void ucx_drop_key(void *key)
     ucx.ucp_rkey_destroy(key);
 }
 
-const struct pgas_wire pgas_wire_ucx = {
+const struct pgas_net_ops pgas_net_ucx = {
     .name = "ucx",
-    .by_name_only = "it would take TCP where MPI may have a faster network",
-    .swaps = true,
+    .not_auto = "it would take TCP where MPI may have a faster network",
+    .has_swap = true,
     .open = ucx_open,
     .close = ucx_close,
     .progress = ucx_progress,
-    .offer = ucx_offer,
+    .create_lane = ucx_create_lane,
     .connect = ucx_connect,
     .disconnect = ucx_disconnect,
-    .enrol = ucx_enrol,
-    .withdraw = ucx_withdraw,
+    .reg = ucx_reg,
+    .dereg = ucx_dereg,
     .unpack_key = ucx_unpack_key,
     .drop_key = ucx_drop_key,
     .put = ucx_put,

@@ -45,15 +45,15 @@ struct ucx_calls {
 /** Valid once the transport is open. */
 extern struct ucx_calls ucx;
 
-/** Keeps in @p request what a call has @p started, unless that is over or has failed. */
-static inline ucs_status_t ucx_hold(ucs_status_ptr_t started, void **request)
+/** Keeps in @p request what a call has @p started, unless that has completed or failed. */
+static inline ucs_status_t ucx_keep(ucs_status_ptr_t started, void **request)
 {
     *request = UCS_PTR_IS_ERR(started) ? NULL : started;
     return UCS_PTR_IS_ERR(started) ? UCS_PTR_STATUS(started) : UCS_OK;
 }
 
-/** UCS_OK once there is no @p request left. */
-static inline ucs_status_t ucx_collect(void **request)
+/** Tests the @p request, and frees it if it has completed. UCS_OK once there is none left. */
+static inline ucs_status_t ucx_test(void **request)
 {
     const ucs_status_t status = *request ? ucx.ucp_request_check_status(*request) : UCS_OK;
 

@@ -1,7 +1,7 @@
 #include "pgas/transports/ucx_lane.h"
 
-/* UCP queues without limit, so every so many transfers take a place in the queue. */
-enum { MOST_LOOSE = 256 };
+/* UCP queues without limit, so after so many detached transfers a flush takes a place in the lane's queue. */
+enum { MOST_DETACHED = 256 };
 
 static const ucp_request_param_t no_options;
 
@@ -28,23 +28,23 @@ static ucs_status_ptr_t start_atomic(struct ucx_lane *lane, const struct ucx_tas
         operand = &atomic->expected;
         *task->old = atomic->value;
     }
-    lane->unflushed |= atomic->kind == PGAS_ADD; /* the others end with an answer */
+    lane->unflushed |= atomic->kind == PGAS_ADD; /* the others complete with their result */
     return ucx.ucp_atomic_op_nbx(lane->endpoint, opcode, operand, 1, task->target.address, task->target.key,
                                  &options);
 }
 
 static ucs_status_ptr_t start_signal(struct ucx_lane *lane, const struct ucx_task *task)
 {
-    if (lane->by_message)
+    if (lane->uses_am)
         return ucx_messages_signal(&lane->messages, task->target.address, task->atomic.value);
     lane->unflushed = true;
     return ucx.ucp_put_nbx(lane->endpoint, &task->atomic.value, sizeof task->atomic.value,
                            task->target.address, task->target.key, &no_options);
 }
 
-static ucs_status_ptr_t start_piece(struct ucx_lane *lane, struct ucx_task *task)
+static ucs_status_ptr_t start_fragment(struct ucx_lane *lane, struct ucx_task *task)
 {
-    const size_t bytes = task->bytes < UCX_PIECE_BYTES ? task->bytes : UCX_PIECE_BYTES;
+    const size_t bytes = task->bytes < UCX_FRAGMENT_BYTES ? task->bytes : UCX_FRAGMENT_BYTES;
     ucs_status_ptr_t started = ucx_messages_put(&lane->messages, task->target.address, task->source, bytes);
 
     task->target.address += bytes;
@@ -61,8 +61,8 @@ static ucs_status_ptr_t start_flush(struct ucx_lane *lane)
     return needed ? ucx.ucp_ep_flush_nbx(lane->endpoint, &no_options) : NULL;
 }
 
-/** A put or signal cannot overtake the messages before it. The others wait until those have been taken. */
-static bool needs_answer(const struct ucx_task *task)
+/** A put or signal cannot overtake earlier messages. The other tasks wait until those are acknowledged. */
+static bool needs_ack(const struct ucx_task *task)
 {
     return task->kind == UCX_ATOMIC || task->kind == UCX_FLUSH;
 }
@@ -71,15 +71,15 @@ static ucs_status_ptr_t start_phase(struct ucx_lane *lane, struct ucx_task *task
 {
     switch (lane->phase) {
     case UCX_TO_FLUSH:
-        lane->phase = UCX_TO_ASK;
+        lane->phase = UCX_TO_ACK;
         return task->kind == UCX_PUT ? NULL : start_flush(lane);
-    case UCX_TO_ASK:
+    case UCX_TO_ACK:
         lane->phase = UCX_TO_SEND;
-        return needs_answer(task) ? ucx_messages_ask(&lane->messages) : NULL;
+        return needs_ack(task) ? ucx_request_ack(&lane->messages) : NULL;
     case UCX_TO_SEND:
-        lane->phase = task->bytes > UCX_PIECE_BYTES ? UCX_TO_SEND : UCX_SENDING;
+        lane->phase = task->bytes > UCX_FRAGMENT_BYTES ? UCX_TO_SEND : UCX_SENDING;
         if (task->kind == UCX_PUT)
-            return start_piece(lane, task);
+            return start_fragment(lane, task);
         if (task->kind == UCX_SIGNAL)
             return start_signal(lane, task);
         return task->kind == UCX_ATOMIC ? start_atomic(lane, task) : NULL;
@@ -98,28 +98,28 @@ static ucs_status_t run_tasks(struct ucx_lane *lane)
     while (lane->done != lane->queued && status == UCS_OK) {
         struct ucx_task *task = &lane->tasks[lane->done % UCX_QUEUE_LENGTH];
 
-        status = ucx_collect(&lane->request);
+        status = ucx_test(&lane->request);
         if (status != UCS_OK)
             return status;
-        if (lane->phase == UCX_TO_SEND && needs_answer(task) && ucx_messages_await_answer(&lane->messages))
+        if (lane->phase == UCX_TO_SEND && needs_ack(task) && ucx_ack_pending(&lane->messages))
             return UCS_INPROGRESS;
-        status = ucx_hold(start_phase(lane, task), &lane->request);
+        status = ucx_keep(start_phase(lane, task), &lane->request);
     }
     return status;
 }
 
 static bool has_sent_all(const struct ucx_lane *lane)
 {
-    return lane->done == lane->queued && !ucx_messages_await_answer(&lane->messages);
+    return lane->done == lane->queued && !ucx_ack_pending(&lane->messages);
 }
 
 /* A peer that has closed its end matters only while there is something to send to it. */
 penna_status ucx_advance(struct ucx_lane *lane)
 {
-    if (lane->messages.disordered)
+    if (lane->messages.out_of_order)
         return PGAS_FAIL(PENNA_SYSTEM_ERROR, "UCX delivered the messages of rank %d out of order",
                          lane->base.rank);
-    ucx_messages_answer(&lane->messages);
+    ucx_send_ack(&lane->messages);
 
     const ucs_status_t status =
         lane->broken != UCS_OK && !has_sent_all(lane) ? lane->broken : run_tasks(lane);
@@ -133,7 +133,7 @@ static penna_status enqueue(struct pgas_lane *base, struct ucx_task task)
     if (lane->queued - lane->done == UCX_QUEUE_LENGTH)
         return ucx_failure(lane, UCS_ERR_NO_RESOURCE);
     lane->tasks[lane->queued++ % UCX_QUEUE_LENGTH] = task;
-    lane->loose = task.kind == UCX_PUT ? lane->loose : 0;
+    lane->detached = task.kind == UCX_PUT ? lane->detached : 0;
     return ucx_advance(lane);
 }
 
@@ -155,15 +155,15 @@ penna_status ucx_flush(struct pgas_lane *base)
     return enqueue(base, (struct ucx_task){.kind = UCX_FLUSH});
 }
 
-/** A put or get that has been @p started goes on by itself, and the next flush covers it. */
-static penna_status let_go(struct ucx_lane *lane, ucs_status_ptr_t started)
+/** Frees the request of a @p started put or get. UCP carries on, and the next flush covers it. */
+static penna_status detach(struct ucx_lane *lane, ucs_status_ptr_t started)
 {
     if (UCS_PTR_IS_ERR(started))
         return ucx_failure(lane, UCS_PTR_STATUS(started));
     if (started)
         ucx.ucp_request_free(started);
     lane->unflushed = true;
-    return ++lane->loose < MOST_LOOSE ? PENNA_OK : ucx_flush(&lane->base);
+    return ++lane->detached < MOST_DETACHED ? PENNA_OK : ucx_flush(&lane->base);
 }
 
 static void note_length(struct pgas_lane *base, size_t bytes)
@@ -179,10 +179,10 @@ penna_status ucx_put(struct pgas_lane *base, struct pgas_target target, const vo
 
     (void)region;
     note_length(base, bytes);
-    if (lane->by_message && lane->queued - lane->done < UCX_QUEUE_LENGTH / 2)
+    if (lane->uses_am && lane->queued - lane->done < UCX_QUEUE_LENGTH / 2)
         return enqueue(
             base, (struct ucx_task){.kind = UCX_PUT, .target = target, .source = source, .bytes = bytes});
-    return let_go(lane,
+    return detach(lane,
                   ucx.ucp_put_nbx(lane->endpoint, source, bytes, target.address, target.key, &no_options));
 }
 
@@ -193,7 +193,7 @@ penna_status ucx_get(struct pgas_lane *base, struct pgas_target source, void *in
 
     (void)region;
     note_length(base, bytes);
-    return let_go(lane,
+    return detach(lane,
                   ucx.ucp_get_nbx(lane->endpoint, into, bytes, source.address, source.key, &no_options));
 }
 
@@ -201,7 +201,7 @@ bool ucx_is_idle(const struct pgas_lane *base)
 {
     const struct ucx_lane *lane = (const struct ucx_lane *)base;
 
-    return has_sent_all(lane) && !lane->messages.answering;
+    return has_sent_all(lane) && !lane->messages.ack_request;
 }
 
 bool ucx_has_room(const struct pgas_lane *base)

@@ -1,10 +1,10 @@
-/* The order of what goes on a UCP endpoint. UCP keeps none among its puts, gets and atomics, so a signal or
- * an atomic is queued behind a flush of those. On TCP, puts and signals are messages, which need none. */
+/* Ordering on a UCP endpoint. UCP does not order puts, gets and atomics, so a signal or an atomic is queued
+ * behind a flush of those. On TCP, puts and signals are active messages (`uses_am`), which need no flush. */
 #ifndef PGAS_TRANSPORTS_UCX_LANE_H
 #define PGAS_TRANSPORTS_UCX_LANE_H
 
+#include "pgas/transports/net_transport.h"
 #include "pgas/transports/ucx_messages.h"
-#include "pgas/transports/wire.h"
 
 enum { UCX_QUEUE_LENGTH = 64 }; /* it has room while under a quarter is taken */
 
@@ -24,24 +24,24 @@ struct ucx_lane {
     uint32_t number; /* among its worker's */
     ucp_ep_h endpoint;
     ucs_status_t broken;
-    bool by_message;
+    bool uses_am;
     struct ucx_messages messages;
     bool unflushed; /* a put, get or atomic of UCP's has been started since the last flush was */
-    int loose;      /* such puts and gets since the last flush was queued */
+    int detached;   /* such puts and gets since the last flush was queued */
 
     struct ucx_task tasks[UCX_QUEUE_LENGTH];
     unsigned done;
     unsigned queued;
-    enum { UCX_TO_FLUSH, UCX_TO_ASK, UCX_TO_SEND, UCX_SENDING } phase; /* of the oldest */
+    enum { UCX_TO_FLUSH, UCX_TO_ACK, UCX_TO_SEND, UCX_SENDING } phase; /* of the oldest task */
     void *request;
 };
 
 penna_status ucx_failure(const struct ucx_lane *lane, ucs_status_t status);
 
-/** Takes the lane's tasks as far as they go. */
+/** Advances the lane's tasks until one has to wait. */
 penna_status ucx_advance(struct ucx_lane *lane);
 
-/* Members of the wire. */
+/* Members of struct pgas_net_ops. */
 penna_status ucx_put(struct pgas_lane *base, struct pgas_target target, const void *source, void *region,
                      size_t bytes);
 penna_status ucx_get(struct pgas_lane *base, struct pgas_target source, void *into, void *region,

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { SIGNALS = 1, ASKS = 2, ANSWERS = 4 };
+enum { IS_SIGNAL = 1, WANTS_ACK = 2, IS_ACK = 4 };
 
 /* Less than any socket's buffer holds. */
 enum { SURELY_SENT_BYTES = 2048 };
@@ -16,72 +16,73 @@ static ucs_status_ptr_t start(const struct ucx_messages *messages, const struct 
     return ucx.ucp_am_send_nbx(messages->endpoint, UCX_HANDLER, header, sizeof *header, data, bytes, &eager);
 }
 
-static const struct ucx_header *next_header(struct ucx_messages *messages, uint32_t acts, uint64_t address,
+static const struct ucx_header *next_header(struct ucx_messages *messages, uint32_t flags, uint64_t address,
                                             uint64_t value)
 {
     messages->last =
-        (struct ucx_header){messages->peers_lane, acts, messages->last.number + 1, address, value};
-    messages->unasked_bytes = acts & ASKS ? 0 : messages->unasked_bytes + sizeof messages->last;
-    if (acts & ASKS)
-        messages->asked = messages->last.number;
+        (struct ucx_header){messages->peers_lane, flags, messages->last.number + 1, address, value};
+    messages->bytes_since_ack = flags & WANTS_ACK ? 0 : messages->bytes_since_ack + sizeof messages->last;
+    if (flags & WANTS_ACK)
+        messages->ack_wanted = messages->last.number;
     return &messages->last;
 }
 
 ucs_status_ptr_t ucx_messages_put(struct ucx_messages *messages, uint64_t address, const void *source,
                                   size_t bytes)
 {
-    messages->unasked_bytes += bytes;
+    messages->bytes_since_ack += bytes;
     return start(messages, next_header(messages, 0, address, 0), source, bytes);
 }
 
-/* UCP calls a small message sent even if a full socket has left it in UCP's own buffer, where it needs this
- * rank's progress. So a signal that may find the socket full asks for an answer. */
+/* UCP reports a small message as sent even if a full socket has left it in UCP's own buffer, where it needs
+ * this rank's progress. So a signal that may find the socket full asks for an acknowledgement. */
 ucs_status_ptr_t ucx_messages_signal(struct ucx_messages *messages, uint64_t address, uint64_t value)
 {
-    const bool may_stick = messages->unasked_bytes > SURELY_SENT_BYTES || ucx_messages_await_answer(messages);
+    const bool may_block = messages->bytes_since_ack > SURELY_SENT_BYTES || ucx_ack_pending(messages);
 
-    return start(messages, next_header(messages, SIGNALS | (may_stick ? ASKS : 0), address, value), NULL, 0);
+    return start(messages, next_header(messages, IS_SIGNAL | (may_block ? WANTS_ACK : 0), address, value),
+                 NULL, 0);
 }
 
-ucs_status_ptr_t ucx_messages_ask(struct ucx_messages *messages)
+ucs_status_ptr_t ucx_request_ack(struct ucx_messages *messages)
 {
-    if (messages->asked == messages->last.number)
+    if (messages->ack_wanted == messages->last.number)
         return NULL;
-    return start(messages, next_header(messages, ASKS, 0, 0), NULL, 0);
+    return start(messages, next_header(messages, WANTS_ACK, 0, 0), NULL, 0);
 }
 
-void ucx_messages_take(struct ucx_messages *messages, const struct ucx_header *header, const void *data,
-                       size_t bytes)
+void ucx_messages_receive(struct ucx_messages *messages, const struct ucx_header *header, const void *data,
+                          size_t bytes)
 {
     void *place = (void *)(uintptr_t)header->address; // NOLINT(performance-no-int-to-ptr)
 
-    if (header->acts & ANSWERS) {
-        messages->confirmed = header->number;
+    if (header->flags & IS_ACK) {
+        messages->acked = header->number;
         return;
     }
-    messages->disordered |= header->number != messages->taken + 1;
-    if (messages->disordered)
+    messages->out_of_order |= header->number != messages->received + 1;
+    if (messages->out_of_order)
         return;
-    if (header->acts & SIGNALS)
+    if (header->flags & IS_SIGNAL)
         __atomic_store_n((uint64_t *)place, header->value, __ATOMIC_RELEASE);
     else if (bytes > 0)
         memcpy(place, data, bytes);
-    messages->taken++;
-    messages->owes_answer |= (header->acts & ASKS) != 0;
+    messages->received++;
+    messages->owes_ack |= (header->flags & WANTS_ACK) != 0;
 }
 
-/* An answer that fails matters only to the peer, which has then lost the lane too. */
-void ucx_messages_answer(struct ucx_messages *messages)
+/* An acknowledgement that fails matters only to the peer, which has then lost the lane too. */
+void ucx_send_ack(struct ucx_messages *messages)
 {
-    if (messages->answering && ucx.ucp_request_check_status(messages->answering) == UCS_INPROGRESS)
+    if (messages->ack_request && ucx.ucp_request_check_status(messages->ack_request) == UCS_INPROGRESS)
         return;
-    if (messages->answering)
-        ucx.ucp_request_free(messages->answering);
-    messages->answering = NULL;
-    if (!messages->owes_answer)
+    if (messages->ack_request)
+        ucx.ucp_request_free(messages->ack_request);
+    messages->ack_request = NULL;
+    if (!messages->owes_ack)
         return;
-    messages->owes_answer = false;
-    messages->answer =
-        (struct ucx_header){.lane = messages->peers_lane, .acts = ANSWERS, .number = messages->taken};
-    ucx_hold(start(messages, &messages->answer, NULL, 0), &messages->answering);
+    messages->owes_ack = false;
+    messages->ack =
+        (struct ucx_header){.lane = messages->peers_lane, .flags = IS_ACK, .number = messages->received};
+    ucx_keep(start(messages, &messages->ack, NULL, 0), &messages->ack_request);
 }

@@ -14,16 +14,16 @@
 /* The timer is 4.096 us << 16, about a quarter of a second, and a write is tried eight times. */
 enum { ACK_TIMER = 16, RETRIES = 7, NOT_READY_TIMER = 12, HOPS = 64 };
 
-/* Reads and atomics that a lane has on their way at once, if the adapters allow. */
-enum { MOST_FETCHES = 16 };
+/* RDMA reads and atomics that a lane has outstanding at once, if the adapters allow. */
+enum { MOST_RD_ATOMIC = 16 };
 
 struct address {
     union ibv_gid gid;
-    uint32_t pair;
-    uint32_t longest;
+    uint32_t qp;
+    uint32_t max_msg;
     enum ibv_mtu mtu;
     uint16_t lid;
-    uint8_t fetches;
+    uint8_t rd_atomic;
     bool has_atomics;
 };
 
@@ -56,15 +56,17 @@ static penna_status learn_limits(struct adapter *adapter)
 
     adapter->access = IBV_ACCESS_REMOTE_WRITE | IBV_ACCESS_REMOTE_READ |
                       (limits.atomic_cap == IBV_ATOMIC_NONE ? 0 : IBV_ACCESS_REMOTE_ATOMIC);
-    adapter->fetches = (uint8_t)min64(MOST_FETCHES, min64(limits.max_qp_rd_atom, limits.max_qp_init_rd_atom));
+    adapter->rd_atomic =
+        (uint8_t)min64(MOST_RD_ATOMIC, min64(limits.max_qp_rd_atom, limits.max_qp_init_rd_atom));
     return check(error, "ibv_query_device");
 }
 
-static penna_status verbs_open(const struct pgas_settings *settings, int place, void **state, char *detail,
-                               size_t bytes)
+static penna_status verbs_open(const struct pgas_settings *settings, int local_rank, void **state,
+                               char *detail, size_t bytes)
 {
     struct adapter *adapter = *state = pgas_calloc(1, sizeof *adapter);
-    const penna_status status = adapter ? verbs_port_open(settings, place, &adapter->port) : PENNA_NO_MEMORY;
+    const penna_status status =
+        adapter ? verbs_port_open(settings, local_rank, &adapter->port) : PENNA_NO_MEMORY;
 
     if (status != PENNA_OK)
         return status;
@@ -73,11 +75,11 @@ static penna_status verbs_open(const struct pgas_settings *settings, int place, 
                          "the heap must be locked in memory, and ulimit -l is not unlimited");
     snprintf(detail, bytes, "%s, port %d, GID %d", adapter->port.context->device->name, adapter->port.number,
              adapter->port.gid_index);
-    adapter->domain = verbs.ibv_alloc_pd(adapter->port.context);
-    if (!adapter->domain)
+    adapter->pd = verbs.ibv_alloc_pd(adapter->port.context);
+    if (!adapter->pd)
         return failure("ibv_alloc_pd");
     adapter->sink_region =
-        verbs.ibv_reg_mr(adapter->domain, &adapter->sink, sizeof adapter->sink, IBV_ACCESS_LOCAL_WRITE);
+        verbs.ibv_reg_mr(adapter->pd, &adapter->sink, sizeof adapter->sink, IBV_ACCESS_LOCAL_WRITE);
     return adapter->sink_region ? learn_limits(adapter) : failure("ibv_reg_mr");
 }
 
@@ -87,14 +89,14 @@ static void verbs_close(void *state)
 
     if (adapter->sink_region)
         verbs.ibv_dereg_mr(adapter->sink_region);
-    if (adapter->domain)
-        verbs.ibv_dealloc_pd(adapter->domain);
+    if (adapter->pd)
+        verbs.ibv_dealloc_pd(adapter->pd);
     if (adapter->port.context)
         verbs.ibv_close_device(adapter->port.context);
     free(adapter);
 }
 
-static penna_status make_pair(struct lane *lane)
+static penna_status create_qp(struct lane *lane)
 {
     const struct adapter *adapter = lane->adapter;
     struct ibv_qp_attr initial = {.qp_state = IBV_QPS_INIT,
@@ -102,13 +104,13 @@ static penna_status make_pair(struct lane *lane)
                                   .port_num = adapter->port.number,
                                   .qp_access_flags = adapter->access};
 
-    lane->completions = verbs.ibv_create_cq(adapter->port.context, QUEUE_DEPTH, NULL, NULL, 0);
-    if (!lane->completions)
+    lane->cq = verbs.ibv_create_cq(adapter->port.context, QUEUE_DEPTH, NULL, NULL, 0);
+    if (!lane->cq)
         return failure("ibv_create_cq");
 
     struct ibv_qp_init_attr shape = {
-        .send_cq = lane->completions,
-        .recv_cq = lane->completions,
+        .send_cq = lane->cq,
+        .recv_cq = lane->cq,
         .cap = {.max_send_wr = QUEUE_DEPTH,
                 .max_recv_wr = 1,
                 .max_send_sge = 1,
@@ -116,15 +118,15 @@ static penna_status make_pair(struct lane *lane)
                 .max_inline_data = sizeof(uint64_t)},
         .qp_type = IBV_QPT_RC,
     };
-    lane->pair = verbs.ibv_create_qp(adapter->domain, &shape);
-    if (!lane->pair)
+    lane->qp = verbs.ibv_create_qp(adapter->pd, &shape);
+    if (!lane->qp)
         return failure("ibv_create_qp");
-    return check(verbs.ibv_modify_qp(lane->pair, &initial,
+    return check(verbs.ibv_modify_qp(lane->qp, &initial,
                                      IBV_QP_STATE | IBV_QP_PKEY_INDEX | IBV_QP_PORT | IBV_QP_ACCESS_FLAGS),
                  "initialising a queue pair");
 }
 
-static penna_status verbs_offer(void *state, int rank, struct pgas_lane **made, void *address)
+static penna_status verbs_create_lane(void *state, int rank, struct pgas_lane **made, void *address)
 {
     struct adapter *adapter = state;
     const struct ibv_port_attr *port = &adapter->port.attributes;
@@ -138,11 +140,11 @@ static penna_status verbs_offer(void *state, int rank, struct pgas_lane **made, 
     lane->next = adapter->lanes;
     adapter->lanes = lane;
 
-    const penna_status status = make_pair(lane);
+    const penna_status status = create_qp(lane);
     if (status == PENNA_OK)
         memcpy(address,
-               &(struct address){adapter->port.gid, lane->pair->qp_num, port->max_msg_sz, port->active_mtu,
-                                 port->lid, adapter->fetches, adapter->access & IBV_ACCESS_REMOTE_ATOMIC},
+               &(struct address){adapter->port.gid, lane->qp->qp_num, port->max_msg_sz, port->active_mtu,
+                                 port->lid, adapter->rd_atomic, adapter->access & IBV_ACCESS_REMOTE_ATOMIC},
                sizeof(struct address));
     return status;
 }
@@ -154,14 +156,14 @@ static penna_status verbs_connect(struct pgas_lane *base, const void *peers_addr
     struct address peer;
 
     memcpy(&peer, peers_address, sizeof peer);
-    lane->longest = peer.longest < port->attributes.max_msg_sz ? peer.longest : port->attributes.max_msg_sz;
+    lane->max_msg = peer.max_msg < port->attributes.max_msg_sz ? peer.max_msg : port->attributes.max_msg_sz;
     lane->has_atomics = peer.has_atomics && (lane->adapter->access & IBV_ACCESS_REMOTE_ATOMIC);
 
     struct ibv_qp_attr receiving = {
         .qp_state = IBV_QPS_RTR,
         .path_mtu = peer.mtu < port->attributes.active_mtu ? peer.mtu : port->attributes.active_mtu,
-        .dest_qp_num = peer.pair,
-        .max_dest_rd_atomic = lane->adapter->fetches,
+        .dest_qp_num = peer.qp,
+        .max_dest_rd_atomic = lane->adapter->rd_atomic,
         .min_rnr_timer = NOT_READY_TIMER,
         .ah_attr =
             {
@@ -180,12 +182,12 @@ static penna_status verbs_connect(struct pgas_lane *base, const void *peers_addr
                                   .timeout = ACK_TIMER,
                                   .retry_cnt = RETRIES,
                                   .rnr_retry = RETRIES,
-                                  .max_rd_atomic = (uint8_t)min64(lane->adapter->fetches, peer.fetches)};
-    int error = verbs.ibv_modify_qp(lane->pair, &receiving,
+                                  .max_rd_atomic = (uint8_t)min64(lane->adapter->rd_atomic, peer.rd_atomic)};
+    int error = verbs.ibv_modify_qp(lane->qp, &receiving,
                                     IBV_QP_STATE | IBV_QP_AV | IBV_QP_PATH_MTU | IBV_QP_DEST_QPN |
                                         IBV_QP_RQ_PSN | IBV_QP_MAX_DEST_RD_ATOMIC | IBV_QP_MIN_RNR_TIMER);
     if (error == 0)
-        error = verbs.ibv_modify_qp(lane->pair, &sending,
+        error = verbs.ibv_modify_qp(lane->qp, &sending,
                                     IBV_QP_STATE | IBV_QP_TIMEOUT | IBV_QP_RETRY_CNT | IBV_QP_RNR_RETRY |
                                         IBV_QP_SQ_PSN | IBV_QP_MAX_QP_RD_ATOMIC);
     return error == 0
@@ -198,10 +200,10 @@ static void verbs_disconnect(struct pgas_lane *base)
     struct lane *lane = (struct lane *)base;
     struct lane **link = &lane->adapter->lanes;
 
-    if (lane->pair)
-        verbs.ibv_destroy_qp(lane->pair);
-    if (lane->completions)
-        verbs.ibv_destroy_cq(lane->completions);
+    if (lane->qp)
+        verbs.ibv_destroy_qp(lane->qp);
+    if (lane->cq)
+        verbs.ibv_destroy_cq(lane->cq);
     while (*link != lane)
         link = &(*link)->next;
     *link = lane->next;
@@ -209,18 +211,17 @@ static void verbs_disconnect(struct pgas_lane *base)
 }
 
 /* With no dma-buf, or an adapter that takes none, GPU memory needs the kernel's peer memory module. */
-static penna_status verbs_enrol_device(void *state, void *memory, size_t bytes, int descriptor, void **region,
-                                       void *key)
+static penna_status verbs_reg_device(void *state, void *memory, size_t bytes, int descriptor, void **region,
+                                     void *key)
 {
     const struct adapter *adapter = state;
     const int access = (int)(IBV_ACCESS_LOCAL_WRITE | adapter->access);
     struct ibv_mr *registered = NULL;
 
     if (descriptor >= 0)
-        registered =
-            verbs.ibv_reg_dmabuf_mr(adapter->domain, 0, bytes, (uintptr_t)memory, descriptor, access);
+        registered = verbs.ibv_reg_dmabuf_mr(adapter->pd, 0, bytes, (uintptr_t)memory, descriptor, access);
     if (!registered)
-        registered = verbs.ibv_reg_mr(adapter->domain, memory, bytes, access);
+        registered = verbs.ibv_reg_mr(adapter->pd, memory, bytes, access);
     *region = registered;
     if (!registered)
         return failure("ibv_reg_mr");
@@ -228,12 +229,12 @@ static penna_status verbs_enrol_device(void *state, void *memory, size_t bytes, 
     return PENNA_OK;
 }
 
-static penna_status verbs_enrol(void *state, void *memory, size_t bytes, void **region, void *key)
+static penna_status verbs_reg(void *state, void *memory, size_t bytes, void **region, void *key)
 {
-    return verbs_enrol_device(state, memory, bytes, -1, region, key);
+    return verbs_reg_device(state, memory, bytes, -1, region, key);
 }
 
-static void verbs_withdraw(void *state, void *region)
+static void verbs_dereg(void *state, void *region)
 {
     (void)state;
     verbs.ibv_dereg_mr(region);
@@ -255,17 +256,17 @@ static void verbs_drop_key(void *key)
     (void)key;
 }
 
-const struct pgas_wire pgas_wire_verbs = {
+const struct pgas_net_ops pgas_net_verbs = {
     .name = "verbs",
     .open = verbs_open,
     .close = verbs_close,
     .progress = verbs_progress,
-    .offer = verbs_offer,
+    .create_lane = verbs_create_lane,
     .connect = verbs_connect,
     .disconnect = verbs_disconnect,
-    .enrol = verbs_enrol,
-    .enrol_device = verbs_enrol_device,
-    .withdraw = verbs_withdraw,
+    .reg = verbs_reg,
+    .reg_device = verbs_reg_device,
+    .dereg = verbs_dereg,
     .unpack_key = verbs_unpack_key,
     .drop_key = verbs_drop_key,
     .put = verbs_put,

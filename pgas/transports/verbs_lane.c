@@ -38,7 +38,7 @@ static int post_message(const struct lane *lane, const struct work *work, uint32
         request.wr.atomic.remote_addr = work->target.address;
         request.wr.atomic.rkey = key;
     }
-    return ibv_post_send(lane->pair, &request, &refused);
+    return ibv_post_send(lane->qp, &request, &refused);
 }
 
 /** Posts from the backlog while the send queue has room, in messages no longer than the ports allow. */
@@ -46,7 +46,7 @@ static penna_status post(struct lane *lane)
 {
     while (lane->posted != lane->queued && lane->in_queue < QUEUE_DEPTH) {
         struct work *work = &lane->backlog[lane->posted % BACKLOG];
-        const uint32_t bytes = work->bytes < lane->longest ? (uint32_t)work->bytes : lane->longest;
+        const uint32_t bytes = work->bytes < lane->max_msg ? (uint32_t)work->bytes : lane->max_msg;
         const int error = post_message(lane, work, bytes);
 
         if (error != 0)
@@ -66,7 +66,7 @@ static penna_status post(struct lane *lane)
 static penna_status reap(struct lane *lane)
 {
     struct ibv_wc done[QUEUE_DEPTH];
-    const int count = ibv_poll_cq(lane->completions, QUEUE_DEPTH, done);
+    const int count = ibv_poll_cq(lane->cq, QUEUE_DEPTH, done);
 
     if (count < 0)
         return PGAS_FAIL(PENNA_SYSTEM_ERROR, "polling the messages to rank %d failed", lane->base.rank);
@@ -104,7 +104,7 @@ static penna_status enqueue(struct pgas_lane *base, struct work work, const void
     work.local_key = region ? region->lkey : 0;
     lane->backlog[lane->queued++ % BACKLOG] = work;
     if (work.opcode != IBV_WR_RDMA_READ)
-        lane->unsettled = work.opcode == IBV_WR_RDMA_WRITE;
+        lane->write_pending = work.opcode == IBV_WR_RDMA_WRITE;
     return post(lane);
 }
 
@@ -136,25 +136,25 @@ penna_status verbs_atomic(struct pgas_lane *lane, struct pgas_target target, str
     return enqueue(lane, work, old, region);
 }
 
-/** Where there are no atomics, a read is the nearest thing: on PCIe it pushes earlier writes before it. */
-static penna_status settle(struct lane *lane, struct pgas_target flag)
+/** Orders earlier writes by a fetch-add of zero or, with no atomics, a read, which flushes writes on PCIe. */
+static penna_status order_writes(struct lane *lane, struct pgas_target flag)
 {
     struct adapter *adapter = lane->adapter;
     const struct work work = {lane->has_atomics ? IBV_WR_ATOMIC_FETCH_AND_ADD : IBV_WR_RDMA_READ,
                               .target = flag, .bytes = sizeof adapter->sink};
 
-    return lane->unsettled ? enqueue(&lane->base, work, &adapter->sink, adapter->sink_region) : PENNA_OK;
+    return lane->write_pending ? enqueue(&lane->base, work, &adapter->sink, adapter->sink_region) : PENNA_OK;
 }
 
 penna_status verbs_signal(struct pgas_lane *lane, struct pgas_target target, uint64_t value)
 {
     const struct work work = {IBV_WR_RDMA_WRITE, .target = target, .bytes = sizeof value, .value = value};
-    const penna_status status = settle((struct lane *)lane, target);
+    const penna_status status = order_writes((struct lane *)lane, target);
 
     return status == PENNA_OK ? enqueue(lane, work, NULL, NULL) : status;
 }
 
-/* Work completes when the peer has answered it, so an idle lane is a flushed one. */
+/* A work request completes when the peer has acknowledged it, so an idle lane is a flushed one. */
 penna_status verbs_flush(struct pgas_lane *lane)
 {
     (void)lane;

@@ -1,16 +1,16 @@
-/* The order of what goes on a queue pair.
+/* Ordering on a queue pair.
  *
  * One write may be placed before an earlier one, as with adaptive routing or relaxed ordering on PCIe. Only a
- * later atomic shows that it is there (the InfiniBand specification, o9-20). So a signal that follows a write
- * is an atomic that adds nothing, and then a write. Whatever follows an atomic or a read is fenced. */
+ * later atomic shows that it is there (the InfiniBand specification, o9-20). So a signal after a write is a
+ * fetch-add of zero, and then a fenced write. Whatever follows an atomic or a read has IBV_SEND_FENCE. */
 #ifndef PGAS_TRANSPORTS_VERBS_LANE_H
 #define PGAS_TRANSPORTS_VERBS_LANE_H
 
+#include "pgas/transports/net_transport.h"
 #include "pgas/transports/verbs_port.h"
-#include "pgas/transports/wire.h"
 
-/* What the send queue has no room for waits in the backlog. That holds three rounds of the most fields,
- * which is all that an exchange has on its way. */
+/* Work that does not fit the send queue waits in the backlog. That holds three rounds of PENNA_MAX_FIELDS
+ * fields, which is all that an exchange has in flight. */
 enum { QUEUE_DEPTH = 64, BACKLOG = 512 };
 
 struct work {
@@ -27,13 +27,13 @@ struct lane {
     struct pgas_lane base;
     struct adapter *adapter;
     struct lane *next;
-    struct ibv_cq *completions;
-    struct ibv_qp *pair;
-    uint32_t longest; /* message that both ends take */
+    struct ibv_cq *cq;
+    struct ibv_qp *qp;
+    uint32_t max_msg; /* the longest that both ends take */
     bool has_atomics; /* at both ends */
     int in_queue;
     enum ibv_wr_opcode last; /* that was posted */
-    bool unsettled;          /* a write has been queued since the last atomic */
+    bool write_pending;      /* a write has been queued since the last atomic */
 
     struct work backlog[BACKLOG];
     unsigned posted;
@@ -42,15 +42,15 @@ struct lane {
 
 struct adapter {
     struct verbs_port port;
-    struct ibv_pd *domain;
-    unsigned access; /* that peers have */
-    uint8_t fetches; /* that a lane has on their way, or serves, at once */
+    struct ibv_pd *pd;
+    unsigned access;   /* that peers have */
+    uint8_t rd_atomic; /* reads and atomics that a lane has outstanding, or serves, at once */
     struct lane *lanes;
-    uint64_t sink; /* for answers that nobody reads */
+    uint64_t sink; /* for results that nobody reads */
     struct ibv_mr *sink_region;
 };
 
-/* As struct pgas_wire has them. */
+/* As struct pgas_net_ops has them. */
 penna_status verbs_progress(void *state, int *lost_rank);
 penna_status verbs_put(struct pgas_lane *lane, struct pgas_target target, const void *source, void *region,
                        size_t bytes);

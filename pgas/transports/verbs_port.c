@@ -35,15 +35,13 @@ static bool is_active(struct ibv_context *context, uint8_t port, struct ibv_port
            attributes->state == IBV_PORT_ACTIVE;
 }
 
-/** InfiniBand before Ethernet, and the faster before the slower, so that ranks end up on one fabric and not
- *  on a storage network. */
-static int port_merit(const struct ibv_port_attr *attributes)
+/** InfiniBand before Ethernet, then by speed, so that ranks share one fabric and avoid a storage network. */
+static int port_score(const struct ibv_port_attr *attributes)
 {
     return (attributes->link_layer != IBV_LINK_LAYER_ETHERNET) << 8 | attributes->active_speed;
 }
 
-/** Returns how many there now are. iWARP needs a connection manager, and other kinds have no reliable
- * connections. */
+/** Returns the new count. iWARP needs a connection manager, and other kinds have no reliable connections. */
 static int add_ports(struct ibv_device *device, struct pgas_port candidates[MOST_PORTS], int count)
 {
     struct ibv_context *context =
@@ -57,13 +55,13 @@ static int add_ports(struct ibv_device *device, struct pgas_port candidates[MOST
     for (int port = 1; port <= limits.phys_port_cnt && count < MOST_PORTS; port++)
         if (is_active(context, (uint8_t)port, &attributes))
             candidates[count++] =
-                (struct pgas_port){device->name, port_merit(&attributes), 0, device, (uint8_t)port};
+                (struct pgas_port){device->name, port_score(&attributes), 0, device, (uint8_t)port};
     verbs.ibv_close_device(context);
     return count;
 }
 
 /** RoCE v2 over IPv4 is what routed Ethernet fabrics are set up for. */
-static int gid_merit(const struct ibv_gid_entry *entry)
+static int gid_score(const struct ibv_gid_entry *entry)
 {
     static const unsigned char ipv4_prefix[12] = {[10] = 0xff, [11] = 0xff};
 
@@ -82,9 +80,9 @@ static penna_status choose_gid(int64_t wanted, struct verbs_port *port)
         if ((wanted >= 0 && index != wanted) ||
             verbs._ibv_query_gid_ex(port->context, port->number, (uint32_t)index, &entry, 0, sizeof entry) !=
                 0 ||
-            gid_merit(&entry) <= best)
+            gid_score(&entry) <= best)
             continue;
-        best = gid_merit(&entry);
+        best = gid_score(&entry);
         port->gid_index = (uint8_t)index;
         port->gid = entry.gid;
     }
@@ -94,7 +92,7 @@ static penna_status choose_gid(int64_t wanted, struct verbs_port *port)
                      port->context->device->name);
 }
 
-penna_status verbs_port_open(const struct pgas_settings *settings, int place, struct verbs_port *port)
+penna_status verbs_port_open(const struct pgas_settings *settings, int local_rank, struct verbs_port *port)
 {
     struct pgas_port candidates[MOST_PORTS];
     const penna_status status = pgas_library_load(&library);
@@ -108,11 +106,11 @@ penna_status verbs_port_open(const struct pgas_settings *settings, int place, st
         if (verbs_list_allows(settings->adapters, devices[adapters]->name))
             count = add_ports(devices[adapters], candidates, count);
     if (count > 0) {
-        struct pgas_seat seat = {.place = place};
+        struct pgas_affinity affinity = {.local_rank = local_rank};
 
-        getcpu(&seat.processor, &seat.numa_node);
+        getcpu(&affinity.processor, &affinity.numa_node);
 
-        const struct pgas_port chosen = pgas_port_choose(candidates, count, seat);
+        const struct pgas_port chosen = pgas_port_choose(candidates, count, affinity);
         port->context = verbs.ibv_open_device(chosen.device);
         port->number = chosen.number;
     }

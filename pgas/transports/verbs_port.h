@@ -49,12 +49,10 @@ struct verbs_port {
     uint8_t traffic_class;
 };
 
-/** Opens the best active port that the settings allow. Ranks with different places on the node share out
- *  those that are equally good. */
-penna_status verbs_port_open(const struct pgas_settings *settings, int place, struct verbs_port *port);
+/** Opens the best active port that the settings allow. Local ranks spread over equally good ones. */
+penna_status verbs_port_open(const struct pgas_settings *settings, int local_rank, struct verbs_port *port);
 
-/** Whether a comma-separated @p list, which excludes if it begins with ^, allows @p name.
- *  "auto" allows all. */
+/** Whether a comma-separated @p list allows @p name. A leading ^ makes it exclude, and "auto" allows all. */
 bool verbs_list_allows(const char *list, const char *name);
 
 #endif

@@ -5,7 +5,7 @@
 #include "scenario.pml"
 
 mtype = { DIRECT, STAGED, IN_PLACE };
-mtype = { IDLE, ANNOUNCE, GREET, VOID_FREED, VOID_FILLED, WAIT, COPY, SIGNAL, FINISH };
+mtype = { IDLE, POST_READY, AWAIT_READY, ABORT_FREED, ABORT_FILLED, WAIT, COPY, SIGNAL, FINISH };
 
 #define READY_STAGED 4
 #define STAGING 255 /* an address; that of an output is its epoch */
@@ -17,14 +17,14 @@ typedef Rank {
     byte fields;
     mtype arrival;
     byte running; /* blocks */
-    byte arrivals[MOST_STEPS];
+    byte arrivals[MOST_PHASES];
     bit spoiled;
     bit stopped
 }
 
 Mailbox mailboxes[MOST_RANKS * MOST_RANKS];
 Rank rank[MOST_RANKS];
-bit alarm; /* the node's failure word */
+bit failure_word; /* the node's failure word */
 bit someone_died;
 
 hidden byte i, j, is_last;
@@ -35,7 +35,7 @@ hidden byte i, j, is_last;
 #define inbox(p) mailboxes[me * MOST_RANKS + (p)]
 #define outbox(p) mailboxes[(p) * MOST_RANKS + me]
 #define blocks_of(p) ((p) == 0 && gpu -> blocks : 1)
-#define step steps[staged * MOST_STEPS + index]
+#define phase phases[staged * MOST_PHASES + index]
 
 #define arrives_staged(p) \
     (rank[me].arrival == IN_PLACE && !no_staging_in_place || rank[me].arrival == STAGED && (p) != me)
@@ -43,29 +43,29 @@ hidden byte i, j, is_last;
 #define peer_stages(p) (inbox(p).ready & READY_STAGED)
 #define is_direct(p) (!peer_stages(p))
 #define matches(p) (ready_fields(p) == rank[me].fields)
-#define is_not_void(p) (inbox(p).filled != stamp(VOID))
+#define not_aborted(p) (inbox(p).filled != stamp(ABORTED))
 
 #include "memory.pml"
 
-/* The waits. The kernel asks whether a peer has left only once it has given the call up. */
-#define has_left(p) ((!gpu || gave_up) && ready_fields(p) == 0)
+/* The waits. The kernel asks whether a peer has left only once it has aborted the call. */
+#define has_left(p) ((!gpu || aborting) && ready_fields(p) == 0)
 #define is_ready(p) (no_ready_wait || inbox(p).ready >= stamp(0))
-#define has_freed(p) (no_freed_wait || !peer_stages(p) || inbox(p).freed >= stamp(step.wait))
+#define has_freed(p) (no_freed_wait || !peer_stages(p) || inbox(p).freed >= stamp(phase.wait))
 #define has_filled(p) \
-    (((p) == me -> no_own_filled_wait : no_filled_wait) || has_left(p) || inbox(p).filled >= stamp(step.wait))
+    (((p) == me -> no_own_filled_wait : no_filled_wait) || has_left(p) || inbox(p).filled >= stamp(phase.wait))
 #define has_filled_all(p) \
-    ((gave_up -> no_wait_in_giving_up : no_last_wait) || has_left(p) || inbox(p).filled >= stamp(ALL))
+    ((aborting -> no_wait_in_abort : no_last_wait) || has_left(p) || inbox(p).filled >= stamp(ALL))
 
 #define is_held_up \
-    (phase == GREET && !every_peer(is_ready) || \
-     phase == WAIT && !(step.unpacks -> every_peer(has_filled) : every_peer(has_freed)) || \
-     phase == FINISH && !every_peer(has_filled_all))
+    (action == AWAIT_READY && !every_peer(is_ready) || \
+     action == WAIT && !(phase.unpacks -> every_peer(has_filled) : every_peer(has_freed)) || \
+     action == FINISH && !every_peer(has_filled_all))
 
 /* `timeout` is true once nobody can move. Without a death, that is a deadlock, and no deadline may hide it. */
-#define deadline_passes (alarm || !no_deadline && (slowness || someone_died && timeout))
+#define deadline_passes (failure_word || !no_deadline && (slowness || someone_died && timeout))
 
 #define raise(word, value) require(failed_rank_is_silent, !failed); require(word_rises, value > word); word = value
-#define raise_to_void(word, omitted) if :: !omitted -> raise(word, stamp(VOID)) :: else fi
+#define raise_aborted(word, omitted) if :: !omitted -> raise(word, stamp(ABORTED)) :: else fi
 
 /* Peers are signalled one at a time. */
 #define next_peer(then) if :: peer < last -> peer++ :: else -> peer = first; then fi
@@ -79,15 +79,15 @@ inline arrive(at)
 
 inline leave()
 {
-    phase = IDLE;
+    action = IDLE;
     index = 0;
     staged = 0;
-    gave_up = 0;
-    heard_void = 0;
+    aborting = 0;
+    saw_abort = 0;
     rank[me].running--;
     if
     :: rank[me].running == 0 && !rank[me].stopped ->
-        return_arrays();
+        release_arrays();
         rank[me].fields = 0;
         rank[me].arrival = DIRECT;
         rank[me].spoiled = 0
@@ -98,7 +98,7 @@ inline leave()
 inline go_on_if_last(next)
 {
     if
-    :: is_last -> phase = next
+    :: is_last -> action = next
     :: else -> leave()
     fi
 }
@@ -115,19 +115,19 @@ inline call()
     rank[me].calls++;
     rank[me].running = blocks_of(me);
     epoch++;
-    lend_arrays();
-    phase = ANNOUNCE
+    acquire_arrays();
+    action = POST_READY
 }
 
 inline await_peers()
 {
     if
-    :: rank[me].fields > 0 -> phase = GREET
+    :: rank[me].fields > 0 -> action = AWAIT_READY
     :: else -> leave()
     fi
 }
 
-inline announce()
+inline post_ready()
 {
     if
     :: rank[me].fields > 0 -> outbox(peer).target = (arrives_staged(peer) -> STAGING : epoch)
@@ -137,33 +137,33 @@ inline announce()
     next_peer(await_peers())
 }
 
-inline greet()
+inline check_ready()
 {
     if
     :: every_peer(matches) ->
         staged = rank[me].arrival != DIRECT || !every_peer(is_direct);
-        phase = COPY
+        action = COPY
     :: else ->
-        gave_up = 1;
+        aborting = 1;
         rank[me].spoiled = 1;
         arrive(0);
-        go_on_if_last(VOID_FREED)
+        go_on_if_last(ABORT_FREED)
     fi
 }
 
-inline hear_voids()
+inline note_aborts()
 {
-    heard_void = heard_void || !every_peer(is_not_void);
-    rank[me].spoiled = rank[me].spoiled || heard_void
+    saw_abort = saw_abort || !every_peer(not_aborted);
+    rank[me].spoiled = rank[me].spoiled || saw_abort
 }
 
-inline next_step()
+inline next_phase()
 {
     index++;
     if
-    :: index < step_counts[staged] -> phase = (step.wait -> WAIT : COPY)
-    :: index == step_counts[staged] && staged -> arrive(index); go_on_if_last(FINISH)
-    :: else -> is_last = phase == SIGNAL; go_on_if_last(FINISH)
+    :: index < phase_counts[staged] -> action = (phase.wait -> WAIT : COPY)
+    :: index == phase_counts[staged] && staged -> arrive(index); go_on_if_last(FINISH)
+    :: else -> is_last = action == SIGNAL; go_on_if_last(FINISH)
     fi
 }
 
@@ -171,75 +171,75 @@ inline copy()
 {
     for (i : first .. last) {
         if
-        :: step.unpacks && arrives_staged(i) && !heard_void -> unpack(i)
-        :: step.packs && peer_stages(i) -> pack(i)
-        :: !step.packs && !step.unpacks && !peer_stages(i) -> store_directly(i)
+        :: phase.unpacks && arrives_staged(i) && !saw_abort -> unpack(i)
+        :: phase.packs && peer_stages(i) -> pack(i)
+        :: !phase.packs && !phase.unpacks && !peer_stages(i) -> store_directly(i)
         :: else
         fi
     }
-    unread[me] = unread[me] - (step.packs && rank[me].arrival == IN_PLACE);
+    unread[me] = unread[me] - (phase.packs && rank[me].arrival == IN_PLACE);
     is_last = 0;
     if
-    :: step.signal -> arrive(index)
+    :: phase.signal -> arrive(index)
     :: else
     fi;
     if
-    :: is_last -> phase = SIGNAL
-    :: else -> next_step()
+    :: is_last -> action = SIGNAL
+    :: else -> next_phase()
     fi
 }
 
 inline signal_peer()
 {
     if
-    :: step.unpacks -> raise(outbox(peer).freed, stamp(step.signal))
-    :: else -> raise(outbox(peer).filled, stamp(step.signal))
+    :: phase.unpacks -> raise(outbox(peer).freed, stamp(phase.signal))
+    :: else -> raise(outbox(peer).filled, stamp(phase.signal))
     fi;
-    next_peer(next_step())
+    next_peer(next_phase())
 }
 
 inline pass_wait()
 {
     if
-    :: phase == GREET -> greet()
-    :: phase == WAIT && step.unpacks -> hear_voids(); phase = COPY
-    :: phase == WAIT && !step.unpacks -> phase = COPY
-    :: phase == FINISH -> hear_voids(); leave()
+    :: action == AWAIT_READY -> check_ready()
+    :: action == WAIT && phase.unpacks -> note_aborts(); action = COPY
+    :: action == WAIT && !phase.unpacks -> action = COPY
+    :: action == FINISH -> note_aborts(); leave()
     fi
 }
 
-/* A call that has failed never gives its arrays back: a slow peer may still store there. */
+/* A call that has failed never releases its arrays: a slow peer may still store there. */
 inline miss_deadline()
 {
-    alarm = 1;
+    failure_word = 1;
     if
     :: no_stop_at_deadline -> pass_wait()
     :: else -> failed = 1; rank[me].stopped = 1; leave()
     fi
 }
 
-#define may_call (rank[me].calls < epochs && (no_health_check || !alarm && !rank[me].stopped))
+#define may_call (rank[me].calls < epochs && (no_health_check || !failure_word && !rank[me].stopped))
 
 proctype block(byte me; bit leads)
 {
-    mtype phase = IDLE;
+    mtype action = IDLE;
     byte epoch, index, peer = first;
-    bit staged, gave_up, heard_void, failed;
+    bit staged, aborting, saw_abort, failed;
 
     do
-    :: atomic { phase == IDLE && leads && rank[me].running == 0 && may_call -> call() }
-    :: d_step { phase == IDLE && epoch < rank[me].calls -> epoch++; await_peers() }
-    :: d_step { phase == ANNOUNCE -> announce() }
-    :: d_step { (phase == GREET || phase == WAIT || phase == FINISH) && !is_held_up -> pass_wait() }
+    :: atomic { action == IDLE && leads && rank[me].running == 0 && may_call -> call() }
+    :: d_step { action == IDLE && epoch < rank[me].calls -> epoch++; await_peers() }
+    :: d_step { action == POST_READY -> post_ready() }
+    :: d_step { (action == AWAIT_READY || action == WAIT || action == FINISH) && !is_held_up -> pass_wait() }
     :: atomic { is_held_up && deadline_passes -> d_step { miss_deadline() } }
-    :: d_step { phase == COPY -> copy() }
-    :: d_step { phase == SIGNAL -> signal_peer() }
-    :: d_step { phase == VOID_FREED -> raise_to_void(outbox(peer).freed, no_void_freed);
-                                       next_peer(phase = VOID_FILLED) }
-    :: d_step { phase == VOID_FILLED -> raise_to_void(outbox(peer).filled, no_void_filled);
-                                        next_peer(phase = FINISH) }
+    :: d_step { action == COPY -> copy() }
+    :: d_step { action == SIGNAL -> signal_peer() }
+    :: d_step { action == ABORT_FREED -> raise_aborted(outbox(peer).freed, no_abort_freed);
+                                       next_peer(action = ABORT_FILLED) }
+    :: d_step { action == ABORT_FILLED -> raise_aborted(outbox(peer).filled, no_abort_filled);
+                                        next_peer(action = FINISH) }
     :: atomic { deaths && !someone_died -> someone_died = 1; rank[me].stopped = 1; break }
-    :: phase == IDLE && epoch == rank[me].calls && !may_call -> break
+    :: action == IDLE && epoch == rank[me].calls && !may_call -> break
     od
 }
 

@@ -1,44 +1,44 @@
 /* The arrays and rings, and what must hold whenever one is touched. The protocol reads none of this. */
 
 typedef Slot { byte holds; byte stored; byte taken }      /* whose round it is, and the blocks that have been by */
-typedef Cells { Slot ring[MOST_SLOTS]; byte landed }      /* from one rank to another */
+typedef Cells { Slot ring[MOST_SLOTS]; byte delivered }      /* from one rank to another */
 Cells cells[MOST_RANKS * MOST_RANKS];
 
-byte lent[MOST_RANKS];   /* the epoch whose call has the rank's arrays and staging, or 0 while the solver has */
+byte in_call[MOST_RANKS];   /* the epoch whose call owns the rank's arrays and staging, or 0 between calls */
 byte unread[MOST_RANKS]; /* in place, the blocks that have still to read the array */
 byte mistaken;           /* a bit for each epoch in which some rank has made a mistake */
 
 /* The properties. They are variables so that the verifier names the one that is broken. */
-hidden byte array_is_lent, target_is_current, input_has_been_read, slot_is_free, round_is_there, output_is_whole;
+hidden byte array_is_in_call, target_is_current, input_has_been_read, slot_is_free, round_is_there, output_is_whole;
 hidden byte refusal_has_a_cause, word_rises, failed_rank_is_silent;
 
 #define require(property, condition) property = (condition); assert(property)
 
 #define cells_of(to, from) cells[(to) * MOST_RANKS + (from)]
-#define slot_of(to, from) cells_of(to, from).ring[step.round % slots]
-#define this_round stamp(step.round)
+#define slot_of(to, from) cells_of(to, from).ring[phase.round % slots]
+#define this_round stamp(phase.round)
 #define clear(slot) slot.holds = 0; slot.stored = 0; slot.taken = 0
 
 inline reach(to, address)
 {
     require(failed_rank_is_silent, !failed);
-    require(array_is_lent, lent[to] == epoch);
+    require(array_is_in_call, in_call[to] == epoch);
     require(target_is_current, inbox(to).target == address)
 }
 
-inline land(to, from)
+inline deliver(to, from)
 {
     require(input_has_been_read, unread[to] == 0);
-    cells_of(to, from).landed++
+    cells_of(to, from).delivered++
 }
 
 inline store_directly(to)
 {
     reach(to, epoch);
-    land(to, me)
+    deliver(to, me)
 }
 
-/* A rank that knows the call to be spoiled reads no more of its rings. */
+/* A rank that knows the call to have failed reads no more of its rings. */
 inline pack(to)
 {
     reach(to, STAGING);
@@ -55,7 +55,7 @@ inline unpack(from)
 {
     require(failed_rank_is_silent, !failed);
     require(round_is_there, slot_of(me, from).holds == this_round && slot_of(me, from).stored == blocks_of(from));
-    land(me, from);
+    deliver(me, from);
     slot_of(me, from).taken++;
     if
     :: slot_of(me, from).taken == blocks_of(me) -> clear(slot_of(me, from))
@@ -63,26 +63,26 @@ inline unpack(from)
     fi
 }
 
-inline lend_arrays()
+inline acquire_arrays()
 {
-    lent[me] = (rank[me].fields > 0 -> epoch : 0);
+    in_call[me] = (rank[me].fields > 0 -> epoch : 0);
     unread[me] = (rank[me].arrival == IN_PLACE -> blocks_of(me) : 0);
     mistaken = mistaken | (rank[me].fields != 1) << epoch
 }
 
 #define pieces_from(p) (arrives_staged(p) -> plan_rounds * blocks_of(me) : blocks_of(p))
 
-inline return_arrays()
+inline release_arrays()
 {
     require(refusal_has_a_cause, !rank[me].spoiled || mistaken & 1 << epoch);
     for (i : first .. last) {
         require(output_is_whole,
-                rank[me].spoiled || rank[me].fields == 0 || cells_of(me, i).landed == pieces_from(i));
-        cells_of(me, i).landed = 0;
+                rank[me].spoiled || rank[me].fields == 0 || cells_of(me, i).delivered == pieces_from(i));
+        cells_of(me, i).delivered = 0;
         for (j : 0 .. slots - 1) {
             clear(cells_of(me, i).ring[j])
         }
     }
-    lent[me] = 0;
+    in_call[me] = 0;
     unread[me] = 0
 }

@@ -145,7 +145,7 @@ public:
     /** Whether a call returns before its peers have been heard. */
     static bool only_enqueues() { return on_gpu() && !is_a("mpi"); }
     bool has_fft() const;
-    bool crosses_network() const { return context->platform.team.network.wire != nullptr; }
+    bool crosses_network() const { return context->platform.team.network.ops != nullptr; }
 
     /** The squarest process grid, with no more rows than columns. */
     std::array<int32_t, 2> squarest() const;

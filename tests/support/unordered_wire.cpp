@@ -25,8 +25,8 @@ struct Lane {
 };
 
 constexpr size_t most_held = 256;
-const pgas_wire *real = nullptr;
-pgas_wire unordered;
+const pgas_net_ops *real = nullptr;
+pgas_net_ops unordered;
 bool broken = false;
 std::mutex lock; // a proxy has a thread of its own
 std::map<const pgas_lane *, Lane> lanes;
@@ -76,10 +76,10 @@ penna_status progress(void *state, int *lost_rank)
     return status == PENNA_OK ? real->progress(state, lost_rank) : status;
 }
 
-penna_status offer(void *state, int rank, pgas_lane **lane, void *address)
+penna_status create_lane(void *state, int rank, pgas_lane **lane, void *address)
 {
     const std::lock_guard guard(lock);
-    const penna_status status = real->offer(state, rank, lane, address);
+    const penna_status status = real->create_lane(state, rank, lane, address);
 
     if (*lane != nullptr)
         lanes[*lane] = {state, {}};
@@ -168,13 +168,13 @@ penna_status __wrap_pgas_network_open(pgas_network *network, pgas_windows *windo
     const penna_status status = __real_pgas_network_open(network, windows, settings);
     const char *wanted = std::getenv("TEST_WIRE");
 
-    if (status != PENNA_OK || network->wire == nullptr || wanted == nullptr)
+    if (status != PENNA_OK || network->ops == nullptr || wanted == nullptr)
         return status;
     broken = std::string(wanted) == "broken";
-    real = std::exchange(network->wire, &unordered);
+    real = std::exchange(network->ops, &unordered);
     unordered = *real;
     unordered.progress = progress;
-    unordered.offer = offer;
+    unordered.create_lane = create_lane;
     unordered.disconnect = disconnect;
     unordered.put = put;
     unordered.get = get;

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 struct alltoall {
-    MPI_Comm comm; /* the ranks that are joined by traffic */
+    MPI_Comm comm; /* the ranks that exchange with each other */
     int size;
     struct mpi_unit unit;
     struct messages messages;
@@ -72,10 +72,10 @@ static penna_status make_communicator(const struct exchange *exchange, struct al
 
     const ptrdiff_t size = state->size;
     state->fields = state->ranks + size;
-    for (int way = SEND; way <= RECEIVE; way++) {
-        state->field_units[way] = state->ranks + (2 + way) * size;
-        state->counts[way] = state->ranks + (4 + way) * size;
-        state->offsets[way] = state->ranks + (6 + way) * size;
+    for (int dir = SEND; dir <= RECEIVE; dir++) {
+        state->field_units[dir] = state->ranks + (2 + dir) * size;
+        state->counts[dir] = state->ranks + (4 + dir) * size;
+        state->offsets[dir] = state->ranks + (6 + dir) * size;
     }
     return pgas_share_each(group, state->comm, &group->rank, state->ranks, sizeof group->rank);
 }
@@ -89,11 +89,11 @@ static penna_status lay_out(const struct exchange *exchange, struct alltoall *st
     for (int link = 0; link < messages->links && status == PENNA_OK; link++) {
         const int position = position_of(state, exchange->traffic.links[link].rank);
 
-        for (int way = SEND; way <= RECEIVE && link != exchange->traffic.self; way++) {
-            const struct parcel *parcel = messages_parcel(messages, 0, link, way);
+        for (int dir = SEND; dir <= RECEIVE && link != exchange->traffic.self; dir++) {
+            const struct message_chunk *chunk = messages_chunk(messages, 0, link, dir);
 
-            state->field_units[way][position] = mpi_units(&state->unit, parcel->field_bytes);
-            state->offsets[way][position] = mpi_units(&state->unit, parcel->offset - messages->halves[way]);
+            state->field_units[dir][position] = mpi_units(&state->unit, chunk->field_bytes);
+            state->offsets[dir][position] = mpi_units(&state->unit, chunk->offset - messages->halves[dir]);
         }
     }
     return status;
@@ -143,8 +143,8 @@ static penna_status send(struct call *call, struct alltoall *state)
     for (int i = 0; i < state->size; i++) {
         if (state->fields[i] != call->fields)
             return refusal_status(refusal_word(state->ranks[i], (unsigned)state->fields[i], call->fields));
-        for (int way = SEND; way <= RECEIVE; way++)
-            state->counts[way][i] = state->field_units[way][i] * call->fields;
+        for (int dir = SEND; dir <= RECEIVE; dir++)
+            state->counts[dir][i] = state->field_units[dir][i] * call->fields;
     }
     state->sending = true;
     call->progress++;
@@ -153,7 +153,7 @@ static penna_status send(struct call *call, struct alltoall *state)
                                 buffer + state->messages.halves[RECEIVE], state->counts[RECEIVE],
                                 state->offsets[RECEIVE], state->unit.type, state->comm, &state->request),
                  "MPI_Ialltoallv");
-    return status == PENNA_OK ? messages_keep_own(&state->messages, call) : status;
+    return status == PENNA_OK ? messages_copy_own(&state->messages, call) : status;
 }
 
 static penna_status alltoall_advance(void *own, struct call *call, bool *done)

@@ -12,9 +12,9 @@ struct p2p {
     struct mpi_unit unit;
     struct messages messages;
     void *packed[MOST_MESSAGE_ROUNDS]; /* events */
-    MPI_Request *requests;             /* one for each parcel, in the same order */
+    MPI_Request *requests;             /* one for each chunk, in the same order */
 
-    /* Rounds of the call in hand. */
+    /* Rounds of the current call. */
     int enqueued;
     int sent;
     int unpacked;
@@ -26,9 +26,9 @@ static int request_count(const struct p2p *state)
     return state->requests ? 2 * state->messages.rounds * state->messages.links : 0;
 }
 
-static MPI_Request *request_of(const struct p2p *state, const struct parcel *parcel)
+static MPI_Request *request_of(const struct p2p *state, const struct message_chunk *chunk)
 {
-    return &state->requests[parcel - state->messages.parcels];
+    return &state->requests[chunk - state->messages.chunks];
 }
 
 static penna_status make_requests(struct p2p *state, const struct pgas_space *space)
@@ -61,7 +61,7 @@ static penna_status p2p_prepare(const struct exchange *exchange, struct prepared
     return pgas_agree(&exchange->platform->group, status);
 }
 
-static penna_status post(const struct call *call, const struct p2p *state, int round, int way)
+static penna_status post(const struct call *call, const struct p2p *state, int round, int dir)
 {
     const struct traffic *traffic = &call->exchange->traffic;
     MPI_Comm comm = call->exchange->platform->group.comm;
@@ -71,24 +71,23 @@ static penna_status post(const struct call *call, const struct p2p *state, int r
     for (int i = 1; i < traffic->count && result == MPI_SUCCESS; i++) {
         const int link = (traffic->self + i) % traffic->count;
         const int rank = traffic->links[link].rank;
-        const struct parcel *parcel = messages_parcel(&state->messages, round, link, way);
-        const int units = mpi_units(&state->unit, parcel->field_bytes);
-        char *memory = (char *)call->messages + parcel->offset;
+        const struct message_chunk *chunk = messages_chunk(&state->messages, round, link, dir);
+        const int units = mpi_units(&state->unit, chunk->field_bytes);
+        char *memory = (char *)call->messages + chunk->offset;
 
-        if (parcel->array_offset != IN_BUFFER && call->fields > 0)
-            memory = (char *)(way == SEND ? call->in : call->out)[0] + parcel->array_offset;
-        if (units > 0 && way == SEND)
+        if (chunk->array_offset != IN_BUFFER && call->fields > 0)
+            memory = (char *)(dir == SEND ? call->in : call->out)[0] + chunk->array_offset;
+        if (units > 0 && dir == SEND)
             result = MPI_Isend(memory, units * call->fields, state->unit.type, rank, PGAS_TAG_EXCHANGE, comm,
-                               request_of(state, parcel));
+                               request_of(state, chunk));
         else if (units > 0)
             result = MPI_Irecv(memory, units * call->exchange->fields, state->unit.type, rank,
-                               PGAS_TAG_EXCHANGE, comm, request_of(state, parcel));
+                               PGAS_TAG_EXCHANGE, comm, request_of(state, chunk));
     }
-    return pgas_mpi(result, way == SEND ? "MPI_Isend" : "MPI_Irecv");
+    return pgas_mpi(result, dir == SEND ? "MPI_Isend" : "MPI_Irecv");
 }
 
-/** Sends the rounds that have been packed. The first also shows that the last call is done
- *  with the buffer. */
+/** Sends the rounds that have been packed. The first also shows that the last call has left the buffer. */
 static penna_status send(struct call *call, struct p2p *state)
 {
     penna_status status = PENNA_OK;
@@ -125,31 +124,31 @@ static penna_status p2p_begin(void *own, struct call *call)
         if (status == PENNA_OK)
             status = send(call, state);
     }
-    return status == PENNA_OK ? messages_keep_own(&state->messages, call) : status;
+    return status == PENNA_OK ? messages_copy_own(&state->messages, call) : status;
 }
 
 /** Sets @p complete if all of a round's messages have gone, or come, and notes a peer that does not match. */
-static penna_status test(struct call *call, struct p2p *state, int round, int way, bool *complete)
+static penna_status test(struct call *call, struct p2p *state, int round, int dir, bool *complete)
 {
     const int fields = call->fields;
 
     *complete = false;
     for (int link = 0; link < call->exchange->traffic.count; link++) {
-        const struct parcel *parcel = messages_parcel(&state->messages, round, link, way);
+        const struct message_chunk *chunk = messages_chunk(&state->messages, round, link, dir);
         MPI_Status arrival;
         int done = 0;
         int units = 0;
 
-        if (*request_of(state, parcel) == MPI_REQUEST_NULL)
+        if (*request_of(state, chunk) == MPI_REQUEST_NULL)
             continue;
         call->awaited = call->exchange->traffic.links[link].rank;
-        const int result = MPI_Test(request_of(state, parcel), &done, &arrival);
+        const int result = MPI_Test(request_of(state, chunk), &done, &arrival);
         if (result != MPI_SUCCESS || !done)
             return pgas_mpi(result, "MPI_Test");
-        if (way == SEND || fields == 0 || state->refusal)
+        if (dir == SEND || fields == 0 || state->refusal)
             continue;
         MPI_Get_count(&arrival, state->unit.type, &units);
-        const int theirs = units / mpi_units(&state->unit, parcel->field_bytes);
+        const int theirs = units / mpi_units(&state->unit, chunk->field_bytes);
         if (theirs != fields)
             state->refusal = refusal_word(call->awaited, (unsigned)theirs, fields);
     }
@@ -193,7 +192,8 @@ static void p2p_abandon(void *own, struct call *call)
             MPI_Cancel(&state->requests[i]);
         MPI_Request_free(&state->requests[i]);
         call->exchange->platform->messages_abandoned = true;
-        call->exchange->platform->team.windows.stays = !call->exchange->platform->team.space->asynchronous;
+        call->exchange->platform->team.windows.keep_mapped =
+            !call->exchange->platform->team.space->asynchronous;
     }
 }
 

@@ -1,4 +1,4 @@
-/* The "pgas" backend on a GPU: it shapes the kernel's grid, and only ever enqueues. */
+/* The "pgas" backend on a GPU: it chooses the kernel and its grid, and only ever enqueues. */
 #include "decomp/copy/cuda.h"
 #include "decomp/backends/pgas/kernel.h"
 #include "decomp/backends/pgas/schedule.h"
@@ -9,21 +9,21 @@
 enum {
     RING_BYTES = 48 << 20,       /* each round costs a system-wide fence, and smaller ones are slower */
     MOST_UNITS_OF_A_THREAD = 16, /* beyond that, tiles are faster than a list */
-    OVERLAPPED_FRACTION = 4      /* of its share that an exchange takes while the solver computes */
+    OVERLAPPED_FRACTION = 4      /* overlapping the solver, an exchange takes its share of SMs over this */
 };
 
-struct runner {
+struct cuda_state {
     struct schedule schedule;
     struct exchange_launch launch;
 };
 
-static penna_status make_state(const struct exchange *exchange, struct runner *runner)
+static penna_status make_state(const struct exchange *exchange, struct cuda_state *state)
 {
-    enum { STATE, CHANNELS, OUTPUTS, FAR_LINKS, FAR_BYTES, PARTS };
+    enum { STATE, CHANNELS, OUTPUTS, REMOTE_LINKS, PUT_BYTES, PARTS };
     const struct pgas_team *team = &exchange->platform->team;
-    const struct schedule *schedule = &runner->schedule;
+    const struct schedule *schedule = &state->schedule;
     const size_t links = (size_t)exchange->traffic.count;
-    const size_t far = schedule->far_bytes ? links : 0;
+    const size_t remote = schedule->put_bytes ? links : 0;
     const struct {
         const void *table; /* NULL for zeros */
         size_t bytes;
@@ -31,8 +31,8 @@ static penna_status make_state(const struct exchange *exchange, struct runner *r
         [STATE] = {NULL, sizeof(struct kernel_state)},
         [CHANNELS] = {schedule->channels, links * sizeof *schedule->channels},
         [OUTPUTS] = {NULL, links * (size_t)exchange->fields * sizeof(char *)},
-        [FAR_LINKS] = {schedule->far, far * sizeof *schedule->far},
-        [FAR_BYTES] = {schedule->far_bytes, far * (size_t)schedule->rounds * sizeof *schedule->far_bytes},
+        [REMOTE_LINKS] = {schedule->remote, remote * sizeof *schedule->remote},
+        [PUT_BYTES] = {schedule->put_bytes, remote * (size_t)schedule->rounds * sizeof *schedule->put_bytes},
     };
     void *places[PARTS] = {NULL};
     size_t bytes = 0;
@@ -41,7 +41,7 @@ static penna_status make_state(const struct exchange *exchange, struct runner *r
         bytes += parts[i].bytes;
 
     penna_status status = team->space->allocate(PGAS_IN_SPACE, bytes, &places[STATE]);
-    runner->launch.state = places[STATE];
+    state->launch.state = places[STATE];
     for (int i = STATE; i < PARTS && parts[i].bytes > 0 && status == PENNA_OK; i++) {
         if (i > STATE)
             places[i] = (char *)places[i - 1] + parts[i - 1].bytes;
@@ -49,46 +49,46 @@ static penna_status make_state(const struct exchange *exchange, struct runner *r
     }
     if (status != PENNA_OK)
         return status;
-    runner->launch.channels = places[CHANNELS];
-    runner->launch.outputs = places[OUTPUTS];
-    runner->launch.far = places[FAR_LINKS];
-    runner->launch.far_bytes = places[FAR_BYTES];
+    state->launch.channels = places[CHANNELS];
+    state->launch.outputs = places[OUTPUTS];
+    state->launch.remote = places[REMOTE_LINKS];
+    state->launch.put_bytes = places[PUT_BYTES];
     return PENNA_OK;
 }
 
-static penna_status make_launch(const struct exchange *exchange, struct runner *runner)
+static penna_status make_launch(const struct exchange *exchange, struct cuda_state *state)
 {
-    const struct tile_list *tiled = runner->schedule.copies.compiled;
+    const struct tile_list *tiled = state->schedule.copies.compiled;
 
-    runner->launch = (struct exchange_launch){
+    state->launch = (struct exchange_launch){
         .sections = tiled->memory,
         .direct = tiled->sections[0],
         .refusal = exchange->platform->refusal,
         .links = exchange->traffic.count,
         .self = exchange->traffic.self,
-        .rounds = runner->schedule.rounds,
-        .announcement = 1,
+        .rounds = state->schedule.rounds,
+        .version = 1,
     };
 
-    penna_status status = unit_list_create(&runner->schedule.copies, exchange->traffic.count, tiled->unit,
-                                           &exchange->platform->team.device, &runner->launch.listed);
+    penna_status status = unit_list_create(&state->schedule.copies, exchange->traffic.count, tiled->unit,
+                                           &exchange->platform->team.device, &state->launch.listed);
     if (status == PENNA_OK)
-        status = pgas_cuda(exchange_kernel_load(tiled, &runner->launch.starts_early),
+        status = pgas_cuda(exchange_kernel_load(tiled, &state->launch.starts_early),
                            "loading the exchange kernel");
     if (status == PENNA_OK)
         status = pgas_cuda(small_kernel_load(tiled), "loading the exchange kernel");
-    return status == PENNA_OK ? make_state(exchange, runner) : status;
+    return status == PENNA_OK ? make_state(exchange, state) : status;
 }
 
 static penna_status cuda_prepare(const struct exchange *exchange, struct prepared *prepared)
 {
-    struct runner *runner = prepared->state;
-    penna_status status = schedule_create(&runner->schedule, exchange, prepared, RING_BYTES, PENNA_OK);
+    struct cuda_state *state = prepared->state;
+    penna_status status = schedule_create(&state->schedule, exchange, prepared, RING_BYTES, PENNA_OK);
 
     if (status != PENNA_OK || prepared->sizing)
         return status;
-    status = pgas_agree(&exchange->platform->group, make_launch(exchange, runner));
-    prepared->spoiled = status == PENNA_OK ? &runner->launch.state->spoiled : NULL;
+    status = pgas_agree(&exchange->platform->group, make_launch(exchange, state));
+    prepared->spoiled = status == PENNA_OK ? &state->launch.state->spoiled : NULL;
     return status;
 }
 
@@ -102,11 +102,11 @@ static int64_t most_blocks(const struct call *call)
     return max64(1, call->overlaps ? share / OVERLAPPED_FRACTION : share);
 }
 
-static penna_status let_produce(const struct exchange_launch *arguments, const struct call *call)
+static penna_status run_producer(const struct exchange_launch *arguments, const struct call *call)
 {
     struct pgas_error error = {0};
     const penna_status status =
-        pgas_cuda(opening_kernel_launch(arguments, call->stream), "launching an exchange");
+        pgas_cuda(ready_kernel_launch(arguments, call->stream), "launching an exchange");
 
     if (status != PENNA_OK)
         return status;
@@ -114,9 +114,8 @@ static penna_status let_produce(const struct exchange_launch *arguments, const s
         pgas_error_keep(&error,
                         call->producer->produce(call->producer, field,
                                                 arguments->outputs + (ptrdiff_t)field * arguments->links));
-    pgas_error_keep(&error,
-                    pgas_cuda(closing_kernel_launch(arguments, error.status != PENNA_OK, call->stream),
-                              "launching an exchange"));
+    pgas_error_keep(&error, pgas_cuda(filled_kernel_launch(arguments, error.status != PENNA_OK, call->stream),
+                                      "launching an exchange"));
     return pgas_error_take(&error);
 }
 
@@ -134,16 +133,16 @@ static int small_blocks(const struct call *call, const struct unit_list *listed)
 
 static penna_status cuda_begin(void *own, struct call *call)
 {
-    struct runner *runner = own;
-    struct exchange_launch *arguments = &runner->launch;
+    struct cuda_state *state = own;
+    struct exchange_launch *arguments = &state->launch;
     const size_t fields = (size_t)call->fields;
-    const struct tile_list *tiled = runner->schedule.copies.compiled;
-    const enum arrival arrival = schedule_arrival(&runner->schedule, call);
+    const struct tile_list *tiled = state->schedule.copies.compiled;
+    const enum arrival arrival = schedule_arrival(&state->schedule, call);
     int64_t tiles = tiled->sections[0].tiles;
 
-    arguments->announcement += arguments->fields != call->fields || arguments->arrival != arrival ||
-                               arguments->staging_address != call->staging_address ||
-                               memcmp(arguments->targets, call->targets, fields * sizeof *call->targets) != 0;
+    arguments->version += arguments->fields != call->fields || arguments->arrival != arrival ||
+                          arguments->staging_address != call->staging_address ||
+                          memcmp(arguments->targets, call->targets, fields * sizeof *call->targets) != 0;
     arguments->view = call->exchange->platform->team.view;
     arguments->fields = call->fields;
     arguments->arrival = arrival;
@@ -155,28 +154,28 @@ static penna_status cuda_begin(void *own, struct call *call)
     memcpy(arguments->out, call->out, fields * sizeof *call->out);
     memcpy(arguments->targets, call->targets, fields * sizeof *call->targets);
     if (call->producer && call->fields > 0)
-        return let_produce(arguments, call);
+        return run_producer(arguments, call);
 
     const int small = small_blocks(call, &arguments->listed);
     if (small > 0)
         return pgas_cuda(small_kernel_launch(tiled, arguments, small, call->stream), "launching an exchange");
     if (call->route == PENNA_ROUTE_STAGED)
-        tiles = max64(tiles, tiled->sections[step_count(arguments->rounds) - 1].tiles);
+        tiles = max64(tiles, tiled->sections[phase_count(arguments->rounds) - 1].tiles);
     tiles = max64(1, tiles * call->fields);
 
     const int64_t blocks = min64(tiles, most_blocks(call));
-    const int64_t crews = min64(MOST_CREWS, divide_up(tiles, blocks));
-    return pgas_cuda(exchange_kernel_launch(tiled, arguments, (int)blocks, (int)crews, call->stream),
+    const int64_t groups = min64(MOST_GROUPS, divide_up(tiles, blocks));
+    return pgas_cuda(exchange_kernel_launch(tiled, arguments, (int)blocks, (int)groups, call->stream),
                      "launching an exchange");
 }
 
 static void cuda_release(const struct exchange *exchange, void *own)
 {
-    struct runner *runner = own;
+    struct cuda_state *state = own;
 
-    pgas_space_cuda.release(PGAS_IN_SPACE, runner->launch.state);
-    pgas_space_cuda.release(PGAS_IN_SPACE, runner->launch.listed.memory);
-    schedule_release(&runner->schedule, exchange);
+    pgas_space_cuda.release(PGAS_IN_SPACE, state->launch.state);
+    pgas_space_cuda.release(PGAS_IN_SPACE, state->launch.listed.memory);
+    schedule_release(&state->schedule, exchange);
 }
 
 const struct backend backend_pgas_cuda = {
@@ -188,7 +187,7 @@ const struct backend backend_pgas_cuda = {
     .crosses_network = true,
     .stores_directly = true,
     .only_enqueues = true,
-    .state_bytes = sizeof(struct runner),
+    .state_bytes = sizeof(struct cuda_state),
     .prepare = cuda_prepare,
     .begin = cuda_begin,
     .release = cuda_release,

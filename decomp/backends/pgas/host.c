@@ -8,15 +8,15 @@
 /* Small enough to stay in cache between the sender's store and the receiver's load. */
 enum { RING_BYTES = 3 << 20 };
 
-struct runner {
+struct host_state {
     struct schedule schedule;
-    struct pgas_peer **peers; /* by link; NULL for one on this node */
+    struct pgas_peer **peers; /* by link; NULL for a mapped peer */
     char **outputs;           /* likewise, for a producer */
     uint64_t epoch;
     enum arrival arrival;
-    bool greeted; /* all peers are ready */
+    bool all_ready;
     int rounds;
-    int step;
+    int phase;
     uint64_t refusal;
 };
 
@@ -25,40 +25,40 @@ static uint64_t acquire(const uint64_t *word)
     return __atomic_load_n(word, __ATOMIC_ACQUIRE);
 }
 
-/** Raises the word at that @p offset in a peer's mailbox, after all that has been stored or put there. */
-static void signal_one(const struct call *call, const struct runner *runner, int link, size_t offset,
+/** Stores @p value at @p offset in a peer's mailbox, ordered after all that has been stored or put there. */
+static void signal_one(const struct call *call, const struct host_state *state, int link, size_t offset,
                        uint64_t value)
 {
-    const struct channel *channel = &runner->schedule.channels[link];
+    const struct channel *channel = &state->schedule.channels[link];
 
     if (channel->outbox)
         __atomic_store_n((uint64_t *)((char *)channel->outbox + offset), value, __ATOMIC_RELEASE);
     else
-        pgas_network_signal(&call->exchange->platform->team.network, runner->peers[link], lane_of(offset),
+        pgas_network_signal(&call->exchange->platform->team.network, state->peers[link], lane_of(offset),
                             channel->outbox_address + offset, value);
 }
 
-/** A peer on another node that has given the call up holds nothing back, so rounds would flood its lane. */
-static bool is_far_and_void(const struct runner *runner, int link)
+/** A remote peer that has aborted the call has granted every credit, so more rounds would flood its lane. */
+static bool remote_aborted(const struct host_state *state, int link)
 {
-    const struct channel *channel = &runner->schedule.channels[link];
+    const struct channel *channel = &state->schedule.channels[link];
 
-    return !channel->outbox && acquire(&channel->inbox->freed) == stamp(runner->epoch, COUNT_VOID);
+    return !channel->outbox && acquire(&channel->inbox->freed) == stamp(state->epoch, COUNT_ABORTED);
 }
 
-static void signal_all(const struct call *call, const struct runner *runner, size_t offset, uint32_t count)
+static void signal_all(const struct call *call, const struct host_state *state, size_t offset, uint32_t count)
 {
     for (int i = 0; i < call->exchange->traffic.count; i++)
-        if (count >= COUNT_ALL || !is_far_and_void(runner, i))
-            signal_one(call, runner, i, offset, stamp(runner->epoch, count));
+        if (count >= COUNT_ALL || !remote_aborted(state, i))
+            signal_one(call, state, i, offset, stamp(state->epoch, count));
 }
 
 /** Whether @p word has reached @p count. If not, the peer is the one awaited. */
-static bool has_reached(struct call *call, const struct runner *runner, const struct channel *channel,
+static bool has_reached(struct call *call, const struct host_state *state, const struct channel *channel,
                         const uint64_t *word, uint32_t count)
 {
     call->awaited = channel->rank;
-    return acquire(word) >= stamp(runner->epoch, count);
+    return acquire(word) >= stamp(state->epoch, count);
 }
 
 static bool peer_stages(const struct channel *channel)
@@ -68,245 +68,245 @@ static bool peer_stages(const struct channel *channel)
 
 static penna_status host_begin(void *own, struct call *call)
 {
-    struct runner *runner = own;
+    struct host_state *state = own;
 
-    runner->epoch++;
-    runner->arrival = schedule_arrival(&runner->schedule, call);
-    runner->greeted = false;
-    runner->step = 0;
-    runner->refusal = 0;
+    state->epoch++;
+    state->arrival = schedule_arrival(&state->schedule, call);
+    state->all_ready = false;
+    state->phase = 0;
+    state->refusal = 0;
     for (int i = 0; i < call->exchange->traffic.count; i++) {
-        const struct channel *channel = &runner->schedule.channels[i];
-        const bool staged = arrives_staged(runner->arrival, i == call->exchange->traffic.self);
-        uint64_t ready = ready_word(runner->epoch, call->fields, true);
+        const struct channel *channel = &state->schedule.channels[i];
+        const bool staged = arrives_staged(state->arrival, i == call->exchange->traffic.self);
+        uint64_t ready = ready_word(state->epoch, call->fields, true);
 
         if (channel->outbox)
-            ready =
-                announce(channel, runner->epoch, call->fields, staged, call->targets, call->staging_address);
+            ready = write_targets(channel, state->epoch, call->fields, staged, call->targets,
+                                  call->staging_address);
         else if (call->fields > 0)
-            signal_one(call, runner, i, sizeof(struct mailbox),
+            signal_one(call, state, i, sizeof(struct mailbox),
                        call->messages_address + (uint64_t)channel->staging_offset);
-        signal_one(call, runner, i, offsetof(struct mailbox, ready), ready);
+        signal_one(call, state, i, offsetof(struct mailbox, ready), ready);
     }
     return PENNA_OK;
 }
 
-/** Waits for every `ready`, and settles which steps follow: none, if a peer does not match. */
-static bool greet(struct call *call, struct runner *runner)
+/** False until every `ready` is here. Then settles which phases follow: none, if a peer does not match. */
+static bool await_ready(struct call *call, struct host_state *state)
 {
     const int fields = call->fields;
-    bool staged = runner->arrival != ARRIVE_DIRECT;
+    bool staged = state->arrival != ARRIVE_DIRECT;
 
     for (int i = 0; i < call->exchange->traffic.count; i++) {
-        const struct channel *channel = &runner->schedule.channels[i];
+        const struct channel *channel = &state->schedule.channels[i];
 
-        if (!has_reached(call, runner, channel, &channel->inbox->ready, 0))
+        if (!has_reached(call, state, channel, &channel->inbox->ready, 0))
             return false;
-        const unsigned theirs = ready_fields(acquire(&channel->inbox->ready), runner->epoch);
-        if (theirs != (unsigned)fields && !runner->refusal)
-            runner->refusal = refusal_word(channel->rank, theirs, fields);
+        const unsigned theirs = ready_fields(acquire(&channel->inbox->ready), state->epoch);
+        if (theirs != (unsigned)fields && !state->refusal)
+            state->refusal = refusal_word(channel->rank, theirs, fields);
         staged |= peer_stages(channel);
     }
-    runner->rounds = staged ? runner->schedule.rounds : 0;
-    if (runner->refusal) {
-        signal_all(call, runner, offsetof(struct mailbox, freed), COUNT_VOID);
-        signal_all(call, runner, offsetof(struct mailbox, filled), COUNT_VOID);
-        runner->step = step_count(runner->rounds);
+    state->rounds = staged ? state->schedule.rounds : 0;
+    if (state->refusal) {
+        signal_all(call, state, offsetof(struct mailbox, freed), COUNT_ABORTED);
+        signal_all(call, state, offsetof(struct mailbox, filled), COUNT_ABORTED);
+        state->phase = phase_count(state->rounds);
     }
-    runner->greeted = true;
+    state->all_ready = true;
     return true;
 }
 
-/** Waits for the peers that take part to fill @p count rounds, and notes any that has given up. */
-static bool await_filled(struct call *call, struct runner *runner, uint32_t count)
+/** Whether the peers that take part have filled @p count rounds. Notes any that has aborted. */
+static bool await_filled(struct call *call, struct host_state *state, uint32_t count)
 {
     for (int i = 0; i < call->exchange->traffic.count; i++) {
-        const struct channel *channel = &runner->schedule.channels[i];
+        const struct channel *channel = &state->schedule.channels[i];
         const struct mailbox *inbox = channel->inbox;
 
-        if (ready_fields(acquire(&inbox->ready), runner->epoch) != 0 &&
-            !has_reached(call, runner, channel, &inbox->filled, count))
+        if (ready_fields(acquire(&inbox->ready), state->epoch) != 0 &&
+            !has_reached(call, state, channel, &inbox->filled, count))
             return false;
-        if (!runner->refusal && acquire(&inbox->filled) == stamp(runner->epoch, COUNT_VOID))
-            runner->refusal = refusal_word(channel->rank, REFUSAL_AT_SECOND_HAND, call->fields);
+        if (!state->refusal && acquire(&inbox->filled) == stamp(state->epoch, COUNT_ABORTED))
+            state->refusal = refusal_word(channel->rank, REFUSAL_INDIRECT, call->fields);
     }
     return true;
 }
 
-static bool await_freed(struct call *call, const struct runner *runner, uint32_t count)
+static bool await_freed(struct call *call, const struct host_state *state, uint32_t count)
 {
     for (int i = 0; i < call->exchange->traffic.count; i++) {
-        const struct channel *channel = &runner->schedule.channels[i];
+        const struct channel *channel = &state->schedule.channels[i];
 
-        if (peer_stages(channel) && !has_reached(call, runner, channel, &channel->inbox->freed, count))
+        if (peer_stages(channel) && !has_reached(call, state, channel, &channel->inbox->freed, count))
             return false;
     }
     return true;
 }
 
-static char *find_output(const struct call *call, const struct runner *runner, int link, int field)
+static char *find_output(const struct call *call, const struct host_state *state, int link, int field)
 {
-    const struct channel *channel = &runner->schedule.channels[link];
+    const struct channel *channel = &state->schedule.channels[link];
 
     if (link == call->exchange->traffic.self)
         return call->out[field];
-    return pgas_resolve(&call->exchange->platform->team.view, channel->slot,
+    return pgas_resolve(&call->exchange->platform->team.view, channel->local_rank,
                         mailbox_targets(channel->inbox)[field]);
 }
 
-static void copy_box(const struct call *call, const struct runner *runner, enum role role,
+static void copy_box(const struct call *call, const struct host_state *state, enum role role,
                      const struct copy_box *box, int field, bool streaming)
 {
-    const struct channel *channel = &runner->schedule.channels[box->link];
+    const struct channel *channel = &state->schedule.channels[box->link];
     const bool self = box->link == call->exchange->traffic.self;
     const void *from = call->in[field];
     void *to = call->out[field];
 
     if (role == ROLE_UNPACK) {
-        if (runner->refusal || (channel->outbox && !arrives_staged(runner->arrival, self)))
+        if (state->refusal || (channel->outbox && !arrives_staged(state->arrival, self)))
             return;
         from = channel->outbox ? call->staging : call->messages;
     } else {
         if (peer_stages(channel) != (role == ROLE_PACK))
             return;
         if (!channel->outbox)
-            to = (char *)call->messages + runner->schedule.far[box->link].offset;
+            to = (char *)call->messages + state->schedule.remote[box->link].offset;
         else if (role == ROLE_PACK)
-            to = pgas_resolve(&call->exchange->platform->team.view, channel->slot,
+            to = pgas_resolve(&call->exchange->platform->team.view, channel->local_rank,
                               *mailbox_targets(channel->inbox));
         else
-            to = find_output(call, runner, box->link, field);
+            to = find_output(call, state, box->link, field);
     }
-    host_copy_field(&runner->schedule.copies, box, field, from, to, streaming);
+    host_copy_field(&state->schedule.copies, box, field, from, to, streaming);
 }
 
-/** Puts a packed round from this rank's rings into the same slots of the rings on other nodes. A slot is
- *  packed again only once the peer has freed it, and by then the put is long over. */
-static void put_round(const struct call *call, const struct runner *runner, int round)
+/** Puts a packed round from this rank's send rings into the same slots of the remote peers' rings. A slot is
+ *  packed again only once the peer has freed it, and by then the put has completed. */
+static void put_round(const struct call *call, const struct host_state *state, int round)
 {
-    const struct schedule *schedule = &runner->schedule;
+    const struct schedule *schedule = &state->schedule;
     struct pgas_network *network = &call->exchange->platform->team.network;
 
     for (int i = 1; i < call->exchange->traffic.count; i++) {
         const int link = (call->exchange->traffic.self + i) % call->exchange->traffic.count;
-        const struct far_link *far = &schedule->far[link];
+        const struct remote_link *remote = &schedule->remote[link];
 
-        if (!runner->peers[link] || is_far_and_void(runner, link))
+        if (!state->peers[link] || remote_aborted(state, link))
             continue;
         for (int field = 0; field < call->fields; field++) {
-            const uint64_t slot = far_slot(far, field, round, schedule->rounds);
+            const uint64_t slot = ring_offset(remote, field, round, schedule->rounds);
 
             pgas_network_put(
-                network, runner->peers[link], CELL_LANE,
+                network, state->peers[link], DATA_LANE,
                 *mailbox_targets(schedule->channels[link].inbox) + slot,
-                pgas_network_local(network, call->messages_address + (uint64_t)far->offset + slot),
-                (size_t)schedule->far_bytes[link * schedule->rounds + round]);
+                pgas_network_local(network, call->messages_address + (uint64_t)remote->offset + slot),
+                (size_t)schedule->put_bytes[link * schedule->rounds + round]);
         }
     }
 }
 
-/** A transport may need this rank's help to send, so a call does not end before its signals have gone.
+/** A transport may need this rank's progress to send, so a call does not end before its signals have gone.
  *  Those to a peer that refused the call can wait while the lane has room: it has left, and may not answer.
- *  So can credits: a peer that has filled all there is needs no more. */
-static bool await_sent(struct call *call, const struct runner *runner)
+ *  So can credits: a peer that has filled every round needs no more. */
+static bool await_sent(struct call *call, const struct host_state *state)
 {
     const struct pgas_network *network = &call->exchange->platform->team.network;
 
-    for (int i = 0; i < call->exchange->traffic.count && runner->schedule.far_bytes; i++) {
-        const struct channel *channel = &runner->schedule.channels[i];
-        const struct pgas_peer *peer = runner->peers[i];
+    for (int i = 0; i < call->exchange->traffic.count && state->schedule.put_bytes; i++) {
+        const struct channel *channel = &state->schedule.channels[i];
+        const struct pgas_peer *peer = state->peers[i];
         const uint64_t ready = acquire(&channel->inbox->ready);
-        const bool left = (runner->refusal || call->fields == 0) && ready >= stamp(runner->epoch, 0) &&
-                          ready_fields(ready, runner->epoch) == 0;
+        const bool left = (state->refusal || call->fields == 0) && ready >= stamp(state->epoch, 0) &&
+                          ready_fields(ready, state->epoch) == 0;
 
         call->awaited = channel->rank;
-        if (peer && !(left ? network->wire->has_room : network->wire->is_idle)(peer->lanes[CELL_LANE]))
+        if (peer && !(left ? network->ops->has_room : network->ops->is_idle)(peer->lanes[DATA_LANE]))
             return false;
     }
     return true;
 }
 
 /** The host's engines cannot fail. */
-static void produce(const struct call *call, const struct runner *runner, int field)
+static void produce(const struct call *call, const struct host_state *state, int field)
 {
     for (int link = 0; link < call->exchange->traffic.count; link++)
-        runner->outputs[link] = find_output(call, runner, link, field);
-    call->producer->produce(call->producer, field, runner->outputs);
+        state->outputs[link] = find_output(call, state, link, field);
+    call->producer->produce(call->producer, field, state->outputs);
 }
 
-static bool take_step(struct call *call, struct runner *runner)
+static bool run_phase(struct call *call, struct host_state *state)
 {
-    const struct step step = step_at(runner->step, runner->rounds);
-    const struct copy_list *copies = &runner->schedule.copies;
-    const struct copy_section *section = &copies->sections[runner->step];
-    const int64_t target_bytes = (step.role == ROLE_PACK ? section : copies->sections)->bytes;
-    const bool unpacks = step.role == ROLE_UNPACK;
+    const struct phase phase = phase_at(state->phase, state->rounds);
+    const struct copy_list *copies = &state->schedule.copies;
+    const struct copy_section *section = &copies->sections[state->phase];
+    const int64_t target_bytes = (phase.role == ROLE_PACK ? section : copies->sections)->bytes;
+    const bool unpacks = phase.role == ROLE_UNPACK;
     const struct producer *producer = call->producer;
 
-    if (step.wait &&
-        !(unpacks ? await_filled(call, runner, step.wait) : await_freed(call, runner, step.wait)))
+    if (phase.wait &&
+        !(unpacks ? await_filled(call, state, phase.wait) : await_freed(call, state, phase.wait)))
         return false;
     for (int field = 0; field < call->fields; field++) {
         if (producer)
-            produce(call, runner, field);
+            produce(call, state, field);
         for (size_t i = section->first; i < section->end && !producer; i++)
-            copy_box(call, runner, step.role, &copies->boxes[i], field,
+            copy_box(call, state, phase.role, &copies->boxes[i], field,
                      host_should_stream(target_bytes * call->fields));
     }
-    if (step.role == ROLE_PACK && runner->schedule.far_bytes)
-        put_round(call, runner, step.round);
-    if (step.signal)
-        signal_all(call, runner, unpacks ? offsetof(struct mailbox, freed) : offsetof(struct mailbox, filled),
-                   step.signal);
-    runner->step++;
+    if (phase.role == ROLE_PACK && state->schedule.put_bytes)
+        put_round(call, state, phase.round);
+    if (phase.signal)
+        signal_all(call, state, unpacks ? offsetof(struct mailbox, freed) : offsetof(struct mailbox, filled),
+                   phase.signal);
+    state->phase++;
     call->progress++;
     return true;
 }
 
 static penna_status host_advance(void *own, struct call *call, bool *done)
 {
-    struct runner *runner = own;
+    struct host_state *state = own;
 
     if (call->fields == 0) {
-        *done = await_sent(call, runner);
+        *done = await_sent(call, state);
         return PENNA_OK;
     }
-    if (!runner->greeted && !greet(call, runner))
+    if (!state->all_ready && !await_ready(call, state))
         return PENNA_OK;
-    while (runner->step < step_count(runner->rounds))
-        if (!take_step(call, runner))
+    while (state->phase < phase_count(state->rounds))
+        if (!run_phase(call, state))
             return PENNA_OK;
-    *done = await_filled(call, runner, COUNT_ALL) && await_sent(call, runner);
-    return *done ? refusal_status(runner->refusal) : PENNA_OK;
+    *done = await_filled(call, state, COUNT_ALL) && await_sent(call, state);
+    return *done ? refusal_status(state->refusal) : PENNA_OK;
 }
 
-static penna_status make_tables(const struct exchange *exchange, struct runner *runner)
+static penna_status make_tables(const struct exchange *exchange, struct host_state *state)
 {
     const struct pgas_team *team = &exchange->platform->team;
     const struct traffic *traffic = &exchange->traffic;
 
-    runner->peers = pgas_calloc((size_t)traffic->count, sizeof(void *));
-    runner->outputs = pgas_calloc((size_t)traffic->count, sizeof(void *));
-    for (int i = 0; i < traffic->count && runner->peers; i++)
-        if (pgas_node_slot(&team->node, traffic->links[i].rank) < 0)
-            runner->peers[i] = pgas_network_peer(&team->network, traffic->links[i].rank);
-    return runner->peers && runner->outputs ? PENNA_OK : PENNA_NO_MEMORY;
+    state->peers = pgas_calloc((size_t)traffic->count, sizeof(void *));
+    state->outputs = pgas_calloc((size_t)traffic->count, sizeof(void *));
+    for (int i = 0; i < traffic->count && state->peers; i++)
+        if (pgas_local_rank(&team->node, traffic->links[i].rank) < 0)
+            state->peers[i] = pgas_network_peer(&team->network, traffic->links[i].rank);
+    return state->peers && state->outputs ? PENNA_OK : PENNA_NO_MEMORY;
 }
 
 static penna_status host_prepare(const struct exchange *exchange, struct prepared *prepared)
 {
-    struct runner *runner = prepared->state;
+    struct host_state *state = prepared->state;
 
-    return schedule_create(&runner->schedule, exchange, prepared, RING_BYTES, make_tables(exchange, runner));
+    return schedule_create(&state->schedule, exchange, prepared, RING_BYTES, make_tables(exchange, state));
 }
 
 static void host_release(const struct exchange *exchange, void *own)
 {
-    struct runner *runner = own;
+    struct host_state *state = own;
 
-    schedule_release(&runner->schedule, exchange);
-    free(runner->peers);
-    free(runner->outputs);
+    schedule_release(&state->schedule, exchange);
+    free(state->peers);
+    free(state->outputs);
 }
 
 const struct backend backend_pgas_host = {
@@ -317,7 +317,7 @@ const struct backend backend_pgas_host = {
     .needs_mapping = true,
     .crosses_network = true,
     .stores_directly = true,
-    .state_bytes = sizeof(struct runner),
+    .state_bytes = sizeof(struct host_state),
     .prepare = host_prepare,
     .begin = host_begin,
     .advance = host_advance,

@@ -8,12 +8,12 @@
 
 /** In device memory, so that a replayed graph advances it. The plan's tables follow. */
 struct kernel_state {
-    uint64_t epoch;                         /* of the last call that is over */
-    uint64_t spoiled;                       /* see struct prepared */
-    uint64_t heard;                         /* from the peers, by the kernel that opens a producer's call */
-    uint64_t announcement;                  /* that the peers' mailboxes hold */
-    uint32_t arrivals[2 + 2 * MOST_ROUNDS]; /* blocks that have taken each step */
-    uint32_t draws[1 + 2 * MOST_ROUNDS][MOST_CREWS]; /* of each step's tiles */
+    uint64_t epoch;                            /* of the last call that has completed */
+    uint64_t spoiled;                          /* nonzero from a call's start until it succeeds */
+    uint64_t outcome;                          /* of the wait in ready_kernel(), for filled_kernel() */
+    uint64_t version;                          /* of the targets that the peers' mailboxes hold */
+    uint32_t blocks_done[2 + 2 * MOST_ROUNDS]; /* with each phase */
+    uint32_t claimed[1 + 2 * MOST_ROUNDS][MOST_GROUPS]; /* tiles of each phase */
 };
 
 enum { SMALL_THREADS = 512, SMALL_ARRAYS = 128 };
@@ -22,11 +22,11 @@ struct exchange_launch {
     struct pgas_view view;
     struct kernel_state *state;
     const struct channel *channels;
-    const struct far_link *far; /* these two are the schedule's, or NULL if no link is far */
-    const int64_t *far_bytes;
+    const struct remote_link *remote; /* these two are the schedule's, or NULL if no peer is remote */
+    const int64_t *put_bytes;
     char **outputs; /* [field][link], for a producer */
     const struct tile_section *sections;
-    struct tile_section direct; /* the first of those, without a load */
+    struct tile_section direct; /* a copy of sections[0], which saves a load */
     struct unit_list listed;    /* the same copies, if they are few */
     uint64_t *refusal;
     int links;
@@ -34,7 +34,7 @@ struct exchange_launch {
     int rounds;
     bool starts_early;
 
-    uint64_t announcement; /* numbers the fields, arrival, staging and targets: it rises when they change */
+    uint64_t version; /* rises whenever the fields, arrival, staging or targets change */
     int fields;
     enum arrival arrival;
     char *staging;
@@ -52,17 +52,17 @@ extern "C" {
 
 cudaError_t exchange_kernel_load(const struct tile_list *list, bool *starts_early);
 cudaError_t exchange_kernel_launch(const struct tile_list *list, const struct exchange_launch *launch,
-                                   int blocks, int crews, cudaStream_t stream);
+                                   int blocks, int groups, cudaStream_t stream);
 
 /* For a call of 1 to SMALL_ARRAYS / links fields, whose copies are listed. */
 cudaError_t small_kernel_load(const struct tile_list *list);
 cudaError_t small_kernel_launch(const struct tile_list *list, const struct exchange_launch *launch,
                                 int blocks, cudaStream_t stream);
 
-/* A producer's kernels run between these two. The first waits for the peers, and fills in the `outputs`. The
- * second signals that they are filled, or else that this rank @p gives_up. */
-cudaError_t opening_kernel_launch(const struct exchange_launch *launch, cudaStream_t stream);
-cudaError_t closing_kernel_launch(const struct exchange_launch *launch, bool gives_up, cudaStream_t stream);
+/* A producer (backend.h) runs its kernels between these two. The first waits for the peers' `ready`, and sets
+ * the `outputs`. The second signals `filled`, or else that this rank @p aborts. */
+cudaError_t ready_kernel_launch(const struct exchange_launch *launch, cudaStream_t stream);
+cudaError_t filled_kernel_launch(const struct exchange_launch *launch, bool aborts, cudaStream_t stream);
 
 #ifdef __cplusplus
 }

@@ -34,9 +34,10 @@ int64_t mailboxes_bytes(const struct exchange *exchange, bool pinned)
 static pgas_address inbox_address(const struct exchange *exchange, const struct mailboxes *mailboxes,
                                   int link)
 {
-    const bool far = pgas_node_slot(&exchange->platform->team.node, exchange->traffic.links[link].rank) < 0;
+    const bool remote =
+        pgas_local_rank(&exchange->platform->team.node, exchange->traffic.links[link].rank) < 0;
 
-    return (far && mailboxes->pinned ? mailboxes->pinned : mailboxes->block)->address +
+    return (remote && mailboxes->pinned ? mailboxes->pinned : mailboxes->block)->address +
            (uint64_t)(link * mailbox_bytes(exchange));
 }
 
@@ -60,15 +61,18 @@ penna_status mailboxes_open(const struct exchange *exchange, bool pinned, penna_
     status = swap_with_links(exchange, addresses, sizeof *addresses);
     for (int i = 0; i < links && addresses && status == PENNA_OK; i++) {
         const int rank = exchange->traffic.links[i].rank;
-        const int slot = pgas_node_slot(&team->node, rank);
+        const int local_rank = pgas_local_rank(&team->node, rank);
         const pgas_address theirs = addresses[links + i];
 
         channels[i] = (struct channel){
-            .inbox = (struct mailbox *)pgas_window_resolve(&team->windows, team->node.slot, addresses[i]),
-            .outbox = slot < 0 ? NULL : (struct mailbox *)pgas_window_resolve(&team->windows, slot, theirs),
+            .inbox =
+                (struct mailbox *)pgas_window_resolve(&team->windows, team->node.local_rank, addresses[i]),
+            .outbox = local_rank < 0
+                          ? NULL
+                          : (struct mailbox *)pgas_window_resolve(&team->windows, local_rank, theirs),
             .outbox_address = theirs,
             .rank = rank,
-            .slot = slot,
+            .local_rank = local_rank,
         };
     }
     if (!team->group->abandoned)

@@ -6,91 +6,91 @@
 #include "decomp/backends/pgas/kernel.h"
 #include "decomp/backends/refusal.h"
 #include "decomp/copy/tiles.cuh"
-#include "pgas/device/far.cuh"
 #include "pgas/device/launch.cuh"
+#include "pgas/device/remote.cuh"
 
 namespace
 {
 
-/** What a block's threads have learnt from the peers, between them. */
+/** The bits of a wait's outcome: it timed out, a peer refused or aborted the call, or a peer stages. */
 enum : unsigned { FAILED = 1, REFUSED = 2, STAGED = 4 };
 
-/* What goes to other nodes is left with the proxy, by one thread for each link, and kept out of line. */
+/* Work for remote peers is posted to the proxy's queue, by one thread for each link, and kept out of line. */
 
-__device__ __noinline__ void signal_far(const pgas_view &view, const channel &peer, size_t offset,
-                                        uint64_t value)
+__device__ __noinline__ void signal_remote(const pgas_view &view, const channel &peer, size_t offset,
+                                           uint64_t value)
 {
-    pgas::run_errand(view, {PGAS_ERRAND_SIGNAL,
-                            peer.rank,
-                            lane_of(offset),
-                            peer.outbox_address + offset,
-                            0,
-                            0,
-                            {PGAS_SWAP, value, 0}});
+    pgas::submit(view, {PGAS_WR_SIGNAL,
+                        peer.rank,
+                        lane_of(offset),
+                        peer.outbox_address + offset,
+                        0,
+                        0,
+                        {PGAS_SWAP, value, 0}});
 }
 
-/** A slot is packed again only once the peer has freed it, and by then the put is long over. */
+/** A ring slot is packed again only once the peer has freed it, and by then the put has completed. */
 __device__ __noinline__ void put_round(const exchange_launch &launch, int link, int round)
 {
     const channel &peer = launch.channels[link];
-    const far_link &far = launch.far[link];
-    const uint64_t bytes = launch.far_bytes[link * launch.rounds + round];
+    const remote_link &remote = launch.remote[link];
+    const uint64_t bytes = launch.put_bytes[link * launch.rounds + round];
 
     for (int field = 0; field < launch.fields && bytes > 0; field++) {
-        const uint64_t slot = far_slot(&far, field, round, launch.rounds);
+        const uint64_t slot = ring_offset(&remote, field, round, launch.rounds);
 
-        pgas::run_errand(launch.view, {PGAS_ERRAND_PUT,
-                                       peer.rank,
-                                       CELL_LANE,
-                                       *mailbox_targets(peer.inbox) + slot,
-                                       launch.messages_address + far.offset + slot,
-                                       bytes,
-                                       {}});
+        pgas::submit(launch.view, {PGAS_WR_PUT,
+                                   peer.rank,
+                                   DATA_LANE,
+                                   *mailbox_targets(peer.inbox) + slot,
+                                   launch.messages_address + remote.offset + slot,
+                                   bytes,
+                                   {}});
     }
 }
 
-/** The last rounds earn no credit, and the next call packs over them. */
+/** The last rounds get no credit, so their puts must be sent before the next call packs over them. */
 __device__ __noinline__ bool await_sent(const pgas_view &view, const channel &peer)
 {
-    return pgas::run_errand(view, {PGAS_ERRAND_SEND, peer.rank, CELL_LANE, 0, 0, 0, {}});
+    return pgas::submit(view, {PGAS_WR_WAIT_SENT, peer.rank, DATA_LANE, 0, 0, 0, {}});
 }
 
-/* Every acquire empties the first-level cache, so the first channels are held in shared memory. */
-constexpr int HELD_CHANNELS = 32;
+/* Every acquire invalidates the L1 cache, so the first channels are cached in shared memory. */
+constexpr int CACHED_CHANNELS = 32;
 
 /** In shared memory. */
-struct board {
-    unsigned news; /* bits are only ever set */
-    channel channels[HELD_CHANNELS];
+struct block_state {
+    unsigned outcome; /* bits are only ever set */
+    channel channels[CACHED_CHANNELS];
 };
 
 struct exchange {
     const exchange_launch &launch;
     uint64_t epoch;
-    bool repeats; /* the last announcement; only block 0 may ask */
-    board &shared;
+    bool same_targets; /* as in the last call; valid in block 0 only */
+    block_state &shared;
 
-    __device__ exchange(const exchange_launch &launch, board &shared)
+    __device__ exchange(const exchange_launch &launch, block_state &shared)
         : launch(launch), epoch(launch.state->epoch + 1),
-          repeats(launch.state->announcement == launch.announcement), shared(shared)
+          same_targets(launch.state->version == launch.version), shared(shared)
     {
     }
 
     __device__ const channel &channel_of(int link) const
     {
-        return link < HELD_CHANNELS ? shared.channels[link] : launch.channels[link];
+        return link < CACHED_CHANNELS ? shared.channels[link] : launch.channels[link];
     }
 
-    /** Calls @p ask for every link, and returns the news. Whatever the signals seen there made visible
-     *  is then visible to the whole block. */
-    template <typename Ask>
-    __device__ unsigned ask_all(Ask ask) const
+    /** Calls @p check for every link, and returns the block's outcome so far. Whatever the signals seen there
+     *  made visible is then visible to the whole block. */
+    template <typename Check>
+    __device__ unsigned check_peers(Check check) const
     {
         for (int link = threadIdx.x; link < launch.links; link += blockDim.x)
-            if (const unsigned heard = ask(channel_of(link)))
-                atomicOr(&shared.news, heard);
+            if (const unsigned outcome = check(channel_of(link)))
+                atomicOr(&shared.outcome, outcome);
         __syncthreads();
-        const unsigned all = shared.news;
+        const unsigned all = shared.outcome;
         __syncthreads();
         return all;
     }
@@ -107,34 +107,36 @@ struct exchange {
     }
 
     /** If the peers hold the targets already, this kernel has stored nothing that they need, and the earlier
-     *  ones are over. Then there is nothing to release, and the system-wide fence is saved. */
+     *  ones have completed. Then there is nothing to release, and the system-wide fence is saved. */
     __device__ void post_ready() const
     {
         if (threadIdx.x == 0)
-            launch.state->announcement = launch.announcement;
+            launch.state->version = launch.version;
         for (int link = threadIdx.x; link < launch.links; link += blockDim.x) {
             const channel &peer = channel_of(link);
             const bool staged = arrives_staged(launch.arrival, link == launch.self);
 
-            if (peer.outbox != nullptr && repeats) {
+            if (peer.outbox != nullptr && same_targets) {
                 pgas::word(peer.outbox->ready)
                     .store(ready_word(epoch, launch.fields, staged), cuda::memory_order_relaxed);
                 continue;
             }
             if (peer.outbox != nullptr) {
-                pgas::signal(&peer.outbox->ready, announce(&peer, epoch, launch.fields, staged,
-                                                           launch.targets, launch.staging_address));
+                pgas::signal(&peer.outbox->ready, write_targets(&peer, epoch, launch.fields, staged,
+                                                                launch.targets, launch.staging_address));
                 continue;
             }
             if (launch.fields > 0)
-                signal_far(launch.view, peer, sizeof(mailbox), launch.messages_address + peer.staging_offset);
-            signal_far(launch.view, peer, offsetof(mailbox, ready), ready_word(epoch, launch.fields, true));
+                signal_remote(launch.view, peer, sizeof(mailbox),
+                              launch.messages_address + peer.staging_offset);
+            signal_remote(launch.view, peer, offsetof(mailbox, ready),
+                          ready_word(epoch, launch.fields, true));
         }
     }
 
     __device__ unsigned await_ready() const
     {
-        return ask_all([&](const channel &peer) -> unsigned {
+        return check_peers([&](const channel &peer) -> unsigned {
             const uint64_t ready = wait(peer, &peer.inbox->ready, 0);
             const unsigned theirs = ready_fields(ready, epoch);
 
@@ -148,26 +150,26 @@ struct exchange {
 
     __device__ unsigned await_filled(uint32_t count, bool some_refused) const
     {
-        return ask_all([&](const channel &peer) -> unsigned {
+        return check_peers([&](const channel &peer) -> unsigned {
             if (some_refused && ready_fields(wait(peer, &peer.inbox->ready, 0), epoch) == 0)
                 return 0;
 
             const uint64_t filled = wait(peer, &peer.inbox->filled, count);
             if (filled == 0)
                 return FAILED;
-            return filled == stamp(epoch, COUNT_VOID) ? refuse(peer, REFUSAL_AT_SECOND_HAND) : 0;
+            return filled == stamp(epoch, COUNT_ABORTED) ? refuse(peer, REFUSAL_INDIRECT) : 0;
         });
     }
 
     __device__ unsigned await_freed(uint32_t count) const
     {
-        return ask_all([&](const channel &peer) -> unsigned {
+        return check_peers([&](const channel &peer) -> unsigned {
             return (peer.inbox->ready & READY_STAGED) && wait(peer, &peer.inbox->freed, count) == 0 ? FAILED
                                                                                                     : 0;
         });
     }
 
-    /** Raises the word at that @p offset in every mailbox, after any puts of a round just @p packed. */
+    /** Signals @p count at @p offset in every peer's mailbox, after any puts of the round just @p packed. */
     __device__ void signal_all(size_t offset, uint32_t count, int packed = -1) const
     {
         for (int link = threadIdx.x; link < launch.links; link += blockDim.x) {
@@ -179,35 +181,36 @@ struct exchange {
             }
             if (packed >= 0)
                 put_round(launch, link, packed);
-            signal_far(launch.view, peer, offset, stamp(epoch, count));
+            signal_remote(launch.view, peer, offset, stamp(epoch, count));
         }
     }
 
     __device__ unsigned await_all_sent() const
     {
-        return ask_all([&](const channel &peer) -> unsigned {
+        return check_peers([&](const channel &peer) -> unsigned {
             return peer.outbox != nullptr || await_sent(launch.view, peer) ? 0 : FAILED;
         });
     }
 
-    /** Whether this block is the last to take a step. If so, its signals follow the stores
-     *  and loads of them all, system-wide: a release covers whatever its thread has synchronised with. */
-    __device__ bool is_last(int step) const
+    /** Whether this block is the last to finish a phase. If so, its signals follow the stores and loads of
+     *  all blocks, system-wide: a release covers whatever its thread has synchronised with. */
+    __device__ bool is_last(int phase) const
     {
         bool last = false;
 
         __syncthreads();
         if (threadIdx.x == 0) {
-            cuda::atomic_ref<uint32_t, cuda::thread_scope_device> arrivals(launch.state->arrivals[step]);
+            cuda::atomic_ref<uint32_t, cuda::thread_scope_device> blocks_done(
+                launch.state->blocks_done[phase]);
 
-            last = arrivals.fetch_add(1, cuda::memory_order_acq_rel) == gridDim.x - 1;
+            last = blocks_done.fetch_add(1, cuda::memory_order_acq_rel) == gridDim.x - 1;
             if (last)
-                arrivals.store(0, cuda::memory_order_relaxed);
+                blocks_done.store(0, cuda::memory_order_relaxed);
         }
         return __syncthreads_or(last) != 0;
     }
 
-    __device__ tiles::ends ends_of(role role, int link, int field) const
+    __device__ tiles::bases bases_of(role role, int link, int field) const
     {
         const channel &peer = channel_of(link);
         const bool self = link == launch.self;
@@ -215,56 +218,56 @@ struct exchange {
         char *out = static_cast<char *>(launch.out[field]);
 
         if (peer.outbox == nullptr && role != ROLE_DIRECT)
-            return role == ROLE_PACK ? tiles::ends{in, launch.messages + launch.far[link].offset}
-                                     : tiles::ends{launch.messages, out};
+            return role == ROLE_PACK ? tiles::bases{in, launch.messages + launch.remote[link].offset}
+                                     : tiles::bases{launch.messages, out};
         if (role == ROLE_UNPACK)
-            return arrives_staged(launch.arrival, self) ? tiles::ends{launch.staging, out} : tiles::ends{};
+            return arrives_staged(launch.arrival, self) ? tiles::bases{launch.staging, out} : tiles::bases{};
         if (role == ROLE_DIRECT && self)
-            return launch.arrival != ARRIVE_IN_PLACE ? tiles::ends{in, out} : tiles::ends{};
+            return launch.arrival != ARRIVE_IN_PLACE ? tiles::bases{in, out} : tiles::bases{};
 
         const uint64_t ready = peer.inbox->ready;
         const pgas_address target = mailbox_targets(peer.inbox)[role == ROLE_PACK ? 0 : field];
         if (((ready & READY_STAGED) != 0) != (role == ROLE_PACK))
             return {};
-        return {in, pgas_resolve(&launch.view, peer.slot, target)};
+        return {in, pgas_resolve(&launch.view, peer.local_rank, target)};
     }
 
-    /** Has @p copy do this block's share of each step. Returns whether this block is left to end the call.
+    /** Has @p copy do this block's share of each phase. Returns whether this block is left to end the call.
      *  If it @p ends_early, that is the last to pack the only round, while others may still unpack. */
     template <typename Copy>
-    __device__ bool take_steps(int rounds, bool ends_early, Copy copy) const
+    __device__ bool run_phases(int rounds, bool ends_early, Copy copy) const
     {
-        const int steps = step_count(rounds);
+        const int phases = phase_count(rounds);
         bool signalled = false;
 
-        for (int index = 0; index < steps; index++) {
-            const step step = step_at(index, rounds);
-            const bool unpacks = step.role == ROLE_UNPACK;
-            unsigned heard = 0;
+        for (int index = 0; index < phases; index++) {
+            const phase phase = phase_at(index, rounds);
+            const bool unpacks = phase.role == ROLE_UNPACK;
+            unsigned outcome = 0;
 
-            if (step.wait != 0)
-                heard = unpacks ? await_filled(step.wait, false) : await_freed(step.wait);
-            if (heard & FAILED)
+            if (phase.wait != 0)
+                outcome = unpacks ? await_filled(phase.wait, false) : await_freed(phase.wait);
+            if (outcome & FAILED)
                 return false;
-            if (!unpacks || !(heard & REFUSED))
-                copy(index, step.role);
-            if (step.signal != 0 && is_last(index)) {
-                signal_all(unpacks ? offsetof(mailbox, freed) : offsetof(mailbox, filled), step.signal,
-                           step.role == ROLE_PACK ? step.round : -1);
+            if (!unpacks || !(outcome & REFUSED))
+                copy(index, phase.role);
+            if (phase.signal != 0 && is_last(index)) {
+                signal_all(unpacks ? offsetof(mailbox, freed) : offsetof(mailbox, filled), phase.signal,
+                           phase.role == ROLE_PACK ? phase.round : -1);
                 if (rounds == 0)
                     return true;
                 signalled = true;
             }
         }
-        return ends_early ? signalled : rounds > 0 && is_last(steps);
+        return ends_early ? signalled : rounds > 0 && is_last(phases);
     }
 
-    __device__ bool give_up() const
+    __device__ bool abort_call() const
     {
         if (!is_last(0))
             return false;
-        signal_all(offsetof(mailbox, freed), COUNT_VOID);
-        signal_all(offsetof(mailbox, filled), COUNT_VOID);
+        signal_all(offsetof(mailbox, freed), COUNT_ABORTED);
+        signal_all(offsetof(mailbox, filled), COUNT_ABORTED);
         return true;
     }
 
@@ -272,8 +275,8 @@ struct exchange {
     __device__ bool begin() const
     {
         if (threadIdx.x == 0)
-            shared.news = 0;
-        if (int(threadIdx.x) < min(launch.links, HELD_CHANNELS))
+            shared.outcome = 0;
+        if (int(threadIdx.x) < min(launch.links, CACHED_CHANNELS))
             shared.channels[threadIdx.x] = launch.channels[threadIdx.x];
         if (threadIdx.x == 0 && blockIdx.x == 0)
             launch.state->spoiled = 1;
@@ -283,7 +286,7 @@ struct exchange {
     /** By the one block that is left. */
     __device__ void end(bool some_refused) const
     {
-        if (launch.far != nullptr)
+        if (launch.remote != nullptr)
             await_all_sent();
         if ((await_filled(COUNT_ALL, some_refused) & (FAILED | REFUSED)) == 0 && threadIdx.x == 0)
             launch.state->spoiled = 0;

@@ -1,16 +1,16 @@
 /* The exchange over PGAS, as both the host and the kernel follow it. docs/architecture.md tells it in full.
  *
- * Every pair of peers has a mailbox each way. Each word has one writer, and holds the call's epoch above
- * a count, so it only rises.
+ * Each rank has a mailbox for each peer: flag words that only that peer writes. A word holds the epoch (the
+ * call's number) in its high bits and a count in the low ones, so it only rises.
  *
  *  1. A rank posts `ready` to all its peers: how many fields it has, and where they are to be written.
  *  2. It waits for theirs. It may now write, because their streams have reached the same call.
- *  3. It takes the steps below, and raises `filled` as its stores become visible.
- *  4. It waits until every peer has filled all there is.
+ *  3. It runs the phases below, and signals `filled` as its stores become visible.
+ *  4. It waits until every peer has filled every round.
  *
- * A rank passes 4 only after its peers have read its `ready` for the last time, so it may then post the
- * next. A rank that refuses a call posts `ready` with no fields and goes on at once; a peer that finds a
- * later epoch there knows that this is what happened. */
+ * A rank passes 4 only after its peers have read its `ready` for the last time, so it may then post the next.
+ * A rank that refuses a call, for a bad argument, posts `ready` with no fields and goes on at once; a peer
+ * that finds a later epoch there knows that this is what happened, and aborts the call. */
 #ifndef DECOMP_BACKENDS_PGAS_PROTOCOL_H
 #define DECOMP_BACKENDS_PGAS_PROTOCOL_H
 
@@ -18,37 +18,37 @@
 
 #include <stddef.h>
 
-/** Followed by a pgas_address for each field: the output, or in the first alone, the staging. */
+/** Followed by the targets: the address of each field's output or, in the first alone, of staging. */
 struct mailbox {
     uint64_t ready;  /* the number of fields, and READY_STAGED */
-    uint64_t filled; /* rounds that the writer has stored here */
-    uint64_t freed;  /* rounds of the reader's that the writer has unpacked */
+    uint64_t filled; /* rounds (pieces of the data) that the writer has stored here */
+    uint64_t freed;  /* the credit: rounds from the reader that the writer has unpacked */
 };
 
-struct channel {
+struct channel {            /* this rank's end of the link to one peer */
     struct mailbox *inbox;  /* on this rank */
-    struct mailbox *outbox; /* on the peer; NULL if that is on another node */
+    struct mailbox *outbox; /* on the peer; NULL if the peer is remote */
     pgas_address outbox_address;
-    int64_t staging_offset; /* of the peer's ring in this rank's staging, or if it is far, in its messages */
+    int64_t staging_offset; /* of the peer's receive ring in this rank's staging or, if remote, messages */
     int32_t rank;
-    int32_t slot; /* -1 on another node */
+    int32_t local_rank; /* -1 if remote */
 };
 
-/** A link to another node is always staged. It is packed into a ring of this rank's, and put from there. */
-struct far_link {
-    int64_t offset; /* of that ring in the messages */
+/** A link to a remote peer is always staged: packed into a send ring on this rank, and put from there. */
+struct remote_link {
+    int64_t offset; /* of that ring in the call's `messages` buffer */
     int64_t slot_bytes;
 };
 
-/* There `freed` has a lane of its own, so that a credit does not queue behind the rounds that go the same
- * way. `ready` must not overtake the last call's `filled`, nor that its cells, so those share the other. */
-enum { CELL_LANE, CREDIT_LANE };
+/* Over the network `freed` has its own lane, so that a credit does not queue behind data. `ready` must not
+ * overtake the last call's `filled`, nor `filled` its data, so those share the other lane. */
+enum { DATA_LANE, CREDIT_LANE };
 
 enum {
     COUNT_BITS = 24,
     READY_STAGED = 1 << 16,
     COUNT_ALL = (1 << COUNT_BITS) - 2,
-    COUNT_VOID = (1 << COUNT_BITS) - 1, /* as good as all, from a rank that has given the call up */
+    COUNT_ABORTED = (1 << COUNT_BITS) - 1, /* ends every wait too; from a rank that has aborted */
     RING_SLOTS = 3,
     MOST_ROUNDS = 256
 };
@@ -61,14 +61,14 @@ PGAS_ANYWHERE uint64_t stamp(uint64_t epoch, uint32_t count)
 /** The lane for the word at that @p offset in a mailbox. */
 PGAS_ANYWHERE int lane_of(size_t offset)
 {
-    return offset == offsetof(struct mailbox, freed) ? CREDIT_LANE : CELL_LANE;
+    return offset == offsetof(struct mailbox, freed) ? CREDIT_LANE : DATA_LANE;
 }
 
-/** Where a field's round lies, in the rings at both ends. */
-PGAS_ANYWHERE uint64_t far_slot(const struct far_link *far, int field, int round, int rounds)
+/** The offset of a field's round, in both the send ring and the peer's receive ring. */
+PGAS_ANYWHERE uint64_t ring_offset(const struct remote_link *remote, int field, int round, int rounds)
 {
     return (uint64_t)((field * (rounds < RING_SLOTS ? rounds : RING_SLOTS) + round % RING_SLOTS) *
-                      far->slot_bytes);
+                      remote->slot_bytes);
 }
 
 PGAS_ANYWHERE pgas_address *mailbox_targets(struct mailbox *mailbox)
@@ -82,7 +82,7 @@ PGAS_ANYWHERE unsigned ready_fields(uint64_t ready, uint64_t epoch)
     return ready >> COUNT_BITS == epoch ? (unsigned)(ready & (READY_STAGED - 1)) : 0;
 }
 
-/** How a rank's outputs arrive. Its own cells are staged only in place. */
+/** Peers store into a rank's outputs, or into its staging rings. Own cells are staged only in place. */
 enum arrival { ARRIVE_DIRECT, ARRIVE_STAGED, ARRIVE_IN_PLACE };
 
 PGAS_ANYWHERE bool arrives_staged(enum arrival arrival, bool from_self)
@@ -96,8 +96,8 @@ PGAS_ANYWHERE uint64_t ready_word(uint64_t epoch, int fields, bool staged)
 }
 
 /** Writes the targets for one peer, and returns the `ready` word that is to follow them. */
-PGAS_ANYWHERE uint64_t announce(const struct channel *channel, uint64_t epoch, int fields, bool staged,
-                                const pgas_address outputs[], pgas_address staging)
+PGAS_ANYWHERE uint64_t write_targets(const struct channel *channel, uint64_t epoch, int fields, bool staged,
+                                     const pgas_address outputs[], pgas_address staging)
 {
     pgas_address *targets = mailbox_targets(channel->outbox);
 
@@ -110,10 +110,10 @@ PGAS_ANYWHERE uint64_t announce(const struct channel *channel, uint64_t epoch, i
 
 enum role { ROLE_DIRECT, ROLE_PACK, ROLE_UNPACK };
 
-/** A step waits, copies the section of its own number, and then signals. A count of 0 does neither.
- *  Packing waits on `freed`, from the peers that stage, and unpacking on `filled`, from all.
- *  Unpacking signals `freed`, and the others `filled`. */
-struct step {
+/** A phase waits, copies the section of its own number, and then signals. A count of 0 does neither. Packing
+ *  waits on `freed`, from the peers that stage, and unpacking on `filled`, from all. Unpacking signals
+ *  `freed`, and the other roles `filled`. */
+struct phase {
     enum role role;
     int round;
     uint32_t wait;
@@ -121,31 +121,31 @@ struct step {
 };
 
 /** @p rounds is 0 if neither this rank nor any of its peers stages. */
-PGAS_ANYWHERE int step_count(int rounds)
+PGAS_ANYWHERE int phase_count(int rounds)
 {
     return 1 + 2 * rounds;
 }
 
 /** First the direct copies. Then the rounds, each packed before the one before it is unpacked, so that a
  *  peer is seldom waited for. Every wait is for an earlier round of the peer's, so none is circular. */
-PGAS_ANYWHERE struct step step_at(int index, int rounds)
+PGAS_ANYWHERE struct phase phase_at(int index, int rounds)
 {
-    struct step step = {ROLE_DIRECT, 0, 0, rounds == 0 ? (uint32_t)COUNT_ALL : 0};
+    struct phase phase = {ROLE_DIRECT, 0, 0, rounds == 0 ? (uint32_t)COUNT_ALL : 0};
 
     if (index == 0)
-        return step;
+        return phase;
     if (index == 1 || (index % 2 == 0 && index < 2 * rounds)) {
-        step.role = ROLE_PACK;
-        step.round = index / 2;
-        step.wait = step.round < RING_SLOTS ? 0 : (uint32_t)(step.round - RING_SLOTS + 1);
-        step.signal = step.round == rounds - 1 ? (uint32_t)COUNT_ALL : (uint32_t)step.round + 1;
+        phase.role = ROLE_PACK;
+        phase.round = index / 2;
+        phase.wait = phase.round < RING_SLOTS ? 0 : (uint32_t)(phase.round - RING_SLOTS + 1);
+        phase.signal = phase.round == rounds - 1 ? (uint32_t)COUNT_ALL : (uint32_t)phase.round + 1;
     } else {
-        step.role = ROLE_UNPACK;
-        step.round = index / 2 - 1;
-        step.wait = (uint32_t)step.round + 1;
-        step.signal = step.round + RING_SLOTS < rounds ? (uint32_t)step.round + 1 : 0;
+        phase.role = ROLE_UNPACK;
+        phase.round = index / 2 - 1;
+        phase.wait = (uint32_t)phase.round + 1;
+        phase.signal = phase.round + RING_SLOTS < rounds ? (uint32_t)phase.round + 1 : 0;
     }
-    return step;
+    return phase;
 }
 
 #endif

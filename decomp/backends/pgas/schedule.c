@@ -10,34 +10,34 @@ static bool is_staged_link(const struct exchange *exchange, int link)
     return link != exchange->traffic.self || exchange->in_place;
 }
 
-static bool is_far(const struct exchange *exchange, const struct link *link)
+static bool is_remote(const struct exchange *exchange, const struct link *link)
 {
-    return pgas_node_slot(&exchange->platform->team.node, link->rank) < 0;
+    return pgas_local_rank(&exchange->platform->team.node, link->rank) < 0;
 }
 
 /** In place, nothing can be unpacked before everything is packed, so there is one round. */
 static int64_t rounds_wanted(const struct exchange *exchange, int64_t ring_bytes)
 {
     int64_t received = 0;
-    int64_t sent_far = 0;
-    bool any_far = false;
+    int64_t sent_remote = 0;
+    bool any_remote = false;
 
     for (int i = 0; i < exchange->traffic.count; i++) {
         const struct link *link = &exchange->traffic.links[i];
-        const bool far = is_far(exchange, link);
+        const bool remote = is_remote(exchange, link);
 
         received += is_staged_link(exchange, i) ? link->receives.cells : 0;
-        sent_far += far ? link->sends.cells : 0;
-        any_far |= far;
+        sent_remote += remote ? link->sends.cells : 0;
+        any_remote |= remote;
     }
-    if (exchange->in_place || (exchange->always_reachable && !any_far))
+    if (exchange->in_place || (exchange->always_reachable && !any_remote))
         return exchange->in_place;
 
-    const int64_t bytes = max64(received, sent_far) * (int64_t)exchange->element * exchange->fields;
+    const int64_t bytes = max64(received, sent_remote) * (int64_t)exchange->element * exchange->fields;
     return bytes <= ring_bytes ? 1 : min64(MOST_ROUNDS, divide_up(RING_SLOTS * bytes, ring_bytes));
 }
 
-/** Of each field, in a ring. */
+/** The slots that each field has in a ring. */
 static int64_t schedule_slots(const struct schedule *schedule)
 {
     return min64(RING_SLOTS, schedule->rounds);
@@ -62,7 +62,7 @@ static void lay_out_rings(struct schedule *schedule, const struct exchange *exch
 
     for (int i = 0; i < exchange->traffic.count; i++) {
         const struct link *link = &exchange->traffic.links[i];
-        int64_t *bytes = is_far(exchange, link) ? &prepared->message_bytes : &prepared->staging_bytes;
+        int64_t *bytes = is_remote(exchange, link) ? &prepared->message_bytes : &prepared->staging_bytes;
 
         schedule->channels[i].staging_offset = *bytes;
         if (!is_staged_link(exchange, i))
@@ -70,48 +70,48 @@ static void lay_out_rings(struct schedule *schedule, const struct exchange *exch
         slots[i][PACK] = slot_bytes(schedule, exchange, &link->sends);
         slots[i][UNPACK] = slot_bytes(schedule, exchange, &link->receives);
         *bytes += slots[i][UNPACK] * ring_slots;
-        if (!is_far(exchange, link))
+        if (!is_remote(exchange, link))
             continue;
-        schedule->far[i] = (struct far_link){*bytes, slots[i][PACK]};
+        schedule->remote[i] = (struct remote_link){*bytes, slots[i][PACK]};
         *bytes += slots[i][PACK] * ring_slots;
     }
 }
 
-static penna_status count_far_bytes(struct schedule *schedule, const struct exchange *exchange)
+static penna_status count_put_bytes(struct schedule *schedule, const struct exchange *exchange)
 {
     const struct traffic *traffic = &exchange->traffic;
 
     for (int i = 0; i < traffic->count; i++) {
-        if (!is_far(exchange, &traffic->links[i]))
+        if (!is_remote(exchange, &traffic->links[i]))
             continue;
-        if (!schedule->far_bytes)
-            schedule->far_bytes =
+        if (!schedule->put_bytes)
+            schedule->put_bytes =
                 pgas_calloc((size_t)traffic->count * (size_t)schedule->rounds, sizeof(int64_t));
-        if (!schedule->far_bytes)
+        if (!schedule->put_bytes)
             return PENNA_NO_MEMORY;
         for (int round = 0; round < schedule->rounds; round++)
-            schedule->far_bytes[i * schedule->rounds + round] =
+            schedule->put_bytes[i * schedule->rounds + round] =
                 packed_bytes(&traffic->links[i].sends, exchange->element, round, schedule->rounds);
     }
     return PENNA_OK;
 }
 
-static penna_status add_link(struct schedule *schedule, const struct exchange *exchange, struct step step,
+static penna_status add_link(struct schedule *schedule, const struct exchange *exchange, struct phase phase,
                              int index, const int64_t slots[2])
 {
     const struct link *link = &exchange->traffic.links[index];
-    const enum packing_direction direction = step.role == ROLE_PACK ? PACK : UNPACK;
+    const enum packing_direction direction = phase.role == ROLE_PACK ? PACK : UNPACK;
     const struct packing packing = {
         .link = index,
         .element = exchange->element,
-        .round = step.round,
+        .round = phase.round,
         .rounds = schedule->rounds,
-        .offset = step.round % RING_SLOTS * slots[direction] +
+        .offset = phase.round % RING_SLOTS * slots[direction] +
                   (direction == PACK ? 0 : schedule->channels[index].staging_offset),
         .field_stride = slots[direction] * schedule_slots(schedule),
     };
 
-    if (step.role == ROLE_DIRECT)
+    if (phase.role == ROLE_DIRECT)
         return add_direct_copies(&schedule->copies, &link->sends, exchange->element, index);
     if (!is_staged_link(exchange, index))
         return PENNA_OK;
@@ -124,14 +124,14 @@ static penna_status list_copies(struct schedule *schedule, const struct exchange
                                 int64_t slots[][2])
 {
     const struct traffic *traffic = &exchange->traffic;
-    penna_status status = count_far_bytes(schedule, exchange);
+    penna_status status = count_put_bytes(schedule, exchange);
 
-    for (int index = 0; index < step_count(schedule->rounds) && status == PENNA_OK; index++) {
+    for (int index = 0; index < phase_count(schedule->rounds) && status == PENNA_OK; index++) {
         status = copy_list_add_section(&schedule->copies);
         for (int i = 1; i <= traffic->count && status == PENNA_OK; i++) {
             const int link = (traffic->self + i) % traffic->count;
 
-            status = add_link(schedule, exchange, step_at(index, schedule->rounds), link, slots[link]);
+            status = add_link(schedule, exchange, phase_at(index, schedule->rounds), link, slots[link]);
         }
     }
     if (status != PENNA_OK)
@@ -143,7 +143,7 @@ penna_status schedule_create(struct schedule *schedule, const struct exchange *e
                              struct prepared *prepared, int64_t ring_bytes, penna_status status)
 {
     struct platform *platform = exchange->platform;
-    const bool pinned = platform->team.windows.pins;
+    const bool pinned = platform->team.windows.must_pin;
     const size_t links = (size_t)exchange->traffic.count;
     int64_t rounds =
         rounds_wanted(exchange, platform->settings.ring_size ? platform->settings.ring_size : ring_bytes);
@@ -152,10 +152,10 @@ penna_status schedule_create(struct schedule *schedule, const struct exchange *e
     if (status != PENNA_OK)
         return status;
     schedule->rounds = (int)rounds;
-    prepared->takes_producer = rounds == 0; /* the one step is then direct */
+    prepared->takes_producer = rounds == 0; /* the one phase is then direct */
     schedule->channels = pgas_calloc(links, sizeof *schedule->channels);
-    schedule->far = schedule->channels ? pgas_calloc(links, sizeof *schedule->far) : NULL;
-    int64_t(*slots)[2] = schedule->far ? pgas_calloc(links, sizeof *slots) : NULL;
+    schedule->remote = schedule->channels ? pgas_calloc(links, sizeof *schedule->remote) : NULL;
+    int64_t(*slots)[2] = schedule->remote ? pgas_calloc(links, sizeof *slots) : NULL;
     prepared->signal_bytes = mailboxes_bytes(exchange, pinned);
     status = slots ? PENNA_OK : PENNA_NO_MEMORY;
     status = prepared->sizing
@@ -174,8 +174,8 @@ void schedule_release(struct schedule *schedule, const struct exchange *exchange
 {
     copy_list_release(&schedule->copies);
     free(schedule->channels);
-    free(schedule->far);
-    free(schedule->far_bytes);
+    free(schedule->remote);
+    free(schedule->put_bytes);
     mailboxes_close(exchange, &schedule->mailboxes);
 }
 
@@ -187,6 +187,6 @@ enum arrival schedule_arrival(const struct schedule *schedule, struct call *call
         arrival = ARRIVE_IN_PLACE;
     else if (call->fields > 0 && !call->reachable && call->exchange->traffic.count > 1)
         arrival = ARRIVE_STAGED;
-    call->route = arrival == ARRIVE_DIRECT && !schedule->far_bytes ? PENNA_ROUTE_DIRECT : PENNA_ROUTE_STAGED;
+    call->route = arrival == ARRIVE_DIRECT && !schedule->put_bytes ? PENNA_ROUTE_DIRECT : PENNA_ROUTE_STAGED;
     return arrival;
 }

@@ -1,4 +1,4 @@
-/* What the "pgas" backend plans, in either memory space: mailboxes, rings, and the copies of each step. */
+/* What the "pgas" backend plans, in either memory space: mailboxes, rings, and the copies of each phase. */
 #ifndef DECOMP_BACKENDS_PGAS_SCHEDULE_H
 #define DECOMP_BACKENDS_PGAS_SCHEDULE_H
 
@@ -8,11 +8,11 @@
 
 struct schedule {
     struct mailboxes mailboxes;
-    struct channel *channels; /* one for each link */
-    struct far_link *far;     /* likewise */
-    int64_t *far_bytes;       /* [link][round], of a field; NULL if no link is far */
-    int rounds;               /* the same on all ranks; 0 if no call can be staged */
-    struct copy_list copies;  /* a section for each step */
+    struct channel *channels;   /* one for each link */
+    struct remote_link *remote; /* likewise */
+    int64_t *put_bytes;         /* [link][round], of a field; NULL if no peer is remote */
+    int rounds;                 /* the same on all ranks; 0 if no call can be staged */
+    struct copy_list copies;    /* a section for each phase */
 };
 
 /** Collective. @p ring_bytes is the staging that suits the memory space. @p status is the caller's so

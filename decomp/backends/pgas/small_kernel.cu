@@ -1,20 +1,20 @@
-/* The kernel of a small exchange, which looks each unit up in a list. It follows the same protocol as the
- * other, so each rank chooses for itself. */
+/* The kernel of a small exchange, which looks each unit (one load and store) up in a list. It follows the
+ * same protocol as kernel.cu, so each rank chooses for itself. */
 #include "decomp/backends/pgas/protocol.cuh"
 
 namespace
 {
 
-/** In shared memory: what the offsets of each section's units count from. */
+/** In shared memory: the base pointers that the offsets of each section's units count from. */
 struct arrays {
-    tiles::ends ends[LISTED_SECTIONS][SMALL_ARRAYS]; // [field][link]
-    unsigned to_copy;                                // a bit for each section that has any ends,
+    tiles::bases bases[LISTED_SECTIONS][SMALL_ARRAYS]; // [field][link]
+    unsigned to_copy;                                  // a bit for each section that has any bases,
     unsigned misaligned; // and for each in which some are less aligned than the unit
 };
 
 /** Once the peers are ready, and `to_copy` and `misaligned` are zero. */
-template <typename Unit, typename Ends>
-__device__ void find_arrays(const exchange_launch &launch, int sections, arrays &found, Ends ends_of)
+template <typename Unit, typename Bases>
+__device__ void find_arrays(const exchange_launch &launch, int sections, arrays &found, Bases bases_of)
 {
     const int count = launch.fields * launch.links;
     const int section = threadIdx.x / SMALL_ARRAYS;
@@ -25,22 +25,22 @@ __device__ void find_arrays(const exchange_launch &launch, int sections, arrays 
         const int field = place / launch.links;
         const int link = place - field * launch.links;
         const field_strides strides = launch.listed.strides[section * launch.links + link];
-        tiles::ends ends = ends_of(step_at(section, 1).role, link, field);
+        tiles::bases bases = bases_of(phase_at(section, 1).role, link, field);
 
-        if (ends.to != nullptr && strides.to != NO_UNITS) {
-            ends = {ends.from + field * strides.from, ends.to + field * strides.to};
+        if (bases.to != nullptr && strides.to != NO_UNITS) {
+            bases = {bases.from + field * strides.from, bases.to + field * strides.to};
             atomicOr(&found.to_copy, 1U << section);
-            if ((tiles::low_bits(ends.from) | tiles::low_bits(ends.to)) % sizeof(Unit) != 0)
+            if ((tiles::low_bits(bases.from) | tiles::low_bits(bases.to)) % sizeof(Unit) != 0)
                 atomicOr(&found.misaligned, 1U << section);
         }
-        found.ends[section][place] = ends;
+        found.bases[section][place] = bases;
     }
     __syncthreads();
 }
 
 /** The grid's copy of one section. Each unit is one or more accesses of a @p Piece. */
 template <typename Unit, typename Piece>
-__device__ void copy_units(const exchange_launch &launch, int section, const tiles::ends ends[])
+__device__ void copy_units(const exchange_launch &launch, int section, const tiles::bases bases[])
 {
     constexpr int pieces = sizeof(Unit) / sizeof(Piece);
     constexpr int batch = pieces == 1 ? 4 : 1; // of units, all loaded before any is stored
@@ -65,8 +65,8 @@ __device__ void copy_units(const exchange_launch &launch, int section, const til
         }
 #pragma unroll
         for (int k = 0; k < batch; k++) {
-            const tiles::ends mine =
-                first + k * threads < all ? ends[fields[k] * launch.links + units[k].link] : tiles::ends{};
+            const tiles::bases mine =
+                first + k * threads < all ? bases[fields[k] * launch.links + units[k].link] : tiles::bases{};
 
             to[k] = mine.to != nullptr ? mine.to + units[k].to * sizeof(Unit) : nullptr;
             for (int i = 0; i < pieces && to[k] != nullptr; i++)
@@ -83,9 +83,9 @@ template <typename Unit>
 __device__ void copy_section(const exchange_launch &launch, int section, const arrays &found)
 {
     if (found.misaligned >> section & 1)
-        copy_units<Unit, unsigned char>(launch, section, found.ends[section]);
+        copy_units<Unit, unsigned char>(launch, section, found.bases[section]);
     else if (found.to_copy >> section & 1)
-        copy_units<Unit, Unit>(launch, section, found.ends[section]);
+        copy_units<Unit, Unit>(launch, section, found.bases[section]);
 }
 
 /** A rank with no peers has nobody to wait for or to tell. */
@@ -93,7 +93,7 @@ template <typename Unit>
 __device__ void copy_locally(const exchange_launch &launch, arrays &found)
 {
     __syncthreads();
-    find_arrays<Unit>(launch, 1, found, [&](role, int, int field) -> tiles::ends {
+    find_arrays<Unit>(launch, 1, found, [&](role, int, int field) -> tiles::bases {
         return {static_cast<const char *>(launch.in[field]), static_cast<char *>(launch.out[field])};
     });
     pgas::await_predecessor();
@@ -107,7 +107,7 @@ __global__ void __launch_bounds__(SMALL_THREADS, 1)
     small_kernel(const __grid_constant__ exchange_launch launch)
 {
     __shared__ arrays found;
-    __shared__ board shared;
+    __shared__ block_state shared;
 
     if (threadIdx.x == 0)
         found.to_copy = found.misaligned = 0;
@@ -121,18 +121,18 @@ __global__ void __launch_bounds__(SMALL_THREADS, 1)
     if (blockIdx.x == 0)
         call.post_ready();
 
-    const unsigned heard = call.await_ready();
-    const int rounds = (heard & STAGED) || launch.arrival != ARRIVE_DIRECT ? launch.rounds : 0;
+    const unsigned outcome = call.await_ready();
+    const int rounds = (outcome & STAGED) || launch.arrival != ARRIVE_DIRECT ? launch.rounds : 0;
     const auto copy = [&](int section, role) { copy_section<Unit>(launch, section, found); };
 
-    if (heard & FAILED)
+    if (outcome & FAILED)
         return;
-    if (!(heard & REFUSED))
-        find_arrays<Unit>(launch, step_count(rounds), found,
-                          [&](role role, int link, int field) { return call.ends_of(role, link, field); });
-    if (!(heard & REFUSED ? call.give_up() : call.take_steps(rounds, true, copy)))
+    if (!(outcome & REFUSED))
+        find_arrays<Unit>(launch, phase_count(rounds), found,
+                          [&](role role, int link, int field) { return call.bases_of(role, link, field); });
+    if (!(outcome & REFUSED ? call.abort_call() : call.run_phases(rounds, true, copy)))
         return;
-    call.end(heard & REFUSED);
+    call.end(outcome & REFUSED);
     if (threadIdx.x == 0)
         launch.state->epoch = call.epoch;
 }

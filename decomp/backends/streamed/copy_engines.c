@@ -1,4 +1,4 @@
-/* The "pgas-ce" backend: the GPU's copy engines carry the parcels, so no multiprocessor is held up by the
+/* The "pgas-ce" backend: the GPU's copy engines (DMA) transfer the chunks, so no multiprocessor waits for the
  * link. They need their target when the copy is enqueued, so it is the peer's buffer, on the heap. */
 #include "decomp/backends/pgas/mailboxes.h"
 #include "decomp/backends/streamed/streamed.h"
@@ -29,42 +29,43 @@ static penna_status engines_connect(const struct exchange *exchange, struct stre
     engines->offsets = pgas_calloc(2 * (size_t)messages->links, sizeof *engines->offsets);
     for (int link = 0; link < messages->links && engines->offsets; link++)
         for (int round = 0; round < messages->rounds; round++)
-            engines->offsets[link].of_round[round] = messages_parcel(messages, round, link, RECEIVE)->offset;
+            engines->offsets[link].of_round[round] = messages_chunk(messages, round, link, RECEIVE)->offset;
     return swap_with_links(exchange, engines->offsets, sizeof *engines->offsets);
 }
 
 /* A peer's `ready` says that its last call is done with the buffer. That is all the copies wait for: if the
  * ranks turn out to disagree, they land in the buffer all the same, and go no further. */
-static penna_status engines_carry(const struct call *call, struct streamed *streamed, int round)
+static penna_status engines_transfer(const struct call *call, struct streamed *streamed, int round)
 {
     const struct engines *engines = (const struct engines *)streamed;
     const struct traffic *traffic = &call->exchange->traffic;
-    penna_status status = round == 0 ? streamed_shake(call, streamed, HANDSHAKE_GREET | HANDSHAKE_JUDGE,
-                                                      round, streamed->stream)
+    penna_status status = round == 0 ? streamed_sync(call, streamed, HANDSHAKE_READY | HANDSHAKE_COMPARE,
+                                                     round, streamed->stream)
                                      : PENNA_OK;
 
     for (int i = 1; i < traffic->count && status == PENNA_OK; i++) {
         const int link = (traffic->self + i) % traffic->count;
         const struct offsets *offsets = &engines->offsets[traffic->count + link];
-        const int slot = pgas_node_slot(&call->exchange->platform->team.node, traffic->links[link].rank);
-        const struct parcel *parcel = messages_parcel(&streamed->messages, round, link, SEND);
-        const size_t bytes = (size_t)(parcel->field_bytes * call->fields);
+        const int local_rank =
+            pgas_local_rank(&call->exchange->platform->team.node, traffic->links[link].rank);
+        const struct message_chunk *chunk = messages_chunk(&streamed->messages, round, link, SEND);
+        const size_t bytes = (size_t)(chunk->field_bytes * call->fields);
         char *theirs =
-            pgas_window_resolve(&call->exchange->platform->team.windows, slot, call->messages_address);
+            pgas_window_resolve(&call->exchange->platform->team.windows, local_rank, call->messages_address);
 
         if (bytes > 0)
             status = pgas_cuda(cudaMemcpyAsync(theirs + offsets->of_round[round],
-                                               (char *)call->messages + parcel->offset, bytes,
+                                               (char *)call->messages + chunk->offset, bytes,
                                                cudaMemcpyDeviceToDevice, streamed->stream),
                                "cudaMemcpyAsync");
     }
-    return status == PENNA_OK ? streamed_shake(call, streamed, HANDSHAKE_SIGNAL, round, streamed->stream)
+    return status == PENNA_OK ? streamed_sync(call, streamed, HANDSHAKE_SIGNAL, round, streamed->stream)
                               : status;
 }
 
 static penna_status engines_await(const struct call *call, struct streamed *streamed, int round)
 {
-    return streamed_shake(call, streamed, HANDSHAKE_AWAIT, round, call->stream);
+    return streamed_sync(call, streamed, HANDSHAKE_AWAIT, round, call->stream);
 }
 
 static void engines_release(const struct exchange *exchange, struct streamed *streamed)
@@ -78,13 +79,13 @@ static void engines_release(const struct exchange *exchange, struct streamed *st
 
 static penna_status engines_prepare(const struct exchange *exchange, struct prepared *prepared)
 {
-    static const struct carrier carrier = {engines_connect, engines_carry, engines_await, engines_release,
-                                           false};
+    static const struct streamed_ops ops = {engines_connect, engines_transfer, engines_await, engines_release,
+                                            false};
     int rounds = 1;
     const penna_status status = messages_count_rounds(exchange, prepared->backend, &rounds);
 
     prepared->signal_bytes = mailboxes_bytes(exchange, false);
-    return status == PENNA_OK ? streamed_prepare(exchange, prepared, &carrier, rounds) : status;
+    return status == PENNA_OK ? streamed_prepare(exchange, prepared, &ops, rounds) : status;
 }
 
 const struct backend backend_pgas_ce = {

@@ -8,44 +8,44 @@ namespace
 {
 
 /** Whether the call can go on, as far as this peer goes. */
-__device__ bool hear(const handshake &shake, const channel &peer, uint64_t epoch)
+__device__ bool check_peer(const handshake &args, const channel &peer, uint64_t epoch)
 {
-    if ((shake.acts & HANDSHAKE_GREET) &&
-        pgas::wait(shake.view, &peer.inbox->ready, stamp(epoch, 0), peer.rank) == 0)
+    if ((args.flags & HANDSHAKE_READY) &&
+        pgas::wait(args.view, &peer.inbox->ready, stamp(epoch, 0), peer.rank) == 0)
         return false;
-    if (shake.acts & HANDSHAKE_AWAIT)
-        return pgas::wait(shake.view, &peer.inbox->filled, stamp(epoch, shake.round + 1), peer.rank) != 0;
-    if (!(shake.acts & HANDSHAKE_JUDGE) || shake.fields == 0)
+    if (args.flags & HANDSHAKE_AWAIT)
+        return pgas::wait(args.view, &peer.inbox->filled, stamp(epoch, args.round + 1), peer.rank) != 0;
+    if (!(args.flags & HANDSHAKE_COMPARE) || args.fields == 0)
         return true;
 
     const unsigned theirs = ready_fields(pgas::peek(&peer.inbox->ready), epoch);
-    if (theirs != unsigned(shake.fields))
-        pgas::report(shake.refusal, refusal_word(peer.rank, theirs, shake.fields));
-    return theirs == unsigned(shake.fields);
+    if (theirs != unsigned(args.fields))
+        pgas::report(args.refusal, refusal_word(peer.rank, theirs, args.fields));
+    return theirs == unsigned(args.fields);
 }
 
-__global__ void handshake_kernel(const __grid_constant__ handshake shake)
+__global__ void handshake_kernel(const __grid_constant__ handshake args)
 {
-    const channel *channels = reinterpret_cast<const channel *>(shake.state + 1);
-    const uint64_t epoch = shake.state->epoch + (shake.acts & HANDSHAKE_GREET ? 1 : 0);
-    const bool failed = __syncthreads_or(threadIdx.x == 0 && pgas::failed(shake.view));
-    bool sound = !failed;
+    const channel *channels = reinterpret_cast<const channel *>(args.state + 1);
+    const uint64_t epoch = args.state->epoch + (args.flags & HANDSHAKE_READY ? 1 : 0);
+    const bool failed = __syncthreads_or(threadIdx.x == 0 && pgas::failed(args.view));
+    bool ok = !failed;
 
-    for (int link = threadIdx.x; link < shake.links && !failed; link += blockDim.x) {
-        if (link != shake.self && (shake.acts & HANDSHAKE_GREET))
-            pgas::signal(&channels[link].outbox->ready, stamp(epoch, shake.fields));
-        if (link != shake.self && (shake.acts & HANDSHAKE_SIGNAL))
-            pgas::signal(&channels[link].outbox->filled, stamp(epoch, shake.round + 1));
+    for (int link = threadIdx.x; link < args.links && !failed; link += blockDim.x) {
+        if (link != args.self && (args.flags & HANDSHAKE_READY))
+            pgas::signal(&channels[link].outbox->ready, stamp(epoch, args.fields));
+        if (link != args.self && (args.flags & HANDSHAKE_SIGNAL))
+            pgas::signal(&channels[link].outbox->filled, stamp(epoch, args.round + 1));
     }
     __syncthreads();
-    for (int link = threadIdx.x; link < shake.links && !failed; link += blockDim.x)
-        sound &= link == shake.self || hear(shake, channels[link], epoch);
-    sound = __syncthreads_and(sound);
+    for (int link = threadIdx.x; link < args.links && !failed; link += blockDim.x)
+        ok &= link == args.self || check_peer(args, channels[link], epoch);
+    ok = __syncthreads_and(ok);
 
-    if (threadIdx.x == 0 && (shake.acts & HANDSHAKE_GREET))
-        shake.state->epoch = epoch;
-    if (threadIdx.x == 0 && (!sound || (shake.acts & HANDSHAKE_JUDGE)))
-        shake.state->spoiled = !sound;
+    if (threadIdx.x == 0 && (args.flags & HANDSHAKE_READY))
+        args.state->epoch = epoch;
+    if (threadIdx.x == 0 && (!ok || (args.flags & HANDSHAKE_COMPARE)))
+        args.state->spoiled = !ok;
 }
 
 } // namespace

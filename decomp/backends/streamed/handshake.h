@@ -1,4 +1,4 @@
-/* The small kernel that signals, waits and compares around a carrier's transfers. */
+/* The small kernel that signals, waits and compares around the transfers of a streamed backend. */
 #ifndef DECOMP_BACKENDS_STREAMED_HANDSHAKE_H
 #define DECOMP_BACKENDS_STREAMED_HANDSHAKE_H
 
@@ -8,15 +8,15 @@
 
 /** In device memory. A channel for each link follows. */
 struct handshake_state {
-    uint64_t epoch;   /* of the call in hand; stays 0 for a carrier that never greets */
-    uint64_t spoiled; /* see struct prepared */
+    uint64_t epoch;   /* of the current call; stays 0 if HANDSHAKE_READY is never used */
+    uint64_t spoiled; /* nonzero if the call has failed, so that nothing is unpacked */
 };
 
 enum {
-    HANDSHAKE_GREET = 1,  /* begins an epoch, posts `ready`, and waits for the peers' */
-    HANDSHAKE_JUDGE = 2,  /* compares the fields in their `ready` with this rank's */
-    HANDSHAKE_SIGNAL = 4, /* raises `filled` past the round */
-    HANDSHAKE_AWAIT = 8   /* waits for the peers to do so */
+    HANDSHAKE_READY = 1,   /* begins an epoch, posts `ready`, and waits for the peers' */
+    HANDSHAKE_COMPARE = 2, /* compares the fields in their `ready` with this rank's */
+    HANDSHAKE_SIGNAL = 4,  /* signals `filled` for the round */
+    HANDSHAKE_AWAIT = 8    /* waits for the peers to do so */
 };
 
 struct handshake {
@@ -27,7 +27,7 @@ struct handshake {
     int self;
     int fields;
     int round;
-    int acts;
+    int flags;
 };
 
 #ifdef __cplusplus

@@ -5,7 +5,7 @@
 #include "decomp/backends/packing.h"
 #include "decomp/backends/streamed/nccl_connection.h"
 #include "decomp/backends/streamed/streamed.h"
-#include "decomp/backends/watch.h"
+#include "decomp/backends/watchdog.h"
 
 /** In device memory. */
 struct words {
@@ -13,13 +13,13 @@ struct words {
     struct mailbox inboxes[];               /* by link; NCCL fills `ready` */
 };
 
-struct groups {
+struct nccl_state {
     struct streamed streamed;
     struct words *words;
 };
 
-static ncclResult_t trade(const struct exchange *exchange, const struct streamed *streamed, int link,
-                          const void *from, int64_t sent, void *to, int64_t received)
+static ncclResult_t send_recv(const struct exchange *exchange, const struct streamed *streamed, int link,
+                              const void *from, int64_t sent, void *to, int64_t received)
 {
     const int rank = exchange->traffic.links[link].rank;
     ncclComm_t comm = nccl_communicator(exchange->platform);
@@ -36,29 +36,29 @@ static penna_status post_group(const struct exchange *exchange, const struct str
                                int round, char *buffer)
 {
     const struct messages *messages = &streamed->messages;
-    struct words *words = ((const struct groups *)streamed)->words;
+    struct words *words = ((const struct nccl_state *)streamed)->words;
     ncclResult_t result = nccl.ncclGroupStart();
 
     for (int link = 0; link < messages->links && result == ncclSuccess; link++) {
-        const struct parcel *out = messages_parcel(messages, round, link, SEND);
-        const struct parcel *in = messages_parcel(messages, round, link, RECEIVE);
+        const struct message_chunk *out = messages_chunk(messages, round, link, SEND);
+        const struct message_chunk *in = messages_chunk(messages, round, link, RECEIVE);
 
         if (link == exchange->traffic.self)
             continue;
         if (round == 0)
-            result = trade(exchange, streamed, link, &words->numbers[fields], sizeof(uint64_t),
-                           &words->inboxes[link].ready, sizeof(uint64_t));
+            result = send_recv(exchange, streamed, link, &words->numbers[fields], sizeof(uint64_t),
+                               &words->inboxes[link].ready, sizeof(uint64_t));
         if (result == ncclSuccess && buffer)
             result =
-                trade(exchange, streamed, link, buffer + out->offset, out->field_bytes * exchange->fields,
-                      buffer + in->offset, in->field_bytes * exchange->fields);
+                send_recv(exchange, streamed, link, buffer + out->offset, out->field_bytes * exchange->fields,
+                          buffer + in->offset, in->field_bytes * exchange->fields);
     }
 
     const ncclResult_t ended = nccl.ncclGroupEnd();
     return nccl_check(result == ncclSuccess ? ended : result, "a group of ncclSend and ncclRecv");
 }
 
-static penna_status make_words(const struct exchange *exchange, struct groups *groups,
+static penna_status make_words(const struct exchange *exchange, struct nccl_state *state,
                                struct channel channels[])
 {
     const struct pgas_team *team = &exchange->platform->team;
@@ -69,36 +69,36 @@ static penna_status make_words(const struct exchange *exchange, struct groups *g
 
     if (status != PENNA_OK)
         return status;
-    groups->words = memory;
+    state->words = memory;
     for (int link = 0; link < exchange->traffic.count; link++)
-        channels[link] = (struct channel){.inbox = &groups->words->inboxes[link],
+        channels[link] = (struct channel){.inbox = &state->words->inboxes[link],
                                           .rank = exchange->traffic.links[link].rank};
     for (size_t i = 0; i <= PENNA_MAX_FIELDS; i++)
         numbers[i] = i;
     return team->space->transfer(&team->device, memory, numbers, sizeof numbers);
 }
 
-/* NCCL connects two ranks when they first trade, which allocates and waits, so that is done now. */
-static penna_status groups_connect(const struct exchange *exchange, struct streamed *streamed,
-                                   struct channel channels[])
+/* NCCL connects two ranks when they first communicate, which allocates and waits, so that is done now. */
+static penna_status nccl_warm_up(const struct exchange *exchange, struct streamed *streamed,
+                                 struct channel channels[])
 {
     struct platform *platform = exchange->platform;
     penna_status status =
-        pgas_agree(&platform->group, make_words(exchange, (struct groups *)streamed, channels));
+        pgas_agree(&platform->group, make_words(exchange, (struct nccl_state *)streamed, channels));
 
     if (status == PENNA_OK)
         status = post_group(exchange, streamed, 0, 0, NULL);
     if (status == PENNA_OK)
-        status = watch_stream(platform, streamed->stream);
+        status = watchdog_wait(platform, streamed->stream);
     return pgas_agree(&platform->group, status);
 }
 
-/** It has no way to leave a rank out, so it also copies the gap that stands for this one. */
+/** ncclAlltoAll cannot leave a rank out, so it also copies the padding that stands for this one. */
 static penna_status post_all_to_all(const struct exchange *exchange, const struct streamed *streamed,
                                     int fields, int round, char *buffer)
 {
-    const struct parcel *out = messages_parcel(&streamed->messages, round, 0, SEND);
-    const struct parcel *in = messages_parcel(&streamed->messages, round, 0, RECEIVE);
+    const struct message_chunk *out = messages_chunk(&streamed->messages, round, 0, SEND);
+    const struct message_chunk *in = messages_chunk(&streamed->messages, round, 0, RECEIVE);
     const penna_status status = round == 0 ? post_group(exchange, streamed, fields, round, NULL) : PENNA_OK;
 
     if (status != PENNA_OK || out->field_bytes == 0)
@@ -109,32 +109,32 @@ static penna_status post_all_to_all(const struct exchange *exchange, const struc
                       "ncclAlltoAll");
 }
 
-static penna_status groups_carry(const struct call *call, struct streamed *streamed, int round)
+static penna_status nccl_transfer(const struct call *call, struct streamed *streamed, int round)
 {
     const struct exchange *exchange = call->exchange;
-    penna_status status = round == 0 ? nccl_tally(exchange->platform, true, streamed->stream) : PENNA_OK;
+    penna_status status = round == 0 ? nccl_progress(exchange->platform, true, streamed->stream) : PENNA_OK;
 
     if (status != PENNA_OK)
         return status;
-    status = (streamed->carrier->own_gap ? post_all_to_all : post_group)(exchange, streamed, call->fields,
-                                                                         round, call->messages);
+    status = (streamed->ops->pads_self ? post_all_to_all : post_group)(exchange, streamed, call->fields,
+                                                                       round, call->messages);
     if (status == PENNA_OK && round == streamed->messages.rounds - 1)
-        status = nccl_tally(exchange->platform, false, streamed->stream);
+        status = nccl_progress(exchange->platform, false, streamed->stream);
     return status == PENNA_OK && round == 0
-               ? streamed_shake(call, streamed, HANDSHAKE_JUDGE, round, streamed->stream)
+               ? streamed_sync(call, streamed, HANDSHAKE_COMPARE, round, streamed->stream)
                : status;
 }
 
-static void groups_release(const struct exchange *exchange, struct streamed *streamed)
+static void nccl_release(const struct exchange *exchange, struct streamed *streamed)
 {
-    exchange->platform->team.space->release(PGAS_IN_SPACE, ((struct groups *)streamed)->words);
+    exchange->platform->team.space->release(PGAS_IN_SPACE, ((struct nccl_state *)streamed)->words);
 }
 
-static const struct carrier by_pairs = {groups_connect, groups_carry, NULL, groups_release, false};
-static const struct carrier all_to_all = {groups_connect, groups_carry, NULL, groups_release, true};
+static const struct streamed_ops by_pairs = {nccl_warm_up, nccl_transfer, NULL, nccl_release, false};
+static const struct streamed_ops all_to_all = {nccl_warm_up, nccl_transfer, NULL, nccl_release, true};
 
-/** Whether this rank trades as much with every rank of the context, itself too, in each round. In place, its
- *  own cells would lie where the all-to-all writes. */
+/** Whether this rank exchanges as much with every rank of the context, itself too, in each round. In place,
+ *  its own cells would lie where the all-to-all writes. */
 static bool is_uniform(const struct exchange *exchange, int rounds)
 {
     const struct traffic *traffic = &exchange->traffic;
@@ -152,7 +152,7 @@ static bool is_uniform(const struct exchange *exchange, int rounds)
     return uniform;
 }
 
-static penna_status groups_prepare(const struct exchange *exchange, struct prepared *prepared)
+static penna_status nccl_prepare(const struct exchange *exchange, struct prepared *prepared)
 {
     int rounds = 1;
     penna_status status = messages_count_rounds(exchange, prepared->backend, &rounds);
@@ -171,10 +171,10 @@ const struct backend backend_nccl = {
     .library_version = NCCL_VERSION_CODE,
     .buffers = BUFFERS_IN_SPACE,
     .only_enqueues = true,
-    .state_bytes = sizeof(struct groups),
+    .state_bytes = sizeof(struct nccl_state),
     .probe = nccl_probe,
     .connect = nccl_connect,
-    .prepare = groups_prepare,
+    .prepare = nccl_prepare,
     .begin = streamed_begin,
     .release = streamed_release,
 };
@@ -187,10 +187,10 @@ const struct backend backend_nccl_pipelined = {
     .buffers = BUFFERS_IN_SPACE,
     .only_enqueues = true,
     .pipelined = true,
-    .state_bytes = sizeof(struct groups),
+    .state_bytes = sizeof(struct nccl_state),
     .probe = nccl_probe,
     .connect = nccl_connect,
-    .prepare = groups_prepare,
+    .prepare = nccl_prepare,
     .begin = streamed_begin,
     .release = streamed_release,
 };

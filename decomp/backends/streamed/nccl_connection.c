@@ -1,7 +1,7 @@
 #include "decomp/backends/streamed/nccl_connection.h"
 
 #include "decomp/backends/streamed/nccl_memory.h"
-#include "decomp/backends/streamed/tally.h"
+#include "decomp/backends/streamed/progress.h"
 #include "pgas/base/thread.h"
 #include "pgas/memory/cuda_calls.h"
 
@@ -10,8 +10,8 @@
 struct connection {
     struct attachment attachment;
     const struct platform *platform;
-    uint64_t *tally;
-    uint64_t seen; /* the tally at the latest look, */
+    uint64_t *progress;
+    uint64_t seen; /* the counter at the latest check, */
     double since;  /* and when that was first seen */
     ncclComm_t comm;
     pthread_t aborter;
@@ -29,13 +29,13 @@ static penna_status check_deadline(struct connection *connection)
 {
     const double timeout = connection->platform->group.timeout;
     const double now = MPI_Wtime();
-    const uint64_t tally = __atomic_load_n(connection->tally, __ATOMIC_RELAXED);
+    const uint64_t progress = __atomic_load_n(connection->progress, __ATOMIC_RELAXED);
 
-    if (tally != connection->seen) {
-        connection->seen = tally;
+    if (progress != connection->seen) {
+        connection->seen = progress;
         connection->since = MPI_Wtime();
     }
-    if (tally % 2 == 0 || timeout == 0 || now - connection->since < timeout)
+    if (progress % 2 == 0 || timeout == 0 || now - connection->since < timeout)
         return PENNA_OK;
     return PGAS_FAIL(PENNA_TIMED_OUT, "some rank did not join NCCL's transfer within %g s (PENNA_TIMEOUT)",
                      timeout);
@@ -58,8 +58,7 @@ static void *abort_communicator(void *comm)
     return NULL;
 }
 
-/* An abort ends the kernels at once, but returns only when the solver has destroyed every graph that has one.
- */
+/* An abort ends the kernels at once, but returns only once every graph that holds one is destroyed. */
 static void abort_connection(struct attachment *attachment)
 {
     struct connection *connection = (struct connection *)attachment;
@@ -85,7 +84,7 @@ static void disconnect(struct attachment *attachment, bool failed)
     }
     if (connection->aborting)
         pthread_join(connection->aborter, NULL);
-    connection->platform->team.space->release(PGAS_ON_HOST, connection->tally);
+    connection->platform->team.space->release(PGAS_ON_HOST, connection->progress);
     free(connection);
 }
 
@@ -111,7 +110,7 @@ penna_status nccl_probe(const struct platform *platform)
 }
 
 /* A window that fails once the trial has passed may have aborted the communicator, which plans are using. */
-static penna_status supply(struct platform *platform, size_t bytes, void **memory)
+static penna_status allocate_buffer(struct platform *platform, size_t bytes, void **memory)
 {
     const penna_status status =
         nccl_memory_allocate(&connection_of(platform)->registry, &platform->group, bytes, memory);
@@ -121,14 +120,14 @@ static penna_status supply(struct platform *platform, size_t bytes, void **memor
     return status;
 }
 
-static void take_back(struct platform *platform, void *memory)
+static void release_buffer(struct platform *platform, void *memory)
 {
     struct connection *connection = connection_of(platform);
 
     nccl_memory_release(connection ? &connection->registry : NULL, memory);
 }
 
-static const struct supplier supplier = {supply, take_back};
+static const struct supplier supplier = {allocate_buffer, release_buffer};
 
 static penna_status open_connection(struct connection *connection, struct pgas_group *group,
                                     enum nccl_registration most)
@@ -147,16 +146,16 @@ static penna_status open_connection(struct connection *connection, struct pgas_g
                               : status;
 }
 
-static penna_status make_tally(const struct platform *platform, uint64_t **tally)
+static penna_status make_counter(const struct platform *platform, uint64_t **progress)
 {
     void *memory = NULL;
-    const penna_status status = platform->team.space->allocate(PGAS_ON_HOST, sizeof **tally, &memory);
+    const penna_status status = platform->team.space->allocate(PGAS_ON_HOST, sizeof **progress, &memory);
 
     if (status != PENNA_OK)
         return status;
-    *tally = memory;
-    **tally = 0;
-    return pgas_cuda(tally_kernel_load(), "loading the tally kernel");
+    *progress = memory;
+    **progress = 0;
+    return pgas_cuda(progress_kernel_load(), "loading the progress kernel");
 }
 
 penna_status nccl_connect(struct platform *platform)
@@ -167,10 +166,10 @@ penna_status nccl_connect(struct platform *platform)
         return PENNA_OK;
 
     struct connection *connection = pgas_calloc(1, sizeof *connection);
-    uint64_t *tally = NULL;
-    penna_status status = pgas_agree(group, connection ? make_tally(platform, &tally) : PENNA_NO_MEMORY);
+    uint64_t *progress = NULL;
+    penna_status status = pgas_agree(group, connection ? make_counter(platform, &progress) : PENNA_NO_MEMORY);
     if (status != PENNA_OK) {
-        platform->team.space->release(PGAS_ON_HOST, tally);
+        platform->team.space->release(PGAS_ON_HOST, progress);
         free(connection);
         return status;
     }
@@ -178,7 +177,7 @@ penna_status nccl_connect(struct platform *platform)
     const struct connection unopened = {
         .attachment = {platform->attachments, health, abort_connection, disconnect},
         .platform = platform,
-        .tally = tally};
+        .progress = progress};
     *connection = unopened;
     platform->attachments = &connection->attachment;
 
@@ -198,8 +197,8 @@ ncclComm_t nccl_communicator(const struct platform *platform)
     return connection_of(platform)->comm;
 }
 
-penna_status nccl_tally(const struct platform *platform, bool inside, void *stream)
+penna_status nccl_progress(const struct platform *platform, bool inside, void *stream)
 {
-    return pgas_cuda(tally_kernel_launch(connection_of(platform)->tally, inside, stream),
-                     "launching a tally");
+    return pgas_cuda(progress_kernel_launch(connection_of(platform)->progress, inside, stream),
+                     "launching the progress kernel");
 }

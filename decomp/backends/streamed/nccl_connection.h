@@ -12,7 +12,7 @@ penna_status nccl_connect(struct platform *platform);
 /** After nccl_connect(). */
 ncclComm_t nccl_communicator(const struct platform *platform);
 
-/** Enqueued before an exchange's first transfer and after its last, which gives them a deadline. */
-penna_status nccl_tally(const struct platform *platform, bool inside, void *stream);
+/** Bumps the counter of progress.h, before an exchange's first transfer and after its last, to time them. */
+penna_status nccl_progress(const struct platform *platform, bool inside, void *stream);
 
 #endif

@@ -44,7 +44,8 @@ void nccl_memory_release(struct nccl_registry *registry, void *memory)
 }
 
 /** Where NCCL declines, the entry has no handle. Only a window's failure is more than that. */
-static penna_status enrol(const struct nccl_registry *registry, struct nccl_entry *entry, size_t bytes)
+static penna_status register_entry(const struct nccl_registry *registry, struct nccl_entry *entry,
+                                   size_t bytes)
 {
     const bool window = registry->kind == REGISTER_WINDOWS;
     const ncclResult_t result =
@@ -75,7 +76,7 @@ penna_status nccl_memory_allocate(struct nccl_registry *registry, struct pgas_gr
     }
     penna_status status = pgas_agree_on_largest(group, entry ? PENNA_OK : PENNA_NO_MEMORY, &declined, 1);
     if (status == PENNA_OK && entry && !declined) {
-        status = enrol(registry, entry, bytes);
+        status = register_entry(registry, entry, bytes);
         declined = !entry->handle;
         status = pgas_agree_on_largest(group, status, &declined, 1);
     }

@@ -14,14 +14,13 @@ static penna_status make_parts(const struct exchange *exchange, struct streamed 
     streamed->state = memory;
     streamed->stream = team->device.carrying_stream;
     for (int i = 0; i < 2 * rounds && status == PENNA_OK; i++)
-        status = team->space->create_event(i % 2 ? &streamed->carried[i / 2] : &streamed->packed[i / 2]);
+        status = team->space->create_event(i % 2 ? &streamed->transferred[i / 2] : &streamed->packed[i / 2]);
     if (status == PENNA_OK)
         status = pgas_cuda(handshake_kernel_load(), "loading the handshake kernel");
     if (status != PENNA_OK)
         return status;
-    status =
-        messages_create(&streamed->messages, exchange,
-                        (struct message_rules){rounds, PGAS_ALIGNMENT, false, streamed->carrier->own_gap});
+    status = messages_create(&streamed->messages, exchange,
+                             (struct message_rules){rounds, PGAS_ALIGNMENT, false, streamed->ops->pads_self});
     streamed->messages.spoiled = &streamed->state->spoiled;
     return status;
 }
@@ -40,19 +39,19 @@ static penna_status upload(const struct exchange *exchange, const struct streame
 }
 
 penna_status streamed_prepare(const struct exchange *exchange, struct prepared *prepared,
-                              const struct carrier *carrier, int rounds)
+                              const struct streamed_ops *ops, int rounds)
 {
     struct pgas_group *group = &exchange->platform->group;
     struct streamed *streamed = prepared->state;
     struct channel *channels = pgas_calloc((size_t)exchange->traffic.count, sizeof *channels);
 
-    streamed->carrier = carrier;
+    streamed->ops = ops;
     penna_status status =
         pgas_agree(group, channels ? make_parts(exchange, streamed, rounds) : PENNA_NO_MEMORY);
     prepared->message_bytes = streamed->messages.bytes;
     prepared->spoiled = streamed->messages.spoiled;
     if (status == PENNA_OK && !prepared->sizing) {
-        status = carrier->prepare(exchange, streamed, channels);
+        status = ops->prepare(exchange, streamed, channels);
         if (status == PENNA_OK)
             status = pgas_agree(group, upload(exchange, streamed, channels));
     }
@@ -60,8 +59,8 @@ penna_status streamed_prepare(const struct exchange *exchange, struct prepared *
     return status;
 }
 
-penna_status streamed_shake(const struct call *call, const struct streamed *streamed, int acts, int round,
-                            void *stream)
+penna_status streamed_sync(const struct call *call, const struct streamed *streamed, int flags, int round,
+                           void *stream)
 {
     const struct handshake handshake = {
         .view = call->exchange->platform->team.view,
@@ -71,7 +70,7 @@ penna_status streamed_shake(const struct call *call, const struct streamed *stre
         .self = call->exchange->traffic.self,
         .fields = call->fields,
         .round = round,
-        .acts = acts,
+        .flags = flags,
     };
 
     return pgas_cuda(handshake_kernel_launch(&handshake, stream), "launching a handshake");
@@ -87,17 +86,17 @@ static penna_status send(struct call *call, struct streamed *streamed, int round
     if (status == PENNA_OK)
         status = space->follow(streamed->stream, streamed->packed[round]);
     if (status == PENNA_OK)
-        status = streamed->carrier->carry(call, streamed, round);
-    return status == PENNA_OK ? space->record(streamed->carried[round], streamed->stream) : status;
+        status = streamed->ops->transfer(call, streamed, round);
+    return status == PENNA_OK ? space->record(streamed->transferred[round], streamed->stream) : status;
 }
 
 static penna_status receive(struct call *call, struct streamed *streamed, int round)
 {
     penna_status status =
-        call->exchange->platform->team.space->follow(call->stream, streamed->carried[round]);
+        call->exchange->platform->team.space->follow(call->stream, streamed->transferred[round]);
 
-    if (status == PENNA_OK && streamed->carrier->await)
-        status = streamed->carrier->await(call, streamed, round);
+    if (status == PENNA_OK && streamed->ops->await)
+        status = streamed->ops->await(call, streamed, round);
     return status == PENNA_OK ? messages_unpack(&streamed->messages, call, round) : status;
 }
 
@@ -110,7 +109,7 @@ penna_status streamed_begin(void *own, struct call *call)
     for (int round = 0; round < streamed->messages.rounds && status == PENNA_OK; round++)
         status = send(call, streamed, round);
     if (status == PENNA_OK)
-        status = messages_keep_own(&streamed->messages, call);
+        status = messages_copy_own(&streamed->messages, call);
     for (int round = 0; round < streamed->messages.rounds && status == PENNA_OK; round++)
         status = receive(call, streamed, round);
     return status;
@@ -121,11 +120,11 @@ void streamed_release(const struct exchange *exchange, void *own)
     const struct pgas_space *space = exchange->platform->team.space;
     struct streamed *streamed = own;
 
-    if (streamed->carrier)
-        streamed->carrier->release(exchange, streamed);
+    if (streamed->ops)
+        streamed->ops->release(exchange, streamed);
     for (int round = 0; round < MOST_MESSAGE_ROUNDS; round++) {
         space->destroy_event(streamed->packed[round]);
-        space->destroy_event(streamed->carried[round]);
+        space->destroy_event(streamed->transferred[round]);
     }
     space->release(PGAS_IN_SPACE, streamed->state);
     messages_release(&streamed->messages);

@@ -1,4 +1,4 @@
-#include "pgas/rma/far.h"
+#include "pgas/rma/remote.h"
 
 #include <string.h>
 
@@ -6,7 +6,7 @@
 struct side {
     const struct pgas_box *box;
     const size_t *strides;
-    size_t stretch; /* so many bytes in turn have no gap between them */
+    size_t contiguous; /* bytes in each piece that has no gap */
 };
 
 struct transfer {
@@ -26,47 +26,46 @@ static struct side side_of(const struct pgas_box *box, const size_t strides[2])
 {
     struct side side = {box, strides, box->run};
 
-    for (int axis = 0; axis < 2 && (box->counts[axis] == 1 || strides[axis] == side.stretch); axis++)
-        side.stretch *= box->counts[axis];
+    for (int axis = 0; axis < 2 && (box->counts[axis] == 1 || strides[axis] == side.contiguous); axis++)
+        side.contiguous *= box->counts[axis];
     return side;
 }
 
 /** The offset of the byte at @p position. Cuts @p bytes down to those that follow it without a gap. */
 static size_t locate(const struct side *side, size_t position, size_t *bytes)
 {
-    *bytes = least(*bytes, side->stretch - position % side->stretch);
+    *bytes = least(*bytes, side->contiguous - position % side->contiguous);
     return pgas_row_offset(side->box, side->strides, position / side->box->run) + position % side->box->run;
 }
 
 static penna_status await(const struct pgas_route *route, bool (*condition)(const struct pgas_lane *))
 {
     const struct pgas_group *group = route->team->group;
-    struct pgas_vigil vigil = {0};
+    struct pgas_wait_state wait = {0};
 
     while (!condition(route->peer->lanes[route->lane]))
-        if (pgas_group_health(group) != PENNA_OK || !pgas_team_pause(route->team, &vigil, route->rank))
-            return pgas_team_give_up(route->team, route->rank);
+        if (pgas_group_health(group) != PENNA_OK || !pgas_team_pause(route->team, &wait, route->rank))
+            return pgas_team_fail(route->team, route->rank);
     return pgas_group_health(group);
 }
 
 static penna_status await_room(const struct pgas_route *route)
 {
-    return await(route, route->team->network.wire->has_room);
+    return await(route, route->team->network.ops->has_room);
 }
 
-static penna_status host_send(const struct pgas_route *route)
+static penna_status host_wait_sent(const struct pgas_route *route)
 {
-    return await(route, route->team->network.wire->is_idle);
+    return await(route, route->team->network.ops->is_idle);
 }
 
 static penna_status host_quiet(const struct pgas_route *route)
 {
     pgas_network_flush(&route->team->network, route->peer, route->lane);
-    return host_send(route);
+    return host_wait_sent(route);
 }
 
-/** Posts @p bytes of the box from @p position on, which lie without a gap at @p local: a message for each of
- * their stretches on the peer. */
+/** Posts @p bytes of the box from @p position on, contiguous at @p local: a message per piece on the peer. */
 static penna_status post(const struct transfer *transfer, struct pgas_local local, size_t position,
                          size_t bytes)
 {
@@ -175,33 +174,33 @@ static penna_status post_atomic(const struct pgas_route *route, struct pgas_atom
         return status;
     return pgas_network_atomic(
         network, route->peer, route->lane, route->address, atomic,
-        pgas_network_local(network, atomic.kind == PGAS_ADD ? PGAS_DOORMAT : PGAS_RECEIPT));
+        pgas_network_local(network, atomic.kind == PGAS_ADD ? PGAS_PROBE_TARGET : PGAS_FETCH_RESULT));
 }
 
 static penna_status fetch(const struct pgas_route *route, struct pgas_atomic atomic, uint64_t *old)
 {
-    const struct pgas_local receipt = pgas_network_local(&route->team->network, PGAS_RECEIPT);
+    const struct pgas_local result = pgas_network_local(&route->team->network, PGAS_FETCH_RESULT);
     penna_status status = post_atomic(route, atomic);
 
     if (status == PENNA_OK)
-        status = host_send(route);
+        status = host_wait_sent(route);
     if (status == PENNA_OK)
-        *old = __atomic_load_n((uint64_t *)receipt.memory, __ATOMIC_ACQUIRE);
+        *old = __atomic_load_n((uint64_t *)result.memory, __ATOMIC_ACQUIRE);
     return status;
 }
 
 /** Guesses the old value until it is right. Only another rank's success makes a later guess wrong. */
 static penna_status swap_by_comparing(const struct pgas_route *route, uint64_t value, uint64_t *old)
 {
-    struct pgas_patience patience = {0};
+    struct pgas_patience backoff = {0};
 
     for (uint64_t guess = 0;; guess = *old) {
         const penna_status status = fetch(route, (struct pgas_atomic){PGAS_COMPARE_SWAP, value, guess}, old);
 
         if (status != PENNA_OK || *old == guess)
             return status;
-        if (!pgas_pause(route->team->group, &patience))
-            return pgas_team_give_up(route->team, route->rank);
+        if (!pgas_pause(route->team->group, &backoff))
+            return pgas_team_fail(route->team, route->rank);
     }
 }
 
@@ -212,10 +211,10 @@ static penna_status host_atomic(const struct pgas_route *route, struct pgas_atom
     old = old ? old : &unwanted;
     if (atomic.kind == PGAS_ADD)
         return post_atomic(route, atomic);
-    if (atomic.kind == PGAS_SWAP && !route->team->network.wire->swaps)
+    if (atomic.kind == PGAS_SWAP && !route->team->network.ops->has_swap)
         return swap_by_comparing(route, atomic.value, old);
     return fetch(route, atomic, old);
 }
 
-const struct pgas_far pgas_far_by_host = {host_put,    host_get,  host_signal,
-                                          host_atomic, host_send, host_quiet};
+const struct pgas_remote_ops pgas_remote_host = {host_put,    host_get,       host_signal,
+                                                 host_atomic, host_wait_sent, host_quiet};

@@ -1,4 +1,4 @@
-#include "decomp/backends/watch.h"
+#include "decomp/backends/watchdog.h"
 
 /* Penna's own kernels end by themselves, and so do another library's that still hear from their peers. */
 static const double seconds_before_aborting = 2;
@@ -9,7 +9,7 @@ static void abort_all(const struct platform *platform)
         attachment->abort(attachment);
 }
 
-static void look(struct platform *platform, struct pgas_patience *since_failure)
+static void check_health(struct platform *platform, struct pgas_patience *since_failure)
 {
     if (pgas_group_health(&platform->group) != PENNA_OK) {
         pgas_pause(&platform->group, since_failure);
@@ -25,19 +25,19 @@ static void look(struct platform *platform, struct pgas_patience *since_failure)
     }
 }
 
-static penna_status watch_event(struct platform *platform, void *event)
+static penna_status wait_for_event(struct platform *platform, void *event)
 {
     struct pgas_patience since_failure = {0};
     penna_status status = PENNA_OK;
 
     for (bool over = false; status == PENNA_OK && !over;) {
-        look(platform, &since_failure);
+        check_health(platform, &since_failure);
         status = platform->team.space->test(event, &over);
     }
     return status;
 }
 
-penna_status watch_stream(struct platform *platform, void *stream)
+penna_status watchdog_wait(struct platform *platform, void *stream)
 {
     const struct pgas_space *space = platform->team.space;
     void *end = NULL;
@@ -49,15 +49,15 @@ penna_status watch_stream(struct platform *platform, void *stream)
     if (status == PENNA_OK)
         status = space->record(end, stream);
     if (status == PENNA_OK)
-        status = watch_event(platform, end);
+        status = wait_for_event(platform, end);
     space->destroy_event(end);
     return status;
 }
 
-penna_status watch_device(struct platform *platform, void *latest)
+penna_status watchdog_wait_device(struct platform *platform, void *latest)
 {
     if (platform->attachments)
-        watch_event(platform, latest); /* its failure is the device's too */
+        wait_for_event(platform, latest); /* its failure is the device's too */
     if (pgas_group_health(&platform->group) != PENNA_OK)
         abort_all(platform);
     return platform->team.space->wait_for_device();

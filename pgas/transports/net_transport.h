@@ -1,13 +1,13 @@
-/* A transport between nodes. It promises only that a signal follows whatever went before it on its lane. */
-#ifndef PGAS_TRANSPORTS_WIRE_H
-#define PGAS_TRANSPORTS_WIRE_H
+/* A transport between nodes. It promises only that a signal or atomic follows earlier work on its lane. */
+#ifndef PGAS_TRANSPORTS_NET_TRANSPORT_H
+#define PGAS_TRANSPORTS_NET_TRANSPORT_H
 
 #include "pgas/base/settings.h"
 #include "pgas/device/operations.h"
 
 enum { PGAS_LANE_ADDRESS_BYTES = 4096, PGAS_KEY_BYTES = 504 };
 
-/** A way to one peer, at the start of a struct of the transport's own. */
+/** A lane is one connection to a peer: a queue pair or a UCP endpoint. The transport's struct begins so. */
 struct pgas_lane {
     int rank;
     size_t largest_message; /* so far */
@@ -20,37 +20,36 @@ struct pgas_target {
 };
 
 /** Every operation is local, and none waits for a peer. */
-struct pgas_wire {
+struct pgas_net_ops {
     const char *name;
-    const char *by_name_only; /* why "auto" never takes it, or NULL */
-    bool swaps;               /* `atomic` takes PGAS_SWAP too */
+    const char *not_auto; /* why "auto" never takes it, or NULL */
+    bool has_swap;        /* `atomic` takes PGAS_SWAP too */
 
-    /** Says in @p detail what it found. @p place is the rank's on its node. `close` follows a failure too. */
-    penna_status (*open)(const struct pgas_settings *settings, int place, void **state, char *detail,
+    /** Says in @p detail what it found. `close` follows a failure too. */
+    penna_status (*open)(const struct pgas_settings *settings, int local_rank, void **state, char *detail,
                          size_t bytes);
     void (*close)(void *state);
-    /** Moves every lane on. A failure names the peer and the cause, and sets @p lost_rank. */
+    /** Progresses every lane. A failure names the peer and the cause, and sets @p lost_rank. */
     penna_status (*progress)(void *state, int *lost_rank);
 
-    /** Makes a lane, and its @p address for the peer. `disconnect` follows a failure too,
-     *  if there is a lane. */
-    penna_status (*offer)(void *state, int rank, struct pgas_lane **lane, void *address);
+    /** Makes a lane, and its @p address for the peer. `disconnect` any lane, even after a failure. */
+    penna_status (*create_lane)(void *state, int rank, struct pgas_lane **lane, void *address);
     penna_status (*connect)(struct pgas_lane *lane, const void *peers_address);
     void (*disconnect)(struct pgas_lane *lane);
 
-    /** Registers memory, and packs its @p key for the peers. */
-    penna_status (*enrol)(void *state, void *memory, size_t bytes, void **region, void *key);
+    /** Registers host memory, and packs its remote @p key for the peers. */
+    penna_status (*reg)(void *state, void *memory, size_t bytes, void **region, void *key);
     /** The same for GPU memory, with a dma-buf @p descriptor of it or -1. NULL if it takes none. */
-    penna_status (*enrol_device)(void *state, void *memory, size_t bytes, int descriptor, void **region,
-                                 void *key);
-    void (*withdraw)(void *state, void *region);
+    penna_status (*reg_device)(void *state, void *memory, size_t bytes, int descriptor, void **region,
+                               void *key);
+    void (*dereg)(void *state, void *region);
     penna_status (*unpack_key)(struct pgas_lane *lane, const void *packed, void **key);
     void (*drop_key)(void *key);
 
     /** @p source lies in @p region, and stays as it is until a later signal has been sent. */
     penna_status (*put)(struct pgas_lane *lane, struct pgas_target target, const void *source, void *region,
                         size_t bytes);
-    /** @p into lies in @p region, and is filled by the time that a later flush is over. */
+    /** @p into lies in @p region, and is filled by the time that a later flush has completed. */
     penna_status (*get)(struct pgas_lane *lane, struct pgas_target source, void *into, void *region,
                         size_t bytes);
     /** Follows what went before it, as a signal does. @p old lies in @p region, and may be written until the
@@ -58,7 +57,7 @@ struct pgas_wire {
     penna_status (*atomic)(struct pgas_lane *lane, struct pgas_target target, struct pgas_atomic atomic,
                            uint64_t *old, void *region);
     penna_status (*signal)(struct pgas_lane *lane, struct pgas_target target, uint64_t value);
-    /** Keeps the lane busy until all that is on it has arrived. */
+    /** Does not wait: the lane is next idle only once everything on it has arrived. */
     penna_status (*flush)(struct pgas_lane *lane);
     /** Whether all its signals have been sent, so that they arrive with no more help from this rank. */
     bool (*is_idle)(const struct pgas_lane *lane);
