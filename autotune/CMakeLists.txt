@@ -1,18 +1,18 @@
 target_sources(penna_objects PRIVATE
-    answer.c
     cache.c
     cache_text.c
     candidate.c
     checker.c
+    evaluator.c
     fingerprint.c
     kinds.c
-    laboratory.c
     model.c
-    refinement.c
+    recipe_search.c
     rules.c
     search.c
     trial.c
     tune.c
+    verify.c
     workload.c)
 
 if(PENNA_HAVE_CUDA)

@@ -22,13 +22,13 @@ struct contents {
 
 bool cache_locate(const char *setting, char path[PATH_MAX])
 {
-    static const char *const refusals[] = {"off", "no", "none", "false", "0"};
+    static const char *const off_words[] = {"off", "no", "none", "false", "0"};
     const char *folder = getenv("XDG_CACHE_HOME");
     const char *home = getenv("HOME");
     int length = 0;
 
-    for (int i = 0; i < PGAS_COUNT(refusals); i++)
-        if (strcasecmp(setting, refusals[i]) == 0)
+    for (int i = 0; i < PGAS_COUNT(off_words); i++)
+        if (strcasecmp(setting, off_words[i]) == 0)
             return false;
     if (strcasecmp(setting, "auto") != 0)
         length = snprintf(path, PATH_MAX, "%s", setting);

@@ -1,4 +1,4 @@
-/* The tuning cache's file. One process of a job uses it, and whatever is amiss costs only a warning. */
+/* The tuning cache's file, like FFTW's wisdom. One rank uses it, and any failure is only a warning. */
 #ifndef AUTOTUNE_CACHE_H
 #define AUTOTUNE_CACHE_H
 

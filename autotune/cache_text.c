@@ -68,12 +68,12 @@ static void parse_operations(struct words *words, struct entry *entry)
 static void parse_entry(struct words *words, const char *key, struct entry *entry)
 {
     entry->key = parse_number(words, key, 16, UINT64_MAX);
-    entry->division.ranks[0] = (int32_t)next_number(words, "rows", INT32_MAX);
-    entry->division.ranks[1] = (int32_t)next_number(words, "columns", INT32_MAX);
+    entry->shape.ranks[0] = (int32_t)next_number(words, "rows", INT32_MAX);
+    entry->shape.ranks[1] = (int32_t)next_number(words, "columns", INT32_MAX);
 
     const char *word = next_word(words);
-    entry->division.rank_order = strcmp(word, order_names[PENNA_COLUMN_MAJOR]) == 0;
-    words->valid &= strlen(key) == 16 && strcmp(word, order_names[entry->division.rank_order]) == 0;
+    entry->shape.rank_order = strcmp(word, order_names[PENNA_COLUMN_MAJOR]) == 0;
+    words->valid &= strlen(key) == 16 && strcmp(word, order_names[entry->shape.rank_order]) == 0;
     parse_operations(words, entry);
     entry->heap_bytes = (int64_t)parse_number(words, next_word(words), 10, INT64_MAX);
     entry->workspace_bytes = next_number(words, "workspace", INT64_MAX);
@@ -144,10 +144,10 @@ static void print_recipes(FILE *file, const struct entry *entry)
 
 void cache_print_entry(FILE *file, const struct entry *entry, const char *remark)
 {
-    const struct division *division = &entry->division;
+    const struct grid_shape *shape = &entry->shape;
 
-    fprintf(file, "%016llx rows %d columns %d %s backends", (unsigned long long)entry->key,
-            division->ranks[0], division->ranks[1], order_names[division->rank_order]);
+    fprintf(file, "%016llx rows %d columns %d %s backends", (unsigned long long)entry->key, shape->ranks[0],
+            shape->ranks[1], order_names[shape->rank_order]);
     for (int i = 0; i < entry->count; i++)
         fprintf(file, "%c%s", i ? ',' : ' ', entry->backends[i]);
     print_recipes(file, entry);

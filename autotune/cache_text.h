@@ -11,7 +11,7 @@ enum { CACHE_VERSION = 1, BACKEND_NAME_BYTES = 32 };
 /** One stored choice. */
 struct entry {
     uint64_t key;
-    struct division division;
+    struct grid_shape shape;
     int count;
     char backends[PENNA_MAX_OPERATIONS][BACKEND_NAME_BYTES];
     int64_t heap_bytes;

@@ -8,8 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-/* The last release that changed which candidate is fastest. Choices that were stored since then still hold.
- */
+/* The last release that changed which candidate is fastest. Choices stored since then are still valid. */
 static const char choices_hold_since[] = "0.1.0";
 
 static void add_number(uint64_t *digest, int64_t number)
@@ -59,7 +58,7 @@ static void add_hardware(uint64_t *digest, const struct pgas_team *team)
             add_text(digest, pgas_net_transports[i].name);
 }
 
-/** Within a node that decides no choice, so MPI is not asked, which takes time. */
+/** Within one node this affects no choice, so the slow query of MPI is skipped. */
 static bool mpi_gets_device_pointers(const struct platform *platform)
 {
     const struct pgas_team *team = &platform->team;
@@ -95,14 +94,14 @@ static void add_software(uint64_t *digest, const struct platform *platform)
     add_number(digest, platform->settings.check_calls);
 }
 
-penna_status fingerprint(penna_context *context, const struct pgas_facts *question, uint64_t details,
+penna_status fingerprint(penna_context *context, const struct pgas_facts *request, uint64_t details,
                          uint64_t *key)
 {
     struct platform *platform = &context->platform;
     const struct pgas_heap *heap = &platform->team.heap;
 
     *key = details;
-    add_text(key, question->text);
+    add_text(key, request->text);
     add_number(key, heap->limit ? 1 + heap->limit - heap->used : 0);
     add_hardware(key, &platform->team);
     add_software(key, platform);

@@ -1,12 +1,12 @@
-/* What a stored choice depends on, besides the question that was asked. */
+/* The key of a choice in the tuning cache: a hash of the request, the hardware and the software. */
 #ifndef AUTOTUNE_FINGERPRINT_H
 #define AUTOTUNE_FINGERPRINT_H
 
 #include "decomp/plan/plan.h"
 
-/** Collective. A key for the @p question, the ranks' own @p details of it, and the machine: each rank's
- *  processor, device and neighbours, the libraries' versions, and the settings that bear on speed. */
-penna_status fingerprint(penna_context *context, const struct pgas_facts *question, uint64_t details,
+/** Collective. A key for the @p request, the ranks' own @p details of it, and the machine: each rank's
+ * processor, device and neighbours, the libraries' versions, and the settings that bear on speed. */
+penna_status fingerprint(penna_context *context, const struct pgas_facts *request, uint64_t details,
                          uint64_t *key);
 
 /** Local. A digest of all that this rank does in a call of @p plan. */

@@ -52,7 +52,7 @@ static penna_status read_fft(const penna_operation *given, struct operation *ope
     operation->fields = operation->fft.fields;
     usage->in_place = given->in_place;
     usage->recipe = operation->fft.recipe;
-    usage->open_bits = usage->recipe == 0 ? RECIPES - 1 : 0;
+    usage->tunable_bits = usage->recipe == 0 ? RECIPES - 1 : 0;
     *backend = operation->fft.backend;
     operation->fft.backend = NULL;
     if (operation->fft.output)

@@ -1,5 +1,4 @@
-/* What the tuner knows of each kind of operation. The rest of it knows a kind only through this table and the
- * plan's own. */
+/* The table of what the tuner needs of each kind of operation, beyond struct plan_kind. */
 #ifndef AUTOTUNE_KINDS_H
 #define AUTOTUNE_KINDS_H
 
@@ -12,8 +11,7 @@ struct operation_kind {
     size_t given_at; /* where a penna_operation has the pointer to them, */
     size_t copy_at;  /* and a struct operation their copy */
 
-    /** Completes an @p operation whose options have been copied, and its @p usage. Takes the backend's name
-     * out. */
+    /** Completes @p operation, whose options are copied, and @p usage. Moves the name to @p backend. */
     penna_status (*read)(const penna_operation *given, struct operation *operation, struct usage *usage,
                          const char **backend);
     /** The model's cost of one call. */

@@ -4,8 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* What things cost, in copies of as many bytes. The search prunes by these,
- * so they understate differences. */
+/* Costs, relative to a local copy of as many bytes. The search prunes by them, so they understate. */
 static const double near_cost = 1.25;   /* sending to a rank that is mapped */
 static const double far_cost = 4;       /* to one that is not */
 static const double transform_cost = 2; /* an FFT along one axis */
@@ -15,7 +14,7 @@ static const double shortest_run = 64;  /* bytes: a shorter one costs as much */
 /** Of the largest pencil. */
 static double extent_of(const struct estimate *estimate, int pencil, int axis)
 {
-    const int parts = axis == pencil ? 1 : estimate->division->ranks[tiling_side(pencil, axis)];
+    const int parts = axis == pencil ? 1 : estimate->shape->ranks[tiling_side(pencil, axis)];
 
     return (double)divide_up(estimate->dims[axis], parts);
 }
@@ -38,14 +37,14 @@ static double pencil_bytes(const struct estimate *estimate, int pencil)
 /** How many of the ranks along a side of the grid are on one node. */
 static double near_ranks(const struct estimate *estimate, int side)
 {
-    const struct division *division = estimate->division;
-    const bool adjacent = side == (division->rank_order == PENNA_ROW_MAJOR);
-    const int stride = adjacent ? 1 : division->ranks[1 - side];
+    const struct grid_shape *shape = estimate->shape;
+    const bool adjacent = side == (shape->rank_order == PENNA_ROW_MAJOR);
+    const int stride = adjacent ? 1 : shape->ranks[1 - side];
 
-    return (double)max64(1, min64(division->ranks[side], estimate->machine->node_size / stride));
+    return (double)max64(1, min64(shape->ranks[side], estimate->machine->node_size / stride));
 }
 
-/** X and Y pencils trade over the rows, Y and Z pencils over the columns, and X and Z pencils over both. */
+/** X and Y pencils exchange over the rows, Y and Z over the columns, and X and Z over both. */
 static double transpose_cost(const struct estimate *estimate, int from, int to)
 {
     const double bytes = fmax(pencil_bytes(estimate, from), pencil_bytes(estimate, to));
@@ -53,7 +52,7 @@ static double transpose_cost(const struct estimate *estimate, int from, int to)
     double near = 1;
 
     for (int side = (int)min64(from, to); side < max64(from, to); side++) {
-        ranks *= estimate->division->ranks[side];
+        ranks *= estimate->shape->ranks[side];
         near *= near_ranks(estimate, side);
     }
     return bytes * (1 + (near - 1) * near_cost + (ranks - near) * far_cost) / ranks +
@@ -75,7 +74,7 @@ double model_halo_cost(const struct estimate *estimate)
     for (int face = 0; face < 6; face++) {
         const int axis = face / 2;
         const int side = tiling_side(pencil, axis);
-        const int parts = axis == pencil ? 1 : estimate->division->ranks[side];
+        const int parts = axis == pencil ? 1 : estimate->shape->ranks[side];
         const int64_t asked = (face % 2 ? operation->halo.width_high : operation->halo.width_low)[axis];
         const int64_t width = asked ? asked : (face % 2 ? layout->halo_high : layout->halo_low)[axis];
         double run = (double)width * cell_bytes(operation);
@@ -121,19 +120,18 @@ double model_fft_cost(const struct estimate *estimate)
 }
 
 static void estimate_costs(const struct machine_model *machine, const struct workload *workload,
-                           struct prospect *prospect)
+                           struct grid_cost *grid)
 {
     for (int i = 0; i < workload->count; i++) {
         const struct operation *operation = &workload->operations[i];
-        const struct estimate estimate = {machine, &prospect->division, workload->grid.dims, operation};
+        const struct estimate estimate = {machine, &grid->shape, workload->grid.dims, operation};
 
-        prospect->costs[i] = operation_kinds[operation->kind].cost(&estimate);
-        prospect->total += workload->usages[i].weight * prospect->costs[i];
+        grid->costs[i] = operation_kinds[operation->kind].cost(&estimate);
+        grid->total += workload->usages[i].weight * grid->costs[i];
     }
 }
 
-/** The rows divide x and y, and the columns y and z. Ranks that the grid's options give obey
- *  no other rule. */
+/** The rows divide x and y, and the columns y and z. A count in the grid's options overrides the rules. */
 static bool is_allowed(const penna_grid_options *grid, const struct rules *rules, const int32_t parts[2],
                        bool may_be_empty)
 {
@@ -151,8 +149,8 @@ static bool is_allowed(const penna_grid_options *grid, const struct rules *rules
 }
 
 /** Counts the grids, and fills them in if there is a @p list. Within one node, rank orders do not differ. */
-static int list_divisions(const struct machine_model *machine, const penna_grid_options *grid,
-                          const struct rules *rules, bool may_be_empty, struct prospect list[])
+static int list_grids(const struct machine_model *machine, const penna_grid_options *grid,
+                      const struct rules *rules, bool may_be_empty, struct grid_cost list[])
 {
     int count = 0;
 
@@ -165,22 +163,22 @@ static int list_divisions(const struct machine_model *machine, const penna_grid_
             continue;
         for (int other = 0; other <= both; other++, count++)
             if (list)
-                list[count].division = (struct division){{parts[0], parts[1]}, grid->rank_order ^ other};
+                list[count].shape = (struct grid_shape){{parts[0], parts[1]}, grid->rank_order ^ other};
     }
     return count;
 }
 
 /** Of grids that cost the same, that with fewer rows keeps more of x together. */
-static int compare_prospects(const void *first, const void *second)
+static int compare_grids(const void *first, const void *second)
 {
-    const struct prospect *a = first;
-    const struct prospect *b = second;
+    const struct grid_cost *a = first;
+    const struct grid_cost *b = second;
 
     if (a->total != b->total)
         return a->total < b->total ? -1 : 1;
-    if (a->division.ranks[0] != b->division.ranks[0])
-        return a->division.ranks[0] - b->division.ranks[0];
-    return a->division.rank_order - b->division.rank_order;
+    if (a->shape.ranks[0] != b->shape.ranks[0])
+        return a->shape.ranks[0] - b->shape.ranks[0];
+    return a->shape.rank_order - b->shape.rank_order;
 }
 
 /** For a message: the bound that was given, if one was. */
@@ -189,13 +187,13 @@ static long long highest(const struct machine_model *machine, const pgas_range *
     return range->most < INT32_MAX ? range->most : max64(range->least, machine->ranks);
 }
 
-penna_status model_prospects(const struct machine_model *machine, const struct workload *workload,
-                             const struct rules *rules, struct prospect **list, int *count)
+penna_status model_list_grids(const struct machine_model *machine, const struct workload *workload,
+                              const struct rules *rules, struct grid_cost **list, int *count)
 {
-    const bool may_be_empty = list_divisions(machine, &workload->grid, rules, false, NULL) == 0;
+    const bool may_be_empty = list_grids(machine, &workload->grid, rules, false, NULL) == 0;
 
     *list = NULL;
-    *count = list_divisions(machine, &workload->grid, rules, may_be_empty, NULL);
+    *count = list_grids(machine, &workload->grid, rules, may_be_empty, NULL);
     if (*count == 0)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
                          "no grid of %d ranks has %lld to %lld rows and %lld to %lld columns%s, as the "
@@ -207,9 +205,9 @@ penna_status model_prospects(const struct machine_model *machine, const struct w
     *list = pgas_calloc((size_t)*count, sizeof **list);
     if (!*list)
         return PENNA_NO_MEMORY;
-    list_divisions(machine, &workload->grid, rules, may_be_empty, *list);
+    list_grids(machine, &workload->grid, rules, may_be_empty, *list);
     for (int i = 0; i < *count; i++)
         estimate_costs(machine, workload, &(*list)[i]);
-    qsort(*list, (size_t)*count, sizeof **list, compare_prospects);
+    qsort(*list, (size_t)*count, sizeof **list, compare_grids);
     return PENNA_OK;
 }

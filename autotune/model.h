@@ -6,21 +6,21 @@
 
 struct machine_model {
     int ranks;
-    int node_size;     /* ranks in a row that map each other */
+    int node_size;     /* consecutive ranks that map each other's memory */
     double call_bytes; /* that a rank could copy in the time that an empty exchange takes */
 };
 
-/** Costs are in bytes copied, and only their ratios mean anything. */
-struct prospect {
-    struct division division;
+/** A process grid and its modelled costs. They are in bytes copied, and only their ratios mean anything. */
+struct grid_cost {
+    struct grid_shape shape;
     double costs[PENNA_MAX_OPERATIONS]; /* of one call */
-    double total;                       /* of a step */
+    double total;                       /* of the workload: the weighted sum */
 };
 
 /** One operation on one grid. */
 struct estimate {
     const struct machine_model *machine;
-    const struct division *division;
+    const struct grid_shape *shape;
     const int64_t *dims;
     const struct operation *operation;
 };
@@ -30,7 +30,7 @@ double model_halo_cost(const struct estimate *estimate);
 double model_fft_cost(const struct estimate *estimate);
 
 /** The grids that the rules allow, the most promising first. It fails if there is none. Free the list. */
-penna_status model_prospects(const struct machine_model *machine, const struct workload *workload,
-                             const struct rules *rules, struct prospect **list, int *count);
+penna_status model_list_grids(const struct machine_model *machine, const struct workload *workload,
+                              const struct rules *rules, struct grid_cost **list, int *count);
 
 #endif

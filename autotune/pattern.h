@@ -1,5 +1,5 @@
-/* Numbers that tell where they came from, to check a candidate's answer with. Kernels use these too.
- * An array is taken as words of 1, 4 or 8 bytes, each drawn from a seed and its index. */
+/* Pseudo-random test data, for verifying a candidate's exchanges, on the host and in kernels. An array is
+ * taken as words of 1, 4 or 8 bytes, each a hash of a seed and its index. */
 #ifndef AUTOTUNE_PATTERN_H
 #define AUTOTUNE_PATTERN_H
 
@@ -38,8 +38,7 @@ PGAS_ANYWHERE uint64_t pattern_load(struct pattern pattern, const void *array, i
     return pattern.word_bytes == 4 ? ((const uint32_t *)array)[index] : ((const uint8_t *)array)[index];
 }
 
-/** A box of an array, and the box of a patterned array that it should equal. In words, the fastest axis
- * first. */
+/** A box to fill or check, and the sender's box that it should equal. In words, fastest axis first. */
 struct probe {
     struct pattern pattern;
     int64_t run; /* words that follow each other in both arrays */

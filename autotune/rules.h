@@ -1,4 +1,4 @@
-/* What the caller allows a tuning to choose, and how hard it is to look: the options over the settings. */
+/* The constraints and effort of a tuning: the caller's options, or else the PENNA_TUNE_* settings. */
 #ifndef AUTOTUNE_RULES_H
 #define AUTOTUNE_RULES_H
 
@@ -14,7 +14,7 @@ struct rules {
     bool keep_rank_order;
     bool exhaustive;
     int trials;
-    bool stops_when_steady; /* short of those, since the caller did not set them */
+    bool stops_when_steady; /* after fewer trials, if they agree and the caller set no number */
     double seconds;         /* 0 for no limit */
     backend_set backends;
     const char *cache; /* a path, "auto" or "off" */

@@ -1,16 +1,16 @@
 #include "autotune/search.h"
 
-#include "autotune/refinement.h"
+#include "autotune/recipe_search.h"
 
 #include <math.h>
 #include <string.h>
 
-/* A backend that was this far behind on an operation is not tried on those like it, */
-static const double hopeless_lag = 1.25;
+/* A backend that was this many times slower on an operation is not tried on those of its family, */
+static const double prune_slowdown = 1.25;
 /* which send up to so many times more or fewer bytes. */
 static const double alike_sizes = 4;
-/* An operation is taken to need at least this share of the time that the model expects of it. */
-static const double optimism = 0.6;
+/* An operation is assumed to need at least this fraction of the time that the model expects of it. */
+static const double least_fraction = 0.6;
 
 static bool is_allowed(const struct searcher *searcher, int operation, int backend)
 {
@@ -41,8 +41,8 @@ static void skip_the_rest(const struct searcher *searcher, int tried)
     }
 }
 
-/** Gives each operation the place of its smallest backend, so that no early choice crowds a later one out. */
-static penna_status reserve_places(struct searcher *searcher)
+/** Reserves each operation's smallest footprint, so that no early choice leaves a later one without heap. */
+static penna_status reserve_footprints(struct searcher *searcher)
 {
     const struct problem *problem = searcher->problem;
 
@@ -53,11 +53,11 @@ static penna_status reserve_places(struct searcher *searcher)
             struct footprint needs;
 
             if (is_allowed(searcher, operation, backend) &&
-                searcher->laboratory->size(searcher->laboratory, operation, backend,
-                                           problem->usages[operation].recipe, &needs) == PENNA_OK &&
+                searcher->evaluator->size(searcher->evaluator, operation, backend,
+                                          problem->usages[operation].recipe, &needs) == PENNA_OK &&
                 footprint_bytes(&needs, true) < least) {
                 least = footprint_bytes(&needs, true);
-                searcher->places[operation] = needs;
+                searcher->footprints[operation] = needs;
             }
         }
     }
@@ -69,81 +69,81 @@ static penna_status reserve_places(struct searcher *searcher)
     return refuse_for_limit(needed);
 }
 
-/** The most that a call of @p operation may take if this grid is to beat the leader; for -1,
- *  what is spare. */
-static double allowance(const struct searcher *searcher, int operation)
+/** The longest that a call of @p operation may take if this grid is to be the best; for -1, the time left. */
+static double time_budget(const struct searcher *searcher, int operation)
 {
     const struct problem *problem = searcher->problem;
 
-    if (!searcher->leader || problem->rules->exhaustive)
+    if (!searcher->best_grid || problem->rules->exhaustive)
         return INFINITY;
 
     double spare = searcher->best.seconds;
     for (int i = 0; i < problem->operations; i++) {
-        const double hoped =
-            optimism * searcher->leader_times[i] * searcher->prospect->costs[i] / searcher->leader->costs[i];
+        const double expected = least_fraction * searcher->best_times[i] * searcher->grid->costs[i] /
+                                searcher->best_grid->costs[i];
 
         if (i != operation)
-            spare -= problem->usages[i].weight * (searcher->times[i] > 0 ? searcher->times[i] : hoped);
+            spare -= problem->usages[i].weight * (searcher->times[i] > 0 ? searcher->times[i] : expected);
     }
     return operation < 0 ? spare : spare / problem->usages[operation].weight;
 }
 
-static struct lesson *find_lesson(struct searcher *searcher, const struct traits *traits)
+static struct history *find_history(struct searcher *searcher, const struct traits *traits)
 {
     const double bytes = (double)traits->sent_bytes;
 
-    for (struct lesson *lesson = searcher->lessons; lesson < searcher->lessons + searcher->lesson_count;
-         lesson++) {
-        const double known = (double)lesson->traits.sent_bytes;
+    for (struct history *history = searcher->histories;
+         history < searcher->histories + searcher->history_count; history++) {
+        const double known = (double)history->traits.sent_bytes;
 
-        if (lesson->traits.family == traits->family && bytes <= known * alike_sizes &&
+        if (history->traits.family == traits->family && bytes <= known * alike_sizes &&
             known <= bytes * alike_sizes)
-            return lesson;
+            return history;
     }
     return NULL;
 }
 
-/** Keeps each backend's best showing, since noise only ever slows a trial. */
-static void learn(struct searcher *searcher, const struct traits *traits, const double fastest[],
-                  double winner)
+/** Keeps each backend's smallest slowdown, since noise only ever slows a trial. */
+static void record_history(struct searcher *searcher, const struct traits *traits, const double fastest[],
+                           double winner)
 {
-    struct lesson *lesson = find_lesson(searcher, traits);
+    struct history *history = find_history(searcher, traits);
 
-    if (!lesson && searcher->lesson_count < MOST_LESSONS) {
-        lesson = &searcher->lessons[searcher->lesson_count++];
-        lesson->traits = *traits;
+    if (!history && searcher->history_count < MOST_HISTORIES) {
+        history = &searcher->histories[searcher->history_count++];
+        history->traits = *traits;
     }
-    for (int backend = 0; lesson && backend < MOST_BACKENDS; backend++)
+    for (int backend = 0; history && backend < MOST_BACKENDS; backend++)
         if (fastest[backend] > 0 &&
-            (lesson->lags[backend] == 0 || fastest[backend] / winner < lesson->lags[backend]))
-            lesson->lags[backend] = fastest[backend] / winner;
+            (history->slowdowns[backend] == 0 || fastest[backend] / winner < history->slowdowns[backend]))
+            history->slowdowns[backend] = fastest[backend] / winner;
 }
 
 /** Of those @p left, the backend that has done best on such operations, or else the first in the list. */
-static int next_backend(backend_set left, const double lags[])
+static int next_backend(backend_set left, const double slowdowns[])
 {
     int next = -1;
 
     for (int backend = 0; backend < MOST_BACKENDS; backend++) {
-        const double lag = lags[backend] > 0 ? lags[backend] : hopeless_lag;
+        const double slowdown = slowdowns[backend] > 0 ? slowdowns[backend] : prune_slowdown;
 
-        if (left >> backend & 1 && (next < 0 || lag < (lags[next] > 0 ? lags[next] : hopeless_lag)))
+        if (left >> backend & 1 &&
+            (next < 0 || slowdown < (slowdowns[next] > 0 ? slowdowns[next] : prune_slowdown)))
             next = backend;
     }
     return next;
 }
 
-/** Whether to pass a backend over, once another has worked. Sets the reason. */
-static bool is_needless(struct searcher *searcher, const struct traits *traits, double lag)
+/** Whether to skip a backend, once another has worked. Sets the reason. */
+static bool should_skip_backend(struct searcher *searcher, const struct traits *traits, double slowdown)
 {
     const bool prunes = !searcher->problem->rules->exhaustive;
 
     if (prunes && traits->sent_bytes == 0)
         pgas_describe("no cell leaves its rank, so the backends do the same");
-    else if (prunes && lag > hopeless_lag)
-        pgas_describe("it took %.0f%% longer than another on a like operation", 100 * (lag - 1));
-    else if (is_late(searcher))
+    else if (prunes && slowdown > prune_slowdown)
+        pgas_describe("it took %.0f%% longer than another on a like operation", 100 * (slowdown - 1));
+    else if (is_out_of_time(searcher))
         pgas_describe("time ran out");
     else
         return false;
@@ -151,58 +151,59 @@ static bool is_needless(struct searcher *searcher, const struct traits *traits, 
 }
 
 /** Gives an operation its backend and recipe. False if none works. */
-static bool settle_operation(struct searcher *searcher, int operation)
+static bool tune_operation(struct searcher *searcher, int operation)
 {
     const struct traits *traits = &searcher->traits[operation];
-    const struct lesson *known = find_lesson(searcher, traits);
-    const struct lesson lesson = known ? *known : (struct lesson){0};
+    const struct history *known = find_history(searcher, traits);
+    const struct history history = known ? *known : (struct history){0};
     const bool exhaustive = searcher->problem->rules->exhaustive;
-    const double most = allowance(searcher, operation);
+    const double most = time_budget(searcher, operation);
     struct candidate winner = {.median = INFINITY};
     double fastest[MOST_BACKENDS] = {0};
-    int first_unlucky = MOST_BACKENDS;
+    int first_transient = MOST_BACKENDS;
 
     for (backend_set left = searcher->problem->usages[operation].backends;
          left && searcher->fatal.status == PENNA_OK;) {
-        struct candidate candidate = candidate_of(searcher, operation, next_backend(left, lesson.lags));
-        const double bar = exhaustive ? (double)INFINITY : fmin(most, winner.median);
+        struct candidate candidate = candidate_of(searcher, operation, next_backend(left, history.slowdowns));
+        const double cutoff = exhaustive ? (double)INFINITY : fmin(most, winner.median);
 
         left &= ~(1U << candidate.backend);
-        if (winner.trials > 0 && is_needless(searcher, traits, lesson.lags[candidate.backend])) {
+        if (winner.trials > 0 &&
+            should_skip_backend(searcher, traits, history.slowdowns[candidate.backend])) {
             report_candidate(searcher, &candidate, PENNA_CANDIDATE_SKIPPED);
-        } else if (try_candidate(searcher, &candidate, bar)) {
-            double *holders = &fastest[winner.backend];
+        } else if (try_candidate(searcher, &candidate, cutoff)) {
+            double *winners_fastest = &fastest[winner.backend];
 
             fastest[candidate.backend] = candidate.fastest;
             if (exhaustive)
-                refine_recipe(searcher, &candidate, most);
-            *holders = fmin(*holders, challenge(searcher, &candidate, &winner, most));
-        } else if (candidate.unlucky) {
-            first_unlucky = (int)min64(first_unlucky, candidate.backend);
+                tune_recipe(searcher, &candidate, most);
+            *winners_fastest = fmin(*winners_fastest, keep_faster(searcher, &candidate, &winner, most));
+        } else if (candidate.transient) {
+            first_transient = (int)min64(first_transient, candidate.backend);
         }
     }
     searcher->provisional |=
-        first_unlucky < (winner.trials > 0 ? winner.backend : MOST_BACKENDS * !searcher->leader);
+        first_transient < (winner.trials > 0 ? winner.backend : MOST_BACKENDS * !searcher->best_grid);
     if (winner.trials == 0)
         return false;
-    learn(searcher, traits, fastest, winner.median);
+    record_history(searcher, traits, fastest, winner.median);
     if (!exhaustive)
-        refine_recipe(searcher, &winner, most);
-    searcher->places[operation] = winner.needs;
+        tune_recipe(searcher, &winner, most);
+    searcher->footprints[operation] = winner.needs;
     searcher->times[operation] = winner.median;
     searcher->backends[operation] = winner.backend;
     searcher->recipes[operation] = winner.recipe;
     return true;
 }
 
-/** Whether the grid in hand is no longer worth going on with. Sets the reason. */
-static bool is_beaten(struct searcher *searcher)
+/** Whether to abandon the current grid. Sets the reason. */
+static bool should_skip_grid(struct searcher *searcher)
 {
-    const int32_t *ranks = searcher->best.division.ranks;
+    const int32_t *ranks = searcher->best.shape.ranks;
 
-    if (allowance(searcher, -1) < 0)
+    if (time_budget(searcher, -1) < 0)
         pgas_describe("this grid cannot beat %d x %d", ranks[0], ranks[1]);
-    else if (searcher->leader && is_late(searcher))
+    else if (searcher->best_grid && is_out_of_time(searcher))
         pgas_describe("time ran out");
     else
         return false;
@@ -216,7 +217,7 @@ static int next_operation(const struct searcher *searcher)
     int next = -1;
 
     for (int i = 0; i < searcher->problem->operations; i++) {
-        const double cost = searcher->problem->usages[i].weight * searcher->prospect->costs[i];
+        const double cost = searcher->problem->usages[i].weight * searcher->grid->costs[i];
 
         if (searcher->times[i] == 0 && cost > most) {
             most = cost;
@@ -226,69 +227,69 @@ static int next_operation(const struct searcher *searcher)
     return next;
 }
 
-static void compare_with_leader(struct searcher *searcher)
+static void keep_if_best(struct searcher *searcher)
 {
-    struct solution solution = {.division = searcher->prospect->division};
+    struct solution solution = {.shape = searcher->grid->shape};
     struct footprint total = {0};
 
     for (int i = 0; i < searcher->problem->operations; i++) {
         solution.backends[i] = searcher->backends[i];
         solution.recipes[i] = searcher->recipes[i];
         solution.seconds += searcher->problem->usages[i].weight * searcher->times[i];
-        footprint_add(&total, &searcher->places[i]);
+        footprint_add(&total, &searcher->footprints[i]);
     }
     solution.heap_bytes = footprint_bytes(&total, true);
     solution.workspace_bytes = footprint_bytes(&total, false);
-    if (searcher->leader && searcher->best.seconds <= solution.seconds)
+    if (searcher->best_grid && searcher->best.seconds <= solution.seconds)
         return;
-    searcher->leader = searcher->prospect;
+    searcher->best_grid = searcher->grid;
     searcher->best = solution;
-    memcpy(searcher->leader_times, searcher->times, sizeof searcher->times);
+    memcpy(searcher->best_times, searcher->times, sizeof searcher->times);
 }
 
-static void settle_operations(struct searcher *searcher)
+static void tune_operations(struct searcher *searcher)
 {
     for (int operation = next_operation(searcher); operation >= 0; operation = next_operation(searcher)) {
-        if (is_beaten(searcher)) {
+        if (should_skip_grid(searcher)) {
             skip_the_rest(searcher, -1);
             return;
         }
-        if (!settle_operation(searcher, operation)) {
+        if (!tune_operation(searcher, operation)) {
             pgas_describe("operation %d cannot run on this grid", operation);
             skip_the_rest(searcher, operation);
             return;
         }
     }
-    compare_with_leader(searcher);
+    keep_if_best(searcher);
 }
 
-static void try_grid(struct searcher *searcher, const struct prospect *prospect)
+static void try_grid(struct searcher *searcher, const struct grid_cost *grid)
 {
-    struct laboratory *laboratory = searcher->laboratory;
+    struct evaluator *evaluator = searcher->evaluator;
 
-    searcher->prospect = prospect;
-    memset(searcher->places, 0, sizeof searcher->places);
+    searcher->grid = grid;
+    memset(searcher->footprints, 0, sizeof searcher->footprints);
     memset(searcher->times, 0, sizeof searcher->times);
-    if (is_beaten(searcher)) {
+    if (should_skip_grid(searcher)) {
         skip_the_rest(searcher, -1);
         return;
     }
 
-    penna_status status = laboratory->enter(laboratory, &prospect->division, searcher->traits);
+    penna_status status = evaluator->begin_grid(evaluator, &grid->shape, searcher->traits);
     note_failure(searcher, status);
-    searcher->provisional |= may_pass(status) && !searcher->leader;
+    searcher->provisional |= is_transient(status) && !searcher->best_grid;
     if (status == PENNA_OK && searcher->problem->heap_limit > 0)
-        status = reserve_places(searcher);
+        status = reserve_footprints(searcher);
     if (status == PENNA_OK)
-        settle_operations(searcher);
+        tune_operations(searcher);
     else
         skip_the_rest(searcher, -1);
-    laboratory->leave(laboratory);
+    evaluator->end_grid(evaluator);
 }
 
-/** Times a grid's earlier @p solution again, against the leader. */
-static void give_rematch(struct searcher *searcher, const struct prospect *prospect,
-                         const struct solution *solution)
+/** Times a grid's earlier @p solution again, against the best grid. */
+static void retime_grid(struct searcher *searcher, const struct grid_cost *grid,
+                        const struct solution *solution)
 {
     const struct problem *problem = searcher->problem;
     struct usage usages[PENNA_MAX_OPERATIONS] = {0};
@@ -298,31 +299,31 @@ static void give_rematch(struct searcher *searcher, const struct prospect *prosp
         usages[i] = problem->usages[i];
         usages[i].backends = 1U << solution->backends[i];
         usages[i].recipe = solution->recipes[i];
-        usages[i].open_bits = 0;
+        usages[i].tunable_bits = 0;
     }
     narrowed.usages = usages;
     searcher->problem = &narrowed;
-    searcher->rematch = true;
-    try_grid(searcher, prospect);
-    searcher->rematch = false;
+    searcher->retiming = true;
+    try_grid(searcher, grid);
+    searcher->retiming = false;
     searcher->problem = problem;
 }
 
-penna_status search(const struct problem *problem, struct laboratory *laboratory, struct solution *solution)
+penna_status search(const struct problem *problem, struct evaluator *evaluator, struct solution *solution)
 {
-    struct searcher searcher = {.problem = problem, .laboratory = laboratory, .least_limit = INT64_MAX};
+    struct searcher searcher = {.problem = problem, .evaluator = evaluator, .least_limit = INT64_MAX};
 
-    for (int i = 0; i < problem->prospect_count && searcher.fatal.status == PENNA_OK; i++) {
-        const struct prospect *leader = searcher.leader;
+    for (int i = 0; i < problem->grid_count && searcher.fatal.status == PENNA_OK; i++) {
+        const struct grid_cost *best_grid = searcher.best_grid;
         const struct solution best = searcher.best;
 
-        try_grid(&searcher, &problem->prospects[i]);
-        if (leader && searcher.leader != leader && deserves_rematch(&searcher))
-            give_rematch(&searcher, leader, &best);
+        try_grid(&searcher, &problem->grids[i]);
+        if (best_grid && searcher.best_grid != best_grid && should_retime(&searcher))
+            retime_grid(&searcher, best_grid, &best);
     }
     *solution = searcher.best;
     solution->provisional = searcher.provisional;
-    if (searcher.fatal.status != PENNA_OK || searcher.leader)
+    if (searcher.fatal.status != PENNA_OK || searcher.best_grid)
         return pgas_error_take(&searcher.fatal);
 
     const penna_status status = searcher.least_limit < INT64_MAX ? refuse_for_limit(searcher.least_limit)

@@ -22,29 +22,29 @@ int64_t trial_array_bytes(const penna_plan *plan, bool in_place, const int64_t l
 
 void trial_close(struct trial *trial)
 {
-    struct slab *slab = &trial->slab;
+    struct arena *arena = &trial->arena;
 
     /* After a failure of the context, peers may still be storing there, so the memory is left to it. */
-    if (slab->memory && slab->arrays == PENNA_ARRAYS_HEAP)
-        penna_free(trial->context, slab->memory);
+    if (arena->memory && arena->arrays == PENNA_ARRAYS_HEAP)
+        penna_free(trial->context, arena->memory);
     else if (!trial->context->platform.team.windows.keep_mapped &&
-             (!slab->registered || penna_unregister(trial->context, slab->memory) == PENNA_OK))
-        trial->context->platform.team.space->release(PGAS_IN_SPACE, slab->memory);
-    *slab = (struct slab){0};
+             (!arena->registered || penna_unregister(trial->context, arena->memory) == PENNA_OK))
+        trial->context->platform.team.space->release(PGAS_IN_SPACE, arena->memory);
+    *arena = (struct arena){0};
 }
 
-static penna_status take_slab(penna_context *context, struct slab *slab)
+static penna_status allocate_arena(penna_context *context, struct arena *arena)
 {
-    const size_t bytes = (size_t)slab->bytes;
+    const size_t bytes = (size_t)arena->bytes;
     void *memory = NULL;
-    penna_status status = slab->arrays == PENNA_ARRAYS_HEAP
+    penna_status status = arena->arrays == PENNA_ARRAYS_HEAP
                               ? penna_alloc(context, bytes, &memory)
                               : allocate_ordinary(&context->platform, PGAS_IN_SPACE, bytes, &memory);
 
-    slab->memory = memory;
-    if (status == PENNA_OK && slab->arrays == PENNA_ARRAYS_REGISTERED) {
+    arena->memory = memory;
+    if (status == PENNA_OK && arena->arrays == PENNA_ARRAYS_REGISTERED) {
         status = penna_register(context, memory, bytes);
-        slab->registered = status == PENNA_OK;
+        arena->registered = status == PENNA_OK;
     }
     return status;
 }
@@ -55,12 +55,12 @@ penna_status trial_open(struct trial *trial, penna_plan *plan, const struct usag
     const int64_t bytes = trial_array_bytes(plan, usage->in_place, largest);
     const int64_t apart = usage->in_place || plan->kind->has_one_array ? 0 : room_for(largest[0]);
 
-    if (!trial->slab.memory || trial->slab.bytes != bytes || trial->slab.arrays != usage->arrays) {
+    if (!trial->arena.memory || trial->arena.bytes != bytes || trial->arena.arrays != usage->arrays) {
         struct pgas_error error = {0};
 
         trial_close(trial);
-        trial->slab = (struct slab){.bytes = bytes, .arrays = usage->arrays};
-        pgas_error_keep(&error, take_slab(trial->context, &trial->slab));
+        trial->arena = (struct arena){.bytes = bytes, .arrays = usage->arrays};
+        pgas_error_keep(&error, allocate_arena(trial->context, &trial->arena));
         if (error.status != PENNA_OK) {
             trial_close(trial);
             return pgas_error_take(&error);
@@ -69,7 +69,7 @@ penna_status trial_open(struct trial *trial, penna_plan *plan, const struct usag
     trial->plan = plan;
     trial->calls = 1;
     for (int field = 0; field < plan->fields; field++) {
-        trial->in[field] = trial->slab.memory + field * (bytes / plan->fields);
+        trial->in[field] = trial->arena.memory + field * (bytes / plan->fields);
         trial->out[field] = (char *)trial->in[field] + apart;
     }
     return PENNA_OK;
@@ -89,7 +89,7 @@ penna_status trial_call(const struct trial *trial, struct observer *observer)
     return pgas_error_take(&error);
 }
 
-/** A rank whose call fails makes the others all the same, so that its peers are not left waiting. */
+/** A rank whose call fails still makes the remaining calls, so that its peers are not left waiting. */
 static penna_status time_calls(const struct trial *trial, double *seconds)
 {
     struct platform *platform = &trial->context->platform;

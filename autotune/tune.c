@@ -1,7 +1,7 @@
 /* penna_tune() and penna_plan_tune(): the cache first, and then the search. */
 #include "autotune/cache.h"
+#include "autotune/evaluator.h"
 #include "autotune/fingerprint.h"
-#include "autotune/laboratory.h"
 #include "decomp/plan/binding.h"
 
 #include <math.h>
@@ -16,7 +16,7 @@ static const double lock_seconds = 2;
 
 struct tuning {
     penna_context *context;
-    struct pgas_facts question;
+    struct pgas_facts request;
     struct rules rules;
     struct problem problem;
     char remark[128]; /* for the cache */
@@ -34,11 +34,11 @@ static bool read_entry(const struct problem *problem, const struct entry *entry,
 {
     bool fits = false;
 
-    for (int i = 0; i < problem->prospect_count; i++)
-        fits |= memcmp(&problem->prospects[i].division, &entry->division, sizeof entry->division) == 0;
+    for (int i = 0; i < problem->grid_count; i++)
+        fits |= memcmp(&problem->grids[i].shape, &entry->shape, sizeof entry->shape) == 0;
     fits &= entry->count == problem->operations;
     *solution = (struct solution){
-        .division = entry->division,
+        .shape = entry->shape,
         .seconds = (double)entry->nanoseconds / 1e9,
         .heap_bytes = entry->heap_bytes,
         .workspace_bytes = entry->workspace_bytes,
@@ -48,7 +48,7 @@ static bool read_entry(const struct problem *problem, const struct entry *entry,
 
         solution->backends[i] = backend_called(usage->backends, entry->backends[i]);
         solution->recipes[i] = entry->recipes[i];
-        fits = solution->backends[i] >= 0 && (entry->recipes[i] & ~usage->open_bits) == usage->recipe;
+        fits = solution->backends[i] >= 0 && (entry->recipes[i] & ~usage->tunable_bits) == usage->recipe;
     }
     return fits;
 }
@@ -71,7 +71,7 @@ static bool look_up(struct tuning *tuning)
 static penna_status recall(struct tuning *tuning, uint64_t details)
 {
     struct platform *platform = &tuning->context->platform;
-    penna_status status = fingerprint(tuning->context, &tuning->question, details, &tuning->key);
+    penna_status status = fingerprint(tuning->context, &tuning->request, details, &tuning->key);
     int64_t found = status == PENNA_OK && platform->group.rank == 0 && look_up(tuning);
     int64_t lost = 0;
 
@@ -96,7 +96,7 @@ static void remember(const struct tuning *tuning)
     const struct solution *solution = &tuning->solution;
     struct entry entry = {
         .key = tuning->key,
-        .division = solution->division,
+        .shape = solution->shape,
         .count = tuning->problem.operations,
         .heap_bytes = solution->heap_bytes,
         .workspace_bytes = solution->workspace_bytes,
@@ -119,7 +119,7 @@ static penna_status find_afresh(struct tuning *tuning, const struct workload *wo
     tuning->problem.heap_limit = context->platform.team.heap.limit;
     tuning->problem.held = workspaces_footprint(&context->workspaces);
     const penna_status status =
-        laboratory_search(context, &tuning->problem, workload, plan, &tuning->solution);
+        evaluator_search(context, &tuning->problem, workload, plan, &tuning->solution);
     if (status != PENNA_OK)
         return status;
     if (tuning->uses_cache && !tuning->solution.provisional)
@@ -131,8 +131,8 @@ static penna_status write_choice(const struct tuning *tuning, penna_choice *choi
 {
     const struct solution *solution = &tuning->solution;
     penna_choice known = {
-        .ranks = {solution->division.ranks[0], solution->division.ranks[1]},
-        .rank_order = solution->division.rank_order,
+        .ranks = {solution->shape.ranks[0], solution->shape.ranks[1]},
+        .rank_order = solution->shape.rank_order,
         .cached = tuning->cached,
         .seconds = solution->seconds,
         .heap_bytes = solution->heap_bytes,
@@ -153,9 +153,9 @@ static penna_status begin(struct tuning *tuning, const char *call, const penna_t
     const penna_status status = write_choice(tuning, choice);
 
     tuning->problem.rules = &tuning->rules;
-    pgas_facts_begin(&tuning->question, call);
+    pgas_facts_begin(&tuning->request, call);
     return status == PENNA_OK
-               ? rules_read(&tuning->context->platform, options, &tuning->rules, &tuning->question)
+               ? rules_read(&tuning->context->platform, options, &tuning->rules, &tuning->request)
                : status;
 }
 
@@ -168,8 +168,8 @@ static void set_remark(struct tuning *tuning, const char *what, const int64_t di
              penna_version());
 }
 
-static penna_status list_prospects(struct tuning *tuning, const struct workload *workload,
-                                   struct prospect **list)
+static penna_status list_grids(struct tuning *tuning, const struct workload *workload,
+                               struct grid_cost **list)
 {
     struct pgas_team *team = &tuning->context->platform.team;
     int64_t node_size = team->node.local_size;
@@ -179,24 +179,24 @@ static penna_status list_prospects(struct tuning *tuning, const struct workload 
 
     if (status != PENNA_OK)
         return status;
-    return pgas_agree(team->group, model_prospects(&machine, workload, &tuning->rules, list,
-                                                   &tuning->problem.prospect_count));
+    return pgas_agree(
+        team->group, model_list_grids(&machine, workload, &tuning->rules, list, &tuning->problem.grid_count));
 }
 
 static penna_status tune_workload(struct tuning *tuning, const struct workload *workload)
 {
-    struct prospect *prospects = NULL;
-    penna_status status = list_prospects(tuning, workload, &prospects);
+    struct grid_cost *grids = NULL;
+    penna_status status = list_grids(tuning, workload, &grids);
 
     tuning->problem.usages = workload->usages;
     tuning->problem.operations = workload->count;
-    tuning->problem.prospects = prospects;
+    tuning->problem.grids = grids;
     set_remark(tuning, "a workload", workload->grid.dims);
     if (status == PENNA_OK)
         status = recall(tuning, workload_digest_padding(workload));
     if (status == PENNA_OK && !tuning->cached)
         status = find_afresh(tuning, workload, NULL);
-    free(prospects);
+    free(grids);
     return status;
 }
 
@@ -211,8 +211,8 @@ penna_status penna_tune(penna_context *context, const penna_workload *workload,
 
     penna_status status = begin(&tuning, __func__, options, choice);
     if (status == PENNA_OK)
-        status = workload_read(&context->platform, workload, &tuning.rules, &known, &tuning.question);
-    status = context_agree(context, status, &tuning.question);
+        status = workload_read(&context->platform, workload, &tuning.rules, &known, &tuning.request);
+    status = context_agree(context, status, &tuning.request);
     if (status == PENNA_OK)
         status = tune_workload(&tuning, &known);
     return status == PENNA_OK ? write_choice(&tuning, choice) : status;
@@ -253,14 +253,14 @@ static struct usage usage_of(const penna_plan *plan, int arrays, const struct ru
         .in_place = plan->in_place,
         .backends = rules->backends,
         .recipe = plan->binding.recipe & RECIPE_OTHER_ORDER,
-        .open_bits = plan->kind->recipe_bits & ~RECIPE_OTHER_ORDER,
+        .tunable_bits = plan->kind->recipe_bits & ~RECIPE_OTHER_ORDER,
     };
 }
 
 penna_status penna_plan_tune(penna_plan *plan, int arrays, const penna_tune_options *options,
                              penna_choice *choice)
 {
-    const struct prospect only = {.costs = {1}};
+    const struct grid_cost only = {.costs = {1}};
     penna_choice unwanted = {.size = sizeof unwanted};
     struct pgas_facts facts;
 
@@ -273,8 +273,8 @@ penna_status penna_plan_tune(penna_plan *plan, int arrays, const penna_tune_opti
     status = require_range(status, "arrays", arrays, 0, PENNA_ARRAYS_PLAIN);
     if (status == PENNA_OK && plan->in_flight)
         status = PGAS_FAIL(PENNA_BUSY, "the plan has been started, and not finished");
-    pgas_facts_add(&tuning.question, "arrays", "%d", arrays);
-    facts = tuning.question; /* the plan's number is no part of the question, and differs from job to job */
+    pgas_facts_add(&tuning.request, "arrays", "%d", arrays);
+    facts = tuning.request; /* the plan's number is no part of the request, and differs from job to job */
     pgas_facts_add(&facts, "plan", "number %lld", (long long)plan->object.serial);
     status = context_agree(tuning.context, status, &facts);
     if (status == PENNA_OK)
@@ -284,7 +284,7 @@ penna_status penna_plan_tune(penna_plan *plan, int arrays, const penna_tune_opti
 
     const struct usage usage = usage_of(plan, arrays, &tuning.rules);
     tuning.problem = (struct problem){
-        .rules = &tuning.rules, .usages = &usage, .operations = 1, .prospects = &only, .prospect_count = 1};
+        .rules = &tuning.rules, .usages = &usage, .operations = 1, .grids = &only, .grid_count = 1};
     set_remark(&tuning, plan->kind->name, plan->dims);
     status = tune_plan(&tuning, plan);
     if (status != PENNA_OK)

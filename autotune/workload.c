@@ -92,7 +92,7 @@ static void key_options(uint64_t key[], size_t bytes, const void *options)
     key[0] = bytes;
 }
 
-/** The structs hold no pointer, and began zeroed, gaps and all. */
+/** The structs hold no pointer, and began zeroed, padding included. */
 static uint64_t digest_operation(const struct operation *operation, const struct usage *usage)
 {
     struct operation_key key = {
@@ -191,13 +191,13 @@ static penna_status plan_operation(penna_grid *grid, const penna_grid_options *o
 }
 
 penna_status workload_plan(penna_context *context, const struct workload *workload,
-                           const struct division *division, struct unbound_plan plans[])
+                           const struct grid_shape *shape, struct unbound_plan plans[])
 {
     penna_grid_options options = workload->grid;
     penna_grid *grid = NULL;
 
-    memcpy(options.ranks, division->ranks, sizeof options.ranks);
-    options.rank_order = division->rank_order;
+    memcpy(options.ranks, shape->ranks, sizeof options.ranks);
+    options.rank_order = shape->rank_order;
     penna_status status = penna_grid_create(context, &options, &grid);
     for (int i = 0; i < workload->count && status == PENNA_OK; i++) {
         plans[i] = (struct unbound_plan){.operation = &workload->operations[i]};
@@ -220,7 +220,8 @@ penna_status unbound_plan_for(struct unbound_plan *unbound, int recipe, penna_pl
     return status;
 }
 
-penna_status unbound_plan_live_bits(const struct unbound_plan *unbound, const penna_plan *bound, int *live)
+penna_status unbound_plan_effective_bits(const struct unbound_plan *unbound, const penna_plan *bound,
+                                         int *effective_bits)
 {
     struct pgas_group *group = &bound->object.context->platform.group;
     const struct operation_kind *kind =
@@ -229,7 +230,8 @@ penna_status unbound_plan_live_bits(const struct unbound_plan *unbound, const pe
     const penna_status status = pgas_agree(
         group, kind && kind->has_other_order ? kind->has_other_order(unbound, &reorders) : PENNA_OK);
 
-    *live = (reorders ? RECIPE_OTHER_ORDER : 0) | plan_totals(bound, FORWARD).fused_bits |
-            plan_totals(bound, BACKWARD).fused_bits;
-    return status == PENNA_OK ? pgas_share_combined(group, group->comm, live, 1, MPI_INT, MPI_BOR) : status;
+    *effective_bits = (reorders ? RECIPE_OTHER_ORDER : 0) | plan_totals(bound, FORWARD).fused_bits |
+                      plan_totals(bound, BACKWARD).fused_bits;
+    return status == PENNA_OK ? pgas_share_combined(group, group->comm, effective_bits, 1, MPI_INT, MPI_BOR)
+                              : status;
 }

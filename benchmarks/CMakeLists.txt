@@ -18,7 +18,7 @@ add_executable(penna-bench
     main.c
     pgas.c
     plan.c
-    race.c
+    timing.c
     report.c
     sendrecv.c
     signal.c
@@ -35,14 +35,14 @@ target_compile_definitions(penna-bench PRIVATE _GNU_SOURCE
 penna_warn(penna-bench)
 
 if(PENNA_HAVE_CUDA)
-    target_sources(penna-bench PRIVATE cuda.c pgas_kernel.cu rival_cufft.c)
+    target_sources(penna-bench PRIVATE cuda.c pgas_kernel.cu baseline_cufft.c)
     target_link_libraries(penna-bench PRIVATE CUDA::cudart_static CUDA::cufft)
 endif()
 if(PENNA_HAVE_HDF5)
-    target_sources(penna-bench PRIVATE rival_hdf5.c)
+    target_sources(penna-bench PRIVATE baseline_hdf5.c)
     target_link_libraries(penna-bench PRIVATE penna::hdf5)
 endif()
 if(FFTW_MPI_FOUND)
-    target_sources(penna-bench PRIVATE rival_fftw.c)
+    target_sources(penna-bench PRIVATE baseline_fftw.c)
     target_link_libraries(penna-bench PRIVATE FFTW::mpi)
 endif()

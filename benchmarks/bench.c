@@ -102,11 +102,11 @@ void must_have_room(double bytes)
                    bytes);
 }
 
-void bench_race(const struct bench *bench, struct runner runners[], int count)
+void bench_time(const struct bench *bench, struct timed_run runs[], int count)
 {
-    const struct track track = {bench->machine->wait, bench->stream, (int)bench->arguments.samples};
+    const struct timing timing = {bench->machine->wait, bench->stream, (int)bench->arguments.samples};
 
-    if (!race(&track, runners, count))
+    if (!time_interleaved(&timing, runs, count))
         bench_abort("out of host memory");
     set_up(penna_context_synchronize(bench->context, bench->stream));
 }

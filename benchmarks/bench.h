@@ -4,7 +4,7 @@
 
 #include "benchmarks/arguments.h"
 #include "benchmarks/machine.h"
-#include "benchmarks/race.h"
+#include "benchmarks/timing.h"
 
 enum { EXIT_WRONG = 1, EXIT_USAGE = 2, EXIT_FAILED = 3 };
 
@@ -39,7 +39,7 @@ penna_layout *bench_pencil(const struct bench *bench, penna_grid *grid, int axis
 penna_layout_info bench_layout_info(const penna_layout *layout);
 
 /** Collective. Ends the program if a run has failed. */
-void bench_race(const struct bench *bench, struct runner runners[], int count);
+void bench_time(const struct bench *bench, struct timed_run runs[], int count);
 
 /** Whether @p holds on every rank. */
 bool everywhere(bool holds);

@@ -1,17 +1,17 @@
+#include "benchmarks/baseline.h"
 #include "benchmarks/commands.h"
 #include "benchmarks/report.h"
-#include "benchmarks/rival.h"
 #include "benchmarks/signal.h"
 
 #include <math.h>
 #include <stdio.h>
 
-static const struct rival *const rivals[] = {
+static const struct baseline *const baselines[] = {
 #if BENCH_HAVE_CUDA
-    &rival_cufft,
+    &baseline_cufft,
 #endif
 #if BENCH_HAVE_FFTW_MPI
-    &rival_fftw,
+    &baseline_fftw,
 #endif
     NULL,
 };
@@ -120,7 +120,7 @@ static int buffer_count(const struct round_trip *trip)
 }
 
 /** Gives a planned trip its arrays, and checks it. */
-static struct runner open_trip(struct round_trip *trip, struct result *result)
+static struct timed_run open_trip(struct round_trip *trip, struct result *result)
 {
     const struct bench *bench = trip->bench;
     const penna_layout *spectrum = NULL;
@@ -140,7 +140,7 @@ static struct runner open_trip(struct round_trip *trip, struct result *result)
     for (int i = 0; i < 3; i++)
         trip->stops[i] = &trip->buffers[bench->arguments.in_place ? 1 : i];
     check(trip, result);
-    return (struct runner){.run = run, .reset = bench->arguments.in_place ? reset : NULL, .state = trip};
+    return (struct timed_run){.run = run, .reset = bench->arguments.in_place ? reset : NULL, .state = trip};
 }
 
 static void close_trip(struct round_trip *trip)
@@ -153,8 +153,8 @@ static void close_trip(struct round_trip *trip)
 }
 
 /** Against the same without dealiasing, or else without cosines. */
-static void race_plain_transform(const struct bench *bench, const char *backend, struct runner runners[2],
-                                 struct result *result)
+static void time_with_plain_transform(const struct bench *bench, const char *backend,
+                                      struct timed_run runs[2], struct result *result)
 {
     struct bench full = *bench;
     struct round_trip trip = {.bench = &full};
@@ -164,30 +164,30 @@ static void race_plain_transform(const struct bench *bench, const char *backend,
     full.arguments.cosine &= bench->arguments.dealias;
     full.arguments.dealias = false;
     set_up(plan_trip(&trip, backend));
-    runners[1] = open_trip(&trip, &its);
+    runs[1] = open_trip(&trip, &its);
     if (!its.verified)
         bench_exit(EXIT_WRONG, "%s gave a wrong answer", name);
-    bench_race(bench, runners, 2);
-    result->peer = (struct yardstick){name, runners[1].seconds / 2};
+    bench_time(bench, runs, 2);
+    result->peer = (struct baseline_time){name, runs[1].seconds / 2};
     close_trip(&trip);
 }
 
-static void race_rival(const struct bench *bench, struct runner runners[2], struct result *result)
+static void time_with_baseline(const struct bench *bench, struct timed_run runs[2], struct result *result)
 {
-    const struct rival *const *rival = rivals;
+    const struct baseline *const *baseline = baselines;
 
-    while (*rival && (*rival)->memory != bench->machine->memory)
-        rival++;
-    const bool wanted = *rival && !bench->arguments.alone;
-    const bool beside = wanted && (*rival)->open(bench, &runners[1]);
+    while (*baseline && (*baseline)->memory != bench->machine->memory)
+        baseline++;
+    const bool wanted = *baseline && !bench->arguments.alone;
+    const bool beside = wanted && (*baseline)->open(bench, &runs[1]);
     if (wanted && !beside && bench->rank == 0)
-        fprintf(stderr, "penna-bench: %s has no room or no plan for this array\n", (*rival)->name);
+        fprintf(stderr, "penna-bench: %s has no room or no plan for this array\n", (*baseline)->name);
 
-    bench_race(bench, runners, 1 + beside);
+    bench_time(bench, runs, 1 + beside);
     if (beside) {
-        *((*rival)->is_limit ? &result->limit : &result->peer) =
-            (struct yardstick){(*rival)->name, runners[1].seconds / 2};
-        (*rival)->close(runners[1].state);
+        *((*baseline)->is_limit ? &result->limit : &result->peer) =
+            (struct baseline_time){(*baseline)->name, runs[1].seconds / 2};
+        (*baseline)->close(runs[1].state);
     }
 }
 
@@ -199,12 +199,12 @@ bool bench_fft(const struct bench *bench, const char *backend)
     if (!planned(bench, backend, plan_trip(&trip, backend)))
         return true;
 
-    struct runner runners[2] = {open_trip(&trip, &result)};
+    struct timed_run runs[2] = {open_trip(&trip, &result)};
     if (result.verified && (bench->arguments.dealias || bench->arguments.cosine) && !bench->arguments.alone)
-        race_plain_transform(bench, backend, runners, &result);
+        time_with_plain_transform(bench, backend, runs, &result);
     else if (result.verified)
-        race_rival(bench, runners, &result);
-    result.seconds = runners[0].seconds / 2;
+        time_with_baseline(bench, runs, &result);
+    result.seconds = runs[0].seconds / 2;
     result.flops = (trip.signal.real ? 2.5 : 5) * cells_of(bench) * log2(cells_of(bench)) * bench->fields;
     report(bench, trip.plan, &result);
     report_steps(bench, trip.plan);

@@ -1,7 +1,7 @@
+#include "benchmarks/baseline_hdf5.h"
 #include "benchmarks/commands.h"
 #include "benchmarks/fields.h"
 #include "benchmarks/report.h"
-#include "benchmarks/rival_hdf5.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -93,16 +93,16 @@ static void make_folder(struct saving *saving)
 static void time_it(struct saving *saving, struct result *result)
 {
     const struct bench *bench = saving->bench;
-    struct runner runners[] = {{.run = run_save, .reset = remove_file, .state = saving},
+    struct timed_run runs[] = {{.run = run_save, .reset = remove_file, .state = saving},
                                {.run = run_plain, .reset = remove_file, .state = saving}};
 
     if (bench->rank == 0 && !bench->arguments.alone)
         saving->whole = memset(must_allocate(saving->bytes, 1), 1, saving->bytes);
-    bench_race(bench, runners, bench->arguments.alone ? 1 : 2);
-    result->seconds = runners[0].seconds;
+    bench_time(bench, runs, bench->arguments.alone ? 1 : 2);
+    result->seconds = runs[0].seconds;
     result->bytes = (double)saving->bytes;
     if (!bench->arguments.alone)
-        result->peer = (struct yardstick){"one plain HDF5 write", runners[1].seconds};
+        result->peer = (struct baseline_time){"one plain HDF5 write", runs[1].seconds};
     free(saving->whole);
 }
 

@@ -32,10 +32,10 @@ static bool is_filled(const struct update *update)
         fields_are_numbered(update->bench, &update->info, update->bench->arguments.width, &update->fields));
 }
 
-static bool fills(const struct update *update, const struct runner *runner)
+static bool fills(const struct update *update, const struct timed_run *timed)
 {
     fields_number(update->bench, &update->info, &update->fields);
-    runner->run(runner->state);
+    timed->run(timed->state);
     return is_filled(update);
 }
 
@@ -43,7 +43,7 @@ static void time_it(struct update *update, struct result *result)
 {
     const struct bench *bench = update->bench;
     struct sendrecv peer;
-    struct runner runners[] = {{.run = run_update, .state = update},
+    struct timed_run runs[] = {{.run = run_update, .state = update},
                                {.run = run_copy, .state = update},
                                {.run = sendrecv_run, .state = &peer}};
     const bool has_peer =
@@ -54,16 +54,16 @@ static void time_it(struct update *update, struct result *result)
         bench_exit(EXIT_FAILED, "out of %s memory for the plain copy", bench->machine->name);
     fields_transfer(bench, update->spare, update->fields.arrays[0],
                     update->halo_bytes / (size_t)bench->fields);
-    if (has_peer && !fills(update, &runners[2]))
+    if (has_peer && !fills(update, &runs[2]))
         bench_exit(EXIT_WRONG, "MPI_Sendrecv gave a wrong answer");
 
-    bench_race(bench, runners, bench->arguments.alone ? 1 : 2 + has_peer);
+    bench_time(bench, runs, bench->arguments.alone ? 1 : 2 + has_peer);
     result->verified = is_filled(update);
-    result->seconds = runners[0].seconds;
+    result->seconds = runs[0].seconds;
     if (!bench->arguments.alone)
-        result->limit = (struct yardstick){"one plain copy", runners[1].seconds};
+        result->limit = (struct baseline_time){"one plain copy", runs[1].seconds};
     if (has_peer) {
-        result->peer = (struct yardstick){"MPI_Sendrecv", runners[2].seconds};
+        result->peer = (struct baseline_time){"MPI_Sendrecv", runs[2].seconds};
         sendrecv_close(&peer);
     }
     bench->machine->release(update->spare);
@@ -84,7 +84,7 @@ static bool measure(struct update *update)
     const double spare = bench->machine->memory == PENNA_MEMORY_HOST ? 2 * (double)update->halo_bytes : 0;
     must_have_room(fields_host_bytes(bench, bytes, 1) + spare);
     fields_create(bench, bytes, &update->fields);
-    if (fills(update, &(struct runner){.run = run_update, .state = update}))
+    if (fills(update, &(struct timed_run){.run = run_update, .state = update}))
         time_it(update, &result);
     report(bench, update->plan, &result);
     report_steps(bench, update->plan);

@@ -2,7 +2,7 @@
  * layer, so the program has its own copy, and makes a team with it. */
 #include "benchmarks/commands.h"
 #include "benchmarks/pgas_kernel.h"
-#include "benchmarks/race.h"
+#include "benchmarks/timing.h"
 #include "pgas/base/arithmetic.h"
 #include "pgas/rma/rma.h"
 
@@ -141,7 +141,7 @@ static double take_sample(struct trial *trial, const struct call *call, int repe
 static double time_call(struct trial *trial, const struct call *call)
 {
     const size_t samples = (size_t)trial->bench->arguments.samples;
-    const int repeats = race_repeats(take_sample(trial, call, 1));
+    const int repeats = timing_repeats(take_sample(trial, call, 1));
     double *seconds = must_allocate(samples, sizeof *seconds);
 
     for (size_t i = 0; i < samples; i++)

@@ -5,7 +5,7 @@
 #include "benchmarks/bench.h"
 
 /** Something that was timed beside Penna. */
-struct yardstick {
+struct baseline_time {
     const char *name; /* NULL if there was none */
     double seconds;
 };
@@ -18,8 +18,8 @@ struct result {
     double flops;
     double bytes; /* that all the ranks' outputs receive */
     double error; /* relative, in the 2-norm */
-    struct yardstick limit;
-    struct yardstick peer;
+    struct baseline_time limit;
+    struct baseline_time peer;
 };
 
 /** @p plan is one of those that were timed, or NULL. */

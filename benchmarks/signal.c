@@ -31,8 +31,8 @@ static void sum_directly(double complex values[], int64_t length, int sign)
     }
     for (int64_t k = 0; k < length; k++) {
         values[k] = 0;
-        for (int64_t j = 0, turn = 0; j < length; j++, turn = (turn + k) % length)
-            values[k] += samples[j] * roots[turn];
+        for (int64_t j = 0, phase = 0; j < length; j++, phase = (phase + k) % length)
+            values[k] += samples[j] * roots[phase];
     }
     free(roots);
 }
@@ -47,9 +47,9 @@ static void sum_cosines(double complex values[], int64_t length, int sign)
     for (int64_t to = 0; to < length; to++) {
         values[to] = 0;
         for (int64_t from = 0; from < length; from++) {
-            const int64_t turn = (sign > 0 ? (2 * to + 1) * from : (2 * from + 1) * to) % (4 * length);
+            const int64_t phase = (sign > 0 ? (2 * to + 1) * from : (2 * from + 1) * to) % (4 * length);
 
-            values[to] += samples[from] * cos(M_PI * (double)turn / (double)(2 * length)) *
+            values[to] += samples[from] * cos(M_PI * (double)phase / (double)(2 * length)) *
                           (sign > 0 ? 1 / (double)length : 2);
         }
     }

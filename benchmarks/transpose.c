@@ -68,7 +68,7 @@ static bool measure(struct cycle *cycle)
 {
     const struct bench *bench = cycle->bench;
     const int64_t *dims = bench->grid_info.dims;
-    struct runner runners[] = {{.run = run_cycle, .state = cycle}, {.run = run_copies, .state = cycle}};
+    struct timed_run runs[] = {{.run = run_cycle, .state = cycle}, {.run = run_copies, .state = cycle}};
     struct result result = {0};
     int64_t largest = 0;
 
@@ -79,14 +79,14 @@ static bool measure(struct cycle *cycle)
         fields_create(bench, (size_t)largest * bench->element, &cycle->buffers[i]);
     result.verified = check_each_leg(cycle);
     if (result.verified) {
-        bench_race(bench, runners, bench->arguments.alone ? 1 : 2);
+        bench_time(bench, runs, bench->arguments.alone ? 1 : 2);
         result.verified =
             everywhere(fields_are_numbered(bench, &cycle->infos[PENNA_X], 0, &cycle->buffers[0]));
     }
-    result.seconds = runners[0].seconds;
+    result.seconds = runs[0].seconds;
     result.bytes = (double)(dims[0] * dims[1] * dims[2]) * (double)bench->element * bench->fields * LEGS;
     if (result.verified && !bench->arguments.alone)
-        result.limit = (struct yardstick){"plain copies", runners[1].seconds};
+        result.limit = (struct baseline_time){"plain copies", runs[1].seconds};
     report(bench, cycle->plans[1], &result);
     for (int leg = 0; leg < LEGS; leg++)
         report_steps(bench, cycle->plans[leg]);

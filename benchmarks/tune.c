@@ -1,7 +1,7 @@
 #include "benchmarks/tune.h"
 
 #include "benchmarks/commands.h"
-#include "benchmarks/race.h"
+#include "benchmarks/timing.h"
 
 #include <stdio.h>
 #include <stdlib.h>

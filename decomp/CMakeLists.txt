@@ -28,7 +28,6 @@ target_sources(penna_objects PRIVATE
     copy/tiles.c
     copy/unit_list.c
     features.c
-    fft/cuda/landings.c
     fft/engine.c
     fft/plan.c
     fft/problem.c
@@ -40,9 +39,9 @@ target_sources(penna_objects PRIVATE
     geometry/rank_list.c
     geometry/tiling.c
     geometry/traffic.c
+    io/chunks.c
     io/contents.c
     io/file.c
-    io/portions.c
     io/store.c
     io/xdmf.c
     plan/admit.c
@@ -73,8 +72,8 @@ if(FFTW_FOUND)
         fft/host/block.c
         fft/host/engine.c
         fft/host/lines.c
+        fft/host/loops.c
         fft/host/passes.c
-        fft/host/sweeps.c
         fft/host/threads.c)
     target_link_libraries(penna_objects PUBLIC FFTW::serial)
 endif()
@@ -106,12 +105,12 @@ if(PENNA_HAVE_CUDA)
         fft/cuda/call.c
         fft/cuda/compile.c
         fft/cuda/cosine.c
-        fft/cuda/course.c
         fft/cuda/engine.c
         fft/cuda/fourier.c
         fft/cuda/kernels.cu
         fft/cuda/pass.c
-        fft/cuda/proof.c
+        fft/cuda/scatter_map.c
+        fft/cuda/self_test.c
         fft/cuda/transform.c
         profile/cuda.c)
     # The target CUDA::nvrtc would bring the driver's library with it, and Penna must load without that.

@@ -179,7 +179,7 @@ protected:
                                                                                streams[0]));
             });
 
-            EXPECT_LT(theirs, single ? 1e-6 : 2e-15) << "the yardstick is itself wrong";
+            EXPECT_LT(theirs, single ? 1e-6 : 2e-15) << "the baseline is itself wrong";
             EXPECT_LE(ours, 2 * theirs);
             worst = std::max(worst, ours / theirs);
         }

@@ -14,7 +14,7 @@ TEST(Callbacks, EachCompilesUnderANameOfItsOwn)
     for (const form form : {FORM_ARRAY, FORM_SHUFFLED_OUT})
         for (const bool loads : {false, true})
             for (const bool single : {false, true}) {
-                map map = {};
+                index_map map = {};
                 callback made;
 
                 map.form = form;

@@ -181,9 +181,9 @@ TEST_P(File, WhatOneLayoutWritesAnyOtherReads)
     }
 }
 
-TEST_P(File, ArraysOfManyPortions)
+TEST_P(File, ArraysOfManyChunks)
 {
-    const penna_type wide = PENNA_BYTES(1 << 15); // so that few cells make many portions
+    const penna_type wide = PENNA_BYTES(1 << 15); // so that few cells make many chunks
 
     for (const int compression : {0, 1}) {
         const Index uncompressed = ranks < 3 ? Index{270, 2, 2} : Index{21, 7, 7};
@@ -469,7 +469,7 @@ TEST_P(File, AWriteThatFailsOnOneRankNeverReplacesTheFile)
 
     save(small(), 1);
     getrlimit(RLIMIT_FSIZE, &usual);
-    for (const rlim_t most : {rlim_t(1) << 20, rlim_t(12) << 20}) { // all of its portion fails, or half
+    for (const rlim_t most : {rlim_t(1) << 20, rlim_t(12) << 20}) { // all of its chunk fails, or half
         const rlimit low = {most, usual.rlim_max};
         const Array array(*this, Kind::plain, info_of(large).count * wide);
 

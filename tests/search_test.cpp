@@ -14,7 +14,7 @@ std::string name_of(int backend)
     return backends[backend]->name;
 }
 
-class Search : public testing::Test, public laboratory
+class Search : public testing::Test, public evaluator
 {
 protected:
     /* What the test gives, by rows, operation and backend. */
@@ -36,25 +36,25 @@ protected:
     std::pair<int, int> candidate;
     int recipe = 0; // that was last asked for
 
-    static Search &self(laboratory *base) { return *static_cast<Search *>(base); }
+    static Search &self(evaluator *base) { return *static_cast<Search *>(base); }
 
-    Search() : laboratory{}
+    Search() : evaluator{}
     {
         asked.trials = 11;
         asked.report = Candidates::collect;
         asked.data = &told;
-        enter = [](laboratory *base, const division *grid, traits *list) {
+        begin_grid = [](evaluator *base, const grid_shape *grid, traits *list) {
             self(base).rows = grid->ranks[0];
             EXPECT_EQ(self(base).held++, 0);
             std::copy(self(base).operations.begin(), self(base).operations.end(), list);
             return PENNA_OK;
         };
-        size = [](laboratory *base, int operation, int backend, int recipe, footprint *sizes) {
+        size = [](evaluator *base, int operation, int backend, int recipe, footprint *sizes) {
             self(base).recipe = recipe;
             *sizes = self(base).needs(operation, backend);
             return PENNA_OK;
         };
-        prepare = [](laboratory *base, int operation, int backend, int recipe, int *bits) {
+        prepare = [](evaluator *base, int operation, int backend, int recipe, int *bits) {
             self(base).candidate = {operation, backend};
             self(base).recipe = recipe;
             *bits = self(base).live(recipe);
@@ -62,26 +62,27 @@ protected:
             self(base).clock += 5 * self(base).seconds(self(base).rows, operation, backend);
             return self(base).readiness(self(base).rows, operation, backend);
         };
-        time = [](laboratory *base, double *taken) {
+        time = [](evaluator *base, double *taken) {
             *taken =
                 self(base).seconds(self(base).rows, self(base).candidate.first, self(base).candidate.second);
             self(base).clock += *taken;
             return PENNA_OK;
         };
-        finish = leave = [](laboratory *base) { self(base).held--; };
-        elapsed = [](laboratory *base) { return self(base).clock; };
+        finish = end_grid = [](evaluator *base) { self(base).held--; };
+        elapsed = [](evaluator *base) { return self(base).clock; };
     }
 
     penna_status run()
     {
-        std::vector<prospect> prospects(grids.size());
+        std::vector<grid_cost> grid_costs(grids.size());
 
         for (size_t i = 0; i < grids.size(); i++) {
-            prospects[i].division = {{grids[i].first, 64 / grids[i].first}, 0};
-            std::fill_n(prospects[i].costs, PENNA_MAX_OPERATIONS, grids[i].second);
+            grid_costs[i].shape = {{grids[i].first, 64 / grids[i].first}, 0};
+            std::fill_n(grid_costs[i].costs, PENNA_MAX_OPERATIONS, grids[i].second);
         }
-        posed = {&asked,           usages.data(), int(operations.size()), prospects.data(), int(grids.size()),
-                 posed.heap_limit, posed.held};
+        posed = {
+            &asked,           usages.data(), int(operations.size()), grid_costs.data(), int(grids.size()),
+            posed.heap_limit, posed.held};
         told.clear();
         clock = 0;
         const penna_status status = search(&posed, this, &found);
@@ -113,11 +114,11 @@ TEST_F(Search, WeighsTheOperationsAndGivesEachItsOwnBackend)
 
     usages[0].weight = 3;
     OK(run());
-    EXPECT_EQ(found.division.ranks[0], 1);
+    EXPECT_EQ(found.shape.ranks[0], 1);
     EXPECT_DOUBLE_EQ(found.seconds, 3 * 1.0 + 1.4);
     usages[1].weight = 5;
     OK(run());
-    EXPECT_EQ(found.division.ranks[0], 2);
+    EXPECT_EQ(found.shape.ranks[0], 2);
     EXPECT_EQ(std::pair(found.backends[0], found.backends[1]), std::pair(1, 2));
 }
 
@@ -162,9 +163,7 @@ TEST_F(Search, IsNotMisledByOneSlowOrOneFastTrial)
 
 TEST_F(Search, TimesABeatenLeaderAgainWhereSpeedDrifts)
 {
-    const auto choice = [&] {
-        return std::array{found.division.ranks[0], found.backends[0], found.recipes[0]};
-    };
+    const auto choice = [&] { return std::array{found.shape.ranks[0], found.backends[0], found.recipes[0]}; };
     const auto in_a_slow_start = [&](int on_rows, int backend, int with_recipe) {
         seconds = [&, on_rows, backend, with_recipe](int rows, int, int used) {
             const std::array which{rows, used, recipe};
@@ -177,13 +176,13 @@ TEST_F(Search, TimesABeatenLeaderAgainWhereSpeedDrifts)
     };
 
     grids = {{1, 1}, {2, 1}};
-    usages[0].open_bits = 1;
+    usages[0].tunable_bits = 1;
     live = [](int) { return 1; };
-    for (const auto rival : {std::array{2, 0, 0}, std::array{1, 1, 0}, std::array{1, 0, 1}}) {
-        in_a_slow_start(rival[0], rival[1], rival[2]);
+    for (const auto other : {std::array{2, 0, 0}, std::array{1, 1, 0}, std::array{1, 0, 1}}) {
+        in_a_slow_start(other[0], other[1], other[2]);
         drifts = false;
         OK(run());
-        EXPECT_EQ(choice(), rival);
+        EXPECT_EQ(choice(), other);
 
         drifts = true;
         OK(run());
@@ -215,7 +214,7 @@ TEST_F(Search, SkipsAGridThatTheModelRulesOut)
     seconds = [](int rows, int, int) { return rows == 2 ? 0.9 : 1; };
 
     OK(run());
-    EXPECT_EQ(found.division.ranks[0], 2);
+    EXPECT_EQ(found.shape.ranks[0], 2);
     EXPECT_EQ(told.of(4, 0, name_of(0)).why, "this grid cannot beat 2 x 32");
     asked.exhaustive = true;
     OK(run());
@@ -250,7 +249,7 @@ TEST_F(Search, ComesCloseToASweepInAFractionOfItsTime)
             OK(run());
             clocks[exhaustive] += clock;
             for (int operation = 0; operation < 4; operation++)
-                steps[exhaustive] += truth(found.division.ranks[0], found.backends[operation]);
+                steps[exhaustive] += truth(found.shape.ranks[0], found.backends[operation]);
             EXPECT_EQ(told.size(), 5 * 4 * 4);
         }
         EXPECT_LE(steps[0], 1.05 * steps[1]) << "turn " << turn;
@@ -262,7 +261,7 @@ TEST_F(Search, KeepsEachLiveBitOfARecipeThatWinsByTheMargin)
 {
     const std::map<int, double> times = {{0, 1}, {1, 0.9}, {3, 0.89}, {9, 5}, {17, 0.8}};
 
-    usages[0].open_bits = 0xff;
+    usages[0].tunable_bits = 0xff;
     live = [](int recipe) { return recipe == 0 ? 0x107 : 0x11b; };
     seconds = [&](int, int, int backend) { return times.at(recipe) * (backend == 1 ? 1 : 1.1); };
     OK(run());
@@ -271,7 +270,7 @@ TEST_F(Search, KeepsEachLiveBitOfARecipeThatWinsByTheMargin)
     EXPECT_EQ(std::pair(told[6].outcome, told[6].trials), std::pair(+PENNA_CANDIDATE_DROPPED, 1));
 
     usages[0].recipe = 9;
-    usages[0].open_bits = 0;
+    usages[0].tunable_bits = 0;
     OK(run());
     EXPECT_EQ(recipes_run(1), (std::vector{9, 9, 9, 9}));
     EXPECT_EQ(found.recipes[0], 9);
@@ -282,11 +281,11 @@ TEST_F(Search, TriesRecipesOnlyOnAGridThatCanWinWithThem)
     const std::map<int, double> times = {{1, 1}, {2, 0.95}, {4, 1.5}};
 
     grids = {{1, 1}, {2, 1}, {4, 1}};
-    usages[0].open_bits = 1;
+    usages[0].tunable_bits = 1;
     live = [](int) { return 1; };
     seconds = [&](int rows, int, int) { return times.at(rows) * (recipe == 0 ? 1 : 0.5); };
     OK(run());
-    EXPECT_EQ(std::pair(found.division.ranks[0], found.recipes[0]), std::pair(2, 1));
+    EXPECT_EQ(std::pair(found.shape.ranks[0], found.recipes[0]), std::pair(2, 1));
     EXPECT_EQ(recipes_run(4), std::vector<int>{});
     EXPECT_EQ(told.back().why, "this grid cannot beat 2 x 32");
 
@@ -417,15 +416,15 @@ protected:
 
     std::string ranking() const
     {
-        prospect *list = nullptr;
+        grid_cost *list = nullptr;
         int count = 0;
         std::string text;
 
-        if (model_prospects(&machine, load.get(), &asked, &list, &count) != PENNA_OK)
+        if (model_list_grids(&machine, load.get(), &asked, &list, &count) != PENNA_OK)
             return penna_error_message();
-        for (const prospect &one : std::vector(list, list + count))
-            text += std::to_string(one.division.ranks[0]) + "x" + std::to_string(one.division.ranks[1]) +
-                    (one.division.rank_order == PENNA_COLUMN_MAJOR ? "c " : " ");
+        for (const grid_cost &one : std::vector(list, list + count))
+            text += std::to_string(one.shape.ranks[0]) + "x" + std::to_string(one.shape.ranks[1]) +
+                    (one.shape.rank_order == PENNA_COLUMN_MAJOR ? "c " : " ");
         free(list);
         return text;
     }

@@ -12,7 +12,7 @@ endif()
 
 if(PENNA_BUILD_PROGRAMS)
     add_executable(penna-cudecomp-bench bench.c halos.c main.c pencil.c transposes.c
-                   ${PROJECT_SOURCE_DIR}/benchmarks/race.c)
+                   ${PROJECT_SOURCE_DIR}/benchmarks/timing.c)
     target_link_libraries(penna-cudecomp-bench PRIVATE penna::cudecomp penna_cudecomp_machine m)
     target_compile_definitions(penna-cudecomp-bench PRIVATE _GNU_SOURCE)
     penna_warn(penna-cudecomp-bench)

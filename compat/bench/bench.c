@@ -36,11 +36,11 @@ static void wait_for(void *machine)
     ((const struct machine *)machine)->wait();
 }
 
-void bench_race(const struct bench *bench, struct runner runners[2])
+void bench_time(const struct bench *bench, struct timed_run runs[2])
 {
     struct machine machine = *bench->machine;
-    const struct track track = {wait_for, &machine, bench->samples};
+    const struct timing timing = {wait_for, &machine, bench->samples};
 
-    if (!race(&track, runners, 2))
+    if (!time_interleaved(&timing, runs, 2))
         machine_abort("out of host memory");
 }

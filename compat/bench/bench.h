@@ -2,7 +2,7 @@
 #ifndef COMPAT_BENCH_BENCH_H
 #define COMPAT_BENCH_BENCH_H
 
-#include "benchmarks/race.h"
+#include "benchmarks/timing.h"
 #include "compat/bench/machine.h"
 
 #include <cudecomp.h>
@@ -25,7 +25,7 @@ void must(cudecompResult_t result);
 cudecompGridDesc_t bench_describe(const struct bench *bench, int32_t length);
 
 /** Collective. Times the two in turns. */
-void bench_race(const struct bench *bench, struct runner runners[2]);
+void bench_time(const struct bench *bench, struct timed_run runs[2]);
 
 /** Collective. Each checks every cell, and prints a line. False if a cell was wrong on any rank. */
 bool bench_transposes(const struct bench *bench, int32_t length);

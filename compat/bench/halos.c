@@ -36,7 +36,7 @@ static void run_copy(void *state)
 bool bench_halos(const struct bench *bench, int32_t length)
 {
     struct update update = {.bench = bench, .descriptor = bench_describe(bench, length)};
-    struct runner runners[] = {{.run = run_updates, .state = &update}, {.run = run_copy, .state = &update}};
+    struct timed_run runs[] = {{.run = run_updates, .state = &update}, {.run = run_copy, .state = &update}};
     cudecompPencilInfo_t interior;
     int64_t work = 0;
 
@@ -52,10 +52,10 @@ bool bench_halos(const struct bench *bench, int32_t length)
     const bool right =
         bench_verify(bench, "three halo calls", interior.size ? pencil_count_wrong(&update.pencil) : 0);
     if (right)
-        bench_race(bench, runners);
+        bench_time(bench, runs);
     if (right && bench->rank == 0)
         printf("three halo calls     %d^3 f64   verified  %.4g us  %.2fx one plain copy (%.4g us)\n", length,
-               runners[0].seconds * 1e6, runners[0].seconds / runners[1].seconds, runners[1].seconds * 1e6);
+               runs[0].seconds * 1e6, runs[0].seconds / runs[1].seconds, runs[1].seconds * 1e6);
     bench->machine->release(update.spare);
     bench->machine->release(update.pencil.array);
     must(cudecompFree(bench->handle, update.descriptor, update.work));

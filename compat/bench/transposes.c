@@ -75,7 +75,7 @@ static void make_pencils(struct cycle *cycle, bool in_place)
 static bool bench_cycle(const struct bench *bench, int32_t length, const char *name, bool in_place)
 {
     struct cycle cycle = {.bench = bench, .descriptor = bench_describe(bench, length)};
-    struct runner runners[] = {{.run = run_transposes, .state = &cycle},
+    struct timed_run runs[] = {{.run = run_transposes, .state = &cycle},
                                {.run = run_copies, .state = &cycle}};
     int64_t work = 0;
 
@@ -85,10 +85,10 @@ static bool bench_cycle(const struct bench *bench, int32_t length, const char *n
 
     const bool right = bench_verify(bench, name, count_wrong(&cycle));
     if (right)
-        bench_race(bench, runners);
+        bench_time(bench, runs);
     if (right && bench->rank == 0)
         printf("%-20s %d^3 c128  verified  %.4g ms  %.2fx plain copies (%.4g ms)\n", name, length,
-               runners[0].seconds * 1e3, runners[0].seconds / runners[1].seconds, runners[1].seconds * 1e3);
+               runs[0].seconds * 1e3, runs[0].seconds / runs[1].seconds, runs[1].seconds * 1e3);
     for (int axis = 0; axis < 3; axis++)
         bench->machine->release(cycle.copied[axis].array);
     must(cudecompFree(bench->handle, cycle.descriptor, cycle.work));

@@ -1,4 +1,5 @@
-/* FFT engines: each transforms one rank's array along the axes that it holds whole. */
+/* An FFT engine (FFTW or cuFFT) transforms one rank's array along axes that are not split between ranks. A
+ * *line* is one 1D transform, and a *pass* is one read and write of the whole array. */
 #ifndef DECOMP_FFT_ENGINE_H
 #define DECOMP_FFT_ENGINE_H
 
@@ -6,19 +7,20 @@
 
 enum { NO_AXIS = -1 };
 
-/** The sides of a transform: before the forward one, and after it. */
+/** The two sides of a transform: the input of the forward direction, and its output. */
 enum { PHYSICAL, SPECTRAL };
 
+/** One rank's local transform. A *dense* array has no halo or padding, and starts at offset 0. */
 struct fft_shape {
     int64_t extent[3]; /* before the forward transform */
-    int order[3];      /* of the dense arrays that it is planned for */
+    int order[3];      /* axes of the dense arrays that it is planned for, fastest first */
     bool axes[3];      /* that are transformed */
     int kinds[3];      /* of their transforms: PENNA_FFT_* */
-    int real_axis;     /* the one that is halved, or NO_AXIS */
-    bool stays_real;   /* the spectral side is real too */
+    int real_axis;     /* the real-to-complex axis (n to n / 2 + 1), or NO_AXIS */
+    bool stays_real;   /* the spectral side is real too, as after a DCT or DST */
     bool single;       /* precision */
-    /* Of the spectral side, whose extent includes them. Forward need not fill them, and backward takes them
-     * to hold zeros, which it may write there. */
+    /* The dropped (dealiased) modes, for which the spectral array still has room. Forward need not compute
+     * them. Backward treats them as zeros, and may write zeros there. */
     struct gaps gaps;
 };
 
@@ -46,24 +48,25 @@ static inline size_t fft_array_bytes(const struct fft_shape *shape, int side)
     return (size_t)cells_in(side == PHYSICAL ? shape->extent : extent) * fft_element(shape, side);
 }
 
-/** A box of a transform's result, and the place in some rank's array that it is bound for. */
-struct outlet {
-    struct box box; /* from the result's first cell, gaps included */
-    int link;
-    struct view view;
+/** A destination box: part of a transform's result, and the place in some rank's array that it goes to. */
+struct dest_box {
+    struct box box;   /* from the result's first cell, gaps included */
+    int link;         /* index of the receiving rank in the exchange's `links` */
+    struct view view; /* in the receiver's array */
 };
 
-/** All the places of one result. There are none for one from complex to real. */
-struct outlets {
-    struct outlet *list;
+/** Where the exchange or copy after a transform would put its result. A *fused* transform stores there
+ * itself, and that step copies nothing. The list is empty for a complex-to-real transform. */
+struct dest_list {
+    struct dest_box *list;
     size_t count;
     size_t capacity;
-    bool open;    /* the engine will store to them */
-    void *course; /* the engine's own form of them, or NULL */
+    bool enabled;      /* the engine can store to these boxes */
+    void *scatter_map; /* the engine's lookup table for them, or NULL */
 };
 
-/** `from` and `to` are the same array with the same view, if no axis is halved, or else do not overlap.
- *  `from` survives unless the transform is backward, and halves an axis or has gaps. */
+/** The arguments of one execution. `from` and `to` do not overlap, or, if there is no real axis, may be one
+ * array with one view. `from` is preserved, except backward with a real axis or with gaps. */
 struct fft_run {
     bool backward;
     char *from;
@@ -73,11 +76,11 @@ struct fft_run {
     double scale;
     void *scratch;
     void *stream;
-    /* If there are any, the result goes to them, and `to` is only for the passes before the last. */
-    const struct outlets *outlets;
-    char *const *arrays; /* theirs, by link, in the memory space; or NULL, and all are in the one array */
+    /* If not NULL, the result goes to these boxes, and `to` only holds the results of earlier passes. */
+    const struct dest_list *dests;
+    char *const *arrays; /* each link's array, in a table in the memory space; NULL if all use `array` */
     char *array;
-    bool lacks_gaps; /* `from` has no room for them, and survives; it may have any view */
+    bool compact_input; /* `from` has no room for the gaps, is preserved, and may have any view */
 };
 
 struct fft_engine {
@@ -85,23 +88,22 @@ struct fft_engine {
     const struct pgas_space *space;
     void (*describe)(char *detail, size_t bytes);
 
-    /** If false, views must be dense, in the shape's order and at offset 0, and arrays aligned to
-     *  a complex number. */
+    /** If false, views must be dense, in the shape's order and at offset 0, and arrays complex-aligned. */
     bool takes_any_view;
-    /** Whether it can work in the shape's order, which it always can with the Fourier axes fastest and
-     *  the real one first. Asked of the global array, so that all ranks get one answer. NULL if always. */
+    /** Whether it supports the shape's axis order. It always does if the Fourier axes are fastest and the
+     * real one first. Called with the global extent, so that all ranks agree. NULL if it supports all. */
     bool (*accepts)(const struct fft_shape *shape);
 
     /** Local, for an array that is not empty. `release` follows even a failure. */
     penna_status (*prepare)(const struct fft_shape *shape, const struct platform *platform, void **state,
                             int64_t *scratch_bytes);
-    /** Readies a faster form of runs like this one, which has no arrays, if the array is large enough or it
-     *  is wanted @p always. Opens the @p outlets, if there are any and it can store to them. After a failure
-     *  the plain form still works. NULL if there is one form, which can store to any outlets. */
-    penna_status (*fuse)(void *state, struct fft_run run, struct outlets *outlets, bool always);
-    /** Whether a run backward may have `lacks_gaps`, as `fuse` was asked. NULL if never. */
+    /** Compiles callbacks for runs like @p run, whose pointers are unset, if the array is large or @p always
+     * is set. Enables @p dests, which may be NULL, if it can store to them. After a failure the unfused
+     * transform still works. NULL if the engine can store to any destination boxes with no preparation. */
+    penna_status (*fuse)(void *state, struct fft_run run, struct dest_list *dests, bool always);
+    /** Whether `fuse` has made `compact_input` possible for backward runs. NULL if it never does. */
     bool (*fills_gaps)(const void *state);
-    void (*close_outlets)(struct outlets *outlets);
+    void (*release_scatter_map)(struct dest_list *dests);
     penna_status (*run)(void *state, const struct fft_run *run);
     void (*release)(void *state);
 };

@@ -8,18 +8,18 @@
 #include <string.h>
 
 enum { LARGE_FIELD_BYTES = 4 << 20 }; /* on a rank */
-enum { SMALL_SCRATCH = 16 }; /* times smaller than a field, and so worth having to keep a step fused */
+enum { SMALL_SCRATCH = 16 };          /* a work area under 1/16 of a field is allocated, to allow fusion */
 
 static void release_fft(penna_plan *plan)
 {
     struct fft_plan *fft = (struct fft_plan *)plan;
 
     for (int i = 0; i < fft->stage_count; i++) {
-        for (struct outlets *outlets = fft->stages[i].outlets; outlets < fft->stages[i].outlets + DIRECTIONS;
-             outlets++) {
-            if (outlets->course)
-                fft->engine->close_outlets(outlets);
-            free(outlets->list);
+        for (struct dest_list *dests = fft->stages[i].dests; dests < fft->stages[i].dests + DIRECTIONS;
+             dests++) {
+            if (dests->scatter_map)
+                fft->engine->release_scatter_map(dests);
+            free(dests->list);
         }
         if (fft->stages[i].state)
             fft->engine->release(fft->stages[i].state);
@@ -30,7 +30,7 @@ static void release_fft(penna_plan *plan)
     layout_release(&fft->spectrum.layout);
 }
 
-/** Unless it is all direct stores, an exchange takes large fields in turn, to overlap their transforms. */
+/** Unless all is direct stores, large fields are exchanged one by one, overlapping the next's transform. */
 static int fields_at_once(const penna_plan *plan)
 {
     const struct platform *platform = &plan->object.context->platform;
@@ -66,7 +66,7 @@ static penna_status read_problem(const penna_layout *input, penna_type type, con
     *problem = (struct fft_problem){
         .input = &input->layout,
         .output = options->output ? &options->output->layout : NULL,
-        .turns_lines = options->recipe & RECIPE_OTHER_ORDER,
+        .other_order = options->recipe & RECIPE_OTHER_ORDER,
         .engine = fft_engine_find(context->platform.team.space),
     };
     if (!problem->engine)
@@ -140,14 +140,14 @@ static void describe_stage(const struct stage *stage, struct local_stage *local)
 }
 
 static penna_status size_stages(struct fft_plan *fft, const struct fft_problem *problem,
-                                const struct route *route)
+                                const struct stage_list *list)
 {
     const int rank = platform_of(fft)->group.rank;
     penna_status status = PENNA_OK;
 
-    fft->stages = pgas_calloc((size_t)route->count, sizeof *fft->stages);
-    for (int i = 0; i < route->count && fft->stages && status == PENNA_OK; i++) {
-        const struct stage *stage = &route->stages[i];
+    fft->stages = pgas_calloc((size_t)list->count, sizeof *fft->stages);
+    for (int i = 0; i < list->count && fft->stages && status == PENNA_OK; i++) {
+        const struct stage *stage = &list->stages[i];
         const struct fft_shape shape =
             stage_shape(problem, stage, layout_array(&stage->sides[PHYSICAL], rank).interior.extent);
         struct local_stage *local = &fft->stages[fft->stage_count++];
@@ -166,7 +166,7 @@ static penna_status size_stages(struct fft_plan *fft, const struct fft_problem *
 }
 
 static penna_status prepare_engine(struct fft_plan *fft, const struct fft_problem *problem,
-                                   const struct route *route)
+                                   const struct stage_list *list)
 {
     const struct platform *platform = platform_of(fft);
     const int64_t field_bytes = fft->plan.field_bytes;
@@ -174,8 +174,8 @@ static penna_status prepare_engine(struct fft_plan *fft, const struct fft_proble
     penna_status status = PENNA_OK;
 
     fft->plan.own_bytes = fft->scratch_offset;
-    for (int i = 0; i < route->count && status == PENNA_OK; i++) {
-        const struct stage *stage = &route->stages[i];
+    for (int i = 0; i < list->count && status == PENNA_OK; i++) {
+        const struct stage *stage = &list->stages[i];
         const struct array physical = layout_array(&stage->sides[PHYSICAL], platform->group.rank);
         const struct fft_shape shape = stage_shape(problem, stage, physical.interior.extent);
         struct local_stage *local = &fft->stages[i];
@@ -191,36 +191,36 @@ static penna_status prepare_engine(struct fft_plan *fft, const struct fft_proble
     return status;
 }
 
-/** Adds the @p moves out of a stage's dense array, of that @p order, as the outlets of a @p link. */
-static penna_status outlets_add(struct outlets *outlets, const struct move_list *moves, int link,
-                                const int order[3])
+/** Converts a @p link's @p moves, out of a stage's dense array of that @p order, to destination boxes. */
+static penna_status dest_list_add(struct dest_list *dests, const struct move_list *moves, int link,
+                                  const int order[3])
 {
     for (const struct move *move = moves->moves; move < moves->moves + moves->count; move++) {
-        struct outlet *list = pgas_make_room(outlets->list, outlets->count, &outlets->capacity, sizeof *list);
-        struct outlet outlet = {.link = link, .view = move->to};
+        struct dest_box *list = pgas_make_room(dests->list, dests->count, &dests->capacity, sizeof *list);
+        struct dest_box dest = {.link = link, .view = move->to};
         int64_t rest = move->from.offset;
 
         if (!list)
             return PENNA_NO_MEMORY;
         for (const int *axis = order + 3; axis-- > order; rest %= move->from.stride[*axis]) {
-            outlet.box.start[*axis] = rest / move->from.stride[*axis];
-            outlet.box.extent[*axis] = move->extent[*axis];
+            dest.box.start[*axis] = rest / move->from.stride[*axis];
+            dest.box.extent[*axis] = move->extent[*axis];
         }
-        outlets->list = list;
-        list[outlets->count++] = outlet;
+        dests->list = list;
+        list[dests->count++] = dest;
     }
     return PENNA_OK;
 }
 
-/** A step stores a few lines at a time, which would make very short runs along another fastest axis. */
-static bool can_send(const struct layout *from, const struct layout *to)
+/** A transform stores a few lines at a time, so its writes would be tiny if the fastest axis changed. */
+static bool can_fuse(const struct layout *from, const struct layout *to)
 {
     return from->order[0] == to->order[0];
 }
 
-/** Given the @p order of the array that they are from, they are added to the @p outlets too. */
+/** Adds a copy section to the @p end. Given @p order, that of @p from, it adds its boxes to @p dests too. */
 static penna_status add_copies(struct fft_end *end, const struct array *from, const struct array *to,
-                               size_t element, const int *order, struct outlets *outlets)
+                               size_t element, const int *order, struct dest_list *dests)
 {
     struct move_list list = {0};
     penna_status status = copy_list_add_section(&end->copies);
@@ -230,12 +230,12 @@ static penna_status add_copies(struct fft_end *end, const struct array *from, co
     if (status == PENNA_OK)
         status = add_direct_copies(&end->copies, &list, element, 0);
     if (status == PENNA_OK && order)
-        status = outlets_add(outlets, &list, 0, order);
+        status = dest_list_add(dests, &list, 0, order);
     free(list.moves);
     return status;
 }
 
-/** @p layout is the caller's on that side, and @p staged that of the stage beside it. */
+/** @p layout is the caller's on that side, and @p staged is the adjacent stage's. */
 static penna_status prepare_end(struct fft_plan *fft, int side, const struct layout *layout,
                                 const struct layout *staged)
 {
@@ -255,30 +255,30 @@ static penna_status prepare_end(struct fft_plan *fft, int side, const struct lay
     for (int axis = 0; axis < 3; axis++)
         end->dense &= array.interior.extent[axis] == 1 || array.view.stride[axis] == dense.view.stride[axis];
 
-    const bool sends = can_send(staged, layout) && !(side == PHYSICAL && fft->stages->real);
+    const bool fuses = can_fuse(staged, layout) && !(side == PHYSICAL && fft->stages->real);
     const int toward = side == SPECTRAL ? FORWARD : BACKWARD;
     status = add_copies(end, &array, &dense, element, NULL, NULL); /* COPY_IN */
     if (status == PENNA_OK)
-        status = add_copies(end, &dense, &array, element, sends ? staged->order : NULL,
-                            &stage_at(fft, toward, fft->stage_count - 1)->outlets[toward]);
+        status = add_copies(end, &dense, &array, element, fuses ? staged->order : NULL,
+                            &stage_at(fft, toward, fft->stage_count - 1)->dests[toward]);
     return status == PENNA_OK ? copy_list_compile(&end->copies, platform->copy, &platform->team.device)
                               : status;
 }
 
-/** The exchange that a @p direction makes between the stage of that number and the one before it. Before the
- * first lies the caller's input, and after the last the spectrum. */
-static penna_status add_exchange(struct fft_plan *fft, const struct layout *input, const struct route *route,
-                                 int direction, int number)
+/** Adds the exchange between stage @p number and the one before it, in one @p direction. The caller's input
+ * counts as lying before the first stage, and the spectrum after the last. */
+static penna_status add_exchange(struct fft_plan *fft, const struct layout *input,
+                                 const struct stage_list *list, int direction, int number)
 {
-    const bool callers[] = {number == 0, number == route->count};
-    const struct layout *sides[] = {callers[PHYSICAL] ? input : &route->stages[number - 1].sides[SPECTRAL],
+    const bool callers[] = {number == 0, number == list->count};
+    const struct layout *sides[] = {callers[PHYSICAL] ? input : &list->stages[number - 1].sides[SPECTRAL],
                                     callers[SPECTRAL] ? &fft->spectrum.layout
-                                                      : &route->stages[number].sides[PHYSICAL]};
-    const bool is_real = callers[PHYSICAL] || route->stages[number - 1].stays_real;
+                                                      : &list->stages[number].sides[PHYSICAL]};
+    const bool is_real = callers[PHYSICAL] || list->stages[number - 1].stays_real;
     const int from = side_before(direction);
     struct job *job = NULL;
 
-    if ((callers[PHYSICAL] && route->local[PHYSICAL]) || (callers[SPECTRAL] && route->local[SPECTRAL]))
+    if ((callers[PHYSICAL] && list->local[PHYSICAL]) || (callers[SPECTRAL] && list->local[SPECTRAL]))
         return PENNA_OK;
 
     penna_status status =
@@ -288,37 +288,37 @@ static penna_status add_exchange(struct fft_plan *fft, const struct layout *inpu
     job->exchange.always_reachable = !callers[!from];
     status =
         traffic_of_transpose(sides[from], sides[!from], platform_of(fft)->group.rank, &job->exchange.traffic);
-    if (callers[PHYSICAL] || callers[SPECTRAL] || !can_send(sides[PHYSICAL], sides[SPECTRAL]))
+    if (callers[PHYSICAL] || callers[SPECTRAL] || !can_fuse(sides[PHYSICAL], sides[SPECTRAL]))
         return status;
 
     struct local_stage *sender = &fft->stages[direction == FORWARD ? number - 1 : number];
     for (int link = 0;
          link < job->exchange.traffic.count && status == PENNA_OK && !(direction == BACKWARD && sender->real);
          link++)
-        status = outlets_add(&sender->outlets[direction], &job->exchange.traffic.links[link].sends, link,
-                             sides[from]->order);
+        status = dest_list_add(&sender->dests[direction], &job->exchange.traffic.links[link].sends, link,
+                               sides[from]->order);
     return status;
 }
 
-/** All that needs no engine: the steps, and the buffers that they use. */
-static penna_status follow_route(struct fft_plan *fft, const struct fft_problem *problem,
-                                 const struct route *route)
+/** Everything that needs no FFTW or cuFFT plan: the exchanges, the steps, and the size of their buffers. */
+static penna_status build_steps(struct fft_plan *fft, const struct fft_problem *problem,
+                                const struct stage_list *list)
 {
     struct layout *spectrum = &fft->spectrum.layout;
-    penna_status status = layout_copy(&route->spectrum, spectrum);
+    penna_status status = layout_copy(&list->spectrum, spectrum);
 
     for (int side = PHYSICAL; side <= SPECTRAL; side++)
-        fft->ends[side].local = route->local[side];
+        fft->ends[side].local = list->local[side];
     if (status == PENNA_OK)
-        status = size_stages(fft, problem, route);
+        status = size_stages(fft, problem, list);
     if (status == PENNA_OK)
-        status = prepare_end(fft, PHYSICAL, problem->input, &route->stages[0].sides[PHYSICAL]);
+        status = prepare_end(fft, PHYSICAL, problem->input, &list->stages[0].sides[PHYSICAL]);
     if (status == PENNA_OK)
-        status = prepare_end(fft, SPECTRAL, spectrum, &route->stages[route->count - 1].sides[SPECTRAL]);
-    for (int number = 0; number <= route->count && status == PENNA_OK; number++)
-        status = add_exchange(fft, problem->input, route, FORWARD, number);
-    for (int number = route->count; number >= 0 && status == PENNA_OK; number--)
-        status = add_exchange(fft, problem->input, route, BACKWARD, number);
+        status = prepare_end(fft, SPECTRAL, spectrum, &list->stages[list->count - 1].sides[SPECTRAL]);
+    for (int number = 0; number <= list->count && status == PENNA_OK; number++)
+        status = add_exchange(fft, problem->input, list, FORWARD, number);
+    for (int number = list->count; number >= 0 && status == PENNA_OK; number--)
+        status = add_exchange(fft, problem->input, list, BACKWARD, number);
     if (status != PENNA_OK)
         return status;
     fft_list_steps(fft);
@@ -326,13 +326,12 @@ static penna_status follow_route(struct fft_plan *fft, const struct fft_problem 
     return PENNA_OK;
 }
 
-/** Collective, though its result is this rank's. An engine can take minutes to plan a long line, so it comes
- * last. */
+/** Collective, with a local status. The engine plans last, since a long line can take it minutes. */
 static penna_status build(struct fft_plan *fft, const struct fft_problem *problem, int scaling, bool borrows)
 {
     penna_context *context = fft->plan.object.context;
     const penna_type complex_type = problem->single ? PENNA_C64 : PENNA_C128;
-    struct route route;
+    struct stage_list list;
 
     fft->engine = problem->engine;
     fft->complex_bytes = penna_type_size(complex_type);
@@ -344,15 +343,15 @@ static penna_status build(struct fft_plan *fft, const struct fft_problem *proble
     memcpy(fft->modes, problem->modes, sizeof fft->modes);
     set_scales(fft, scaling);
 
-    penna_status status = route_create(problem, &route);
+    penna_status status = stage_list_create(problem, &list);
     if (status == PENNA_OK)
-        status = follow_route(fft, problem, &route);
+        status = build_steps(fft, problem, &list);
     if (status == PENNA_OK && !borrows)
         status = workspaces_have_room(&context->workspaces, fft->scratch_offset);
     status = pgas_agree(&context->platform.group, status);
     if (status == PENNA_OK)
-        status = prepare_engine(fft, problem, &route);
-    route_release(&route);
+        status = prepare_engine(fft, problem, &list);
+    stage_list_release(&list);
     return status;
 }
 
@@ -384,7 +383,8 @@ penna_status penna_plan_fft(const penna_layout *input, penna_type type, const pe
     status = context_agree(context, plan_begin(context, &fft_kind, &request, status, &facts, &made), &facts);
     if (status == PENNA_OK && problem.input) {
         struct fft_plan *fft = (struct fft_plan *)made;
-        const bool borrows = request.borrow_workspace && request.backend != plan_unbound; /* no trial does */
+        const bool borrows =
+            request.borrow_workspace && request.backend != plan_unbound; /* not in a tuning */
 
         fft->spectrum.object = (struct object){.context = context, .serial = ++context->serials};
         status = pgas_agree(&context->platform.group, build(fft, &problem, known.scaling, borrows));
@@ -397,19 +397,18 @@ penna_status fft_has_other_order(const penna_layout *input, penna_type type, con
 {
     struct fft_problem problem;
     struct pgas_facts unused = {""};
-    struct route routes[2] = {0};
+    struct stage_list lists[2] = {0};
     penna_status status = read_problem(input, type, options, &problem, &unused);
 
     for (int other = 0; other < 2 && status == PENNA_OK; other++) {
-        problem.turns_lines = other;
-        status = route_create(&problem, &routes[other]);
+        problem.other_order = other;
+        status = stage_list_create(&problem, &lists[other]);
     }
     *has = false;
-    for (int i = 0; i < routes->count && status == PENNA_OK; i++)
-        *has |=
-            memcmp(routes[0].stages[i].sides->order, routes[1].stages[i].sides->order, sizeof(int[3])) != 0;
-    route_release(&routes[0]);
-    route_release(&routes[1]);
+    for (int i = 0; i < lists->count && status == PENNA_OK; i++)
+        *has |= memcmp(lists[0].stages[i].sides->order, lists[1].stages[i].sides->order, sizeof(int[3])) != 0;
+    stage_list_release(&lists[0]);
+    stage_list_release(&lists[1]);
     return status;
 }
 

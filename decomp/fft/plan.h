@@ -1,5 +1,5 @@
-/* An FFT plan. The array alternates between two buffers in the workspace, which peers can always reach, and
- * only the first and last steps touch the caller's arrays. So any of those will do, in place too. */
+/* An FFT plan. The data alternates between two buffers in the workspace, which peers can always write to.
+ * Only the first and last steps touch the caller's arrays, so these can be any memory, and in place. */
 #ifndef DECOMP_FFT_PLAN_H
 #define DECOMP_FFT_PLAN_H
 
@@ -9,28 +9,27 @@
 /** This rank's part of a stage. */
 struct local_stage {
     void *state;          /* the engine's; NULL if the rank has no cells */
-    bool real;            /* it halves an axis */
-    bool borrows_scratch; /* from the buffer that it does not use, so peers cannot store there meanwhile */
+    bool real;            /* it has the real-to-complex axis */
+    bool borrows_scratch; /* its work area is the idle buffer, so peers must not store there meanwhile */
     struct view views[2]; /* of its dense arrays, on each side */
     int64_t bytes[2];
-    struct outlets
-        outlets[DIRECTIONS]; /* where the step after it puts its result; none if it cannot do that itself */
+    struct dest_list dests[DIRECTIONS]; /* empty if it cannot be fused with the next step */
     int axis_count;
     char detail[32]; /* its axes and their order, for the printout */
 };
 
 enum { COPY_IN, COPY_OUT };
 
-/** The caller's array on one side of the transform. */
+/** The caller's array at one end of the plan (PHYSICAL or SPECTRAL), and how it meets the adjacent stage. */
 struct fft_end {
-    bool local; /* the stage beside it has the same cells, so no exchange lies between them */
+    bool local; /* that stage has the same cells on each rank, so no exchange is needed */
     struct view view;
-    bool has_gaps;           /* that stage does, so it cannot work on this array */
-    bool dense;              /* it lies as that stage's own arrays do */
-    struct copy_list copies; /* to and from those */
+    bool has_gaps;           /* that stage's array has gaps, and this one has no room for them */
+    bool dense;              /* it has the strides of that stage's array, and no offset */
+    struct copy_list copies; /* into that stage's array (COPY_IN), and out of it (COPY_OUT) */
 };
 
-/** The jobs are the forward exchanges in their order, and then the backward ones in theirs. */
+/** `plan.jobs` holds the forward exchanges in execution order, and then the backward ones. */
 struct fft_plan {
     penna_plan plan;
     const struct fft_engine *engine;
@@ -44,7 +43,7 @@ struct fft_plan {
     struct local_stage *stages; /* in forward order */
     int stage_count;
     struct fft_end ends[2];
-    int64_t scratch_offset; /* of the engine's, in the workspace, after the buffers */
+    int64_t scratch_offset; /* of the engine's work area, which follows the buffers in the workspace */
     bool has_warned;        /* of a step that could not be fused */
 };
 
@@ -53,10 +52,10 @@ static inline int side_before(int direction)
     return direction == FORWARD ? PHYSICAL : SPECTRAL;
 }
 
-/** The stage at that @p place in a @p direction. */
-static inline struct local_stage *stage_at(const struct fft_plan *fft, int direction, int place)
+/** The stage that a @p direction executes at that @p position. */
+static inline struct local_stage *stage_at(const struct fft_plan *fft, int direction, int position)
 {
-    return &fft->stages[direction == FORWARD ? place : fft->stage_count - 1 - place];
+    return &fft->stages[direction == FORWARD ? position : fft->stage_count - 1 - position];
 }
 
 /** Local, and the same on all ranks. Whether RECIPE_OTHER_ORDER would change the order of some stage, given

@@ -31,8 +31,8 @@ static bool must_wait(const struct fft_problem *problem, const bool pending[3], 
 }
 
 /** Sets @p axes to the @p pending ones that can be transformed in @p tiling, and counts them. */
-static int axes_at_hand(const struct fft_problem *problem, const struct tiling *tiling, const bool pending[3],
-                        bool axes[3])
+static int transformable_axes(const struct fft_problem *problem, const struct tiling *tiling,
+                              const bool pending[3], bool axes[3])
 {
     int count = 0;
 
@@ -44,7 +44,7 @@ static int axes_at_hand(const struct fft_problem *problem, const struct tiling *
     return count;
 }
 
-/** Y pencils are one exchange within rows or columns from either of the others, so y comes early. */
+/** Y pencils are one exchange within rows or columns away from both X and Z pencils, so y comes early. */
 static int next_axis(const struct fft_problem *problem, const bool pending[3])
 {
     if (pending[0] && pending[1] && pending[2])
@@ -54,7 +54,7 @@ static int next_axis(const struct fft_problem *problem, const bool pending[3])
     return pending[0] ? 0 : 2;
 }
 
-/** Copies @p model for an array of @p dims. It holds whole the axes whose lengths change. */
+/** Copies @p model for an array of @p dims. Axes whose lengths change must be unsplit in it. */
 static penna_status copy_for_dims(const struct tiling *model, const int64_t dims[3], struct tiling *copy)
 {
     penna_status status = tiling_copy_resized(model, 0, dims[0], copy);
@@ -69,19 +69,19 @@ static penna_status copy_for_dims(const struct tiling *model, const int64_t dims
 }
 
 static penna_status choose_tiling(const struct fft_problem *problem, const bool pending[3],
-                                  struct route *route, struct tiling *tiling)
+                                  struct stage_list *list, struct tiling *tiling)
 {
     const struct tiling *input = &problem->input->tiling;
     const struct tiling *output = problem->output ? &problem->output->tiling : NULL;
-    const bool first = route->count == 1;
-    const int64_t *dims = first ? input->dims : route->stages[route->count - 2].sides[SPECTRAL].tiling.dims;
+    const bool first = list->count == 1;
+    const int64_t *dims = first ? input->dims : list->stages[list->count - 2].sides[SPECTRAL].tiling.dims;
     bool axes[3];
 
-    if (first && axes_at_hand(problem, input, pending, axes) > 0) {
-        route->local[PHYSICAL] = true;
+    if (first && transformable_axes(problem, input, pending, axes) > 0) {
+        list->local[PHYSICAL] = true;
         return copy_for_dims(input, dims, tiling);
     }
-    if (output && axes_at_hand(problem, output, pending, axes) == pending[0] + pending[1] + pending[2])
+    if (output && transformable_axes(problem, output, pending, axes) == pending[0] + pending[1] + pending[2])
         return copy_for_dims(output, dims, tiling);
     return tiling_copy_as_pencils(input, dims, next_axis(problem, pending), tiling);
 }
@@ -98,7 +98,7 @@ static bool same_tiling(const struct tiling *a, const struct tiling *b)
     return true;
 }
 
-/** @p model's axes, with the @p chosen ones fastest or slowest, and a real one fastest of all. */
+/** Sets the stage's order: a real axis, then @p model with the @p chosen axes fastest or slowest. */
 static void reorder(const struct fft_problem *problem, struct stage *stage, const int model[3],
                     const bool chosen[3], bool fastest)
 {
@@ -107,14 +107,13 @@ static void reorder(const struct fft_problem *problem, struct stage *stage, cons
 
     if (real != NO_AXIS)
         *order++ = real;
-    for (int turn = 0; turn < 2; turn++)
+    for (int group = 0; group < 2; group++)
         for (int i = 0; i < 3; i++)
-            if (model[i] != real && chosen[model[i]] == (fastest == (turn == 0)))
+            if (model[i] != real && chosen[model[i]] == (fastest == (group == 0)))
                 *order++ = model[i];
 }
 
-/** cuFFT is about as fast on strided lines as on contiguous ones at such lengths,
- *  and far slower at others. */
+/** If lengths have no factor but 2 and 3, cuFFT is about as fast on strided lines; otherwise far slower. */
 static bool suits_strides(const struct stage *stage)
 {
     for (int axis = 0; axis < 3; axis++) {
@@ -129,8 +128,8 @@ static bool suits_strides(const struct stage *stage)
     return true;
 }
 
-/** A stage beside one of the caller's arrays takes its order if it can, and so needs no copy. Others keep
- *  the fastest axis, which spares the exchanges a permutation. */
+/** A stage next to one of the caller's arrays takes its order, @p callers, if it can, and so needs no copy.
+ * Other stages keep the input's fastest axis if strides suit, so that the exchanges need not permute. */
 static void choose_order(const struct fft_problem *problem, struct stage *stage, const int *callers)
 {
     const int *model = callers ? callers : problem->input->order;
@@ -140,7 +139,7 @@ static void choose_order(const struct fft_problem *problem, struct stage *stage,
     if (callers)
         memcpy(stage->sides[PHYSICAL].order, callers, 3 * sizeof *callers);
     else
-        reorder(problem, stage, model, stage->axes, stage->axes[model[0]] || strided == problem->turns_lines);
+        reorder(problem, stage, model, stage->axes, stage->axes[model[0]] || strided == problem->other_order);
     for (int axis = 0; axis < 3; axis++)
         fourier[axis] = stage->axes[axis] && problem->kinds[axis] == PENNA_FFT_FOURIER;
 
@@ -161,16 +160,16 @@ static void drop_modes(const struct fft_problem *problem, int axis, int64_t *len
     *length = kept;
 }
 
-static penna_status add_stage(const struct fft_problem *problem, bool pending[3], struct route *route)
+static penna_status add_stage(const struct fft_problem *problem, bool pending[3], struct stage_list *list)
 {
-    struct stage *stage = &route->stages[route->count++];
+    struct stage *stage = &list->stages[list->count++];
     struct tiling *tiling = &stage->sides[PHYSICAL].tiling;
-    const penna_status status = choose_tiling(problem, pending, route, tiling);
+    const penna_status status = choose_tiling(problem, pending, list, tiling);
     int64_t dims[3];
 
     if (status != PENNA_OK)
         return status;
-    axes_at_hand(problem, tiling, pending, stage->axes);
+    transformable_axes(problem, tiling, pending, stage->axes);
     memcpy(dims, tiling->dims, sizeof dims);
     for (int axis = 0; axis < 3; axis++) {
         pending[axis] &= !stage->axes[axis];
@@ -181,57 +180,56 @@ static penna_status add_stage(const struct fft_problem *problem, bool pending[3]
     return copy_for_dims(tiling, dims, &stage->sides[SPECTRAL].tiling);
 }
 
-/** Unless it is dictated, it lies where the last stage leaves it,
- *  or in the pencils of the axis to be whole. */
-static penna_status place_spectrum(const struct fft_problem *problem, struct route *route)
+/** Without an output layout, the spectrum stays transposed, or goes to the PENNA_FFT_WHOLE axis's pencils. */
+static penna_status place_spectrum(const struct fft_problem *problem, struct stage_list *list)
 {
-    const struct tiling *last = &route->stages[route->count - 1].sides[SPECTRAL].tiling;
+    const struct tiling *last = &list->stages[list->count - 1].sides[SPECTRAL].tiling;
 
     if (problem->output)
-        return layout_copy(problem->output, &route->spectrum);
-    memcpy(route->spectrum.order, problem->input->order, sizeof route->spectrum.order);
+        return layout_copy(problem->output, &list->spectrum);
+    memcpy(list->spectrum.order, problem->input->order, sizeof list->spectrum.order);
     for (int axis = 0; axis < 3; axis++)
         if (problem->kinds[axis] == PENNA_FFT_WHOLE && !tiling_is_whole(last, axis))
-            return tiling_copy_as_pencils(&problem->input->tiling, last->dims, axis, &route->spectrum.tiling);
-    return copy_for_dims(last, last->dims, &route->spectrum.tiling);
+            return tiling_copy_as_pencils(&problem->input->tiling, last->dims, axis, &list->spectrum.tiling);
+    return copy_for_dims(last, last->dims, &list->spectrum.tiling);
 }
 
-penna_status route_create(const struct fft_problem *problem, struct route *route)
+penna_status stage_list_create(const struct fft_problem *problem, struct stage_list *list)
 {
-    const struct layout *output = &route->spectrum;
+    const struct layout *output = &list->spectrum;
     penna_status status = PENNA_OK;
     bool pending[3];
 
-    *route = (struct route){0};
+    *list = (struct stage_list){0};
     for (int axis = 0; axis < 3; axis++)
         pending[axis] = is_transform(problem->kinds[axis]);
     do
-        status = add_stage(problem, pending, route);
+        status = add_stage(problem, pending, list);
     while (status == PENNA_OK && (pending[0] || pending[1] || pending[2]));
     if (status == PENNA_OK)
-        status = place_spectrum(problem, route);
+        status = place_spectrum(problem, list);
     if (status != PENNA_OK)
         return status;
 
-    route->local[SPECTRAL] =
-        same_tiling(&route->stages[route->count - 1].sides[SPECTRAL].tiling, &output->tiling);
-    for (int i = 0; i < route->count; i++) {
+    list->local[SPECTRAL] =
+        same_tiling(&list->stages[list->count - 1].sides[SPECTRAL].tiling, &output->tiling);
+    for (int i = 0; i < list->count; i++) {
         const int *callers = NULL;
 
-        if (i == 0 && route->local[PHYSICAL])
+        if (i == 0 && list->local[PHYSICAL])
             callers = problem->input->order;
-        else if (i == route->count - 1 && route->local[SPECTRAL])
+        else if (i == list->count - 1 && list->local[SPECTRAL])
             callers = output->order;
-        choose_order(problem, &route->stages[i], callers);
+        choose_order(problem, &list->stages[i], callers);
     }
     return PENNA_OK;
 }
 
-void route_release(struct route *route)
+void stage_list_release(struct stage_list *list)
 {
-    for (int i = 0; i < route->count; i++)
+    for (int i = 0; i < list->count; i++)
         for (int side = PHYSICAL; side <= SPECTRAL; side++)
-            layout_release(&route->stages[i].sides[side]);
-    layout_release(&route->spectrum);
-    route->count = 0;
+            layout_release(&list->stages[i].sides[side]);
+    layout_release(&list->spectrum);
+    list->count = 0;
 }

@@ -2,8 +2,8 @@
 
 #include "decomp/plan/execute.h"
 
-/** What the engine is asked to do in a transform step, but for the arrays. The first of a direction scales,
- * since on a GPU it is the likeliest to be fused, and then scaling is free. */
+/** The engine's arguments for a transform step, without the pointers. The first transform of a direction does
+ * the scaling: on a GPU it is the likeliest to have a store callback, in which scaling is free. */
 static struct fft_run run_of(const struct fft_plan *fft, const struct step *step, int direction)
 {
     const struct local_stage *stage = step->data;
@@ -14,8 +14,8 @@ static struct fft_run run_of(const struct fft_plan *fft, const struct step *step
         .from_view = step->from == BUFFER_IN ? fft->ends[before].view : stage->views[before],
         .to_view = step->to == BUFFER_OUT ? fft->ends[!before].view : stage->views[!before],
         .scale = stage == stage_at(fft, direction, 0) ? fft->scales[direction] : 1,
-        .outlets = step->join == STEP_FUSED ? &stage->outlets[direction] : NULL,
-        .lacks_gaps = step->from == BUFFER_IN && fft->ends[before].has_gaps,
+        .dests = step->join == STEP_FUSED ? &stage->dests[direction] : NULL,
+        .compact_input = step->from == BUFFER_IN && fft->ends[before].has_gaps,
     };
 }
 
@@ -71,102 +71,103 @@ static penna_status run_copy(const struct step *step, const struct execution *ex
 static const struct step_kind transform_step = {"transform", run_transform};
 static const struct step_kind copy_step = {"copy", run_copy};
 
-/** One list, as it is being made. */
-struct lister {
+/** The state while one step list is built. */
+struct list_builder {
     struct fft_plan *fft;
     struct step_list *list;
     int direction;
     int variant;
-    bool assumes_fusion; /* wherever it is allowed, before the engine has been asked */
+    bool assumes_fusion; /* fuse wherever it is allowed: the engine has not been asked yet */
     int buffer;          /* that holds the array after the steps so far */
     int next_job;
 };
 
-static void add_step(struct lister *lister, struct step step)
+static void add_step(struct list_builder *builder, struct step step)
 {
-    step.from = lister->buffer;
-    lister->buffer = step.to;
-    steps_add(lister->list, step);
+    step.from = builder->buffer;
+    builder->buffer = step.to;
+    steps_add(builder->list, step);
 }
 
-static void add_exchange(struct lister *lister, int to)
+static void add_exchange(struct list_builder *builder, int to)
 {
-    add_step(lister, (struct step){.job = lister->fft->plan.jobs[lister->next_job++], .to = to});
+    add_step(builder, (struct step){.job = builder->fft->plan.jobs[builder->next_job++], .to = to});
 }
 
-static void add_copy(struct lister *lister, struct fft_end *end, int to)
+static void add_copy(struct list_builder *builder, struct fft_end *end, int to)
 {
-    add_step(lister, (struct step){.kind = &copy_step,
-                                   .to = to,
-                                   .data = &end->copies,
-                                   .passes = 1,
-                                   .bytes = end->copies.sections->bytes});
+    add_step(builder, (struct step){.kind = &copy_step,
+                                    .to = to,
+                                    .data = &end->copies,
+                                    .passes = 1,
+                                    .bytes = end->copies.sections->bytes});
 }
 
-/** Whether the engine can work on the caller's array as it is, unless the call is @p unaligned there. */
-static bool is_usable(const struct lister *lister, const struct fft_end *end, int unaligned)
+/** Whether the engine can use the caller's array directly. @p unaligned is that array's CALL_* bit. */
+static bool is_usable(const struct list_builder *builder, const struct fft_end *end, int unaligned)
 {
-    return !end->has_gaps && (lister->fft->engine->takes_any_view || end->dense) &&
-           !(lister->variant & unaligned);
+    return !end->has_gaps && (builder->fft->engine->takes_any_view || end->dense) &&
+           !(builder->variant & unaligned);
 }
 
-/** Whether the engine can put in the zeros of the dropped modes as it loads the caller's array. */
-static bool fills_gaps(const struct lister *lister, const struct local_stage *stage)
+/** Whether the engine can supply the zeros of the dropped modes while it loads the caller's array. */
+static bool fills_gaps(const struct list_builder *builder, const struct local_stage *stage)
 {
-    const struct fft_plan *fft = lister->fft;
+    const struct fft_plan *fft = builder->fft;
 
-    if (!fft->engine->fills_gaps || !stage->state || lister->variant & CALL_IN_UNALIGNED)
+    if (!fft->engine->fills_gaps || !stage->state || builder->variant & CALL_IN_UNALIGNED)
         return false;
-    return lister->assumes_fusion
+    return builder->assumes_fusion
                ? fft->plan.array_bytes[SPECTRAL] / (int64_t)fft->complex_bytes <= UINT32_MAX
                : fft->engine->fills_gaps(stage->state);
 }
 
-static bool can_read_input(const struct lister *lister, const struct local_stage *stage, bool writes_output)
+static bool can_read_input(const struct list_builder *builder, const struct local_stage *stage,
+                           bool writes_output)
 {
-    const struct fft_end *source = &lister->fft->ends[side_before(lister->direction)];
-    const struct fft_end *goal = &lister->fft->ends[!side_before(lister->direction)];
-    const bool overwrites = writes_output && lister->variant & CALL_IN_PLACE;
+    const struct fft_end *source = &builder->fft->ends[side_before(builder->direction)];
+    const struct fft_end *target = &builder->fft->ends[!side_before(builder->direction)];
+    const bool overwrites = writes_output && builder->variant & CALL_IN_PLACE;
 
-    if (stage->real && lister->direction == BACKWARD) /* it would destroy it */
+    if (stage->real && builder->direction == BACKWARD) /* complex-to-real destroys its input */
         return false;
     if (source->has_gaps)
-        return !overwrites && fills_gaps(lister, stage);
-    return !(overwrites && (stage->real || !source->dense || !goal->dense)) &&
-           is_usable(lister, source, CALL_IN_UNALIGNED);
+        return !overwrites && fills_gaps(builder, stage);
+    return !(overwrites && (stage->real || !source->dense || !target->dense)) &&
+           is_usable(builder, source, CALL_IN_UNALIGNED);
 }
 
-static bool can_scatter(const struct lister *lister, const struct local_stage *stage)
+static bool can_scatter(const struct list_builder *builder, const struct local_stage *stage)
 {
-    const struct outlets *outlets = &stage->outlets[lister->direction];
+    const struct dest_list *dests = &stage->dests[builder->direction];
 
-    return outlets->count > 0 && (lister->assumes_fusion || outlets->open);
+    return dests->count > 0 && (builder->assumes_fusion || dests->enabled);
 }
 
-/** Peers store to the buffer that is not the step's `to` while a fused step runs, so it must not need that.
- */
-static void join_to_exchange(const struct lister *lister, const struct local_stage *stage, struct step *step)
+/** While a fused step runs, peers store to the buffer that is not its `to`, so it must not use that one. */
+static void join_to_exchange(const struct list_builder *builder, const struct local_stage *stage,
+                             struct step *step)
 {
-    const penna_plan *plan = &lister->fft->plan;
-    const struct job *job = plan->jobs[lister->next_job];
+    const penna_plan *plan = &builder->fft->plan;
+    const struct job *job = plan->jobs[builder->next_job];
     const bool is_allowed = job->prepared.takes_producer && !stage->borrows_scratch &&
-                            (lister->buffer == BUFFER_IN || lister->buffer == step->to);
+                            (builder->buffer == BUFFER_IN || builder->buffer == step->to);
 
     step->recipe_bit =
-        is_allowed && stage->outlets[lister->direction].count > 0 ? RECIPE_UNFUSED << lister->next_job : 0;
-    if (step->recipe_bit & ~plan->binding.recipe && can_scatter(lister, stage))
+        is_allowed && stage->dests[builder->direction].count > 0 ? RECIPE_UNFUSED << builder->next_job : 0;
+    if (step->recipe_bit & ~plan->binding.recipe && can_scatter(builder, stage))
         step->join = STEP_FUSED;
     else if (job->exchange.fields < plan->fields)
         step->join = STEP_PIPELINED;
 }
 
 /** A transform, with a copy on either side where the engine cannot use the caller's array. */
-static void add_transform(struct lister *lister, struct local_stage *stage, bool is_last)
+static void add_transform(struct list_builder *builder, struct local_stage *stage, bool is_last)
 {
-    const int before = side_before(lister->direction);
-    struct fft_end *goal = &lister->fft->ends[!before];
-    const bool writes_output = is_last && goal->local && is_usable(lister, goal, CALL_OUT_UNALIGNED);
-    const bool copies_out = is_last && goal->local && !writes_output;
+    const int before = side_before(builder->direction);
+    struct fft_end *target = &builder->fft->ends[!before];
+    const bool writes_output = is_last && target->local && is_usable(builder, target, CALL_OUT_UNALIGNED);
+    const bool copies_out = is_last && target->local && !writes_output;
     struct step step = {.kind = &transform_step,
                         .to = BUFFER_OUT,
                         .data = stage,
@@ -174,38 +175,39 @@ static void add_transform(struct lister *lister, struct local_stage *stage, bool
                         .bytes = stage->bytes[!before],
                         .detail = stage->detail};
 
-    if (lister->buffer == BUFFER_IN && !can_read_input(lister, stage, writes_output))
-        add_copy(lister, &lister->fft->ends[before], 0);
+    if (builder->buffer == BUFFER_IN && !can_read_input(builder, stage, writes_output))
+        add_copy(builder, &builder->fft->ends[before], 0);
     if (!writes_output)
-        step.to = lister->buffer == BUFFER_IN || stage->real ? other_buffer(lister->buffer) : lister->buffer;
+        step.to =
+            builder->buffer == BUFFER_IN || stage->real ? other_buffer(builder->buffer) : builder->buffer;
     if (!is_last)
-        join_to_exchange(lister, stage, &step);
-    else if (copies_out && can_scatter(lister, stage) && !(lister->variant & CALL_OUT_UNALIGNED) &&
-             !(lister->buffer == BUFFER_IN && lister->variant & CALL_IN_PLACE))
+        join_to_exchange(builder, stage, &step);
+    else if (copies_out && can_scatter(builder, stage) && !(builder->variant & CALL_OUT_UNALIGNED) &&
+             !(builder->buffer == BUFFER_IN && builder->variant & CALL_IN_PLACE))
         step.join = STEP_FUSED;
-    add_step(lister, step);
+    add_step(builder, step);
     if (copies_out)
-        add_copy(lister, goal, BUFFER_OUT);
+        add_copy(builder, target, BUFFER_OUT);
 }
 
 static void list_steps(struct fft_plan *fft, int direction, int variant, bool assumes_fusion)
 {
     const int before = side_before(direction);
-    struct lister lister = {
+    struct list_builder builder = {
         fft,       &fft->plan.lists[direction][variant], direction, variant, assumes_fusion,
         BUFFER_IN, direction * fft->plan.job_count / 2};
 
-    *lister.list = (struct step_list){0};
-    for (int place = 0; place < fft->stage_count; place++) {
-        struct local_stage *stage = stage_at(fft, direction, place);
+    *builder.list = (struct step_list){0};
+    for (int position = 0; position < fft->stage_count; position++) {
+        struct local_stage *stage = stage_at(fft, direction, position);
 
-        if (place > 0 || !fft->ends[before].local)
-            add_exchange(&lister, other_buffer(lister.buffer));
+        if (position > 0 || !fft->ends[before].local)
+            add_exchange(&builder, other_buffer(builder.buffer));
         if (stage->bytes[SPECTRAL] > 0)
-            add_transform(&lister, stage, place == fft->stage_count - 1);
+            add_transform(&builder, stage, position == fft->stage_count - 1);
     }
     if (!fft->ends[!before].local)
-        add_exchange(&lister, BUFFER_OUT);
+        add_exchange(&builder, BUFFER_OUT);
 }
 
 void fft_list_steps(struct fft_plan *fft)
@@ -215,18 +217,18 @@ void fft_list_steps(struct fft_plan *fft)
             list_steps(fft, direction, variant, false);
 }
 
-/** A fused step and a plain exchange look the same to a peer, so each rank fares as it can. */
+/** A peer cannot tell a fused exchange from a plain one, so each rank falls back on its own. */
 static penna_status fuse_step(struct fft_plan *fft, const struct step *step, int direction)
 {
     const struct platform *platform = &fft->plan.object.context->platform;
     const bool always = platform->settings.fft_fusion == PGAS_ALWAYS;
     struct local_stage *stage = step->data;
-    struct outlets *outlets = step->join == STEP_FUSED ? &stage->outlets[direction] : NULL;
+    struct dest_list *dests = step->join == STEP_FUSED ? &stage->dests[direction] : NULL;
 
-    if (!fft->engine->fuse && outlets)
-        outlets->open = true;
+    if (!fft->engine->fuse && dests)
+        dests->enabled = true;
     if (!fft->engine->fuse ||
-        fft->engine->fuse(stage->state, run_of(fft, step, direction), outlets, always) == PENNA_OK)
+        fft->engine->fuse(stage->state, run_of(fft, step, direction), dests, always) == PENNA_OK)
         return PENNA_OK;
     if (always)
         return PGAS_FAIL(PENNA_UNSUPPORTED, "PENNA_FFT_FUSION is always, and a step cannot be fused: %s",

@@ -5,11 +5,10 @@
 
 #include "decomp/fft/plan.h"
 
-/** Local. Makes the plan's lists, with the fusions that the engine has ready. */
+/** Local. Makes the plan's step lists, fusing only where the engine is already prepared for it. */
 void fft_list_steps(struct fft_plan *fft);
 
-/** Local, once the exchanges have a backend. Has the engine make ready the fusions that this allows, and
- * lists the steps again. */
+/** Local, once the plan is bound. Has the engine prepare each possible fusion, and lists the steps again. */
 penna_status fft_fuse_steps(penna_plan *plan);
 
 #endif

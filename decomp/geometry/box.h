@@ -34,7 +34,7 @@ static inline bool box_intersect(const struct box *a, const struct box *b, struc
     return !box_is_empty(common);
 }
 
-/** Along each axis, an array may have so many unused `cells` before the one of a global `index`. */
+/** Unused cells in an array, where an FFT's dropped modes would be: per axis, `cells` just before `index`. */
 struct gaps {
     int64_t index[3];
     int64_t cells[3];

@@ -24,15 +24,15 @@ static struct box halo_part(const struct halo *halo, const struct box *own, int 
     return part;
 }
 
-/** The moves that fill @p part from the image of @p from that lies @p laps periods away. */
+/** Adds the moves that fill @p part from the periodic image of @p from that is shifted by @p periods. */
 static penna_status add_image(const struct halo *halo, const struct array *from, const struct array *to,
-                              const struct box *part, const int64_t laps[3], struct move_list *list)
+                              const struct box *part, const int64_t periods[3], struct move_list *list)
 {
     struct array image = *from;
     struct box common;
 
     for (int axis = 0; axis < 3; axis++)
-        image.interior.start[axis] += laps[axis] * halo->layout->tiling.dims[axis];
+        image.interior.start[axis] += periods[axis] * halo->layout->tiling.dims[axis];
     if (!box_intersect(&image.interior, part, &common))
         return PENNA_OK;
     return move_list_add(list, &common, &image, to);
@@ -49,7 +49,7 @@ static penna_status list_update(const void *operation, int sender, int receiver,
         const struct box part = halo_part(halo, &to.interior, direction);
         int64_t first[3];
         int64_t last[3];
-        int64_t laps[3];
+        int64_t periods[3];
 
         if (box_is_empty(&part))
             continue;
@@ -60,10 +60,10 @@ static penna_status list_update(const void *operation, int sender, int receiver,
             last[axis] =
                 halo->periodic[axis] ? divide_down(part.start[axis] + part.extent[axis] - 1, length) : 0;
         }
-        for (laps[2] = first[2]; laps[2] <= last[2]; laps[2]++)
-            for (laps[1] = first[1]; laps[1] <= last[1]; laps[1]++)
-                for (laps[0] = first[0]; laps[0] <= last[0] && status == PENNA_OK; laps[0]++)
-                    status = add_image(halo, &from, &to, &part, laps, list);
+        for (periods[2] = first[2]; periods[2] <= last[2]; periods[2]++)
+            for (periods[1] = first[1]; periods[1] <= last[1]; periods[1]++)
+                for (periods[0] = first[0]; periods[0] <= last[0] && status == PENNA_OK; periods[0]++)
+                    status = add_image(halo, &from, &to, &part, periods, list);
     }
     return status;
 }
@@ -82,10 +82,10 @@ static penna_status find_neighbours(const struct halo *halo, int rank, struct ra
 
         for (int axis = 0, rest = image; axis < 3; axis++, rest /= 3) {
             const int64_t reach = max64(halo->low[axis], halo->high[axis]);
-            const int lap = rest % 3 - 1;
+            const int period = rest % 3 - 1;
 
-            region.start[axis] = own.start[axis] - reach + lap * tiling->dims[axis];
-            region.extent[axis] = lap == 0 || halo->periodic[axis] ? own.extent[axis] + 2 * reach : 0;
+            region.start[axis] = own.start[axis] - reach + period * tiling->dims[axis];
+            region.extent[axis] = period == 0 || halo->periodic[axis] ? own.extent[axis] + 2 * reach : 0;
         }
         if (box_intersect(&region, &whole, &within))
             status = tiling_find_owners(tiling, &within, list);
@@ -111,7 +111,7 @@ penna_status traffic_of_halo(const struct halo *halo, int rank, struct traffic *
 }
 
 /** Where @p sender's moves lie in the buffer depends on all the others that @p receiver gets. */
-static penna_status list_return(const void *operation, int sender, int receiver, struct move_list *list)
+static penna_status list_reverse(const void *operation, int sender, int receiver, struct move_list *list)
 {
     const struct halo *halo = operation;
     struct traffic update = {0};
@@ -140,7 +140,7 @@ static penna_status list_return(const void *operation, int sender, int receiver,
     return status;
 }
 
-penna_status traffic_of_halo_return(const struct halo *halo, int rank, struct traffic *traffic)
+penna_status traffic_of_halo_reverse(const struct halo *halo, int rank, struct traffic *traffic)
 {
-    return traffic_with_neighbours(halo, list_return, rank, traffic);
+    return traffic_with_neighbours(halo, list_reverse, rank, traffic);
 }

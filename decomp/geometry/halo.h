@@ -15,8 +15,8 @@ struct halo {
 /** From the owners' interiors to the halos. No two moves write the same cell. */
 penna_status traffic_of_halo(const struct halo *halo, int rank, struct traffic *traffic);
 
-/** From the halos to a buffer on each owner. Its moves are the twins of the update's, link by link and in
- *  the same order, and a rank receives them one after another with no gaps. */
-penna_status traffic_of_halo_return(const struct halo *halo, int rank, struct traffic *traffic);
+/** From the halos to a buffer on each owner. Its moves are the update's reversed, link by link and in the
+ * same order, and a rank receives them packed one after another. */
+penna_status traffic_of_halo_reverse(const struct halo *halo, int rank, struct traffic *traffic);
 
 #endif

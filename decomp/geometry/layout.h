@@ -25,7 +25,7 @@ struct array {
     struct box interior;
     struct view view; /* of the interior */
     struct gaps gaps;
-    int64_t shape[3];
+    int64_t shape[3]; /* with halos, padding and gaps */
     int64_t count;
 };
 

@@ -1,4 +1,4 @@
-/* A move cut into pieces, for a buffer that it passes through in rounds. */
+/* A move cut into smaller boxes, so that it can pass through a bounded staging buffer in several rounds. */
 #ifndef DECOMP_GEOMETRY_PIECES_H
 #define DECOMP_GEOMETRY_PIECES_H
 

@@ -18,7 +18,7 @@ static int compare_ranks(const void *a, const void *b)
     return *(const int *)a - *(const int *)b;
 }
 
-void rank_list_tidy(struct rank_list *list)
+void rank_list_sort_unique(struct rank_list *list)
 {
     size_t kept = 0;
 

@@ -12,7 +12,7 @@ struct rank_list {
 
 penna_status rank_list_add(struct rank_list *list, int rank);
 
-/** Sorts the list, and drops what it holds twice. */
-void rank_list_tidy(struct rank_list *list);
+/** Sorts the list, and removes duplicates. */
+void rank_list_sort_unique(struct rank_list *list);
 
 #endif

@@ -37,7 +37,7 @@ static int divided_axis(int pencil, int side)
     return side + (side >= pencil);
 }
 
-/** An FFT's passes over the largest pencil: three transforms, and an exchange for each side with parts. */
+/** Cells that an FFT touches in the largest pencil: three transforms, and an exchange per split side. */
 static double cost(const int64_t dims[3], int rows, int columns)
 {
     int64_t largest = 0;

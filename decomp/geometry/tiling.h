@@ -1,17 +1,17 @@
-/* Who owns which cells: pencils on a process grid, or a list of bricks. */
+/* Which rank owns which cells: pencils on a process grid, or a list of bricks (any box for each rank). */
 #ifndef DECOMP_GEOMETRY_TILING_H
 #define DECOMP_GEOMETRY_TILING_H
 
 #include "decomp/geometry/box.h"
 #include "decomp/geometry/rank_list.h"
 
-/** A process grid's *sides* are its rows (0) and columns (1). */
+/** The process grid has parts[0] rows and parts[1] columns. A `side` is one of those two dimensions. */
 struct tiling {
     int64_t dims[3];
     int parts[2]; /* bricks have a process grid too, for the pencils that an FFT passes through */
     bool column_major;
     int64_t *cuts[3][2]; /* [axis][side]: parts + 1 boundaries, or NULL for an even split */
-    int pencil;          /* the axis that is whole */
+    int pencil;          /* the axis that is whole: not split between ranks */
     struct box *bricks;  /* by rank; NULL for pencils */
 };
 

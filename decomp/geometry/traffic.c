@@ -48,7 +48,7 @@ penna_status traffic_create(move_lister *list_moves, const void *operation, int 
 {
     penna_status status = rank_list_add(candidates, rank);
 
-    rank_list_tidy(candidates);
+    rank_list_sort_unique(candidates);
     *traffic = (struct traffic){0};
     if (status == PENNA_OK) {
         traffic->links = pgas_calloc(candidates->count, sizeof *traffic->links);

@@ -1,10 +1,10 @@
-/* The list of boxes: everything that one rank sends and receives in an exchange. */
+/* A rank's *traffic* is the list of boxes that it sends and receives in one exchange, grouped by peer. */
 #ifndef DECOMP_GEOMETRY_TRAFFIC_H
 #define DECOMP_GEOMETRY_TRAFFIC_H
 
 #include "decomp/geometry/layout.h"
 
-/** A box on its way from the sender's array to the receiver's. Both ranks work out the same one. */
+/** The copy of one box from the sender's array to the receiver's. Both ranks compute the same one. */
 struct move {
     int64_t extent[3];
     struct view from;
@@ -19,14 +19,14 @@ struct move_list {
     int64_t cells;
 };
 
-/** What passes between this rank and one other, or stays with it. */
+/** All the moves between this rank and one peer, which may be itself. */
 struct link {
     int rank;
     struct move_list sends;
     struct move_list receives;
 };
 
-/** Links are in the order of rank. Each has its twin on the peer, and this rank always has one. */
+/** Links are sorted by rank. The peer has a matching link, and there is always one to this rank itself. */
 struct traffic {
     struct link *links;
     int count;
@@ -48,7 +48,7 @@ static inline struct move move_of(const struct box *box, const struct array *fro
 penna_status move_list_add(struct move_list *list, const struct box *box, const struct array *from,
                            const struct array *to);
 
-/** Makes @p rank's traffic with those of the @p candidates that it trades with. They are tidied. */
+/** Makes @p rank's traffic with those @p candidates that it exchanges cells with. It sorts that list. */
 penna_status traffic_create(move_lister *list_moves, const void *operation, int rank,
                             struct rank_list *candidates, struct traffic *traffic);
 

@@ -1,10 +1,10 @@
 /* What is in a file: its datasets and attributes. */
-#include "decomp/io/portions.h"
+#include "decomp/io/chunks.h"
 #include "decomp/plan/plan.h"
 
 #include <string.h>
 
-enum { CHUNK_BYTES = 1 << 20 };
+enum { HDF5_CHUNK_BYTES = 1 << 20 };
 
 /** One call on one dataset or attribute. */
 struct request {
@@ -41,24 +41,24 @@ static penna_status begin(struct request *request, const char *call)
     return PENNA_OK;
 }
 
-/** Collective. A failure gets the names of the file and of what was wanted from it. */
-static penna_status conclude(const struct request *request, penna_status status, bool agreed)
+/** Collective. If the call got past its checks (@p started), agrees on the status and names what failed. */
+static penna_status finish(const struct request *request, penna_status status, bool started)
 {
     penna_file *file = request->file;
 
-    if (agreed)
+    if (started)
         status = pgas_agree(file_group(file), status);
-    if (status != PENNA_OK && agreed)
+    if (status != PENNA_OK && started)
         pgas_describe("cannot %s \"%.100s\" in %.200s: %s", request->writes ? "write" : "read", request->name,
                       file->path, pgas_message());
     if (request->writes)
-        pgas_error_keep(&file->spoiled, status);
+        pgas_error_keep(&file->write_error, status);
     return status;
 }
 
-/** Collective. The ranks agree on the call, and wait for the work that may still use the array. */
-static penna_status admit_field(struct request *request, const char *call, const penna_layout *layout,
-                                const struct field *field)
+/** Collective. Checks the arguments on all ranks, and waits for work that may still use the array. */
+static penna_status validate_field(struct request *request, const char *call, const penna_layout *layout,
+                                   const struct field *field)
 {
     penna_context *context = request->file->object.context;
     const size_t element = penna_type_size(field->type);
@@ -95,12 +95,12 @@ static penna_status write_dataset(penna_file *file, const char *name, const stru
 {
     const size_t element = penna_type_size(field->type);
     const int compression = file->options.compression;
-    struct dataset dataset = {.chunk = {1, 1, 1}, .type = field->type};
+    struct dataset dataset = {.hdf5_chunk = {1, 1, 1}, .type = field->type};
     int64_t bytes = 0;
 
     memcpy(dataset.dims, field->layout->tiling.dims, sizeof dataset.dims);
     if (compression)
-        portion_grow(dataset.chunk, dataset.dims, element, CHUNK_BYTES);
+        chunk_grow(dataset.hdf5_chunk, dataset.dims, element, HDF5_CHUNK_BYTES);
     else
         bytes = min64(cells_in(dataset.dims), INT64_MAX / 2 / (int64_t)element) * (int64_t)element;
 
@@ -110,7 +110,7 @@ static penna_status write_dataset(penna_file *file, const char *name, const stru
         status = file->store->create_dataset(file->state, name, &dataset, compression);
     status = pgas_agree(file_group(file), status);
     if (status == PENNA_OK)
-        status = portions_move(file, &dataset, field);
+        status = chunks_transfer(file, &dataset, field);
     file->bytes = max64(file->bytes, status == PENNA_OK ? before + bytes : 0);
     if (status == PENNA_OK && file_group(file)->rank == 0)
         status = xdmf_add(&file->xdmf, name, &dataset);
@@ -126,14 +126,14 @@ penna_status penna_file_write(penna_file *file, const char *name, const penna_la
     if (!file)
         return require(file, "file");
 
-    const penna_status status = admit_field(&request, __func__, layout, &field);
+    const penna_status status = validate_field(&request, __func__, layout, &field);
     if (status != PENNA_OK || !layout)
-        return conclude(&request, status, false);
-    return conclude(&request, write_dataset(file, name, &field), true);
+        return finish(&request, status, false);
+    return finish(&request, write_dataset(file, name, &field), true);
 }
 
-/** Collective. Gives every rank what rank 0 has found. */
-static penna_status spread(const penna_file *file, penna_status status, void *found, size_t bytes)
+/** Collective. Broadcasts what rank 0 has @p found, unless some rank has failed. */
+static penna_status broadcast(const penna_file *file, penna_status status, void *found, size_t bytes)
 {
     status = pgas_agree(file_group(file), status);
     return status == PENNA_OK ? pgas_share_from(file_group(file), file_group(file)->comm, 0, found, bytes)
@@ -143,8 +143,8 @@ static penna_status spread(const penna_file *file, penna_status status, void *fo
 static penna_status open_dataset(const penna_file *file, const char *name, struct dataset *dataset)
 {
     *dataset = (struct dataset){0};
-    return spread(file, file->is_open ? file->store->open_dataset(file->state, name, dataset) : PENNA_OK,
-                  dataset, sizeof *dataset);
+    return broadcast(file, file->is_open ? file->store->open_dataset(file->state, name, dataset) : PENNA_OK,
+                     dataset, sizeof *dataset);
 }
 
 static penna_status check_fit(const struct dataset *dataset, const struct field *field)
@@ -173,15 +173,15 @@ penna_status penna_file_read(penna_file *file, const char *name, const penna_lay
     if (!file)
         return require(file, "file");
 
-    penna_status status = admit_field(&request, __func__, layout, &field);
+    penna_status status = validate_field(&request, __func__, layout, &field);
     if (status != PENNA_OK || !layout)
         return status;
     status = open_dataset(file, name, &dataset);
     if (status == PENNA_OK)
         status = check_fit(&dataset, &field);
     if (status == PENNA_OK)
-        status = portions_move(file, &dataset, &field);
-    return conclude(&request, close_dataset(file, status), true);
+        status = chunks_transfer(file, &dataset, &field);
+    return finish(&request, close_dataset(file, status), true);
 }
 
 penna_status penna_file_inspect(penna_file *file, const char *name, penna_dataset_info *info)
@@ -202,15 +202,15 @@ penna_status penna_file_inspect(penna_file *file, const char *name, penna_datase
     if (status == PENNA_OK && dataset.type == 0)
         status =
             PGAS_FAIL(PENNA_UNSUPPORTED, "it is %s, which no array of Penna's can hold", dataset.described);
-    status = conclude(&request, close_dataset(file, status), true);
+    status = finish(&request, close_dataset(file, status), true);
 
     const penna_dataset_info known = {.dims = {dataset.dims[0], dataset.dims[1], dataset.dims[2]},
                                       .type = dataset.type};
     return status == PENNA_OK ? INFO_WRITE(penna_dataset_info, info, &known) : status;
 }
 
-static penna_status admit_attribute(struct request *request, const char *call, penna_type type,
-                                    const void *value)
+static penna_status validate_attribute(struct request *request, const char *call, penna_type type,
+                                       const void *value)
 {
     penna_status status = require_range(begin(request, call), "type", type, PENNA_I64, PENNA_F32);
 
@@ -229,14 +229,14 @@ penna_status penna_file_write_attribute(penna_file *file, const char *name, penn
     if (!file)
         return require(file, "file");
 
-    penna_status status = admit_attribute(&request, __func__, type, value);
+    penna_status status = validate_attribute(&request, __func__, type, value);
     if (status != PENNA_OK || !value)
-        return conclude(&request, status, false);
+        return finish(&request, status, false);
     memcpy(first, value, penna_type_size(type));
-    status = spread(file, file_make_room(file, 0), first, penna_type_size(type));
+    status = broadcast(file, file_make_room(file, 0), first, penna_type_size(type));
     if (status == PENNA_OK && file->is_open)
         status = file->store->write_attribute(file->state, name, type, first);
-    return conclude(&request, status, true);
+    return finish(&request, status, true);
 }
 
 penna_status penna_file_read_attribute(penna_file *file, const char *name, penna_type type, void *value)
@@ -247,12 +247,12 @@ penna_status penna_file_read_attribute(penna_file *file, const char *name, penna
     if (!file)
         return require(file, "file");
 
-    penna_status status = admit_attribute(&request, __func__, type, value);
+    penna_status status = validate_attribute(&request, __func__, type, value);
     if (status != PENNA_OK || !value)
         return status;
     if (file->is_open)
         status = file->store->read_attribute(file->state, name, type, found);
-    status = conclude(&request, spread(file, status, found, sizeof found), true);
+    status = finish(&request, broadcast(file, status, found, sizeof found), true);
     if (status == PENNA_OK)
         memcpy(value, found, penna_type_size(type));
     return status;

@@ -32,7 +32,7 @@ static void release_file(struct object *object)
 {
     penna_file *file = (penna_file *)object;
 
-    if (file->owes_closing && file_group(file)->rank == 0)
+    if (file->needs_close && file_group(file)->rank == 0)
         pgas_warn("%s was not written, since penna_file_close() was not called", file->path);
     close_store(file);
     pgas_replacement_end(&file->replacement);
@@ -97,10 +97,9 @@ static penna_status open_alone(penna_file *file, char name[PATH_MAX])
     return status == PENNA_OK ? open_store(file, name, MPI_COMM_NULL) : status;
 }
 
-/** Collective. Opens on all ranks the file that rank 0 has open as @p name, if all can see it. To read, each
- *  opens it for itself: over Open MPI, HDF5 takes a read that failed for the end of the file, and gives
- * zeros. */
-static penna_status share(penna_file *file, penna_status status, char name[PATH_MAX])
+/** Collective. Opens on all ranks the file that rank 0 has open as @p name, if all can see it. Readers do not
+ * use MPI-IO: over Open MPI, HDF5 takes a failed read for the end of the file, and gives zeros. */
+static penna_status open_on_all(penna_file *file, penna_status status, char name[PATH_MAX])
 {
     struct pgas_group *group = file_group(file);
 
@@ -117,8 +116,7 @@ static penna_status share(penna_file *file, penna_status status, char name[PATH_
     return status == PENNA_OK ? open_store(file, name, file->writes ? group->comm : MPI_COMM_NULL) : status;
 }
 
-/** Collective. Ranks that share a compressed chunk would each write all of it anew,
- *  so rank 0 writes those. */
+/** Collective. Ranks that share a compressed HDF5 chunk would each rewrite it, so rank 0 writes those. */
 static penna_status open_file(penna_file *file)
 {
     struct pgas_group *group = file_group(file);
@@ -127,7 +125,7 @@ static penna_status open_file(penna_file *file)
 
     if (group->size > 1 && !file->options.serial &&
         (!file->writes || (file->store->parallel && !file->options.compression)))
-        status = share(file, status, name);
+        status = open_on_all(file, status, name);
     status = pgas_agree(group, status == PENNA_OK ? file_make_room(file, 0) : status);
     if (status != PENNA_OK)
         return PGAS_FAIL(status, "cannot %s %s: %s", file->writes ? "write" : "read", file->path,
@@ -159,7 +157,7 @@ static penna_status make_file(const char *call, bool writes, penna_context *cont
         status = open_file(made);
     if (status == PENNA_OK) {
         object_adopt(&made->object);
-        made->owes_closing = made->writes;
+        made->needs_close = made->writes;
         *file = made;
     } else if (made) {
         struct pgas_error error = {0};
@@ -184,7 +182,7 @@ penna_status penna_file_open(penna_context *context, const char *path, const pen
 }
 
 /** The XDMF file can be made again, so its failure costs a warning, and never the data. */
-static void describe(const penna_file *file)
+static void write_xdmf(const penna_file *file)
 {
     struct pgas_replacement description = {0};
     char path[PATH_MAX + 8];
@@ -212,7 +210,7 @@ static penna_status commit(penna_file *file)
     if (status == PENNA_OK)
         status = pgas_replacement_commit(&file->replacement);
     if (status == PENNA_OK && !file->options.no_xdmf)
-        describe(file);
+        write_xdmf(file);
     return status;
 }
 
@@ -225,7 +223,7 @@ penna_status penna_file_close(penna_file *file)
         return object_destroy((struct object *)file, __func__);
 
     struct pgas_group *group = file_group(file);
-    file->owes_closing = false;
+    file->needs_close = false;
     pgas_facts_begin(&facts, __func__);
     pgas_facts_add(&facts, "the object", "number %lld", (long long)file->object.serial);
     penna_status status = context_agree(file->object.context, PENNA_OK, &facts);
@@ -233,8 +231,8 @@ penna_status penna_file_close(penna_file *file)
         return status;
 
     status = pgas_agree(group, close_store(file));
-    if (file->spoiled.status != PENNA_OK)
-        status = pgas_error_take(&file->spoiled);
+    if (file->write_error.status != PENNA_OK)
+        status = pgas_error_take(&file->write_error);
     else if (status == PENNA_OK)
         status = pgas_agree(group, group->rank == 0 ? commit(file) : PENNA_OK);
     if (status != PENNA_OK)
@@ -246,7 +244,7 @@ penna_status penna_file_close(penna_file *file)
 penna_status penna_file_discard(penna_file *file)
 {
     if (file)
-        file->owes_closing = false;
+        file->needs_close = false;
 
     return object_destroy((struct object *)file, __func__);
 }

@@ -9,17 +9,17 @@
 struct penna_file {
     struct object object;
     const struct store *store;
-    void *state;       /* the store's */
-    bool is_open;      /* in the store, on this rank */
-    bool owes_closing; /* it is being written, and the solver has neither closed nor discarded it */
-    bool shared;       /* by all ranks; otherwise rank 0 alone has it open */
+    void *state;      /* the store's */
+    bool is_open;     /* in the store, on this rank */
+    bool needs_close; /* it is being written, and the solver has neither closed nor discarded it */
+    bool shared;      /* by all ranks; otherwise rank 0 alone has it open */
     bool writes;
     penna_file_options options;
     char path[PATH_MAX];
-    struct pgas_error spoiled; /* the first write that failed */
+    struct pgas_error write_error; /* the first write that failed */
 
     /* On rank 0. */
-    struct pgas_replacement replacement;
+    struct pgas_replacement replacement; /* the temporary file, which is renamed to `path` on closing */
     int64_t bytes; /* in it, at least: this node may be late to see what others have written */
     struct xdmf xdmf;
 };

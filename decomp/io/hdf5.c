@@ -13,9 +13,9 @@ struct handles {
     bool writes;
 };
 
-/** One call's use of HDF5: its first failure, and the identifiers that go at its end. Meanwhile HDF5 prints
- *  nothing, and afterwards it does whatever the solver had it do. */
-struct visit {
+/** The scope of one call's use of HDF5: its first failure, and the identifiers to close at its end. HDF5's
+ * error printing is off within it, and is restored afterwards. */
+struct scope {
     struct pgas_error error;
     hid_t held[8];
     int count;
@@ -23,24 +23,24 @@ struct visit {
     void *printers_data;
 };
 
-static void visit_begin(struct visit *visit)
+static void scope_begin(struct scope *scope)
 {
-    *visit = (struct visit){0};
-    H5Eget_auto2(H5E_DEFAULT, &visit->printer, &visit->printers_data);
+    *scope = (struct scope){0};
+    H5Eget_auto2(H5E_DEFAULT, &scope->printer, &scope->printers_data);
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
 }
 
-static penna_status visit_end(struct visit *visit)
+static penna_status scope_end(struct scope *scope)
 {
-    while (visit->count > 0)
-        H5Idec_ref(visit->held[--visit->count]);
-    H5Eset_auto2(H5E_DEFAULT, visit->printer, visit->printers_data);
-    return pgas_error_take(&visit->error);
+    while (scope->count > 0)
+        H5Idec_ref(scope->held[--scope->count]);
+    H5Eset_auto2(H5E_DEFAULT, scope->printer, scope->printers_data);
+    return pgas_error_take(&scope->error);
 }
 
-static bool is_well(const struct visit *visit)
+static bool is_ok(const struct scope *scope)
 {
-    return visit->error.status == PENNA_OK;
+    return scope->error.status == PENNA_OK;
 }
 
 /** The innermost error has the cause. A failed system call's is buried among its arguments. */
@@ -61,24 +61,24 @@ static herr_t describe_error(unsigned depth, const H5E_error2_t *error, void *st
 }
 
 /** Notes the failure of an HDF5 call, and passes its result on. */
-static hid_t check(struct visit *visit, hid_t result)
+static hid_t check(struct scope *scope, hid_t result)
 {
     penna_status status = PENNA_SYSTEM_ERROR;
 
-    if (result >= 0 || !is_well(visit))
+    if (result >= 0 || !is_ok(scope))
         return result;
     pgas_describe("HDF5 failed");
     H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, describe_error, &status);
-    pgas_error_keep(&visit->error, status);
+    pgas_error_keep(&scope->error, status);
     return result;
 }
 
-/** The same, for a new identifier. */
-static hid_t hold(struct visit *visit, hid_t id)
+/** The same, for a new identifier, which scope_end() will close. */
+static hid_t hold(struct scope *scope, hid_t id)
 {
     if (id >= 0)
-        visit->held[visit->count++] = id;
-    return check(visit, id);
+        scope->held[scope->count++] = id;
+    return check(scope, id);
 }
 
 /** A name with a slash is of an attribute of the object before that. */
@@ -93,33 +93,33 @@ static const char *split_name(const char *name, char *object, size_t bytes)
 static penna_status hdf5_write_attribute(void *file, const char *name, penna_type type, const void *value)
 {
     const struct handles *handles = file;
-    struct visit visit;
+    struct scope scope;
     char object[LONGEST_NAME + 2];
     const char *own = split_name(name, object, sizeof object);
 
-    visit_begin(&visit);
-    const hid_t cell = hold(&visit, hdf5_type_of(type, H5I_INVALID_HID));
-    const hid_t space = hold(&visit, H5Screate(H5S_SCALAR));
-    const hid_t creation = hold(&visit, H5Pcreate(H5P_ATTRIBUTE_CREATE));
-    check(&visit, H5Pset_char_encoding(creation, H5T_CSET_UTF8));
-    const hid_t attribute = hold(&visit, H5Acreate_by_name(handles->file, object, own, cell, space, creation,
+    scope_begin(&scope);
+    const hid_t cell = hold(&scope, hdf5_type_of(type, H5I_INVALID_HID));
+    const hid_t space = hold(&scope, H5Screate(H5S_SCALAR));
+    const hid_t creation = hold(&scope, H5Pcreate(H5P_ATTRIBUTE_CREATE));
+    check(&scope, H5Pset_char_encoding(creation, H5T_CSET_UTF8));
+    const hid_t attribute = hold(&scope, H5Acreate_by_name(handles->file, object, own, cell, space, creation,
                                                            H5P_DEFAULT, H5P_DEFAULT));
-    check(&visit, H5Awrite(attribute, cell, value));
-    return visit_end(&visit);
+    check(&scope, H5Awrite(attribute, cell, value));
+    return scope_end(&scope);
 }
 
 /** HDF5 clips an integer that does not fit, and says nothing. A long double holds any of 64 bits. */
-static void read_integer(struct visit *visit, hid_t attribute, penna_type type, void *value)
+static void read_integer(struct scope *scope, hid_t attribute, penna_type type, void *value)
 {
     const long double beyond = type == PENNA_I32 ? 0x1p31L : 0x1p63L;
     long double exact = 0;
 
-    check(visit, H5Aread(attribute, H5T_NATIVE_LDOUBLE, &exact));
+    check(scope, H5Aread(attribute, H5T_NATIVE_LDOUBLE, &exact));
     if (exact < -beyond || exact >= beyond)
-        pgas_error_keep(&visit->error,
+        pgas_error_keep(&scope->error,
                         PGAS_FAIL(PENNA_INVALID_ARGUMENT, "it is %.0Lf, which the type cannot hold", exact));
     else
-        check(visit, H5Aread(attribute, type == PENNA_I32 ? H5T_NATIVE_INT32 : H5T_NATIVE_INT64, value));
+        check(scope, H5Aread(attribute, type == PENNA_I32 ? H5T_NATIVE_INT32 : H5T_NATIVE_INT64, value));
 }
 
 static bool attribute_suits(hid_t stored, penna_type type)
@@ -134,42 +134,42 @@ static bool attribute_suits(hid_t stored, penna_type type)
 static penna_status hdf5_read_attribute(void *file, const char *name, penna_type type, void *value)
 {
     const struct handles *handles = file;
-    struct visit visit;
+    struct scope scope;
     char object[LONGEST_NAME + 2];
     char described[32];
     const char *own = split_name(name, object, sizeof object);
 
-    visit_begin(&visit);
+    scope_begin(&scope);
     const hid_t attribute =
-        hold(&visit, H5Aopen_by_name(handles->file, object, own, H5P_DEFAULT, H5P_DEFAULT));
-    const hid_t stored = hold(&visit, H5Aget_type(attribute));
-    const hssize_t count = H5Sget_simple_extent_npoints(hold(&visit, H5Aget_space(attribute)));
-    if (!is_well(&visit))
-        return visit_end(&visit);
+        hold(&scope, H5Aopen_by_name(handles->file, object, own, H5P_DEFAULT, H5P_DEFAULT));
+    const hid_t stored = hold(&scope, H5Aget_type(attribute));
+    const hssize_t count = H5Sget_simple_extent_npoints(hold(&scope, H5Aget_space(attribute)));
+    if (!is_ok(&scope))
+        return scope_end(&scope);
 
     hdf5_describe_type(stored, described, sizeof described);
     if (count != 1 || !attribute_suits(stored, type))
-        pgas_error_keep(&visit.error, PGAS_FAIL(PENNA_INVALID_ARGUMENT,
+        pgas_error_keep(&scope.error, PGAS_FAIL(PENNA_INVALID_ARGUMENT,
                                                 "it holds %lld of %s, and not one number of that type",
                                                 (long long)count, described));
     else if (type == PENNA_I32 || type == PENNA_I64)
-        read_integer(&visit, attribute, type, value);
+        read_integer(&scope, attribute, type, value);
     else
-        check(&visit, H5Aread(attribute, hold(&visit, hdf5_type_of(type, stored)), value));
-    return visit_end(&visit);
+        check(&scope, H5Aread(attribute, hold(&scope, hdf5_type_of(type, stored)), value));
+    return scope_end(&scope);
 }
 
 #ifdef H5_HAVE_PARALLEL
 enum { IS_PARALLEL = true };
 
-static herr_t share(hid_t access, MPI_Comm comm)
+static herr_t use_mpi_io(hid_t access, MPI_Comm comm)
 {
     return H5Pset_fapl_mpio(access, comm, MPI_INFO_NULL);
 }
 #else
 enum { IS_PARALLEL = false };
 
-static herr_t share(hid_t access, MPI_Comm comm)
+static herr_t use_mpi_io(hid_t access, MPI_Comm comm)
 {
     (void)access;
     (void)comm;
@@ -193,23 +193,23 @@ static penna_status check_format(struct handles *handles, bool versioned)
 static penna_status hdf5_open(const char *path, bool create, MPI_Comm comm, void *file)
 {
     struct handles *handles = file;
-    struct visit visit;
+    struct scope scope;
 
     *handles = (struct handles){H5I_INVALID_HID, H5I_INVALID_HID, create};
-    visit_begin(&visit);
-    const hid_t access = hold(&visit, H5Pcreate(H5P_FILE_ACCESS));
+    scope_begin(&scope);
+    const hid_t access = hold(&scope, H5Pcreate(H5P_FILE_ACCESS));
 #if H5_VERSION_GE(1, 12, 1) || (H5_VERS_MINOR == 10 && H5_VERSION_GE(1, 10, 7))
     /* Parallel file systems often have no locks, and a file is written under a name of its own. */
-    check(&visit, H5Pset_file_locking(access, false, true));
+    check(&scope, H5Pset_file_locking(access, false, true));
 #endif
     if (comm != MPI_COMM_NULL)
-        check(&visit, share(access, comm));
-    if (is_well(&visit))
-        handles->file = check(&visit, create ? H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, access)
+        check(&scope, use_mpi_io(access, comm));
+    if (is_ok(&scope))
+        handles->file = check(&scope, create ? H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, access)
                                              : H5Fopen(path, H5F_ACC_RDONLY, access));
 
-    const bool versioned = is_well(&visit) && check(&visit, H5Aexists(handles->file, format_name)) > 0;
-    const penna_status status = visit_end(&visit);
+    const bool versioned = is_ok(&scope) && check(&scope, H5Aexists(handles->file, format_name)) > 0;
+    const penna_status status = scope_end(&scope);
     if (status != PENNA_OK)
         return status;
     return create ? hdf5_write_attribute(handles, format_name, PENNA_I32, &(int32_t){FILE_FORMAT})
@@ -219,14 +219,14 @@ static penna_status hdf5_open(const char *path, bool create, MPI_Comm comm, void
 static penna_status hdf5_close(void *file)
 {
     const struct handles *handles = file;
-    struct visit visit;
+    struct scope scope;
 
-    visit_begin(&visit);
+    scope_begin(&scope);
     if (handles->file >= 0 && handles->writes) /* in parallel, this has every node empty its cache */
-        check(&visit, H5Fflush(handles->file, H5F_SCOPE_LOCAL));
+        check(&scope, H5Fflush(handles->file, H5F_SCOPE_LOCAL));
     if (handles->file >= 0)
-        check(&visit, H5Fclose(handles->file));
-    return visit_end(&visit);
+        check(&scope, H5Fclose(handles->file));
+    return scope_end(&scope);
 }
 
 /** HDF5 lists the slowest axis first, and a dataset may have fewer than three. */
@@ -240,28 +240,28 @@ static penna_status hdf5_create_dataset(void *file, const char *name, const stru
                                         int compression)
 {
     struct handles *handles = file;
-    struct visit visit;
+    struct scope scope;
     hsize_t sizes[3];
 
-    visit_begin(&visit);
-    const hid_t link = hold(&visit, H5Pcreate(H5P_LINK_CREATE));
-    const hid_t creation = hold(&visit, H5Pcreate(H5P_DATASET_CREATE));
-    check(&visit, H5Pset_create_intermediate_group(link, 1));
-    check(&visit, H5Pset_char_encoding(link, H5T_CSET_UTF8));
-    check(&visit, H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER));
+    scope_begin(&scope);
+    const hid_t link = hold(&scope, H5Pcreate(H5P_LINK_CREATE));
+    const hid_t creation = hold(&scope, H5Pcreate(H5P_DATASET_CREATE));
+    check(&scope, H5Pset_create_intermediate_group(link, 1));
+    check(&scope, H5Pset_char_encoding(link, H5T_CSET_UTF8));
+    check(&scope, H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER));
     if (compression > 0) {
-        reverse(dataset->chunk, 3, sizes);
-        check(&visit, H5Pset_chunk(creation, 3, sizes));
-        check(&visit, H5Pset_shuffle(creation));
-        check(&visit, H5Pset_deflate(creation, (unsigned)compression));
+        reverse(dataset->hdf5_chunk, 3, sizes);
+        check(&scope, H5Pset_chunk(creation, 3, sizes));
+        check(&scope, H5Pset_shuffle(creation));
+        check(&scope, H5Pset_deflate(creation, (unsigned)compression));
     }
     reverse(dataset->dims, 3, sizes);
-    const hid_t space = hold(&visit, H5Screate_simple(3, sizes, NULL));
-    const hid_t cell = hold(&visit, hdf5_type_of(dataset->type, H5I_INVALID_HID));
-    if (is_well(&visit))
+    const hid_t space = hold(&scope, H5Screate_simple(3, sizes, NULL));
+    const hid_t cell = hold(&scope, hdf5_type_of(dataset->type, H5I_INVALID_HID));
+    if (is_ok(&scope))
         handles->dataset =
-            check(&visit, H5Dcreate2(handles->file, name, cell, space, link, creation, H5P_DEFAULT));
-    return visit_end(&visit);
+            check(&scope, H5Dcreate2(handles->file, name, cell, space, link, creation, H5P_DEFAULT));
+    return scope_end(&scope);
 }
 
 static void describe_dataset(hid_t stored, int rank, const hsize_t sizes[], struct dataset *dataset)
@@ -276,8 +276,8 @@ static void describe_dataset(hid_t stored, int rank, const hsize_t sizes[], stru
     snprintf(text, (size_t)(end - text), "%s%s", rank ? "" : "a scalar ", type);
 }
 
-/** Otherwise a read would fail with a word about a folder of plugins. */
-static void check_filters(struct visit *visit, hid_t creation)
+/** Without this check, HDF5 reports a missing filter only as an error about its plugin directory. */
+static void check_filters(struct scope *scope, hid_t creation)
 {
     for (int i = 0; i < H5Pget_nfilters(creation); i++) {
         char name[64] = "";
@@ -285,7 +285,7 @@ static void check_filters(struct visit *visit, hid_t creation)
             H5Pget_filter2(creation, (unsigned)i, NULL, NULL, NULL, sizeof name, name, NULL);
 
         if (H5Zfilter_avail(filter) <= 0)
-            pgas_error_keep(&visit->error,
+            pgas_error_keep(&scope->error,
                             PGAS_FAIL(PENNA_UNSUPPORTED, "it needs the filter %d (%s), which this HDF5 lacks",
                                       filter, name));
     }
@@ -294,62 +294,62 @@ static void check_filters(struct visit *visit, hid_t creation)
 static penna_status hdf5_open_dataset(void *file, const char *name, struct dataset *dataset)
 {
     struct handles *handles = file;
-    struct visit visit;
+    struct scope scope;
     hsize_t sizes[H5S_MAX_RANK];
     hsize_t chunk[H5S_MAX_RANK];
 
-    visit_begin(&visit);
-    handles->dataset = check(&visit, H5Dopen2(handles->file, name, H5P_DEFAULT));
-    const hid_t stored = hold(&visit, H5Dget_type(handles->dataset));
-    const hid_t creation = hold(&visit, H5Dget_create_plist(handles->dataset));
-    const hid_t space = hold(&visit, H5Dget_space(handles->dataset));
-    const int rank = (int)check(&visit, H5Sget_simple_extent_dims(space, sizes, NULL));
-    if (!is_well(&visit))
-        return visit_end(&visit);
+    scope_begin(&scope);
+    handles->dataset = check(&scope, H5Dopen2(handles->file, name, H5P_DEFAULT));
+    const hid_t stored = hold(&scope, H5Dget_type(handles->dataset));
+    const hid_t creation = hold(&scope, H5Dget_create_plist(handles->dataset));
+    const hid_t space = hold(&scope, H5Dget_space(handles->dataset));
+    const int rank = (int)check(&scope, H5Sget_simple_extent_dims(space, sizes, NULL));
+    if (!is_ok(&scope))
+        return scope_end(&scope);
 
-    check_filters(&visit, creation);
+    check_filters(&scope, creation);
     const bool chunked =
         H5Pget_layout(creation) == H5D_CHUNKED && H5Pget_chunk(creation, rank, chunk) == rank;
     *dataset = (struct dataset){.type = rank >= 1 && rank <= 3 ? hdf5_nearest_type(stored) : 0};
     for (int axis = 0; axis < 3; axis++) {
         dataset->dims[axis] = axis < rank ? (int64_t)sizes[rank - 1 - axis] : 1;
-        dataset->chunk[axis] = axis < rank && chunked ? (int64_t)chunk[rank - 1 - axis] : 1;
+        dataset->hdf5_chunk[axis] = axis < rank && chunked ? (int64_t)chunk[rank - 1 - axis] : 1;
     }
     describe_dataset(stored, rank, sizes, dataset);
-    return visit_end(&visit);
+    return scope_end(&scope);
 }
 
 static penna_status hdf5_close_dataset(void *file)
 {
     struct handles *handles = file;
-    struct visit visit;
+    struct scope scope;
 
-    visit_begin(&visit);
+    scope_begin(&scope);
     if (handles->dataset >= 0)
-        check(&visit, H5Dclose(handles->dataset));
+        check(&scope, H5Dclose(handles->dataset));
     handles->dataset = H5I_INVALID_HID;
-    return visit_end(&visit);
+    return scope_end(&scope);
 }
 
 static penna_status hdf5_transfer(void *file, bool writes, const struct box *box, penna_type type,
                                   void *cells)
 {
     const struct handles *handles = file;
-    struct visit visit;
+    struct scope scope;
     hsize_t start[3];
     hsize_t count[3];
 
-    visit_begin(&visit);
-    const hid_t cell = hold(&visit, hdf5_type_of(type, hold(&visit, H5Dget_type(handles->dataset))));
-    const hid_t in_file = hold(&visit, H5Dget_space(handles->dataset));
+    scope_begin(&scope);
+    const hid_t cell = hold(&scope, hdf5_type_of(type, hold(&scope, H5Dget_type(handles->dataset))));
+    const hid_t in_file = hold(&scope, H5Dget_space(handles->dataset));
     const int rank = H5Sget_simple_extent_ndims(in_file);
     reverse(box->start, rank, start);
     reverse(box->extent, rank, count);
-    const hid_t in_memory = hold(&visit, H5Screate_simple(rank, count, NULL));
-    check(&visit, H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start, NULL, count, NULL));
-    check(&visit, writes ? H5Dwrite(handles->dataset, cell, in_memory, in_file, H5P_DEFAULT, cells)
+    const hid_t in_memory = hold(&scope, H5Screate_simple(rank, count, NULL));
+    check(&scope, H5Sselect_hyperslab(in_file, H5S_SELECT_SET, start, NULL, count, NULL));
+    check(&scope, writes ? H5Dwrite(handles->dataset, cell, in_memory, in_file, H5P_DEFAULT, cells)
                          : H5Dread(handles->dataset, cell, in_memory, in_file, H5P_DEFAULT, cells));
-    return visit_end(&visit);
+    return scope_end(&scope);
 }
 
 static void hdf5_describe(char *detail, size_t bytes)

@@ -5,8 +5,7 @@
 #include <hdf5.h>
 #include <penna.h>
 
-/** A new HDF5 type for cells in memory. A complex or opaque one is made to match @p stored,
- *  if that is valid. */
+/** A new HDF5 type for cells in memory. A complex or opaque one matches @p stored, if that is valid. */
 hid_t hdf5_type_of(penna_type type, hid_t stored);
 
 /** The smallest type that holds every value of @p stored, or 0. */

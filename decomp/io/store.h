@@ -1,4 +1,4 @@
-/* What files need of the library that holds their format. */
+/* A *store* is the library that implements the file format. HDF5 is the only one. */
 #ifndef DECOMP_IO_STORE_H
 #define DECOMP_IO_STORE_H
 
@@ -9,9 +9,9 @@ enum { FILE_FORMAT = 1, LONGEST_NAME = 1023 };
 
 struct dataset {
     int64_t dims[3];
-    int64_t chunk[3];   /* the cells that are stored together; all 1 if it is contiguous */
-    penna_type type;    /* the smallest that holds its cells exactly, or 0 */
-    char described[96]; /* its shape and type as the file has them, for a message */
+    int64_t hdf5_chunk[3]; /* the extent of an HDF5 chunk; all 1 if the dataset is contiguous */
+    penna_type type;       /* the smallest that holds its cells exactly, or 0 */
+    char described[96];    /* its shape and type as the file has them, for a message */
 };
 
 /** A file is opened by one rank for itself, or created by all of a communicator, which then make every call

@@ -102,7 +102,7 @@ static penna_status plan_accumulation(struct halo_plan *made, const struct halo 
     int64_t cells = 0;
 
     if (status == PENNA_OK)
-        status = traffic_of_halo_return(halo, update->platform->group.rank, &job->exchange.traffic);
+        status = traffic_of_halo_reverse(halo, update->platform->group.rank, &job->exchange.traffic);
     if (status == PENNA_OK)
         status = patches_create(&made->patches, update, &job->exchange, halo->layout, number);
     if (status != PENNA_OK)

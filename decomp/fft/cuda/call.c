@@ -14,7 +14,7 @@ static penna_status check(cufftResult result, const char *what)
     return PGAS_FAIL(PENNA_SYSTEM_ERROR, "%s: cufftResult %d", what, (int)result);
 }
 
-static penna_status attach(struct fft_call *call, const struct map *map, bool loads, bool single)
+static penna_status attach(struct fft_call *call, const struct index_map *map, bool loads, bool single)
 {
     static const cufftXtCallbackType types[][2] = {{CUFFT_CB_ST_COMPLEX_DOUBLE, CUFFT_CB_ST_COMPLEX},
                                                    {CUFFT_CB_LD_COMPLEX_DOUBLE, CUFFT_CB_LD_COMPLEX}};
@@ -24,7 +24,7 @@ static penna_status attach(struct fft_call *call, const struct map *map, bool lo
     if (status != PENNA_OK)
         return status;
     return check(cufftXtSetJITCallback(call->handle, callback->name, callback->image, callback->bytes,
-                                       types[loads][single], &call->bearings),
+                                       types[loads][single], &call->args),
                  "cufftXtSetJITCallback");
 }
 
@@ -37,15 +37,15 @@ static cufftType type_of(const struct batch *batch, bool backward)
     return batch->single ? CUFFT_R2C : CUFFT_D2Z;
 }
 
-penna_status fft_call_make(struct fft_call *call, struct batch batch, bool backward, const struct map *map,
-                           struct bearings *bearings)
+penna_status fft_call_make(struct fft_call *call, struct batch batch, bool backward,
+                           const struct index_map *map, struct callback_args *args)
 {
     long long *embedding = batch.inner > 1 ? batch.lengths : NULL; /* NULL: contiguous, one after another */
     size_t bytes = 0;
     penna_status status = check(cufftCreate(&call->handle), "cufftCreate");
 
     call->made = status == PENNA_OK;
-    call->bearings = bearings;
+    call->args = args;
     if (status == PENNA_OK)
         status = check(cufftSetAutoAllocation(call->handle, 0), "cufftSetAutoAllocation");
     if (status == PENNA_OK && map && map->loads)

@@ -1,12 +1,12 @@
-/* A callback of cuFFT's, which NVRTC compiles for one map when an FFT is planned. cuFFT links it into its own
- * kernels, and finds it by name, in no namespace. compile.c writes parameters.h. */
+/* A cuFFT LTO callback, which NVRTC compiles for one index map when an FFT is planned. cuFFT links it into
+ * its own kernels and finds it by name, so it is in no namespace. compile.c generates parameters.h. */
 #include "decomp/fft/cuda/map.cuh"
 #include "parameters.h"
 
-static __device__ map constant_map()
+static __device__ index_map constant_map()
 {
     const uint32_t words[] = {WORDS};
-    map constant;
+    index_map constant;
 
     static_assert(sizeof words == sizeof constant, "the host's map is the GPU's");
     memcpy(&constant, words, sizeof constant);
@@ -16,13 +16,13 @@ static __device__ map constant_map()
 #if LOADS
 __device__ COMPLEX NAME(void *, unsigned long long offset, void *info, void *)
 {
-    return maps::follower<COMPLEX>(constant_map(), static_cast<const bearings *>(info))
+    return maps::accessor<COMPLEX>(constant_map(), static_cast<const callback_args *>(info))
         .load(uint32_t(offset));
 }
 #else
 __device__ void NAME(void *, unsigned long long offset, COMPLEX value, void *info, void *)
 {
-    maps::follower<COMPLEX>(constant_map(), static_cast<const bearings *>(info))
+    maps::accessor<COMPLEX>(constant_map(), static_cast<const callback_args *>(info))
         .store(uint32_t(offset), value);
 }
 #endif

@@ -8,16 +8,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The build makes these from the files of those names. */
+/* The build embeds the text of the files of these names. */
 extern const unsigned char fft_callback_cu[], fft_map_cuh[], fft_map_h[];
 
 /* NVRTC has no standard headers. */
 static const char integers[] = "typedef int int32_t; typedef unsigned uint32_t;"
                                "typedef long long int64_t; typedef unsigned long long uint64_t;";
 
-enum { WORDS = sizeof(struct map) / sizeof(uint32_t), PARAMETER_BYTES = 256 + 12 * WORDS };
+enum { WORDS = sizeof(struct index_map) / sizeof(uint32_t), PARAMETER_BYTES = 256 + 12 * WORDS };
 
-static void write_parameters(const struct map *map, bool loads, bool single, const char *name,
+static void write_parameters(const struct index_map *map, bool loads, bool single, const char *name,
                              char text[PARAMETER_BYTES])
 {
     uint32_t words[WORDS];
@@ -43,9 +43,9 @@ static penna_status explain(nvrtcProgram program, nvrtcResult result)
     return result == NVRTC_ERROR_OUT_OF_MEMORY ? PENNA_NO_MEMORY : PENNA_SYSTEM_ERROR;
 }
 
-penna_status callback_compile(const struct map *map, bool loads, bool single, struct callback *callback)
+penna_status callback_compile(const struct index_map *map, bool loads, bool single, struct callback *callback)
 {
-    /* Code for an old GPU is linked for any later one. */
+    /* LTO-IR for an old architecture can be linked for any later one. */
     static const char *const options[] = {"--std=c++17", "--gpu-architecture=compute_75",
                                           "--relocatable-device-code=true", "-dlto"};
     static const char *const names[] = {"parameters.h", "stdint.h", "decomp/fft/cuda/map.h",

@@ -1,4 +1,4 @@
-/* Compiling a map into a callback for cuFFT. It needs no GPU. */
+/* Compiles an index map into a cuFFT callback, with NVRTC. It needs no GPU. */
 #ifndef DECOMP_FFT_CUDA_COMPILE_H
 #define DECOMP_FFT_CUDA_COMPILE_H
 
@@ -7,11 +7,12 @@
 
 struct callback {
     char name[48]; /* different for different maps */
-    char *image;   /* for link-time optimisation; the caller frees it, even after a failure */
+    char *image;   /* LTO-IR; the caller frees it, even after a failure */
     size_t bytes;
 };
 
-/** The one that @p loads, or else the one that stores. */
-penna_status callback_compile(const struct map *map, bool loads, bool single, struct callback *callback);
+/** Compiles the load callback if @p loads is set, and otherwise the store callback. */
+penna_status callback_compile(const struct index_map *map, bool loads, bool single,
+                              struct callback *callback);
 
 #endif

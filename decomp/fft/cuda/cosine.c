@@ -6,8 +6,8 @@
 /* The lines of a large array go in so many chunks, which keeps the scratch small. */
 enum { CHUNKS = 4, SMALLEST_CHUNK_BYTES = 16 << 20, LINES_SIDE_BY_SIDE = 32 };
 
-/** Each kind is a sum over j of 2 cos or 2 sin of pi (j + a)(k + b) / period, with a cell at either end of
- * the period counted once. */
+/** Each DCT or DST is a sum over j of 2 cos or 2 sin of pi (j + a)(k + b) / period. A cell at either end of
+ * the period has half the weight. */
 struct definition {
     bool sine;
     int halves[2]; /* 2a and 2b */
@@ -24,10 +24,10 @@ static struct definition define(int kind, bool backward, int64_t length)
         sine, {halves[backward], halves[!backward]}, type == 0 ? length + (sine ? 1 : -1) : length};
 }
 
-/** Stores exp(-i pi @p turn) as the complex number at @p index. */
-static void set_twiddle(void *table, bool single, int64_t index, long double turn)
+/** Stores exp(-i pi @p angle) as the complex number at @p index. */
+static void set_twiddle(void *table, bool single, int64_t index, long double angle)
 {
-    const long double parts[] = {cosl(M_PIl * turn), -sinl(M_PIl * turn)};
+    const long double parts[] = {cosl(M_PIl * angle), -sinl(M_PIl * angle)};
 
     for (int part = 0; part < 2; part++)
         if (single)
@@ -36,7 +36,7 @@ static void set_twiddle(void *table, bool single, int64_t index, long double tur
             ((double *)table)[2 * index + part] = (double)parts[part];
 }
 
-/** cuFFT has nothing to do for a length of 1, and might run no callback. */
+/** Length 1 is mirrored, since cuFFT has nothing to do at that length, and might run no callback. */
 static enum form form_of(struct definition sum)
 {
     if (sum.halves[0] % 2 == sum.halves[1] % 2 || sum.period == 1)
@@ -44,7 +44,7 @@ static enum form form_of(struct definition sum)
     return sum.halves[0] % 2 ? FORM_SHUFFLED_IN : FORM_SHUFFLED_OUT;
 }
 
-/** The image changes sign for a sine, and again if b is a half. A sine's sums come out times -i. */
+/** For FORM_MIRRORED. The image is negated for a DST, and again if b is 1/2. A DST comes out times -i. */
 static void make_mirror(struct definition sum, bool single, struct lines *lines, void *table)
 {
     const int odd[] = {sum.halves[0] % 2, sum.halves[1] % 2};
@@ -63,8 +63,8 @@ static void make_mirror(struct definition sum, bool single, struct lines *lines,
                     (long double)(odd[0] * (2 * k + sum.halves[1])) / (4 * period) - 0.5L * sum.sine);
 }
 
-/** Sets each direction's form, and makes the bearings with the twiddles after them. Types I and IV are their
- *  own inverses, and II and III have the same twiddles, so only a length of 1 needs two tables. */
+/** Sets each direction's form, and allocates the callback arguments, followed by the twiddle factors. Types I
+ * and IV are their own inverses, and II and III share factors, so only length 1 needs two tables. */
 static penna_status make_twiddles(struct cosine *cosine, int kind, const struct pgas_device *device)
 {
     struct pass *pass = &cosine->pass;
@@ -76,27 +76,27 @@ static penna_status make_twiddles(struct cosine *cosine, int kind, const struct 
     void *table = pgas_calloc(1, bytes);
     penna_status status = table ? pass_allocate(pass, length, bytes) : PENNA_NO_MEMORY;
 
-    for (int way = 0; way < 2 && status == PENNA_OK; way++) {
-        const struct definition sum = define(kind, way, length);
-        struct map *map = &cosine->maps[way];
+    for (int direction = 0; direction < 2 && status == PENNA_OK; direction++) {
+        const struct definition sum = define(kind, direction, length);
+        struct index_map *map = &cosine->maps[direction];
 
         map->form = form_of(sum);
         map->lines.length = (uint32_t)length;
         map->lines.is_sine = sum.sine;
-        map->lines.twiddles[0] = (uint32_t)(length == 1 ? way * count : 0);
+        map->lines.twiddles[0] = (uint32_t)(length == 1 ? direction * count : 0);
         if (map->form == FORM_MIRRORED)
             make_mirror(sum, single, &map->lines, table);
         for (int64_t k = 0; k < length && map->form != FORM_MIRRORED; k++)
             set_twiddle(table, single, k, (long double)k / (long double)(2 * length));
     }
     if (status == PENNA_OK)
-        status = pgas_space_cuda.transfer(device, (struct destination *)(pass->bearings + 1) + length, table,
-                                          bytes);
+        status =
+            pgas_space_cuda.transfer(device, (struct destination *)(pass->args + 1) + length, table, bytes);
     free(table);
     return status;
 }
 
-/** cuFFT's threads run along the array's fastest axis if its lines lie as the array's do. */
+/** A chunk's lines are strided if the array's are, so that the callbacks' accesses are coalesced. */
 static penna_status cut_into_chunks(struct cosine *cosine, const struct fft_shape *shape)
 {
     struct pass *pass = &cosine->pass;
@@ -117,12 +117,12 @@ static penna_status cut_into_chunks(struct cosine *cosine, const struct fft_shap
     pass->batch.inner = strided ? chunk : 1;
     pass->batch.outer = strided ? 1 : chunk;
     cosine->chunk_bytes = round_up(chunk * line_bytes, PGAS_ALIGNMENT);
-    cosine->maps[0] = (struct map){
+    cosine->maps[0] = (struct index_map){
         .loads = true,
         .extents = {(uint32_t)(strided ? chunk : length), (uint32_t)across},
         .lines = {.width = (uint32_t)width,
                   .count = (uint32_t)lines,
-                  .overhangs = lines % chunk != 0,
+                  .has_tail = lines % chunk != 0,
                   .is_paired = paired,
                   .is_strided = strided},
     };
@@ -162,17 +162,17 @@ void cosine_release(struct cosine *cosine)
     pass_release(&cosine->pass);
 }
 
-static struct map map_of(const struct cosine *cosine, const struct fft_run *run)
+static struct index_map map_of(const struct cosine *cosine, const struct fft_run *run)
 {
-    struct map map = cosine->maps[run->backward];
+    struct index_map map = cosine->maps[run->backward];
 
-    course_map(run, &map);
+    map_set_store_side(run, &map);
     return map;
 }
 
 penna_status cosine_fuse(struct cosine *cosine, const struct fft_run *run, int64_t scratch_bytes)
 {
-    const struct map map = map_of(cosine, run);
+    const struct index_map map = map_of(cosine, run);
 
     return pass_fuse(&cosine->pass, &map, scratch_bytes - cosine->chunk_bytes);
 }
@@ -181,7 +181,7 @@ penna_status cosine_run(const struct cosine *cosine, const struct fft_run *run)
 {
     const struct batch *batch = &cosine->pass.batch;
     penna_status status = PENNA_OK;
-    struct passage chunk = {
+    struct mapped_call chunk = {
         .run = run,
         .map = map_of(cosine, run),
         .axes = {cosine->axes[0], cosine->axes[1], cosine->axes[2]},

@@ -1,16 +1,16 @@
-/* A cosine or sine transform along one axis, as complex Fourier transforms: of the same length for types II
- * and III, and of twice that for the others (see enum form). */
+/* A DCT or DST along one axis, which cuFFT lacks, as a complex FFT with an index map on each side: of the
+ * same length for types II and III, and of twice the length for the others (see enum form). */
 #ifndef DECOMP_FFT_CUDA_COSINE_H
 #define DECOMP_FFT_CUDA_COSINE_H
 
 #include "decomp/fft/cuda/pass.h"
 
-/** Start it zeroed. The lines go in chunks, for which there is room at the start of the scratch. */
+/** Start it zeroed. The lines are transformed a chunk at a time, at the start of the scratch. */
 struct cosine {
     int axes[3]; /* its own, and then the others from the fastest */
     int64_t chunk_bytes;
-    struct map maps[2]; /* by direction, but for where the results go */
-    struct fft_call plain;
+    struct index_map maps[2]; /* by direction; the store side is filled in for each run */
+    struct fft_call plain;    /* the cuFFT plan without callbacks */
     struct pass pass;
 };
 

@@ -1,5 +1,6 @@
-/* FFTs on a GPU, over cuFFT. */
-#include "decomp/fft/cuda/proof.h"
+/* The FFT engine for a GPU. A `transform` is a stage; it has a `pass` for its Fourier axes and one for each
+ * DCT or DST axis; and a pass has an `fft_call`, a cuFFT plan, for each index map that it is fused with. */
+#include "decomp/fft/cuda/self_test.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,53 +20,53 @@ static penna_status cufft_prepare(const struct fft_shape *shape, const struct pl
     return status;
 }
 
-/** Outlets that a cosine stores to are open at once, since it takes no more kernels to reach them. */
-static penna_status find_course(const struct transform *transform, struct outlets *outlets)
+/** A DCT or DST always stores through an index map, so its boxes are enabled even without callbacks. */
+static penna_status make_scatter_map(const struct transform *transform, struct dest_list *dests)
 {
     const int count = transform->cosine_count;
     const struct cosine *last = count > 0 ? &transform->cosines[count - 1] : NULL;
-    struct course *course = NULL;
+    struct scatter_map *scatter = NULL;
     const penna_status status =
-        last ? course_create(outlets, last->pass.extent, last->axes, transform->device, &course)
-             : fourier_course(&transform->fourier, outlets, transform->device, &course);
+        last ? scatter_map_create(dests, last->pass.extent, last->axes, transform->device, &scatter)
+             : fourier_scatter_map(&transform->fourier, dests, transform->device, &scatter);
 
-    outlets->course = course;
-    outlets->open = last && course;
+    dests->scatter_map = scatter;
+    dests->enabled = last && scatter;
     return status;
 }
 
-static penna_status fuse_and_prove(struct transform *transform, const struct fft_run *run)
+static penna_status fuse_and_verify(struct transform *transform, const struct fft_run *run)
 {
     struct pass *passes[4];
     penna_status status = transform_fuse(transform, run);
 
     if (status == PENNA_OK)
-        status = transform_prove(transform, run);
+        status = transform_self_test(transform, run);
     for (int i = transform_passes(transform, passes); i-- > 0;)
-        pass_drop_untrusted(passes[i]);
+        pass_drop_unverified(passes[i]);
     return status;
 }
 
-static penna_status cufft_fuse(void *state, struct fft_run run, struct outlets *outlets, bool always)
+static penna_status cufft_fuse(void *state, struct fft_run run, struct dest_list *dests, bool always)
 {
     struct transform *transform = state;
     const bool has_cosines = transform->cosine_count > 0;
     const bool is_worth_it = always || cells_in(transform->shape.extent) >= FEWEST_FUSED;
-    penna_status status = outlets && !outlets->course && (is_worth_it || has_cosines)
-                              ? find_course(transform, outlets)
+    penna_status status = dests && !dests->scatter_map && (is_worth_it || has_cosines)
+                              ? make_scatter_map(transform, dests)
                               : PENNA_OK;
 
     if (status != PENNA_OK || !is_worth_it)
         return status;
-    run.outlets = outlets && outlets->course ? outlets : NULL;
-    run.lacks_gaps &= !has_cosines && fourier_can_fill(&transform->fourier);
-    if (!run.lacks_gaps && run.backward)
+    run.dests = dests && dests->scatter_map ? dests : NULL;
+    run.compact_input &= !has_cosines && fourier_can_fill(&transform->fourier);
+    if (!run.compact_input && run.backward)
         run.from_view = dense_view(transform->fourier.pass.extent, transform->shape.order);
-    status = fuse_and_prove(transform, &run);
+    status = fuse_and_verify(transform, &run);
     if (!has_cosines && fourier_is_fused(&transform->fourier, &run)) {
-        transform->fills_gaps |= run.lacks_gaps;
-        if (run.outlets)
-            outlets->open = true;
+        transform->fills_gaps |= run.compact_input;
+        if (run.dests)
+            dests->enabled = true;
     }
     return status;
 }
@@ -77,9 +78,9 @@ static bool cufft_fills_gaps(const void *state)
     return transform->fills_gaps;
 }
 
-static void cufft_close_outlets(struct outlets *outlets)
+static void cufft_release_scatter_map(struct dest_list *dests)
 {
-    course_release(outlets->course);
+    scatter_map_release(dests->scatter_map);
 }
 
 static penna_status cufft_run(void *state, const struct fft_run *run)
@@ -109,7 +110,7 @@ const struct fft_engine fft_engine_cufft = {
     .prepare = cufft_prepare,
     .fuse = cufft_fuse,
     .fills_gaps = cufft_fills_gaps,
-    .close_outlets = cufft_close_outlets,
+    .release_scatter_map = cufft_release_scatter_map,
     .run = cufft_run,
     .release = cufft_release,
 };

@@ -8,7 +8,7 @@ static bool is_fourier(const struct fft_shape *shape, int axis)
     return shape->axes[axis] && shape->kinds[axis] == PENNA_FFT_FOURIER;
 }
 
-/** Returns how many batches there are. An axis of one cell is in nobody's way, and needs no transform. */
+/** Returns how many batches there are. An axis of one cell needs no transform, and separates no others. */
 static int list_batches(const struct fft_shape *shape, struct batch batches[2])
 {
     int64_t extent[3];
@@ -76,44 +76,44 @@ void fourier_release(struct fourier *fourier)
     pass_release(&fourier->pass);
 }
 
-static bool suits_a_map(const struct fourier *fourier)
+static bool is_mappable(const struct fourier *fourier)
 {
     return fourier->count > 0 && cells_in(fourier->pass.extent) < MAP_LIMIT;
 }
 
 bool fourier_can_fill(const struct fourier *fourier)
 {
-    return suits_a_map(fourier) && fourier->count == 1 && has_gaps(&fourier->shape->gaps);
+    return is_mappable(fourier) && fourier->count == 1 && has_gaps(&fourier->shape->gaps);
 }
 
-/** The axis at that place in the order, and then the other two. */
-static void key_by(const struct fft_shape *shape, int key, int axes[3])
+/** Sets @p axes to the axis at position @p key in the order, and then the other two. */
+static void order_by_key(const struct fft_shape *shape, int key, int axes[3])
 {
     axes[0] = shape->order[key];
     axes[1] = shape->order[key == 0 ? 1 : 0];
     axes[2] = shape->order[key == 2 ? 1 : 2];
 }
 
-/* The slower the key, the more of a warp shares a destination. */
-penna_status fourier_course(const struct fourier *fourier, const struct outlets *outlets,
-                            const struct pgas_device *device, struct course **course)
+/* The slowest axis is tried first as the key, since more threads of a warp then share a destination. */
+penna_status fourier_scatter_map(const struct fourier *fourier, const struct dest_list *dests,
+                                 const struct pgas_device *device, struct scatter_map **scatter)
 {
     penna_status status = PENNA_OK;
     int axes[3];
 
-    *course = NULL;
-    for (int key = 2; key >= 0 && suits_a_map(fourier) && !*course && status == PENNA_OK; key--) {
-        key_by(fourier->shape, key, axes);
-        status = course_create(outlets, fourier->pass.extent, axes, device, course);
+    *scatter = NULL;
+    for (int key = 2; key >= 0 && is_mappable(fourier) && !*scatter && status == PENNA_OK; key--) {
+        order_by_key(fourier->shape, key, axes);
+        status = scatter_map_create(dests, fourier->pass.extent, axes, device, scatter);
     }
     return status;
 }
 
-static void map_the_source(const struct fourier *fourier, const struct fft_run *run, struct map *map)
+static void map_set_load_side(const struct fourier *fourier, const struct fft_run *run, struct index_map *map)
 {
     const struct fft_shape *shape = fourier->shape;
     const struct view view =
-        run->lacks_gaps ? run->from_view : dense_view(fourier->pass.extent, shape->order);
+        run->compact_input ? run->from_view : dense_view(fourier->pass.extent, shape->order);
 
     map->loads = true;
     for (int i = 0; i < 3; i++) {
@@ -121,8 +121,8 @@ static void map_the_source(const struct fourier *fourier, const struct fft_run *
         const int32_t gap = (int32_t)shape->gaps.cells[axis];
 
         map->strides[i] = (uint32_t)view.stride[axis];
-        map->gaps[i] =
-            (struct bend){(uint32_t)shape->gaps.index[axis], (uint32_t)gap, run->lacks_gaps ? -gap : 0};
+        map->load_gaps[i] =
+            (struct map_gap){(uint32_t)shape->gaps.index[axis], (uint32_t)gap, run->compact_input ? -gap : 0};
     }
 }
 
@@ -131,13 +131,13 @@ static bool ends_real(const struct fourier *fourier, const struct fft_run *run)
     return run->backward && fourier->shape->real_axis != NO_AXIS;
 }
 
-/** The last call of the run, if it were to go by a map. */
-static struct passage passage_of(const struct fourier *fourier, const struct fft_run *run)
+/** The run's last cuFFT call, with the index map that it would use. */
+static struct mapped_call last_call_of(const struct fourier *fourier, const struct fft_run *run)
 {
     const int *order = fourier->shape->order;
-    const struct course *course = course_of(run);
+    const struct scatter_map *scatter = scatter_map_of(run);
     const bool to_real = ends_real(fourier, run);
-    struct passage passage = {
+    struct mapped_call call = {
         .run = run,
         .map = {.extents = {(uint32_t)fourier->pass.extent[order[0]],
                             (uint32_t)fourier->pass.extent[order[1]]},
@@ -148,25 +148,25 @@ static struct passage passage_of(const struct fourier *fourier, const struct fft
         .work = run->scratch,
     };
 
-    while (course && order[passage.map.key] != course->axes[0])
-        passage.map.key--;
-    key_by(fourier->shape, (int)passage.map.key, passage.axes);
+    while (scatter && order[call.map.key] != scatter->axes[0])
+        call.map.key--;
+    order_by_key(fourier->shape, (int)call.map.key, call.axes);
     if (run->backward && fourier_can_fill(fourier))
-        map_the_source(fourier, run, &passage.map);
-    if (!to_real && (course || run->scale != 1))
-        course_map(run, &passage.map);
+        map_set_load_side(fourier, run, &call.map);
+    if (!to_real && (scatter || run->scale != 1))
+        map_set_store_side(run, &call.map);
 
-    /* cuFFT may work in the input that it is given, which must be the whole dense array. */
-    passage.in = to_real || !(passage.map.loads || fourier->count == 2) ? run->from : run->to;
-    return passage;
+    /* Even with a load callback, cuFFT may overwrite its input pointer, so that is a whole dense array. */
+    call.in = to_real || !(call.map.loads || fourier->count == 2) ? run->from : run->to;
+    return call;
 }
 
 penna_status fourier_fuse(struct fourier *fourier, const struct fft_run *run, int64_t scratch_bytes)
 {
-    const struct map map = passage_of(fourier, run).map;
+    const struct index_map map = last_call_of(fourier, run).map;
     const int64_t *extent = fourier->pass.extent;
 
-    if (!suits_a_map(fourier) || !(map.loads || map.stores))
+    if (!is_mappable(fourier) || !(map.loads || map.stores))
         return PENNA_OK;
 
     const penna_status status =
@@ -176,22 +176,22 @@ penna_status fourier_fuse(struct fourier *fourier, const struct fft_run *run, in
 
 bool fourier_is_fused(const struct fourier *fourier, const struct fft_run *run)
 {
-    const struct map map = passage_of(fourier, run).map;
+    const struct index_map map = last_call_of(fourier, run).map;
 
     return pass_find(&fourier->pass, &map) != NULL;
 }
 
-static bool goes_by_map(const struct fourier *fourier, const struct fft_run *run)
+static bool uses_map(const struct fourier *fourier, const struct fft_run *run)
 {
-    return run->outlets || run->lacks_gaps || fourier_is_fused(fourier, run);
+    return run->dests || run->compact_input || fourier_is_fused(fourier, run);
 }
 
 bool fourier_fills(const struct fourier *fourier, const struct fft_run *run)
 {
-    return fourier_can_fill(fourier) && goes_by_map(fourier, run);
+    return fourier_can_fill(fourier) && uses_map(fourier, run);
 }
 
-static penna_status run_plainly(const struct fft_call *call, void *from, void *to, const struct fft_run *run)
+static penna_status run_plain(const struct fft_call *call, void *from, void *to, const struct fft_run *run)
 {
     return fft_call_run(call, from, to, run->backward, run->scratch, run->stream);
 }
@@ -199,17 +199,17 @@ static penna_status run_plainly(const struct fft_call *call, void *from, void *t
 penna_status fourier_run(const struct fourier *fourier, const struct fft_run *run)
 {
     const size_t bytes = fft_array_bytes(fourier->shape, run->backward ? PHYSICAL : SPECTRAL);
-    const struct passage last = passage_of(fourier, run);
-    const bool mapped = goes_by_map(fourier, run);
+    const struct mapped_call last = last_call_of(fourier, run);
+    const bool mapped = uses_map(fourier, run);
     void *from = run->from;
     penna_status status = PENNA_OK;
 
     if (fourier->count == 2) {
         from = last.in;
-        status = run_plainly(&fourier->calls[ends_real(fourier, run)], run->from, from, run);
+        status = run_plain(&fourier->calls[ends_real(fourier, run)], run->from, from, run);
     }
     if (status == PENNA_OK && fourier->count > 0)
-        status = mapped ? pass_run(&fourier->pass, &last) : run_plainly(last.plain, from, run->to, run);
+        status = mapped ? pass_run(&fourier->pass, &last) : run_plain(last.plain, from, run->to, run);
     else if (status == PENNA_OK && from != run->to)
         status = pgas_cuda(cudaMemcpyAsync(run->to, from, bytes, cudaMemcpyDefault, run->stream),
                            "cudaMemcpyAsync");

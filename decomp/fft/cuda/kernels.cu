@@ -10,37 +10,37 @@ constexpr unsigned threads = 256;
 constexpr unsigned depth = 8;
 constexpr unsigned checking_blocks = 1024;
 
-__global__ void aim_kernel(const __grid_constant__ aim aim)
+__global__ void set_args_kernel(const __grid_constant__ set_args params)
 {
     const uint32_t key = blockIdx.x * threads + threadIdx.x;
 
     if (key == 0)
-        *aim.place = aim.bearings;
-    if (key >= aim.keys)
+        *params.device_args = params.args;
+    if (key >= params.keys)
         return;
 
-    const landing &landing = aim.landings ? aim.landings[key] : aim.first;
-    const int64_t offset = landing.offset + (aim.landings ? 0 : key * aim.key_stride);
-    char *array = landing.link < 0 ? nullptr : aim.arrays ? aim.arrays[landing.link] : aim.array;
-    reinterpret_cast<destination *>(aim.place + 1)[key] = {array ? array + offset * aim.element : nullptr,
-                                                           {landing.strides[0], landing.strides[1]}};
+    const scatter_entry &entry = params.entries ? params.entries[key] : params.first;
+    const int64_t offset = entry.offset + (params.entries ? 0 : key * params.key_stride);
+    char *array = entry.link < 0 ? nullptr : params.arrays ? params.arrays[entry.link] : params.array;
+    reinterpret_cast<destination *>(params.device_args + 1)[key] = {
+        array ? array + offset * params.element : nullptr, {entry.strides[0], entry.strides[1]}};
 }
 
 template <typename Complex>
-__global__ void follow_kernel(const __grid_constant__ following following)
+__global__ void apply_map_kernel(const __grid_constant__ apply_map params)
 {
-    const maps::follower<Complex> follower(following.map, following.bearings);
+    const maps::accessor<Complex> accessor(params.map, params.args);
     const uint32_t offset = blockIdx.x * threads + threadIdx.x;
-    Complex *elements = static_cast<Complex *>(following.elements);
+    Complex *elements = static_cast<Complex *>(params.elements);
 
-    if (offset >= following.count)
+    if (offset >= params.count)
         return;
-    if (!following.stores)
-        elements[offset] = follower.load(offset);
-    else if (following.map.form == FORM_SHUFFLED_IN)
-        follower.store_opposites(offset, elements);
+    if (!params.stores)
+        elements[offset] = accessor.load(offset);
+    else if (params.map.form == FORM_SHUFFLED_IN)
+        accessor.store_pair(offset, elements);
     else
-        follower.store(offset, elements[offset]);
+        accessor.store(offset, elements[offset]);
 }
 
 template <typename Real>
@@ -75,7 +75,7 @@ __global__ void noise_kernel(Real *numbers, size_t count)
 }
 
 template <typename Real>
-__global__ void digest_kernel(const Real *numbers, size_t count, double *sums)
+__global__ void checksum_kernel(const Real *numbers, size_t count, double *sums)
 {
     double weighted = 0;
     double squares = 0;
@@ -99,19 +99,19 @@ cudaError_t with_numbers(bool single, size_t bytes, Use use)
 
 cudaError_t fft_kernels_load(void)
 {
-    return pgas::load(aim_kernel, scale_kernel<float>, scale_kernel<double>, follow_kernel<float2>,
-                      follow_kernel<double2>);
+    return pgas::load(set_args_kernel, scale_kernel<float>, scale_kernel<double>, apply_map_kernel<float2>,
+                      apply_map_kernel<double2>);
 }
 
-cudaError_t aim_launch(const aim *aim, cudaStream_t stream)
+cudaError_t set_args_launch(const set_args *params, cudaStream_t stream)
 {
-    return pgas::launch(aim_kernel, aim->keys / threads + 1, threads, 0, stream, *aim);
+    return pgas::launch(set_args_kernel, params->keys / threads + 1, threads, 0, stream, *params);
 }
 
-cudaError_t follow_launch(const following *following, bool single, cudaStream_t stream)
+cudaError_t apply_map_launch(const apply_map *params, bool single, cudaStream_t stream)
 {
-    return pgas::launch(single ? follow_kernel<float2> : follow_kernel<double2>,
-                        following->count / threads + 1, threads, 0, stream, *following);
+    return pgas::launch(single ? apply_map_kernel<float2> : apply_map_kernel<double2>,
+                        params->count / threads + 1, threads, 0, stream, *params);
 }
 
 cudaError_t scale_launch(void *numbers, size_t bytes, bool single, double factor, cudaStream_t stream)
@@ -132,11 +132,12 @@ cudaError_t noise_launch(void *numbers, size_t bytes, bool single, cudaStream_t 
     });
 }
 
-cudaError_t digest_launch(const void *numbers, size_t bytes, bool single, double sums[2], cudaStream_t stream)
+cudaError_t checksum_launch(const void *numbers, size_t bytes, bool single, double sums[2],
+                            cudaStream_t stream)
 {
     return with_numbers(single, bytes, [&](auto real, size_t count) {
         using Real = decltype(real);
-        return pgas::launch(digest_kernel<Real>, checking_blocks, threads, 0, stream,
+        return pgas::launch(checksum_kernel<Real>, checking_blocks, threads, 0, stream,
                             static_cast<const Real *>(numbers), count, sums);
     });
 }

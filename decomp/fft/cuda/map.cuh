@@ -1,5 +1,5 @@
-/* Following a map, an element at a time: inside cuFFT as its callbacks, where the map is constant and
- * most of this folds away, or in kernels around it. */
+/* Applies an index map to one element: in a cuFFT callback, where the map is a compile-time constant and most
+ * of this folds away, or in a kernel before or after a plain cuFFT call. */
 #ifndef DECOMP_FFT_CUDA_MAP_CUH
 #define DECOMP_FFT_CUDA_MAP_CUH
 
@@ -8,7 +8,7 @@
 namespace maps
 {
 
-/** Told so, the compiler moves its accesses past cuFFT's to shared memory. */
+/** Knowing that a pointer is global, the compiler can reorder its accesses with cuFFT's to shared memory. */
 template <typename T>
 __device__ inline T *global(T *pointer)
 {
@@ -16,19 +16,19 @@ __device__ inline T *global(T *pointer)
     return pointer;
 }
 
-/** The cell at three coordinates, unless it is dropped. */
-struct place {
+/** An offset, summed over three coordinates. It is not `kept` if one of them is in a gap. */
+struct cell_offset {
     uint64_t index;
     bool kept;
 
-    __device__ void move(uint32_t coordinate, bend bend, uint32_t stride)
+    __device__ void add(uint32_t coordinate, map_gap gap, uint32_t stride)
     {
-        kept &= coordinate - bend.index >= bend.dropped;
-        index += uint64_t(coordinate + (coordinate >= bend.index ? bend.step : 0)) * stride;
+        kept &= coordinate - gap.index >= gap.dropped;
+        index += uint64_t(coordinate + (coordinate >= gap.index ? gap.shift : 0)) * stride;
     }
 };
 
-/** An element of a line. */
+/** An element's index along its line, and the line's other two coordinates. */
 struct element {
     uint32_t along;
     uint32_t second;
@@ -37,11 +37,11 @@ struct element {
 };
 
 template <typename Complex>
-class follower
+class accessor
 {
 public:
-    __device__ follower(const map &map, const bearings *bearings)
-        : map_(map), lines_(map.lines), bearings_(bearings)
+    __device__ accessor(const index_map &map, const callback_args *args)
+        : map_(map), lines_(map.lines), args_(args)
     {
     }
 
@@ -66,7 +66,7 @@ public:
         return times({low.x - high.y, low.y + high.x}, twiddle(0, at.along));
     }
 
-    /** Its result, likewise, for every form but FORM_SHUFFLED_IN. */
+    /** Stores the transform's output at that @p offset, for every form but FORM_SHUFFLED_IN. */
     __device__ void store(uint32_t offset, Complex value) const
     {
         if (map_.form == FORM_ARRAY)
@@ -80,9 +80,9 @@ public:
             put(at, key, times(value, twiddle(1, key)));
     }
 
-    /** For FORM_SHUFFLED_IN. Numbers the elements in the first half of each line, middle included, in the
-     * order in which they lie, and stores the two results that come of one and its opposite. */
-    __device__ void store_opposites(uint32_t number, const Complex *elements) const
+    /** For FORM_SHUFFLED_IN: combines elements k and n - k of a line into two results. @p number counts the
+     * elements with k up to n / 2, in memory order. */
+    __device__ void store_pair(uint32_t number, const Complex *elements) const
     {
         const uint32_t half = lines_.length / 2 + 1;
         const uint32_t offset = lines_.is_strided ? number : number / half * lines_.length + number % half;
@@ -116,33 +116,33 @@ private:
     __device__ const Cell *source() const
     {
         return global(reinterpret_cast<const Cell *>(
-            __ldg(reinterpret_cast<const unsigned long long *>(&bearings_->source))));
+            __ldg(reinterpret_cast<const unsigned long long *>(&args_->source))));
     }
 
     __device__ destination destination_of(uint32_t key) const
     {
-        const uint4 words = __ldg(reinterpret_cast<const uint4 *>(bearings_ + 1) + key);
+        const uint4 words = __ldg(reinterpret_cast<const uint4 *>(args_ + 1) + key);
 
         return {reinterpret_cast<char *>(uint64_t(words.y) << 32 | words.x), {words.z, words.w}};
     }
 
     __device__ Complex twiddle(int table, uint32_t index) const
     {
-        const destination *end = reinterpret_cast<const destination *>(bearings_ + 1) + lines_.length;
+        const destination *end = reinterpret_cast<const destination *>(args_ + 1) + lines_.length;
 
         return __ldg(reinterpret_cast<const Complex *>(end) + lines_.twiddles[table] + index);
     }
 
-    __device__ place place_in(const destination &to, uint32_t second, uint32_t third) const
+    __device__ cell_offset offset_in(const destination &to, uint32_t second, uint32_t third) const
     {
-        place found = {0, !map_.drops_keys || to.start != nullptr};
+        cell_offset found = {0, !map_.drops_keys || to.start != nullptr};
 
-        found.move(second, map_.bends[0], to.strides[0]);
-        found.move(third, map_.bends[1], to.strides[1]);
+        found.add(second, map_.store_gaps[0], to.strides[0]);
+        found.add(third, map_.store_gaps[1], to.strides[1]);
         return found;
     }
 
-    /** Of an element of a dense array, from the fastest. */
+    /** The coordinates of an element of a dense array, fastest first. */
     __device__ uint3 indices_of(uint32_t offset) const
     {
         __builtin_assume(offset < MAP_LIMIT);
@@ -153,11 +153,11 @@ private:
 
     __device__ Complex gather(uint3 at) const
     {
-        place found = {0, true};
+        cell_offset found = {0, true};
 
-        found.move(at.x, map_.gaps[0], map_.strides[0]);
-        found.move(at.y, map_.gaps[1], map_.strides[1]);
-        found.move(at.z, map_.gaps[2], map_.strides[2]);
+        found.add(at.x, map_.load_gaps[0], map_.strides[0]);
+        found.add(at.y, map_.load_gaps[1], map_.strides[1]);
+        found.add(at.z, map_.load_gaps[2], map_.strides[2]);
         const Complex *address = source<Complex>() + found.index;
         return found.kept ? *address : Complex{};
     }
@@ -165,7 +165,7 @@ private:
     __device__ void scatter(uint3 at, Complex value) const
     {
         const destination to = destination_of(map_.key == 0 ? at.x : map_.key == 1 ? at.y : at.z);
-        const place found = place_in(to, map_.key == 0 ? at.y : at.x, map_.key == 2 ? at.y : at.z);
+        const cell_offset found = offset_in(to, map_.key == 0 ? at.y : at.x, map_.key == 2 ? at.y : at.z);
 
         if (found.kept)
             global(reinterpret_cast<Complex *>(to.start))[found.index] = scaled(value);
@@ -176,10 +176,10 @@ private:
         __builtin_assume(offset < MAP_LIMIT);
         const uint32_t slow = offset / map_.extents[0];
         const uint32_t fast = offset % map_.extents[0];
-        const uint32_t line = __ldg(&bearings_->first_line) + (lines_.is_strided ? fast : slow);
+        const uint32_t line = __ldg(&args_->first_line) + (lines_.is_strided ? fast : slow);
 
         return {lines_.is_strided ? slow : fast, line % map_.extents[1] * (lines_.is_paired ? 2 : 1),
-                line / map_.extents[1], !lines_.overhangs || line < lines_.count};
+                line / map_.extents[1], !lines_.has_tail || line < lines_.count};
     }
 
     __device__ bool has_partner(element at) const
@@ -193,7 +193,7 @@ private:
         return 2 * along < lines_.length ? 2 * along : 2 * (lines_.length - along) - 1;
     }
 
-    /** A sine transform is the cosine one with the odd cells negated on the shuffled side ... */
+    /** A DST is the DCT with the odd cells negated on the shuffled side ... */
     __device__ Complex signed_for(uint32_t along, Complex value) const
     {
         return lines_.is_sine && 2 * along >= lines_.length ? Complex{-value.x, -value.y} : value;
@@ -222,7 +222,7 @@ private:
     __device__ void put(element at, uint32_t key, Complex value) const
     {
         const destination to = destination_of(key);
-        const place first = place_in(to, at.second, at.third);
+        const cell_offset first = offset_in(to, at.second, at.third);
 
         value = scaled(value);
         if (!lines_.is_paired) {
@@ -231,7 +231,7 @@ private:
             return;
         }
 
-        const place second = place_in(to, at.second + 1, at.third);
+        const cell_offset second = offset_in(to, at.second + 1, at.third);
         const bool has_first = at.exists && first.kept;
         const bool has_second = at.exists && second.kept && has_partner(at);
         Real *reals = reinterpret_cast<Real *>(to.start);
@@ -246,9 +246,9 @@ private:
             global(reals)[second.index] = value.y;
     }
 
-    const map &map_;
+    const index_map &map_;
     const lines &lines_;
-    const bearings *bearings_;
+    const callback_args *args_;
 };
 
 } // namespace maps

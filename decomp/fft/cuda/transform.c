@@ -34,25 +34,25 @@ int transform_passes(struct transform *transform, struct pass *passes[4])
     return 1 + transform->cosine_count;
 }
 
-/** A real result comes of the Fourier axes, so on the way back to one they are last. */
+/** Only the Fourier axes can give a real result, so in a complex-to-real transform they come last. */
 static bool cosines_come_first(const struct transform *transform, const struct fft_run *run)
 {
     return run->backward && transform->shape.real_axis != NO_AXIS;
 }
 
-/** The part of a run that falls to the cosine at that @p place. */
-static struct fft_run cosine_part(const struct transform *transform, int place, struct fft_run run)
+/** The arguments for the DCT or DST at that @p position in a run. */
+static struct fft_run cosine_part(const struct transform *transform, int position, struct fft_run run)
 {
     if (cosines_come_first(transform, &run)) {
         run.to = run.from;
         run.to_view = run.from_view;
-    } else if (place > 0 || transform->fourier.count > 0) {
+    } else if (position > 0 || transform->fourier.count > 0) {
         run.from = run.to;
         run.from_view = run.to_view;
     }
-    if (place < transform->cosine_count - 1) {
+    if (position < transform->cosine_count - 1) {
         run.scale = 1;
-        run.outlets = NULL;
+        run.dests = NULL;
     }
     return run;
 }
@@ -98,7 +98,7 @@ static penna_status run_with_cosines(const struct transform *transform, const st
     penna_status status = PENNA_OK;
 
     fourier.scale = 1;
-    fourier.outlets = NULL;
+    fourier.dests = NULL;
     if (transform->fourier.count > 0 && !cosines_come_first(transform, run))
         status = fourier_run(&transform->fourier, &fourier);
     for (int i = 0; i < transform->cosine_count && status == PENNA_OK; i++) {

@@ -1,5 +1,5 @@
-/* A stage's transform on a GPU: its Fourier axes, and then each of its cosine and sine axes in place. The
- * last of those stores the result, wherever it is bound. */
+/* A stage's transform on a GPU: its Fourier axes, and then each DCT or DST axis in place. The last pass
+ * scales the result, and stores it to the destination boxes if there are any. */
 #ifndef DECOMP_FFT_CUDA_TRANSFORM_H
 #define DECOMP_FFT_CUDA_TRANSFORM_H
 
@@ -14,7 +14,7 @@ struct transform {
     struct fourier fourier;
     struct cosine cosines[3];
     int cosine_count;
-    bool fills_gaps;
+    bool fills_gaps; /* a verified load callback reads a compact input */
 };
 
 /** Release it even after a failure. */
@@ -22,8 +22,7 @@ penna_status transform_prepare(struct transform *transform, const struct fft_sha
                                const struct pgas_device *device);
 void transform_release(struct transform *transform);
 
-/** As pass_fuse(), for each pass of the run. The size of the scratch is settled, so a call that would need
- * more is not made. */
+/** As pass_fuse(), for each pass of the run. The scratch cannot grow, so no plan that needs more is made. */
 penna_status transform_fuse(struct transform *transform, const struct fft_run *run);
 
 /** Lists its passes, and counts them. */

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /** The part of the array that the block at @p start holds. */
-static struct box block_at(const struct side *side, const int64_t start[3])
+static struct box block_at(const struct pass_side *side, const int64_t start[3])
 {
     struct box box;
 
@@ -17,29 +17,28 @@ static struct box block_at(const struct side *side, const int64_t start[3])
     return box;
 }
 
-/** Stores a @p piece of the @p block in the outlets that want it. */
-static void send_piece(const struct sweep *sweep, const char *block, const struct array *piece,
-                       size_t element)
+/** Stores a @p piece of the @p block to the destination boxes that it intersects. */
+static void scatter_piece(const struct slab_pass *work, const char *block, const struct array *piece,
+                          size_t element)
 {
-    const struct fft_run *run = &sweep->run;
-    const struct outlets *outlets = run->outlets;
+    const struct fft_run *run = &work->run;
+    const struct dest_list *dests = run->dests;
 
-    for (const struct outlet *outlet = outlets->list; outlet < outlets->list + outlets->count; outlet++) {
-        const struct array target = {.interior = outlet->box, .view = outlet->view};
+    for (const struct dest_box *dest = dests->list; dest < dests->list + dests->count; dest++) {
+        const struct array target = {.interior = dest->box, .view = dest->view};
         struct box common;
 
-        if (!box_intersect(&piece->interior, &outlet->box, &common))
+        if (!box_intersect(&piece->interior, &dest->box, &common))
             continue;
         const struct move move = move_of(&common, piece, &target);
         const struct copy_box copy = copy_box_of(&move, element);
-        sweep->transform->copy->copy(&copy, block, run->arrays ? run->arrays[outlet->link] : run->array,
-                                     sweep->streaming);
+        work->transform->copy->copy(&copy, block, run->arrays ? run->arrays[dest->link] : run->array,
+                                    work->streaming);
     }
 }
 
-/** Clears at least what the @p box leaves of a block. Gaps hold zeros, and lines past the array's edge are
- *  transformed too. */
-static void clear_missing(const struct side *side, const struct box *box, char *buffer)
+/** Zeroes the cells of a block that @p box does not fill: gaps, and lines past the array's edge. */
+static void clear_missing(const struct pass_side *side, const struct box *box, char *buffer)
 {
     const int64_t cells = cells_in(side->block);
     int64_t first = cells;
@@ -51,11 +50,11 @@ static void clear_missing(const struct side *side, const struct box *box, char *
 }
 
 /** Copies the block at @p start from the run's input into the @p buffer, or from there to its output. */
-static void copy_block(const struct sweep *sweep, char *buffer, const int64_t start[3], bool gathers)
+static void copy_block(const struct slab_pass *work, char *buffer, const int64_t start[3], bool gathers)
 {
-    const struct fft_run *run = &sweep->run;
-    const struct pass *pass = sweep->pass;
-    const struct side *side = &pass->sides[gathers == run->backward ? SPECTRAL : PHYSICAL];
+    const struct fft_run *run = &work->run;
+    const struct pass *pass = work->pass;
+    const struct pass_side *side = &pass->sides[gathers == run->backward ? SPECTRAL : PHYSICAL];
     const struct array array = {.view = gathers ? run->from_view : run->to_view};
     const struct box box = block_at(side, start);
     struct box pieces[8];
@@ -73,26 +72,26 @@ static void copy_block(const struct sweep *sweep, char *buffer, const int64_t st
             piece.view.offset +=
                 (pieces[i].start[axis] + (axis == pass->axis ? gap : -start[axis])) * piece.view.stride[axis];
         }
-        if (!gathers && run->outlets) {
-            send_piece(sweep, buffer, &piece, side->element);
+        if (!gathers && run->dests) {
+            scatter_piece(work, buffer, &piece, side->element);
             continue;
         }
 
         const struct move move =
             move_of(&piece.interior, gathers ? &array : &piece, gathers ? &piece : &array);
         const struct copy_box copy = copy_box_of(&move, side->element);
-        sweep->transform->copy->copy(&copy, gathers ? run->from : buffer, gathers ? buffer : run->to,
-                                     !gathers && sweep->streaming);
+        work->transform->copy->copy(&copy, gathers ? run->from : buffer, gathers ? buffer : run->to,
+                                    !gathers && work->streaming);
     }
 }
 
-static void scale_block(const struct sweep *sweep, void *buffer)
+static void scale_block(const struct slab_pass *work, void *buffer)
 {
-    const struct side *side = &sweep->pass->sides[sweep->run.backward ? PHYSICAL : SPECTRAL];
+    const struct pass_side *side = &work->pass->sides[work->run.backward ? PHYSICAL : SPECTRAL];
     const size_t bytes = (size_t)cells_in(side->block) * side->element;
-    const double scale = sweep->run.scale;
+    const double scale = work->run.scale;
 
-    if (sweep->transform->shape.single) {
+    if (work->transform->shape.single) {
         float *numbers = buffer;
 
         for (size_t i = 0; i < bytes / sizeof *numbers; i++)
@@ -105,8 +104,8 @@ static void scale_block(const struct sweep *sweep, void *buffer)
     }
 }
 
-/** The block at @p start in the @p array itself, if it lies there as it would in a buffer; or NULL. */
-static void *block_in_array(const struct side *side, char *array, const struct view *view,
+/** The address of the block at @p start within the @p array, if FFTW can use it there; or NULL. */
+static void *block_in_array(const struct pass_side *side, char *array, const struct view *view,
                             const int64_t start[3])
 {
     int64_t cell = view->offset;
@@ -124,21 +123,21 @@ static void *block_in_array(const struct side *side, char *array, const struct v
     return lines_are_aligned(block) ? block : NULL;
 }
 
-void block_run(const struct sweep *sweep, const struct block_buffers *buffers, const int64_t start[3])
+void block_run(const struct slab_pass *work, const struct block_buffers *buffers, const int64_t start[3])
 {
-    const struct fft_run *run = &sweep->run;
-    const struct side *from = &sweep->pass->sides[run->backward ? SPECTRAL : PHYSICAL];
-    const struct side *to = &sweep->pass->sides[run->backward ? PHYSICAL : SPECTRAL];
-    const bool must_scatter = run->outlets || run->from == run->to || sweep->streaming;
+    const struct fft_run *run = &work->run;
+    const struct pass_side *from = &work->pass->sides[run->backward ? SPECTRAL : PHYSICAL];
+    const struct pass_side *to = &work->pass->sides[run->backward ? PHYSICAL : SPECTRAL];
+    const bool must_scatter = run->dests || run->from == run->to || work->streaming;
     void *source = block_in_array(from, run->from, &run->from_view, start);
     void *target = must_scatter ? NULL : block_in_array(to, run->to, &run->to_view, start);
     const struct block_buffers ends = {source ? source : buffers->in, target ? target : buffers->out};
 
     if (!source)
-        copy_block(sweep, ends.in, start, true);
-    lines_transform(sweep->transform, sweep->pass, run->backward, &ends);
+        copy_block(work, ends.in, start, true);
+    lines_transform(work->transform, work->pass, run->backward, &ends);
     if (run->scale != 1)
-        scale_block(sweep, ends.out);
+        scale_block(work, ends.out);
     if (!target)
-        copy_block(sweep, ends.out, start, false);
+        copy_block(work, ends.out, start, false);
 }

@@ -1,6 +1,6 @@
 /* The FFT engine for the host. */
 #include "decomp/fft/host/lines.h"
-#include "decomp/fft/host/sweeps.h"
+#include "decomp/fft/host/loops.h"
 #include "decomp/fft/host/threads.h"
 #include "pgas/memory/room.h"
 
@@ -49,7 +49,7 @@ static penna_status fftw_prepare(const struct fft_shape *shape, const struct pla
 
 static penna_status fftw_run(void *state, const struct fft_run *run)
 {
-    sweeps_run(state, run);
+    loops_run(state, run);
     return PENNA_OK;
 }
 

@@ -9,7 +9,7 @@ enum { SMALLEST_MEASURED = 1 << 18 }; /* cells; for fewer, measuring takes longe
 /* FFTW's planner is not thread-safe, and contexts on different threads may plan at once. */
 static pthread_mutex_t planner = PTHREAD_MUTEX_INITIALIZER;
 
-/** The parts of complex numbers are one more loop, of two. */
+/** A DCT or DST. The real and imaginary parts of complex numbers are one more batch dimension, of 2. */
 static void *plan_cosines(const struct transform *transform, int kind, bool backward, fftw_iodim64 dims[4],
                           unsigned flags)
 {
@@ -39,9 +39,9 @@ static void *plan_cosines(const struct transform *transform, int kind, bool back
 
 static void *plan_pass(const struct transform *transform, const struct pass *pass, bool backward)
 {
-    const struct side *from = &pass->sides[backward ? SPECTRAL : PHYSICAL];
-    const struct side *to = &pass->sides[backward ? PHYSICAL : SPECTRAL];
-    /* The input may be the run's own, which only a transform from complex to real may spoil. */
+    const struct pass_side *from = &pass->sides[backward ? SPECTRAL : PHYSICAL];
+    const struct pass_side *to = &pass->sides[backward ? PHYSICAL : SPECTRAL];
+    /* The input may be the run's own array, which only complex-to-real may overwrite. */
     const unsigned flags =
         (backward && pass->axis == transform->shape.real_axis ? FFTW_DESTROY_INPUT : FFTW_PRESERVE_INPUT) |
         (cells_in(transform->shape.extent) < SMALLEST_MEASURED ? FFTW_ESTIMATE : FFTW_MEASURE);
@@ -86,7 +86,7 @@ penna_status lines_plan(struct transform *transform)
     return status;
 }
 
-/* A plan serves any blocks that are aligned as the buffers that it was made with. */
+/* FFTW's new-array execution needs the alignment of the buffers that the plan was made with. */
 bool lines_are_aligned(void *block)
 {
     return fftw_alignment_of(block) == 0 && fftwf_alignment_of(block) == 0;

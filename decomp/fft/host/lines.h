@@ -7,11 +7,10 @@
 /** Plans every pass, and overwrites the first thread's buffers. lines_release() follows even a failure. */
 penna_status lines_plan(struct transform *transform);
 
-/** Whether a block there can stand in for a buffer. */
+/** Whether FFTW can use a block at that address in place of a buffer. */
 bool lines_are_aligned(void *block);
 
-/** Any number of threads may call it at once, each with its own @p buffers. From complex to real it spoils
- *  the input. */
+/** Thread-safe, if each thread has its own @p buffers. Complex-to-real overwrites the input. */
 void lines_transform(const struct transform *transform, const struct pass *pass, bool backward,
                      const struct block_buffers *buffers);
 

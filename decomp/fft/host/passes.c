@@ -3,11 +3,11 @@
 #include "decomp/copy/host.h"
 
 enum {
-    CONTIGUOUS_BLOCK_BYTES = 32 << 10, /* lines that are adjacent in memory: the first-level cache */
-    STRIDED_BLOCK_BYTES = 256 << 10    /* others: the second, for runs that are long enough to fetch ahead */
+    CONTIGUOUS_BLOCK_BYTES = 32 << 10, /* for contiguous lines: fits L1 */
+    STRIDED_BLOCK_BYTES = 256 << 10    /* for strided ones: fits L2, with runs long enough to prefetch */
 };
 
-static void leave_out_gap(struct side *side, const struct gaps *gaps, int axis)
+static void leave_out_gap(struct pass_side *side, const struct gaps *gaps, int axis)
 {
     side->gaps.index[axis] = gaps->index[axis];
     side->gaps.cells[axis] = gaps->cells[axis];
@@ -18,7 +18,7 @@ static void shape_pass(struct transform *transform, int axis)
 {
     const struct fft_shape *shape = &transform->shape;
     struct pass *pass = &transform->passes[transform->count++];
-    struct side *spectral = &pass->sides[SPECTRAL];
+    struct pass_side *spectral = &pass->sides[SPECTRAL];
     int order[3] = {axis};
     int placed = 1;
 
@@ -47,7 +47,7 @@ static void shape_pass(struct transform *transform, int axis)
         lines = max64(1, lines / extent);
     }
 
-    struct side *physical = &pass->sides[PHYSICAL];
+    struct pass_side *physical = &pass->sides[PHYSICAL];
     *physical = *spectral;
     if (axis == shape->real_axis) {
         physical->element /= 2;

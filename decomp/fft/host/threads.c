@@ -15,24 +15,24 @@ int threads_count(int64_t setting)
     return count;
 }
 
-static void take_share(int share, int shares, int64_t items, threads_task *task, const void *data)
+static void run_share(int share, int shares, int64_t items, threads_task *task, const void *data)
 {
     for (int64_t index = items * share / shares; index < items * (share + 1) / shares; index++)
         task(data, share, index);
 }
 
 /* A loop over shares does them all even if OpenMP grants fewer threads, as it does in a parallel region. */
-void threads_spread(int threads, int64_t items, threads_task *task, const void *data)
+void threads_parallel_for(int threads, int64_t items, threads_task *task, const void *data)
 {
     const int shares = (int)min64(threads, items);
 
     if (shares <= 1) {
-        take_share(0, 1, items, task, data);
+        run_share(0, 1, items, task, data);
         return;
     }
 #if PENNA_HAVE_OPENMP
 #pragma omp parallel for num_threads(threads) schedule(static, 1)
 #endif
     for (int share = 0; share < shares; share++)
-        take_share(share, shares, items, task, data);
+        run_share(share, shares, items, task, data);
 }

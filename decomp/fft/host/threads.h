@@ -10,8 +10,8 @@ typedef void threads_task(const void *data, int thread, int64_t index);
 /** The number that PENNA_THREADS stands for. */
 int threads_count(int64_t setting);
 
-/** Does so many @p items, each thread a run of them. Threads are numbered below both @p threads and @p items.
- *  On return, their stores are ordered before the caller's next, so its signal to a peer covers them. */
-void threads_spread(int threads, int64_t items, threads_task *task, const void *data);
+/** Runs @p items tasks, a contiguous range per thread. Thread numbers are below @p threads and @p items. On
+ * return, their stores are ordered before the caller's next, so its signal to a peer covers them. */
+void threads_parallel_for(int threads, int64_t items, threads_task *task, const void *data);
 
 #endif

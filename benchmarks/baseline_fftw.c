@@ -1,5 +1,5 @@
-/* The peer on the host: FFTW-MPI at its best, with a measured plan and transposed output. */
-#include "benchmarks/rival.h"
+/* The baseline on the host: FFTW-MPI at its best, with a measured plan and transposed output. */
+#include "benchmarks/baseline.h"
 
 #include <fftw3-mpi.h>
 #include <stdlib.h>
@@ -66,7 +66,7 @@ static void close_slabs(void *state)
     free(fft);
 }
 
-static bool open_slabs(const struct bench *bench, struct runner *runner)
+static bool open_slabs(const struct bench *bench, struct timed_run *timed)
 {
     const int type = bench->arguments.type;
     const int64_t *dims = bench->grid_info.dims;
@@ -97,8 +97,8 @@ static bool open_slabs(const struct bench *bench, struct runner *runner)
         return false;
     }
     reset(fft);
-    *runner = (struct runner){.run = run, .reset = bench->arguments.in_place ? reset : NULL, .state = fft};
+    *timed = (struct timed_run){.run = run, .reset = bench->arguments.in_place ? reset : NULL, .state = fft};
     return true;
 }
 
-const struct rival rival_fftw = {"FFTW-MPI", PENNA_MEMORY_HOST, false, open_slabs, close_slabs};
+const struct baseline baseline_fftw = {"FFTW-MPI", PENNA_MEMORY_HOST, false, open_slabs, close_slabs};

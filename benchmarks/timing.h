@@ -1,29 +1,29 @@
-/* Timing several things in one run, in turns, so that all of them meet the same machine. */
-#ifndef BENCHMARKS_RACE_H
-#define BENCHMARKS_RACE_H
+/* The timing loop. Samples of several pieces of work are interleaved, so that all meet the same noise. */
+#ifndef BENCHMARKS_TIMING_H
+#define BENCHMARKS_TIMING_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
-/** Where the work runs. */
-struct track {
+/** How to wait for the work, and how many samples to take. */
+struct timing {
     void (*wait)(void *stream);
     void *stream;
     int samples;
 };
 
-struct runner {
+struct timed_run {
     void (*run)(void *state);   /* does or enqueues the work once */
-    void (*reset)(void *state); /* if not NULL, the work spoils its own input, and this restores it */
+    void (*reset)(void *state); /* if not NULL, restores an input that the work overwrites */
     void *state;
     double seconds; /* the result: the median over the samples of the slowest rank's time for one run */
 };
 
 /** Collective over MPI_COMM_WORLD. False if this rank is out of memory, and the job must then end. */
-bool race(const struct track *track, struct runner runners[], int count);
+bool time_interleaved(const struct timing *timing, struct timed_run runs[], int count);
 
 /** How many runs make a sample, if one takes @p seconds. */
-int race_repeats(double seconds);
+int timing_repeats(double seconds);
 
 /** Sorts the @p values. */
 double median(double values[], size_t count);

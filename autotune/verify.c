@@ -1,22 +1,20 @@
-/* It is the carrying that is checked, and not the transforms: each of a plan's
- * exchanges must bring every cell from the place that its list of boxes names. */
-#include "autotune/answer.h"
+/* Only the exchanges are checked, not the transforms: each must move every cell as its list of boxes says. */
+#include "autotune/verify.h"
 
 #include "autotune/checker.h"
 #include "decomp/backends/watchdog.h"
 
-struct examination {
+struct verifier {
     struct observer observer;
     const struct trial *trial;
     const struct checker *checker;
-    uint64_t seed; /* of the exchange in hand */
+    uint64_t seed; /* of the current exchange */
     uint64_t *wrong;
 };
 
-static struct pattern pattern_of(const struct examination *examination, size_t element, int rank, int field)
+static struct pattern pattern_of(const struct verifier *verifier, size_t element, int rank, int field)
 {
-    const uint64_t seed =
-        pattern_mix(examination->seed + (uint64_t)rank * PENNA_MAX_FIELDS + (uint64_t)field);
+    const uint64_t seed = pattern_mix(verifier->seed + (uint64_t)rank * PENNA_MAX_FIELDS + (uint64_t)field);
 
     if (element % 8 == 0)
         return (struct pattern){seed, 8};
@@ -45,8 +43,8 @@ static struct probe probe_of(const struct move *move, size_t element, struct pat
 }
 
 /** Fills the boxes that are sent, or @p after the exchange, checks those that have come. */
-static penna_status visit_boxes(const struct examination *examination, const struct exchange *exchange,
-                                bool after, int field, void *array)
+static penna_status visit_boxes(const struct verifier *verifier, const struct exchange *exchange, bool after,
+                                int field, void *array)
 {
     penna_status status = PENNA_OK;
 
@@ -60,8 +58,8 @@ static penna_status visit_boxes(const struct examination *examination, const str
 
             move.to = after ? move.to : move.from;
             const struct probe probe =
-                probe_of(&move, exchange->element, pattern_of(examination, exchange->element, sender, field));
-            status = examination->checker->visit(&probe, array, after ? examination->wrong : NULL);
+                probe_of(&move, exchange->element, pattern_of(verifier, exchange->element, sender, field));
+            status = verifier->checker->visit(&probe, array, after ? verifier->wrong : NULL);
         }
     }
     return status;
@@ -70,33 +68,32 @@ static penna_status visit_boxes(const struct examination *examination, const str
 static penna_status observe(struct observer *observer, const struct exchange *exchange, bool after,
                             void *const arrays[])
 {
-    struct examination *examination = (struct examination *)observer;
+    struct verifier *verifier = (struct verifier *)observer;
     penna_status status = PENNA_OK;
 
     if (!after)
-        examination->seed = pattern_mix(examination->seed + 1);
-    for (int field = 0; field < examination->trial->plan->fields && status == PENNA_OK; field++)
-        status = visit_boxes(examination, exchange, after, field, arrays[field]);
+        verifier->seed = pattern_mix(verifier->seed + 1);
+    for (int field = 0; field < verifier->trial->plan->fields && status == PENNA_OK; field++)
+        status = visit_boxes(verifier, exchange, after, field, arrays[field]);
     return status;
 }
 
-static penna_status examine(struct examination *examination)
+static penna_status run_and_check(struct verifier *verifier)
 {
-    const struct trial *trial = examination->trial;
+    const struct trial *trial = verifier->trial;
     penna_plan *plan = trial->plan;
     const struct pgas_team *team = &trial->context->platform.team;
     struct pgas_error error = {0};
 
-    pgas_error_keep(&error, trial_call(trial, &examination->observer));
+    pgas_error_keep(&error, trial_call(trial, &verifier->observer));
     pgas_error_keep(&error, watchdog_wait(&trial->context->platform, NULL));
 
-    /* Arithmetic is timed on zeros. Anything else would soon overflow, which a solver may have made a trap.
-     */
+    /* Transforms are timed on zeros: other data would soon overflow, and the application may trap that. */
     if (plan_totals(plan, FORWARD).local_steps > 0)
-        pgas_error_keep(&error, team->space->transfer(&team->device, trial->slab.memory, NULL,
-                                                      (size_t)trial->slab.bytes));
+        pgas_error_keep(&error, team->space->transfer(&team->device, trial->arena.memory, NULL,
+                                                      (size_t)trial->arena.bytes));
     pgas_error_keep(&error, pgas_group_health(team->group));
-    if (error.status == PENNA_OK && *examination->wrong) {
+    if (error.status == PENNA_OK && *verifier->wrong) {
         pgas_warn("the backend %s gave rank %d a wrong answer for %s, and is passed over",
                   plan->backend->name, team->group->rank, plan->kind->name);
         return PGAS_FAIL(PENNA_SYSTEM_ERROR, "the answer was wrong");
@@ -104,22 +101,22 @@ static penna_status examine(struct examination *examination)
     return pgas_error_take(&error);
 }
 
-penna_status answer_check(const struct trial *trial, uint64_t turn)
+penna_status verify_exchanges(const struct trial *trial, uint64_t nonce)
 {
     struct platform *platform = &trial->context->platform;
     const struct pgas_space *space = platform->team.space;
-    struct examination examination = {
-        .observer = {observe}, .trial = trial, .checker = checker_of(space), .seed = pattern_mix(turn)};
+    struct verifier verifier = {
+        .observer = {observe}, .trial = trial, .checker = checker_of(space), .seed = pattern_mix(nonce)};
     void *wrong = NULL;
-    penna_status status = space->allocate(PGAS_ON_HOST, sizeof *examination.wrong, &wrong);
+    penna_status status = space->allocate(PGAS_ON_HOST, sizeof *verifier.wrong, &wrong);
 
-    if (status == PENNA_OK && examination.checker->load)
-        status = examination.checker->load();
+    if (status == PENNA_OK && verifier.checker->load)
+        status = verifier.checker->load();
     status = pgas_agree(&platform->group, status);
     if (status == PENNA_OK) {
-        examination.wrong = wrong;
-        *examination.wrong = 0;
-        status = pgas_agree(&platform->group, examine(&examination));
+        verifier.wrong = wrong;
+        *verifier.wrong = 0;
+        status = pgas_agree(&platform->group, run_and_check(&verifier));
     }
     space->release(PGAS_ON_HOST, wrong);
     return status;

@@ -1,20 +1,20 @@
-/* Another library's FFT of the same array, to time beside Penna's. */
-#ifndef BENCHMARKS_RIVAL_H
-#define BENCHMARKS_RIVAL_H
+/* A baseline: another library's FFT of the same array, to time beside Penna's. */
+#ifndef BENCHMARKS_BASELINE_H
+#define BENCHMARKS_BASELINE_H
 
 #include "benchmarks/bench.h"
 
-struct rival {
+struct baseline {
     const char *name;
     int memory;
-    bool is_limit; /* and not a peer */
-    /** Collective. Sets a runner that goes forward and back for each field. False if it cannot run. */
-    bool (*open)(const struct bench *bench, struct runner *runner);
+    bool is_limit; /* a bound on the speed, and not a library that does the same job */
+    /** Collective. Sets @p timed to go forward and backward for each field. False if it cannot run. */
+    bool (*open)(const struct bench *bench, struct timed_run *timed);
     void (*close)(void *state);
 };
 
-extern const struct rival rival_cufft;
-extern const struct rival rival_fftw;
+extern const struct baseline baseline_cufft;
+extern const struct baseline baseline_fftw;
 
 /** Fills host memory with floats, or doubles, between -1 and 1. */
 static inline void fill_with_noise(void *numbers, size_t bytes, bool single)

@@ -1,6 +1,6 @@
-/* The limit on a GPU: the same FFT, undivided and out of place, on rank 0's device while the others idle. */
+/* The baseline on a GPU: the whole FFT, out of place, on rank 0's device while the other ranks idle. */
+#include "benchmarks/baseline.h"
 #include "benchmarks/fields.h"
-#include "benchmarks/rival.h"
 
 #include <cufftXt.h>
 #include <stdlib.h>
@@ -78,7 +78,7 @@ static bool prepare(struct undivided *fft)
     return true;
 }
 
-static bool open_undivided(const struct bench *bench, struct runner *runner)
+static bool open_undivided(const struct bench *bench, struct timed_run *timed)
 {
     struct undivided *fft = must_allocate(1, sizeof *fft);
 
@@ -87,9 +87,9 @@ static bool open_undivided(const struct bench *bench, struct runner *runner)
         close_undivided(fft);
         return false;
     }
-    *runner = (struct runner){.run = run, .state = fft};
+    *timed = (struct timed_run){.run = run, .state = fft};
     return true;
 }
 
-const struct rival rival_cufft = {"undivided cuFFT", PENNA_MEMORY_CUDA, true, open_undivided,
-                                  close_undivided};
+const struct baseline baseline_cufft = {"undivided cuFFT", PENNA_MEMORY_CUDA, true, open_undivided,
+                                        close_undivided};

@@ -1,4 +1,4 @@
-#include "benchmarks/rival_hdf5.h"
+#include "benchmarks/baseline_hdf5.h"
 
 #include <fcntl.h>
 #include <hdf5.h>

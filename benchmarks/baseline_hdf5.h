@@ -1,5 +1,5 @@
-#ifndef BENCHMARKS_RIVAL_HDF5_H
-#define BENCHMARKS_RIVAL_HDF5_H
+#ifndef BENCHMARKS_BASELINE_HDF5_H
+#define BENCHMARKS_BASELINE_HDF5_H
 
 #include <stdbool.h>
 #include <stddef.h>
