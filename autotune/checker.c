@@ -10,22 +10,4 @@ static penna_status host_visit(const struct probe *probe, void *array, uint64_t 
     return PENNA_OK;
 }
 
-static const struct checker checker_host = {.space = &pgas_space_host, .visit = host_visit};
-
-extern const struct checker checker_cuda;
-
-const struct checker *checker_of(const struct pgas_space *space)
-{
-    static const struct checker *const checkers[] = {
-        &checker_host,
-#if PENNA_HAVE_CUDA
-        &checker_cuda,
-#endif
-        NULL,
-    };
-    const struct checker *const *row = checkers;
-
-    while (*row && (*row)->space != space)
-        row++;
-    return *row;
-}
+const struct checker checker_host = {.visit = host_visit};

@@ -7,7 +7,6 @@
 
 /** On a GPU these only enqueue, on the legacy default stream. */
 struct checker {
-    const struct pgas_space *space;
     /** Loads the kernels, which cannot be done while another waits for a peer. May be NULL. */
     penna_status (*load)(void);
     /** Checks a box, and sets @p wrong, which is placed PGAS_ON_HOST, if a word is. With NULL,
@@ -16,7 +15,5 @@ struct checker {
     /** Of the software that runs the space's processor. May be NULL. */
     int (*driver_version)(void);
 };
-
-const struct checker *checker_of(const struct pgas_space *space);
 
 #endif

@@ -21,7 +21,6 @@ static int cuda_driver_version(void)
 }
 
 const struct checker checker_cuda = {
-    .space = &pgas_space_cuda,
     .load = cuda_load,
     .visit = cuda_visit,
     .driver_version = cuda_driver_version,

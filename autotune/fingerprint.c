@@ -70,8 +70,8 @@ static bool mpi_gets_device_pointers(const struct platform *platform)
 
 static void add_software(uint64_t *digest, const struct platform *platform)
 {
-    const struct fft_engine *fft = fft_engine_find(platform->team.space);
-    const struct checker *checker = checker_of(platform->team.space);
+    const struct fft_engine *fft = platform->memory->fft;
+    const struct checker *checker = platform->memory->checker;
     char version[MPI_MAX_LIBRARY_VERSION_STRING] = "";
     int length = 0;
 

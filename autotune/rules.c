@@ -68,7 +68,7 @@ int backend_called(backend_set set, const char *name)
 
 static penna_status read_backends(const struct platform *platform, const char *list, backend_set *set)
 {
-    const struct pgas_settings *settings = &platform->settings;
+    const struct library_settings *settings = &platform->settings;
 
     if (list && *list)
         return backends_listed(platform, "backends", list, set);
@@ -104,7 +104,7 @@ static void add_facts(const struct rules *rules, struct pgas_facts *facts)
 penna_status rules_read(const struct platform *platform, const penna_tune_options *given, struct rules *rules,
                         struct pgas_facts *facts)
 {
-    const struct pgas_settings *settings = &platform->settings;
+    const struct library_settings *settings = &platform->settings;
     penna_tune_options options;
     penna_status status = OPTIONS_READ(penna_tune_options, given, &options);
     const int64_t trials = options.trials ? options.trials : settings->tune_trials;

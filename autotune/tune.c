@@ -92,7 +92,8 @@ static penna_status recall(struct tuning *tuning, uint64_t details)
 
 static void remember(const struct tuning *tuning)
 {
-    const double timeout = tuning->context->platform.settings.timeout; /* which the other ranks wait under */
+    const double timeout =
+        tuning->context->platform.settings.pgas.timeout; /* which the other ranks wait under */
     const struct solution *solution = &tuning->solution;
     struct entry entry = {
         .key = tuning->key,

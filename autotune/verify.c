@@ -90,8 +90,8 @@ static penna_status run_and_check(struct verifier *verifier)
 
     /* Transforms are timed on zeros: other data would soon overflow, and the application may trap that. */
     if (plan_totals(plan, FORWARD).local_steps > 0)
-        pgas_error_keep(&error, team->space->transfer(&team->device, trial->arena.memory, NULL,
-                                                      (size_t)trial->arena.bytes));
+        pgas_error_keep(&error,
+                        pgas_transfer(&team->device, trial->arena.memory, NULL, (size_t)trial->arena.bytes));
     pgas_error_keep(&error, pgas_group_health(team->group));
     if (error.status == PENNA_OK && *verifier->wrong) {
         pgas_warn("the backend %s gave rank %d a wrong answer for %s, and is passed over",
@@ -105,8 +105,10 @@ penna_status verify_exchanges(const struct trial *trial, uint64_t nonce)
 {
     struct platform *platform = &trial->context->platform;
     const struct pgas_space *space = platform->team.space;
-    struct verifier verifier = {
-        .observer = {observe}, .trial = trial, .checker = checker_of(space), .seed = pattern_mix(nonce)};
+    struct verifier verifier = {.observer = {observe},
+                                .trial = trial,
+                                .checker = platform->memory->checker,
+                                .seed = pattern_mix(nonce)};
     void *wrong = NULL;
     penna_status status = space->allocate(PGAS_ON_HOST, sizeof *verifier.wrong, &wrong);
 

@@ -3,6 +3,14 @@ add_library(penna-bench-arguments OBJECT EXCLUDE_FROM_ALL arguments.c)
 target_include_directories(penna-bench-arguments PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(penna-bench-arguments PRIVATE penna)
 penna_warn(penna-bench-arguments)
+
+# An archive, since some of the programs that link it have the support library already.
+add_library(penna-bench-machine STATIC EXCLUDE_FROM_ALL machine.c timing.c)
+target_include_directories(penna-bench-machine PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(penna-bench-machine PUBLIC penna_mpi m)
+penna_use_support(penna-bench-machine)
+penna_warn(penna-bench-machine)
+
 if(NOT PENNA_BUILD_PROGRAMS)
     return()
 endif()
@@ -13,12 +21,10 @@ add_executable(penna-bench
     fields.c
     file.c
     halo.c
-    host.c
     info.c
     main.c
     pgas.c
     plan.c
-    timing.c
     report.c
     sendrecv.c
     signal.c
@@ -26,7 +32,7 @@ add_executable(penna-bench
     tune.c
     tune_report.c)
 target_include_directories(penna-bench PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(penna-bench PRIVATE penna-bench-arguments penna m Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(penna-bench PRIVATE penna-bench-arguments penna-bench-machine penna Threads::Threads ${CMAKE_DL_LIBS})
 # Geometry needs no ranks, so `plan` calls it directly, for machines that are not at hand. `pgas` times a layer
 # that libpenna does not export.
 target_sources(penna-bench PRIVATE "$<FILTER:$<TARGET_OBJECTS:penna_objects>,INCLUDE,decomp/geometry/|penna_objects.dir/(./)?pgas/>")
@@ -35,7 +41,7 @@ target_compile_definitions(penna-bench PRIVATE _GNU_SOURCE
 penna_warn(penna-bench)
 
 if(PENNA_HAVE_CUDA)
-    target_sources(penna-bench PRIVATE cuda.c pgas_kernel.cu baseline_cufft.c)
+    target_sources(penna-bench PRIVATE pgas_kernel.cu baseline_cufft.c)
     target_link_libraries(penna-bench PRIVATE CUDA::cudart_static CUDA::cufft)
 endif()
 if(PENNA_HAVE_HDF5)
@@ -46,3 +52,9 @@ if(FFTW_MPI_FOUND)
     target_sources(penna-bench PRIVATE baseline_fftw.c)
     target_link_libraries(penna-bench PRIVATE FFTW::mpi)
 endif()
+
+# A cuDecomp program, which knows nothing of penna.h.
+add_executable(penna-cudecomp-bench cudecomp/bench.c cudecomp/halos.c cudecomp/main.c cudecomp/pencil.c cudecomp/transposes.c)
+target_link_libraries(penna-cudecomp-bench PRIVATE penna::cudecomp penna-bench-machine)
+target_compile_definitions(penna-cudecomp-bench PRIVATE _GNU_SOURCE)
+penna_warn(penna-cudecomp-bench)

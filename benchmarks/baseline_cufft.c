@@ -29,7 +29,7 @@ static void close_undivided(void *state)
     for (int i = 0; i < fft->plan_count; i++)
         cufftDestroy(fft->plans[i]);
     for (int i = 0; i < 3; i++)
-        machine_cuda.release(fft->arrays[i]);
+        machine_release(fft->arrays[i]);
     free(fft);
 }
 
@@ -40,8 +40,7 @@ static void fill_input(const struct undivided *fft, size_t bytes, bool single)
 
     fill_with_noise(noise, piece, single);
     for (size_t done = 0; done < bytes; done += piece)
-        fields_transfer(fft->bench, fft->arrays[0] + done, noise,
-                        bytes - done < piece ? bytes - done : piece);
+        fields_transfer(fft->arrays[0] + done, noise, bytes - done < piece ? bytes - done : piece);
     free(noise);
 }
 
@@ -61,7 +60,7 @@ static bool prepare(struct undivided *fft)
     size_t scratch = 0;
 
     for (int i = 0; i < 3; i++) {
-        fft->arrays[i] = machine_cuda.allocate(bytes);
+        fft->arrays[i] = machine_try_allocate(bytes);
         if (!fft->arrays[i])
             return false;
     }

@@ -62,7 +62,7 @@ static void close_slabs(void *state)
             fftw_destroy_plan(fft->plans[i]);
     }
     for (int i = 0; i < (fft->bench->arguments.in_place ? 1 : 3); i++)
-        machine_host.release(fft->arrays[i]);
+        machine_release(fft->arrays[i]);
     free(fft);
 }
 
@@ -88,7 +88,7 @@ static bool open_slabs(const struct bench *bench, struct timed_run *timed)
     const bool fits = host_has_room((double)fft->bytes * arrays);
     for (int i = 0; i < 3 && fits; i++)
         fft->arrays[i] =
-            i > 0 && bench->arguments.in_place ? fft->arrays[0] : machine_host.allocate(fft->bytes);
+            i > 0 && bench->arguments.in_place ? fft->arrays[0] : machine_try_allocate(fft->bytes);
     if (everywhere(fft->arrays[0] && fft->arrays[1] && fft->arrays[2]))
         for (int i = 0; i < 2; i++)
             fft->plans[i] = plan(type, 3 - flat, n + flat, fft->arrays[i], fft->arrays[i + 1], i == 1);

@@ -8,14 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* In the order that "auto" tries them. */
-static const struct machine *const machines[] = {
-#if BENCH_HAVE_CUDA
-    &machine_cuda,
-#endif
-    &machine_host,
-};
-
 bool everywhere(bool holds)
 {
     int all = holds;
@@ -104,10 +96,7 @@ void must_have_room(double bytes)
 
 void bench_time(const struct bench *bench, struct timed_run runs[], int count)
 {
-    const struct timing timing = {bench->machine->wait, bench->stream, (int)bench->arguments.samples};
-
-    if (!time_interleaved(&timing, runs, count))
-        bench_abort("out of host memory");
+    time_interleaved((size_t)bench->arguments.samples, runs, count);
     set_up(penna_context_synchronize(bench->context, bench->stream));
 }
 
@@ -120,34 +109,17 @@ void *must_allocate(size_t count, size_t size)
     return memory;
 }
 
-static int place_on_node(void)
-{
-    MPI_Comm node = MPI_COMM_NULL;
-    int place = 0;
-
-    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
-    MPI_Comm_rank(node, &place);
-    MPI_Comm_free(&node);
-    return place;
-}
-
 void bench_open(struct bench *bench)
 {
     const int wanted = bench->arguments.memory;
-    const int place = place_on_node();
-    penna_context_options options = {.size = sizeof options};
 
-    MPI_Comm_rank(MPI_COMM_WORLD, &bench->rank);
-    options.memory = wanted == MEMORY_CUDA ? PENNA_MEMORY_CUDA : PENNA_MEMORY_HOST;
-    for (size_t i = 0; i < sizeof machines / sizeof(void *) && !bench->machine; i++)
-        if ((wanted == MEMORY_AUTO || machines[i]->memory == options.memory) &&
-            everywhere(machines[i]->open(place, &bench->stream)))
-            bench->machine = machines[i];
-    if (bench->machine)
-        options.memory = bench->machine->memory;
-    set_up(
-        penna_context_create(MPI_COMM_WORLD, &options, &bench->context)); /* says why, if there is no GPU */
-    if (!bench->machine)
+    bench->machine = machine_open(wanted != MEMORY_HOST);
+    bench->stream = bench->machine->stream;
+    bench->memory = wanted == MEMORY_CUDA || bench->machine->is_gpu ? PENNA_MEMORY_CUDA : PENNA_MEMORY_HOST;
+
+    const penna_context_options options = {.size = sizeof options, .memory = bench->memory};
+    set_up(penna_context_create(MPI_COMM_WORLD, &options, &bench->context)); /* says why a GPU is lacking */
+    if (wanted == MEMORY_CUDA && !bench->machine->is_gpu)
         bench_exit(EXIT_FAILED, "a rank has no GPU");
 }
 
@@ -168,13 +140,14 @@ void bench_settle_elements(struct bench *bench, int default_type)
 penna_grid_options bench_grid_options(const struct bench *bench)
 {
     const struct arguments *arguments = &bench->arguments;
+    const int64_t default_size = bench->machine->is_gpu ? 256 : 128;
     penna_grid_options options = {
         .size = sizeof options,
         .ranks = {(int32_t)arguments->ranks[0], (int32_t)arguments->ranks[1]},
     };
 
     for (int axis = 0; axis < 3; axis++)
-        options.dims[axis] = arguments->dims[axis] ? arguments->dims[axis] : bench->machine->default_size;
+        options.dims[axis] = arguments->dims[axis] ? arguments->dims[axis] : default_size;
     return options;
 }
 

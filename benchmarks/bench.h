@@ -11,6 +11,7 @@ enum { EXIT_WRONG = 1, EXIT_USAGE = 2, EXIT_FAILED = 3 };
 struct bench {
     struct arguments arguments;
     const struct machine *machine;
+    int memory; /* one of PENNA_MEMORY_* */
     penna_stream stream;
     penna_context *context;
     penna_grid *grid;

@@ -45,8 +45,8 @@ static void reset(void *state)
     const struct round_trip *trip = state;
 
     for (int field = 0; field < trip->bench->fields; field++)
-        trip->bench->machine->copy(trip->buffers[1].arrays[field], trip->buffers[0].arrays[field],
-                                   signal_bytes(&trip->signal), trip->bench->stream);
+        machine_copy(trip->buffers[1].arrays[field], trip->buffers[0].arrays[field],
+                     signal_bytes(&trip->signal));
 }
 
 static double cells_of(const struct bench *bench)
@@ -176,7 +176,7 @@ static void time_with_baseline(const struct bench *bench, struct timed_run runs[
 {
     const struct baseline *const *baseline = baselines;
 
-    while (*baseline && (*baseline)->memory != bench->machine->memory)
+    while (*baseline && (*baseline)->memory != bench->memory)
         baseline++;
     const bool wanted = *baseline && !bench->arguments.alone;
     const bool beside = wanted && (*baseline)->open(bench, &runs[1]);

@@ -7,7 +7,7 @@ enum { POISON = 0xff };
 
 double fields_host_bytes(const struct bench *bench, size_t bytes, int sets)
 {
-    return (double)bytes * (1 + (bench->machine->memory == PENNA_MEMORY_HOST ? sets * bench->fields : 0));
+    return (double)bytes * (1 + (!bench->machine->is_gpu ? sets * bench->fields : 0));
 }
 
 void fields_create(const struct bench *bench, size_t bytes, struct fields *fields)
@@ -20,7 +20,7 @@ void fields_create(const struct bench *bench, size_t bytes, struct fields *field
             set_up(penna_alloc(bench->context, bytes, array));
             continue;
         }
-        *array = bench->machine->allocate(bytes);
+        *array = machine_try_allocate(bytes);
         if (!everywhere(*array))
             bench_exit(EXIT_FAILED, "out of %s memory for arrays of %zu bytes", bench->machine->name, bytes);
         if (bench->arguments.arrays == ARRAYS_REGISTERED)
@@ -36,14 +36,14 @@ void fields_destroy(const struct bench *bench, struct fields *fields)
         if (bench->arguments.arrays == ARRAYS_HEAP)
             set_up(penna_free(bench->context, fields->arrays[field]));
         else
-            bench->machine->release(fields->arrays[field]);
+            machine_release(fields->arrays[field]);
     }
 }
 
-void fields_transfer(const struct bench *bench, void *to, const void *from, size_t bytes)
+void fields_transfer(void *to, const void *from, size_t bytes)
 {
-    bench->machine->copy(to, from, bytes, bench->stream);
-    bench->machine->wait(bench->stream);
+    machine_copy(to, from, bytes);
+    machine_wait();
 }
 
 void fields_poison(const struct bench *bench, const struct fields *fields)
@@ -55,12 +55,11 @@ void fields_poison(const struct bench *bench, const struct fields *fields)
     for (int field = 0; field < bench->fields; field++) {
         char *array = fields->arrays[field];
 
-        bench->machine->copy(array, poison, first, bench->stream);
+        machine_copy(array, poison, first);
         for (size_t done = first; done < fields->bytes; done *= 2)
-            bench->machine->copy(array + done, array,
-                                 done < fields->bytes - done ? done : fields->bytes - done, bench->stream);
+            machine_copy(array + done, array, done < fields->bytes - done ? done : fields->bytes - done);
     }
-    bench->machine->wait(bench->stream);
+    machine_wait();
 }
 
 /** The 4-byte word numbered @p word of the cell that the walk has reached. */
@@ -90,7 +89,7 @@ void fields_number(const struct bench *bench, const penna_layout_info *info, con
         for (struct walk walk = walk_begin(info, 0); !walk.over; walk_on(&walk))
             for (size_t word = 0; word < words; word++)
                 host[(size_t)walk.element * words + word] = word_of(&walk, field, word);
-        fields_transfer(bench, fields->arrays[field], host, bytes);
+        fields_transfer(fields->arrays[field], host, bytes);
     }
     free(host);
 }
@@ -104,7 +103,7 @@ bool fields_are_numbered(const struct bench *bench, const penna_layout_info *inf
     bool right = true;
 
     for (int field = 0; field < bench->fields; field++) {
-        fields_transfer(bench, host, fields->arrays[field], bytes);
+        fields_transfer(host, fields->arrays[field], bytes);
         for (struct walk walk = walk_begin(info, width); !walk.over; walk_on(&walk))
             for (size_t word = 0; word < words; word++)
                 right &= host[(size_t)walk.element * words + word] == word_of(&walk, field, word);

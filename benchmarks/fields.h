@@ -17,7 +17,7 @@ void fields_create(const struct bench *bench, size_t bytes, struct fields *field
 void fields_destroy(const struct bench *bench, struct fields *fields);
 
 /** Copies between the host and the machine, and waits. */
-void fields_transfer(const struct bench *bench, void *to, const void *from, size_t bytes);
+void fields_transfer(void *to, const void *from, size_t bytes);
 
 /** Sets every byte to one that no right answer has throughout. */
 void fields_poison(const struct bench *bench, const struct fields *fields);

@@ -22,8 +22,7 @@ static void run_copy(void *state)
 {
     const struct update *update = state;
 
-    update->bench->machine->copy(update->spare + update->halo_bytes, update->spare, update->halo_bytes,
-                                 update->bench->stream);
+    machine_copy(update->spare + update->halo_bytes, update->spare, update->halo_bytes);
 }
 
 static bool is_filled(const struct update *update)
@@ -49,11 +48,10 @@ static void time_it(struct update *update, struct result *result)
     const bool has_peer =
         !bench->arguments.alone && sendrecv_open(&peer, bench, &update->info, &update->fields);
 
-    update->spare = bench->machine->allocate(2 * update->halo_bytes);
+    update->spare = machine_try_allocate(2 * update->halo_bytes);
     if (!everywhere(update->spare))
         bench_exit(EXIT_FAILED, "out of %s memory for the plain copy", bench->machine->name);
-    fields_transfer(bench, update->spare, update->fields.arrays[0],
-                    update->halo_bytes / (size_t)bench->fields);
+    fields_transfer(update->spare, update->fields.arrays[0], update->halo_bytes / (size_t)bench->fields);
     if (has_peer && !fills(update, &runs[2]))
         bench_exit(EXIT_WRONG, "MPI_Sendrecv gave a wrong answer");
 
@@ -66,7 +64,7 @@ static void time_it(struct update *update, struct result *result)
         result->peer = (struct baseline_time){"MPI_Sendrecv", runs[2].seconds};
         sendrecv_close(&peer);
     }
-    bench->machine->release(update->spare);
+    machine_release(update->spare);
 }
 
 static bool measure(struct update *update)
@@ -81,7 +79,7 @@ static bool measure(struct update *update)
     MPI_Allreduce(MPI_IN_PLACE, &result.bytes, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
 
     const size_t bytes = (size_t)update->info.count * bench->element;
-    const double spare = bench->machine->memory == PENNA_MEMORY_HOST ? 2 * (double)update->halo_bytes : 0;
+    const double spare = !bench->machine->is_gpu ? 2 * (double)update->halo_bytes : 0;
     must_have_room(fields_host_bytes(bench, bytes, 1) + spare);
     fields_create(bench, bytes, &update->fields);
     if (fills(update, &(struct timed_run){.run = run_update, .state = update}))

@@ -107,7 +107,7 @@ static void run_in_kernels(struct trial *trial, int repeats)
 
     if (error)
         bench_abort("CUDA: %s", error);
-    trial->bench->machine->wait(trial->bench->stream);
+    machine_wait();
     or_abort(pgas_group_health(trial->team->group));
 }
 #endif
@@ -170,7 +170,7 @@ static void open_trial(struct trial *trial)
     trial->out = trial->in + trial->bytes;
     for (size_t i = 0; i < trial->bytes / sizeof *words; i++)
         words[i] = word_of(is_root(trial), i);
-    or_abort(team->space->transfer(&team->device, trial->out, words, trial->bytes));
+    or_abort(pgas_transfer(&team->device, trial->out, words, trial->bytes));
     free(words);
 }
 
@@ -181,7 +181,7 @@ static bool is_right(const struct trial *trial, const struct call *call)
     uint64_t *words = must_allocate(trial->bytes, 1);
     bool right = !trial->miscounted;
 
-    or_abort(trial->team->space->transfer(&trial->team->device, words, trial->in, trial->bytes));
+    or_abort(pgas_transfer(&trial->team->device, words, trial->in, trial->bytes));
     for (size_t i = 0; i < trial->bytes / sizeof *words; i++)
         right &= words[i] == (filled ? word_of(call->fills_peer, i) : 0);
     free(words);
@@ -282,7 +282,7 @@ bool bench_pgas(const struct bench *bench, const char *backend)
     (void)backend;
     or_abort(pgas_settings_read(&settings));
     or_abort(pgas_group_open(&group, MPI_COMM_WORLD, PENNA_OK));
-    or_abort(pgas_team_open(&team, &group, transports[bench->machine->memory], &settings));
+    or_abort(pgas_team_open(&team, &group, transports[bench->memory], &settings));
     pgas_team_set_timeout(&team, settings.timeout);
 
     const int ranks = group.size;

@@ -29,7 +29,7 @@ bool sendrecv_open(struct sendrecv *peer, const struct bench *bench, const penna
                    const struct fields *fields)
 {
     const int64_t width = bench->arguments.width;
-    bool fits = bench->machine->memory == PENNA_MEMORY_HOST;
+    bool fits = !bench->machine->is_gpu;
 
     for (int axis = 0; axis < 3; axis++)
         fits &= info->extent[axis] >= width && info->shape[axis] <= INT_MAX;

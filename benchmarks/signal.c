@@ -143,7 +143,7 @@ void signal_write(const struct bench *bench, const struct signal *signal, const 
                     ((double *)host)[at] = parts[part];
             }
         }
-        fields_transfer(bench, fields->arrays[field], host, signal_bytes(signal));
+        fields_transfer(fields->arrays[field], host, signal_bytes(signal));
     }
     free(host);
 }
@@ -156,7 +156,7 @@ double signal_error(const struct bench *bench, const struct signal *signal, doub
     double parts[2];
 
     for (int field = 0; field < bench->fields; field++) {
-        fields_transfer(bench, host, fields->arrays[field], signal_bytes(signal));
+        fields_transfer(host, fields->arrays[field], signal_bytes(signal));
         for (struct walk walk = walk_begin(signal->info, 0); !walk.over; walk_on(&walk)) {
             evaluate(signal, walk.cell, field, parts);
             for (int part = 0; part < parts_of(signal); part++) {

@@ -2,15 +2,7 @@
 #ifndef BENCHMARKS_TIMING_H
 #define BENCHMARKS_TIMING_H
 
-#include <stdbool.h>
 #include <stddef.h>
-
-/** How to wait for the work, and how many samples to take. */
-struct timing {
-    void (*wait)(void *stream);
-    void *stream;
-    int samples;
-};
 
 struct timed_run {
     void (*run)(void *state);   /* does or enqueues the work once */
@@ -19,8 +11,8 @@ struct timed_run {
     double seconds; /* the result: the median over the samples of the slowest rank's time for one run */
 };
 
-/** Collective over MPI_COMM_WORLD. False if this rank is out of memory, and the job must then end. */
-bool time_interleaved(const struct timing *timing, struct timed_run runs[], int count);
+/** Collective over MPI_COMM_WORLD. */
+void time_interleaved(size_t samples, struct timed_run runs[], int count);
 
 /** How many runs make a sample, if one takes @p seconds. */
 int timing_repeats(double seconds);

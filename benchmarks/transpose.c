@@ -43,9 +43,8 @@ static void run_copies(void *state)
             (cycle->infos[leg < 2 ? PENNA_X : PENNA_Z].count + cycle->infos[PENNA_Y].count) / 2;
 
         for (int field = 0; field < bench->fields; field++)
-            bench->machine->copy(cycle->buffers[1 - leg % 2].arrays[field],
-                                 cycle->buffers[leg % 2].arrays[field], (size_t)cells * bench->element,
-                                 bench->stream);
+            machine_copy(cycle->buffers[1 - leg % 2].arrays[field], cycle->buffers[leg % 2].arrays[field],
+                         (size_t)cells * bench->element);
     }
 }
 

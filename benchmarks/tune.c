@@ -33,7 +33,7 @@ static penna_operation *add(struct tuning *tuning, const char *name, int kind,
     return operation;
 }
 
-static void pose(struct tuning *tuning, struct problem *problem)
+static void describe_problem(struct tuning *tuning, struct problem *problem)
 {
     static const char *const legs[] = {"X to Y", "Y to Z", "Z to Y", "Y to X"};
     const struct bench *bench = tuning->bench;
@@ -68,11 +68,11 @@ static void pose(struct tuning *tuning, struct problem *problem)
 static void collect(const penna_candidate *candidate, void *data)
 {
     struct tuning *tuning = data;
-    struct told *list = realloc(tuning->told, (tuning->count + 1) * sizeof *list);
+    struct reported *list = realloc(tuning->reported, (tuning->count + 1) * sizeof *list);
 
     if (!list)
         bench_abort("out of host memory");
-    tuning->told = list;
+    tuning->reported = list;
     list[tuning->count].candidate = *candidate;
     snprintf(list[tuning->count].reason, sizeof list->reason, "%s", candidate->reason);
     if (!tuning->quiet)
@@ -153,35 +153,35 @@ static double time_again(const struct tuning *model, const penna_choice *choice)
 }
 
 /** Collective. The sweep's own times would flatter its choice, which is the luckiest of many. */
-static struct verdict judge(const struct tuning *tuning, const struct tuning *sweep)
+static struct comparison compare_with_sweep(const struct tuning *tuning, const struct tuning *sweep)
 {
-    enum { TURNS = 9 };
-    struct verdict verdict = {.sweep_seconds = sweep->seconds};
+    enum { ROUNDS = 9 };
+    struct comparison comparison = {.sweep_seconds = sweep->seconds};
     const penna_choice *ours = &tuning->choice;
     const penna_choice *best = &sweep->choice;
-    double ratios[TURNS];
+    double ratios[ROUNDS];
 
     if (ours->ranks[0] == best->ranks[0] && ours->rank_order == best->rank_order &&
         memcmp(ours->backends, best->backends, sizeof ours->backends) == 0 &&
         memcmp(ours->recipes, best->recipes, sizeof ours->recipes) == 0)
-        return verdict;
-    for (int turn = 0; turn < TURNS; turn++) {
-        ratios[turn] = time_again(tuning, ours);
-        ratios[turn] /= time_again(tuning, best);
+        return comparison;
+    for (int round = 0; round < ROUNDS; round++) {
+        ratios[round] = time_again(tuning, ours);
+        ratios[round] /= time_again(tuning, best);
     }
-    verdict.excess = median(ratios, TURNS) - 1; /* which sorts them */
-    verdict.noise = ratios[TURNS - 1 - TURNS / 4] - ratios[TURNS / 4];
-    return verdict;
+    comparison.excess = median(ratios, ROUNDS) - 1; /* which sorts them */
+    comparison.noise = ratios[ROUNDS - 1 - ROUNDS / 4] - ratios[ROUNDS / 4];
+    return comparison;
 }
 
 bool bench_tune(const struct bench *bench, const char *backend)
 {
     struct tuning tuning = {.bench = bench};
     struct problem problem;
-    struct verdict verdict = {0};
+    struct comparison comparison = {0};
     bool right = true;
 
-    pose(&tuning, &problem);
+    describe_problem(&tuning, &problem);
     backend = backend && strcmp(backend, "all") == 0 ? "*" : backend;
 
     struct tuning sweep = tuning;
@@ -189,13 +189,13 @@ bool bench_tune(const struct bench *bench, const char *backend)
     run(&tuning, backend, bench->arguments.exhaustive);
     if (bench->arguments.compare) {
         run(&sweep, backend, true);
-        verdict = judge(&tuning, &sweep);
+        comparison = compare_with_sweep(&tuning, &sweep);
     }
     if (bench->rank == 0)
-        tune_print_outcome(&tuning, bench->arguments.compare ? &verdict : NULL);
+        tune_print_outcome(&tuning, bench->arguments.compare ? &comparison : NULL);
     for (size_t i = 0; i < tuning.count; i++)
-        right &= !strstr(tuning.told[i].reason, "answer was wrong");
-    free(tuning.told);
-    free(sweep.told);
+        right &= !strstr(tuning.reported[i].reason, "answer was wrong");
+    free(tuning.reported);
+    free(sweep.reported);
     return everywhere(right);
 }

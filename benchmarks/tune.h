@@ -1,4 +1,4 @@
-/* What a tuning told of its candidates, and how penna-bench prints that. */
+/* What a tuning reported of its candidates, and how penna-bench prints that. */
 #ifndef BENCHMARKS_TUNE_H
 #define BENCHMARKS_TUNE_H
 
@@ -6,7 +6,7 @@
 
 enum { MOST_OPERATIONS = 6 };
 
-struct told {
+struct reported {
     penna_candidate candidate;
     char reason[512];
 };
@@ -18,23 +18,23 @@ struct tuning {
     int operation_count;
     bool quiet;
 
-    struct told *told; /* on rank 0 */
+    struct reported *reported; /* on rank 0 */
     size_t count;
     penna_choice choice;
     double seconds; /* that it took */
 };
 
 /** How a tuning compares with a sweep of all candidates. */
-struct verdict {
+struct comparison {
     double sweep_seconds;
     double excess; /* of the choice's step over that of the sweep's, when the two are timed again in turns */
     double noise;  /* the distance between the quartiles of that, over the turns */
 };
 
 /** One line of progress. */
-void tune_print_candidate(const struct tuning *tuning, const struct told *told);
+void tune_print_candidate(const struct tuning *tuning, const struct reported *reported);
 
-/** The ranked table and the choice. @p verdict may be NULL. */
-void tune_print_outcome(const struct tuning *tuning, const struct verdict *verdict);
+/** The ranked table and the choice. @p comparison may be NULL. */
+void tune_print_outcome(const struct tuning *tuning, const struct comparison *comparison);
 
 #endif

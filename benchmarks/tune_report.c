@@ -21,15 +21,17 @@ static bool is_fft(const struct tuning *tuning, int operation)
     return tuning->operations[operation].kind == PENNA_OPERATION_FFT;
 }
 
-/** What was told of the candidate that has the grid, backend and recipe of @p like, for @p operation. */
-static const struct told *tune_find(const struct tuning *tuning, const penna_candidate *like, int operation)
+/** What was reported of the candidate that has the grid, backend and recipe of @p like, for @p operation. */
+static const struct reported *tune_find(const struct tuning *tuning, const penna_candidate *like,
+                                        int operation)
 {
-    for (const struct told *told = tuning->told; told < tuning->told + tuning->count; told++)
-        if (told->candidate.operation == operation && told->candidate.ranks[0] == like->ranks[0] &&
-            told->candidate.rank_order == like->rank_order &&
-            (!is_fft(tuning, operation) || told->candidate.recipe == like->recipe) &&
-            strcmp(told->candidate.backend, like->backend) == 0)
-            return told;
+    for (const struct reported *reported = tuning->reported; reported < tuning->reported + tuning->count;
+         reported++)
+        if (reported->candidate.operation == operation && reported->candidate.ranks[0] == like->ranks[0] &&
+            reported->candidate.rank_order == like->rank_order &&
+            (!is_fft(tuning, operation) || reported->candidate.recipe == like->recipe) &&
+            strcmp(reported->candidate.backend, like->backend) == 0)
+            return reported;
     return NULL;
 }
 
@@ -55,14 +57,14 @@ static void print_json_start(const struct tuning *tuning, const int32_t ranks[2]
            order_names[rank_order], backend);
 }
 
-static void print_json_candidate(const struct tuning *tuning, const struct told *told)
+static void print_json_candidate(const struct tuning *tuning, const struct reported *reported)
 {
-    const penna_candidate *candidate = &told->candidate;
+    const penna_candidate *candidate = &reported->candidate;
 
     print_json_start(tuning, candidate->ranks, candidate->rank_order, candidate->backend);
     printf(", \"operation\": \"%s\", \"outcome\": \"%s\", \"reason\": ", tuning->names[candidate->operation],
            outcome_names[candidate->outcome]);
-    print_json_string(told->reason);
+    print_json_string(reported->reason);
     printf(", \"heap_bytes\": %lld, \"workspace_bytes\": %lld, \"trials\": %d",
            (long long)candidate->heap_bytes, (long long)candidate->workspace_bytes, candidate->trials);
     if (is_fft(tuning, candidate->operation))
@@ -74,12 +76,12 @@ static void print_json_candidate(const struct tuning *tuning, const struct told 
         printf(", \"seconds\": null, \"verified\": false}\n");
 }
 
-void tune_print_candidate(const struct tuning *tuning, const struct told *told)
+void tune_print_candidate(const struct tuning *tuning, const struct reported *reported)
 {
-    const penna_candidate *candidate = &told->candidate;
+    const penna_candidate *candidate = &reported->candidate;
 
     if (tuning->bench->arguments.json) {
-        print_json_candidate(tuning, told);
+        print_json_candidate(tuning, reported);
     } else if (candidate->outcome != PENNA_CANDIDATE_SKIPPED) {
         print_grid(candidate->ranks, candidate->rank_order);
         printf("%-14s %-7s", candidate->backend, tuning->names[candidate->operation]);
@@ -89,7 +91,7 @@ void tune_print_candidate(const struct tuning *tuning, const struct told *told)
         }
         if (candidate->recipe != 0)
             printf(", recipe %d", candidate->recipe);
-        printf("%s%s\n", *told->reason ? "  " : "", told->reason);
+        printf("%s%s\n", *reported->reason ? "  " : "", reported->reason);
     }
     fflush(stdout);
 }
@@ -120,12 +122,12 @@ static void print_row(const struct tuning *tuning, const struct row *row)
     printf("%-14s", row->last->backend);
     print_cell(row->missing ? 0 : row->step);
     for (int i = 0; i < tuning->operation_count; i++) {
-        const struct told *told = tune_find(tuning, row->last, i);
+        const struct reported *reported = tune_find(tuning, row->last, i);
 
         if (tuning->operation_count > 1)
-            print_cell(told->candidate.seconds);
-        if (!*reason && told->candidate.trials == 0)
-            reason = told->reason;
+            print_cell(reported->candidate.seconds);
+        if (!*reason && reported->candidate.trials == 0)
+            reason = reported->reason;
     }
     if (is_fft(tuning, row->last->operation))
         printf("%8d", row->last->recipe);
@@ -138,12 +140,13 @@ static void print_table(const struct tuning *tuning)
     const int last = tuning->operation_count - 1;
     size_t count = 0;
 
-    for (const struct told *told = tuning->told; told < tuning->told + tuning->count; told++) {
-        if (told->candidate.operation != last)
+    for (const struct reported *reported = tuning->reported; reported < tuning->reported + tuning->count;
+         reported++) {
+        if (reported->candidate.operation != last)
             continue;
-        rows[count].last = &told->candidate;
+        rows[count].last = &reported->candidate;
         for (int i = 0; i < tuning->operation_count; i++) {
-            const double seconds = tune_find(tuning, &told->candidate, i)->candidate.seconds;
+            const double seconds = tune_find(tuning, &reported->candidate, i)->candidate.seconds;
 
             rows[count].step += seconds;
             rows[count].missing += seconds == 0;
@@ -161,7 +164,7 @@ static void print_table(const struct tuning *tuning)
     free(rows);
 }
 
-static void print_choice(const struct tuning *tuning, const struct verdict *verdict)
+static void print_choice(const struct tuning *tuning, const struct comparison *comparison)
 {
     const penna_choice *choice = &tuning->choice;
 
@@ -178,13 +181,14 @@ static void print_choice(const struct tuning *tuning, const struct verdict *verd
            choice->cached ? "from the cache (--no-cache tunes again), in" : "tuned in");
     print_time(tuning->seconds, 0);
     printf("\n");
-    if (verdict)
+    if (comparison)
         printf(
             "that is %.2f of a sweep's time, whose best the choice is %.1f%% behind; the noise is %.1f%%\n",
-            tuning->seconds / verdict->sweep_seconds, 100 * fmax(0, verdict->excess), 100 * verdict->noise);
+            tuning->seconds / comparison->sweep_seconds, 100 * fmax(0, comparison->excess),
+            100 * comparison->noise);
 }
 
-static void print_json_choice(const struct tuning *tuning, const struct verdict *verdict)
+static void print_json_choice(const struct tuning *tuning, const struct comparison *comparison)
 {
     const penna_choice *choice = &tuning->choice;
     const char *backend = choice->backends[0];
@@ -200,19 +204,19 @@ static void print_json_choice(const struct tuning *tuning, const struct verdict 
     printf(", \"heap_bytes\": %lld, \"workspace_bytes\": %lld, \"cached\": %s, \"tuning_seconds\": %.6g",
            (long long)choice->heap_bytes, (long long)choice->workspace_bytes,
            choice->cached ? "true" : "false", tuning->seconds);
-    if (verdict)
-        printf(", \"sweep_seconds\": %.6g, \"excess\": %.4f, \"noise\": %.4f", verdict->sweep_seconds,
-               fmax(0, verdict->excess), verdict->noise);
+    if (comparison)
+        printf(", \"sweep_seconds\": %.6g, \"excess\": %.4f, \"noise\": %.4f", comparison->sweep_seconds,
+               fmax(0, comparison->excess), comparison->noise);
     printf(", \"seconds\": %.6g, \"verified\": true}\n", choice->seconds);
 }
 
-void tune_print_outcome(const struct tuning *tuning, const struct verdict *verdict)
+void tune_print_outcome(const struct tuning *tuning, const struct comparison *comparison)
 {
     if (tuning->bench->arguments.json) {
-        print_json_choice(tuning, verdict);
+        print_json_choice(tuning, comparison);
         return;
     }
     if (tuning->count > 0)
         print_table(tuning);
-    print_choice(tuning, verdict);
+    print_choice(tuning, comparison);
 }

@@ -27,7 +27,7 @@ void compat_release_freed_buffers(cudecompHandle_t handle)
             continue;
         }
         if (!buffer->on_heap)
-            handle->space->release(buffer->allocation.start);
+            handle->space->release(PGAS_IN_SPACE, buffer->allocation.start);
         *link = buffer->next;
         free(buffer);
     }
@@ -40,61 +40,60 @@ static bool uses_heap(const cudecompGridDescConfig_t *config)
 }
 
 /** Collective. */
-static cudecompResult_t allocate_ordinary(cudecompHandle_t handle, size_t bytes, void **memory)
+static penna_status allocate_ordinary(cudecompHandle_t handle, size_t bytes, void **memory)
 {
-    cudecompResult_t result = CUDECOMP_RESULT_SUCCESS;
+    penna_status status = handle->space->allocate(PGAS_IN_SPACE, bytes, memory);
 
-    *memory = handle->space->allocate(bytes);
-    if (!*memory)
-        result = COMPAT_FAIL(CUDA_ERROR, "out of memory for %zu bytes", bytes);
-    result = agree(&handle->team, result, NULL);
-    if (result != CUDECOMP_RESULT_SUCCESS)
-        handle->space->release(*memory);
-    return result;
+    if (status != PENNA_OK)
+        status = PGAS_FAIL(PENNA_NO_MEMORY, "out of memory for %zu bytes", bytes);
+    status = pgas_agree(&handle->group, status);
+    if (status != PENNA_OK)
+        handle->space->release(PGAS_IN_SPACE, *memory);
+    return status;
 }
 
 /** Collective. */
-static cudecompResult_t allocate(cudecompHandle_t handle, cudecompGridDesc_t descriptor, size_t bytes,
-                                 cudecompResult_t result, struct buffer *buffer)
+static penna_status allocate(cudecompHandle_t handle, cudecompGridDesc_t descriptor, size_t bytes,
+                             penna_status status, struct buffer *buffer)
 {
     void *memory = NULL;
-    struct facts facts;
+    struct pgas_facts facts;
 
-    if (result == CUDECOMP_RESULT_SUCCESS && bytes == 0)
-        result = COMPAT_MISUSE("buffer_size is 0");
-    compat_facts_begin(&facts, "cudecompMalloc");
-    if (result == CUDECOMP_RESULT_SUCCESS)
-        compat_facts_add(&facts, "grid_desc is number %d", descriptor->number);
-    result = meet(&handle->team, result, &facts);
-    if (result == CUDECOMP_RESULT_SUCCESS)
-        result = compat_registrations_prune(handle);
-    if (result != CUDECOMP_RESULT_SUCCESS)
-        return result;
+    if (status == PENNA_OK && bytes == 0)
+        status = SUPPORT_MISUSE("buffer_size is 0");
+    note_call(&facts, "cudecompMalloc");
+    if (status == PENNA_OK)
+        COMPAT_NOTE(&facts, "grid_desc is number %d", descriptor->number);
+    status = support_enter(&handle->group, status, &facts);
+    if (status == PENNA_OK)
+        status = compat_registrations_prune(handle);
+    if (status != PENNA_OK)
+        return status;
     buffer->on_heap = uses_heap(&descriptor->config);
-    buffer->registrable = !buffer->on_heap && handle->space->maps_arrays &&
+    buffer->registrable = !buffer->on_heap && handle->space->identify &&
                           (descriptor->may_use_buffers || handle->settings.registers);
-    result = buffer->on_heap ? compat_penna(penna_alloc(handle->context, bytes, &memory))
+    status = buffer->on_heap ? from_penna(penna_alloc(handle->context, bytes, &memory))
                              : allocate_ordinary(handle, bytes, &memory);
-    buffer->allocation = (struct allocation){memory, bytes, buffer_ids | ++handle->buffers_made};
-    return result;
+    buffer->allocation = (struct pgas_mappable){memory, bytes, buffer_ids | ++handle->buffers_made};
+    return status;
 }
 
 cudecompResult_t cudecompMalloc(cudecompHandle_t handle, cudecompGridDesc_t grid_desc, void **buffer,
                                 size_t buffer_size)
 {
-    cudecompResult_t result = require(require_descriptor(handle, grid_desc), "buffer", buffer);
+    penna_status status = require_given(require_descriptor(handle, grid_desc), "buffer", buffer);
 
     if (buffer)
         *buffer = NULL;
     if (!handle)
-        return compat_conclude(__func__, result);
+        return compat_conclude(__func__, status);
 
     struct buffer *made = calloc(1, sizeof *made);
-    result = made ? result : COMPAT_FAIL(INTERNAL_ERROR, "out of host memory");
-    result = allocate(handle, grid_desc, buffer_size, result, made);
-    if (result != CUDECOMP_RESULT_SUCCESS) {
+    status = made ? status : SUPPORT_NO_HOST_MEMORY;
+    status = allocate(handle, grid_desc, buffer_size, status, made);
+    if (status != PENNA_OK) {
         free(made);
-        return compat_conclude(__func__, result);
+        return compat_conclude(__func__, status);
     }
     made->next = handle->buffers;
     handle->buffers = made;
@@ -111,40 +110,39 @@ static bool holds_heap(const struct cudecompHandle *handle)
     return false;
 }
 
-static cudecompResult_t agree_on_free(cudecompHandle_t handle, const struct buffer *buffer,
-                                      cudecompResult_t result)
+static penna_status agree_on_free(cudecompHandle_t handle, const struct buffer *buffer, penna_status status)
 {
-    struct facts facts;
+    struct pgas_facts facts;
 
-    compat_facts_begin(&facts, "cudecompFree");
-    compat_facts_add(&facts, "buffer is %s", buffer && buffer->on_heap ? "on the heap" : "ordinary memory");
-    return meet(&handle->team, result, &facts);
+    note_call(&facts, "cudecompFree");
+    COMPAT_NOTE(&facts, "buffer is %s", buffer && buffer->on_heap ? "on the heap" : "ordinary memory");
+    return support_enter(&handle->group, status, &facts);
 }
 
-static cudecompResult_t release(cudecompHandle_t handle, void *memory, cudecompResult_t result)
+static penna_status release(cudecompHandle_t handle, void *memory, penna_status status)
 {
     struct buffer *buffer = handle->buffers;
 
     while (buffer && (buffer->allocation.start != memory || buffer->freed))
         buffer = buffer->next;
     if (!buffer)
-        result = COMPAT_MISUSE(
+        status = SUPPORT_MISUSE(
             "buffer is %p, which has been freed, or is not from this handle's cudecompMalloc()", memory);
     if (holds_heap(handle))
-        result = agree_on_free(handle, buffer, result);
-    if (result == CUDECOMP_RESULT_SUCCESS && buffer->on_heap)
-        result = compat_penna(penna_free(handle->context, memory));
-    if (result != CUDECOMP_RESULT_SUCCESS)
-        return result;
+        status = agree_on_free(handle, buffer, status);
+    if (status == PENNA_OK && buffer->on_heap)
+        status = from_penna(penna_free(handle->context, memory));
+    if (status != PENNA_OK)
+        return status;
     buffer->freed = true;
     handle->registrations.buffer_freed |= compat_is_registered(&handle->registrations, buffer->allocation.id);
     compat_release_freed_buffers(handle);
-    return CUDECOMP_RESULT_SUCCESS;
+    return PENNA_OK;
 }
 
 cudecompResult_t cudecompFree(cudecompHandle_t handle, cudecompGridDesc_t grid_desc, void *buffer)
 {
-    const cudecompResult_t result = require_descriptor(handle, grid_desc);
+    const penna_status status = require_descriptor(handle, grid_desc);
 
-    return compat_conclude(__func__, handle && buffer ? release(handle, buffer, result) : result);
+    return compat_conclude(__func__, handle && buffer ? release(handle, buffer, status) : status);
 }

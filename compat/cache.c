@@ -2,112 +2,113 @@
 
 #include <string.h>
 
-/* In the last word of the ballot. */
+/* In the last word of a vote. */
 enum { REGISTRATIONS_IN_ORDER = 1 };
 
 /* A rank cannot tell when another has a new array, so with both settings the first calls of a plan still
  * vote. */
 enum { CALLS_THAT_REGISTER = 64 };
 
-static void mark_matches(const struct cache *cache, const struct key *key, uint64_t ballot[BALLOT_WORDS])
+static void mark_matches(const struct cache *cache, const struct key *key, uint64_t votes[VOTE_WORDS])
 {
     for (int i = 0; i < cache->reach; i++)
         if (memcmp(&cache->slots[i].key, key, sizeof *key) == 0)
-            ballot_set(ballot, i);
+            vote_set(votes, i);
 }
 
-static struct slot *elected(struct cache *cache, const uint64_t ballot[BALLOT_WORDS])
+static struct slot *first_voted(struct cache *cache, const uint64_t votes[VOTE_WORDS])
 {
     for (int i = 0; i < cache->reach; i++)
-        if (ballot_has(ballot, i))
+        if (vote_has(votes, i))
             return &cache->slots[i];
     return NULL;
 }
 
 /** A free slot, if there is one. */
-static int stalest(const struct cache *cache)
+static int least_recent(const struct cache *cache)
 {
     int found = 0;
 
-    for (int i = 1; i < BALLOT_BITS; i++)
+    for (int i = 1; i < VOTE_BITS; i++)
         if (cache->slots[i].used_at < cache->slots[found].used_at)
             found = i;
     return found;
 }
 
-static cudecompResult_t agree_on_call(const struct call *call, cudecompResult_t result)
+static penna_status agree_on_call(const struct call *call, penna_status status)
 {
     const struct key *key = &call->key;
-    struct facts facts;
+    struct pgas_facts facts;
 
-    if (result == CUDECOMP_RESULT_SUCCESS && call->handle->space->is_capturing(call->stream))
-        result = COMPAT_FAIL(NOT_SUPPORTED, "a graph is being captured, and this call needs a new plan: make "
-                                            "it once before the capture");
-    if (result == CUDECOMP_RESULT_SUCCESS && !call->descriptor->grid)
-        result = COMPAT_MISUSE("the pencils are too large for any memory");
-    compat_facts_begin(&facts, call->name);
-    compat_facts_add(&facts, "grid_desc is number %d", key->descriptor);
-    compat_facts_add(&facts, "dtype is %d", key->dtype);
-    compat_facts_add(&facts, "dim is %c", 'x' + key->dim);
-    compat_facts_add(&facts, "dim is %s", key->periodic ? "periodic" : "not periodic");
-    compat_facts_add_triple(&facts, "the input's halo", key->halos[INPUT]);
-    compat_facts_add_triple(&facts, "the output's halo", key->halos[OUTPUT]);
-    return agree(&call->handle->team, result, &facts);
+    if (status == PENNA_OK && call->handle->space->capture(call->stream))
+        status =
+            PGAS_FAIL(PENNA_UNSUPPORTED, "a graph is being captured, and this call needs a new plan: make "
+                                         "it once before the capture");
+    if (status == PENNA_OK && !call->descriptor->grid)
+        status = SUPPORT_MISUSE("the pencils are too large for any memory");
+    note_call(&facts, call->name);
+    COMPAT_NOTE(&facts, "grid_desc is number %d", key->descriptor);
+    COMPAT_NOTE(&facts, "dtype is %d", key->dtype);
+    COMPAT_NOTE(&facts, "dim is %c", 'x' + key->dim);
+    COMPAT_NOTE(&facts, "dim is %s", key->periodic ? "periodic" : "not periodic");
+    note_triple(&facts, "the input's halo", key->halos[INPUT]);
+    note_triple(&facts, "the output's halo", key->halos[OUTPUT]);
+    return pgas_agree_on(&call->handle->group, status, &facts);
 }
 
 /** Collective. A plan made in place also serves the ranks whose arrays are two, and uses `work` if all have
  * it. */
-static cudecompResult_t merge_keys(const struct team *team, struct key *key)
+static penna_status merge_keys(const struct pgas_group *group, struct key *key)
 {
     bool in_place = key->in_place;
     bool lacks_work = !key->work;
-    cudecompResult_t result = compat_any(team, &in_place);
+    penna_status status = support_any(group, &in_place);
 
-    if (result == CUDECOMP_RESULT_SUCCESS && in_place)
-        result = compat_any(team, &lacks_work);
+    if (status == PENNA_OK && in_place)
+        status = support_any(group, &lacks_work);
     key->in_place = in_place;
     key->work = in_place && !lacks_work ? key->work : NULL;
-    return result;
+    return status;
 }
 
 /** Collective. */
-static cudecompResult_t make_plan(const struct call *call, penna_plan **plan)
+static penna_status make_plan(const struct call *call, penna_plan **plan)
 {
     struct key key = call->key;
     const char *routed = call->descriptor->routes[key.kind].backends[call->side];
     const char *named = backend_of(&call->descriptor->config, (enum kind)key.kind)->penna;
-    cudecompResult_t result = merge_keys(&call->handle->team, &key);
+    penna_status status = merge_keys(&call->handle->group, &key);
 
-    if (result != CUDECOMP_RESULT_SUCCESS)
-        return result;
-    result = call->plan(call, &key, routed, plan);
-    if (result != CUDECOMP_RESULT_SUCCESS && strcmp(routed, named) != 0) /* as under a limit on the heap */
-        result = call->plan(call, &key, named, plan);
+    if (status != PENNA_OK)
+        return status;
+    status = call->plan(call, &key, routed, plan);
+    if (status != PENNA_OK && strcmp(routed, named) != 0) /* as under a limit on the heap */
+        status = call->plan(call, &key, named, plan);
 
     /* These two are how Penna refuses a backend that this build or memory lacks, and one that cannot run. */
-    if (result == CUDECOMP_RESULT_INVALID_USAGE || result == CUDECOMP_RESULT_NOT_SUPPORTED)
+    if (status == PENNA_INVALID_ARGUMENT || status == PENNA_UNSUPPORTED)
         return call->plan(call, &key, NEAREST_BACKEND, plan);
-    return result;
+    return status;
 }
 
 /** Collective. The old plan goes last, so that the workspace does not shrink only to grow again. */
-static cudecompResult_t add(const struct call *call, cudecompResult_t result, struct slot **slot)
+static penna_status add(const struct call *call, penna_status status, struct slot **slot)
 {
     struct cache *cache = &call->handle->cache;
     penna_plan *plan = NULL;
 
-    result = agree_on_call(call, result);
-    if (result == CUDECOMP_RESULT_SUCCESS)
-        result = make_plan(call, &plan);
-    if (result != CUDECOMP_RESULT_SUCCESS)
-        return result;
+    status = agree_on_call(call, status);
+    if (status == PENNA_OK)
+        status = make_plan(call, &plan);
+    if (status != PENNA_OK)
+        return status;
 
-    const int index = stalest(cache);
+    const int index = least_recent(cache);
     penna_plan *old = cache->slots[index].plan;
     *slot = &cache->slots[index];
     **slot = (struct slot){.key = call->key, .plan = plan};
     cache->reach = index < cache->reach ? cache->reach : index + 1;
-    return compat_penna(penna_plan_destroy(old));
+    return from_penna(penna_plan_destroy(old));
 }
 
 /** The output, if the call's peers would store straight into it once it is registered. */
@@ -121,47 +122,47 @@ static const void *direct_output(const struct call *call)
                : NULL;
 }
 
-/** Collective. @p ballot has this rank's matches. */
-static cudecompResult_t vote(const struct call *call, cudecompResult_t result, uint64_t ballot[BALLOT_WORDS],
-                             struct slot **slot)
+/** Collective. @p votes has this rank's matches. */
+static penna_status vote(const struct call *call, penna_status status, uint64_t votes[VOTE_WORDS],
+                         struct slot **slot)
 {
     cudecompHandle_t handle = call->handle;
-    const void *output = result == CUDECOMP_RESULT_SUCCESS ? direct_output(call) : NULL;
+    const void *output = status == PENNA_OK ? direct_output(call) : NULL;
 
-    ballot[BALLOT_FLAGS] = compat_registrations_due(handle, output) ? 0 : REGISTRATIONS_IN_ORDER;
-    const cudecompResult_t voted = compat_vote(&handle->team, ballot);
-    if (voted != CUDECOMP_RESULT_SUCCESS)
+    votes[VOTE_FLAGS] = compat_registrations_due(handle, output) ? 0 : REGISTRATIONS_IN_ORDER;
+    const penna_status voted = support_vote(&handle->group, votes);
+    if (voted != PENNA_OK)
         return voted;
-    *slot = elected(&handle->cache, ballot);
+    *slot = first_voted(&handle->cache, votes);
     if (!*slot)
-        result = add(call, result, slot);
-    if (result != CUDECOMP_RESULT_SUCCESS || ballot[BALLOT_FLAGS] & REGISTRATIONS_IN_ORDER)
-        return result;
+        status = add(call, status, slot);
+    if (status != PENNA_OK || votes[VOTE_FLAGS] & REGISTRATIONS_IN_ORDER)
+        return status;
     return compat_registrations_update(handle, output, call->stream);
 }
 
-cudecompResult_t compat_cache_get(const struct call *call, cudecompResult_t result, penna_plan **plan)
+penna_status compat_cache_get(const struct call *call, penna_status status, penna_plan **plan)
 {
     struct cache *cache = &call->handle->cache;
-    uint64_t ballot[BALLOT_WORDS] = {0};
+    uint64_t votes[VOTE_WORDS] = {0};
 
     *plan = NULL;
-    if (result == CUDECOMP_RESULT_SUCCESS)
-        mark_matches(cache, &call->key, ballot);
+    if (status == PENNA_OK)
+        mark_matches(cache, &call->key, votes);
 
-    struct slot *slot = elected(cache, ballot);
+    struct slot *slot = first_voted(cache, votes);
     if (!slot || !call->descriptor->trusts_repeats ||
         (call->handle->settings.registers && slot->uses < CALLS_THAT_REGISTER))
-        result = vote(call, result, ballot, &slot);
-    if (result != CUDECOMP_RESULT_SUCCESS)
-        return result;
+        status = vote(call, status, votes, &slot);
+    if (status != PENNA_OK)
+        return status;
     slot->used_at = ++cache->calls;
     slot->uses++;
     *plan = slot->plan;
-    return CUDECOMP_RESULT_SUCCESS;
+    return PENNA_OK;
 }
 
-cudecompResult_t compat_cache_drop(struct cache *cache, int32_t descriptor)
+penna_status compat_cache_drop(struct cache *cache, int32_t descriptor)
 {
     penna_status status = PENNA_OK;
 
@@ -172,5 +173,5 @@ cudecompResult_t compat_cache_drop(struct cache *cache, int32_t descriptor)
             status = penna_plan_destroy(slot->plan);
         *slot = (struct slot){0};
     }
-    return compat_penna(status);
+    return from_penna(status);
 }

@@ -12,7 +12,6 @@
 #define COMPAT_CACHE_H
 
 #include "compat/names.h"
-#include "compat/team.h"
 
 enum { INPUT, OUTPUT };
 
@@ -41,7 +40,7 @@ struct slot {
 struct cache {
     uint64_t calls;
     int reach; /* no slot from this one on has been used */
-    struct slot slots[BALLOT_BITS];
+    struct slot slots[VOTE_BITS];
 };
 
 struct call {
@@ -53,16 +52,16 @@ struct call {
     const void *output; /* that they could store into, or NULL */
     penna_stream stream;
     /** Collective. Plans with Penna's @p backend. */
-    cudecompResult_t (*plan)(const struct call *call, const struct key *key, const char *backend,
-                             penna_plan **plan);
+    penna_status (*plan)(const struct call *call, const struct key *key, const char *backend,
+                         penna_plan **plan);
 };
 
-/** Collective, and the opening of the call. Finds its plan or makes one, given the @p result of this
+/** Collective, and the opening of the call. Finds its plan or makes one, given the @p status of this
  *  rank's checks. A full cache gives up the plan that has gone unused the longest. */
-cudecompResult_t compat_cache_get(const struct call *call, cudecompResult_t result, penna_plan **plan);
+penna_status compat_cache_get(const struct call *call, penna_status status, penna_plan **plan);
 
 /** Collective. Destroys the plans of a descriptor, given its number. */
-cudecompResult_t compat_cache_drop(struct cache *cache, int32_t descriptor);
+penna_status compat_cache_drop(struct cache *cache, int32_t descriptor);
 
 /** Copies three widths, or leaves the zeros for NULL. */
 static inline void copy_widths(int32_t to[3], const int32_t from[])

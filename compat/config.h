@@ -3,28 +3,27 @@
 #define COMPAT_CONFIG_H
 
 #include "compat/names.h"
-#include "compat/team.h"
 
 /** Each struct has only ever had this one. */
 enum { STRUCT_VERSION = 1 };
 
 /** Checks the @p size and @p version that the program's header gives the struct of that @p name. */
-static inline cudecompResult_t require_version(cudecompResult_t result, const char *name, int64_t size,
-                                               int32_t version, int64_t known_size)
+static inline penna_status require_version(penna_status status, const char *name, int64_t size,
+                                           int32_t version, int64_t known_size)
 {
-    if (result != CUDECOMP_RESULT_SUCCESS || (version == STRUCT_VERSION && size == known_size))
-        return result;
-    return COMPAT_MISUSE("%s has version %d and %lld bytes, where cuDecomp 0.7 has version %d and %lld", name,
-                         version, (long long)size, STRUCT_VERSION, (long long)known_size);
+    if (status != PENNA_OK || (version == STRUCT_VERSION && size == known_size))
+        return status;
+    return SUPPORT_MISUSE("%s has version %d and %lld bytes, where cuDecomp 0.7 has version %d and %lld",
+                          name, version, (long long)size, STRUCT_VERSION, (long long)known_size);
 }
 
 /** @p options may be NULL. Of those it checks only that they began with their defaults. */
-cudecompResult_t compat_config_check(const cudecompGridDescConfig_t *config,
-                                     const cudecompGridDescAutotuneOptions_t *options, int ranks);
+penna_status compat_config_check(const cudecompGridDescConfig_t *config,
+                                 const cudecompGridDescAutotuneOptions_t *options, int ranks);
 
 /** Of a checked config whose rank order is settled. */
 void compat_config_note(const cudecompGridDescConfig_t *config,
-                        const cudecompGridDescAutotuneOptions_t *options, struct facts *facts);
+                        const cudecompGridDescAutotuneOptions_t *options, struct pgas_facts *facts);
 
 static inline bool tunes_backend(const cudecompGridDescAutotuneOptions_t *options, enum kind kind)
 {

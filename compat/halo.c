@@ -34,8 +34,8 @@ static penna_status make_layout(const struct call *call, const struct key *key, 
     return penna_layout_brick(call->handle->context, dims, start, extent, &options, layout);
 }
 
-static cudecompResult_t plan_halo(const struct call *call, const struct key *key, const char *backend,
-                                  penna_plan **plan)
+static penna_status plan_halo(const struct call *call, const struct key *key, const char *backend,
+                              penna_plan **plan)
 {
     /* As bytes, which spares the plan the accumulation that nothing here calls. */
     const penna_type type = PENNA_BYTES(penna_type_size(compat_penna_type(key->dtype)));
@@ -44,25 +44,25 @@ static cudecompResult_t plan_halo(const struct call *call, const struct key *key
     penna_layout *layout = NULL;
 
     if (key->halos[INPUT][key->dim] == 0 || !(divided || key->periodic))
-        return CUDECOMP_RESULT_SUCCESS;
+        return PENNA_OK;
     options.periodic[key->dim] = key->periodic;
 
-    cudecompResult_t result = compat_penna(make_layout(call, key, &layout));
-    if (result == CUDECOMP_RESULT_SUCCESS)
-        result = compat_penna(penna_plan_halo(layout, type, &options, plan));
+    penna_status status = from_penna(make_layout(call, key, &layout));
+    if (status == PENNA_OK)
+        status = from_penna(penna_plan_halo(layout, type, &options, plan));
     penna_layout_destroy(layout); /* fails only with the whole context, which the plan's first use reports */
-    return result;
+    return status;
 }
 
-static cudecompResult_t check(const struct call *call, const struct update *update)
+static penna_status check(const struct call *call, const struct update *update)
 {
-    cudecompResult_t result = require_descriptor(call->handle, call->descriptor);
+    penna_status status = require_descriptor(call->handle, call->descriptor);
 
-    result = require_dtype(result, update->dtype);
-    result = require_axis(result, "dim", update->dim);
-    result = require(result, "halo_extents", update->halo);
-    result = require_widths(result, "halo_extents", update->halo);
-    return require_widths(result, "padding", update->padding);
+    status = require_dtype(status, update->dtype);
+    status = require_axis(status, "dim", update->dim);
+    status = require_given(status, "halo_extents", update->halo);
+    status = require_widths(status, "halo_extents", update->halo);
+    return require_widths(status, "padding", update->padding);
 }
 
 static struct key key_of(cudecompGridDesc_t descriptor, const struct update *update)
@@ -87,20 +87,20 @@ static cudecompResult_t update_halos(const char *name, cudecompHandle_t handle, 
     const int32_t *halo = update->halo;
     struct call call = {name, handle, descriptor, .stream = stream, .plan = plan_halo};
     penna_plan *plan = NULL;
-    cudecompResult_t result = check(&call, update);
+    penna_status status = check(&call, update);
 
     if (!handle || (halo && halo[0] == 0 && halo[1] == 0 && halo[2] == 0))
-        return compat_conclude(name, result);
-    if (result == CUDECOMP_RESULT_SUCCESS) {
+        return compat_conclude(name, status);
+    if (status == PENNA_OK) {
         call.key = key_of(descriptor, update);
         call.side = compat_side(update->pencil, update->dim);
         call.output = update->array;
-        result = require_array(result, "input", update->array, descriptor->parts[update->pencil]);
+        status = require_array(status, "input", update->array, descriptor->parts[update->pencil]);
     }
-    result = compat_cache_get(&call, require(result, "work", update->work), &plan);
-    if (result == CUDECOMP_RESULT_SUCCESS && plan)
-        result = compat_penna(penna_halo(plan, 1, &update->array, stream));
-    return compat_conclude(name, result);
+    status = compat_cache_get(&call, require_given(status, "work", update->work), &plan);
+    if (status == PENNA_OK && plan)
+        status = from_penna(penna_halo(plan, 1, &update->array, stream));
+    return compat_conclude(name, status);
 }
 
 cudecompResult_t cudecompUpdateHalosX(cudecompHandle_t handle, cudecompGridDesc_t grid_desc, void *input,

@@ -4,89 +4,87 @@
 
 /** Collective. A rank that took its GPU's arrays for the host's would crash, so they all have one,
  *  or none. */
-static cudecompResult_t choose_space(cudecompHandle_t handle)
+static penna_status choose_space(cudecompHandle_t handle)
 {
-    const struct space *gpu = compat_find_gpu();
+    const struct pgas_space *gpu = support_find_gpu();
     bool any_gpu = gpu != NULL;
-    cudecompResult_t result = compat_any(&handle->team, &any_gpu);
+    penna_status status = support_any(&handle->group, &any_gpu);
 
-    if (result == CUDECOMP_RESULT_SUCCESS && any_gpu && !gpu)
-        result = COMPAT_FAIL(CUDA_ERROR, "there is no GPU, and other ranks have one");
-    handle->space = gpu ? gpu : &compat_host;
-    return agree(&handle->team, result, NULL);
+    if (status == PENNA_OK && any_gpu && !gpu)
+        status = PGAS_FAIL(PENNA_NO_MEMORY, "there is no GPU, and other ranks have one");
+    handle->space = gpu ? gpu : &pgas_space_host;
+    return pgas_agree(&handle->group, status);
 }
 
 /** Collective, once there is a context, which checks the settings. */
-static cudecompResult_t survey(cudecompHandle_t handle)
+static penna_status learn_mapping(cudecompHandle_t handle)
 {
     penna_context_info info = {.size = sizeof info};
-    cudecompResult_t result = compat_penna(penna_context_query(handle->context, &info));
-    struct facts facts;
+    penna_status status = from_penna(penna_context_query(handle->context, &info));
+    struct pgas_facts facts;
 
-    compat_facts_begin(&facts, "cudecompInit");
+    note_call(&facts, "cudecompInit");
     handle->settings = compat_settings_read(&facts);
     handle->first_mapped = calloc((size_t)info.ranks, sizeof *handle->first_mapped);
     if (!handle->first_mapped)
-        result = COMPAT_FAIL(INTERNAL_ERROR, "out of host memory");
-    result = agree(&handle->team, result, &facts);
-    if (result != CUDECOMP_RESULT_SUCCESS)
-        return result;
-    return compat_mpi(MPI_Allgather(&info.first_mapped, 1, MPI_INT32_T, handle->first_mapped, 1, MPI_INT32_T,
-                                    handle->team.comm));
+        status = SUPPORT_NO_HOST_MEMORY;
+    status = pgas_agree_on(&handle->group, status, &facts);
+    if (status != PENNA_OK)
+        return status;
+    return pgas_share_each(&handle->group, handle->group.comm, &info.first_mapped, handle->first_mapped,
+                           sizeof info.first_mapped);
 }
 
 /** Collective. */
-static cudecompResult_t open_context(cudecompHandle_t handle)
+static penna_status open_context(cudecompHandle_t handle)
 {
-    cudecompResult_t result = choose_space(handle);
+    penna_status status = choose_space(handle);
 
     handle->reports = compat_setting_report();
-    if (result == CUDECOMP_RESULT_SUCCESS)
-        result = compat_any(&handle->team, &handle->reports);
-    if (result != CUDECOMP_RESULT_SUCCESS)
-        return result;
+    if (status == PENNA_OK)
+        status = support_any(&handle->group, &handle->reports);
+    if (status != PENNA_OK)
+        return status;
 
     const penna_context_options options = {
         .size = sizeof options,
-        .memory = handle->space->memory,
+        .memory = handle->space->asynchronous ? PENNA_MEMORY_CUDA : PENNA_MEMORY_HOST,
         .profile = handle->reports ? PENNA_PROFILE_TABLE : 0,
     };
-    result = compat_penna(penna_context_create(handle->team.comm, &options, &handle->context));
-    if (result == CUDECOMP_RESULT_SUCCESS)
-        result = survey(handle);
-    if (result != CUDECOMP_RESULT_SUCCESS) {
+    status = from_penna(penna_context_create(handle->group.comm, &options, &handle->context));
+    if (status == PENNA_OK)
+        status = learn_mapping(handle);
+    if (status != PENNA_OK) {
         penna_context_destroy(handle->context);
         free(handle->first_mapped);
     }
-    return result;
+    return status;
 }
 
-static cudecompResult_t init(cudecompHandle_t *handle, MPI_Comm comm)
+static penna_status init(cudecompHandle_t *handle, MPI_Comm comm)
 {
-    struct team team;
-    cudecompResult_t result = compat_check_mpi();
+    penna_status status = pgas_check_comm(comm);
+    struct pgas_group none;
 
     if (handle)
         *handle = NULL;
-    if (result == CUDECOMP_RESULT_SUCCESS)
-        result = compat_team_open(&team, comm);
-    if (result != CUDECOMP_RESULT_SUCCESS)
-        return result;
+    if (status != PENNA_OK)
+        return status;
 
     cudecompHandle_t made = calloc(1, sizeof *made);
-    result = made ? require(result, "handle", handle) : COMPAT_FAIL(INTERNAL_ERROR, "out of host memory");
-    result = agree(&team, result, NULL);
-    if (result == CUDECOMP_RESULT_SUCCESS) {
-        made->team = team;
-        result = open_context(made);
-    }
-    if (result != CUDECOMP_RESULT_SUCCESS) {
-        compat_team_close(&team);
+    struct pgas_group *group = made ? &made->group : &none;
+    status = pgas_group_open(group, comm, PENNA_OK);
+    if (status == PENNA_OK)
+        status = pgas_agree(group, made ? require(handle, "handle") : SUPPORT_NO_HOST_MEMORY);
+    if (status == PENNA_OK)
+        status = open_context(made);
+    if (status != PENNA_OK) {
+        pgas_group_close(group);
         free(made);
-        return result;
+        return status;
     }
     *handle = made;
-    return CUDECOMP_RESULT_SUCCESS;
+    return PENNA_OK;
 }
 
 cudecompResult_t cudecompInit(cudecompHandle_t *handle, MPI_Comm comm)
@@ -96,7 +94,7 @@ cudecompResult_t cudecompInit(cudecompHandle_t *handle, MPI_Comm comm)
 
 cudecompResult_t cudecompInit_F(cudecompHandle_t *handle, MPI_Fint comm)
 {
-    const bool running = compat_check_mpi() == CUDECOMP_RESULT_SUCCESS;
+    const bool running = pgas_check_mpi() == PENNA_OK;
 
     return compat_conclude("cudecompInit", init(handle, running ? MPI_Comm_f2c(comm) : MPI_COMM_NULL));
 }
@@ -115,25 +113,25 @@ static void release(cudecompHandle_t handle)
 
         handle->buffers = buffer->next;
         if (!buffer->on_heap)
-            handle->space->release(buffer->allocation.start);
+            handle->space->release(PGAS_IN_SPACE, buffer->allocation.start);
         free(buffer);
     }
-    compat_team_close(&handle->team);
+    pgas_group_close(&handle->group);
     free(handle->first_mapped);
     free(handle);
 }
 
 cudecompResult_t cudecompFinalize(cudecompHandle_t handle)
 {
-    cudecompResult_t result = require(compat_check_mpi(), "handle", handle);
-    struct facts facts;
+    penna_status status = require_given(pgas_check_mpi(), "handle", handle);
+    struct pgas_facts facts;
 
-    compat_facts_begin(&facts, __func__);
-    if (result == CUDECOMP_RESULT_SUCCESS)
-        result = meet(&handle->team, result, &facts);
-    if (result == CUDECOMP_RESULT_SUCCESS) {
-        result = compat_penna(penna_context_destroy(handle->context));
+    note_call(&facts, __func__);
+    if (status == PENNA_OK)
+        status = support_enter(&handle->group, status, &facts);
+    if (status == PENNA_OK) {
+        status = from_penna(penna_context_destroy(handle->context));
         release(handle);
     }
-    return compat_conclude(__func__, result);
+    return compat_conclude(__func__, status);
 }

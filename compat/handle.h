@@ -22,15 +22,15 @@ struct cudecompGridDesc {
 /** One from cudecompMalloc(). */
 struct buffer {
     struct buffer *next;
-    struct allocation allocation;
+    struct pgas_mappable allocation;
     bool on_heap;
     bool registrable;
     bool freed; /* by the program, while peers still map it */
 };
 
 struct cudecompHandle {
-    struct team team;
-    const struct space *space;
+    struct pgas_group group;
+    const struct pgas_space *space;
     penna_context *context;
     int32_t *first_mapped; /* by rank: see penna_context_info */
     struct settings settings;
@@ -50,26 +50,26 @@ const struct buffer *compat_buffer_at(const struct cudecompHandle *handle, const
 void compat_release_freed_buffers(cudecompHandle_t handle);
 
 /** It is looked for and not read, so that one which has been destroyed is refused too. */
-static inline cudecompResult_t require_descriptor(const struct cudecompHandle *handle,
-                                                  const struct cudecompGridDesc *descriptor)
+static inline penna_status require_descriptor(const struct cudecompHandle *handle,
+                                              const struct cudecompGridDesc *descriptor)
 {
     if (!handle)
-        return COMPAT_MISUSE("handle is NULL");
+        return SUPPORT_MISUSE("handle is NULL");
     if (!descriptor)
-        return COMPAT_MISUSE("grid_desc is NULL");
+        return SUPPORT_MISUSE("grid_desc is NULL");
     for (const struct cudecompGridDesc *known = handle->descriptors; known; known = known->next)
         if (known == descriptor)
-            return CUDECOMP_RESULT_SUCCESS;
-    return COMPAT_MISUSE("grid_desc has been destroyed, or is not this handle's");
+            return PENNA_OK;
+    return SUPPORT_MISUSE("grid_desc has been destroyed, or is not this handle's");
 }
 
 /** cudaMalloc() gives NULL for an empty pencil, so that is taken. */
-static inline cudecompResult_t require_array(cudecompResult_t result, const char *name, const void *array,
-                                             const struct part parts[3])
+static inline penna_status require_array(penna_status status, const char *name, const void *array,
+                                         const struct part parts[3])
 {
     const bool empty = parts[0].extent == 0 || parts[1].extent == 0 || parts[2].extent == 0;
 
-    return empty ? result : require(result, name, array);
+    return empty ? status : require_given(status, name, array);
 }
 
 #endif

@@ -51,10 +51,10 @@ penna_type compat_penna_type(cudecompDataType_t dtype)
 
 cudecompResult_t cudecompGetDataTypeSize(cudecompDataType_t dtype, int64_t *dtype_size)
 {
-    cudecompResult_t result = require_dtype(CUDECOMP_RESULT_SUCCESS, dtype);
+    penna_status status = require_dtype(PENNA_OK, dtype);
 
-    result = require(result, "dtype_size", dtype_size);
-    if (result == CUDECOMP_RESULT_SUCCESS)
+    status = require_given(status, "dtype_size", dtype_size);
+    if (status == PENNA_OK)
         *dtype_size = (int64_t)penna_type_size(compat_penna_type(dtype));
-    return compat_conclude(__func__, result);
+    return compat_conclude(__func__, status);
 }

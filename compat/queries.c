@@ -10,12 +10,12 @@ cudecompResult_t cudecompGetGridDescConfigVersioned(cudecompHandle_t handle, cud
                                                     cudecompGridDescConfig_t *config,
                                                     int64_t config_struct_size, int32_t config_version)
 {
-    cudecompResult_t result = require(require_descriptor(handle, grid_desc), "config", config);
+    penna_status status = require_given(require_descriptor(handle, grid_desc), "config", config);
 
-    result = require_version(result, "config", config_struct_size, config_version, sizeof *config);
-    if (result == CUDECOMP_RESULT_SUCCESS)
+    status = require_version(status, "config", config_struct_size, config_version, sizeof *config);
+    if (status == PENNA_OK)
         *config = grid_desc->config;
-    return compat_conclude("cudecompGetGridDescConfig", result);
+    return compat_conclude("cudecompGetGridDescConfig", status);
 }
 
 cudecompResult_t cudecompGetGridDescConfig(cudecompHandle_t handle, cudecompGridDesc_t grid_desc,
@@ -25,28 +25,27 @@ cudecompResult_t cudecompGetGridDescConfig(cudecompHandle_t handle, cudecompGrid
 }
 
 /** In x, y, z order. */
-static cudecompResult_t measure(const struct part parts[3], const penna_layout_options *layout,
-                                int64_t shape[3])
+static penna_status measure(const struct part parts[3], const penna_layout_options *layout, int64_t shape[3])
 {
     for (int axis = 0; axis < 3; axis++)
         shape[axis] = parts[axis].extent + 2 * layout->halo_low[axis] + layout->padding[axis];
     if (larger(shape[0], larger(shape[1], shape[2])) <= INT32_MAX &&
         (double)shape[0] * (double)shape[1] * (double)shape[2] <= MOST_ELEMENTS)
-        return CUDECOMP_RESULT_SUCCESS;
-    return COMPAT_MISUSE("with halos and padding the pencil would be %lld x %lld x %lld, which is too large",
-                         (long long)shape[0], (long long)shape[1], (long long)shape[2]);
+        return PENNA_OK;
+    return SUPPORT_MISUSE("with halos and padding the pencil would be %lld x %lld x %lld, which is too large",
+                          (long long)shape[0], (long long)shape[1], (long long)shape[2]);
 }
 
-static cudecompResult_t describe_pencil(cudecompGridDesc_t descriptor, int pencil, const int32_t halo[],
-                                        const int32_t padding[], cudecompPencilInfo_t *info)
+static penna_status describe_pencil(cudecompGridDesc_t descriptor, int pencil, const int32_t halo[],
+                                    const int32_t padding[], cudecompPencilInfo_t *info)
 {
     const penna_layout_options layout = compat_layout(&descriptor->config, pencil, halo, padding);
     const struct part *parts = descriptor->parts[pencil];
     int64_t shape[3];
-    const cudecompResult_t result = measure(parts, &layout, shape);
+    const penna_status status = measure(parts, &layout, shape);
 
-    if (result != CUDECOMP_RESULT_SUCCESS)
-        return result;
+    if (status != PENNA_OK)
+        return status;
     *info = (cudecompPencilInfo_t){sizeof *info, CUDECOMP_PENCIL_INFO_MAGIC, STRUCT_VERSION,
                                    .size = shape[0] * shape[1] * shape[2]};
     for (int i = 0; i < 3; i++) {
@@ -59,7 +58,7 @@ static cudecompResult_t describe_pencil(cudecompGridDesc_t descriptor, int penci
         info->halo_extents[i] = (int32_t)layout.halo_low[i];
         info->padding[i] = (int32_t)layout.padding[i];
     }
-    return CUDECOMP_RESULT_SUCCESS;
+    return PENNA_OK;
 }
 
 cudecompResult_t cudecompGetPencilInfoVersioned(cudecompHandle_t handle, cudecompGridDesc_t grid_desc,
@@ -68,16 +67,16 @@ cudecompResult_t cudecompGetPencilInfoVersioned(cudecompHandle_t handle, cudecom
                                                 int32_t axis, const int32_t halo_extents[],
                                                 const int32_t padding[])
 {
-    cudecompResult_t result = require(require_descriptor(handle, grid_desc), "pencil_info", pencil_info);
+    penna_status status = require_given(require_descriptor(handle, grid_desc), "pencil_info", pencil_info);
 
-    result = require_version(result, "pencil_info", pencil_info_struct_size, pencil_info_version,
+    status = require_version(status, "pencil_info", pencil_info_struct_size, pencil_info_version,
                              sizeof *pencil_info);
-    result = require_axis(result, "axis", axis);
-    result = require_widths(result, "halo_extents", halo_extents);
-    result = require_widths(result, "padding", padding);
-    if (result == CUDECOMP_RESULT_SUCCESS)
-        result = describe_pencil(grid_desc, axis, halo_extents, padding, pencil_info);
-    return compat_conclude("cudecompGetPencilInfo", result);
+    status = require_axis(status, "axis", axis);
+    status = require_widths(status, "halo_extents", halo_extents);
+    status = require_widths(status, "padding", padding);
+    if (status == PENNA_OK)
+        status = describe_pencil(grid_desc, axis, halo_extents, padding, pencil_info);
+    return compat_conclude("cudecompGetPencilInfo", status);
 }
 
 cudecompResult_t cudecompGetPencilInfo(cudecompHandle_t handle, cudecompGridDesc_t grid_desc,
@@ -108,14 +107,14 @@ cudecompResult_t cudecompGetShiftedRank(cudecompHandle_t handle, cudecompGridDes
                                         int32_t *shifted_rank)
 {
     const int pencil = axis;
-    cudecompResult_t result = require(require_descriptor(handle, grid_desc), "shifted_rank", shifted_rank);
+    penna_status status = require_given(require_descriptor(handle, grid_desc), "shifted_rank", shifted_rank);
 
-    result = require_axis(result, "axis", axis);
-    result = require_axis(result, "dim", dim);
-    if (result == CUDECOMP_RESULT_SUCCESS)
-        *shifted_rank = shift_rank(&grid_desc->config, handle->team.rank, compat_side(pencil, dim),
+    status = require_axis(status, "axis", axis);
+    status = require_axis(status, "dim", dim);
+    if (status == PENNA_OK)
+        *shifted_rank = shift_rank(&grid_desc->config, handle->group.rank, compat_side(pencil, dim),
                                    displacement, periodic);
-    return compat_conclude(__func__, result);
+    return compat_conclude(__func__, status);
 }
 
 /* Penna needs less `work`, but programs size their own scratch by these two, so they are cuDecomp's. */
@@ -123,44 +122,44 @@ cudecompResult_t cudecompGetShiftedRank(cudecompHandle_t handle, cudecompGridDes
 cudecompResult_t cudecompGetTransposeWorkspaceSize(cudecompHandle_t handle, cudecompGridDesc_t grid_desc,
                                                    int64_t *workspace_size)
 {
-    cudecompResult_t result =
-        require(require_descriptor(handle, grid_desc), "workspace_size", workspace_size);
+    penna_status status =
+        require_given(require_descriptor(handle, grid_desc), "workspace_size", workspace_size);
 
-    if (result == CUDECOMP_RESULT_SUCCESS && grid_desc->work_elements < 0)
-        result = COMPAT_MISUSE("the pencils are too large for any workspace");
-    if (result == CUDECOMP_RESULT_SUCCESS)
+    if (status == PENNA_OK && grid_desc->work_elements < 0)
+        status = SUPPORT_MISUSE("the pencils are too large for any workspace");
+    if (status == PENNA_OK)
         *workspace_size = grid_desc->work_elements;
-    return compat_conclude(__func__, result);
+    return compat_conclude(__func__, status);
 }
 
 /** An empty pencil's face counts as one cell, since cudecompMalloc() refuses a size of 0. */
-static cudecompResult_t halo_workspace(cudecompGridDesc_t descriptor, int pencil, const int32_t halo[],
-                                       int64_t *elements)
+static penna_status halo_workspace(cudecompGridDesc_t descriptor, int pencil, const int32_t halo[],
+                                   int64_t *elements)
 {
     const penna_layout_options layout = compat_layout(&descriptor->config, pencil, halo, NULL);
     int64_t shape[3];
-    const cudecompResult_t result = measure(descriptor->parts[pencil], &layout, shape);
+    const penna_status status = measure(descriptor->parts[pencil], &layout, shape);
 
     *elements = 0;
-    for (int axis = 0; axis < 3 && result == CUDECOMP_RESULT_SUCCESS; axis++) {
+    for (int axis = 0; axis < 3 && status == PENNA_OK; axis++) {
         const int64_t face = larger(1, shape[(axis + 1) % 3] * shape[(axis + 2) % 3]);
 
         *elements = larger(*elements, 4 * compat_round_up(halo[axis] * face));
     }
-    return result;
+    return status;
 }
 
 cudecompResult_t cudecompGetHaloWorkspaceSize(cudecompHandle_t handle, cudecompGridDesc_t grid_desc,
                                               int32_t axis, const int32_t halo_extents[],
                                               int64_t *workspace_size)
 {
-    cudecompResult_t result =
-        require(require_descriptor(handle, grid_desc), "workspace_size", workspace_size);
+    penna_status status =
+        require_given(require_descriptor(handle, grid_desc), "workspace_size", workspace_size);
 
-    result = require_axis(result, "axis", axis);
-    result = require(result, "halo_extents", halo_extents);
-    result = require_widths(result, "halo_extents", halo_extents);
-    if (result == CUDECOMP_RESULT_SUCCESS)
-        result = halo_workspace(grid_desc, axis, halo_extents, workspace_size);
-    return compat_conclude(__func__, result);
+    status = require_axis(status, "axis", axis);
+    status = require_given(status, "halo_extents", halo_extents);
+    status = require_widths(status, "halo_extents", halo_extents);
+    if (status == PENNA_OK)
+        status = halo_workspace(grid_desc, axis, halo_extents, workspace_size);
+    return compat_conclude(__func__, status);
 }

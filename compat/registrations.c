@@ -2,17 +2,18 @@
 
 #include "compat/handle.h"
 
-/* In the last word of the ballot. */
+/* In the last word of a vote. */
 enum { NOT_CAPTURING = 1, NOTHING_NEW = 2 };
 
 /** The live allocation that holds @p array, if it is of a kind to register; else all zero. */
-static struct allocation find_allocation(const struct cudecompHandle *handle, const void *array)
+static struct pgas_mappable find_allocation(const struct cudecompHandle *handle, const void *array)
 {
     const struct buffer *buffer = compat_buffer_at(handle, array);
 
     if (buffer)
-        return buffer->registrable && !buffer->freed ? buffer->allocation : (struct allocation){0};
-    return array && handle->settings.registers ? handle->space->identify(array) : (struct allocation){0};
+        return buffer->registrable && !buffer->freed ? buffer->allocation : (struct pgas_mappable){0};
+    return array && handle->settings.registers && handle->space->identify ? handle->space->identify(array)
+                                                                          : (struct pgas_mappable){0};
 }
 
 bool compat_is_registered(const struct registrations *registrations, uint64_t id)
@@ -23,34 +24,34 @@ bool compat_is_registered(const struct registrations *registrations, uint64_t id
     return false;
 }
 
-static struct allocation find_new(const struct cudecompHandle *handle, const void *array)
+static struct pgas_mappable find_new(const struct cudecompHandle *handle, const void *array)
 {
-    const struct allocation found = find_allocation(handle, array);
+    const struct pgas_mappable found = find_allocation(handle, array);
 
     return found.id && !compat_is_registered(&handle->registrations, found.id) ? found
-                                                                               : (struct allocation){0};
+                                                                               : (struct pgas_mappable){0};
 }
 
 bool compat_registrations_due(const struct cudecompHandle *handle, const void *array)
 {
     return handle->registrations.buffer_freed ||
-           (handle->registrations.count < BALLOT_BITS && find_new(handle, array).id);
+           (handle->registrations.count < VOTE_BITS && find_new(handle, array).id);
 }
 
-static bool is_freed(const struct cudecompHandle *handle, const struct allocation *allocation)
+static bool is_freed(const struct cudecompHandle *handle, const struct pgas_mappable *allocation)
 {
     return allocation->id == 0 || find_allocation(handle, allocation->start).id != allocation->id;
 }
 
 /** Collective. */
-static penna_status remove_freed(cudecompHandle_t handle, const uint64_t ballot[BALLOT_WORDS])
+static penna_status remove_freed(cudecompHandle_t handle, const uint64_t votes[VOTE_WORDS])
 {
     struct registrations *registrations = &handle->registrations;
 
-    for (int i = 0; i < BALLOT_BITS; i++) {
+    for (int i = 0; i < VOTE_BITS; i++) {
         struct registration *registration = &registrations->list[i];
 
-        if (!ballot_has(ballot, i))
+        if (!vote_has(votes, i))
             continue;
         const penna_status status =
             registration->open ? penna_unregister(handle->context, registration->allocation.start) : PENNA_OK;
@@ -65,11 +66,11 @@ static penna_status remove_freed(cudecompHandle_t handle, const uint64_t ballot[
 }
 
 /** Collective. An array that cannot be registered goes on being staged, and is not tried again. */
-static void add_registration(cudecompHandle_t handle, struct allocation allocation)
+static void add_registration(cudecompHandle_t handle, struct pgas_mappable allocation)
 {
     struct registration *vacant = handle->registrations.list;
 
-    if (handle->registrations.count == BALLOT_BITS)
+    if (handle->registrations.count == VOTE_BITS)
         return;
     while (vacant->used)
         vacant++;
@@ -81,30 +82,28 @@ static void add_registration(cudecompHandle_t handle, struct allocation allocati
     handle->registrations.count++;
 }
 
-cudecompResult_t compat_registrations_update(cudecompHandle_t handle, const void *array, penna_stream stream)
+penna_status compat_registrations_update(cudecompHandle_t handle, const void *array, penna_stream stream)
 {
     const struct registration *list = handle->registrations.list;
-    const struct allocation fresh = find_new(handle, array);
-    uint64_t ballot[BALLOT_WORDS] = {0};
+    const struct pgas_mappable fresh = find_new(handle, array);
+    uint64_t votes[VOTE_WORDS] = {0};
 
-    for (int i = 0; i < BALLOT_BITS; i++)
+    for (int i = 0; i < VOTE_BITS; i++)
         if (list[i].used && is_freed(handle, &list[i].allocation))
-            ballot_set(ballot, i);
-    ballot[BALLOT_FLAGS] =
-        (handle->space->is_capturing(stream) ? 0 : NOT_CAPTURING) | (fresh.id ? 0 : NOTHING_NEW);
+            vote_set(votes, i);
+    votes[VOTE_FLAGS] = (handle->space->capture(stream) ? 0 : NOT_CAPTURING) | (fresh.id ? 0 : NOTHING_NEW);
 
-    cudecompResult_t result = compat_vote(&handle->team, ballot);
-    if (result != CUDECOMP_RESULT_SUCCESS || !(ballot[BALLOT_FLAGS] & NOT_CAPTURING))
-        return result;
+    penna_status status = support_vote(&handle->group, votes);
+    if (status != PENNA_OK || !(votes[VOTE_FLAGS] & NOT_CAPTURING))
+        return status;
     /* First, since CUDA will not map a reused address while the old allocation is mapped. */
-    result = compat_penna(remove_freed(handle, ballot));
-    if (result == CUDECOMP_RESULT_SUCCESS && !(ballot[BALLOT_FLAGS] & NOTHING_NEW))
+    status = from_penna(remove_freed(handle, votes));
+    if (status == PENNA_OK && !(votes[VOTE_FLAGS] & NOTHING_NEW))
         add_registration(handle, fresh);
-    return result;
+    return status;
 }
 
-cudecompResult_t compat_registrations_prune(cudecompHandle_t handle)
+penna_status compat_registrations_prune(cudecompHandle_t handle)
 {
-    return handle->registrations.count > 0 ? compat_registrations_update(handle, NULL, NULL)
-                                           : CUDECOMP_RESULT_SUCCESS;
+    return handle->registrations.count > 0 ? compat_registrations_update(handle, NULL, NULL) : PENNA_OK;
 }

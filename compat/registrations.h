@@ -6,19 +6,18 @@
 #ifndef COMPAT_REGISTRATIONS_H
 #define COMPAT_REGISTRATIONS_H
 
-#include "compat/space.h"
-#include "compat/team.h"
+#include "compat/result.h"
 
 struct registration {
-    bool used;                    /* the same on all ranks, */
-    bool open;                    /* and so is whether penna_register() succeeded */
-    struct allocation allocation; /* all zero on a rank that had nothing new */
+    bool used;                       /* the same on all ranks, */
+    bool open;                       /* and so is whether penna_register() succeeded */
+    struct pgas_mappable allocation; /* all zero on a rank that had nothing new */
 };
 
 struct registrations {
     int count;
     bool buffer_freed; /* on this rank, since the last update */
-    struct registration list[BALLOT_BITS];
+    struct registration list[VOTE_BITS];
 };
 
 /** Local. Whether this rank wants an update, as it does if @p array, which may be NULL, is new to it. */
@@ -26,10 +25,10 @@ bool compat_registrations_due(const struct cudecompHandle *handle, const void *a
 
 /** Collective. Undoes the registrations that all ranks have freed, and registers each rank's @p array if it
  * is new. It does nothing while any rank is capturing its @p stream. */
-cudecompResult_t compat_registrations_update(cudecompHandle_t handle, const void *array, penna_stream stream);
+penna_status compat_registrations_update(cudecompHandle_t handle, const void *array, penna_stream stream);
 
 /** Collective. The first half of that, for a call that has no stream. */
-cudecompResult_t compat_registrations_prune(cudecompHandle_t handle);
+penna_status compat_registrations_prune(cudecompHandle_t handle);
 
 /** Local. Whether peers may have mapped the allocation with that @p id. */
 bool compat_is_registered(const struct registrations *registrations, uint64_t id);

@@ -6,7 +6,7 @@
 static bool side_is_mapped(const struct cudecompHandle *handle, const cudecompGridDescConfig_t *config,
                            int side)
 {
-    for (int rank = 0; rank < handle->team.ranks; rank++) {
+    for (int rank = 0; rank < handle->group.size; rank++) {
         int32_t position[2];
 
         compat_position(config, rank, position);

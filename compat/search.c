@@ -5,76 +5,82 @@
 
 #include <math.h>
 
-static cudecompResult_t require_amount(cudecompResult_t result, const char *name, double amount)
+static penna_status require_amount(penna_status status, const char *name, double amount)
 {
-    if (result != CUDECOMP_RESULT_SUCCESS || (isfinite(amount) && amount >= 0))
-        return result;
-    return COMPAT_MISUSE("%s has %g, and must be finite and not negative", name, amount);
+    if (status != PENNA_OK || (isfinite(amount) && amount >= 0))
+        return status;
+    return SUPPORT_MISUSE("%s has %g, and must be finite and not negative", name, amount);
 }
 
-static cudecompResult_t read_trials(const cudecompGridDescAutotuneOptions_t *options, struct facts *facts)
+static penna_status require_least(penna_status status, const char *name, int32_t value, int32_t least)
 {
-    cudecompResult_t result = require_dtype(CUDECOMP_RESULT_SUCCESS, options->dtype);
+    if (status != PENNA_OK || value >= least)
+        return status;
+    return SUPPORT_MISUSE("%s is %d, and must be at least %d", name, value, least);
+}
 
-    compat_facts_add(facts, "dtype is %d", options->dtype);
-    compat_facts_add(facts, "n_trials is %d", options->n_trials);
-    compat_facts_add(facts, "skip_threshold is %.17g", options->skip_threshold);
-    compat_facts_add(facts, "grid_mode is %d", (int)options->grid_mode);
-    result = require_range(result, "n_warmup_trials", options->n_warmup_trials, 0, INT32_MAX);
-    result = require_range(result, "n_trials", options->n_trials, 1, INT32_MAX);
-    result = require_amount(result, "skip_threshold", options->skip_threshold);
-    return require_range(result, "grid_mode", (int32_t)options->grid_mode, CUDECOMP_AUTOTUNE_GRID_TRANSPOSE,
+static penna_status read_trials(const cudecompGridDescAutotuneOptions_t *options, struct pgas_facts *facts)
+{
+    penna_status status = require_dtype(PENNA_OK, options->dtype);
+
+    COMPAT_NOTE(facts, "dtype is %d", options->dtype);
+    COMPAT_NOTE(facts, "n_trials is %d", options->n_trials);
+    COMPAT_NOTE(facts, "skip_threshold is %.17g", options->skip_threshold);
+    COMPAT_NOTE(facts, "grid_mode is %d", (int)options->grid_mode);
+    status = require_least(status, "n_warmup_trials", options->n_warmup_trials, 0);
+    status = require_least(status, "n_trials", options->n_trials, 1);
+    status = require_amount(status, "skip_threshold", options->skip_threshold);
+    return require_range(status, "grid_mode", (int32_t)options->grid_mode, CUDECOMP_AUTOTUNE_GRID_TRANSPOSE,
                          CUDECOMP_AUTOTUNE_GRID_HALO);
 }
 
-static cudecompResult_t read_transposes(const cudecompGridDescAutotuneOptions_t *options, struct facts *facts)
+static penna_status read_transposes(const cudecompGridDescAutotuneOptions_t *options,
+                                    struct pgas_facts *facts)
 {
-    cudecompResult_t result = CUDECOMP_RESULT_SUCCESS;
+    penna_status status = PENNA_OK;
 
     for (int i = 0; i < 4; i++) {
-        compat_facts_add(facts, "transpose_op_weights has %.17g", options->transpose_op_weights[i]);
-        compat_facts_add(facts, "transpose_use_inplace_buffers has %d",
-                         options->transpose_use_inplace_buffers[i]);
-        compat_facts_add_triple(facts, "an input's halo", options->transpose_input_halo_extents[i]);
-        compat_facts_add_triple(facts, "an output's halo", options->transpose_output_halo_extents[i]);
-        result = require_amount(result, "transpose_op_weights", options->transpose_op_weights[i]);
-        result =
-            require_widths(result, "transpose_input_halo_extents", options->transpose_input_halo_extents[i]);
-        result = require_widths(result, "transpose_output_halo_extents",
+        COMPAT_NOTE(facts, "transpose_op_weights has %.17g", options->transpose_op_weights[i]);
+        COMPAT_NOTE(facts, "transpose_use_inplace_buffers has %d", options->transpose_use_inplace_buffers[i]);
+        note_triple(facts, "an input's halo", options->transpose_input_halo_extents[i]);
+        note_triple(facts, "an output's halo", options->transpose_output_halo_extents[i]);
+        status = require_amount(status, "transpose_op_weights", options->transpose_op_weights[i]);
+        status =
+            require_widths(status, "transpose_input_halo_extents", options->transpose_input_halo_extents[i]);
+        status = require_widths(status, "transpose_output_halo_extents",
                                 options->transpose_output_halo_extents[i]);
-        result = require_widths(result, "transpose_input_padding", options->transpose_input_padding[i]);
-        result = require_widths(result, "transpose_output_padding", options->transpose_output_padding[i]);
+        status = require_widths(status, "transpose_input_padding", options->transpose_input_padding[i]);
+        status = require_widths(status, "transpose_output_padding", options->transpose_output_padding[i]);
     }
-    return result;
+    return status;
 }
 
-static cudecompResult_t read_halos(const cudecompGridDescAutotuneOptions_t *options, struct facts *facts)
+static penna_status read_halos(const cudecompGridDescAutotuneOptions_t *options, struct pgas_facts *facts)
 {
     const bool *periods = options->halo_periods;
-    cudecompResult_t result = require_axis(CUDECOMP_RESULT_SUCCESS, "halo_axis", options->halo_axis);
+    penna_status status = require_axis(PENNA_OK, "halo_axis", options->halo_axis);
 
-    compat_facts_add(facts, "halo_axis is %d", options->halo_axis);
-    compat_facts_add_triple(facts, "halo_extents", options->halo_extents);
-    compat_facts_add(facts, "halo_periods is (%d, %d, %d)", periods[0], periods[1], periods[2]);
-    result = require_widths(result, "halo_extents", options->halo_extents);
-    return require_widths(result, "halo_padding", options->halo_padding);
+    COMPAT_NOTE(facts, "halo_axis is %d", options->halo_axis);
+    note_triple(facts, "halo_extents", options->halo_extents);
+    COMPAT_NOTE(facts, "halo_periods is (%d, %d, %d)", periods[0], periods[1], periods[2]);
+    status = require_widths(status, "halo_extents", options->halo_extents);
+    return require_widths(status, "halo_padding", options->halo_padding);
 }
 
-static cudecompResult_t read_grids(struct search *search, struct facts *facts)
+static penna_status read_grids(struct search *search, struct pgas_facts *facts)
 {
-    cudecompResult_t result = CUDECOMP_RESULT_SUCCESS;
+    penna_status status = PENNA_OK;
 
-    compat_facts_add(facts, "allow_uneven_decompositions is %d",
-                     search->options->allow_uneven_decompositions);
-    for (int side = 0; side < 2 && result == CUDECOMP_RESULT_SUCCESS; side++) {
-        result = compat_setting_range(side, search->ranges[side]);
-        compat_facts_add(facts, "the range of %s is %d,%d", side ? "columns" : "rows",
-                         search->ranges[side][0], search->ranges[side][1]);
+    COMPAT_NOTE(facts, "allow_uneven_decompositions is %d", search->options->allow_uneven_decompositions);
+    for (int side = 0; side < 2 && status == PENNA_OK; side++) {
+        status = compat_setting_range(side, search->ranges[side]);
+        COMPAT_NOTE(facts, "the range of %s is %d,%d", side ? "columns" : "rows", search->ranges[side][0],
+                    search->ranges[side][1]);
     }
-    return result;
+    return status;
 }
 
-static cudecompResult_t read_backends(struct search *search, enum kind kind, struct facts *facts)
+static penna_status read_backends(struct search *search, enum kind kind, struct pgas_facts *facts)
 {
     const struct family *family = &compat_families[kind];
     const bool disabled[] = {
@@ -82,36 +88,36 @@ static cudecompResult_t read_backends(struct search *search, enum kind kind, str
         [LIBRARY_NCCL] = search->options->disable_nccl_backends,
         [LIBRARY_NVSHMEM] = search->options->disable_nvshmem_backends,
     };
-    const cudecompResult_t result = compat_setting_backends(kind, &search->backends[kind]);
+    const penna_status status = compat_setting_backends(kind, &search->backends[kind]);
 
     for (int32_t value = 1; value <= family->last; value++)
         if (disabled[family->backends[value].library])
             search->backends[kind] &= ~(1U << value);
-    compat_facts_add(facts, "the set of choices for %s is %#x", family->field, search->backends[kind]);
-    if (result == CUDECOMP_RESULT_SUCCESS && search->backends[kind] == 0)
-        return COMPAT_MISUSE("the options and the environment leave no choice for %s", family->field);
-    return result;
+    COMPAT_NOTE(facts, "the set of choices for %s is %#x", family->field, search->backends[kind]);
+    if (status == PENNA_OK && search->backends[kind] == 0)
+        return SUPPORT_MISUSE("the options and the environment leave no choice for %s", family->field);
+    return status;
 }
 
-cudecompResult_t compat_search_read(struct search *search, const cudecompGridDescConfig_t *config,
-                                    struct facts *facts)
+penna_status compat_search_read(struct search *search, const cudecompGridDescConfig_t *config,
+                                struct pgas_facts *facts)
 {
     const cudecompGridDescAutotuneOptions_t *options = search->options;
     const bool tunes_grid = config->pdims[0] == 0;
 
     if (!tunes_grid && !tunes_backend(options, TRANSPOSES) && !tunes_backend(options, HALOS))
-        return CUDECOMP_RESULT_SUCCESS;
+        return PENNA_OK;
 
-    cudecompResult_t result = read_trials(options, facts);
-    if (result == CUDECOMP_RESULT_SUCCESS && tunes_grid)
-        result = read_grids(search, facts);
-    for (enum kind kind = 0; kind < KINDS && result == CUDECOMP_RESULT_SUCCESS; kind++) {
+    penna_status status = read_trials(options, facts);
+    if (status == PENNA_OK && tunes_grid)
+        status = read_grids(search, facts);
+    for (enum kind kind = 0; kind < KINDS && status == PENNA_OK; kind++) {
         if (tunes_backend(options, kind))
-            result = read_backends(search, kind, facts);
+            status = read_backends(search, kind, facts);
         else if (tunes_grid && kind == kind_for_grid(options))
             search->backends[kind] = 1U << backend_value(config, kind);
-        if (result == CUDECOMP_RESULT_SUCCESS && search->backends[kind] != 0)
-            result = kind == TRANSPOSES ? read_transposes(options, facts) : read_halos(options, facts);
+        if (status == PENNA_OK && search->backends[kind] != 0)
+            status = kind == TRANSPOSES ? read_transposes(options, facts) : read_halos(options, facts);
     }
-    return result;
+    return status;
 }

@@ -18,15 +18,15 @@ static const char *text_of(const char *name)
     return text ? text : "";
 }
 
-static bool read_flag(const char *name, struct facts *facts)
+static bool read_flag(const char *name, struct pgas_facts *facts)
 {
     const bool on = support_flag(name);
 
-    compat_facts_add(facts, "%s is %s", name, on ? "yes" : "no");
+    COMPAT_NOTE(facts, "%s is %s", name, on ? "yes" : "no");
     return on;
 }
 
-struct settings compat_settings_read(struct facts *facts)
+struct settings compat_settings_read(struct pgas_facts *facts)
 {
     struct settings settings;
 
@@ -58,7 +58,7 @@ static bool read_count(const char **text, char last, int32_t *count)
     return found;
 }
 
-cudecompResult_t compat_setting_range(int side, int32_t range[2])
+penna_status compat_setting_range(int side, int32_t range[2])
 {
     const char *text = text_of(range_names[side]);
     const char *rest = text;
@@ -67,8 +67,8 @@ cudecompResult_t compat_setting_range(int side, int32_t range[2])
     range[1] = INT32_MAX;
     if (!*text ||
         (read_count(&rest, ',', &range[0]) && read_count(&rest, '\0', &range[1]) && range[0] <= range[1]))
-        return CUDECOMP_RESULT_SUCCESS;
-    return COMPAT_MISUSE("%s is \"%s\", and takes min,max", range_names[side], text);
+        return PENNA_OK;
+    return SUPPORT_MISUSE("%s is \"%s\", and takes min,max", range_names[side], text);
 }
 
 /** 0 if there is none. */
@@ -83,7 +83,7 @@ static int32_t find_member(const struct family *family, const char *word, size_t
     return 0;
 }
 
-cudecompResult_t compat_setting_backends(enum kind kind, uint32_t *allowed)
+penna_status compat_setting_backends(enum kind kind, uint32_t *allowed)
 {
     const struct family *family = &compat_families[kind];
     const char *text = text_of(list_names[kind]);
@@ -95,11 +95,11 @@ cudecompResult_t compat_setting_backends(enum kind kind, uint32_t *allowed)
         const int32_t value = find_member(family, word, length);
 
         if (value == 0)
-            return COMPAT_MISUSE("%s is \"%s\", and %.*s is not a backend; they have names such as %s",
-                                 list_names[kind], text, (int)length, word, family->backends[1].member);
+            return SUPPORT_MISUSE("%s is \"%s\", and %.*s is not a backend; they have names such as %s",
+                                  list_names[kind], text, (int)length, word, family->backends[1].member);
         listed |= 1U << value;
         word += length;
     }
     *allowed = !*text || *text == '^' ? ((2U << family->last) - 2) & ~listed : listed;
-    return CUDECOMP_RESULT_SUCCESS;
+    return PENNA_OK;
 }

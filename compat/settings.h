@@ -3,7 +3,6 @@
 #define COMPAT_SETTINGS_H
 
 #include "compat/names.h"
-#include "compat/team.h"
 
 /** Penna's. Its context has refused a malformed one. */
 struct settings {
@@ -13,15 +12,15 @@ struct settings {
 };
 
 /** Notes them in @p facts too, since the ranks must share them. */
-struct settings compat_settings_read(struct facts *facts);
+struct settings compat_settings_read(struct pgas_facts *facts);
 
 bool compat_setting_column_major(void);
 bool compat_setting_report(void);
 
 /** The fewest and the most parts that tuning may give a @p side of the process grid. */
-cudecompResult_t compat_setting_range(int side, int32_t range[2]);
+penna_status compat_setting_range(int side, int32_t range[2]);
 
 /** The backends that tuning may try, with a bit for each value. */
-cudecompResult_t compat_setting_backends(enum kind kind, uint32_t *allowed);
+penna_status compat_setting_backends(enum kind kind, uint32_t *allowed);
 
 #endif

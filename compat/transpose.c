@@ -11,8 +11,8 @@ struct operand {
     const int32_t *padding;
 };
 
-static cudecompResult_t make_plan(const struct call *call, const struct key *key, const char *backend,
-                                  bool borrows, penna_plan **plan)
+static penna_status make_plan(const struct call *call, const struct key *key, const char *backend,
+                              bool borrows, penna_plan **plan)
 {
     const penna_plan_options options = {
         .size = sizeof options,
@@ -34,11 +34,11 @@ static cudecompResult_t make_plan(const struct call *call, const struct key *key
         status = penna_plan_transpose(layouts[INPUT], layouts[OUTPUT], compat_penna_type(key->dtype),
                                       &options, plan);
 
-    const cudecompResult_t result = compat_penna(status);
+    status = from_penna(status);
     /* These fail only with the whole context, which the plan's first use then reports. */
     penna_layout_destroy(layouts[INPUT]);
     penna_layout_destroy(layouts[OUTPUT]);
-    return result;
+    return status;
 }
 
 /** Of a full-sized `work`. */
@@ -57,37 +57,37 @@ static bool lend_work(const struct call *call, const struct key *key, penna_plan
     if (penna_plan_query(plan, &info) != PENNA_OK)
         return false;
     if (info.workspace_bytes > 0 && strcmp(info.backend, DIRECT_BACKEND) == 0 &&
-        compat_registrations_update(call->handle, key->work, call->stream) != CUDECOMP_RESULT_SUCCESS)
+        compat_registrations_update(call->handle, key->work, call->stream) != PENNA_OK)
         return false;
     return penna_plan_set_workspace(plan, key->work + skipped, bytes - skipped) == PENNA_OK;
 }
 
-static cudecompResult_t plan_transpose(const struct call *call, const struct key *key, const char *backend,
-                                       penna_plan **plan)
+static penna_status plan_transpose(const struct call *call, const struct key *key, const char *backend,
+                                   penna_plan **plan)
 {
-    const cudecompResult_t result = make_plan(call, key, backend, key->work != NULL, plan);
+    const penna_status status = make_plan(call, key, backend, key->work != NULL, plan);
 
-    if (result != CUDECOMP_RESULT_SUCCESS || !key->work || lend_work(call, key, *plan))
-        return result;
+    if (status != PENNA_OK || !key->work || lend_work(call, key, *plan))
+        return status;
     penna_plan_destroy(*plan); /* fails only with the whole context, and then so does this */
     return make_plan(call, key, backend, false, plan);
 }
 
-static cudecompResult_t check(const struct call *call, const struct operand *in, const struct operand *out,
-                              const void *work, cudecompDataType_t dtype)
+static penna_status check(const struct call *call, const struct operand *in, const struct operand *out,
+                          const void *work, cudecompDataType_t dtype)
 {
-    cudecompResult_t result = require_descriptor(call->handle, call->descriptor);
+    penna_status status = require_descriptor(call->handle, call->descriptor);
 
-    if (result != CUDECOMP_RESULT_SUCCESS)
-        return result;
-    result = require_dtype(result, dtype);
-    result = require_array(result, "input", in->array, call->descriptor->parts[in->pencil]);
-    result = require_array(result, "output", out->array, call->descriptor->parts[out->pencil]);
-    result = require(result, "work", work);
-    result = require_widths(result, "input_halo_extents", in->halo);
-    result = require_widths(result, "output_halo_extents", out->halo);
-    result = require_widths(result, "input_padding", in->padding);
-    return require_widths(result, "output_padding", out->padding);
+    if (status != PENNA_OK)
+        return status;
+    status = require_dtype(status, dtype);
+    status = require_array(status, "input", in->array, call->descriptor->parts[in->pencil]);
+    status = require_array(status, "output", out->array, call->descriptor->parts[out->pencil]);
+    status = require_given(status, "work", work);
+    status = require_widths(status, "input_halo_extents", in->halo);
+    status = require_widths(status, "output_halo_extents", out->halo);
+    status = require_widths(status, "input_padding", in->padding);
+    return require_widths(status, "output_padding", out->padding);
 }
 
 static struct key key_of(cudecompGridDesc_t descriptor, const struct operand *in, const struct operand *out,
@@ -142,9 +142,9 @@ static cudecompResult_t transpose(const char *name, cudecompHandle_t handle, cud
 {
     struct call call = {name, handle, descriptor, .stream = stream, .plan = plan_transpose};
     penna_plan *plan = NULL;
-    cudecompResult_t result = check(&call, &in, &out, work, dtype);
+    penna_status status = check(&call, &in, &out, work, dtype);
 
-    if (result == CUDECOMP_RESULT_SUCCESS) {
+    if (status == PENNA_OK) {
         call.key = key_of(descriptor, &in, &out, dtype);
         call.side = compat_side(in.pencil, out.pencil);
         if (in.array == out.array)
@@ -153,10 +153,10 @@ static cudecompResult_t transpose(const char *name, cudecompHandle_t handle, cud
             call.output = out.array;
     }
     if (handle)
-        result = compat_cache_get(&call, result, &plan);
-    if (result == CUDECOMP_RESULT_SUCCESS)
-        result = compat_penna(penna_transpose(plan, 1, &in.array, &out.array, stream));
-    return compat_conclude(name, result);
+        status = compat_cache_get(&call, status, &plan);
+    if (status == PENNA_OK)
+        status = from_penna(penna_transpose(plan, 1, &in.array, &out.array, stream));
+    return compat_conclude(name, status);
 }
 
 cudecompResult_t cudecompTransposeXToY(cudecompHandle_t handle, cudecompGridDesc_t grid_desc, void *input,

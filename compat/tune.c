@@ -8,7 +8,7 @@
 #include <string.h>
 
 /** The search for one kind of operation. Every rank takes the same steps, since all get the same times. */
-struct contest {
+struct tuning {
     cudecompHandle_t handle;
     const struct search *search;
     enum kind kind;
@@ -16,7 +16,7 @@ struct contest {
     cudecompGridDescConfig_t best;
     struct routes best_routes;
     double best_seconds;
-    cudecompResult_t failure; /* of the last candidate that could not run */
+    penna_status failure; /* of the last candidate that could not run */
 };
 
 static bool side_suits(const struct search *search, const cudecompGridDescConfig_t *config, int side)
@@ -33,17 +33,17 @@ static bool side_suits(const struct search *search, const cudecompGridDescConfig
 }
 
 /** A line on rank 0's standard output, where scripts look for cuDecomp's. */
-static void print_line(const struct contest *contest, const char *heading,
+static void print_line(const struct tuning *tuning, const char *heading,
                        const cudecompGridDescConfig_t *config, const struct routes *routes,
                        const char *outcome, double seconds)
 {
     const bool mixed = strcmp(routes->backends[0], routes->backends[1]) != 0;
 
-    if (contest->handle->team.rank != 0)
+    if (tuning->handle->group.rank != 0)
         return;
     printf("CUDECOMP: %sgrid: %d x %d, %s backend: %s (Penna's %s%s%s), %s", heading, config->pdims[0],
-           config->pdims[1], contest->kind == TRANSPOSES ? "transpose" : "halo",
-           backend_of(config, contest->kind)->label, routes->backends[0], mixed ? " and " : "",
+           config->pdims[1], tuning->kind == TRANSPOSES ? "transpose" : "halo",
+           backend_of(config, tuning->kind)->label, routes->backends[0], mixed ? " and " : "",
            mixed ? routes->backends[1] : "", outcome);
     if (isfinite(seconds))
         printf(" %.6f ms", seconds * 1e3);
@@ -52,42 +52,42 @@ static void print_line(const struct contest *contest, const char *heading,
 }
 
 /** Whether the candidate could run. */
-static bool try_routes(struct contest *contest, const struct routes *routes)
+static bool try_routes(struct tuning *tuning, const struct routes *routes)
 {
-    const cudecompGridDescAutotuneOptions_t *options = contest->search->options;
-    const cudecompGridDescConfig_t *candidate = &contest->candidate;
+    const cudecompGridDescAutotuneOptions_t *options = tuning->search->options;
+    const cudecompGridDescConfig_t *candidate = &tuning->candidate;
     penna_status status = PENNA_OK;
     double seconds = 0;
 
-    if (options->skip_threshold > 0 && isfinite(contest->best_seconds))
-        status = compat_time(contest->handle, contest->search, candidate, contest->kind, routes, 1, &seconds);
-    if (status == PENNA_OK && seconds * options->skip_threshold > contest->best_seconds) {
-        print_line(contest, "", candidate, routes, "skipped after one trial of", seconds);
+    if (options->skip_threshold > 0 && isfinite(tuning->best_seconds))
+        status = compat_time(tuning->handle, tuning->search, candidate, tuning->kind, routes, 1, &seconds);
+    if (status == PENNA_OK && seconds * options->skip_threshold > tuning->best_seconds) {
+        print_line(tuning, "", candidate, routes, "skipped after one trial of", seconds);
         return true;
     }
     if (status == PENNA_OK)
-        status = compat_time(contest->handle, contest->search, candidate, contest->kind, routes,
+        status = compat_time(tuning->handle, tuning->search, candidate, tuning->kind, routes,
                              options->n_trials, &seconds);
     if (status != PENNA_OK) {
-        contest->failure = compat_penna(status);
-        print_line(contest, "not run: ", candidate, routes, compat_message(), INFINITY);
+        tuning->failure = from_penna(status);
+        print_line(tuning, "not run: ", candidate, routes, pgas_message(), INFINITY);
         return false;
     }
-    print_line(contest, "", candidate, routes, "time:", seconds);
-    if (seconds < contest->best_seconds) {
-        contest->best = *candidate;
-        contest->best_routes = *routes;
-        contest->best_seconds = seconds;
+    print_line(tuning, "", candidate, routes, "time:", seconds);
+    if (seconds < tuning->best_seconds) {
+        tuning->best = *candidate;
+        tuning->best_routes = *routes;
+        tuning->best_seconds = seconds;
     }
     return true;
 }
 
-static void set_backend(struct contest *contest, int32_t value)
+static void set_backend(struct tuning *tuning, int32_t value)
 {
-    if (contest->kind == TRANSPOSES)
-        contest->candidate.transpose_comm_backend = (cudecompTransposeCommBackend_t)value;
+    if (tuning->kind == TRANSPOSES)
+        tuning->candidate.transpose_comm_backend = (cudecompTransposeCommBackend_t)value;
     else
-        contest->candidate.halo_comm_backend = (cudecompHaloCommBackend_t)value;
+        tuning->candidate.halo_comm_backend = (cudecompHaloCommBackend_t)value;
 }
 
 static bool are_same(const struct routes *a, const struct routes *b)
@@ -97,89 +97,89 @@ static bool are_same(const struct routes *a, const struct routes *b)
 
 /** Tries the allowed names, each by its hinted routes or else by its own backend. Names that have the same
  *  routes stand together in a family, and the first speaks for the rest. Returns whether any could run. */
-static bool try_names(struct contest *contest, bool hinted)
+static bool try_names(struct tuning *tuning, bool hinted)
 {
-    const struct family *family = &compat_families[contest->kind];
+    const struct family *family = &compat_families[tuning->kind];
     struct routes previous = compat_routes_by("");
     bool any_ran = false;
 
     for (int32_t value = 1; value <= family->last; value++) {
         const struct backend *named = &family->backends[value];
-        const struct routes hints = compat_routes(contest->handle, &contest->candidate, named);
+        const struct routes hints = compat_routes(tuning->handle, &tuning->candidate, named);
         const struct routes routes = hinted ? hints : compat_routes_by(named->penna);
 
-        if (!(contest->search->backends[contest->kind] >> value & 1) || are_same(&routes, &previous) ||
+        if (!(tuning->search->backends[tuning->kind] >> value & 1) || are_same(&routes, &previous) ||
             (!hinted && are_same(&routes, &hints)))
             continue;
         previous = routes;
-        set_backend(contest, value);
-        any_ran |= try_routes(contest, &routes);
+        set_backend(tuning, value);
+        any_ran |= try_routes(tuning, &routes);
     }
     return any_ran;
 }
 
 /** It falls back as a call does: to the names' own backends, and then to the first that can run. */
-static void try_grid(struct contest *contest)
+static void try_grid(struct tuning *tuning)
 {
     const struct routes nearest = compat_routes_by(NEAREST_BACKEND);
 
-    if (try_names(contest, true) || try_names(contest, false))
+    if (try_names(tuning, true) || try_names(tuning, false))
         return;
-    set_backend(contest, __builtin_ctz(contest->search->backends[contest->kind]));
-    try_routes(contest, &nearest);
+    set_backend(tuning, __builtin_ctz(tuning->search->backends[tuning->kind]));
+    try_routes(tuning, &nearest);
 }
 
-static void try_all_grids(struct contest *contest, int ranks)
+static void try_all_grids(struct tuning *tuning, int ranks)
 {
     for (int32_t rows = 1; rows <= ranks; rows++) {
-        contest->candidate.pdims[0] = rows;
-        contest->candidate.pdims[1] = ranks / rows;
-        if (ranks % rows == 0 && side_suits(contest->search, &contest->candidate, 0) &&
-            side_suits(contest->search, &contest->candidate, 1))
-            try_grid(contest);
+        tuning->candidate.pdims[0] = rows;
+        tuning->candidate.pdims[1] = ranks / rows;
+        if (ranks % rows == 0 && side_suits(tuning->search, &tuning->candidate, 0) &&
+            side_suits(tuning->search, &tuning->candidate, 1))
+            try_grid(tuning);
     }
 }
 
-static cudecompResult_t tune_kind(cudecompHandle_t handle, const struct search *search, enum kind kind,
-                                  cudecompGridDescConfig_t *config)
+static penna_status tune_kind(cudecompHandle_t handle, const struct search *search, enum kind kind,
+                              cudecompGridDescConfig_t *config)
 {
-    struct contest contest = {.handle = handle,
-                              .search = search,
-                              .kind = kind,
-                              .candidate = *config,
-                              .best = *config,
-                              .best_routes = compat_routes_by(""),
-                              .best_seconds = INFINITY};
+    struct tuning tuning = {.handle = handle,
+                            .search = search,
+                            .kind = kind,
+                            .candidate = *config,
+                            .best = *config,
+                            .best_routes = compat_routes_by(""),
+                            .best_seconds = INFINITY};
 
     if (search->backends[kind] == 0)
-        return CUDECOMP_RESULT_SUCCESS;
+        return PENNA_OK;
     if (config->pdims[0] == 0)
-        try_all_grids(&contest, handle->team.ranks);
+        try_all_grids(&tuning, handle->group.size);
     else
-        try_grid(&contest);
-    *config = contest.best;
-    if (isfinite(contest.best_seconds)) {
-        print_line(&contest, "SELECTED: ", config, &contest.best_routes, "time:", contest.best_seconds);
-        return CUDECOMP_RESULT_SUCCESS;
+        try_grid(&tuning);
+    *config = tuning.best;
+    if (isfinite(tuning.best_seconds)) {
+        print_line(&tuning, "SELECTED: ", config, &tuning.best_routes, "time:", tuning.best_seconds);
+        return PENNA_OK;
     }
-    if (contest.failure != CUDECOMP_RESULT_SUCCESS)
-        return contest.failure;
-    return COMPAT_FAIL(NOT_SUPPORTED,
-                       "every process grid of %d ranks leaves a pencil empty, is uneven where "
-                       "that is not allowed, or lies outside the ranges in the environment",
-                       handle->team.ranks);
+    if (tuning.failure != PENNA_OK)
+        return tuning.failure;
+    return PGAS_FAIL(PENNA_UNSUPPORTED,
+                     "every process grid of %d ranks leaves a pencil empty, is uneven where "
+                     "that is not allowed, or lies outside the ranges in the environment",
+                     handle->group.size);
 }
 
-cudecompResult_t compat_tune(cudecompHandle_t handle, const struct search *search,
-                             cudecompGridDescConfig_t *config)
+penna_status compat_tune(cudecompHandle_t handle, const struct search *search,
+                         cudecompGridDescConfig_t *config)
 {
     if (!search->options)
-        return CUDECOMP_RESULT_SUCCESS;
+        return PENNA_OK;
 
     const enum kind first = kind_for_grid(search->options);
-    const cudecompResult_t result = tune_kind(handle, search, first, config);
+    const penna_status status = tune_kind(handle, search, first, config);
 
-    if (result != CUDECOMP_RESULT_SUCCESS)
-        return result;
+    if (status != PENNA_OK)
+        return status;
     return tune_kind(handle, search, first == TRANSPOSES ? HALOS : TRANSPOSES, config);
 }

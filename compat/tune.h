@@ -5,7 +5,6 @@
 #define COMPAT_TUNE_H
 
 #include "compat/routes.h"
-#include "compat/team.h"
 
 /** What the options and the environment leave to choose from. */
 struct search {
@@ -16,12 +15,12 @@ struct search {
 };
 
 /** Local. Fills the rest of @p search, given its first two members and a checked @p config. */
-cudecompResult_t compat_search_read(struct search *search, const cudecompGridDescConfig_t *config,
-                                    struct facts *facts);
+penna_status compat_search_read(struct search *search, const cudecompGridDescConfig_t *config,
+                                struct pgas_facts *facts);
 
 /** Collective. Settles the process grid and the backends of @p config. */
-cudecompResult_t compat_tune(cudecompHandle_t handle, const struct search *search,
-                             cudecompGridDescConfig_t *config);
+penna_status compat_tune(cudecompHandle_t handle, const struct search *search,
+                         cudecompGridDescConfig_t *config);
 
 /** Collective. The weighted time of one @p kind of operation on the grid of @p config, by those @p routes. It
  * is the same on all ranks, and 0 if the options give nothing to run. */

@@ -19,6 +19,7 @@ target_sources(penna_objects PRIVATE
     context/layout.c
     context/options.c
     context/queue.c
+    context/settings.c
     context/workspace.c
     copy/box.c
     copy/engine.c
@@ -28,7 +29,6 @@ target_sources(penna_objects PRIVATE
     copy/tiles.c
     copy/unit_list.c
     features.c
-    fft/engine.c
     fft/plan.c
     fft/problem.c
     fft/stages.c

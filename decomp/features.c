@@ -31,7 +31,7 @@ __attribute__((format(printf, 6, 7))) static void add(struct feature_list *list,
 
 static void add_memory(struct feature_list *list, const struct pgas_team *team)
 {
-    for (const struct memory_row *row = memory_spaces; row < memory_spaces + MEMORY_SPACES; row++) {
+    for (const struct memory_space *row = memory_spaces; row < memory_spaces + MEMORY_SPACES; row++) {
         char found[PGAS_MESSAGE_BYTES] = "Penna was built without it";
         const bool available =
             row->transport && row->transport->space->probe(found, sizeof found) == PENNA_OK;
@@ -57,7 +57,7 @@ static void add_transport(struct feature_list *list, const struct pgas_team *tea
             team->network.notes[i]);
 }
 
-static void add_cuda_aware_mpi(struct feature_list *list, const struct pgas_settings *settings)
+static void add_cuda_aware_mpi(struct feature_list *list, const struct library_settings *settings)
 {
     const bool aware = mpi_check_device_pointers(settings) == PENNA_OK;
 
@@ -87,16 +87,15 @@ static void add_backends(struct feature_list *list, const struct platform *platf
 
 static void add_engines(struct feature_list *list, const struct platform *platform)
 {
-    const struct fft_engine *fft = fft_engine_find(platform->team.space);
+    const struct fft_engine *fft = platform->memory->fft;
     char version[PGAS_MESSAGE_BYTES];
 
     if (fft)
         fft->describe(version, sizeof version);
-    add(list, "fft", fft ? fft->name : "fftw", fft, true, "%s", fft ? version : pgas_message());
-    for (const struct copy_engine *const *row = copy_engines; *row; row++)
-        if ((*row)->space == platform->team.space)
-            add(list, "copy", (*row)->name, !(*row)->usable || (*row)->usable(), *row == platform->copy,
-                "needs %s", (*row)->needs);
+    add(list, "fft", fft ? fft->name : "fftw", fft, true, "%s", fft ? version : NO_FFT_ENGINE);
+    for (const struct copy_engine *const *row = platform->memory->copy_engines; *row; row++)
+        add(list, "copy", (*row)->name, !(*row)->usable || (*row)->usable(), *row == platform->copy,
+            "needs %s", (*row)->needs);
 }
 
 static void add_store(struct feature_list *list)
@@ -109,11 +108,13 @@ static void add_store(struct feature_list *list)
     add(list, "files", "hdf5", store, true, "%s", store ? version : pgas_message());
 }
 
-static void add_settings(struct feature_list *list, const struct pgas_settings *settings)
+static void add_settings(struct feature_list *list, const struct library_settings *settings)
 {
-    for (int i = 0; i < PGAS_SETTING_COUNT; i++)
-        add(list, "setting", pgas_setting_list[i].name, true, settings->given[i], "%s (%s)",
-            settings->texts[i], pgas_setting_list[i].meaning);
+    for (const struct pgas_setting *row = setting_list; row < setting_list + SETTING_COUNT; row++) {
+        const struct pgas_setting_text *read = (const void *)((const char *)settings + row->text_offset);
+
+        add(list, "setting", row->name, true, read->given, "%s (%s)", read->text, row->meaning);
+    }
 }
 
 penna_status penna_context_feature(penna_context *context, int index, penna_feature *feature)

@@ -88,6 +88,8 @@ penna_status pgas_team_open(struct pgas_team *team, struct pgas_group *group,
         .node = {.comm = MPI_COMM_NULL, .listener = -1},
     };
     penna_status status = team->space->open(&team->device);
+    if (status == PENNA_OK && transport->load)
+        status = transport->load(&team->device);
     if (status == PENNA_OK && team->space->asynchronous)
         status = team->space->allocate(PGAS_ON_HOST, sizeof(uint64_t), &team->host_failure);
     status = pgas_agree(group, status);

@@ -84,8 +84,8 @@ TEST_P(Copy, EveryEngineMovesRandomBoxes)
         number_cell(test.box.extent, {0, 0, 0}, seed, source.size(), source.data());
         from.write(source);
         const Bytes expected = copied_by_hand(test, source);
-        for (const copy_engine *const *row = copy_engines; *row != nullptr; row++) {
-            if ((*row)->space != space || ((*row)->usable != nullptr && !(*row)->usable()))
+        for (const copy_engine *const *row = context->platform.memory->copy_engines; *row != nullptr; row++) {
+            if ((*row)->usable != nullptr && !(*row)->usable())
                 continue;
             SCOPED_TRACE(testing::Message() << (*row)->name << ", seed " << seed);
             copy_list list{};

@@ -115,7 +115,7 @@ protected:
         trade_boxes<Group><<<1, threads, 0, stream()>>>(team.view, reinterpret_cast<Desk *>(block->memory),
                                                         block->address, epochs);
         OK(penna_context_synchronize(context, stream()));
-        OK(space->transfer(&device, &desk, block->memory, sizeof desk));
+        OK(pgas_transfer(&device, &desk, block->memory, sizeof desk));
         EXPECT_EQ(desk.taken, uint64_t(epochs));
         EXPECT_EQ(desk.counter, uint64_t(rank == 0 ? 2 * epochs * ranks : 0));
         EXPECT_EQ(desk.wrong, 0);
@@ -133,7 +133,7 @@ TEST_P(Crews, KernelsPutSignalAndWait)
     pass_around<<<1, 128, 0, stream()>>>(team.view, reinterpret_cast<Ring *>(block->memory), block->address,
                                          epochs);
     OK(penna_context_synchronize(context, stream()));
-    OK(space->transfer(&device, &ring, block->memory, sizeof ring));
+    OK(pgas_transfer(&device, &ring, block->memory, sizeof ring));
     EXPECT_EQ(ring.taken, uint64_t(epochs));
     EXPECT_EQ(ring.wrong, 0);
 }
@@ -165,7 +165,7 @@ TEST_P(Crews, EveryMemberLearnsOfAMissedDeadline)
         <<<1, 64, 0, stream()>>>(team.view, reinterpret_cast<uint64_t *>(block->memory), ranks - 1,
                                  reinterpret_cast<int *>(block->memory + 8));
     OK(space->wait_for_stream(stream()));
-    OK(space->transfer(&device, &failures, block->memory + 8, sizeof failures));
+    OK(pgas_transfer(&device, &failures, block->memory + 8, sizeof failures));
     EXPECT_EQ(failures, 64);
     EXPECT_FAILS(penna_context_status(context), PENNA_TIMED_OUT,
                  "rank " + std::to_string(ranks - 1) + " was silent");
@@ -241,8 +241,8 @@ protected:
             reinterpret_cast<Bench *>(bench->memory), epochs);
         OK(space->wait_for_stream(stream())); // and not in Penna, which would poll the network
         OK(penna_context_synchronize(context, stream()));
-        OK(space->transfer(&device, &counted, counter->memory, sizeof counted));
-        OK(space->transfer(&device, &found, bench->memory, sizeof found));
+        OK(pgas_transfer(&device, &counted, counter->memory, sizeof counted));
+        OK(pgas_transfer(&device, &found, bench->memory, sizeof found));
         EXPECT_EQ(counted.taken, uint64_t(epochs));
         EXPECT_EQ(found.wrong, 0);
     }

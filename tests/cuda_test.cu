@@ -141,7 +141,7 @@ TEST_P(Gpu, PooledManagedAndPinnedArraysAreStaged)
         OK(penna_transpose(plan, 1, &source, &out, stream()));
         EXPECT_TRUE(ranks == 1 || info_of(plan).route != PENNA_ROUTE_DIRECT);
         OK(penna_unregister(context, out));
-        OK(space->transfer(&device, found.data(), out, bytes));
+        OK(pgas_transfer(&device, found.data(), out, bytes));
         EXPECT_TRUE(same_bytes(found, numbered(info_of(to), 16, 1)));
     }
     CUDA(cudaFree(outputs[0]));

@@ -93,13 +93,13 @@ TEST(DevicePointers, AnUnknownLibraryIsGivenNone)
 
 TEST(DevicePointers, TheSettingDecides)
 {
-    pgas_settings settings{};
+    library_settings settings{};
     const Setting no("PENNA_CUDA_AWARE_MPI", "off");
 
-    OK(pgas_settings_read(&settings));
+    OK(settings_read(&settings));
     EXPECT_FAILS(mpi_check_device_pointers(&settings), PENNA_UNSUPPORTED, "PENNA_CUDA_AWARE_MPI is no");
     const Setting yes("PENNA_CUDA_AWARE_MPI", "1");
-    OK(pgas_settings_read(&settings));
+    OK(settings_read(&settings));
     OK(mpi_check_device_pointers(&settings));
 }
 

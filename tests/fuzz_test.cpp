@@ -27,14 +27,14 @@ bool is_sane(const pgas_range &range)
     return range.least >= 0 && range.least <= range.most && range.most <= INT32_MAX;
 }
 
-bool is_sane(const pgas_settings &read)
+bool is_sane(const library_settings &read)
 {
     const auto is_count = [](int64_t count) { return count >= 0 && count <= INT32_MAX; };
 
-    return read.timeout >= 0 && std::isfinite(read.timeout) && read.tune_seconds >= 0 &&
-           std::isfinite(read.tune_seconds) && read.heap_limit >= 0 && read.ring_size >= 0 &&
-           is_count(read.threads) && is_count(read.node_size) && is_count(read.tune_trials) &&
-           (read.gid_index == -1 || is_count(read.gid_index)) && read.service_level < 16 &&
+    return read.pgas.timeout >= 0 && std::isfinite(read.pgas.timeout) && read.tune_seconds >= 0 &&
+           std::isfinite(read.tune_seconds) && read.pgas.heap_limit >= 0 && read.ring_size >= 0 &&
+           is_count(read.threads) && is_count(read.pgas.node_size) && is_count(read.tune_trials) &&
+           (read.pgas.gid_index == -1 || is_count(read.pgas.gid_index)) && read.pgas.service_level < 16 &&
            is_sane(read.tune_rows) && is_sane(read.tune_columns);
 }
 
@@ -42,14 +42,14 @@ TEST(Fuzz, Settings)
 {
     Mutator texts(
         {"1.5GiB", "512M", "64 kB", "600", "0.25s", "off", "auto", "yes", "json", "never", "2-8", "3"});
-    pgas_settings read{};
+    library_settings read{};
     long taken = 0;
 
     for (long turn = 0; turn < Mutator::turns(); turn++) {
-        const char *name = pgas_setting_list[texts.below(PGAS_SETTING_COUNT)].name;
+        const char *name = setting_list[texts.below(SETTING_COUNT)].name;
         const std::string text = texts.next_word();
         const Setting setting(name, text);
-        const penna_status status = pgas_settings_read(&read);
+        const penna_status status = settings_read(&read);
 
         taken += status == PENNA_OK ? 1 : 0;
         if (status == PENNA_OK)
@@ -69,7 +69,7 @@ TEST(Fuzz, NamesOfSettings)
 
         std::replace(name.begin(), name.end(), '=', '_');
         const Setting setting(name.c_str(), "1");
-        ASSERT_NE(warnings_of(pgas_settings_warn_of_unknown).find("PENNA_?"), std::string::npos) << name;
+        ASSERT_NE(warnings_of(settings_warn_of_unknown).find("PENNA_?"), std::string::npos) << name;
     }
 }
 

@@ -54,14 +54,14 @@ TEST_P(Huge, AMessageBeyond32Bits)
 
     for (int64_t z = 0; z < dims[2] && rank == 0; z++) {
         mark(z);
-        OK(space->transfer(&device, static_cast<char *>(array) + z * plane, host.data(), plane));
+        OK(pgas_transfer(&device, static_cast<char *>(array) + z * plane, host.data(), plane));
     }
     OK(penna_transpose(plan, 1, &array, &array, streams[0]));
     OK(penna_context_synchronize(context, streams[0]));
     Bytes found(plane);
     for (int64_t z = 0; z < dims[2] && rank == 1; z++) {
         mark(z);
-        OK(space->transfer(&device, found.data(), static_cast<char *>(array) + z * plane, plane));
+        OK(pgas_transfer(&device, found.data(), static_cast<char *>(array) + z * plane, plane));
         EXPECT_TRUE(same_bytes(found, host)) << "plane " << z;
     }
     space->release(PGAS_IN_SPACE, array);
@@ -89,14 +89,14 @@ TEST_P(Huge, PencilsBeyond32Bits)
         OK(penna_alloc(context, bytes * dims[2], &array));
     for (int64_t z = 0; z < dims[2]; z++) {
         number_plane(info_of(layouts[0]), z, plane);
-        OK(space->transfer(&device, static_cast<char *>(arrays[0]) + z * bytes, plane.data(), bytes));
+        OK(pgas_transfer(&device, static_cast<char *>(arrays[0]) + z * bytes, plane.data(), bytes));
     }
     OK(penna_transpose(transpose(layouts[0], layouts[1], PENNA_F32), 1, arrays.data(), &arrays[1],
                        streams[0]));
     OK(penna_context_synchronize(context, streams[0]));
     for (int64_t z = 0; z < dims[2]; z++) {
         number_plane(info_of(layouts[1]), z, plane);
-        OK(space->transfer(&device, found.data(), static_cast<char *>(arrays[1]) + z * bytes, bytes));
+        OK(pgas_transfer(&device, found.data(), static_cast<char *>(arrays[1]) + z * bytes, bytes));
         ASSERT_TRUE(found == plane) << "plane " << z;
     }
 }

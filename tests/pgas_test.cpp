@@ -73,7 +73,7 @@ TEST_P(Pgas, AlignedBlocksAreAlignedAndApart)
         OK(pgas_heap_allocate_aligned(&team()->heap, PENNA_OK, dice.roll(0, dice.one_in(6) ? 3 << 20 : 5000),
                                       rank == turn % ranks ? alignment : 1, &made));
         EXPECT_EQ(reinterpret_cast<uintptr_t>(made->memory) % alignment, 0U);
-        OK(space->transfer(&device, made->memory, nullptr, made->bytes));
+        OK(pgas_transfer(&device, made->memory, nullptr, made->bytes));
         for (const pgas_block *other = team()->heap.blocks; other != nullptr; other = other->next)
             EXPECT_TRUE(other == made || made->memory + made->bytes <= other->memory ||
                         other->memory + other->bytes <= made->memory);

@@ -129,7 +129,7 @@ TEST_P(Profile, IsOffUnlessAskedForAndSurvivesABadPath)
 TEST(Stopwatch, ASlowFirstCallIsNotTakenForTheRest)
 {
     static double now = 0;
-    struct clock seldom = *clock_of(&pgas_space_host);
+    struct clock seldom = *memory_spaces[PENNA_MEMORY_HOST].clock;
     stopwatch watch{};
 
     seldom.period = 31;

@@ -3,11 +3,11 @@
 namespace
 {
 
-penna_status read_with(const char *name, const char *value, pgas_settings *settings)
+penna_status read_with(const char *name, const char *value, library_settings *settings)
 {
     const Setting setting(name, value);
 
-    return pgas_settings_read(settings);
+    return settings_read(settings);
 }
 
 TEST(Settings, SizesReadAsPeopleTypeThem)
@@ -16,29 +16,29 @@ TEST(Settings, SizesReadAsPeopleTypeThem)
         {"512M", 512 << 20}, {"1.5GiB", 3 << 29}, {"2g", 1LL << 31}, {" 64 kB ", 65536},
         {"1000", 1000},      {"7b", 7},           {"None", 0},       {"1T", 1LL << 40},
     };
-    pgas_settings settings{};
+    library_settings settings{};
 
     for (const auto &[text, bytes] : sizes) {
         OK(read_with("PENNA_HEAP_LIMIT", text, &settings));
-        EXPECT_EQ(settings.heap_limit, bytes) << text;
+        EXPECT_EQ(settings.pgas.heap_limit, bytes) << text;
     }
 }
 
 TEST(Settings, TheDeadlineCanBeTurnedOff)
 {
-    pgas_settings settings{};
+    library_settings settings{};
 
     OK(read_with("PENNA_TIMEOUT", "2.5s", &settings));
-    EXPECT_EQ(settings.timeout, 2.5);
+    EXPECT_EQ(settings.pgas.timeout, 2.5);
     OK(read_with("PENNA_TIMEOUT", "OFF", &settings));
-    EXPECT_EQ(settings.timeout, 0);
+    EXPECT_EQ(settings.pgas.timeout, 0);
     OK(read_with("PENNA_TIMEOUT", "", &settings));
-    EXPECT_EQ(settings.timeout, 600);
+    EXPECT_EQ(settings.pgas.timeout, 600);
 }
 
 TEST(Settings, ARangeHasOneEndOrTwo)
 {
-    pgas_settings settings{};
+    library_settings settings{};
 
     for (const auto &[text, least, most] :
          {std::tuple("4", 4, 4), {"2-8", 2, 8}, {"2 , 8", 2, 8}, {"Any", 0, 0}}) {
@@ -51,7 +51,7 @@ TEST(Settings, ARangeHasOneEndOrTwo)
 TEST(Settings, APathKeepsItsCase)
 {
     const std::string path = "/Scratch/My Run/" + std::string(500, 'A');
-    pgas_settings settings{};
+    library_settings settings{};
 
     OK(read_with("PENNA_TUNE_CACHE", path.c_str(), &settings));
     EXPECT_EQ(settings.tune_cache, path);
@@ -68,7 +68,7 @@ TEST(Settings, AMalformedValueIsNamed)
         {"PENNA_TUNE_COLUMNS", "1.5"},  {"PENNA_TUNE_CACHE", " "},      {"PENNA_SERVICE_LEVEL", "16"},
         {"PENNA_TRAFFIC_CLASS", "256"},
     };
-    pgas_settings settings{};
+    library_settings settings{};
 
     for (const auto &[name, text] : wrong)
         EXPECT_FAILS(read_with(name, text, &settings), PENNA_INVALID_ARGUMENT,
@@ -80,7 +80,7 @@ TEST(Settings, AnUnknownOneGetsTheNearestName)
     const Setting typo("PENNA_TIME_OUT", "5");
     const Setting prefix("PENNA_ROOT", "/opt/penna");
 
-    EXPECT_EQ(warnings_of(pgas_settings_warn_of_unknown),
+    EXPECT_EQ(warnings_of(settings_warn_of_unknown),
               "penna: warning: PENNA_TIME_OUT is not a setting; the nearest is PENNA_TIMEOUT\n");
 }
 
@@ -88,7 +88,7 @@ TEST(Settings, TheManualListsEachWithItsDefault)
 {
     const std::string manual = read_file(PENNA_SOURCE_DIR "/docs/settings.md");
 
-    for (const pgas_setting &setting : pgas_setting_list)
+    for (const pgas_setting &setting : setting_list)
         EXPECT_NE(manual.find(std::string("| `") + setting.name + "` | `" + setting.fallback + "` |"),
                   std::string::npos)
             << setting.name;

@@ -2,6 +2,8 @@
 #ifndef DECOMP_BACKENDS_BACKEND_H
 #define DECOMP_BACKENDS_BACKEND_H
 
+#include "decomp/context/settings.h"
+#include "decomp/context/space.h"
 #include "decomp/copy/engine.h"
 #include "pgas/team.h"
 
@@ -27,7 +29,8 @@ struct supplier {
 /** What a context lends its backends. */
 struct platform {
     struct pgas_group group;
-    struct pgas_settings settings;
+    struct library_settings settings;
+    const struct memory_space *memory;
     struct pgas_team team;
     const struct copy_engine *copy;
     struct attachment *attachments;

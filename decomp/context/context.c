@@ -8,29 +8,6 @@
 
 enum { MOST_THREADS = 1024 };
 
-const struct memory_row memory_spaces[MEMORY_SPACES] = {
-    [PENNA_MEMORY_HOST] = {"host", &pgas_transport_shm},
-#if PENNA_HAVE_CUDA
-    [PENNA_MEMORY_CUDA] = {"cuda", &pgas_transport_nvlink},
-#else
-    [PENNA_MEMORY_CUDA] = {"cuda", NULL},
-#endif
-};
-
-static penna_status check_communicator(MPI_Comm comm)
-{
-    const penna_status status = pgas_check_mpi();
-    int between_groups = 0;
-
-    if (status != PENNA_OK)
-        return status;
-    if (comm != MPI_COMM_NULL)
-        MPI_Comm_test_inter(comm, &between_groups);
-    if (comm == MPI_COMM_NULL || between_groups)
-        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "comm is MPI_COMM_NULL or an intercommunicator");
-    return PENNA_OK;
-}
-
 static penna_status check_threads(int64_t threads, int memory)
 {
     if (threads > 1 && memory == PENNA_MEMORY_HOST && !PENNA_HAVE_OPENMP)
@@ -43,9 +20,9 @@ static penna_status check_threads(int64_t threads, int memory)
 }
 
 /** The environment, with the options laid over it. */
-static penna_status read_settings(const penna_context_options *options, struct pgas_settings *settings)
+static penna_status read_settings(const penna_context_options *options, struct library_settings *settings)
 {
-    penna_status status = pgas_settings_read(settings);
+    penna_status status = settings_read(settings);
 
     status = require_range(status, "memory", options->memory, 0, MEMORY_SPACES - 1);
     status = require_range(status, "heap_limit", options->heap_limit, 0, INT64_MAX);
@@ -59,9 +36,9 @@ static penna_status read_settings(const penna_context_options *options, struct p
     if (status == PENNA_OK)
         status = check_threads(settings->threads, options->memory);
     if (options->heap_limit)
-        settings->heap_limit = options->heap_limit;
+        settings->pgas.heap_limit = options->heap_limit;
     if (options->timeout != 0)
-        settings->timeout = options->timeout > 0 ? options->timeout : 0;
+        settings->pgas.timeout = options->timeout > 0 ? options->timeout : 0;
     if (options->profile)
         settings->profile = options->profile;
     settings->check_calls |= options->check_calls != 0;
@@ -70,17 +47,17 @@ static penna_status read_settings(const penna_context_options *options, struct p
 
 static penna_status agree_on_settings(struct platform *platform, int memory, penna_status status)
 {
-    const struct pgas_settings *settings = &platform->settings;
+    const struct library_settings *settings = &platform->settings;
     struct pgas_facts facts;
 
     pgas_facts_begin(&facts, "penna_context_create");
     pgas_facts_add(&facts, "memory", "%d", memory);
-    pgas_facts_add(&facts, "PENNA_HEAP_LIMIT", "%lld", (long long)settings->heap_limit);
+    pgas_facts_add(&facts, "PENNA_HEAP_LIMIT", "%lld", (long long)settings->pgas.heap_limit);
     pgas_facts_add(&facts, "PENNA_CHECK_CALLS", "%d", settings->check_calls);
     pgas_facts_add(&facts, "PENNA_PROFILE", "%d", settings->profile);
-    pgas_facts_add(&facts, "PENNA_NODE_SIZE", "%lld", (long long)settings->node_size);
-    pgas_facts_add(&facts, "PENNA_FABRIC", "%d", settings->fabric);
-    pgas_facts_add(&facts, "PENNA_TRANSPORT", "%s", settings->transport ? settings->transport : "");
+    pgas_facts_add(&facts, "PENNA_NODE_SIZE", "%lld", (long long)settings->pgas.node_size);
+    pgas_facts_add(&facts, "PENNA_FABRIC", "%d", settings->pgas.fabric);
+    pgas_facts_add(&facts, "PENNA_TRANSPORT", "%s", settings->pgas.transport ? settings->pgas.transport : "");
     return pgas_agree_on(&platform->group, status, &facts);
 }
 
@@ -95,7 +72,7 @@ static penna_status open_parts(penna_context *context)
     const struct pgas_space *space = platform->team.space;
     const char *copy = space == &pgas_space_host ? platform->settings.host_copy : "auto";
     void *refusal = NULL;
-    penna_status status = copy_engine_find(space, copy, &platform->copy);
+    penna_status status = copy_engine_find(platform->memory->copy_engines, copy, &platform->copy);
 
     if (status == PENNA_OK && backend_check_name(platform, platform->settings.backend) != PENNA_OK)
         status = PGAS_FAIL(PENNA_INVALID_ARGUMENT, "PENNA_BACKEND: %s", pgas_message());
@@ -153,7 +130,7 @@ static penna_status set_up(penna_context *context, const penna_context_options *
     penna_context_options options = {0};
 
     if (platform->group.rank == 0)
-        pgas_settings_warn_of_unknown();
+        settings_warn_of_unknown();
     if (status == PENNA_OK)
         status = OPTIONS_READ(penna_context_options, given, &options);
     if (status == PENNA_OK)
@@ -161,22 +138,23 @@ static penna_status set_up(penna_context *context, const penna_context_options *
     status = agree_on_settings(platform, options.memory, status);
     if (status != PENNA_OK)
         return status;
+    platform->memory = &memory_spaces[options.memory];
     /* Ranks may reach their GPUs at very different speeds, so the deadline starts afterwards. */
-    status = pgas_team_open(&platform->team, &platform->group, memory_spaces[options.memory].transport,
-                            &platform->settings);
+    status = pgas_team_open(&platform->team, &platform->group, platform->memory->transport,
+                            &platform->settings.pgas);
     if (status == PENNA_OK)
         status = pgas_agree(&platform->group, open_parts(context));
     if (status == PENNA_OK)
         status = pgas_reducer_open(&context->reducer, &platform->team);
     if (status == PENNA_OK)
-        pgas_team_set_timeout(&platform->team, platform->settings.timeout);
+        pgas_team_set_timeout(&platform->team, platform->settings.pgas.timeout);
     return status;
 }
 
 penna_status penna_context_create(MPI_Comm comm, const penna_context_options *options,
                                   penna_context **context)
 {
-    penna_status status = check_communicator(comm);
+    penna_status status = pgas_check_comm(comm);
 
     if (context)
         *context = NULL;
@@ -243,7 +221,8 @@ penna_status penna_context_query(const penna_context *context, penna_context_inf
         return require(context, "context");
 
     const struct pgas_team *team = &context->platform.team;
-    penna_context_info known = {
+    const penna_context_info known = {
+        .memory = (int32_t)(context->platform.memory - memory_spaces),
         .rank = team->group->rank,
         .ranks = team->group->size,
         .mapped_ranks = team->node.local_size,
@@ -251,8 +230,6 @@ penna_status penna_context_query(const penna_context *context, penna_context_inf
         .heap_size = team->heap.size,
         .first_mapped = team->node.members[0].rank,
     };
-    while (memory_spaces[known.memory].transport != team->transport)
-        known.memory++;
     return INFO_WRITE(penna_context_info, info, &known);
 }
 

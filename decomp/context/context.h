@@ -31,15 +31,6 @@ struct penna_context {
     struct feature_list *features;
 };
 
-/** A memory space, by its PENNA_MEMORY_* number. `transport` is NULL if it was not built. */
-struct memory_row {
-    const char *name;
-    const struct pgas_transport *transport;
-};
-
-enum { MEMORY_SPACES = 2 };
-extern const struct memory_row memory_spaces[MEMORY_SPACES];
-
 /** Collective. The first step of every set-up call: agrees on @p status and the @p facts. */
 static inline penna_status context_agree(penna_context *context, penna_status status,
                                          const struct pgas_facts *facts)

@@ -2,7 +2,7 @@
 #ifndef DECOMP_CONTEXT_OPTIONS_H
 #define DECOMP_CONTEXT_OPTIONS_H
 
-#include "pgas/base/status.h"
+#include "pgas/base/require.h"
 #include "pgas/device/numbers.h"
 
 /** Copies the caller's struct, which may be NULL, into @p known. What it lacks is zero. */
@@ -14,26 +14,7 @@ penna_status info_write(void *given, const void *known, size_t size, const char 
 #define OPTIONS_READ(type, given, known) options_read(given, known, sizeof(type), #type)
 #define INFO_WRITE(type, given, known) info_write(given, known, sizeof(type), #type)
 
-/** Fails, naming the argument, if @p pointer is NULL. */
-static inline penna_status require(const void *pointer, const char *name)
-{
-    return pointer ? PENNA_OK : PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s is NULL", name);
-}
-
-/** Passes a failed @p status on, or else fails if @p value is outside its range. */
-static inline penna_status require_range(penna_status status, const char *name, int64_t value, int64_t least,
-                                         int64_t most)
-{
-    if (status != PENNA_OK || (value >= least && value <= most))
-        return status;
-    if (least == most)
-        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s is %lld, and must be %lld", name, (long long)value,
-                         (long long)least);
-    return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s is %lld, and must be from %lld to %lld", name,
-                     (long long)value, (long long)least, (long long)most);
-}
-
-/** The same, for a value on each axis. */
+/** As require_range(), for a value on each axis. */
 penna_status require_ranges(penna_status status, const char *name, const int64_t values[3], int64_t least,
                             int64_t most);
 

@@ -70,7 +70,7 @@ static penna_status cuda_compile(struct copy_list *list, const struct pgas_devic
     if (status == PENNA_OK)
         status = cut_into_tiles(list, tiled);
     if (status == PENNA_OK)
-        status = pgas_space_cuda.transfer(device, tiled->memory, tiled->sections, bytes);
+        status = pgas_transfer(device, tiled->memory, tiled->sections, bytes);
     return status == PENNA_OK ? pgas_cuda(copy_kernels_load(tiled), "loading the copy kernels") : status;
 }
 
@@ -92,7 +92,6 @@ static penna_status cuda_add(const struct sums_run *run, void *stream)
 
 const struct copy_engine copy_engine_cuda = {
     .name = "cuda",
-    .space = &pgas_space_cuda,
     .needs = "a GPU",
     .compile = cuda_compile,
     .release = cuda_release,

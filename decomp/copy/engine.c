@@ -3,29 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-extern const struct copy_engine copy_engine_cuda;
-extern const struct copy_engine copy_engine_avx512;
-extern const struct copy_engine copy_engine_avx2;
-extern const struct copy_engine copy_engine_portable;
-extern const struct copy_engine copy_engine_reference;
-
-const struct copy_engine *const copy_engines[] = {
-#if PENNA_HAVE_CUDA
-    &copy_engine_cuda,
-#endif
-#if PENNA_HAVE_X86
-    &copy_engine_avx512,   &copy_engine_avx2,
-#endif
-    &copy_engine_portable, &copy_engine_reference, NULL,
-};
-
-penna_status copy_engine_find(const struct pgas_space *space, const char *name,
+penna_status copy_engine_find(const struct copy_engine *const engines[], const char *name,
                               const struct copy_engine **engine)
 {
     const bool any = strcmp(name, "auto") == 0;
 
-    for (const struct copy_engine *const *row = copy_engines; *row; row++) {
-        if ((*row)->space != space || (!any && strcmp(name, (*row)->name) != 0))
+    for (const struct copy_engine *const *row = engines; *row; row++) {
+        if (!any && strcmp(name, (*row)->name) != 0)
             continue;
         *engine = *row;
         if (!(*row)->usable || (*row)->usable())

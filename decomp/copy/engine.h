@@ -38,7 +38,6 @@ struct copy_run {
 
 struct copy_engine {
     const char *name;
-    const struct pgas_space *space;
     const char *needs;    /* of the processor */
     bool (*usable)(void); /* NULL if always */
 
@@ -56,11 +55,8 @@ struct copy_engine {
     void (*copy)(const struct copy_box *box, const char *from, char *to, bool streaming);
 };
 
-/** The fastest first, and NULL at the end. */
-extern const struct copy_engine *const copy_engines[];
-
-/** The engine called @p name, or for "auto" the fastest that is usable. */
-penna_status copy_engine_find(const struct pgas_space *space, const char *name,
+/** The engine called @p name, or for "auto" the first that is usable. */
+penna_status copy_engine_find(const struct copy_engine *const engines[], const char *name,
                               const struct copy_engine **engine);
 
 penna_status copy_list_add_section(struct copy_list *list);

@@ -174,7 +174,6 @@ static void portable_copy(const struct copy_box *box, const char *from, char *to
 
 const struct copy_engine copy_engine_portable = {
     .name = "portable",
-    .space = &pgas_space_host,
     .needs = "nothing: cache blocking in C",
     .run = host_run,
     .add = host_add,

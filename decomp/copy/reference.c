@@ -19,7 +19,6 @@ static void reference_copy(const struct copy_box *box, const char *from, char *t
 
 const struct copy_engine copy_engine_reference = {
     .name = "reference",
-    .space = &pgas_space_host,
     .needs = "nothing: plain loops",
     .run = host_run,
     .add = host_add,

@@ -72,7 +72,7 @@ static void list_sections(const struct copy_list *copies, int links, int bytes,
 penna_status unit_list_create(const struct copy_list *copies, int links, int bytes,
                               const struct pgas_device *device, struct unit_list *list)
 {
-    const struct pgas_space *space = copies->engine->space;
+    const struct pgas_space *space = device->space;
     const size_t pairs = LISTED_SECTIONS * (size_t)links;
     size_t size = pairs * sizeof(struct field_strides);
 
@@ -92,7 +92,7 @@ penna_status unit_list_create(const struct copy_list *copies, int links, int byt
         list->units[0] = (const struct listed_unit *)(list->strides + pairs);
         for (int s = 1; s < LISTED_SECTIONS; s++)
             list->units[s] = list->units[s - 1] + list->counts[s - 1];
-        status = space->transfer(device, list->memory, image, size);
+        status = pgas_transfer(device, list->memory, image, size);
     }
     free(image);
     return status;

@@ -16,7 +16,6 @@ static void avx2_copy(const struct copy_box *box, const char *from, char *to, bo
 
 const struct copy_engine copy_engine_avx2 = {
     .name = "avx2",
-    .space = &pgas_space_host,
     .needs = "a processor with AVX2",
     .usable = has_avx2,
     .run = host_run,
@@ -36,7 +35,6 @@ static void avx512_copy(const struct copy_box *box, const char *from, char *to, 
 
 const struct copy_engine copy_engine_avx512 = {
     .name = "avx512",
-    .space = &pgas_space_host,
     .needs = "a processor with AVX-512F",
     .usable = has_avx512,
     .run = host_run,

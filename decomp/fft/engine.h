@@ -85,7 +85,6 @@ struct fft_run {
 
 struct fft_engine {
     const char *name;
-    const struct pgas_space *space;
     void (*describe)(char *detail, size_t bytes);
 
     /** If false, views must be dense, in the shape's order and at offset 0, and arrays complex-aligned. */
@@ -108,7 +107,6 @@ struct fft_engine {
     void (*release)(void *state);
 };
 
-/** The engine for @p space, or NULL with a message that says why there is none. */
-const struct fft_engine *fft_engine_find(const struct pgas_space *space);
+#define NO_FFT_ENGINE "Penna was built without FFTW, so it has no FFT in host memory"
 
 #endif

@@ -67,10 +67,10 @@ static penna_status read_problem(const penna_layout *input, penna_type type, con
         .input = &input->layout,
         .output = options->output ? &options->output->layout : NULL,
         .other_order = options->recipe & RECIPE_OTHER_ORDER,
-        .engine = fft_engine_find(context->platform.team.space),
+        .engine = context->platform.memory->fft,
     };
     if (!problem->engine)
-        return PENNA_UNSUPPORTED;
+        return PGAS_FAIL(PENNA_UNSUPPORTED, NO_FFT_ENGINE);
     if (options->output)
         status = plan_take_layout(options->output, "output", context, facts);
     else

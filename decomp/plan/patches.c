@@ -206,7 +206,7 @@ static penna_status upload(struct builder *builder, const struct pgas_team *team
         fill_tables(builder, image, (struct term *)(image + count), &patches->table);
         patches->table.patches = patches->memory;
         patches->table.terms = (const struct term *)(patches->table.patches + count);
-        status = team->space->transfer(&team->device, patches->memory, image, bytes);
+        status = pgas_transfer(&team->device, patches->memory, image, bytes);
     }
     free(image);
     return status;

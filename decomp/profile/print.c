@@ -77,7 +77,7 @@ static void print_line(FILE *file, const struct row *row, bool first)
 }
 
 /** Writes the rows from the last to the first. */
-static void print_rows(const struct pgas_settings *settings, const struct row rows[], size_t count)
+static void print_rows(const struct library_settings *settings, const struct row rows[], size_t count)
 {
     const bool named = strcmp(settings->profile_file, "auto") != 0;
     FILE *file = named ? fopen(settings->profile_file, "ae") : NULL;

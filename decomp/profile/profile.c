@@ -12,7 +12,7 @@ penna_status profile_add(struct profile *profile, struct record **record)
     if (!platform->settings.profile)
         return PENNA_OK;
 
-    const struct clock *clock = clock_of(platform->team.space);
+    const struct clock *clock = platform->memory->clock;
     struct record *made = pgas_calloc(1, sizeof *made);
     penna_status status = made ? stopwatch_open(&made->calls, clock, made->name) : PENNA_NO_MEMORY;
     if (status == PENNA_OK)

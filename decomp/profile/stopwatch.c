@@ -24,7 +24,7 @@ static bool host_read(void *timer, bool wait, double *seconds)
     return true;
 }
 
-static const struct clock clock_host = {
+const struct clock clock_host = {
     .space = &pgas_space_host,
     .period = 1,
     .create = host_create,
@@ -32,24 +32,6 @@ static const struct clock clock_host = {
     .mark = host_mark,
     .read = host_read,
 };
-
-extern const struct clock clock_cuda;
-
-const struct clock *clock_of(const struct pgas_space *space)
-{
-    static const struct clock *const clocks[] = {
-        &clock_host,
-#if PENNA_HAVE_CUDA
-        &clock_cuda,
-#endif
-        NULL,
-    };
-    const struct clock *const *row = clocks;
-
-    while (*row && (*row)->space != space)
-        row++;
-    return *row;
-}
 
 penna_status stopwatch_open(struct stopwatch *watch, const struct clock *clock, const char *name)
 {

@@ -21,8 +21,6 @@ struct clock {
     void (*pop_range)(void);
 };
 
-const struct clock *clock_of(const struct pgas_space *space);
-
 struct stopwatch {
     const struct clock *clock;
     const char *name;

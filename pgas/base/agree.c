@@ -22,7 +22,8 @@ void pgas_facts_add(struct pgas_facts *facts, const char *name, const char *form
     va_start(arguments, format);
     vsnprintf(value, sizeof value, format, arguments);
     va_end(arguments);
-    snprintf(facts->text + used, sizeof facts->text - used, "%s\t%s\n", name, value);
+    snprintf(facts->text + used, sizeof facts->text - used, "%s%s%s\n", name ? name : "", name ? "\t" : "",
+             value);
 }
 
 uint64_t pgas_digest(const void *data, size_t bytes)
@@ -60,8 +61,11 @@ static penna_status compare_facts(const char *mine, const char *theirs)
             line = i + 1;
     mine += line;
     theirs += line;
-    if (!strchr(mine, '\t') || !strchr(theirs, '\t'))
+    if (!*mine || !*theirs)
         return PGAS_FAIL(PENNA_MISMATCH, "this rank and rank 0 are in different calls");
+    if (!strchr(mine, '\t') || !strchr(theirs, '\t'))
+        return PGAS_FAIL(PENNA_MISMATCH, "the ranks disagree: here %.*s, and on rank 0 %.*s",
+                         (int)strcspn(mine, "\n"), mine, (int)strcspn(theirs, "\n"), theirs);
 
     const char *my_value = strchr(mine, '\t') + 1;
     const char *their_value = strchr(theirs, '\t') + 1;

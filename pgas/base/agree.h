@@ -12,6 +12,7 @@ struct pgas_facts {
 /** Starts the facts of the collective @p call, so that ranks in different calls notice. */
 void pgas_facts_begin(struct pgas_facts *facts, const char *call);
 
+/** With no @p name, the line is a whole clause: "dim is periodic". */
 __attribute__((format(printf, 3, 4))) void pgas_facts_add(struct pgas_facts *facts, const char *name,
                                                           const char *format, ...);
 

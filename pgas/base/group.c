@@ -27,6 +27,20 @@ penna_status pgas_check_mpi(void)
     return started && !ended ? PENNA_OK : PGAS_FAIL(PENNA_INVALID_ARGUMENT, "MPI is not running");
 }
 
+penna_status pgas_check_comm(MPI_Comm comm)
+{
+    const penna_status status = pgas_check_mpi();
+    int between_groups = 0;
+
+    if (status != PENNA_OK)
+        return status;
+    if (comm != MPI_COMM_NULL)
+        MPI_Comm_test_inter(comm, &between_groups);
+    if (comm == MPI_COMM_NULL || between_groups)
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "comm is MPI_COMM_NULL or an intercommunicator");
+    return PENNA_OK;
+}
+
 penna_status pgas_group_open(struct pgas_group *group, MPI_Comm comm, penna_status status)
 {
     *group = (struct pgas_group){.comm = MPI_COMM_NULL, .alarm = &group->own_alarm};

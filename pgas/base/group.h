@@ -48,6 +48,9 @@ enum { PGAS_SCRATCH_BYTES = 2048 };
 /** A failure before MPI_Init() and after MPI_Finalize(), when a call of MPI would end the process. */
 penna_status pgas_check_mpi(void);
 
+/** The same, and a failure unless @p comm is an intracommunicator. */
+penna_status pgas_check_comm(MPI_Comm comm);
+
 /** Collective. Duplicates @p comm. @p status is the caller's so far; all ranks fail if any has. */
 penna_status pgas_group_open(struct pgas_group *group, MPI_Comm comm, penna_status status);
 void pgas_group_close(struct pgas_group *group);

@@ -6,7 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /** Reads digits with an optional point, whatever the locale. Returns what follows them, or NULL. */
 static const char *parse_decimal(const char *text, double *value)
@@ -161,22 +160,19 @@ static bool parse_range(const char *text, void *value)
     return true;
 }
 
-static const char expected_size[] = "a size such as 512M or 1.5GiB";
-static const char expected_count[] = "a positive whole number";
-static const char expected_index[] = "a whole number from 0";
-static const char expected_octet[] = "a whole number from 0 to 255";
-static const char expected_nibble[] = "a whole number from 0 to 15";
-static const char expected_seconds[] = "a number of seconds, or off";
-static const char expected_flag[] = "yes or no";
-static const char expected_word[] = "a name";
-static const char expected_path[] = "a path of less than 1024 bytes";
-static const char expected_format[] = "table, json or no";
-static const char expected_policy[] = "auto, always (yes) or never (no)";
-static const char expected_range[] = "a positive whole number, or a range such as 2-8";
-
-#define SETTING_ROW(kind, member, name, fallback, meaning) \
-    {name, fallback, meaning, expected_##kind, parse_##kind, offsetof(struct pgas_settings, member)},
-const struct pgas_setting pgas_setting_list[PGAS_SETTING_COUNT] = {PGAS_SETTINGS(SETTING_ROW)};
+const struct pgas_setting_kind pgas_kind_size = {parse_size, "a size such as 512M or 1.5GiB"};
+const struct pgas_setting_kind pgas_kind_count = {parse_count, "a positive whole number"};
+const struct pgas_setting_kind pgas_kind_index = {parse_index, "a whole number from 0"};
+const struct pgas_setting_kind pgas_kind_octet = {parse_octet, "a whole number from 0 to 255"};
+const struct pgas_setting_kind pgas_kind_nibble = {parse_nibble, "a whole number from 0 to 15"};
+const struct pgas_setting_kind pgas_kind_seconds = {parse_seconds, "a number of seconds, or off"};
+const struct pgas_setting_kind pgas_kind_flag = {parse_flag, "yes or no"};
+const struct pgas_setting_kind pgas_kind_word = {parse_word, "a name"};
+const struct pgas_setting_kind pgas_kind_path = {parse_path, "a path of less than 1024 bytes"};
+const struct pgas_setting_kind pgas_kind_format = {parse_format, "table, json or no"};
+const struct pgas_setting_kind pgas_kind_policy = {parse_policy, "auto, always (yes) or never (no)"};
+const struct pgas_setting_kind pgas_kind_range = {parse_range,
+                                                  "a positive whole number, or a range such as 2-8"};
 
 /** Copies @p value without the space around it. Fails if it is too long. */
 static bool tidy(const char *value, bool lower, char text[PGAS_SETTING_BYTES])
@@ -194,65 +190,26 @@ static bool tidy(const char *value, bool lower, char text[PGAS_SETTING_BYTES])
     return true;
 }
 
-penna_status pgas_settings_read(struct pgas_settings *settings)
+penna_status pgas_settings_read_list(const struct pgas_setting list[], int count, void *settings)
 {
-    for (int i = 0; i < PGAS_SETTING_COUNT; i++) {
-        const struct pgas_setting *setting = &pgas_setting_list[i];
+    for (const struct pgas_setting *setting = list; setting < list + count; setting++) {
+        struct pgas_setting_text *read = (void *)((char *)settings + setting->text_offset);
         const char *value = getenv(setting->name);
-        char *text = settings->texts[i];
 
-        settings->given[i] = value && *value;
+        read->given = value && *value;
         if (!value || !*value)
             value = setting->fallback;
-        if (!tidy(value, setting->parse != parse_path, text) ||
-            !setting->parse(text, (char *)settings + setting->offset))
+        if (!tidy(value, setting->kind != &pgas_kind_path, read->text) ||
+            !setting->kind->parse(read->text, (char *)settings + setting->offset))
             return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s is \"%.100s\", and must be %s", setting->name, value,
-                             setting->expected);
+                             setting->kind->expected);
     }
     return PENNA_OK;
 }
 
-/** The fewest insertions, deletions and changes that turn @p length letters of @p word into @p name. */
-static int64_t edit_distance(const char *word, size_t length, const char *name)
+penna_status pgas_settings_read(struct pgas_settings *settings)
 {
-    const size_t width = strlen(name);
-    int64_t row[PGAS_SETTING_BYTES];
+    static const struct pgas_setting list[] = {PGAS_SETTINGS(PGAS_SETTING_ROW)};
 
-    for (size_t j = 0; j <= width; j++)
-        row[j] = (int64_t)j;
-    for (size_t i = 0; i < length; i++) {
-        int64_t diagonal = row[0]++;
-
-        for (size_t j = 1; j <= width; j++) {
-            const int64_t changed = diagonal + (word[i] != name[j - 1]);
-
-            diagonal = row[j];
-            row[j] = min64(changed, min64(row[j], row[j - 1]) + 1);
-        }
-    }
-    return row[width];
-}
-
-void pgas_settings_warn_of_unknown(void)
-{
-    for (char **entry = environ; entry && *entry; entry++) {
-        const size_t length = strcspn(*entry, "=");
-        const char *nearest = NULL;
-        int64_t least = INT64_MAX;
-
-        /* Build systems and environment modules name an installation by the other two. */
-        if (strncmp(*entry, "PENNA_", 6) != 0 || strncmp(*entry, "PENNA_ROOT=", 11) == 0 ||
-            strncmp(*entry, "PENNA_DIR=", 10) == 0)
-            continue;
-        for (int i = 0; i < PGAS_SETTING_COUNT; i++) {
-            const int64_t distance = edit_distance(*entry, length, pgas_setting_list[i].name);
-
-            if (distance < least) {
-                least = distance;
-                nearest = pgas_setting_list[i].name;
-            }
-        }
-        if (least > 0)
-            pgas_warn("%.*s is not a setting; the nearest is %s", (int)length, *entry, nearest);
-    }
+    return pgas_settings_read_list(list, PGAS_COUNT(list), settings);
 }

@@ -11,7 +11,6 @@
 extern "C" {
 #endif
 
-/** Loads the kernels now: a lazy load could block behind a kernel that waits. */
 cudaError_t pgas_kernels_load(void);
 
 cudaError_t pgas_launch_put(const struct pgas_view *view, int local_rank, pgas_address target,

@@ -138,8 +138,7 @@ static penna_status allocate_zeroed(struct pgas_heap *heap, penna_status status,
     if (pinned)
         memset((*block)->memory, 0, (*block)->bytes);
     else
-        status =
-            windows->transport->space->transfer(windows->device, (*block)->memory, NULL, (*block)->bytes);
+        status = pgas_transfer(windows->device, (*block)->memory, NULL, (*block)->bytes);
     status = pgas_agree(windows->group, status);
     if (status != PENNA_OK) {
         pgas_heap_free(heap, *block);

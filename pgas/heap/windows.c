@@ -57,8 +57,7 @@ static penna_status publish(struct pgas_windows *windows, int number, penna_stat
     char *row = (char *)windows->kernels_bases + (size_t)number * row_bytes(windows);
 
     if (status == PENNA_OK)
-        status = windows->transport->space->transfer(windows->device, row, bases_of(windows, number),
-                                                     row_bytes(windows));
+        status = pgas_transfer(windows->device, row, bases_of(windows, number), row_bytes(windows));
     status = pgas_agree(windows->group, status);
     if (status == PENNA_OK && windows->observer.created && !windows->list[number].exports)
         status = windows->observer.created(windows->observer.owner, number);
@@ -266,7 +265,7 @@ pgas_address pgas_registered_address(const struct pgas_windows *windows, const v
 
         /* An array that was freed while registered may have left its address to another. */
         if (id != 0 && offset < window->bytes && bytes <= window->bytes - offset &&
-            windows->transport->identify_array(array) == id)
+            windows->device->space->identify(array).id == id)
             return pgas_window_address(number, offset);
     }
     return 0;

@@ -1,4 +1,3 @@
-#include "pgas/device/launch.h"
 #include "pgas/memory/cuda_calls.h"
 #include "pgas/memory/space.h"
 
@@ -14,6 +13,13 @@ static penna_status current_device(int *ordinal, struct cudaDeviceProp *properti
     if (status != PENNA_OK)
         return PGAS_FAIL(PENNA_UNSUPPORTED, "no usable GPU (%s)", pgas_message());
     return PENNA_OK;
+}
+
+static int cuda_count_devices(void)
+{
+    int count = 0;
+
+    return pgas_cuda(cudaGetDeviceCount(&count), "cudaGetDeviceCount") == PENNA_OK ? count : 0;
 }
 
 static penna_status cuda_probe(char *detail, size_t bytes)
@@ -50,16 +56,15 @@ static penna_status cuda_open(struct pgas_device *device)
 
     if (status != PENNA_OK)
         return status;
+    device->space = &pgas_space_cuda;
     snprintf(device->name, sizeof device->name, "%.100s", properties.name);
     memcpy(device->id, &properties.uuid, sizeof device->id);
+    device->architecture = 10 * properties.major + properties.minor;
     device->multiprocessors = properties.multiProcessorCount;
 
     status = pgas_cuda(cudaSetDevice(device->ordinal), "cudaSetDevice");
     if (status == PENNA_OK)
         status = pgas_driver_load();
-    if (status == PENNA_OK && pgas_cuda(pgas_kernels_load(), "loading kernels") != PENNA_OK)
-        status = PGAS_FAIL(PENNA_UNSUPPORTED, "%s; this GPU needs %d%d in CMAKE_CUDA_ARCHITECTURES",
-                           pgas_message(), properties.major, properties.minor);
     return status == PENNA_OK ? create_streams(device) : status;
 }
 
@@ -103,7 +108,7 @@ static void cuda_release(enum pgas_placement placement, void *memory)
 static penna_status cuda_check(const void *array, size_t bytes)
 {
     const struct pgas_allocation allocation = pgas_cuda_allocation(array);
-    const size_t room = allocation.start + allocation.bytes - (CUdeviceptr)array;
+    const size_t room = (uintptr_t)allocation.start + allocation.bytes - (uintptr_t)array;
     int ordinal = 0;
     int shares_page_tables = 0;
 
@@ -123,19 +128,24 @@ static penna_status cuda_check(const void *array, size_t bytes)
     return PENNA_OK;
 }
 
+static struct pgas_mappable cuda_identify(const void *array)
+{
+    const struct pgas_allocation found =
+        pgas_driver_load() == PENNA_OK ? pgas_cuda_allocation(array) : (struct pgas_allocation){0};
+
+    return found.exportable ? (struct pgas_mappable){found.start, found.bytes, found.id}
+                            : (struct pgas_mappable){0};
+}
+
 static penna_status cuda_wait_for_stream(void *stream)
 {
     return pgas_cuda(cudaStreamSynchronize(stream), "cudaStreamSynchronize");
 }
 
-static penna_status cuda_transfer(const struct pgas_device *device, void *to, const void *from, size_t bytes)
+static penna_status cuda_copy(void *to, const void *from, size_t bytes, void *stream)
 {
-    cudaStream_t stream = device->set_up_stream;
-    const penna_status status =
-        from ? pgas_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream), "cudaMemcpyAsync")
-             : pgas_cuda(cudaMemsetAsync(to, 0, bytes, stream), "cudaMemsetAsync");
-
-    return status == PENNA_OK ? cuda_wait_for_stream(stream) : status;
+    return from ? pgas_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream), "cudaMemcpyAsync")
+                : pgas_cuda(cudaMemsetAsync(to, 0, bytes, stream), "cudaMemsetAsync");
 }
 
 static penna_status cuda_wait_for_device(void)
@@ -196,6 +206,7 @@ static penna_status cuda_test(void *event, bool *happened)
 const struct pgas_space pgas_space_cuda = {
     .name = "cuda",
     .asynchronous = true,
+    .count_devices = cuda_count_devices,
     .probe = cuda_probe,
     .open = cuda_open,
     .close = cuda_close,
@@ -203,7 +214,8 @@ const struct pgas_space pgas_space_cuda = {
     .allocate = cuda_allocate,
     .release = cuda_release,
     .check = cuda_check,
-    .transfer = cuda_transfer,
+    .identify = cuda_identify,
+    .copy = cuda_copy,
     .wait_for_stream = cuda_wait_for_stream,
     .wait_for_device = cuda_wait_for_device,
     .capture = cuda_capture,

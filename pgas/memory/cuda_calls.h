@@ -39,7 +39,7 @@ penna_status pgas_cu(CUresult result, const char *what);
 
 /** What the driver knows of a pointer. All of it is zero for one that it has never seen. */
 struct pgas_allocation {
-    CUdeviceptr start;
+    char *start;
     size_t bytes;
     unsigned long long id; /* never used twice, even when the address is */
     unsigned type;         /* a CUmemorytype */

@@ -14,6 +14,7 @@ static penna_status host_probe(char *detail, size_t bytes)
 
 static penna_status host_open(struct pgas_device *device)
 {
+    device->space = &pgas_space_host;
     return host_probe(device->name, sizeof device->name);
 }
 
@@ -51,9 +52,9 @@ static penna_status host_check(const void *array, size_t bytes)
     return PENNA_OK;
 }
 
-static penna_status host_transfer(const struct pgas_device *device, void *to, const void *from, size_t bytes)
+static penna_status host_copy(void *to, const void *from, size_t bytes, void *stream)
 {
-    (void)device;
+    (void)stream;
     if (bytes > 0 && from)
         memcpy(to, from, bytes);
     else if (bytes > 0)
@@ -112,7 +113,7 @@ const struct pgas_space pgas_space_host = {
     .allocate = host_allocate,
     .release = host_release,
     .check = host_check,
-    .transfer = host_transfer,
+    .copy = host_copy,
     .wait_for_stream = host_wait_for_stream,
     .wait_for_device = host_wait_for_device,
     .capture = host_capture,

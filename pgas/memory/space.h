@@ -6,11 +6,13 @@
 
 enum { PGAS_ALIGNMENT = 256, PGAS_MOST_ALIGNMENT = 2 << 20 };
 
-/** The processor behind a space. On the host, all of it is zero but the name. */
+/** The processor behind a space. On the host, all of it is zero but the space and the name. */
 struct pgas_device {
+    const struct pgas_space *space;
     char name[128];
     unsigned char id[16]; /* the same for ranks that share a GPU */
     int ordinal;
+    int architecture; /* as in sm_90 */
     int multiprocessors;
     void *stream;          /* high in priority, for exchanges that overlap the solver's work */
     void *carrying_stream; /* likewise, for transfers that overlap an exchange's own copies */
@@ -22,11 +24,20 @@ enum pgas_placement {
     PGAS_ON_HOST   /* host memory that the space's kernels can also use */
 };
 
+/** An allocation that other processes can map. */
+struct pgas_mappable {
+    char *start;
+    size_t bytes;
+    uint64_t id; /* that no other allocation of the process has had; 0 for none */
+};
+
 /** On the host there are no streams: events are NULL, and everything has happened when it returns. */
 struct pgas_space {
     const char *name;
     bool asynchronous; /* work is enqueued on streams */
 
+    /** The devices that this process can see. NULL on the host. */
+    int (*count_devices)(void);
     /** Says what is there, or why nothing is, without claiming it. */
     penna_status (*probe)(char *detail, size_t bytes);
     penna_status (*open)(struct pgas_device *device);
@@ -37,8 +48,10 @@ struct pgas_space {
     void (*release)(enum pgas_placement placement, void *memory);
     /** Whether the space's kernels may touch @p bytes at @p array, as far as can be known. */
     penna_status (*check)(const void *array, size_t bytes);
-    /** Copies to or from the host, or zeroes if @p from is NULL, and returns when that is done. */
-    penna_status (*transfer)(const struct pgas_device *device, void *to, const void *from, size_t bytes);
+    /** The allocation that holds @p array, or all zero. NULL if no ordinary memory can be mapped. */
+    struct pgas_mappable (*identify)(const void *array);
+    /** Copies within the space or to or from the host, or zeroes if @p from is NULL, in stream order. */
+    penna_status (*copy)(void *to, const void *from, size_t bytes, void *stream);
 
     penna_status (*wait_for_stream)(void *stream);
     penna_status (*wait_for_device)(void);
@@ -51,6 +64,15 @@ struct pgas_space {
     penna_status (*follow)(void *stream, void *event);
     penna_status (*test)(void *event, bool *happened);
 };
+
+/** Copies as `copy` does, and returns when that is done. */
+static inline penna_status pgas_transfer(const struct pgas_device *device, void *to, const void *from,
+                                         size_t bytes)
+{
+    const penna_status status = device->space->copy(to, from, bytes, device->set_up_stream);
+
+    return status == PENNA_OK ? device->space->wait_for_stream(device->set_up_stream) : status;
+}
 
 extern const struct pgas_space pgas_space_host;
 extern const struct pgas_space pgas_space_cuda;

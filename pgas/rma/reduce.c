@@ -128,11 +128,11 @@ static penna_status reduce_on_host(struct pgas_reducer *reducer, void *stream)
         const size_t bytes = pgas_chunk_bytes(reduction, done);
 
         if (status == PENNA_OK && bytes > 0)
-            status = team->space->transfer(&team->device, own->values, reduction->values + done, bytes);
+            status = pgas_transfer(&team->device, own->values, reduction->values + done, bytes);
         if (status == PENNA_OK)
             status = reduce_chunk(reducer, bytes);
         if (status == PENNA_OK && bytes > 0 && own->signature != 0)
-            status = team->space->transfer(&team->device, reduction->values + done, own->values, bytes);
+            status = pgas_transfer(&team->device, reduction->values + done, own->values, bytes);
         done += bytes;
     } while (status == PENNA_OK && own->signature != 0 && pgas_chunk_bytes(reduction, done) > 0);
     if (own->signature == 0 && *reduction->report == 0)

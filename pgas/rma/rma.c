@@ -255,8 +255,7 @@ penna_status pgas_apply(struct pgas_team *team, int rank, uint64_t *word, struct
     const penna_status status =
         complete(team, pgas_apply_on_stream(team, rank, word, atomic, result, team->device.stream));
 
-    return status == PENNA_OK && old ? team->space->transfer(&team->device, old, result, sizeof *old)
-                                     : status;
+    return status == PENNA_OK && old ? pgas_transfer(&team->device, old, result, sizeof *old) : status;
 }
 
 penna_status pgas_put_on_lane(struct pgas_team *team, int rank, int lane, void *target, const void *source,

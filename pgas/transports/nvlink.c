@@ -163,14 +163,15 @@ static penna_status nvlink_enable_rdma(const struct pgas_device *device, char *b
 static struct pgas_export nvlink_export_array(const struct pgas_device *device, const void *array)
 {
     const struct pgas_allocation allocation = pgas_cuda_allocation(array);
-    struct pgas_export exported = {.id = allocation.id, .offset = (CUdeviceptr)array - allocation.start};
+    struct pgas_export exported = {.id = allocation.id,
+                                   .offset = (uintptr_t)array - (uintptr_t)allocation.start};
     cudaIpcMemHandle_t handle;
 
     _Static_assert(sizeof handle == sizeof exported.handle, "an export holds an IPC handle");
     if (!allocation.exportable || allocation.managed || allocation.type != CU_MEMORYTYPE_DEVICE ||
         allocation.ordinal != device->ordinal)
         return (struct pgas_export){0};
-    if (pgas_cuda(cudaIpcGetMemHandle(&handle, (void *)(uintptr_t)allocation.start), "export") != PENNA_OK)
+    if (pgas_cuda(cudaIpcGetMemHandle(&handle, allocation.start), "export") != PENNA_OK)
         return (struct pgas_export){0};
     memcpy(exported.handle, &handle, sizeof handle);
     return exported;
@@ -192,9 +193,12 @@ static void nvlink_close_allocation(char *start)
     cudaIpcCloseMemHandle(start);
 }
 
-static uint64_t nvlink_identify_array(const void *array)
+static penna_status nvlink_load(const struct pgas_device *device)
 {
-    return pgas_cuda_allocation(array).id;
+    if (pgas_cuda(pgas_kernels_load(), "loading kernels") == PENNA_OK)
+        return PENNA_OK;
+    return PGAS_FAIL(PENNA_UNSUPPORTED, "%s; this GPU needs %d in CMAKE_CUDA_ARCHITECTURES", pgas_message(),
+                     device->architecture);
 }
 
 static penna_status nvlink_put(const struct pgas_view *view, int local_rank, pgas_address target,
@@ -245,6 +249,7 @@ static const struct pgas_fabric fabric = {fabric_create, fabric_map, nvlink_unma
 const struct pgas_transport pgas_transport_nvlink = {
     .name = "nvlink",
     .space = &pgas_space_cuda,
+    .load = nvlink_load,
     .granularity = nvlink_granularity,
     .create = nvlink_create,
     .map = nvlink_map,
@@ -254,7 +259,6 @@ const struct pgas_transport pgas_transport_nvlink = {
     .export_array = nvlink_export_array,
     .import_allocation = nvlink_import_allocation,
     .close_allocation = nvlink_close_allocation,
-    .identify_array = nvlink_identify_array,
     .put = nvlink_put,
     .signal = nvlink_signal,
     .wait = nvlink_wait,

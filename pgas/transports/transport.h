@@ -17,6 +17,8 @@ struct pgas_transport {
     const char *name;
     const struct pgas_space *space;
 
+    /** Loads its kernels, if it has any: a lazy load could block behind a kernel that waits. */
+    penna_status (*load)(const struct pgas_device *device);
     /** Segments are multiples of this. */
     size_t (*granularity)(const struct pgas_device *device);
     /** Whether each of the node's @p ranks can have @p bytes. NULL if `create` is sure to tell. */
@@ -34,11 +36,10 @@ struct pgas_transport {
      *  memory. */
     penna_status (*enable_rdma)(const struct pgas_device *device, char *base, size_t bytes, int *descriptor);
 
-    /** These four are NULL if the solver's own arrays can never be mapped. */
+    /** These three are NULL if the solver's own arrays can never be mapped. */
     struct pgas_export (*export_array)(const struct pgas_device *device, const void *array);
     penna_status (*import_allocation)(const struct pgas_export *exported, char **start);
     void (*close_allocation)(char *start);
-    uint64_t (*identify_array)(const void *array);
 
     /** In the order of @p stream, where the space has streams. See pgas/rma/rma.h. */
     penna_status (*put)(const struct pgas_view *view, int local_rank, pgas_address target, const void *source,

@@ -11,10 +11,10 @@ add_executable(penna-cudecomp-tests
     misuse_test.cpp
     spies.cpp
     tuning_test.cpp)
-target_link_libraries(penna-cudecomp-tests PRIVATE penna_cudecomp_objects penna_cudecomp_machine GTest::gtest)
+target_link_libraries(penna-cudecomp-tests PRIVATE penna_cudecomp_objects penna-bench-machine GTest::gtest)
 set_target_properties(penna-cudecomp-tests PROPERTIES UNITY_BUILD ON)
 foreach(name penna_plan_transpose penna_plan_halo penna_plan_destroy penna_alloc penna_tune MPI_Allreduce
-             penna_context_create penna_register penna_unregister compat_find_gpu)
+             penna_context_create penna_register penna_unregister support_find_gpu)
     target_link_options(penna-cudecomp-tests PRIVATE LINKER:--wrap=${name})
 endforeach()
 target_compile_definitions(penna-cudecomp-tests PRIVATE GEOMETRY_CSV="${CMAKE_CURRENT_SOURCE_DIR}/geometry.csv")
@@ -24,13 +24,13 @@ if(PENNA_HAVE_CUDA)
 endif()
 
 add_executable(penna-cudecomp-binary-test binary_test.c)
-target_link_libraries(penna-cudecomp-binary-test PRIVATE penna::cudecomp penna_cudecomp_machine)
+target_link_libraries(penna-cudecomp-binary-test PRIVATE penna::cudecomp penna-bench-machine)
 penna_warn(penna-cudecomp-binary-test)
 
 # Under nvfortran the module takes only arrays with the device attribute, which this program's are not.
 if(PENNA_HAVE_MPI_FORTRAN AND NOT CMAKE_Fortran_COMPILER_ID STREQUAL "NVHPC")
     add_executable(penna-cudecomp-module-test from_c.c module_test.f90)
-    target_link_libraries(penna-cudecomp-module-test PRIVATE penna::cudecomp_fortran penna_cudecomp_machine)
+    target_link_libraries(penna-cudecomp-module-test PRIVATE penna::cudecomp_fortran penna-bench-machine)
     penna_warn(penna-cudecomp-module-test)
 endif()
 

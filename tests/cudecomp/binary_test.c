@@ -1,6 +1,6 @@
 /* A program as cuDecomp's own header would compile it. It includes no header of Penna's, knows the structs
  * only by their bytes, and calls the five entry points that take a size and a version. */
-#include "compat/bench/machine.h"
+#include "benchmarks/machine.h"
 
 #include <mpi.h>
 #include <stdint.h>
@@ -68,17 +68,17 @@ static void check_transpose(const struct machine *machine, void *handle, void *g
 {
     static float expected[LENGTH * LENGTH * LENGTH];
     static float found[LENGTH * LENGTH * LENGTH];
-    void *input = machine->allocate(sizeof found);
-    void *output = machine->allocate(sizeof found);
+    void *input = machine_allocate(sizeof found);
+    void *output = machine_allocate(sizeof found);
     struct words pencil = {{0}};
 
     CHECK(cudecompGetPencilInfoVersioned(handle, grid, &pencil, PENCIL_BYTES, 1, 1, NULL, NULL) == SUCCESS);
     CHECK(begins_with(&pencil, PENCIL_BYTES, 0x50494e46));
-    machine->copy(input, found, number(&pencil, found) * sizeof *found);
+    machine_copy(input, found, number(&pencil, found) * sizeof *found);
     CHECK(cudecompTransposeYToZ(handle, grid, input, output, input, FLOAT, NULL, NULL, NULL, NULL,
                                 machine->stream) == SUCCESS);
-    machine->copy(found, output, sizeof found);
-    machine->wait();
+    machine_copy(found, output, sizeof found);
+    machine_wait_for_all();
     CHECK(cudecompGetPencilInfoVersioned(handle, grid, &pencil, PENCIL_BYTES, 1, 2, NULL, NULL) == SUCCESS);
 
     const size_t count = number(&pencil, expected);
@@ -86,8 +86,8 @@ static void check_transpose(const struct machine *machine, void *handle, void *g
     for (size_t i = 0; i < count; i++)
         right += found[i] == expected[i];
     CHECK(count > 0 && right == count);
-    machine->release(input);
-    machine->release(output);
+    machine_release(input);
+    machine_release(output);
 }
 
 static void check_wrong_sizes(void *handle, void *grid, struct words *config, const struct words *options,
@@ -144,7 +144,7 @@ int main(int argc, char **argv)
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
 
-    const struct machine *machine = machine_open();
+    const struct machine *machine = machine_open(true);
     if (machine->is_gpu || !getenv("TEST_ON_GPU"))
         check_all(machine, rank, ranks);
     else if (getenv("TEST_NEEDS_GPU"))

@@ -16,7 +16,7 @@ void set(int32_t to[3], Triple from)
 
 const machine &the_machine()
 {
-    static const machine *const opened = machine_open();
+    static const machine *const opened = machine_open(true);
 
     return *opened;
 }
@@ -40,25 +40,25 @@ testing::AssertionResult fails(const std::function<cudecompResult_t()> &call, cu
 }
 
 Array::Array(const Words &words, void *given)
-    : count(words.size()), memory(given ? given : the_machine().allocate(4 * count)), owned(!given)
+    : count(words.size()), memory(given ? given : machine_allocate(4 * count)), owned(!given)
 {
-    the_machine().copy(memory, words.data(), 4 * count);
-    the_machine().wait();
+    machine_copy(memory, words.data(), 4 * count);
+    machine_wait_for_all();
 }
 
 Array::~Array()
 {
     if (owned)
-        the_machine().release(memory);
+        machine_release(memory);
 }
 
 Words Array::read() const
 {
     Words words(count);
 
-    the_machine().wait();
-    the_machine().copy(words.data(), memory, 4 * count);
-    the_machine().wait();
+    machine_wait_for_all();
+    machine_copy(words.data(), memory, 4 * count);
+    machine_wait_for_all();
     return words;
 }
 

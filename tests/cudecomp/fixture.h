@@ -2,7 +2,7 @@
 #ifndef TESTS_CUDECOMP_FIXTURE_H
 #define TESTS_CUDECOMP_FIXTURE_H
 
-#include "compat/bench/machine.h"
+#include "benchmarks/machine.h"
 
 #include <array>
 #include <cudecomp.h>

@@ -1,5 +1,5 @@
 /* For module_test.f90: the structs as C lays them out, and arrays on the GPU if there is one. */
-#include "compat/bench/machine.h"
+#include "benchmarks/machine.h"
 
 #include <cudecomp.h>
 
@@ -38,24 +38,24 @@ int64_t layout_in_c(int32_t index)
 
 bool open_machine(intptr_t *stream)
 {
-    machine = machine_open();
+    machine = machine_open(true);
     *stream = (intptr_t)machine->stream;
     return machine->is_gpu;
 }
 
 void *allocate_array(size_t bytes)
 {
-    return machine->allocate(bytes);
+    return machine_allocate(bytes);
 }
 
 void release_array(void *array)
 {
-    machine->release(array);
+    machine_release(array);
 }
 
 void copy_array(void *to, const void *from, size_t bytes)
 {
-    machine->wait();
-    machine->copy(to, from, bytes);
-    machine->wait();
+    machine_wait_for_all();
+    machine_copy(to, from, bytes);
+    machine_wait_for_all();
 }

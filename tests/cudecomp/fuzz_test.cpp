@@ -23,7 +23,7 @@ void fuzz(const char *name, Mutator texts, Read read)
         if (read())
             taken++;
         else
-            EXPECT_EQ(std::string(compat_message()).rfind(name, 0), 0U);
+            EXPECT_EQ(std::string(pgas_message()).rfind(name, 0), 0U);
     }
     unsetenv(name);
     EXPECT_GT(taken, Mutator::turns() / 100);
@@ -33,7 +33,7 @@ TEST(Fuzz, Ranges)
 {
     fuzz("CUDECOMP_AUTOTUNE_P_ROW_RANGE", Mutator({"2,8", "0,100"}), [] {
         std::array<int32_t, 2> range{};
-        const bool taken = compat_setting_range(0, range.data()) == CUDECOMP_RESULT_SUCCESS;
+        const bool taken = compat_setting_range(0, range.data()) == PENNA_OK;
 
         EXPECT_TRUE(!taken || (range[0] >= 0 && range[0] <= range[1]));
         return taken;
@@ -44,7 +44,7 @@ TEST(Fuzz, ListsOfBackends)
 {
     fuzz("CUDECOMP_AUTOTUNE_HALO_BACKENDS", Mutator({"NCCL,NVSHMEM", "^MPI_BLOCKING, MPI"}), [] {
         uint32_t allowed = 0;
-        const bool taken = compat_setting_backends(HALOS, &allowed) == CUDECOMP_RESULT_SUCCESS;
+        const bool taken = compat_setting_backends(HALOS, &allowed) == PENNA_OK;
 
         EXPECT_TRUE(allowed % 2 == 0 && allowed < 2U << compat_families[HALOS].last);
         return taken;

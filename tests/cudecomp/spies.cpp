@@ -1,7 +1,7 @@
 #include "tests/cudecomp/spies.h"
 
 extern "C" {
-#include "compat/space.h"
+#include "support/layer.h"
 }
 
 Spies spies;
@@ -29,11 +29,12 @@ penna_status note_plan(penna_status status, penna_plan *const *plan)
     return status;
 }
 
-allocation identify_on_host(const void *array)
+pgas_mappable identify_on_host(const void *array)
 {
     const auto found = spies.allocations.find(array);
 
-    return found == spies.allocations.end() ? allocation{} : allocation{(char *)array, 1, found->second};
+    return found == spies.allocations.end() ? pgas_mappable{}
+                                            : pgas_mappable{(char *)array, 1, found->second};
 }
 
 } // namespace
@@ -50,15 +51,14 @@ decltype(MPI_Allreduce) __real_MPI_Allreduce;
 decltype(penna_context_create) __real_penna_context_create;
 decltype(penna_register) __real_penna_register;
 decltype(penna_unregister) __real_penna_unregister;
-decltype(compat_find_gpu) __real_compat_find_gpu;
+decltype(support_find_gpu) __real_support_find_gpu;
 
 /* With no GPU, it gives the host, but with numbered allocations. */
-const space *__wrap_compat_find_gpu()
+const pgas_space *__wrap_support_find_gpu()
 {
-    static space host = compat_host;
-    const space *gpu = __real_compat_find_gpu();
+    static pgas_space host = pgas_space_host;
+    const pgas_space *gpu = __real_support_find_gpu();
 
-    host.maps_arrays = true;
     host.identify = identify_on_host;
     return gpu ? gpu : &host;
 }

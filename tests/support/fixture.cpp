@@ -172,7 +172,7 @@ void Array::write(const Bytes &values) const
 
     std::copy(values.begin(), values.end(), all.begin() + ptrdiff_t(front));
     OK(fixture.space->wait_for_device());
-    OK(fixture.space->transfer(&fixture.device, memory, all.data(), all.size()));
+    OK(pgas_transfer(&fixture.device, memory, all.data(), all.size()));
 }
 
 Bytes Array::read() const
@@ -180,7 +180,7 @@ Bytes Array::read() const
     Bytes all(front + bytes + guard);
 
     OK(fixture.space->wait_for_device());
-    OK(fixture.space->transfer(&fixture.device, all.data(), memory, all.size()));
+    OK(pgas_transfer(&fixture.device, all.data(), memory, all.size()));
     const auto first = all.begin() + ptrdiff_t(front);
     const auto last = first + ptrdiff_t(bytes);
     EXPECT_EQ(size_t(std::count(all.begin(), first, poison) + std::count(last, all.end(), poison)),
@@ -241,13 +241,13 @@ Bytes Fixture::fetch(const void *memory, size_t bytes) const
 {
     Bytes host(bytes);
 
-    OK(space->transfer(&device, host.data(), memory, bytes));
+    OK(pgas_transfer(&device, host.data(), memory, bytes));
     return host;
 }
 
 bool Fixture::has_fft() const
 {
-    return fft_engine_find(space) != nullptr;
+    return context->platform.memory->fft != nullptr;
 }
 
 std::array<int32_t, 2> Fixture::squarest() const

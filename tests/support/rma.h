@@ -46,13 +46,13 @@ protected:
     {
         uint64_t value = 0;
 
-        OK(space->transfer(&device, &value, word, sizeof value));
+        OK(pgas_transfer(&device, &value, word, sizeof value));
         return value;
     }
 
     void store(void *memory, const Bytes &values) const
     {
-        OK(space->transfer(&device, memory, values.data(), values.size()));
+        OK(pgas_transfer(&device, memory, values.data(), values.size()));
     }
 
     uint64_t apply(int owner, uint64_t *word, pgas_atomic_kind kind, uint64_t value,

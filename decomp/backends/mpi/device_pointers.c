@@ -171,7 +171,7 @@ static void inspect_once(void)
     mpi_library_inspect(&in_use);
 }
 
-penna_status mpi_check_device_pointers(const struct pgas_settings *settings)
+penna_status mpi_check_device_pointers(const struct library_settings *settings)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
 

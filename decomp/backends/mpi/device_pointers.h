@@ -3,7 +3,7 @@
 #ifndef DECOMP_BACKENDS_MPI_DEVICE_POINTERS_H
 #define DECOMP_BACKENDS_MPI_DEVICE_POINTERS_H
 
-#include "pgas/base/settings.h"
+#include "decomp/context/settings.h"
 
 /** What can be found out about the MPI library of this process. */
 struct mpi_library {
@@ -26,6 +26,6 @@ void mpi_library_inspect(struct mpi_library *library);
 penna_status mpi_library_check(const struct mpi_library *library);
 
 /** Local. The same for the library in use, unless PENNA_CUDA_AWARE_MPI decides. */
-penna_status mpi_check_device_pointers(const struct pgas_settings *settings);
+penna_status mpi_check_device_pointers(const struct library_settings *settings);
 
 #endif

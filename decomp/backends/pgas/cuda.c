@@ -45,7 +45,7 @@ static penna_status make_state(const struct exchange *exchange, struct cuda_stat
     for (int i = STATE; i < PARTS && parts[i].bytes > 0 && status == PENNA_OK; i++) {
         if (i > STATE)
             places[i] = (char *)places[i - 1] + parts[i - 1].bytes;
-        status = team->space->transfer(&team->device, places[i], parts[i].table, parts[i].bytes);
+        status = pgas_transfer(&team->device, places[i], parts[i].table, parts[i].bytes);
     }
     if (status != PENNA_OK)
         return status;

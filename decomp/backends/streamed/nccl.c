@@ -75,7 +75,7 @@ static penna_status make_words(const struct exchange *exchange, struct nccl_stat
                                           .rank = exchange->traffic.links[link].rank};
     for (size_t i = 0; i <= PENNA_MAX_FIELDS; i++)
         numbers[i] = i;
-    return team->space->transfer(&team->device, memory, numbers, sizeof numbers);
+    return pgas_transfer(&team->device, memory, numbers, sizeof numbers);
 }
 
 /* NCCL connects two ranks when they first communicate, which allocates and waits, so that is done now. */

@@ -29,13 +29,12 @@ static penna_status upload(const struct exchange *exchange, const struct streame
                            const struct channel channels[])
 {
     const struct pgas_team *team = &exchange->platform->team;
-    const penna_status status =
-        team->space->transfer(&team->device, streamed->state, NULL, sizeof *streamed->state);
+    const penna_status status = pgas_transfer(&team->device, streamed->state, NULL, sizeof *streamed->state);
 
     if (status != PENNA_OK)
         return status;
-    return team->space->transfer(&team->device, streamed->state + 1, channels,
-                                 (size_t)exchange->traffic.count * sizeof *channels);
+    return pgas_transfer(&team->device, streamed->state + 1, channels,
+                         (size_t)exchange->traffic.count * sizeof *channels);
 }
 
 penna_status streamed_prepare(const struct exchange *exchange, struct prepared *prepared,

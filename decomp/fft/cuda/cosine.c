@@ -90,8 +90,7 @@ static penna_status make_twiddles(struct cosine *cosine, int kind, const struct 
             set_twiddle(table, single, k, (long double)k / (long double)(2 * length));
     }
     if (status == PENNA_OK)
-        status =
-            pgas_space_cuda.transfer(device, (struct destination *)(pass->args + 1) + length, table, bytes);
+        status = pgas_transfer(device, (struct destination *)(pass->args + 1) + length, table, bytes);
     free(table);
     return status;
 }

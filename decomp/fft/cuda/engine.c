@@ -104,7 +104,6 @@ static void cufft_describe(char *detail, size_t bytes)
 
 const struct fft_engine fft_engine_cufft = {
     .name = "cufft",
-    .space = &pgas_space_cuda,
     .describe = cufft_describe,
     .accepts = fourier_accepts,
     .prepare = cufft_prepare,

@@ -90,7 +90,7 @@ penna_status scatter_map_create(const struct dest_list *dests, const int64_t ext
             found.drops_keys |= entries[key].link < 0;
         status = pgas_space_cuda.allocate(PGAS_IN_SPACE, bytes, &memory);
         if (status == PENNA_OK)
-            status = pgas_space_cuda.transfer(device, memory, entries, bytes);
+            status = pgas_transfer(device, memory, entries, bytes);
         *scatter = status == PENNA_OK ? pgas_calloc(1, sizeof found) : NULL;
         status = status == PENNA_OK && !*scatter ? PENNA_NO_MEMORY : status;
     }

@@ -73,7 +73,7 @@ static penna_status checksum(const struct transform *transform, const struct sel
     const int result = run->dests ? SCATTERED : TO;
     char *found = test->parts[SUMS];
     penna_status status =
-        pgas_space_cuda.transfer(transform->device, found, NULL, (size_t)(test->parts[SCRATCH] - found));
+        pgas_transfer(transform->device, found, NULL, (size_t)(test->parts[SCRATCH] - found));
 
     if (status == PENNA_OK)
         status =
@@ -84,8 +84,7 @@ static penna_status checksum(const struct transform *transform, const struct sel
         status = pgas_cuda(
             checksum_launch(test->parts[result], test->bytes[result], single, (double *)found, run->stream),
             "launching a checksum");
-    return status == PENNA_OK ? pgas_space_cuda.transfer(transform->device, sums, found, test->bytes[SUMS])
-                              : status;
+    return status == PENNA_OK ? pgas_transfer(transform->device, sums, found, test->bytes[SUMS]) : status;
 }
 
 penna_status transform_self_test(struct transform *transform, const struct fft_run *model)

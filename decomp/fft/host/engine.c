@@ -67,7 +67,6 @@ static void fftw_release(void *state)
 
 const struct fft_engine fft_engine_fftw = {
     .name = "fftw",
-    .space = &pgas_space_host,
     .describe = lines_describe,
     .takes_any_view = true,
     .prepare = fftw_prepare,

@@ -1,4 +1,4 @@
-#include "compat/bench/bench.h"
+#include "benchmarks/cudecomp/bench.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -120,7 +120,7 @@ int main(int argc, char **argv)
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &bench.rank);
     MPI_Comm_size(MPI_COMM_WORLD, &bench.ranks);
-    bench.machine = machine_open();
+    bench.machine = machine_open(true);
 
     int32_t values[OPTIONS] = {bench.machine->is_gpu ? 512 : 256, 128, 0, 11};
     while (next < argc && read_option(argv[next], argv[next + 1], &bench, values))

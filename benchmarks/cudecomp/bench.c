@@ -1,4 +1,4 @@
-#include "compat/bench/bench.h"
+#include "benchmarks/cudecomp/bench.h"
 
 #include <stdio.h>
 
@@ -29,18 +29,4 @@ bool bench_verify(const struct bench *bench, const char *what, int64_t wrong)
     if (wrong > 0 && bench->rank == 0)
         printf("%s: WRONG in %lld cells\n", what, (long long)wrong);
     return wrong == 0;
-}
-
-static void wait_for(void *machine)
-{
-    ((const struct machine *)machine)->wait();
-}
-
-void bench_time(const struct bench *bench, struct timed_run runs[2])
-{
-    struct machine machine = *bench->machine;
-    const struct timing timing = {wait_for, &machine, bench->samples};
-
-    if (!time_interleaved(&timing, runs, 2))
-        machine_abort("out of host memory");
 }

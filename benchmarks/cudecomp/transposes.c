@@ -1,5 +1,5 @@
 /* The cycle X to Y to Z to Y to X in double complex, beside four plain copies of each pencil. */
-#include "compat/bench/pencil.h"
+#include "benchmarks/cudecomp/pencil.h"
 
 #include <stdio.h>
 
@@ -40,7 +40,7 @@ static void run_copies(void *state)
         const struct pencil *from = &cycle->copied[stops[step]];
         const struct pencil *to = &cycle->copied[stops[step + 1]];
 
-        from->machine->copy(to->array, from->array, from->bytes < to->bytes ? from->bytes : to->bytes);
+        machine_copy(to->array, from->array, from->bytes < to->bytes ? from->bytes : to->bytes);
     }
 }
 
@@ -85,12 +85,12 @@ static bool bench_cycle(const struct bench *bench, int32_t length, const char *n
 
     const bool right = bench_verify(bench, name, count_wrong(&cycle));
     if (right)
-        bench_time(bench, runs);
+        time_interleaved((size_t)bench->samples, runs, 2);
     if (right && bench->rank == 0)
         printf("%-20s %d^3 c128  verified  %.4g ms  %.2fx plain copies (%.4g ms)\n", name, length,
                runs[0].seconds * 1e3, runs[0].seconds / runs[1].seconds, runs[1].seconds * 1e3);
     for (int axis = 0; axis < 3; axis++)
-        bench->machine->release(cycle.copied[axis].array);
+        machine_release(cycle.copied[axis].array);
     must(cudecompFree(bench->handle, cycle.descriptor, cycle.work));
     must(cudecompGridDescDestroy(bench->handle, cycle.descriptor));
     return right;

@@ -1,4 +1,4 @@
-#include "compat/bench/pencil.h"
+#include "benchmarks/cudecomp/pencil.h"
 
 #include <stdlib.h>
 
@@ -7,12 +7,12 @@ static const double poison = -1;
 struct pencil pencil_create(const struct bench *bench, cudecompGridDesc_t descriptor, int axis, int doubles,
                             const int32_t halo[])
 {
-    struct pencil pencil = {.machine = bench->machine, .doubles = doubles};
+    struct pencil pencil = {.doubles = doubles};
 
     must(cudecompGetPencilInfo(bench->handle, descriptor, &pencil.info, axis, halo, NULL));
     pencil.length = pencil.info.hi[axis] + 1;
     pencil.bytes = (size_t)pencil.info.size * (size_t)doubles * sizeof(double);
-    pencil.array = bench->machine->allocate(pencil.bytes);
+    pencil.array = machine_allocate(pencil.bytes);
     return pencil;
 }
 
@@ -53,8 +53,8 @@ void pencil_fill(const struct pencil *pencil, enum filling filling)
         for (int i = 0; i < pencil->doubles; i++)
             values[cell * pencil->doubles + i] = filling == INTERIOR && inside ? (double)(first + i) : poison;
     }
-    pencil->machine->copy(pencil->array, values, pencil->bytes);
-    pencil->machine->wait();
+    machine_copy(pencil->array, values, pencil->bytes);
+    machine_wait_for_all();
     free(values);
 }
 
@@ -64,8 +64,8 @@ int64_t pencil_count_wrong(const struct pencil *pencil)
     bool inside = false;
     int64_t wrong = 0;
 
-    pencil->machine->copy(values, pencil->array, pencil->bytes);
-    pencil->machine->wait();
+    machine_copy(values, pencil->array, pencil->bytes);
+    machine_wait_for_all();
     for (int64_t cell = 0; cell < pencil->info.size; cell++) {
         const int64_t first = number_of(pencil, cell, &inside) * pencil->doubles;
         bool right = true;

@@ -1,9 +1,9 @@
 /* penna-cudecomp-bench is a cuDecomp program: it knows nothing of penna.h. */
-#ifndef COMPAT_BENCH_BENCH_H
-#define COMPAT_BENCH_BENCH_H
+#ifndef BENCHMARKS_CUDECOMP_BENCH_H
+#define BENCHMARKS_CUDECOMP_BENCH_H
 
+#include "benchmarks/machine.h"
 #include "benchmarks/timing.h"
-#include "compat/bench/machine.h"
 
 #include <cudecomp.h>
 
@@ -23,9 +23,6 @@ void must(cudecompResult_t result);
 
 /** Of a cube. */
 cudecompGridDesc_t bench_describe(const struct bench *bench, int32_t length);
-
-/** Collective. Times the two in turns. */
-void bench_time(const struct bench *bench, struct timed_run runs[2]);
 
 /** Collective. Each checks every cell, and prints a line. False if a cell was wrong on any rank. */
 bool bench_transposes(const struct bench *bench, int32_t length);

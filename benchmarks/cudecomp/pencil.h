@@ -1,11 +1,10 @@
 /* A rank's part of a periodic cube, in natural order, whose values follow from their global indices. */
-#ifndef COMPAT_BENCH_PENCIL_H
-#define COMPAT_BENCH_PENCIL_H
+#ifndef BENCHMARKS_CUDECOMP_PENCIL_H
+#define BENCHMARKS_CUDECOMP_PENCIL_H
 
-#include "compat/bench/bench.h"
+#include "benchmarks/cudecomp/bench.h"
 
 struct pencil {
-    const struct machine *machine;
     cudecompPencilInfo_t info;
     int32_t length;
     int doubles; /* in a cell */

@@ -1,6 +1,6 @@
 /* The three calls that fill an X pencil's periodic halo of width 1,
  * beside one plain copy of as many bytes. */
-#include "compat/bench/pencil.h"
+#include "benchmarks/cudecomp/pencil.h"
 
 #include <stdio.h>
 
@@ -30,7 +30,7 @@ static void run_copy(void *state)
 {
     const struct update *update = state;
 
-    update->bench->machine->copy(update->spare, update->pencil.array, update->halo_bytes);
+    machine_copy(update->spare, update->pencil.array, update->halo_bytes);
 }
 
 bool bench_halos(const struct bench *bench, int32_t length)
@@ -45,19 +45,19 @@ bool bench_halos(const struct bench *bench, int32_t length)
     must(cudecompGetPencilInfo(bench->handle, update.descriptor, &interior, 0, NULL, NULL));
     update.pencil = pencil_create(bench, update.descriptor, 0, 1, halo);
     update.halo_bytes = update.pencil.bytes - (size_t)interior.size * sizeof(double);
-    update.spare = bench->machine->allocate(update.halo_bytes);
+    update.spare = machine_allocate(update.halo_bytes);
     pencil_fill(&update.pencil, INTERIOR);
     run_updates(&update);
 
     const bool right =
         bench_verify(bench, "three halo calls", interior.size ? pencil_count_wrong(&update.pencil) : 0);
     if (right)
-        bench_time(bench, runs);
+        time_interleaved((size_t)bench->samples, runs, 2);
     if (right && bench->rank == 0)
         printf("three halo calls     %d^3 f64   verified  %.4g us  %.2fx one plain copy (%.4g us)\n", length,
                runs[0].seconds * 1e6, runs[0].seconds / runs[1].seconds, runs[1].seconds * 1e6);
-    bench->machine->release(update.spare);
-    bench->machine->release(update.pencil.array);
+    machine_release(update.spare);
+    machine_release(update.pencil.array);
     must(cudecompFree(bench->handle, update.descriptor, update.work));
     must(cudecompGridDescDestroy(bench->handle, update.descriptor));
     return right;

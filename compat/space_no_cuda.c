@@ -1,6 +1,0 @@
-#include "compat/space.h"
-
-const struct space *compat_find_gpu(void)
-{
-    return NULL;
-}

@@ -1,0 +1,21 @@
+/* All that differs from one memory space to another, in one table. spaces/spaces.c fills it. */
+#ifndef DECOMP_CONTEXT_SPACE_H
+#define DECOMP_CONTEXT_SPACE_H
+
+#include "pgas/transports/transport.h"
+
+struct memory_space {
+    const char *name;
+    /** Maps the peers' heaps, and has the allocator in its `space`. NULL if this space was not built. */
+    const struct pgas_transport *transport;
+    const struct copy_engine *const *copy_engines; /* the fastest first, and NULL at the end */
+    const struct fft_engine *fft;                  /* NULL if none was built */
+    const struct clock *clock;                     /* for the profile */
+    const struct checker *checker;                 /* for the tuner */
+};
+
+/** By their PENNA_MEMORY_* numbers. */
+enum { MEMORY_SPACES = 2 };
+extern const struct memory_space memory_spaces[MEMORY_SPACES];
+
+#endif

@@ -1,0 +1,39 @@
+/* The memory spaces of this build. It names parts of every layer, and so lies above them all. */
+#include "autotune/checker.h"
+#include "decomp/fft/engine.h"
+#include "decomp/profile/stopwatch.h"
+
+extern const struct copy_engine copy_engine_avx512, copy_engine_avx2, copy_engine_portable,
+    copy_engine_reference, copy_engine_cuda;
+extern const struct fft_engine fft_engine_fftw, fft_engine_cufft;
+extern const struct clock clock_host, clock_cuda;
+extern const struct checker checker_host, checker_cuda;
+
+/* clang-format off */
+const struct memory_space memory_spaces[MEMORY_SPACES] = {
+    [PENNA_MEMORY_HOST] = {
+        .name = "host",
+        .transport = &pgas_transport_shm,
+        .copy_engines = (const struct copy_engine *const[]){
+#if PENNA_HAVE_X86
+            &copy_engine_avx512, &copy_engine_avx2,
+#endif
+            &copy_engine_portable, &copy_engine_reference, NULL},
+#if PENNA_HAVE_FFTW
+        .fft = &fft_engine_fftw,
+#endif
+        .clock = &clock_host,
+        .checker = &checker_host,
+    },
+    [PENNA_MEMORY_CUDA] = {
+        .name = "cuda",
+#if PENNA_HAVE_CUDA
+        .transport = &pgas_transport_nvlink,
+        .copy_engines = (const struct copy_engine *const[]){&copy_engine_cuda, NULL},
+        .fft = &fft_engine_cufft,
+        .clock = &clock_cuda,
+        .checker = &checker_cuda,
+#endif
+    },
+};
+/* clang-format on */
