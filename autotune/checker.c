@@ -1,6 +1,6 @@
 #include "autotune/checker.h"
 
-static penna_status host_visit(const struct probe *probe, void *array, uint64_t *wrong)
+static penna_status host_fill_or_check(const struct probe *probe, void *array, uint64_t *wrong)
 {
     const struct probe own = *probe; /* which no store to the array can change */
 
@@ -10,4 +10,4 @@ static penna_status host_visit(const struct probe *probe, void *array, uint64_t 
     return PENNA_OK;
 }
 
-const struct checker checker_host = {.visit = host_visit};
+const struct checker checker_host = {.fill_or_check = host_fill_or_check};

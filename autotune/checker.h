@@ -11,7 +11,7 @@ struct checker {
     penna_status (*load)(void);
     /** Checks a box, and sets @p wrong, which is placed PGAS_ON_HOST, if a word is. With NULL,
      *  fills the box. */
-    penna_status (*visit)(const struct probe *probe, void *array, uint64_t *wrong);
+    penna_status (*fill_or_check)(const struct probe *probe, void *array, uint64_t *wrong);
     /** Of the software that runs the space's processor. May be NULL. */
     int (*driver_version)(void);
 };

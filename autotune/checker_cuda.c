@@ -7,7 +7,7 @@ static penna_status cuda_load(void)
     return pgas_cuda(probe_kernel_load(), "loading the tuner's kernel");
 }
 
-static penna_status cuda_visit(const struct probe *probe, void *array, uint64_t *wrong)
+static penna_status cuda_fill_or_check(const struct probe *probe, void *array, uint64_t *wrong)
 {
     return pgas_cuda(probe_kernel_launch(probe, array, wrong), "launching a check");
 }
@@ -22,6 +22,6 @@ static int cuda_driver_version(void)
 
 const struct checker checker_cuda = {
     .load = cuda_load,
-    .visit = cuda_visit,
+    .fill_or_check = cuda_fill_or_check,
     .driver_version = cuda_driver_version,
 };

@@ -30,7 +30,7 @@ static penna_status describe(struct plan_evaluator *self, int operation, struct 
     const struct usage *usage = &self->problem->usages[operation];
     enum { INPUT, OUTPUT, SENT, FAR };
     const struct step_totals totals = plan_totals(plan, FORWARD);
-    int64_t most[] = {plan->array_bytes[0], plan->array_bytes[1], totals.sent_bytes, totals.far_peers > 0};
+    int64_t most[] = {plan->array_bytes[0], plan->array_bytes[1], totals.sent_bytes, totals.remote_peers > 0};
     const penna_status status =
         pgas_agree_on_largest(&self->context->platform.group, PENNA_OK, most, PGAS_COUNT(most));
     self->array_bytes[operation][0] = most[INPUT];

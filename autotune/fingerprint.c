@@ -94,7 +94,7 @@ static void add_software(uint64_t *digest, const struct platform *platform)
     add_number(digest, platform->settings.check_calls);
 }
 
-penna_status fingerprint(penna_context *context, const struct pgas_facts *request, uint64_t details,
+penna_status fingerprint(penna_context *context, const struct pgas_signature *request, uint64_t details,
                          uint64_t *key)
 {
     struct platform *platform = &context->platform;
@@ -105,7 +105,7 @@ penna_status fingerprint(penna_context *context, const struct pgas_facts *reques
     add_number(key, heap->limit ? 1 + heap->limit - heap->used : 0);
     add_hardware(key, &platform->team);
     add_software(key, platform);
-    return pgas_share_combined(&platform->group, platform->group.comm, key, 1, MPI_UINT64_T, MPI_BXOR);
+    return pgas_mpi_allreduce(&platform->group, platform->group.comm, key, 1, MPI_UINT64_T, MPI_BXOR);
 }
 
 uint64_t fingerprint_plan(const penna_plan *plan)

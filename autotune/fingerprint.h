@@ -6,7 +6,7 @@
 
 /** Collective. A key for the @p request, the ranks' own @p details of it, and the machine: each rank's
  * processor, device and neighbours, the libraries' versions, and the settings that bear on speed. */
-penna_status fingerprint(penna_context *context, const struct pgas_facts *request, uint64_t details,
+penna_status fingerprint(penna_context *context, const struct pgas_signature *request, uint64_t details,
                          uint64_t *key);
 
 /** Local. A digest of all that this rank does in a call of @p plan. */

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 /* Costs, relative to a local copy of as many bytes. The search prunes by them, so they understate. */
-static const double near_cost = 1.25;   /* sending to a rank that is mapped */
-static const double far_cost = 4;       /* to one that is not */
+static const double mapped_cost = 1.25; /* sending to a rank that is mapped */
+static const double remote_cost = 4;    /* to one that is not */
 static const double transform_cost = 2; /* an FFT along one axis */
 static const double peer_cost = 0.1;    /* a peer, in empty exchanges */
 static const double shortest_run = 64;  /* bytes: a shorter one costs as much */
@@ -35,7 +35,7 @@ static double pencil_bytes(const struct estimate *estimate, int pencil)
 }
 
 /** How many of the ranks along a side of the grid are on one node. */
-static double near_ranks(const struct estimate *estimate, int side)
+static double mapped_ranks(const struct estimate *estimate, int side)
 {
     const struct grid_shape *shape = estimate->shape;
     const bool adjacent = side == (shape->rank_order == PENNA_ROW_MAJOR);
@@ -49,13 +49,13 @@ static double transpose_cost(const struct estimate *estimate, int from, int to)
 {
     const double bytes = fmax(pencil_bytes(estimate, from), pencil_bytes(estimate, to));
     double ranks = 1;
-    double near = 1;
+    double mapped = 1;
 
     for (int side = (int)min64(from, to); side < max64(from, to); side++) {
         ranks *= estimate->shape->ranks[side];
-        near *= near_ranks(estimate, side);
+        mapped *= mapped_ranks(estimate, side);
     }
-    return bytes * (1 + (near - 1) * near_cost + (ranks - near) * far_cost) / ranks +
+    return bytes * (1 + (mapped - 1) * mapped_cost + (ranks - mapped) * remote_cost) / ranks +
            estimate->machine->call_bytes * (1 + peer_cost * (ranks - 1));
 }
 
@@ -88,7 +88,7 @@ double model_halo_cost(const struct estimate *estimate)
         double bytes =
             run * pencil_cells(estimate, pencil) / extent_of(estimate, pencil, axis) * operation->fields;
         if (parts > 1)
-            bytes *= near_ranks(estimate, side) < parts ? far_cost : near_cost;
+            bytes *= mapped_ranks(estimate, side) < parts ? remote_cost : mapped_cost;
         cost += bytes + (parts > 1) * peer_cost * estimate->machine->call_bytes;
     }
     return cost;

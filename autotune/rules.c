@@ -88,21 +88,22 @@ static penna_status read_range(penna_status status, const char *name, const int3
     return status;
 }
 
-static void add_facts(const struct rules *rules, struct pgas_facts *facts)
+static void add_to_signature(const struct rules *rules, struct pgas_signature *signature)
 {
     for (int side = 0; side < 2; side++)
-        pgas_facts_add(facts, side ? "columns" : "rows", "%lld to %lld", (long long)rules->parts[side].least,
-                       (long long)rules->parts[side].most);
-    pgas_facts_add(facts, "even_splits", "%d", rules->even_splits);
-    pgas_facts_add(facts, "keep_rank_order", "%d", rules->keep_rank_order);
-    pgas_facts_add(facts, "exhaustive", "%d", rules->exhaustive);
-    pgas_facts_add(facts, "trials", "%d%s", rules->trials, rules->stops_when_steady ? " at most" : "");
-    pgas_facts_add(facts, "seconds", "%.0f microseconds", rules->seconds * 1e6);
-    pgas_facts_add(facts, "backends", "the set %#x", rules->backends);
+        pgas_signature_add(signature, side ? "columns" : "rows", "%lld to %lld",
+                           (long long)rules->parts[side].least, (long long)rules->parts[side].most);
+    pgas_signature_add(signature, "even_splits", "%d", rules->even_splits);
+    pgas_signature_add(signature, "keep_rank_order", "%d", rules->keep_rank_order);
+    pgas_signature_add(signature, "exhaustive", "%d", rules->exhaustive);
+    pgas_signature_add(signature, "trials", "%d%s", rules->trials,
+                       rules->stops_when_steady ? " at most" : "");
+    pgas_signature_add(signature, "seconds", "%.0f microseconds", rules->seconds * 1e6);
+    pgas_signature_add(signature, "backends", "the set %#x", rules->backends);
 }
 
 penna_status rules_read(const struct platform *platform, const penna_tune_options *given, struct rules *rules,
-                        struct pgas_facts *facts)
+                        struct pgas_signature *signature)
 {
     const struct library_settings *settings = &platform->settings;
     penna_tune_options options;
@@ -127,6 +128,6 @@ penna_status rules_read(const struct platform *platform, const penna_tune_option
     status = read_range(status, "columns", options.columns, settings->tune_columns, &rules->parts[1]);
     if (status == PENNA_OK)
         status = read_backends(platform, options.backends, &rules->backends);
-    add_facts(rules, facts);
+    add_to_signature(rules, signature);
     return status;
 }

@@ -22,9 +22,9 @@ struct rules {
     void *data;
 };
 
-/** Local. Adds to the @p facts all that the ranks must share. */
+/** Local. Adds to the @p signature all that the ranks must share. */
 penna_status rules_read(const struct platform *platform, const penna_tune_options *given, struct rules *rules,
-                        struct pgas_facts *facts);
+                        struct pgas_signature *signature);
 
 /** Local. The backends of this memory space that @p list admits, which must be one at least.
  *  A failure's message calls the list @p name. */

@@ -16,7 +16,7 @@ static const double lock_seconds = 2;
 
 struct tuning {
     penna_context *context;
-    struct pgas_facts request;
+    struct pgas_signature request;
     struct rules rules;
     struct problem problem;
     char remark[128]; /* for the cache */
@@ -68,7 +68,7 @@ static bool look_up(struct tuning *tuning)
 }
 
 /** Collective. Sets `cached` if rank 0 has a choice whose backends can still be loaded on every rank. */
-static penna_status recall(struct tuning *tuning, uint64_t details)
+static penna_status find_cached(struct tuning *tuning, uint64_t details)
 {
     struct platform *platform = &tuning->context->platform;
     penna_status status = fingerprint(tuning->context, &tuning->request, details, &tuning->key);
@@ -78,8 +78,8 @@ static penna_status recall(struct tuning *tuning, uint64_t details)
     status = pgas_agree_on_largest(&platform->group, status, &found, 1);
     if (status != PENNA_OK || !found)
         return status;
-    status = pgas_share_from(&platform->group, platform->group.comm, 0, &tuning->solution,
-                             sizeof tuning->solution);
+    status =
+        pgas_mpi_bcast(&platform->group, platform->group.comm, 0, &tuning->solution, sizeof tuning->solution);
     for (int i = 0; i < tuning->problem.operations && status == PENNA_OK; i++) {
         const struct backend *backend = backends[tuning->solution.backends[i]];
 
@@ -90,7 +90,7 @@ static penna_status recall(struct tuning *tuning, uint64_t details)
     return status;
 }
 
-static void remember(const struct tuning *tuning)
+static void store_in_cache(const struct tuning *tuning)
 {
     const double timeout =
         tuning->context->platform.settings.pgas.timeout; /* which the other ranks wait under */
@@ -112,7 +112,7 @@ static void remember(const struct tuning *tuning)
 }
 
 /** Collective. The ranks wait for the cache to be written, so that it holds the choice once any returns. */
-static penna_status find_afresh(struct tuning *tuning, const struct workload *workload, penna_plan *plan)
+static penna_status search_and_store(struct tuning *tuning, const struct workload *workload, penna_plan *plan)
 {
     penna_context *context = tuning->context;
 
@@ -124,7 +124,7 @@ static penna_status find_afresh(struct tuning *tuning, const struct workload *wo
     if (status != PENNA_OK)
         return status;
     if (tuning->uses_cache && !tuning->solution.provisional)
-        remember(tuning);
+        store_in_cache(tuning);
     return pgas_agree(&context->platform.group, PENNA_OK);
 }
 
@@ -154,7 +154,7 @@ static penna_status begin(struct tuning *tuning, const char *call, const penna_t
     const penna_status status = write_choice(tuning, choice);
 
     tuning->problem.rules = &tuning->rules;
-    pgas_facts_begin(&tuning->request, call);
+    pgas_signature_begin(&tuning->request, call);
     return status == PENNA_OK
                ? rules_read(&tuning->context->platform, options, &tuning->rules, &tuning->request)
                : status;
@@ -194,9 +194,9 @@ static penna_status tune_workload(struct tuning *tuning, const struct workload *
     tuning->problem.grids = grids;
     set_remark(tuning, "a workload", workload->grid.dims);
     if (status == PENNA_OK)
-        status = recall(tuning, workload_digest_padding(workload));
+        status = find_cached(tuning, workload_digest_padding(workload));
     if (status == PENNA_OK && !tuning->cached)
-        status = find_afresh(tuning, workload, NULL);
+        status = search_and_store(tuning, workload, NULL);
     free(grids);
     return status;
 }
@@ -234,9 +234,9 @@ static penna_status tune_plan(struct tuning *tuning, penna_plan *plan)
     plan_unbind(plan);
     penna_status status = workspaces_fit(&tuning->context->workspaces);
     if (status == PENNA_OK)
-        status = recall(tuning, fingerprint_plan(plan));
+        status = find_cached(tuning, fingerprint_plan(plan));
     if (status == PENNA_OK && (!tuning->cached || bind_as_solved(plan, &tuning->solution) != PENNA_OK)) {
-        status = find_afresh(tuning, NULL, plan);
+        status = search_and_store(tuning, NULL, plan);
         if (status == PENNA_OK)
             status = bind_as_solved(plan, &tuning->solution);
     }
@@ -263,7 +263,7 @@ penna_status penna_plan_tune(penna_plan *plan, int arrays, const penna_tune_opti
 {
     const struct grid_cost only = {.costs = {1}};
     penna_choice unwanted = {.size = sizeof unwanted};
-    struct pgas_facts facts;
+    struct pgas_signature signature;
 
     if (!plan)
         return require(plan, "plan");
@@ -274,10 +274,10 @@ penna_status penna_plan_tune(penna_plan *plan, int arrays, const penna_tune_opti
     status = require_range(status, "arrays", arrays, 0, PENNA_ARRAYS_PLAIN);
     if (status == PENNA_OK && plan->in_flight)
         status = PGAS_FAIL(PENNA_BUSY, "the plan has been started, and not finished");
-    pgas_facts_add(&tuning.request, "arrays", "%d", arrays);
-    facts = tuning.request; /* the plan's number is no part of the request, and differs from job to job */
-    pgas_facts_add(&facts, "plan", "number %lld", (long long)plan->object.serial);
-    status = context_agree(tuning.context, status, &facts);
+    pgas_signature_add(&tuning.request, "arrays", "%d", arrays);
+    signature = tuning.request; /* the plan's number is no part of the request, and differs from job to job */
+    pgas_signature_add(&signature, "plan", "number %lld", (long long)plan->object.serial);
+    status = context_agree(tuning.context, status, &signature);
     if (status == PENNA_OK)
         status = context_quiesce(tuning.context);
     if (status != PENNA_OK)

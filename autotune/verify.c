@@ -59,7 +59,7 @@ static penna_status visit_boxes(const struct verifier *verifier, const struct ex
             move.to = after ? move.to : move.from;
             const struct probe probe =
                 probe_of(&move, exchange->element, pattern_of(verifier, exchange->element, sender, field));
-            status = verifier->checker->visit(&probe, array, after ? verifier->wrong : NULL);
+            status = verifier->checker->fill_or_check(&probe, array, after ? verifier->wrong : NULL);
         }
     }
     return status;

@@ -117,7 +117,7 @@ static uint64_t digest_operation(const struct operation *operation, const struct
 
 static penna_status read_operations(const struct platform *platform, const penna_workload *given,
                                     const struct rules *rules, struct workload *workload,
-                                    struct pgas_facts *facts)
+                                    struct pgas_signature *signature)
 {
     uint64_t digests[PENNA_MAX_OPERATIONS] = {0};
 
@@ -136,13 +136,14 @@ static penna_status read_operations(const struct platform *platform, const penna
         digests[i] = digest_operation(&workload->operations[i], &workload->usages[i]);
     }
     workload->count = given->count;
-    pgas_facts_add(facts, "operations", "%d with the digest %llx", given->count,
-                   (unsigned long long)pgas_digest(digests, sizeof digests));
+    pgas_signature_add(signature, "operations", "%d with the digest %llx", given->count,
+                       (unsigned long long)pgas_digest(digests, sizeof digests));
     return PENNA_OK;
 }
 
 penna_status workload_read(const struct platform *platform, const penna_workload *given,
-                           const struct rules *rules, struct workload *workload, struct pgas_facts *facts)
+                           const struct rules *rules, struct workload *workload,
+                           struct pgas_signature *signature)
 {
     struct tiling tiling = {0};
     penna_workload known = {0};
@@ -156,13 +157,14 @@ penna_status workload_read(const struct platform *platform, const penna_workload
     if (status == PENNA_OK)
         status = known.grid ? require(known.operations, "operations") : require(known.grid, "grid");
     if (status == PENNA_OK)
-        status = grid_make_tiling(known.grid, platform->group.size, &tiling, facts);
+        status = grid_make_tiling(known.grid, platform->group.size, &tiling, signature);
     tiling_release(&tiling);
     if (status == PENNA_OK)
         status = OPTIONS_READ(penna_grid_options, known.grid, &workload->grid);
     workload->grid.size = sizeof workload->grid;
-    pgas_facts_add(facts, "the given ranks", "%d x %d", workload->grid.ranks[0], workload->grid.ranks[1]);
-    return status == PENNA_OK ? read_operations(platform, &known, rules, workload, facts) : status;
+    pgas_signature_add(signature, "the given ranks", "%d x %d", workload->grid.ranks[0],
+                       workload->grid.ranks[1]);
+    return status == PENNA_OK ? read_operations(platform, &known, rules, workload, signature) : status;
 }
 
 uint64_t workload_digest_padding(const struct workload *workload)
@@ -232,6 +234,6 @@ penna_status unbound_plan_effective_bits(const struct unbound_plan *unbound, con
 
     *effective_bits = (reorders ? RECIPE_OTHER_ORDER : 0) | plan_totals(bound, FORWARD).fused_bits |
                       plan_totals(bound, BACKWARD).fused_bits;
-    return status == PENNA_OK ? pgas_share_combined(group, group->comm, effective_bits, 1, MPI_INT, MPI_BOR)
+    return status == PENNA_OK ? pgas_mpi_allreduce(group, group->comm, effective_bits, 1, MPI_INT, MPI_BOR)
                               : status;
 }

@@ -41,11 +41,12 @@ struct workload {
     struct usage usages[PENNA_MAX_OPERATIONS];
 };
 
-/** Local. Adds to the @p facts all that the ranks must share. Planning makes the remaining checks. */
+/** Local. Adds to the @p signature all that the ranks must share. Planning makes the remaining checks. */
 penna_status workload_read(const struct platform *platform, const penna_workload *given,
-                           const struct rules *rules, struct workload *workload, struct pgas_facts *facts);
+                           const struct rules *rules, struct workload *workload,
+                           struct pgas_signature *signature);
 
-/** A digest of what the facts leave out, because it may differ between ranks. */
+/** A digest of what the signature leaves out, because it may differ between ranks. */
 uint64_t workload_digest_padding(const struct workload *workload);
 
 /** An operation's plan on one grid, before it has a backend and a workspace. */

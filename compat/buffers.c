@@ -57,14 +57,14 @@ static penna_status allocate(cudecompHandle_t handle, cudecompGridDesc_t descrip
                              penna_status status, struct buffer *buffer)
 {
     void *memory = NULL;
-    struct pgas_facts facts;
+    struct pgas_signature signature;
 
     if (status == PENNA_OK && bytes == 0)
         status = SUPPORT_MISUSE("buffer_size is 0");
-    note_call(&facts, "cudecompMalloc");
+    note_call(&signature, "cudecompMalloc");
     if (status == PENNA_OK)
-        COMPAT_NOTE(&facts, "grid_desc is number %d", descriptor->number);
-    status = support_enter(&handle->group, status, &facts);
+        COMPAT_NOTE(&signature, "grid_desc is number %d", descriptor->number);
+    status = support_enter(&handle->group, status, &signature);
     if (status == PENNA_OK)
         status = compat_registrations_prune(handle);
     if (status != PENNA_OK)
@@ -86,14 +86,14 @@ cudecompResult_t cudecompMalloc(cudecompHandle_t handle, cudecompGridDesc_t grid
     if (buffer)
         *buffer = NULL;
     if (!handle)
-        return compat_conclude(__func__, status);
+        return compat_end_call(__func__, status);
 
     struct buffer *made = calloc(1, sizeof *made);
     status = made ? status : SUPPORT_NO_HOST_MEMORY;
     status = allocate(handle, grid_desc, buffer_size, status, made);
     if (status != PENNA_OK) {
         free(made);
-        return compat_conclude(__func__, status);
+        return compat_end_call(__func__, status);
     }
     made->next = handle->buffers;
     handle->buffers = made;
@@ -112,11 +112,11 @@ static bool holds_heap(const struct cudecompHandle *handle)
 
 static penna_status agree_on_free(cudecompHandle_t handle, const struct buffer *buffer, penna_status status)
 {
-    struct pgas_facts facts;
+    struct pgas_signature signature;
 
-    note_call(&facts, "cudecompFree");
-    COMPAT_NOTE(&facts, "buffer is %s", buffer && buffer->on_heap ? "on the heap" : "ordinary memory");
-    return support_enter(&handle->group, status, &facts);
+    note_call(&signature, "cudecompFree");
+    COMPAT_NOTE(&signature, "buffer is %s", buffer && buffer->on_heap ? "on the heap" : "ordinary memory");
+    return support_enter(&handle->group, status, &signature);
 }
 
 static penna_status release(cudecompHandle_t handle, void *memory, penna_status status)
@@ -144,5 +144,5 @@ cudecompResult_t cudecompFree(cudecompHandle_t handle, cudecompGridDesc_t grid_d
 {
     const penna_status status = require_descriptor(handle, grid_desc);
 
-    return compat_conclude(__func__, handle && buffer ? release(handle, buffer, status) : status);
+    return compat_end_call(__func__, handle && buffer ? release(handle, buffer, status) : status);
 }

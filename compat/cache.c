@@ -38,7 +38,7 @@ static int least_recent(const struct cache *cache)
 static penna_status agree_on_call(const struct call *call, penna_status status)
 {
     const struct key *key = &call->key;
-    struct pgas_facts facts;
+    struct pgas_signature signature;
 
     if (status == PENNA_OK && call->handle->space->capture(call->stream))
         status =
@@ -46,14 +46,14 @@ static penna_status agree_on_call(const struct call *call, penna_status status)
                                          "it once before the capture");
     if (status == PENNA_OK && !call->descriptor->grid)
         status = SUPPORT_MISUSE("the pencils are too large for any memory");
-    note_call(&facts, call->name);
-    COMPAT_NOTE(&facts, "grid_desc is number %d", key->descriptor);
-    COMPAT_NOTE(&facts, "dtype is %d", key->dtype);
-    COMPAT_NOTE(&facts, "dim is %c", 'x' + key->dim);
-    COMPAT_NOTE(&facts, "dim is %s", key->periodic ? "periodic" : "not periodic");
-    note_triple(&facts, "the input's halo", key->halos[INPUT]);
-    note_triple(&facts, "the output's halo", key->halos[OUTPUT]);
-    return pgas_agree_on(&call->handle->group, status, &facts);
+    note_call(&signature, call->name);
+    COMPAT_NOTE(&signature, "grid_desc is number %d", key->descriptor);
+    COMPAT_NOTE(&signature, "dtype is %d", key->dtype);
+    COMPAT_NOTE(&signature, "dim is %c", 'x' + key->dim);
+    COMPAT_NOTE(&signature, "dim is %s", key->periodic ? "periodic" : "not periodic");
+    note_triple(&signature, "the input's halo", key->halos[INPUT]);
+    note_triple(&signature, "the output's halo", key->halos[OUTPUT]);
+    return pgas_agree_on(&call->handle->group, status, &signature);
 }
 
 /** Collective. A plan made in place also serves the ranks whose arrays are two, and uses `work` if all have

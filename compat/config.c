@@ -20,7 +20,7 @@ cudecompResult_t cudecompGridDescConfigSetDefaultsVersioned(cudecompGridDescConf
             .transpose_mem_order = {{-1, -1, -1}, {-1, -1, -1}, {-1, -1, -1}},
             .halo_comm_backend = CUDECOMP_HALO_COMM_MPI,
         };
-    return compat_conclude("cudecompGridDescConfigSetDefaults", status);
+    return compat_end_call("cudecompGridDescConfigSetDefaults", status);
 }
 
 cudecompResult_t cudecompGridDescConfigSetDefaults(cudecompGridDescConfig_t *config)
@@ -46,7 +46,7 @@ cudecompGridDescAutotuneOptionsSetDefaultsVersioned(cudecompGridDescAutotuneOpti
             .allow_uneven_decompositions = true,
             .transpose_op_weights = {1, 1, 1, 1},
         };
-    return compat_conclude("cudecompGridDescAutotuneOptionsSetDefaults", status);
+    return compat_end_call("cudecompGridDescAutotuneOptionsSetDefaults", status);
 }
 
 cudecompResult_t cudecompGridDescAutotuneOptionsSetDefaults(cudecompGridDescAutotuneOptions_t *options)
@@ -133,18 +133,18 @@ penna_status compat_config_check(const cudecompGridDescConfig_t *config,
 }
 
 void compat_config_note(const cudecompGridDescConfig_t *config,
-                        const cudecompGridDescAutotuneOptions_t *options, struct pgas_facts *facts)
+                        const cudecompGridDescAutotuneOptions_t *options, struct pgas_signature *signature)
 {
     static const char *const orders[] = {"the X pencil's order", "the Y pencil's order",
                                          "the Z pencil's order"};
 
-    note_triple(facts, "gdims", config->gdims);
-    note_triple(facts, "gdims_dist", config->gdims_dist);
-    COMPAT_NOTE(facts, "pdims is %d x %d", config->pdims[0], config->pdims[1]);
-    COMPAT_NOTE(facts, "rank_order is %d", (int)config->rank_order);
+    note_triple(signature, "gdims", config->gdims);
+    note_triple(signature, "gdims_dist", config->gdims_dist);
+    COMPAT_NOTE(signature, "pdims is %d x %d", config->pdims[0], config->pdims[1]);
+    COMPAT_NOTE(signature, "rank_order is %d", (int)config->rank_order);
     for (int pencil = 0; pencil < 3; pencil++)
-        note_triple(facts, orders[pencil], compat_layout(config, pencil, NULL, NULL).order);
+        note_triple(signature, orders[pencil], compat_layout(config, pencil, NULL, NULL).order);
     for (enum kind kind = 0; kind < KINDS; kind++)
-        COMPAT_NOTE(facts, "%s is %s", compat_families[kind].field,
+        COMPAT_NOTE(signature, "%s is %s", compat_families[kind].field,
                     tunes_backend(options, kind) ? "to be tuned" : backend_of(config, kind)->member);
 }

@@ -23,7 +23,7 @@ penna_status compat_config_check(const cudecompGridDescConfig_t *config,
 
 /** Of a checked config whose rank order is settled. */
 void compat_config_note(const cudecompGridDescConfig_t *config,
-                        const cudecompGridDescAutotuneOptions_t *options, struct pgas_facts *facts);
+                        const cudecompGridDescAutotuneOptions_t *options, struct pgas_signature *signature);
 
 static inline bool tunes_backend(const cudecompGridDescAutotuneOptions_t *options, enum kind kind)
 {

@@ -8,7 +8,7 @@
 /** Local. Checks what the program gave, and settles the rank order. */
 static penna_status read_request(cudecompHandle_t handle, const cudecompGridDescConfig_t *given,
                                  cudecompGridDescConfig_t *config, struct search *search,
-                                 struct pgas_facts *facts)
+                                 struct pgas_signature *signature)
 {
     const penna_status status = compat_config_check(given, search->options, handle->group.size);
 
@@ -18,8 +18,8 @@ static penna_status read_request(cudecompHandle_t handle, const cudecompGridDesc
     if (config->rank_order == CUDECOMP_RANK_ORDER_DEFAULT)
         config->rank_order =
             compat_setting_column_major() ? CUDECOMP_RANK_ORDER_COL_MAJOR : CUDECOMP_RANK_ORDER_ROW_MAJOR;
-    compat_config_note(config, search->options, facts);
-    return compat_search_read(search, config, facts);
+    compat_config_note(config, search->options, signature);
+    return compat_search_read(search, config, signature);
 }
 
 /** Local. What follows from a settled config. */
@@ -56,14 +56,14 @@ static penna_status set_up(cudecompHandle_t handle, const cudecompGridDescConfig
 {
     int64_t *splits = calloc((size_t)handle->group.size * SPLITS_FOR_A_RANK, sizeof *splits);
     struct search search = {.options = options, .splits = splits};
-    struct pgas_facts facts;
+    struct pgas_signature signature;
 
-    note_call(&facts, "cudecompGridDescCreate");
+    note_call(&signature, "cudecompGridDescCreate");
     if (!made || !splits)
         status = SUPPORT_NO_HOST_MEMORY;
     if (status == PENNA_OK)
-        status = read_request(handle, config, &made->config, &search, &facts);
-    status = support_enter(&handle->group, status, &facts);
+        status = read_request(handle, config, &made->config, &search, &signature);
+    status = support_enter(&handle->group, status, &signature);
     if (status == PENNA_OK)
         status = compat_tune(handle, &search, &made->config);
     if (status == PENNA_OK)
@@ -112,7 +112,7 @@ cudecompResult_t cudecompGridDescCreateVersioned(cudecompHandle_t handle, cudeco
     status = create(handle, grid_desc, config, options, status);
     if (status == PENNA_OK)
         (*grid_desc)->may_use_buffers = true;
-    return compat_conclude("cudecompGridDescCreate", status);
+    return compat_end_call("cudecompGridDescCreate", status);
 }
 
 /* Programs that were compiled against Penna 0.1 call this one, and were promised that `work` is never
@@ -121,7 +121,7 @@ cudecompResult_t(cudecompGridDescCreate)(cudecompHandle_t handle, cudecompGridDe
                                          cudecompGridDescConfig_t *config,
                                          const cudecompGridDescAutotuneOptions_t *options)
 {
-    return compat_conclude(__func__, create(handle, grid_desc, config, options, PENNA_OK));
+    return compat_end_call(__func__, create(handle, grid_desc, config, options, PENNA_OK));
 }
 
 /** Collective. */
@@ -156,15 +156,15 @@ static penna_status destroy(cudecompHandle_t handle, cudecompGridDesc_t descript
 cudecompResult_t cudecompGridDescDestroy(cudecompHandle_t handle, cudecompGridDesc_t grid_desc)
 {
     penna_status status = pgas_check_mpi();
-    struct pgas_facts facts;
+    struct pgas_signature signature;
 
     status = require_given(status, "handle", handle);
     if (status != PENNA_OK)
-        return compat_conclude(__func__, status);
+        return compat_end_call(__func__, status);
     status = require_descriptor(handle, grid_desc);
-    note_call(&facts, __func__);
+    note_call(&signature, __func__);
     if (status == PENNA_OK)
-        COMPAT_NOTE(&facts, "grid_desc is number %d", grid_desc->number);
-    status = support_enter(&handle->group, status, &facts);
-    return compat_conclude(__func__, status == PENNA_OK ? destroy(handle, grid_desc) : status);
+        COMPAT_NOTE(&signature, "grid_desc is number %d", grid_desc->number);
+    status = support_enter(&handle->group, status, &signature);
+    return compat_end_call(__func__, status == PENNA_OK ? destroy(handle, grid_desc) : status);
 }

@@ -90,7 +90,7 @@ static cudecompResult_t update_halos(const char *name, cudecompHandle_t handle, 
     penna_status status = check(&call, update);
 
     if (!handle || (halo && halo[0] == 0 && halo[1] == 0 && halo[2] == 0))
-        return compat_conclude(name, status);
+        return compat_end_call(name, status);
     if (status == PENNA_OK) {
         call.key = key_of(descriptor, update);
         call.side = compat_side(update->pencil, update->dim);
@@ -100,7 +100,7 @@ static cudecompResult_t update_halos(const char *name, cudecompHandle_t handle, 
     status = compat_cache_get(&call, require_given(status, "work", update->work), &plan);
     if (status == PENNA_OK && plan)
         status = from_penna(penna_halo(plan, 1, &update->array, stream));
-    return compat_conclude(name, status);
+    return compat_end_call(name, status);
 }
 
 cudecompResult_t cudecompUpdateHalosX(cudecompHandle_t handle, cudecompGridDesc_t grid_desc, void *input,

@@ -21,18 +21,18 @@ static penna_status learn_mapping(cudecompHandle_t handle)
 {
     penna_context_info info = {.size = sizeof info};
     penna_status status = from_penna(penna_context_query(handle->context, &info));
-    struct pgas_facts facts;
+    struct pgas_signature signature;
 
-    note_call(&facts, "cudecompInit");
-    handle->settings = compat_settings_read(&facts);
+    note_call(&signature, "cudecompInit");
+    handle->settings = compat_settings_read(&signature);
     handle->first_mapped = calloc((size_t)info.ranks, sizeof *handle->first_mapped);
     if (!handle->first_mapped)
         status = SUPPORT_NO_HOST_MEMORY;
-    status = pgas_agree_on(&handle->group, status, &facts);
+    status = pgas_agree_on(&handle->group, status, &signature);
     if (status != PENNA_OK)
         return status;
-    return pgas_share_each(&handle->group, handle->group.comm, &info.first_mapped, handle->first_mapped,
-                           sizeof info.first_mapped);
+    return pgas_mpi_allgather(&handle->group, handle->group.comm, &info.first_mapped, handle->first_mapped,
+                              sizeof info.first_mapped);
 }
 
 /** Collective. */
@@ -89,14 +89,14 @@ static penna_status init(cudecompHandle_t *handle, MPI_Comm comm)
 
 cudecompResult_t cudecompInit(cudecompHandle_t *handle, MPI_Comm comm)
 {
-    return compat_conclude(__func__, init(handle, comm));
+    return compat_end_call(__func__, init(handle, comm));
 }
 
 cudecompResult_t cudecompInit_F(cudecompHandle_t *handle, MPI_Fint comm)
 {
     const bool running = pgas_check_mpi() == PENNA_OK;
 
-    return compat_conclude("cudecompInit", init(handle, running ? MPI_Comm_f2c(comm) : MPI_COMM_NULL));
+    return compat_end_call("cudecompInit", init(handle, running ? MPI_Comm_f2c(comm) : MPI_COMM_NULL));
 }
 
 /** What the context did not take with it. */
@@ -124,14 +124,14 @@ static void release(cudecompHandle_t handle)
 cudecompResult_t cudecompFinalize(cudecompHandle_t handle)
 {
     penna_status status = require_given(pgas_check_mpi(), "handle", handle);
-    struct pgas_facts facts;
+    struct pgas_signature signature;
 
-    note_call(&facts, __func__);
+    note_call(&signature, __func__);
     if (status == PENNA_OK)
-        status = support_enter(&handle->group, status, &facts);
+        status = support_enter(&handle->group, status, &signature);
     if (status == PENNA_OK) {
         status = from_penna(penna_context_destroy(handle->context));
         release(handle);
     }
-    return compat_conclude(__func__, status);
+    return compat_end_call(__func__, status);
 }

@@ -56,5 +56,5 @@ cudecompResult_t cudecompGetDataTypeSize(cudecompDataType_t dtype, int64_t *dtyp
     status = require_given(status, "dtype_size", dtype_size);
     if (status == PENNA_OK)
         *dtype_size = (int64_t)penna_type_size(compat_penna_type(dtype));
-    return compat_conclude(__func__, status);
+    return compat_end_call(__func__, status);
 }

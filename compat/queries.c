@@ -15,7 +15,7 @@ cudecompResult_t cudecompGetGridDescConfigVersioned(cudecompHandle_t handle, cud
     status = require_version(status, "config", config_struct_size, config_version, sizeof *config);
     if (status == PENNA_OK)
         *config = grid_desc->config;
-    return compat_conclude("cudecompGetGridDescConfig", status);
+    return compat_end_call("cudecompGetGridDescConfig", status);
 }
 
 cudecompResult_t cudecompGetGridDescConfig(cudecompHandle_t handle, cudecompGridDesc_t grid_desc,
@@ -76,7 +76,7 @@ cudecompResult_t cudecompGetPencilInfoVersioned(cudecompHandle_t handle, cudecom
     status = require_widths(status, "padding", padding);
     if (status == PENNA_OK)
         status = describe_pencil(grid_desc, axis, halo_extents, padding, pencil_info);
-    return compat_conclude("cudecompGetPencilInfo", status);
+    return compat_end_call("cudecompGetPencilInfo", status);
 }
 
 cudecompResult_t cudecompGetPencilInfo(cudecompHandle_t handle, cudecompGridDesc_t grid_desc,
@@ -114,7 +114,7 @@ cudecompResult_t cudecompGetShiftedRank(cudecompHandle_t handle, cudecompGridDes
     if (status == PENNA_OK)
         *shifted_rank = shift_rank(&grid_desc->config, handle->group.rank, compat_side(pencil, dim),
                                    displacement, periodic);
-    return compat_conclude(__func__, status);
+    return compat_end_call(__func__, status);
 }
 
 /* Penna needs less `work`, but programs size their own scratch by these two, so they are cuDecomp's. */
@@ -129,7 +129,7 @@ cudecompResult_t cudecompGetTransposeWorkspaceSize(cudecompHandle_t handle, cude
         status = SUPPORT_MISUSE("the pencils are too large for any workspace");
     if (status == PENNA_OK)
         *workspace_size = grid_desc->work_elements;
-    return compat_conclude(__func__, status);
+    return compat_end_call(__func__, status);
 }
 
 /** An empty pencil's face counts as one cell, since cudecompMalloc() refuses a size of 0. */
@@ -161,5 +161,5 @@ cudecompResult_t cudecompGetHaloWorkspaceSize(cudecompHandle_t handle, cudecompG
     status = require_widths(status, "halo_extents", halo_extents);
     if (status == PENNA_OK)
         status = halo_workspace(grid_desc, axis, halo_extents, workspace_size);
-    return compat_conclude(__func__, status);
+    return compat_end_call(__func__, status);
 }

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-cudecompResult_t compat_conclude(const char *call, penna_status status)
+cudecompResult_t compat_end_call(const char *call, penna_status status)
 {
     if (status == PENNA_OK)
         return CUDECOMP_RESULT_SUCCESS;

@@ -7,20 +7,20 @@
 #include <cudecomp.h>
 
 /** The end of every public function: prints the message of a failure, and gives cuDecomp's code for it. */
-cudecompResult_t compat_conclude(const char *call, penna_status status);
+cudecompResult_t compat_end_call(const char *call, penna_status status);
 
 /** Adds a clause to what the ranks must share. */
-#define COMPAT_NOTE(facts, ...) pgas_facts_add(facts, NULL, __VA_ARGS__)
+#define COMPAT_NOTE(signature, ...) pgas_signature_add(signature, NULL, __VA_ARGS__)
 
-static inline void note_triple(struct pgas_facts *facts, const char *name, const int32_t values[3])
+static inline void note_triple(struct pgas_signature *signature, const char *name, const int32_t values[3])
 {
-    COMPAT_NOTE(facts, "%s is (%d, %d, %d)", name, values[0], values[1], values[2]);
+    COMPAT_NOTE(signature, "%s is (%d, %d, %d)", name, values[0], values[1], values[2]);
 }
 
-static inline void note_call(struct pgas_facts *facts, const char *call)
+static inline void note_call(struct pgas_signature *signature, const char *call)
 {
-    facts->text[0] = '\0';
-    COMPAT_NOTE(facts, "the call is %s", call);
+    signature->text[0] = '\0';
+    COMPAT_NOTE(signature, "the call is %s", call);
 }
 
 /* Each check passes on a failure that it is given, so that they chain. */

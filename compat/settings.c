@@ -18,21 +18,21 @@ static const char *text_of(const char *name)
     return text ? text : "";
 }
 
-static bool read_flag(const char *name, struct pgas_facts *facts)
+static bool read_flag(const char *name, struct pgas_signature *signature)
 {
     const bool on = support_flag(name);
 
-    COMPAT_NOTE(facts, "%s is %s", name, on ? "yes" : "no");
+    COMPAT_NOTE(signature, "%s is %s", name, on ? "yes" : "no");
     return on;
 }
 
-struct settings compat_settings_read(struct pgas_facts *facts)
+struct settings compat_settings_read(struct pgas_signature *signature)
 {
     struct settings settings;
 
-    settings.literal_names = read_flag("PENNA_CUDECOMP_LITERAL_NAMES", facts);
-    settings.registers = read_flag("PENNA_CUDECOMP_REGISTER", facts);
-    settings.trusts_repeats = read_flag("PENNA_CUDECOMP_TRUST_REPEATS", facts);
+    settings.literal_names = read_flag("PENNA_CUDECOMP_LITERAL_NAMES", signature);
+    settings.registers = read_flag("PENNA_CUDECOMP_REGISTER", signature);
+    settings.trusts_repeats = read_flag("PENNA_CUDECOMP_TRUST_REPEATS", signature);
     return settings;
 }
 

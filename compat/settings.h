@@ -11,8 +11,8 @@ struct settings {
     bool trusts_repeats;
 };
 
-/** Notes them in @p facts too, since the ranks must share them. */
-struct settings compat_settings_read(struct pgas_facts *facts);
+/** Notes them in @p signature too, since the ranks must share them. */
+struct settings compat_settings_read(struct pgas_signature *signature);
 
 bool compat_setting_column_major(void);
 bool compat_setting_report(void);

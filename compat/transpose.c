@@ -156,7 +156,7 @@ static cudecompResult_t transpose(const char *name, cudecompHandle_t handle, cud
         status = compat_cache_get(&call, status, &plan);
     if (status == PENNA_OK)
         status = from_penna(penna_transpose(plan, 1, &in.array, &out.array, stream));
-    return compat_conclude(name, status);
+    return compat_end_call(name, status);
 }
 
 cudecompResult_t cudecompTransposeXToY(cudecompHandle_t handle, cudecompGridDesc_t grid_desc, void *input,

@@ -16,7 +16,7 @@ struct search {
 
 /** Local. Fills the rest of @p search, given its first two members and a checked @p config. */
 penna_status compat_search_read(struct search *search, const cudecompGridDescConfig_t *config,
-                                struct pgas_facts *facts);
+                                struct pgas_signature *signature);
 
 /** Collective. Settles the process grid and the backends of @p config. */
 penna_status compat_tune(cudecompHandle_t handle, const struct search *search,

@@ -44,7 +44,7 @@ target_sources(penna_objects PRIVATE
     io/file.c
     io/store.c
     io/xdmf.c
-    plan/admit.c
+    plan/validate.c
     plan/binding.c
     plan/execute.c
     plan/explain.c

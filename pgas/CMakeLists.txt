@@ -4,7 +4,7 @@ target_sources(penna_objects PRIVATE
     base/library.c
     base/replacement.c
     base/settings.c
-    base/share.c
+    base/collectives.c
     base/status.c
     base/thread.c
     heap/heap.c

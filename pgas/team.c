@@ -75,7 +75,7 @@ static void make_view(struct pgas_team *team)
     };
     team->view.host_failure = team->host_failure ? team->host_failure : team->view.failure;
     *team->view.host_failure = 0;
-    team->group->alarm = team->view.host_failure;
+    team->group->failure = team->view.host_failure;
 }
 
 penna_status pgas_team_open(struct pgas_team *team, struct pgas_group *group,
@@ -133,8 +133,8 @@ void pgas_team_close(struct pgas_team *team)
     if (!team->group)
         return;
     pgas_team_disconnect(team);
-    team->group->own_alarm = __atomic_load_n(team->group->alarm, __ATOMIC_RELAXED);
-    team->group->alarm = &team->group->own_alarm;
+    team->group->own_failure = __atomic_load_n(team->group->failure, __ATOMIC_RELAXED);
+    team->group->failure = &team->group->own_failure;
     close_heap(team);
     team->space->release(PGAS_ON_HOST, team->host_failure);
     team->space->close(&team->device);

@@ -1,6 +1,6 @@
 # Compiles the support library into a target that links libpenna as any program does, and so cannot use its copy.
 function(penna_use_support target)
-    set(sources support/flag.c support/layer.c pgas/base/agree.c pgas/base/group.c pgas/base/share.c
+    set(sources support/flag.c support/layer.c pgas/base/agree.c pgas/base/group.c pgas/base/collectives.c
                 pgas/base/status.c pgas/memory/host.c pgas/memory/room.c)
     if(PENNA_HAVE_CUDA)
         list(APPEND sources pgas/memory/cuda.c pgas/memory/cuda_calls.c)

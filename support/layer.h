@@ -52,12 +52,12 @@ penna_status support_any(const struct pgas_group *group, bool *flag);
 
 /** Collective. The opening of a call that looks for no plan: a vote for nothing, and then pgas_agree_on(). */
 static inline penna_status support_enter(struct pgas_group *group, penna_status status,
-                                         const struct pgas_facts *facts)
+                                         const struct pgas_signature *signature)
 {
     uint64_t votes[VOTE_WORDS] = {0};
     const penna_status voted = support_vote(group, votes);
 
-    return voted == PENNA_OK ? pgas_agree_on(group, status, facts) : voted;
+    return voted == PENNA_OK ? pgas_agree_on(group, status, signature) : voted;
 }
 
 /** NULL if this build, or this rank, has no GPU. */

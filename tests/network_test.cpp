@@ -69,10 +69,10 @@ protected:
 
     void await(const pgas_block *flag, uint64_t value) const
     {
-        pgas_patience patience{};
+        pgas_backoff backoff{};
 
         while (__atomic_load_n(reinterpret_cast<uint64_t *>(flag->memory), __ATOMIC_ACQUIRE) < value)
-            ASSERT_TRUE(pgas_pause(&context->platform.group, &patience));
+            ASSERT_TRUE(pgas_pause(&context->platform.group, &backoff));
     }
 };
 
@@ -113,7 +113,7 @@ TEST_P(Wire, AnIdleLaneNeedsNoMoreHelp)
 
     for (const auto &[chunk, chunks] :
          {std::pair<size_t, size_t>{8, 1}, {100000, 1}, {most, 1}, {most / 128, 128}}) {
-        pgas_patience patience{};
+        pgas_backoff backoff{};
 
         epoch++;
         if (rank == 0) {
@@ -123,7 +123,7 @@ TEST_P(Wire, AnIdleLaneNeedsNoMoreHelp)
                                  pgas_network_local(network, out->address + i * chunk), chunk);
             pgas_network_signal(network, peer, 0, flag->address, epoch);
             while (!pgas_network_is_idle(network, peer, 0) &&
-                   pgas_pause(&context->platform.group, &patience)) {
+                   pgas_pause(&context->platform.group, &backoff)) {
             }
         } else if (peer != nullptr) {
             std::this_thread::sleep_for(std::chrono::milliseconds(20));

@@ -25,13 +25,13 @@ TEST_P(Sharing, WhatIsLongComesWhole)
     const size_t bytes = words.size() * sizeof(int64_t);
     std::vector<int64_t> all(size_t(ranks) * words.size());
 
-    OK(pgas_share_each(group, group->comm, words.data(), all.data(), bytes));
+    OK(pgas_mpi_allgather(group, group->comm, words.data(), all.data(), bytes));
     for (int other = 0; other < ranks; other++)
         EXPECT_EQ(std::memcmp(&all[size_t(other) * words.size()], words_of(other + 1).data(), bytes), 0);
-    OK(pgas_share_combined(group, group->comm, words.data(), int(words.size()), MPI_INT64_T, MPI_SUM));
+    OK(pgas_mpi_allreduce(group, group->comm, words.data(), int(words.size()), MPI_INT64_T, MPI_SUM));
     EXPECT_EQ(words, words_of(ranks * (ranks + 1) / 2));
     words = words_of(rank + 1);
-    OK(pgas_share_from(group, group->comm, ranks - 1, words.data(), bytes));
+    OK(pgas_mpi_bcast(group, group->comm, ranks - 1, words.data(), bytes));
     EXPECT_EQ(words, words_of(ranks));
 }
 

@@ -7,10 +7,12 @@
 #include "decomp/copy/engine.h"
 #include "pgas/team.h"
 
-/** What a backend keeps for as long as the context, at the start of a struct of its own. */
+/** A backend's state for the whole context, such as an NCCL communicator, at the start of a struct of its
+ * own. */
 struct attachment {
     struct attachment *next;
-    /** Its kernels never give up. This says whether they have failed or are overdue, and that ends them. */
+    /** Its kernels have no deadline. This says whether they have failed or are overdue, and that ends them.
+     */
     penna_status (*health)(struct attachment *attachment);
     void (*abort)(struct attachment *attachment);
     void (*release)(struct attachment *attachment, bool failed);
@@ -19,14 +21,14 @@ struct attachment {
 struct platform;
 
 /** Makes the buffer of BUFFERS_IN_SPACE, for a library that is faster with memory of its own. */
-struct supplier {
+struct message_allocator {
     /** Collective. Where it declines, @p memory is left NULL on all ranks. */
     penna_status (*allocate)(struct platform *platform, size_t bytes, void **memory);
     /** Local, and also after the attachments have gone. */
     void (*release)(struct platform *platform, void *memory);
 };
 
-/** What a context lends its backends. */
+/** The part of a context that backends and engines may use. */
 struct platform {
     struct pgas_group group;
     struct library_settings settings;
@@ -34,9 +36,9 @@ struct platform {
     struct pgas_team team;
     const struct copy_engine *copy;
     struct attachment *attachments;
-    const struct supplier *supplier; /* or NULL */
-    bool messages_abandoned;         /* MPI may still use its buffers, so they are never freed */
-    uint64_t *refusal; /* host memory, where kernels leave word of a call that a peer turned down */
+    const struct message_allocator *allocator; /* or NULL */
+    bool messages_abandoned;                   /* MPI may still use its buffers, so they are never freed */
+    uint64_t *refusal; /* host memory, where kernels note a call that a peer refused */
 };
 
 /** Makes the cells of a call, and stores each box where it is bound, so that no input is ever written. */
@@ -66,7 +68,7 @@ struct prepared {
     int64_t staging_bytes;
     int64_t message_bytes;
     bool takes_producer;
-    const uint64_t *spoiled; /* where the host cannot tell: nonzero on the GPU after a call that failed */
+    const uint64_t *call_failed; /* where the host cannot tell: nonzero on the GPU after a call that failed */
 };
 
 /** One call of an exchange: its arguments, and how far it has come. */

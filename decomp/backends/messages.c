@@ -145,7 +145,7 @@ static penna_status copy(const struct messages *messages, const struct call *cal
         .fields = call->fields,
         .from = dir == SEND ? call->in : buffer,
         .to = dir == SEND && section != COPY_OWN ? buffer : call->out,
-        .spoiled = dir == SEND ? NULL : messages->spoiled,
+        .call_failed = dir == SEND ? NULL : messages->call_failed,
         .stream = call->stream,
     };
 

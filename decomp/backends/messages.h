@@ -21,7 +21,7 @@ struct messages {
     int64_t halves[2]; /* where what is sent, and what is received, begin */
     int64_t bytes;
     struct copy_list copies;
-    const uint64_t *spoiled; /* nonzero on the GPU if the call has failed; unpacking then does nothing */
+    const uint64_t *call_failed; /* nonzero on the GPU if the call has failed; unpacking then does nothing */
 };
 
 struct message_rules {

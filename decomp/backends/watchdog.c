@@ -9,7 +9,7 @@ static void abort_all(const struct platform *platform)
         attachment->abort(attachment);
 }
 
-static void check_health(struct platform *platform, struct pgas_patience *since_failure)
+static void check_health(struct platform *platform, struct pgas_backoff *since_failure)
 {
     if (pgas_group_health(&platform->group) != PENNA_OK) {
         pgas_pause(&platform->group, since_failure);
@@ -21,13 +21,13 @@ static void check_health(struct platform *platform, struct pgas_patience *since_
         const penna_status status = attachment->health(attachment);
 
         if (status != PENNA_OK)
-            pgas_group_break(&platform->group, status, PGAS_UNKNOWN_RANK);
+            pgas_group_fail_with(&platform->group, status, PGAS_UNKNOWN_RANK);
     }
 }
 
 static penna_status wait_for_event(struct platform *platform, void *event)
 {
-    struct pgas_patience since_failure = {0};
+    struct pgas_backoff since_failure = {0};
     penna_status status = PENNA_OK;
 
     for (bool over = false; status == PENNA_OK && !over;) {

@@ -35,13 +35,13 @@ static penna_status check(const penna_context *context, const void *values, int6
 static penna_status agree_on_call(penna_context *context, int64_t count, penna_type type, int op,
                                   penna_status status)
 {
-    struct pgas_facts facts;
+    struct pgas_signature signature;
 
-    pgas_facts_begin(&facts, "penna_allreduce");
-    pgas_facts_add(&facts, "count", "%lld", (long long)count);
-    pgas_facts_add(&facts, "type", "%d", type);
-    pgas_facts_add(&facts, "op", "%d", op);
-    return pgas_agree_on(&context->platform.group, status, &facts);
+    pgas_signature_begin(&signature, "penna_allreduce");
+    pgas_signature_add(&signature, "count", "%lld", (long long)count);
+    pgas_signature_add(&signature, "type", "%d", type);
+    pgas_signature_add(&signature, "op", "%d", op);
+    return pgas_agree_on(&context->platform.group, status, &signature);
 }
 
 static penna_status run(penna_context *context, void *stream)
@@ -76,12 +76,12 @@ penna_status penna_allreduce(penna_context *context, void *values, int64_t count
 
     platform->team.space->activate(&platform->team.device);
     if (status != PENNA_OK)
-        return context_conclude(context, NULL, status);
+        return context_end_call(context, NULL, status);
     status = check(context, values, count, type, op, stream);
     if (platform->settings.check_calls)
         status = agree_on_call(context, count, type, op, status);
     if (status != PENNA_OK && platform->settings.check_calls)
-        return context_conclude(context, NULL, status);
+        return context_end_call(context, NULL, status);
 
     if (status == PENNA_OK) {
         reduction->values = values;
@@ -93,5 +93,5 @@ penna_status penna_allreduce(penna_context *context, void *values, int64_t count
         reduction->count = 0;
         reduction->signature = 0;
     }
-    return context_conclude(context, &refusal, run(context, stream));
+    return context_end_call(context, &refusal, run(context, stream));
 }

@@ -6,14 +6,14 @@
 penna_status penna_alloc(penna_context *context, size_t bytes, void **array)
 {
     struct pgas_block *block = NULL;
-    struct pgas_facts facts;
+    struct pgas_signature signature;
 
     if (array)
         *array = NULL;
     if (!context)
         return require(context, "context");
-    pgas_facts_begin(&facts, __func__);
-    penna_status status = context_agree(context, require(array, "array"), &facts);
+    pgas_signature_begin(&signature, __func__);
+    penna_status status = context_agree(context, require(array, "array"), &signature);
     if (status == PENNA_OK)
         status = pgas_heap_allocate(&context->platform.team.heap, status, bytes, &block);
     if (status != PENNA_OK || !array)
@@ -25,7 +25,7 @@ penna_status penna_alloc(penna_context *context, size_t bytes, void **array)
 
 penna_status penna_free(penna_context *context, void *array)
 {
-    struct pgas_facts facts;
+    struct pgas_signature signature;
     penna_status status = PENNA_OK;
 
     if (!context)
@@ -36,9 +36,10 @@ penna_status penna_free(penna_context *context, void *array)
     if (array && (!block || block->memory != array || !block->users))
         status = PGAS_FAIL(PENNA_INVALID_ARGUMENT,
                            "array is %p, which is no array from this context's penna_alloc()", array);
-    pgas_facts_begin(&facts, __func__);
-    pgas_facts_add(&facts, "array", "heap address %#llx", (unsigned long long)(block ? block->address : 0));
-    status = context_agree(context, status, &facts);
+    pgas_signature_begin(&signature, __func__);
+    pgas_signature_add(&signature, "array", "heap address %#llx",
+                       (unsigned long long)(block ? block->address : 0));
+    status = context_agree(context, status, &signature);
     if (status == PENNA_OK && block)
         status = context_quiesce(context);
     if (status == PENNA_OK)
@@ -48,7 +49,7 @@ penna_status penna_free(penna_context *context, void *array)
 
 penna_status penna_register(penna_context *context, void *array, size_t bytes)
 {
-    struct pgas_facts facts;
+    struct pgas_signature signature;
     pgas_address address = 0;
     penna_status status = PENNA_OK;
     int number = 0;
@@ -60,8 +61,8 @@ penna_status penna_register(penna_context *context, void *array, size_t bytes)
     team->space->activate(&team->device);
     if (bytes > 0 && pgas_team_locate(team, array, bytes, &address) != PENNA_OK)
         status = PGAS_FAIL(PENNA_INVALID_ARGUMENT, "array %s", pgas_message());
-    pgas_facts_begin(&facts, __func__);
-    status = context_agree(context, status, &facts);
+    pgas_signature_begin(&signature, __func__);
+    status = context_agree(context, status, &signature);
     return status == PENNA_OK ? pgas_window_register(&team->windows, array, bytes, &number) : status;
 }
 
@@ -95,7 +96,7 @@ static penna_status agree_on_registration(penna_context *context, const void *ar
 
 penna_status penna_unregister(penna_context *context, void *array)
 {
-    struct pgas_facts facts;
+    struct pgas_signature signature;
     penna_status status = PENNA_OK;
     int number = 0;
 
@@ -105,8 +106,8 @@ penna_status penna_unregister(penna_context *context, void *array)
     struct pgas_windows *windows = &context->platform.team.windows;
     if (find_registration(windows, array, 0) == INT_MAX)
         status = PGAS_FAIL(PENNA_INVALID_ARGUMENT, "array is %p, which is not registered", array);
-    pgas_facts_begin(&facts, __func__);
-    status = context_agree(context, status, &facts);
+    pgas_signature_begin(&signature, __func__);
+    status = context_agree(context, status, &signature);
     if (status == PENNA_OK)
         status = agree_on_registration(context, array, &number);
     if (status == PENNA_OK)

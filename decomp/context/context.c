@@ -48,17 +48,18 @@ static penna_status read_settings(const penna_context_options *options, struct l
 static penna_status agree_on_settings(struct platform *platform, int memory, penna_status status)
 {
     const struct library_settings *settings = &platform->settings;
-    struct pgas_facts facts;
+    struct pgas_signature signature;
 
-    pgas_facts_begin(&facts, "penna_context_create");
-    pgas_facts_add(&facts, "memory", "%d", memory);
-    pgas_facts_add(&facts, "PENNA_HEAP_LIMIT", "%lld", (long long)settings->pgas.heap_limit);
-    pgas_facts_add(&facts, "PENNA_CHECK_CALLS", "%d", settings->check_calls);
-    pgas_facts_add(&facts, "PENNA_PROFILE", "%d", settings->profile);
-    pgas_facts_add(&facts, "PENNA_NODE_SIZE", "%lld", (long long)settings->pgas.node_size);
-    pgas_facts_add(&facts, "PENNA_FABRIC", "%d", settings->pgas.fabric);
-    pgas_facts_add(&facts, "PENNA_TRANSPORT", "%s", settings->pgas.transport ? settings->pgas.transport : "");
-    return pgas_agree_on(&platform->group, status, &facts);
+    pgas_signature_begin(&signature, "penna_context_create");
+    pgas_signature_add(&signature, "memory", "%d", memory);
+    pgas_signature_add(&signature, "PENNA_HEAP_LIMIT", "%lld", (long long)settings->pgas.heap_limit);
+    pgas_signature_add(&signature, "PENNA_CHECK_CALLS", "%d", settings->check_calls);
+    pgas_signature_add(&signature, "PENNA_PROFILE", "%d", settings->profile);
+    pgas_signature_add(&signature, "PENNA_NODE_SIZE", "%lld", (long long)settings->pgas.node_size);
+    pgas_signature_add(&signature, "PENNA_FABRIC", "%d", settings->pgas.fabric);
+    pgas_signature_add(&signature, "PENNA_TRANSPORT", "%s",
+                       settings->pgas.transport ? settings->pgas.transport : "");
+    return pgas_agree_on(&platform->group, status, &signature);
 }
 
 static void advance_queue(void *queue)
@@ -105,12 +106,12 @@ static void release(penna_context *context)
 {
     pgas_team_disconnect(&context->platform.team); /* after a failure, puts may still be on their way */
     release_objects(context, 0);
-    profile_sweep(&context->profile);
+    profile_free_retired(&context->profile);
     while (context->platform.attachments) {
         struct attachment *attachment = context->platform.attachments;
 
         context->platform.attachments = attachment->next;
-        attachment->release(attachment, *context->platform.group.alarm != 0);
+        attachment->release(attachment, *context->platform.group.failure != 0);
     }
     workspaces_release(&context->workspaces);
     pgas_reducer_close(&context->reducer);
@@ -191,15 +192,15 @@ penna_status context_quiesce(penna_context *context)
 penna_status penna_context_destroy(penna_context *context)
 {
     struct pgas_error error = {0};
-    struct pgas_facts facts;
+    struct pgas_signature signature;
 
     if (!context)
         return PENNA_OK;
     pgas_error_keep(&error, pgas_check_mpi());
     if (error.status != PENNA_OK)
         return pgas_error_take(&error);
-    pgas_facts_begin(&facts, __func__);
-    pgas_error_keep(&error, context_agree(context, PENNA_OK, &facts));
+    pgas_signature_begin(&signature, __func__);
+    pgas_error_keep(&error, context_agree(context, PENNA_OK, &signature));
     if (error.status == PENNA_OK)
         pgas_error_keep(&error, context_quiesce(context));
     else
@@ -240,7 +241,7 @@ penna_status penna_context_status(const penna_context *context)
 
 penna_status penna_context_synchronize(penna_context *context, penna_stream stream)
 {
-    struct pgas_facts facts;
+    struct pgas_signature signature;
 
     if (!context)
         return require(context, "context");
@@ -259,23 +260,23 @@ penna_status penna_context_synchronize(penna_context *context, penna_stream stre
     /* A refusal is the cause, and what the peers met is only its effect. */
     struct pgas_error failed = context->failed;
     context->failed.status = PENNA_OK;
-    pgas_facts_begin(&facts, __func__);
-    status = pgas_agree_on(&platform->group, pgas_error_take(&context->refused), &facts);
+    pgas_signature_begin(&signature, __func__);
+    status = pgas_agree_on(&platform->group, pgas_error_take(&context->refused), &signature);
     return status == PENNA_OK ? pgas_agree(&platform->group, pgas_error_take(&failed)) : status;
 }
 
 penna_status penna_context_print_profile(penna_context *context)
 {
-    struct pgas_facts facts;
+    struct pgas_signature signature;
 
     if (!context)
         return require(context, "context");
-    pgas_facts_begin(&facts, __func__);
-    const penna_status status = context_agree(context, PENNA_OK, &facts);
+    pgas_signature_begin(&signature, __func__);
+    const penna_status status = context_agree(context, PENNA_OK, &signature);
     return status == PENNA_OK ? profile_print(&context->profile) : status;
 }
 
-penna_status context_conclude(penna_context *context, struct pgas_error *refusal, penna_status status)
+penna_status context_end_call(penna_context *context, struct pgas_error *refusal, penna_status status)
 {
     const bool refused = refusal && refusal->status != PENNA_OK;
 
@@ -303,7 +304,7 @@ penna_status objects_destroy_since(penna_context *context, int64_t serials)
 
 penna_status object_destroy(struct object *object, const char *call)
 {
-    struct pgas_facts facts;
+    struct pgas_signature signature;
 
     if (!object)
         return PENNA_OK;
@@ -312,11 +313,11 @@ penna_status object_destroy(struct object *object, const char *call)
     struct object **link = &context->objects;
     while (*link && *link != object)
         link = &(*link)->next;
-    pgas_facts_begin(&facts, call);
-    pgas_facts_add(&facts, "the object", "number %lld", (long long)object->serial);
+    pgas_signature_begin(&signature, call);
+    pgas_signature_add(&signature, "the object", "number %lld", (long long)object->serial);
     penna_status status = context_agree(
         context, *link ? PENNA_OK : PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s: that belongs to a plan", call),
-        &facts);
+        &signature);
     if (status == PENNA_OK)
         status = context_quiesce(context);
     if (status != PENNA_OK)

@@ -26,17 +26,17 @@ struct penna_context {
     struct profile profile;
     struct object *objects; /* the newest first */
     int64_t serials;
-    struct pgas_error refused; /* the first call that this rank turned down since the last synchronisation */
+    struct pgas_error refused; /* the first call that this rank refused since the last synchronisation */
     struct pgas_error failed;  /* the first that failed here otherwise */
     struct feature_list *features;
 };
 
-/** Collective. The first step of every set-up call: agrees on @p status and the @p facts. */
+/** Collective. The first step of every set-up call: agrees on @p status and the @p signature. */
 static inline penna_status context_agree(penna_context *context, penna_status status,
-                                         const struct pgas_facts *facts)
+                                         const struct pgas_signature *signature)
 {
     context->platform.team.space->activate(&context->platform.team.device);
-    return pgas_agree_on(&context->platform.group, status, facts);
+    return pgas_agree_on(&context->platform.group, status, signature);
 }
 
 /** Local. Whether an execution call may go ahead. */
@@ -52,7 +52,7 @@ penna_status context_quiesce(penna_context *context);
 
 /** Ends an execution call with this rank's @p refusal, if there is one, or else with @p status. The context
  *  remembers either for penna_context_synchronize(). */
-penna_status context_conclude(penna_context *context, struct pgas_error *refusal, penna_status status);
+penna_status context_end_call(penna_context *context, struct pgas_error *refusal, penna_status status);
 
 /** Gives a finished object its number, and makes the context release it at the latest. */
 void object_adopt(struct object *object);

@@ -54,7 +54,7 @@ static penna_status set_split(const penna_grid_options *options, const struct sp
 }
 
 penna_status grid_make_tiling(const penna_grid_options *given, int ranks, struct tiling *tiling,
-                              struct pgas_facts *facts)
+                              struct pgas_signature *signature)
 {
     penna_grid_options options;
     struct split splits[SPLITS];
@@ -74,16 +74,16 @@ penna_status grid_make_tiling(const penna_grid_options *given, int ranks, struct
         .column_major = options.rank_order == PENNA_COLUMN_MAJOR,
     };
     tiling_choose_parts(tiling->dims, ranks, tiling->parts);
-    facts_add_triple(facts, "dims", options.dims);
-    pgas_facts_add(facts, "ranks", "%d x %d", tiling->parts[0], tiling->parts[1]);
-    pgas_facts_add(facts, "rank_order", "%d", options.rank_order);
+    signature_add_triple(signature, "dims", options.dims);
+    pgas_signature_add(signature, "ranks", "%d x %d", tiling->parts[0], tiling->parts[1]);
+    pgas_signature_add(signature, "rank_order", "%d", options.rank_order);
 
     list_splits(&options, splits);
     for (const struct split *split = splits; split < splits + SPLITS && status == PENNA_OK; split++) {
         const size_t bytes = split->cells ? (size_t)options.ranks[split->side] * sizeof *split->cells : 0;
 
-        pgas_facts_add(facts, split->name, "%s (digest %llx)", split->cells ? "given" : "even",
-                       (unsigned long long)pgas_digest(split->cells, bytes));
+        pgas_signature_add(signature, split->name, "%s (digest %llx)", split->cells ? "given" : "even",
+                           (unsigned long long)pgas_digest(split->cells, bytes));
         if (split->cells)
             status = set_split(&options, split, tiling);
     }
@@ -98,7 +98,8 @@ static penna_status make_lines(penna_grid *grid)
 
     tiling_position(&grid->tiling, group->rank, position);
     for (int side = 0; side < 2; side++) {
-        const penna_status status = pgas_split(group, position[side], position[1 - side], &grid->lines[side]);
+        const penna_status status =
+            pgas_mpi_split(group, position[side], position[1 - side], &grid->lines[side]);
 
         pgas_error_keep(&error, status);
         if (status == PENNA_OK) /* the solver's own calls on it should fail as they do elsewhere */
@@ -120,7 +121,7 @@ static void release_grid(struct object *object)
 
 penna_status penna_grid_create(penna_context *context, const penna_grid_options *options, penna_grid **grid)
 {
-    struct pgas_facts facts;
+    struct pgas_signature signature;
 
     if (grid)
         *grid = NULL;
@@ -134,10 +135,10 @@ penna_status penna_grid_create(penna_context *context, const penna_grid_options 
             .object = {.context = context, .release = release_grid},
             .lines = {MPI_COMM_NULL, MPI_COMM_NULL},
         };
-    pgas_facts_begin(&facts, __func__);
+    pgas_signature_begin(&signature, __func__);
     if (status == PENNA_OK)
-        status = grid_make_tiling(options, context->platform.group.size, &made->tiling, &facts);
-    status = context_agree(context, status, &facts);
+        status = grid_make_tiling(options, context->platform.group.size, &made->tiling, &signature);
+    status = context_agree(context, status, &signature);
     if (status == PENNA_OK)
         status = pgas_agree(&context->platform.group, make_lines(made));
     if (status != PENNA_OK) {

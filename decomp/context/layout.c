@@ -21,7 +21,7 @@ static penna_status read_order(const int32_t given[3], int order[3])
 }
 
 static penna_status read_options(const penna_layout_options *given, struct layout *layout,
-                                 struct pgas_facts *facts)
+                                 struct pgas_signature *signature)
 {
     penna_layout_options options;
     penna_status status = OPTIONS_READ(penna_layout_options, given, &options);
@@ -35,9 +35,10 @@ static penna_status read_options(const penna_layout_options *given, struct layou
     memcpy(layout->halo_low, options.halo_low, sizeof options.halo_low);
     memcpy(layout->halo_high, options.halo_high, sizeof options.halo_high);
     memcpy(layout->padding, options.padding, sizeof options.padding);
-    pgas_facts_add(facts, "order", "(%d, %d, %d)", layout->order[0], layout->order[1], layout->order[2]);
-    facts_add_triple(facts, "halo_low", options.halo_low);
-    facts_add_triple(facts, "halo_high", options.halo_high);
+    pgas_signature_add(signature, "order", "(%d, %d, %d)", layout->order[0], layout->order[1],
+                       layout->order[2]);
+    signature_add_triple(signature, "halo_low", options.halo_low);
+    signature_add_triple(signature, "halo_high", options.halo_high);
     return status;
 }
 
@@ -74,7 +75,8 @@ static penna_status share_padding(struct pgas_group *group, struct layout *layou
     status = pgas_agree(group, layout->paddings ? PENNA_OK : PENNA_NO_MEMORY);
     if (status != PENNA_OK)
         return status;
-    return pgas_share_each(group, group->comm, layout->padding, layout->paddings, sizeof *layout->paddings);
+    return pgas_mpi_allgather(group, group->comm, layout->padding, layout->paddings,
+                              sizeof *layout->paddings);
 }
 
 static void release_layout(struct object *object)
@@ -85,13 +87,13 @@ static void release_layout(struct object *object)
 
 /** Local. The start of making either kind of layout. */
 static penna_status begin_layout(penna_context *context, const penna_layout_options *options,
-                                 penna_layout **result, penna_layout **made, struct pgas_facts *facts)
+                                 penna_layout **result, penna_layout **made, struct pgas_signature *signature)
 {
     *made = pgas_calloc(1, sizeof **made);
     if (!*made)
         return PENNA_NO_MEMORY;
     (*made)->object = (struct object){.context = context, .release = release_layout};
-    return result ? read_options(options, &(*made)->layout, facts) : require(result, "layout");
+    return result ? read_options(options, &(*made)->layout, signature) : require(result, "layout");
 }
 
 /** Collective. Its end, given a @p status that all ranks share. */
@@ -115,20 +117,20 @@ penna_status penna_layout_pencil(penna_grid *grid, int axis, const penna_layout_
                                  penna_layout **layout)
 {
     penna_layout *made = NULL;
-    struct pgas_facts facts;
+    struct pgas_signature signature;
 
     if (layout)
         *layout = NULL;
     if (!grid)
         return require(grid, "grid");
-    pgas_facts_begin(&facts, __func__);
-    pgas_facts_add(&facts, "grid", "number %lld", (long long)grid->object.serial);
-    pgas_facts_add(&facts, "axis", "%d", axis);
-    penna_status status = begin_layout(grid->object.context, options, layout, &made, &facts);
+    pgas_signature_begin(&signature, __func__);
+    pgas_signature_add(&signature, "grid", "number %lld", (long long)grid->object.serial);
+    pgas_signature_add(&signature, "axis", "%d", axis);
+    penna_status status = begin_layout(grid->object.context, options, layout, &made, &signature);
     status = require_range(status, "axis", axis, PENNA_X, PENNA_Z);
     if (status == PENNA_OK)
         status = tiling_copy_as_pencils(&grid->tiling, grid->tiling.dims, axis, &made->layout.tiling);
-    return end_layout(made, context_agree(grid->object.context, status, &facts), layout);
+    return end_layout(made, context_agree(grid->object.context, status, &signature), layout);
 }
 
 static penna_status check_brick(const int64_t dims[3], const int64_t start[3], const int64_t extent[3])
@@ -161,8 +163,8 @@ static penna_status check_overlaps(const struct tiling *tiling, int rank)
 static penna_status gather_bricks(struct pgas_group *group, struct tiling *tiling)
 {
     int64_t cells = 0;
-    penna_status status = pgas_share_each(group, group->comm, &tiling->bricks[group->rank], tiling->bricks,
-                                          sizeof *tiling->bricks);
+    penna_status status = pgas_mpi_allgather(group, group->comm, &tiling->bricks[group->rank], tiling->bricks,
+                                             sizeof *tiling->bricks);
 
     status = pgas_agree(group, status == PENNA_OK ? check_overlaps(tiling, group->rank) : status);
     for (int rank = 0; rank < group->size && status == PENNA_OK; rank++)
@@ -178,7 +180,7 @@ penna_status penna_layout_brick(penna_context *context, const int64_t dims[3], c
                                 penna_layout **layout)
 {
     penna_layout *made = NULL;
-    struct pgas_facts facts;
+    struct pgas_signature signature;
 
     if (layout)
         *layout = NULL;
@@ -186,14 +188,14 @@ penna_status penna_layout_brick(penna_context *context, const int64_t dims[3], c
         return require(context, "context");
 
     struct pgas_group *group = &context->platform.group;
-    pgas_facts_begin(&facts, __func__);
-    penna_status status = begin_layout(context, options, layout, &made, &facts);
+    pgas_signature_begin(&signature, __func__);
+    penna_status status = begin_layout(context, options, layout, &made, &signature);
     if (status == PENNA_OK)
         status = check_brick(dims, start, extent);
     if (status == PENNA_OK) {
         struct tiling *tiling = &made->layout.tiling;
 
-        facts_add_triple(&facts, "dims", dims);
+        signature_add_triple(&signature, "dims", dims);
         memcpy(tiling->dims, dims, sizeof tiling->dims);
         tiling_choose_parts(dims, group->size, tiling->parts);
         tiling->bricks = pgas_calloc((size_t)group->size, sizeof *tiling->bricks);
@@ -202,7 +204,7 @@ penna_status penna_layout_brick(penna_context *context, const int64_t dims[3], c
                 (struct box){{start[0], start[1], start[2]}, {extent[0], extent[1], extent[2]}};
         status = tiling->bricks ? PENNA_OK : PENNA_NO_MEMORY;
     }
-    status = context_agree(context, status, &facts);
+    status = context_agree(context, status, &signature);
     if (status == PENNA_OK)
         status = gather_bricks(group, &made->layout.tiling);
     return end_layout(made, status, layout);

@@ -104,8 +104,8 @@ penna_status require_type(penna_status status, penna_type type)
     return status;
 }
 
-void facts_add_triple(struct pgas_facts *facts, const char *name, const int64_t values[3])
+void signature_add_triple(struct pgas_signature *signature, const char *name, const int64_t values[3])
 {
-    pgas_facts_add(facts, name, "(%lld, %lld, %lld)", (long long)values[0], (long long)values[1],
-                   (long long)values[2]);
+    pgas_signature_add(signature, name, "(%lld, %lld, %lld)", (long long)values[0], (long long)values[1],
+                       (long long)values[2]);
 }

@@ -37,8 +37,8 @@ const char *type_name(penna_type type, char name[TYPE_NAME_BYTES]);
 /** Passes a failed @p status on, or else fails unless cells can have @p type. */
 penna_status require_type(penna_status status, penna_type type);
 
-struct pgas_facts;
+struct pgas_signature;
 
-void facts_add_triple(struct pgas_facts *facts, const char *name, const int64_t values[3]);
+void signature_add_triple(struct pgas_signature *signature, const char *name, const int64_t values[3]);
 
 #endif

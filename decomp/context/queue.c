@@ -23,9 +23,9 @@ penna_status queue_enter(struct queue *queue, void *stream)
     const uint64_t capture = space->capture(stream);
 
     if (capture == 0)
-        return space->follow(stream, queue->eager_event);
+        return space->wait_event(stream, queue->eager_event);
     queue->ever_captured = true;
-    return capture == queue->capture ? space->follow(stream, queue->captured_event) : PENNA_OK;
+    return capture == queue->capture ? space->wait_event(stream, queue->captured_event) : PENNA_OK;
 }
 
 penna_status queue_leave(struct queue *queue, void *stream)
@@ -43,7 +43,7 @@ static penna_status begin(struct queue *queue, struct job *job)
 {
     void *stream = job->call.stream;
     penna_status status =
-        job->call.overlaps ? queue->platform->team.space->follow(stream, job->started) : PENNA_OK;
+        job->call.overlaps ? queue->platform->team.space->wait_event(stream, job->started) : PENNA_OK;
 
     job->begun = true;
     if (status == PENNA_OK)

@@ -46,8 +46,8 @@ static void release_memory(struct platform *platform, int kind, struct buffer *b
 {
     if (is_on_heap(kind))
         pgas_heap_free(&platform->team.heap, buffer->block);
-    else if (buffer->supplied)
-        platform->supplier->release(platform, buffer->memory);
+    else if (buffer->by_allocator)
+        platform->allocator->release(platform, buffer->memory);
     else if (buffer->memory && !(kind == FOR_MPI && platform->messages_abandoned) &&
              !platform->team.windows.keep_mapped)
         platform->team.space->release(buffer->placement, buffer->memory);
@@ -108,9 +108,9 @@ static penna_status allocate(struct platform *platform, int kind, int64_t bytes,
     penna_status status = PENNA_OK;
     void *memory = NULL;
 
-    if (kind == WORKSPACE_MESSAGES + BUFFERS_IN_SPACE && platform->supplier)
-        status = platform->supplier->allocate(platform, (size_t)bytes, &memory);
-    buffer->supplied = memory != NULL;
+    if (kind == WORKSPACE_MESSAGES + BUFFERS_IN_SPACE && platform->allocator)
+        status = platform->allocator->allocate(platform, (size_t)bytes, &memory);
+    buffer->by_allocator = memory != NULL;
     if (is_on_heap(kind)) {
         status = (kind == FOR_NETWORK ? pgas_heap_allocate_for_network : pgas_heap_allocate)(
             &platform->team.heap, status, (size_t)bytes, &buffer->block);
@@ -187,9 +187,9 @@ penna_status workspaces_have_room(const struct workspaces *workspaces, int64_t b
     return pgas_host_has_room((size_t)(bytes - held), team->node.machine_ranks);
 }
 
-/** Local. Weighs all that a claim adds at once, so that a refusal names the whole need and touches nothing.
+/** Local. Checks all that a claim adds at once, so that a refusal names the whole need and touches nothing.
  */
-static penna_status weigh(const struct workspaces *workspaces, const struct claim *claim)
+static penna_status check_room(const struct workspaces *workspaces, const struct claim *claim)
 {
     const struct pgas_team *team = &workspaces->queue->platform->team;
     struct footprint growth = {0};
@@ -214,7 +214,8 @@ static penna_status weigh(const struct workspaces *workspaces, const struct clai
 penna_status workspaces_claim(struct workspaces *workspaces, struct claim *claim)
 {
     struct pgas_error error = {0};
-    const penna_status status = pgas_agree(&workspaces->queue->platform->group, weigh(workspaces, claim));
+    const penna_status status =
+        pgas_agree(&workspaces->queue->platform->group, check_room(workspaces, claim));
 
     if (status != PENNA_OK)
         return status;

@@ -35,6 +35,7 @@ void footprint_add(struct footprint *total, const struct footprint *part);
 /** Its bytes on the heap, or those outside it. */
 int64_t footprint_bytes(const struct footprint *footprint, bool on_heap);
 
+/** One plan's entry in the list of what the shared buffers must hold. */
 struct claim {
     struct claim *next;
     struct footprint needs;
@@ -47,7 +48,7 @@ struct buffer {
     int64_t bytes;
     enum pgas_placement placement; /* if not */
     bool captured;
-    bool supplied; /* by the platform's supplier */
+    bool by_allocator; /* by the platform's allocator */
 };
 
 struct workspaces {

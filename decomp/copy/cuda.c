@@ -78,7 +78,7 @@ static penna_status cuda_run(const struct copy_list *list, const struct copy_run
 {
     const struct tile_list *tiled = list->compiled;
     struct copy_launch launch = {
-        .section = tiled->sections[run->section], .spoiled = run->spoiled, .fields = run->fields};
+        .section = tiled->sections[run->section], .call_failed = run->call_failed, .fields = run->fields};
 
     memcpy(launch.from, run->from, (size_t)run->fields * sizeof *run->from);
     memcpy(launch.to, run->to, (size_t)run->fields * sizeof *run->to);

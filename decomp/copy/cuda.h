@@ -17,7 +17,7 @@ struct tile_list {
 
 struct copy_launch {
     struct tile_section section;
-    const uint64_t *spoiled;
+    const uint64_t *call_failed;
     int fields;
     void *from[PENNA_MAX_FIELDS];
     void *to[PENNA_MAX_FIELDS];

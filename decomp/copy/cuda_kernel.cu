@@ -10,7 +10,7 @@ template <typename Unit>
 __global__ void __launch_bounds__(GROUP_THREADS, MOST_GROUPS)
     copy_kernel(const __grid_constant__ copy_launch launch)
 {
-    if (launch.spoiled != nullptr && *launch.spoiled != 0)
+    if (launch.call_failed != nullptr && *launch.call_failed != 0)
         return;
     tiles::copy_section<Unit>(
         launch.section, launch.fields, nullptr, false, [&](int, int field) -> tiles::bases {
@@ -31,7 +31,7 @@ __global__ void sums_kernel(const __grid_constant__ sums_run run)
     int64_t index = int64_t(blockIdx.x) * blockDim.x + threadIdx.x;
     int64_t low = 0;
 
-    if (index >= table.numbers || (run.spoiled != nullptr && *run.spoiled != 0))
+    if (index >= table.numbers || (run.call_failed != nullptr && *run.call_failed != 0))
         return;
     for (int64_t high = table.patch_count - 1; low < high;) {
         const int64_t middle = (low + high + 1) / 2;

@@ -32,7 +32,7 @@ struct copy_run {
     int fields;
     void *const *from;
     void *const *to;
-    const uint64_t *spoiled; /* on a GPU: if set and nonzero by then, nothing is copied */
+    const uint64_t *call_failed; /* on a GPU: if set and nonzero by then, nothing is copied */
     void *stream;
 };
 

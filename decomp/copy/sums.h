@@ -33,7 +33,7 @@ struct sums {
 
 struct sums_run {
     struct sums table;
-    const uint64_t *spoiled; /* if set and nonzero, the buffer was not filled, and nothing is done */
+    const uint64_t *call_failed; /* if set and nonzero, the buffer was not filled, and nothing is done */
     const char *buffer;
     int64_t field_bytes;
     int fields;

@@ -57,11 +57,11 @@ static const struct plan_kind fft_kind = {
 };
 
 static penna_status read_problem(const penna_layout *input, penna_type type, const penna_fft_options *options,
-                                 struct fft_problem *problem, struct pgas_facts *facts)
+                                 struct fft_problem *problem, struct pgas_signature *signature)
 {
     static const char *const kinds[] = {"kind[0]", "kind[1]", "kind[2]"};
     const penna_context *context = input->object.context;
-    penna_status status = plan_take_layout(input, "input", context, facts);
+    penna_status status = plan_take_layout(input, "input", context, signature);
 
     *problem = (struct fft_problem){
         .input = &input->layout,
@@ -72,19 +72,19 @@ static penna_status read_problem(const penna_layout *input, penna_type type, con
     if (!problem->engine)
         return PGAS_FAIL(PENNA_UNSUPPORTED, NO_FFT_ENGINE);
     if (options->output)
-        status = plan_take_layout(options->output, "output", context, facts);
+        status = plan_take_layout(options->output, "output", context, signature);
     else
-        pgas_facts_add(facts, "output", "NULL");
-    pgas_facts_add(facts, "scaling", "%d", options->scaling);
+        pgas_signature_add(signature, "output", "NULL");
+    pgas_signature_add(signature, "scaling", "%d", options->scaling);
     status = require_range(status, "scaling", options->scaling, PENNA_SCALE_NONE, PENNA_SCALE_UNITARY);
-    pgas_facts_add(facts, "recipe", "%d", options->recipe);
+    pgas_signature_add(signature, "recipe", "%d", options->recipe);
     status = require_range(status, "recipe", options->recipe, 0, RECIPES - 1);
     status = require_range(status, "reserved", options->reserved, 0, 0);
     if (status == PENNA_OK)
         status = fft_problem_read(type, options, input->layout.tiling.dims, problem);
-    facts_add_triple(facts, "modes", problem->modes);
+    signature_add_triple(signature, "modes", problem->modes);
     for (int axis = 0; axis < 3; axis++)
-        pgas_facts_add(facts, kinds[axis], "%d", options->kind[axis]);
+        pgas_signature_add(signature, kinds[axis], "%d", options->kind[axis]);
     return status;
 }
 
@@ -360,7 +360,7 @@ penna_status penna_plan_fft(const penna_layout *input, penna_type type, const pe
 {
     penna_fft_options known;
     struct fft_problem problem = {0};
-    struct pgas_facts facts;
+    struct pgas_signature signature;
     penna_plan *made = NULL;
 
     if (plan)
@@ -373,14 +373,15 @@ penna_status penna_plan_fft(const penna_layout *input, penna_type type, const pe
     struct plan_request request = {type,  known.backend, known.fields, known.borrow_workspace != 0,
                                    input, known.recipe};
 
-    pgas_facts_begin(&facts, __func__);
+    pgas_signature_begin(&signature, __func__);
     if (status == PENNA_OK)
         status = require(plan, "plan");
     if (status == PENNA_OK)
-        status = read_problem(input, type, &known, &problem, &facts);
+        status = read_problem(input, type, &known, &problem, &signature);
     if (status == PENNA_OK && problem.output)
         status = check_output(&problem);
-    status = context_agree(context, plan_begin(context, &fft_kind, &request, status, &facts, &made), &facts);
+    status = context_agree(context, plan_begin(context, &fft_kind, &request, status, &signature, &made),
+                           &signature);
     if (status == PENNA_OK && problem.input) {
         struct fft_plan *fft = (struct fft_plan *)made;
         const bool borrows =
@@ -396,7 +397,7 @@ penna_status fft_has_other_order(const penna_layout *input, penna_type type, con
                                  bool *has)
 {
     struct fft_problem problem;
-    struct pgas_facts unused = {""};
+    struct pgas_signature unused = {""};
     struct stage_list lists[2] = {0};
     penna_status status = read_problem(input, type, options, &problem, &unused);
 

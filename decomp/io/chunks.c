@@ -190,7 +190,7 @@ static penna_status exchange_pieces(const struct transfer *io, struct subarray c
     for (int i = 0; i < io->piece_count && status == PENNA_OK; i++)
         if (io->pieces[i].rank != group->rank)
             status = post(io, &io->pieces[i], io->file->writes, &io->requests[count++]);
-    return status == PENNA_OK ? pgas_complete(group, count, io->requests) : status;
+    return status == PENNA_OK ? pgas_mpi_waitall(group, count, io->requests) : status;
 }
 
 /** Collective. @p status and the result are local, unless it sets @p over: then all ranks have failed. */

@@ -11,7 +11,7 @@ struct request {
     penna_file *file;
     const char *name;
     bool writes;
-    struct pgas_facts facts;
+    struct pgas_signature signature;
 };
 
 static bool is_plain_text(const char *text)
@@ -26,15 +26,15 @@ static penna_status begin(struct request *request, const char *call)
 {
     const char *name = request->name;
 
-    pgas_facts_begin(&request->facts, call);
-    pgas_facts_add(&request->facts, "file", "number %lld", (long long)request->file->object.serial);
+    pgas_signature_begin(&request->signature, call);
+    pgas_signature_add(&request->signature, "file", "number %lld", (long long)request->file->object.serial);
     if (!name || !*name || strlen(name) > LONGEST_NAME || !is_plain_text(name)) {
         request->name = "";
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "name must have 1 to %d bytes, and no control character",
                          LONGEST_NAME);
     }
-    pgas_facts_add(&request->facts, "name", "\"%.60s\" (digest %llx)", name,
-                   (unsigned long long)pgas_digest(name, strlen(name)));
+    pgas_signature_add(&request->signature, "name", "\"%.60s\" (digest %llx)", name,
+                       (unsigned long long)pgas_digest(name, strlen(name)));
     if (request->writes != request->file->writes)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "the file is open for %s",
                          request->writes ? "reading" : "writing");
@@ -67,16 +67,16 @@ static penna_status validate_field(struct request *request, const char *call, co
     int64_t bytes = 0;
 
     context->platform.team.space->activate(&context->platform.team.device);
-    pgas_facts_add(&request->facts, "type", "%d", field->type);
+    pgas_signature_add(&request->signature, "type", "%d", field->type);
     if (status == PENNA_OK)
-        status = plan_take_layout(layout, "layout", context, &request->facts);
+        status = plan_take_layout(layout, "layout", context, &request->signature);
     status = require_type(status, field->type);
     if (status == PENNA_OK)
         status = plan_array_bytes(field->layout, context->platform.group.rank, element, &bytes);
     if (status == PENNA_OK && bytes > 0 &&
         pgas_team_locate(&context->platform.team, field->array, (size_t)bytes, &address) != PENNA_OK)
         status = PGAS_FAIL(PENNA_INVALID_ARGUMENT, "array %s", pgas_message());
-    status = context_agree(context, status, &request->facts);
+    status = context_agree(context, status, &request->signature);
     return status == PENNA_OK ? context_quiesce(context) : status;
 }
 
@@ -136,7 +136,7 @@ penna_status penna_file_write(penna_file *file, const char *name, const penna_la
 static penna_status broadcast(const penna_file *file, penna_status status, void *found, size_t bytes)
 {
     status = pgas_agree(file_group(file), status);
-    return status == PENNA_OK ? pgas_share_from(file_group(file), file_group(file)->comm, 0, found, bytes)
+    return status == PENNA_OK ? pgas_mpi_bcast(file_group(file), file_group(file)->comm, 0, found, bytes)
                               : status;
 }
 
@@ -195,7 +195,7 @@ penna_status penna_file_inspect(penna_file *file, const char *name, penna_datase
     penna_status status = begin(&request, __func__);
     if (status == PENNA_OK)
         status = INFO_WRITE(penna_dataset_info, info, &(penna_dataset_info){0});
-    status = context_agree(file->object.context, status, &request.facts);
+    status = context_agree(file->object.context, status, &request.signature);
     if (status != PENNA_OK)
         return status;
     status = open_dataset(file, name, &dataset);
@@ -214,10 +214,10 @@ static penna_status validate_attribute(struct request *request, const char *call
 {
     penna_status status = require_range(begin(request, call), "type", type, PENNA_I64, PENNA_F32);
 
-    pgas_facts_add(&request->facts, "type", "%d", type);
+    pgas_signature_add(&request->signature, "type", "%d", type);
     if (status == PENNA_OK)
         status = require(value, "value");
-    return context_agree(request->file->object.context, status, &request->facts);
+    return context_agree(request->file->object.context, status, &request->signature);
 }
 
 penna_status penna_file_write_attribute(penna_file *file, const char *name, penna_type type,

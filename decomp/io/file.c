@@ -41,7 +41,8 @@ static void release_file(struct object *object)
     free(file);
 }
 
-static penna_status read_options(const penna_file_options *given, penna_file *file, struct pgas_facts *facts)
+static penna_status read_options(const penna_file_options *given, penna_file *file,
+                                 struct pgas_signature *signature)
 {
     penna_file_options *options = &file->options;
     penna_status status = OPTIONS_READ(penna_file_options, given, options);
@@ -54,22 +55,22 @@ static penna_status read_options(const penna_file_options *given, penna_file *fi
         file->xdmf.origin[axis] = options->origin[axis];
         file->xdmf.spacing[axis] = options->spacing[axis] != 0 ? options->spacing[axis] : 1;
     }
-    pgas_facts_add(facts, "compression", "%d", options->compression);
-    pgas_facts_add(facts, "serial", "%d", options->serial != 0);
+    pgas_signature_add(signature, "compression", "%d", options->compression);
+    pgas_signature_add(signature, "serial", "%d", options->serial != 0);
     return status;
 }
 
 /** Local. */
 static penna_status prepare(penna_file *file, const char *path, const penna_file_options *options,
-                            struct pgas_facts *facts)
+                            struct pgas_signature *signature)
 {
     if (!path || !*path || strlen(path) >= sizeof file->path)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "path is NULL, empty or too long");
     memcpy(file->path, path, strlen(path));
-    pgas_facts_add(facts, "path", "\"%.60s\" (digest %llx)", path,
-                   (unsigned long long)pgas_digest(path, strlen(path)));
+    pgas_signature_add(signature, "path", "\"%.60s\" (digest %llx)", path,
+                       (unsigned long long)pgas_digest(path, strlen(path)));
 
-    const penna_status status = read_options(options, file, facts);
+    const penna_status status = read_options(options, file, signature);
     if (status != PENNA_OK)
         return status;
     file->store = store_find();
@@ -105,7 +106,7 @@ static penna_status open_on_all(penna_file *file, penna_status status, char name
 
     status = pgas_agree(group, status);
     if (status == PENNA_OK)
-        status = pgas_share_from(group, group->comm, 0, name, PATH_MAX);
+        status = pgas_mpi_bcast(group, group->comm, 0, name, PATH_MAX);
 
     int64_t unseen = access(name, F_OK) != 0;
     status = pgas_agree_on_largest(group, status, &unseen, 1);
@@ -136,7 +137,7 @@ static penna_status open_file(penna_file *file)
 static penna_status make_file(const char *call, bool writes, penna_context *context, const char *path,
                               const penna_file_options *options, penna_file **file)
 {
-    struct pgas_facts facts;
+    struct pgas_signature signature;
 
     if (file)
         *file = NULL;
@@ -145,14 +146,14 @@ static penna_status make_file(const char *call, bool writes, penna_context *cont
 
     penna_file *made = pgas_calloc(1, sizeof *made);
     penna_status status = made ? require(file, "file") : PENNA_NO_MEMORY;
-    pgas_facts_begin(&facts, call);
+    pgas_signature_begin(&signature, call);
     if (made) {
         made->object = (struct object){.context = context, .release = release_file};
         made->writes = writes;
     }
     if (status == PENNA_OK)
-        status = prepare(made, path, options, &facts);
-    status = context_agree(context, status, &facts);
+        status = prepare(made, path, options, &signature);
+    status = context_agree(context, status, &signature);
     if (status == PENNA_OK)
         status = open_file(made);
     if (status == PENNA_OK) {
@@ -217,16 +218,16 @@ static penna_status commit(penna_file *file)
 penna_status penna_file_close(penna_file *file)
 {
     struct pgas_error error = {0};
-    struct pgas_facts facts;
+    struct pgas_signature signature;
 
     if (!file || !file->writes)
         return object_destroy((struct object *)file, __func__);
 
     struct pgas_group *group = file_group(file);
     file->needs_close = false;
-    pgas_facts_begin(&facts, __func__);
-    pgas_facts_add(&facts, "the object", "number %lld", (long long)file->object.serial);
-    penna_status status = context_agree(file->object.context, PENNA_OK, &facts);
+    pgas_signature_begin(&signature, __func__);
+    pgas_signature_add(&signature, "the object", "number %lld", (long long)file->object.serial);
+    penna_status status = context_agree(file->object.context, PENNA_OK, &signature);
     if (status != PENNA_OK)
         return status;
 

@@ -32,7 +32,7 @@ static inline struct pgas_group *file_group(const penna_file *file)
 /** Closing anything in a file that all ranks write is collective, which a failed context cannot do. */
 static inline bool file_can_close(const penna_file *file)
 {
-    return file->is_open && !(file->shared && file->writes && *file_group(file)->alarm);
+    return file->is_open && !(file->shared && file->writes && *file_group(file)->failure);
 }
 
 /** Local. On rank 0, fails unless the disk has room for so many more @p bytes. HDF5 does not always survive a

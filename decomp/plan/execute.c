@@ -1,4 +1,4 @@
-#include "decomp/plan/admit.h"
+#include "decomp/plan/validate.h"
 
 static char *locate(const struct execution *execution, int buffer, int field)
 {
@@ -146,7 +146,7 @@ static void run_exchange(struct execution *execution, const struct step *step, e
     queue_wait(queue, job);
     keep(execution, pgas_error_take(&job->error));
     if (overlapped)
-        keep(execution, queue->platform->team.space->follow(stream, job->ended));
+        keep(execution, queue->platform->team.space->wait_event(stream, job->ended));
     plan->route = (int)max64(plan->route, job->call.route);
 }
 
@@ -216,9 +216,9 @@ penna_status plan_execute(penna_plan *plan, const struct plan_kind *kind, struct
     execution.producer.produce = produce;
     execution.plan = plan;
     execution.arguments = &arguments;
-    const penna_status status = execution_admit(&execution, kind);
+    const penna_status status = execution_validate(&execution, kind);
     if (status != PENNA_OK)
-        return context_conclude(plan->object.context, NULL, status);
+        return context_end_call(plan->object.context, NULL, status);
 
     struct record *record = plan->binding.trial ? NULL : plan->record;
     if (record) {
@@ -231,7 +231,7 @@ penna_status plan_execute(penna_plan *plan, const struct plan_kind *kind, struct
         record->backend = plan->backend->name;
         record->route = plan->route;
     }
-    return context_conclude(plan->object.context, &execution.refusal, pgas_error_take(&execution.error));
+    return context_end_call(plan->object.context, &execution.refusal, pgas_error_take(&execution.error));
 }
 
 penna_status plan_finish(penna_plan *plan, const struct plan_kind *kind, void *stream)
@@ -243,7 +243,7 @@ penna_status plan_finish(penna_plan *plan, const struct plan_kind *kind, void *s
     if (status == PENNA_OK && !plan->in_flight)
         status = PGAS_FAIL(PENNA_INVALID_ARGUMENT, "the plan has not been started");
     if (status != PENNA_OK)
-        return plan ? context_conclude(plan->object.context, NULL, status) : status;
+        return plan ? context_end_call(plan->object.context, NULL, status) : status;
 
     penna_context *context = plan->object.context;
     const struct pgas_team *team = &context->platform.team;
@@ -256,10 +256,10 @@ penna_status plan_finish(penna_plan *plan, const struct plan_kind *kind, void *s
     queue_wait(&context->queue, job);
     plan->route = job->call.route;
     pgas_error_keep(&plan->outcome, pgas_error_take(&job->error));
-    pgas_error_keep(&plan->outcome, team->space->follow(stream, job->ended));
+    pgas_error_keep(&plan->outcome, team->space->wait_event(stream, job->ended));
     if (plan->record) {
         stopwatch_stop(&plan->record->finishes, stream);
         plan->record->route = plan->route;
     }
-    return context_conclude(context, NULL, pgas_error_take(&plan->outcome));
+    return context_end_call(context, NULL, pgas_error_take(&plan->outcome));
 }

@@ -22,7 +22,7 @@ struct arguments {
     struct observer *observer; /* makes it a dry run, of the exchanges alone */
 };
 
-/** The state of a call that has been admitted. */
+/** The state of a call that has been validated. */
 struct execution {
     struct producer producer;
     penna_plan *plan;

@@ -29,7 +29,7 @@ static const char *passes_of_exchange(const penna_plan *plan, const struct step 
         return "no pass";
     if (!plan->backend->stores_directly)
         return "3 passes: pack, send, unpack";
-    if (steps_total(step, 1).far_peers > 0)
+    if (steps_total(step, 1).remote_peers > 0)
         return "3 passes between nodes: pack, put, unpack";
     if (step->job->exchange.in_place && variant & CALL_IN_PLACE)
         return "2 passes, through staging";
@@ -45,8 +45,8 @@ static void print_exchange(FILE *file, const struct step *step)
     fputs("sends ", file);
     print_bytes(file, totals.sent_bytes);
     fprintf(file, " to %d peer%s", totals.peers, totals.peers == 1 ? "" : "s");
-    if (totals.far_peers > 0)
-        fprintf(file, " (%d on other nodes)", totals.far_peers);
+    if (totals.remote_peers > 0)
+        fprintf(file, " (%d on other nodes)", totals.remote_peers);
 }
 
 static void print_join(FILE *file, const penna_plan *plan, const struct step *step)

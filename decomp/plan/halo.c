@@ -42,7 +42,8 @@ static penna_status read_widths(const char *side, const int64_t given[3], const 
     return PENNA_OK;
 }
 
-static penna_status read_halo(const penna_halo_options *options, struct halo *halo, struct pgas_facts *facts)
+static penna_status read_halo(const penna_halo_options *options, struct halo *halo,
+                              struct pgas_signature *signature)
 {
     const int all_sides = 2 * PENNA_Z_HIGH - 1;
     const int sides = options->sides ? options->sides : all_sides;
@@ -64,12 +65,12 @@ static penna_status read_halo(const penna_halo_options *options, struct halo *ha
         if (halo->periodic[axis])
             images *= (double)(1 + divide_up(halo->low[axis], length) + divide_up(halo->high[axis], length));
     }
-    pgas_facts_add(facts, "periodic", "(%d, %d, %d)", halo->periodic[0], halo->periodic[1],
-                   halo->periodic[2]);
-    pgas_facts_add(facts, "stencil", "%d", options->stencil);
-    pgas_facts_add(facts, "sides", "%d", sides);
-    facts_add_triple(facts, "width_low", halo->low);
-    facts_add_triple(facts, "width_high", halo->high);
+    pgas_signature_add(signature, "periodic", "(%d, %d, %d)", halo->periodic[0], halo->periodic[1],
+                       halo->periodic[2]);
+    pgas_signature_add(signature, "stencil", "%d", options->stencil);
+    pgas_signature_add(signature, "sides", "%d", sides);
+    signature_add_triple(signature, "width_low", halo->low);
+    signature_add_triple(signature, "width_high", halo->high);
     if (status == PENNA_OK && images > MOST_IMAGES)
         return PGAS_FAIL(PENNA_UNSUPPORTED,
                          "the widths reach %.0f periodic images of the array, and the most is %d", images,
@@ -82,7 +83,7 @@ static penna_status run_sums(const struct step *step, const struct execution *ex
     const struct patches *patches = step->data;
     struct sums_run run = {
         .table = patches->table,
-        .spoiled = step[-1].job->prepared.spoiled,
+        .call_failed = step[-1].job->prepared.call_failed,
         .buffer = execution->workspace,
         .field_bytes = execution->plan->field_bytes,
         .fields = execution->field_count,
@@ -160,7 +161,7 @@ penna_status penna_plan_halo(const penna_layout *layout, penna_type type, const 
                              penna_plan **plan)
 {
     penna_halo_options known;
-    struct pgas_facts facts;
+    struct pgas_signature signature;
     penna_plan *made = NULL;
 
     if (plan)
@@ -173,17 +174,17 @@ penna_status penna_plan_halo(const penna_layout *layout, penna_type type, const 
     struct plan_request request = {type, known.backend, known.fields, known.borrow_workspace != 0, layout, 0};
     struct halo halo = {.layout = &layout->layout};
 
-    pgas_facts_begin(&facts, __func__);
+    pgas_signature_begin(&signature, __func__);
     if (status == PENNA_OK)
         status = require(plan, "plan");
     if (status == PENNA_OK)
-        status = plan_take_layout(layout, "layout", context, &facts);
+        status = plan_take_layout(layout, "layout", context, &signature);
     if (status == PENNA_OK)
-        status = read_halo(&known, &halo, &facts);
-    status = plan_begin(context, &halo_kind, &request, status, &facts, &made);
+        status = read_halo(&known, &halo, &signature);
+    status = plan_begin(context, &halo_kind, &request, status, &signature, &made);
     if (status == PENNA_OK)
         status = list_boxes((struct halo_plan *)made, &halo, type);
-    return plan_end(made, &request, context_agree(context, status, &facts), plan);
+    return plan_end(made, &request, context_agree(context, status, &signature), plan);
 }
 
 penna_status penna_halo(penna_plan *plan, int fields, void *const arrays[], penna_stream stream)
@@ -208,7 +209,7 @@ penna_status penna_halo_accumulate(penna_plan *plan, int fields, void *const arr
     struct arguments arguments = {__func__, fields, NULL, arrays, stream, .direction = BACKWARD};
 
     if (plan && plan->kind == &halo_kind && plan->lists[BACKWARD]->count == 0)
-        return context_conclude(plan->object.context, NULL,
+        return context_end_call(plan->object.context, NULL,
                                 PGAS_FAIL(PENNA_INVALID_ARGUMENT,
                                           "%s: the plan's type is PENNA_BYTES(n), which has no arithmetic",
                                           __func__));

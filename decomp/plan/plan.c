@@ -41,17 +41,17 @@ static penna_status check_request(const struct platform *platform, struct plan_r
 }
 
 penna_status plan_begin(penna_context *context, const struct plan_kind *kind, struct plan_request *request,
-                        penna_status status, struct pgas_facts *facts, penna_plan **plan)
+                        penna_status status, struct pgas_signature *signature, penna_plan **plan)
 {
     *plan = NULL;
     context->platform.team.space->activate(&context->platform.team.device);
     status = check_request(&context->platform, request, status);
     if (status != PENNA_OK)
         return status;
-    pgas_facts_add(facts, "type", "%d", request->type);
-    pgas_facts_add(facts, "backend", "%s", request->backend);
-    pgas_facts_add(facts, "fields", "%d", request->fields);
-    pgas_facts_add(facts, "borrow_workspace", "%d", request->borrow_workspace);
+    pgas_signature_add(signature, "type", "%d", request->type);
+    pgas_signature_add(signature, "backend", "%s", request->backend);
+    pgas_signature_add(signature, "fields", "%d", request->fields);
+    pgas_signature_add(signature, "borrow_workspace", "%d", request->borrow_workspace);
 
     *plan = pgas_calloc(1, kind->size);
     if (!*plan)
@@ -140,11 +140,11 @@ penna_status plan_array_bytes(const struct layout *layout, int rank, size_t elem
 }
 
 penna_status plan_take_layout(const penna_layout *layout, const char *name, const penna_context *context,
-                              struct pgas_facts *facts)
+                              struct pgas_signature *signature)
 {
     if (!layout)
         return require(layout, name);
-    pgas_facts_add(facts, name, "layout number %lld", (long long)layout->object.serial);
+    pgas_signature_add(signature, name, "layout number %lld", (long long)layout->object.serial);
     if (layout->object.context != context)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s is a layout of another context", name);
     return PENNA_OK;
@@ -224,15 +224,15 @@ static penna_status check_workspace(const penna_plan *plan, void *workspace, siz
 
 penna_status penna_plan_set_workspace(penna_plan *plan, void *workspace, size_t bytes)
 {
-    struct pgas_facts facts;
+    struct pgas_signature signature;
 
     if (!plan)
         return require(plan, "plan");
-    pgas_facts_begin(&facts, __func__);
-    pgas_facts_add(&facts, "plan", "number %lld", (long long)plan->object.serial);
+    pgas_signature_begin(&signature, __func__);
+    pgas_signature_add(&signature, "plan", "number %lld", (long long)plan->object.serial);
 
     const penna_status status =
-        context_agree(plan->object.context, check_workspace(plan, workspace, bytes), &facts);
+        context_agree(plan->object.context, check_workspace(plan, workspace, bytes), &signature);
     if (status == PENNA_OK && plan->workspace_bytes > 0)
         plan->binding.workspace = workspace;
     return status;

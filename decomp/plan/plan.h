@@ -95,7 +95,7 @@ extern const char plan_unbound[];
 /** Local. Checks the request and fills in its defaults, notes what the ranks must share, and allocates.
  *  @p status is the caller's so far. */
 penna_status plan_begin(penna_context *context, const struct plan_kind *kind, struct plan_request *request,
-                        penna_status status, struct pgas_facts *facts, penna_plan **plan);
+                        penna_status status, struct pgas_signature *signature, penna_plan **plan);
 
 /** Local. Adds an exchange of @p element bytes a cell, for the caller to give its traffic. */
 penna_status plan_add_exchange(penna_plan *plan, size_t element, struct job **job);
@@ -111,9 +111,9 @@ penna_status plan_check_bound(const penna_plan *plan);
 /** The bytes in this rank's array of a layout, unless that is more than any machine has. */
 penna_status plan_array_bytes(const struct layout *layout, int rank, size_t element, int64_t *bytes);
 
-/** Notes a layout among the facts, and checks that it is of @p context. */
+/** Notes a layout in the signature, and checks that it is of @p context. */
 penna_status plan_take_layout(const penna_layout *layout, const char *name, const penna_context *context,
-                              struct pgas_facts *facts);
+                              struct pgas_signature *signature);
 
 /** Fails unless @p plan is of that kind. */
 penna_status plan_check_kind(const penna_plan *plan, const struct plan_kind *kind);

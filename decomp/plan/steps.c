@@ -9,7 +9,7 @@ static void add_exchange(struct step_totals *totals, const struct exchange *exch
         if (i == exchange->traffic.self)
             continue;
         totals->peers++;
-        totals->far_peers += pgas_local_rank(&exchange->platform->team.node, link->rank) < 0;
+        totals->remote_peers += pgas_local_rank(&exchange->platform->team.node, link->rank) < 0;
         totals->sent_bytes += link->sends.cells * (int64_t)exchange->element;
     }
 }

@@ -70,11 +70,11 @@ static inline void steps_add(struct step_list *list, struct step step)
 struct step_totals {
     int exchanges;
     int local_steps;
-    int buffers;        /* of the workspace */
-    int fused_bits;     /* of a recipe, which would each undo a fusion */
-    int32_t peers;      /* summed over the exchanges, */
-    int32_t far_peers;  /* of which so many are on other nodes */
-    int64_t sent_bytes; /* of a field */
+    int buffers;          /* of the workspace */
+    int fused_bits;       /* of a recipe, which would each undo a fusion */
+    int32_t peers;        /* summed over the exchanges, */
+    int32_t remote_peers; /* of which so many are on other nodes */
+    int64_t sent_bytes;   /* of a field */
 };
 
 struct step_totals steps_total(const struct step steps[], int count);

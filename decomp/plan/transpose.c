@@ -46,7 +46,7 @@ penna_status penna_plan_transpose(const penna_layout *from, const penna_layout *
                                   const penna_plan_options *options, penna_plan **plan)
 {
     penna_plan_options known;
-    struct pgas_facts facts;
+    struct pgas_signature signature;
     penna_plan *made = NULL;
 
     if (plan)
@@ -58,23 +58,23 @@ penna_status penna_plan_transpose(const penna_layout *from, const penna_layout *
     penna_status status = OPTIONS_READ(penna_plan_options, options, &known);
     struct plan_request request = {type, known.backend, known.fields, known.borrow_workspace != 0, from, 0};
 
-    pgas_facts_begin(&facts, __func__);
-    pgas_facts_add(&facts, "in_place", "%d", known.in_place != 0);
-    pgas_facts_add(&facts, "borrow_messages", "%d", known.borrow_messages != 0);
+    pgas_signature_begin(&signature, __func__);
+    pgas_signature_add(&signature, "in_place", "%d", known.in_place != 0);
+    pgas_signature_add(&signature, "borrow_messages", "%d", known.borrow_messages != 0);
     status = require_range(status, "reserved", known.reserved, 0, 0);
     status = require_range(status, "reserved2", known.reserved2, 0, 0);
     if (status == PENNA_OK)
         status = require(plan, "plan");
     if (status == PENNA_OK)
-        status = plan_take_layout(from, "from", context, &facts);
+        status = plan_take_layout(from, "from", context, &signature);
     if (status == PENNA_OK)
-        status = plan_take_layout(to, "to", context, &facts);
-    status = plan_begin(context, &transpose_kind, &request, status, &facts, &made);
+        status = plan_take_layout(to, "to", context, &signature);
+    status = plan_begin(context, &transpose_kind, &request, status, &signature, &made);
     if (status == PENNA_OK && from && to) {
         made->borrows_messages = known.borrow_messages != 0;
         status = list_boxes(made, &from->layout, &to->layout, known.in_place != 0);
     }
-    return plan_end(made, &request, context_agree(context, status, &facts), plan);
+    return plan_end(made, &request, context_agree(context, status, &signature), plan);
 }
 
 penna_status penna_transpose(penna_plan *plan, int fields, void *const in[], void *const out[],

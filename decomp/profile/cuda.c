@@ -39,7 +39,7 @@ static bool cuda_read(void *timer, bool wait, double *seconds)
     enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
     float milliseconds = 0;
 
-    /* Otherwise this would spoil a graph that the solver is capturing on another stream. */
+    /* Otherwise this would invalidate a graph that the solver is capturing on another stream. */
     cudaThreadExchangeStreamCaptureMode(&mode);
     const bool ended = (wait ? cudaEventSynchronize(events[1]) : cudaEventQuery(events[1])) == cudaSuccess &&
                        cudaEventElapsedTime(&milliseconds, events[0], events[1]) == cudaSuccess;

@@ -30,11 +30,11 @@ static penna_status gather(struct pgas_group *group, struct record *record, stru
     row->slowest.rank = group->rank;
 
     double sums[] = {row->slowest.seconds, (double)record->sent_bytes * (double)record->fields};
-    penna_status status = pgas_share_combined(group, group->comm, sums, 2, MPI_DOUBLE, MPI_SUM);
+    penna_status status = pgas_mpi_allreduce(group, group->comm, sums, 2, MPI_DOUBLE, MPI_SUM);
     if (status == PENNA_OK)
-        status = pgas_share_combined(group, group->comm, &row->slowest, 1, MPI_DOUBLE_INT, MPI_MAXLOC);
+        status = pgas_mpi_allreduce(group, group->comm, &row->slowest, 1, MPI_DOUBLE_INT, MPI_MAXLOC);
     if (status == PENNA_OK)
-        status = pgas_share_combined(group, group->comm, &row->route, 1, MPI_INT, MPI_MAX);
+        status = pgas_mpi_allreduce(group, group->comm, &row->route, 1, MPI_INT, MPI_MAX);
     row->mean_seconds = sums[0] / group->size;
     row->bytes = sums[1] < 0x1p63 ? (int64_t)sums[1] : INT64_MAX;
     record->fields = 0;
@@ -118,6 +118,6 @@ penna_status profile_print(struct profile *profile)
         print_rows(&profile->platform->settings, rows, count);
     free(rows);
     if (status == PENNA_OK)
-        profile_sweep(profile);
+        profile_free_retired(profile);
     return status;
 }

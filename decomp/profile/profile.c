@@ -47,7 +47,7 @@ void profile_retire(struct record *record)
     record->retired = true;
 }
 
-void profile_sweep(struct profile *profile)
+void profile_free_retired(struct profile *profile)
 {
     for (struct record **link = &profile->records; *link;) {
         struct record *record = *link;

@@ -41,7 +41,7 @@ void profile_name(struct record *record, const char *operation, const char *type
 void profile_retire(struct record *record);
 
 /** Local. Frees the records that are retired. */
-void profile_sweep(struct profile *profile);
+void profile_free_retired(struct profile *profile);
 
 /** Collective. Prints the records of plans that have been called, and starts counting again. */
 penna_status profile_print(struct profile *profile);

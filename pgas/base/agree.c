@@ -7,23 +7,23 @@
 
 static const char rank_prefix[] = "on rank ";
 
-void pgas_facts_begin(struct pgas_facts *facts, const char *call)
+void pgas_signature_begin(struct pgas_signature *signature, const char *call)
 {
-    facts->text[0] = '\0';
-    pgas_facts_add(facts, "the call", "%s", call);
+    signature->text[0] = '\0';
+    pgas_signature_add(signature, "the call", "%s", call);
 }
 
-void pgas_facts_add(struct pgas_facts *facts, const char *name, const char *format, ...)
+void pgas_signature_add(struct pgas_signature *signature, const char *name, const char *format, ...)
 {
-    const size_t used = strlen(facts->text);
+    const size_t used = strlen(signature->text);
     char value[96];
     va_list arguments;
 
     va_start(arguments, format);
     vsnprintf(value, sizeof value, format, arguments);
     va_end(arguments);
-    snprintf(facts->text + used, sizeof facts->text - used, "%s%s%s\n", name ? name : "", name ? "\t" : "",
-             value);
+    snprintf(signature->text + used, sizeof signature->text - used, "%s%s%s\n", name ? name : "",
+             name ? "\t" : "", value);
 }
 
 uint64_t pgas_digest(const void *data, size_t bytes)
@@ -35,10 +35,10 @@ uint64_t pgas_digest(const void *data, size_t bytes)
     return digest;
 }
 
-/** Spreads @p root's @p error. A message that has been spread before keeps the rank that it names. */
-static penna_status spread_error(struct pgas_group *group, int root, struct pgas_error *error)
+/** Broadcasts @p root's @p error. A message that has been broadcast before keeps the rank that it names. */
+static penna_status broadcast_error(struct pgas_group *group, int root, struct pgas_error *error)
 {
-    const penna_status status = pgas_share_from(group, group->comm, root, error, sizeof *error);
+    const penna_status status = pgas_mpi_bcast(group, group->comm, root, error, sizeof *error);
 
     if (status != PENNA_OK)
         return status;
@@ -50,7 +50,7 @@ static penna_status spread_error(struct pgas_group *group, int root, struct pgas
 }
 
 /** Names the first line on which @p mine differs from rank 0's @p theirs. */
-static penna_status compare_facts(const char *mine, const char *theirs)
+static penna_status compare_signatures(const char *mine, const char *theirs)
 {
     size_t line = 0;
 
@@ -75,7 +75,8 @@ static penna_status compare_facts(const char *mine, const char *theirs)
 }
 
 /** One reduction. Sets @p differ if no rank has failed but their texts are not all the same. */
-static penna_status vote(struct pgas_group *group, penna_status status, const char *text, bool *differ)
+static penna_status reduce_status(struct pgas_group *group, penna_status status, const char *text,
+                                  bool *differ)
 {
     const int64_t digest = (int64_t)(pgas_digest(text, strlen(text)) >> 1);
     struct pgas_error error = {0};
@@ -85,38 +86,39 @@ static penna_status vote(struct pgas_group *group, penna_status status, const ch
     if (group->abandoned)
         return pgas_error_take(&error);
 
-    int64_t ballot[] = {error.status == PENNA_OK ? group->size : group->rank, digest, -digest};
-    status = pgas_share_combined(group, group->comm, ballot, 3, MPI_INT64_T, MPI_MIN);
+    int64_t words[] = {error.status == PENNA_OK ? group->size : group->rank, digest, -digest};
+    status = pgas_mpi_allreduce(group, group->comm, words, 3, MPI_INT64_T, MPI_MIN);
     if (status != PENNA_OK)
         return status;
-    if (ballot[0] < group->size)
-        return spread_error(group, (int)ballot[0], &error);
-    *differ = ballot[1] != -ballot[2];
+    if (words[0] < group->size)
+        return broadcast_error(group, (int)words[0], &error);
+    *differ = words[1] != -words[2];
     return PENNA_OK;
 }
 
-penna_status pgas_settle(struct pgas_group *group, penna_status status, const struct pgas_facts *facts)
+penna_status pgas_agreed_status(struct pgas_group *group, penna_status status,
+                                const struct pgas_signature *signature)
 {
-    const char *text = facts ? facts->text : "";
+    const char *text = signature ? signature->text : "";
     const penna_status running = pgas_check_mpi();
     bool differ = false;
 
     if (running != PENNA_OK)
         return running;
-    status = vote(group, status, text, &differ);
+    status = reduce_status(group, status, text, &differ);
     if (status != PENNA_OK || !differ)
         return status;
 
-    struct pgas_facts first = {0};
+    struct pgas_signature first = {0};
     memcpy(first.text, text, strlen(text));
-    status = pgas_share_from(group, group->comm, 0, &first, sizeof first);
+    status = pgas_mpi_bcast(group, group->comm, 0, &first, sizeof first);
     if (status == PENNA_OK)
-        status = compare_facts(text, first.text);
-    return vote(group, status, "", &differ);
+        status = compare_signatures(text, first.text);
+    return reduce_status(group, status, "", &differ);
 }
 
-penna_status pgas_swap_parts(struct pgas_group *group, penna_status status, const int ranks[], size_t count,
-                             void *parts, size_t bytes)
+penna_status pgas_sendrecv_parts(struct pgas_group *group, penna_status status, const int ranks[],
+                                 size_t count, void *parts, size_t bytes)
 {
     MPI_Request *requests = status == PENNA_OK ? pgas_calloc(2 * count, sizeof(MPI_Request)) : NULL;
     char *mine = parts;
@@ -132,7 +134,7 @@ penna_status pgas_swap_parts(struct pgas_group *group, penna_status status, cons
         status = pgas_mpi(result, "sending to a peer");
     }
     if (status == PENNA_OK)
-        status = pgas_complete(group, (int)(2 * count), requests);
+        status = pgas_mpi_waitall(group, (int)(2 * count), requests);
     free(requests);
     return status;
 }

@@ -43,7 +43,7 @@ penna_status pgas_check_comm(MPI_Comm comm)
 
 penna_status pgas_group_open(struct pgas_group *group, MPI_Comm comm, penna_status status)
 {
-    *group = (struct pgas_group){.comm = MPI_COMM_NULL, .alarm = &group->own_alarm};
+    *group = (struct pgas_group){.comm = MPI_COMM_NULL, .failure = &group->own_failure};
     if (status == PENNA_OK) {
         group->scratch = pgas_calloc(1, PGAS_SCRATCH_BYTES);
         status = group->scratch ? PENNA_OK : PENNA_NO_MEMORY;
@@ -66,7 +66,7 @@ penna_status pgas_group_open(struct pgas_group *group, MPI_Comm comm, penna_stat
 /* After a failure it may hold messages that nobody took, and MPICH aborts on freeing such a one. */
 void pgas_group_free_comm(const struct pgas_group *group, MPI_Comm *comm)
 {
-    if (*comm != MPI_COMM_NULL && __atomic_load_n(group->alarm, __ATOMIC_RELAXED) == 0)
+    if (*comm != MPI_COMM_NULL && __atomic_load_n(group->failure, __ATOMIC_RELAXED) == 0)
         MPI_Comm_free(comm);
 }
 
@@ -79,41 +79,41 @@ void pgas_group_close(struct pgas_group *group)
 
 penna_status pgas_group_health(const struct pgas_group *group)
 {
-    const uint64_t alarm = __atomic_load_n(group->alarm, __ATOMIC_ACQUIRE);
+    const uint64_t failure = __atomic_load_n(group->failure, __ATOMIC_ACQUIRE);
 
-    if (alarm == 0)
+    if (failure == 0)
         return PENNA_OK;
-    if (group->breakdown.status != PENNA_OK)
-        return PGAS_FAIL(group->breakdown.status, "%s", group->breakdown.message);
-    if (alarm & PGAS_ALARM_LOST)
+    if (group->cause.status != PENNA_OK)
+        return PGAS_FAIL(group->cause.status, "%s", group->cause.message);
+    if (failure & PGAS_FAILURE_LOST)
         return PGAS_FAIL(PENNA_SYSTEM_ERROR, "a peer could not reach rank %d over the network",
-                         (int)((uint32_t)alarm - 1));
-    if (alarm - 1 == PGAS_UNKNOWN_RANK)
+                         (int)((uint32_t)failure - 1));
+    if (failure - 1 == PGAS_UNKNOWN_RANK)
         return PGAS_FAIL(PENNA_TIMED_OUT,
                          "some rank did not join a collective call within %g s (PENNA_TIMEOUT)",
                          group->timeout);
-    return PGAS_FAIL(PENNA_TIMED_OUT, "rank %d was silent for %g s (PENNA_TIMEOUT)", (int)(alarm - 1),
+    return PGAS_FAIL(PENNA_TIMED_OUT, "rank %d was silent for %g s (PENNA_TIMEOUT)", (int)(failure - 1),
                      group->timeout);
 }
 
-void pgas_group_hear(struct pgas_group *group, uint64_t news)
+void pgas_group_set_failure(struct pgas_group *group, uint64_t value)
 {
-    uint64_t quiet = 0;
+    uint64_t none = 0;
 
-    __atomic_compare_exchange_n(group->alarm, &quiet, news, false, __ATOMIC_RELEASE, __ATOMIC_RELAXED);
+    __atomic_compare_exchange_n(group->failure, &none, value, false, __ATOMIC_RELEASE, __ATOMIC_RELAXED);
 }
 
 penna_status pgas_group_fail(struct pgas_group *group, int silent_rank)
 {
-    pgas_group_hear(group, (uint64_t)silent_rank + 1);
+    pgas_group_set_failure(group, (uint64_t)silent_rank + 1);
     return pgas_group_health(group);
 }
 
-void pgas_group_break(struct pgas_group *group, penna_status status, int lost_rank)
+void pgas_group_fail_with(struct pgas_group *group, penna_status status, int lost_rank)
 {
-    if (__atomic_load_n(group->alarm, __ATOMIC_RELAXED) == 0)
-        pgas_error_keep(&group->breakdown, status);
-    pgas_group_hear(group, PGAS_ALARM_LOST | ((uint64_t)lost_rank + 1));
+    if (__atomic_load_n(group->failure, __ATOMIC_RELAXED) == 0)
+        pgas_error_keep(&group->cause, status);
+    pgas_group_set_failure(group, PGAS_FAILURE_LOST | ((uint64_t)lost_rank + 1));
 }
 
 static void relax(void)
@@ -125,32 +125,32 @@ static void relax(void)
 #endif
 }
 
-bool pgas_pause(const struct pgas_group *group, struct pgas_patience *patience)
+bool pgas_pause(const struct pgas_group *group, struct pgas_backoff *backoff)
 {
     int arrived = 0;
 
     if (group->poll)
         group->poll(group->network);
-    if (patience->spins < SPINS_BEFORE_YIELDING) {
-        if (++patience->spins == SPINS_BEFORE_YIELDING)
-            patience->since = now();
+    if (backoff->spins < SPINS_BEFORE_YIELDING) {
+        if (++backoff->spins == SPINS_BEFORE_YIELDING)
+            backoff->since = now();
         relax();
         return true;
     }
     /* A peer may be blocked in an MPI call of the solver's that needs this rank's library to run. */
     MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, group->comm, &arrived, MPI_STATUS_IGNORE);
     sched_yield();
-    return group->timeout == 0 || pgas_waited(patience) < group->timeout;
+    return group->timeout == 0 || pgas_waited(backoff) < group->timeout;
 }
 
-double pgas_waited(const struct pgas_patience *patience)
+double pgas_waited(const struct pgas_backoff *backoff)
 {
-    return patience->spins < SPINS_BEFORE_YIELDING ? 0 : now() - patience->since;
+    return backoff->spins < SPINS_BEFORE_YIELDING ? 0 : now() - backoff->since;
 }
 
-penna_status pgas_complete(struct pgas_group *group, int count, MPI_Request requests[])
+penna_status pgas_mpi_waitall(struct pgas_group *group, int count, MPI_Request requests[])
 {
-    struct pgas_patience patience = {0};
+    struct pgas_backoff backoff = {0};
     double failed_at = 0;
 
     for (;;) {
@@ -161,9 +161,9 @@ penna_status pgas_complete(struct pgas_group *group, int count, MPI_Request requ
             return pgas_mpi(result, "MPI_Testall");
         if (group->progress)
             group->progress(group->owner);
-        if (failed_at == 0 && __atomic_load_n(group->alarm, __ATOMIC_RELAXED))
+        if (failed_at == 0 && __atomic_load_n(group->failure, __ATOMIC_RELAXED))
             failed_at = now();
-        if (!pgas_pause(group, &patience) || (failed_at > 0 && now() - failed_at > grace_seconds)) {
+        if (!pgas_pause(group, &backoff) || (failed_at > 0 && now() - failed_at > grace_seconds)) {
             group->abandoned = true;
             return pgas_group_fail(group, PGAS_UNKNOWN_RANK);
         }

@@ -7,13 +7,13 @@
 /** In place of the silent rank, where a collective does not tell which one it was. */
 enum { PGAS_UNKNOWN_RANK = INT32_MAX };
 
-/** Set in an alarm, above the rank, if the network has lost that rank before any deadline. */
-#define PGAS_ALARM_LOST (UINT64_C(1) << 32)
+/** Set in the failure word, above the rank, if the network has lost that rank before any deadline. */
+#define PGAS_FAILURE_LOST (UINT64_C(1) << 32)
 
-/** Whether the alarm is raised, and blames a rank. Only such a one is passed on to others. */
-static inline bool pgas_alarm_names_a_rank(uint64_t alarm)
+/** Whether a failure word is set, and blames a rank. Only such a one is passed on to others. */
+static inline bool pgas_failure_names_a_rank(uint64_t failure)
 {
-    return alarm != 0 && (uint32_t)alarm - 1 != PGAS_UNKNOWN_RANK;
+    return failure != 0 && (uint32_t)failure - 1 != PGAS_UNKNOWN_RANK;
 }
 
 /** The tags of messages on a group's communicator. */
@@ -25,9 +25,10 @@ struct pgas_group {
     int size;
     double timeout; /* seconds; 0 for none */
 
-    /* 1 + the rank that stayed silent, or 0. Kernels and peers set it too, so read it atomically. */
-    uint64_t *alarm;
-    uint64_t own_alarm; /* what `alarm` points to while there is no heap */
+    /* The failure word: 1 + the rank that missed a deadline, or 0. Kernels and peers set it too, so read it
+     * atomically. Once set, it ends every wait, and is never cleared. */
+    uint64_t *failure;
+    uint64_t own_failure; /* what `failure` points to while there is no heap */
 
     /* MPI still holds a request that was given up on, so its communicator and buffers are never freed. */
     bool abandoned;
@@ -40,7 +41,7 @@ struct pgas_group {
     /* Called in every wait, if there is a transport that needs it. */
     void (*poll)(void *network);
     void *network;
-    struct pgas_error breakdown; /* why the alarm was raised, if not for silence */
+    struct pgas_error cause; /* why the failure word was set, if not for a deadline */
 };
 
 enum { PGAS_SCRATCH_BYTES = 2048 };
@@ -58,31 +59,31 @@ void pgas_group_close(struct pgas_group *group);
 /** Frees the group's communicator or a part of it, if there is one and it is safe to. */
 void pgas_group_free_comm(const struct pgas_group *group, MPI_Comm *comm);
 
-/** A failure, with a message, once the alarm is raised. */
+/** A failure, with a message, once the failure word is set. */
 penna_status pgas_group_health(const struct pgas_group *group);
 
-/** Raises the alarm, unless it is raised already, and returns the group's health. */
+/** Sets the failure word, unless it is set already, and returns the group's health. */
 penna_status pgas_group_fail(struct pgas_group *group, int silent_rank);
 
-/** Raises the alarm with another rank's @p news, unless it is raised already. */
-void pgas_group_hear(struct pgas_group *group, uint64_t news);
+/** Sets the failure word to @p value, unless it is set already. */
+void pgas_group_set_failure(struct pgas_group *group, uint64_t value);
 
-/** Raises the alarm for good, with @p status and this thread's message, and any rank that has been lost. */
-void pgas_group_break(struct pgas_group *group, penna_status status, int lost_rank);
+/** Sets the failure word for another cause: @p status, this thread's message, and any rank that is lost. */
+void pgas_group_fail_with(struct pgas_group *group, penna_status status, int lost_rank);
 
 /** The state of one wait. Start it zeroed, and zero it again whenever the awaited work advances. */
-struct pgas_patience {
+struct pgas_backoff {
     unsigned spins;
     double since;
 };
 
-/** Lets a moment pass: spins at first, then yields and lets MPI progress. False once the deadline is past. */
-bool pgas_pause(const struct pgas_group *group, struct pgas_patience *patience);
+/** Backs off once: spins at first, then yields and lets MPI progress. False once the deadline is past. */
+bool pgas_pause(const struct pgas_group *group, struct pgas_backoff *backoff);
 
 /** Seconds, but for the first spins. */
-double pgas_waited(const struct pgas_patience *patience);
+double pgas_waited(const struct pgas_backoff *backoff);
 
 /** Waits for MPI requests, until the deadline. */
-penna_status pgas_complete(struct pgas_group *group, int count, MPI_Request requests[]);
+penna_status pgas_mpi_waitall(struct pgas_group *group, int count, MPI_Request requests[]);
 
 #endif

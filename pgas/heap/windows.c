@@ -117,8 +117,8 @@ static penna_status create_by_fabric(struct pgas_windows *windows, int number)
                 : PENNA_NO_MEMORY);
 
     if (status == PENNA_OK)
-        status =
-            pgas_share_each(windows->group, node->comm, &handles[node->local_rank], handles, sizeof *handles);
+        status = pgas_mpi_allgather(windows->group, node->comm, &handles[node->local_rank], handles,
+                                    sizeof *handles);
     for (int local_rank = 0; local_rank < node->local_size && status == PENNA_OK; local_rank++)
         if (local_rank != node->local_rank)
             status = fabric->map(windows->device, &handles[local_rank], bytes, &bases[local_rank]);
@@ -191,14 +191,14 @@ static penna_status import_arrays(struct pgas_windows *windows, int number, int 
 
     if (window->bytes > 0)
         window->exports[node->local_rank] = windows->transport->export_array(windows->device, window->base);
-    penna_status status = pgas_share_each(windows->group, node->comm, &window->exports[node->local_rank],
-                                          window->exports, sizeof *window->exports);
+    penna_status status = pgas_mpi_allgather(windows->group, node->comm, &window->exports[node->local_rank],
+                                             window->exports, sizeof *window->exports);
     if (status != PENNA_OK)
         return status;
     for (int local_rank = 0; local_rank < node->local_size; local_rank++)
         if (local_rank != node->local_rank && window->exports[local_rank].id != 0)
             refused[local_rank] = !import_array(windows, number, local_rank);
-    status = pgas_share_combined(windows->group, node->comm, refused, node->local_size, MPI_INT, MPI_MAX);
+    status = pgas_mpi_allreduce(windows->group, node->comm, refused, node->local_size, MPI_INT, MPI_MAX);
     if (refused[node->local_rank])
         window->exports[node->local_rank].id = 0;
     return status;

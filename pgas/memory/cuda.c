@@ -44,7 +44,7 @@ static penna_status create_streams(struct pgas_device *device)
     for (int i = 0; i < 3 && error == cudaSuccess; i++)
         error = cudaStreamCreateWithPriority(&streams[i], cudaStreamNonBlocking, highest);
     device->stream = streams[0];
-    device->carrying_stream = streams[1];
+    device->transfer_stream = streams[1];
     device->set_up_stream = streams[2];
     return pgas_cuda(error, "cudaStreamCreate");
 }
@@ -72,8 +72,8 @@ static void cuda_close(struct pgas_device *device)
 {
     if (device->stream)
         cudaStreamDestroy(device->stream);
-    if (device->carrying_stream)
-        cudaStreamDestroy(device->carrying_stream);
+    if (device->transfer_stream)
+        cudaStreamDestroy(device->transfer_stream);
     if (device->set_up_stream)
         cudaStreamDestroy(device->set_up_stream);
 }
@@ -186,7 +186,7 @@ static penna_status cuda_record(void *event, void *stream)
     return pgas_cuda(cudaEventRecord(event, stream), "cudaEventRecord");
 }
 
-static penna_status cuda_follow(void *stream, void *event)
+static penna_status cuda_wait_event(void *stream, void *event)
 {
     return pgas_cuda(cudaStreamWaitEvent(stream, event, 0), "cudaStreamWaitEvent");
 }
@@ -195,7 +195,7 @@ static penna_status cuda_test(void *event, bool *happened)
 {
     enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
 
-    /* Otherwise the query would spoil any graph that the solver is capturing. */
+    /* Otherwise the query would invalidate any graph that the solver is capturing. */
     cudaThreadExchangeStreamCaptureMode(&mode);
     const cudaError_t error = cudaEventQuery(event);
     cudaThreadExchangeStreamCaptureMode(&mode);
@@ -222,6 +222,6 @@ const struct pgas_space pgas_space_cuda = {
     .create_event = cuda_create_event,
     .destroy_event = cuda_destroy_event,
     .record = cuda_record,
-    .follow = cuda_follow,
+    .wait_event = cuda_wait_event,
     .test = cuda_test,
 };

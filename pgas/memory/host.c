@@ -120,6 +120,6 @@ const struct pgas_space pgas_space_host = {
     .create_event = host_create_event,
     .destroy_event = host_destroy_event,
     .record = host_in_order,
-    .follow = host_in_order,
+    .wait_event = host_in_order,
     .test = host_test,
 };

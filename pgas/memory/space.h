@@ -15,7 +15,7 @@ struct pgas_device {
     int architecture; /* as in sm_90 */
     int multiprocessors;
     void *stream;          /* high in priority, for exchanges that overlap the solver's work */
-    void *carrying_stream; /* likewise, for transfers that overlap an exchange's own copies */
+    void *transfer_stream; /* likewise, for transfers that overlap an exchange's own copies */
     void *set_up_stream;   /* never behind a kernel that waits */
 };
 
@@ -61,7 +61,7 @@ struct pgas_space {
     penna_status (*create_event)(void **event);
     void (*destroy_event)(void *event);
     penna_status (*record)(void *event, void *stream);
-    penna_status (*follow)(void *stream, void *event);
+    penna_status (*wait_event)(void *stream, void *event);
     penna_status (*test)(void *event, bool *happened);
 };
 

@@ -27,13 +27,13 @@ void pgas_failure_broadcast(struct pgas_network *network)
     const uint64_t heartbeat = read_control(network, pgas_heartbeat_of(group->rank));
 
     if (received != 0)
-        pgas_group_hear(group, received);
+        pgas_group_set_failure(group, received);
 
-    const uint64_t alarm = __atomic_load_n(group->alarm, __ATOMIC_RELAXED);
-    if (last->failure == 0 && pgas_alarm_names_a_rank(alarm)) {
-        last->failure = alarm;
-        signal_peers(network, 0, alarm);
-    } else if (alarm == 0 && heartbeat != last->heartbeat) {
+    const uint64_t failure = __atomic_load_n(group->failure, __ATOMIC_RELAXED);
+    if (last->failure == 0 && pgas_failure_names_a_rank(failure)) {
+        last->failure = failure;
+        signal_peers(network, 0, failure);
+    } else if (failure == 0 && heartbeat != last->heartbeat) {
         last->heartbeat = heartbeat;
         signal_peers(network, pgas_heartbeat_of(group->rank), heartbeat);
     }

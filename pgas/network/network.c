@@ -9,7 +9,7 @@ static void check(struct pgas_network *network, int rank, penna_status status)
 {
     pgas_error_keep(&network->first_error, status);
     if (status != PENNA_OK && !network->connecting)
-        pgas_group_break(network->windows->group, status, rank);
+        pgas_group_fail_with(network->windows->group, status, rank);
 }
 
 bool pgas_network_poll(struct pgas_network *network)
@@ -141,14 +141,14 @@ static penna_status quiet(struct pgas_network *network)
 {
     struct pgas_group *group = network->windows->group;
 
-    for (struct pgas_patience backoff = {0}; network->hook.progress && pgas_network_poll(network);)
+    for (struct pgas_backoff backoff = {0}; network->hook.progress && pgas_network_poll(network);)
         if (!pgas_pause(group, &backoff))
             return pgas_group_fail(group, PGAS_UNKNOWN_RANK);
     for (struct pgas_peer *peer = network->peers; peer; peer = peer->next)
         for (int lane = 0; lane < PGAS_LANES; lane++)
             pgas_network_flush(network, peer, lane);
     for (struct pgas_peer *peer = network->peers; peer; peer = peer->next) {
-        struct pgas_patience backoff = {0};
+        struct pgas_backoff backoff = {0};
 
         while (!all_lanes_are_idle(network, peer) && network->first_error.status == PENNA_OK)
             if (pgas_group_health(group) != PENNA_OK || !pgas_pause(group, &backoff))

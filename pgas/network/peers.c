@@ -26,7 +26,7 @@ static penna_status swap(struct pgas_network *network, bool new_only, size_t byt
         ranks[i] = peer->rank;
         status = fill(network, peer, number, parts + i * bytes);
     }
-    status = pgas_swap(group, status, ranks, count, parts, bytes);
+    status = pgas_sendrecv(group, status, ranks, count, parts, bytes);
     peer = network->peers;
     for (size_t i = 0; peer && i < count && status == PENNA_OK; i++, peer = peer->next)
         status = use(network, peer, number, parts + (count + i) * bytes);

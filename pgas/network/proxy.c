@@ -36,7 +36,7 @@ static void send_atomic(const struct pgas_proxy *proxy, struct pgas_peer *peer, 
         atomic.kind = PGAS_COMPARE_SWAP;
     if (pgas_network_atomic(proxy->network, peer, wr->lane, wr->remote, atomic, inline_buffer(proxy, slot)) ==
         PENNA_UNSUPPORTED)
-        pgas_group_break(proxy->network->windows->group, PENNA_UNSUPPORTED, PGAS_UNKNOWN_RANK);
+        pgas_group_fail_with(proxy->network->windows->group, PENNA_UNSUPPORTED, PGAS_UNKNOWN_RANK);
 }
 
 /** Whether the slot can be freed as soon as the request is on its lane, as its inline buffer is unused. */
@@ -106,7 +106,7 @@ static bool send_next(struct pgas_proxy *proxy)
     struct pgas_peer *peer = pgas_network_peer(network, slot->wr.rank);
     const penna_status status = check(network, peer, &slot->wr);
     if (status != PENNA_OK)
-        pgas_group_break(network->windows->group, status, PGAS_UNKNOWN_RANK);
+        pgas_group_fail_with(network->windows->group, status, PGAS_UNKNOWN_RANK);
     if (status != PENNA_OK || !network->ops->has_room(peer->lanes[slot->wr.lane]))
         return false;
     send(proxy, peer, slot);
@@ -142,13 +142,13 @@ static bool retire_next(struct pgas_proxy *proxy)
 static bool progress(void *owner)
 {
     struct pgas_proxy *proxy = owner;
-    const uint64_t *alarm = proxy->network->windows->group->alarm;
+    const uint64_t *failure = proxy->network->windows->group->failure;
     bool busy = false;
 
     __atomic_store_n(&proxy->queue->polls, proxy->queue->polls + 1, __ATOMIC_RELAXED);
-    while (__atomic_load_n(alarm, __ATOMIC_RELAXED) == 0 && (retire_next(proxy) || send_next(proxy)))
+    while (__atomic_load_n(failure, __ATOMIC_RELAXED) == 0 && (retire_next(proxy) || send_next(proxy)))
         busy = true;
-    return __atomic_load_n(alarm, __ATOMIC_RELAXED) == 0 &&
+    return __atomic_load_n(failure, __ATOMIC_RELAXED) == 0 &&
            (busy || proxy->retired != proxy->sent || is_posted(proxy, proxy->sent));
 }
 

@@ -86,7 +86,7 @@ static penna_status swap_by_messages(struct pgas_reducer *reducer, const struct 
     if (result == MPI_SUCCESS && step->sends)
         result = MPI_Isend(&reducer->chunks[OWN], (int)bytes, MPI_BYTE, step->rank, PGAS_TAG_REDUCTION,
                            group->comm, &requests[1]);
-    return result == MPI_SUCCESS ? pgas_complete(group, 2, requests)
+    return result == MPI_SUCCESS ? pgas_mpi_waitall(group, 2, requests)
                                  : pgas_mpi(result, "sending a reduction");
 }
 

@@ -192,7 +192,7 @@ static penna_status fetch(const struct pgas_route *route, struct pgas_atomic ato
 /** Guesses the old value until it is right. Only another rank's success makes a later guess wrong. */
 static penna_status swap_by_comparing(const struct pgas_route *route, uint64_t value, uint64_t *old)
 {
-    struct pgas_patience backoff = {0};
+    struct pgas_backoff backoff = {0};
 
     for (uint64_t guess = 0;; guess = *old) {
         const penna_status status = fetch(route, (struct pgas_atomic){PGAS_COMPARE_SWAP, value, guess}, old);

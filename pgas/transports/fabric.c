@@ -15,7 +15,7 @@ penna_status pgas_fabric_find_domain(const struct pgas_fabric *fabric, struct pg
         struct pgas_fabric_handle handle = own;
         char *mapped = NULL;
 
-        status = pgas_share_from(group, group->comm, leader, &handle, sizeof handle);
+        status = pgas_mpi_bcast(group, group->comm, leader, &handle, sizeof handle);
         if (status == PENNA_OK && *domain < 0 &&
             (leader == group->rank || fabric->map(device, &handle, bytes, &mapped) == PENNA_OK))
             *domain = leader;

@@ -29,13 +29,14 @@ bool pgas_wait_pause(struct pgas_group *group, const struct pgas_view *view, str
 
 penna_status pgas_wait_fail(struct pgas_group *group, const struct pgas_view *view, int silent_rank)
 {
-    pgas_group_hear(group, (uint64_t)silent_rank + 1);
+    pgas_group_set_failure(group, (uint64_t)silent_rank + 1);
 
-    const uint64_t alarm = __atomic_load_n(group->alarm, __ATOMIC_RELAXED);
-    for (int local_rank = 0; local_rank < view->local_size && pgas_alarm_names_a_rank(alarm); local_rank++) {
+    const uint64_t failure = __atomic_load_n(group->failure, __ATOMIC_RELAXED);
+    for (int local_rank = 0; local_rank < view->local_size && pgas_failure_names_a_rank(failure);
+         local_rank++) {
         uint64_t none = 0;
 
-        __atomic_compare_exchange_n(word_at(view, local_rank, 0), &none, alarm, false, __ATOMIC_RELEASE,
+        __atomic_compare_exchange_n(word_at(view, local_rank, 0), &none, failure, false, __ATOMIC_RELEASE,
                                     __ATOMIC_RELAXED);
     }
     if (group->poll)

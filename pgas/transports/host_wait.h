@@ -7,7 +7,7 @@
 
 /** Start it zeroed, and zero it again whenever the awaited work advances. */
 struct pgas_wait_state {
-    struct pgas_patience backoff;
+    struct pgas_backoff backoff;
     int beats;
     int rank; /* whose heartbeat was last read */
     uint64_t heartbeat;

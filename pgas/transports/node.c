@@ -37,7 +37,7 @@ static penna_status listen_anonymously(struct pgas_node *node, struct pgas_membe
 /** Collective. Lists the members of @p comm in the node's table, which has room for the whole machine. */
 static penna_status list_members(struct pgas_node *node, MPI_Comm comm, const struct pgas_member *self)
 {
-    return pgas_share_each(node->group, comm, self, node->members, sizeof *self);
+    return pgas_mpi_allgather(node->group, comm, self, node->members, sizeof *self);
 }
 
 static penna_status divide_machine(struct pgas_node *node, MPI_Comm machine, const struct pgas_member *self,
@@ -56,7 +56,7 @@ static penna_status divide_machine(struct pgas_node *node, MPI_Comm machine, con
         return status;
     MPI_Comm_size(node->comm, &node->local_size);
     MPI_Comm_rank(node->comm, &node->local_rank);
-    status = pgas_share_from(node->group, node->comm, 0, &node->token, sizeof node->token);
+    status = pgas_mpi_bcast(node->group, node->comm, 0, &node->token, sizeof node->token);
     return status == PENNA_OK ? list_members(node, node->comm, self) : status;
 }
 
@@ -94,7 +94,7 @@ penna_status pgas_node_widen(struct pgas_node *node, struct pgas_group *group, i
     node->members = NULL;
     node->by_fabric = true;
 
-    penna_status status = pgas_split(group, domain, group->rank, &node->comm);
+    penna_status status = pgas_mpi_split(group, domain, group->rank, &node->comm);
     if (status == PENNA_OK) {
         MPI_Comm_size(node->comm, &node->local_size);
         MPI_Comm_rank(node->comm, &node->local_rank);
@@ -231,8 +231,8 @@ penna_status pgas_node_pass(const struct pgas_node *node, int distance, int desc
     pgas_error_keep(
         &error,
         send_descriptor(node, &node->members[(node->local_rank + distance) % node->local_size], descriptor));
-    pgas_error_keep(&error, pgas_meet(node->group, node->comm));
+    pgas_error_keep(&error, pgas_mpi_barrier(node->group, node->comm));
     pgas_error_keep(&error, receive_descriptor(node, received));
-    pgas_error_keep(&error, pgas_meet(node->group, node->comm));
+    pgas_error_keep(&error, pgas_mpi_barrier(node->group, node->comm));
     return pgas_error_take(&error);
 }

@@ -18,7 +18,7 @@ typedef Rank {
     mtype arrival;
     byte running; /* blocks */
     byte arrivals[MOST_PHASES];
-    bit spoiled;
+    bit call_failed;
     bit stopped
 }
 
@@ -90,7 +90,7 @@ inline leave()
         release_arrays();
         rank[me].fields = 0;
         rank[me].arrival = DIRECT;
-        rank[me].spoiled = 0
+        rank[me].call_failed = 0
     :: else
     fi
 }
@@ -145,7 +145,7 @@ inline check_ready()
         action = COPY
     :: else ->
         aborting = 1;
-        rank[me].spoiled = 1;
+        rank[me].call_failed = 1;
         arrive(0);
         go_on_if_last(ABORT_FREED)
     fi
@@ -154,7 +154,7 @@ inline check_ready()
 inline note_aborts()
 {
     saw_abort = saw_abort || !every_peer(not_aborted);
-    rank[me].spoiled = rank[me].spoiled || saw_abort
+    rank[me].call_failed = rank[me].call_failed || saw_abort
 }
 
 inline next_phase()

@@ -43,7 +43,7 @@ inline pack(to)
 {
     reach(to, STAGING);
     if
-    :: rank[to].spoiled
+    :: rank[to].call_failed
     :: else ->
         require(slot_is_free, slot_of(to, me).holds == 0 || slot_of(to, me).holds == this_round);
         slot_of(to, me).holds = this_round;
@@ -74,10 +74,10 @@ inline acquire_arrays()
 
 inline release_arrays()
 {
-    require(refusal_has_a_cause, !rank[me].spoiled || mistaken & 1 << epoch);
+    require(refusal_has_a_cause, !rank[me].call_failed || mistaken & 1 << epoch);
     for (i : first .. last) {
         require(output_is_whole,
-                rank[me].spoiled || rank[me].fields == 0 || cells_of(me, i).delivered == pieces_from(i));
+                rank[me].call_failed || rank[me].fields == 0 || cells_of(me, i).delivered == pieces_from(i));
         cells_of(me, i).delivered = 0;
         for (j : 0 .. slots - 1) {
             clear(cells_of(me, i).ring[j])

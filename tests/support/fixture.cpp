@@ -211,7 +211,7 @@ void Fixture::SetUp()
     OK(status);
     space = context->platform.team.space;
     OK(space->open(&device));
-    streams = {device.stream, device.carrying_stream};
+    streams = {device.stream, device.transfer_stream};
     for (const backend *const *row = backends; *row != nullptr; row++)
         if (GetParam().backend == (*row)->name && (*row)->probe != nullptr &&
             (*row)->probe(&context->platform) != PENNA_OK)

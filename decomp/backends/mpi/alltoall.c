@@ -46,7 +46,7 @@ static penna_status find_colour(const struct exchange *exchange, int *colour)
     *colour = traffic->links[0].rank;
     penna_status status = pgas_agree(group, colours ? PENNA_OK : PENNA_NO_MEMORY);
     if (status == PENNA_OK)
-        status = pgas_share_each(group, group->comm, colour, colours, sizeof *colour);
+        status = pgas_mpi_allgather(group, group->comm, colour, colours, sizeof *colour);
     for (int i = 0; i < traffic->count && status == PENNA_OK; i++)
         mixed |= colours[traffic->links[i].rank] != *colour;
     free(colours);
@@ -58,7 +58,7 @@ static penna_status find_colour(const struct exchange *exchange, int *colour)
 static penna_status make_communicator(const struct exchange *exchange, struct alltoall *state, int colour)
 {
     struct pgas_group *group = &exchange->platform->group;
-    penna_status status = pgas_split(group, colour, group->rank, &state->comm);
+    penna_status status = pgas_mpi_split(group, colour, group->rank, &state->comm);
 
     if (status == PENNA_OK) {
         MPI_Comm_size(state->comm, &state->size);
@@ -77,7 +77,7 @@ static penna_status make_communicator(const struct exchange *exchange, struct al
         state->counts[dir] = state->ranks + (4 + dir) * size;
         state->offsets[dir] = state->ranks + (6 + dir) * size;
     }
-    return pgas_share_each(group, state->comm, &group->rank, state->ranks, sizeof group->rank);
+    return pgas_mpi_allgather(group, state->comm, &group->rank, state->ranks, sizeof group->rank);
 }
 
 static penna_status lay_out(const struct exchange *exchange, struct alltoall *state)

@@ -88,7 +88,7 @@ static penna_status cuda_prepare(const struct exchange *exchange, struct prepare
     if (status != PENNA_OK || prepared->sizing)
         return status;
     status = pgas_agree(&exchange->platform->group, make_launch(exchange, state));
-    prepared->spoiled = status == PENNA_OK ? &state->launch.state->spoiled : NULL;
+    prepared->call_failed = status == PENNA_OK ? &state->launch.state->call_failed : NULL;
     return status;
 }
 

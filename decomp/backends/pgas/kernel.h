@@ -9,7 +9,7 @@
 /** In device memory, so that a replayed graph advances it. The plan's tables follow. */
 struct kernel_state {
     uint64_t epoch;                            /* of the last call that has completed */
-    uint64_t spoiled;                          /* nonzero from a call's start until it succeeds */
+    uint64_t call_failed;                      /* nonzero from a call's start until it succeeds */
     uint64_t outcome;                          /* of the wait in ready_kernel(), for filled_kernel() */
     uint64_t version;                          /* of the targets that the peers' mailboxes hold */
     uint32_t blocks_done[2 + 2 * MOST_ROUNDS]; /* with each phase */

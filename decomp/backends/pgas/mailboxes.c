@@ -14,7 +14,7 @@ penna_status swap_with_links(const struct exchange *exchange, void *parts, size_
         ranks[i] = exchange->traffic.links[i].rank;
 
     const penna_status status =
-        pgas_swap(group, ranks ? PENNA_OK : PENNA_NO_MEMORY, ranks, links, parts, bytes);
+        pgas_sendrecv(group, ranks ? PENNA_OK : PENNA_NO_MEMORY, ranks, links, parts, bytes);
     free(ranks);
     return pgas_agree(group, status);
 }

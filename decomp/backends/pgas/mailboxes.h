@@ -18,7 +18,7 @@ penna_status mailboxes_open(const struct exchange *exchange, bool pinned, penna_
                             struct mailboxes *mailboxes, struct channel channels[]);
 void mailboxes_close(const struct exchange *exchange, struct mailboxes *mailboxes);
 
-/** Collective. pgas_swap() with the rank of each link. @p parts is NULL if it could not be allocated. */
+/** Collective. pgas_sendrecv() with the rank of each link. @p parts is NULL if it could not be allocated. */
 penna_status swap_with_links(const struct exchange *exchange, void *parts, size_t bytes);
 
 #endif

@@ -279,7 +279,7 @@ struct exchange {
         if (int(threadIdx.x) < min(launch.links, CACHED_CHANNELS))
             shared.channels[threadIdx.x] = launch.channels[threadIdx.x];
         if (threadIdx.x == 0 && blockIdx.x == 0)
-            launch.state->spoiled = 1;
+            launch.state->call_failed = 1;
         return !__syncthreads_or(threadIdx.x == blockDim.x - 1 && pgas::failed(launch.view));
     }
 
@@ -289,7 +289,7 @@ struct exchange {
         if (launch.remote != nullptr)
             await_all_sent();
         if ((await_filled(COUNT_ALL, some_refused) & (FAILED | REFUSED)) == 0 && threadIdx.x == 0)
-            launch.state->spoiled = 0;
+            launch.state->call_failed = 0;
     }
 };
 

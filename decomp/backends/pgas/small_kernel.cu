@@ -99,7 +99,7 @@ __device__ void copy_locally(const exchange_launch &launch, arrays &found)
     pgas::await_predecessor();
     copy_section<Unit>(launch, 0, found);
     if (threadIdx.x == 0 && blockIdx.x == 0)
-        launch.state->spoiled = 0;
+        launch.state->call_failed = 0;
 }
 
 template <typename Unit>

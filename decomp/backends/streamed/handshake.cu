@@ -45,7 +45,7 @@ __global__ void handshake_kernel(const __grid_constant__ handshake args)
     if (threadIdx.x == 0 && (args.flags & HANDSHAKE_READY))
         args.state->epoch = epoch;
     if (threadIdx.x == 0 && (!ok || (args.flags & HANDSHAKE_COMPARE)))
-        args.state->spoiled = !ok;
+        args.state->call_failed = !ok;
 }
 
 } // namespace

@@ -8,8 +8,8 @@
 
 /** In device memory. A channel for each link follows. */
 struct handshake_state {
-    uint64_t epoch;   /* of the current call; stays 0 if HANDSHAKE_READY is never used */
-    uint64_t spoiled; /* nonzero if the call has failed, so that nothing is unpacked */
+    uint64_t epoch;       /* of the current call; stays 0 if HANDSHAKE_READY is never used */
+    uint64_t call_failed; /* nonzero if the call has failed, so that nothing is unpacked */
 };
 
 enum {

@@ -116,7 +116,7 @@ static penna_status allocate_buffer(struct platform *platform, size_t bytes, voi
         nccl_memory_allocate(&connection_of(platform)->registry, &platform->group, bytes, memory);
 
     if (status == PENNA_SYSTEM_ERROR)
-        pgas_group_break(&platform->group, status, PGAS_UNKNOWN_RANK);
+        pgas_group_fail_with(&platform->group, status, PGAS_UNKNOWN_RANK);
     return status;
 }
 
@@ -127,7 +127,7 @@ static void release_buffer(struct platform *platform, void *memory)
     nccl_memory_release(connection ? &connection->registry : NULL, memory);
 }
 
-static const struct supplier supplier = {allocate_buffer, release_buffer};
+static const struct message_allocator allocator = {allocate_buffer, release_buffer};
 
 static penna_status open_connection(struct connection *connection, struct pgas_group *group,
                                     enum nccl_registration most)
@@ -137,7 +137,7 @@ static penna_status open_connection(struct connection *connection, struct pgas_g
         group, group->rank == 0 ? nccl_check(nccl.ncclGetUniqueId(&id), "ncclGetUniqueId") : PENNA_OK);
 
     if (status == PENNA_OK)
-        status = pgas_agree(group, pgas_share_from(group, group->comm, 0, &id, sizeof id));
+        status = pgas_agree(group, pgas_mpi_bcast(group, group->comm, 0, &id, sizeof id));
     if (status == PENNA_OK)
         status = nccl_check(nccl.ncclCommInitRank(&connection->comm, group->size, id, group->rank),
                             "ncclCommInitRank");
@@ -187,7 +187,7 @@ penna_status nccl_connect(struct platform *platform)
         *connection = unopened;
         status = open_connection(connection, group, REGISTER_BUFFERS);
     }
-    platform->supplier = status == PENNA_OK ? &supplier : NULL;
+    platform->allocator = status == PENNA_OK ? &allocator : NULL;
     pgas_error_keep(&connection->failure, status);
     return status == PENNA_SYSTEM_ERROR ? PENNA_UNSUPPORTED : status;
 }

@@ -12,7 +12,7 @@ static penna_status make_parts(const struct exchange *exchange, struct streamed 
     penna_status status = team->space->allocate(PGAS_IN_SPACE, bytes, &memory);
 
     streamed->state = memory;
-    streamed->stream = team->device.carrying_stream;
+    streamed->stream = team->device.transfer_stream;
     for (int i = 0; i < 2 * rounds && status == PENNA_OK; i++)
         status = team->space->create_event(i % 2 ? &streamed->transferred[i / 2] : &streamed->packed[i / 2]);
     if (status == PENNA_OK)
@@ -21,7 +21,7 @@ static penna_status make_parts(const struct exchange *exchange, struct streamed 
         return status;
     status = messages_create(&streamed->messages, exchange,
                              (struct message_rules){rounds, PGAS_ALIGNMENT, false, streamed->ops->pads_self});
-    streamed->messages.spoiled = &streamed->state->spoiled;
+    streamed->messages.call_failed = &streamed->state->call_failed;
     return status;
 }
 
@@ -48,7 +48,7 @@ penna_status streamed_prepare(const struct exchange *exchange, struct prepared *
     penna_status status =
         pgas_agree(group, channels ? make_parts(exchange, streamed, rounds) : PENNA_NO_MEMORY);
     prepared->message_bytes = streamed->messages.bytes;
-    prepared->spoiled = streamed->messages.spoiled;
+    prepared->call_failed = streamed->messages.call_failed;
     if (status == PENNA_OK && !prepared->sizing) {
         status = ops->prepare(exchange, streamed, channels);
         if (status == PENNA_OK)
@@ -83,7 +83,7 @@ static penna_status send(struct call *call, struct streamed *streamed, int round
     if (status == PENNA_OK)
         status = space->record(streamed->packed[round], call->stream);
     if (status == PENNA_OK)
-        status = space->follow(streamed->stream, streamed->packed[round]);
+        status = space->wait_event(streamed->stream, streamed->packed[round]);
     if (status == PENNA_OK)
         status = streamed->ops->transfer(call, streamed, round);
     return status == PENNA_OK ? space->record(streamed->transferred[round], streamed->stream) : status;
@@ -92,7 +92,7 @@ static penna_status send(struct call *call, struct streamed *streamed, int round
 static penna_status receive(struct call *call, struct streamed *streamed, int round)
 {
     penna_status status =
-        call->exchange->platform->team.space->follow(call->stream, streamed->transferred[round]);
+        call->exchange->platform->team.space->wait_event(call->stream, streamed->transferred[round]);
 
     if (status == PENNA_OK && streamed->ops->await)
         status = streamed->ops->await(call, streamed, round);

@@ -1,11 +1,11 @@
-#include "pgas/base/share.h"
+#include "pgas/base/collectives.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static penna_status conclude(struct pgas_group *group, int result, const char *call, MPI_Request *request)
 {
-    return result == MPI_SUCCESS ? pgas_complete(group, 1, request) : pgas_mpi(result, call);
+    return result == MPI_SUCCESS ? pgas_mpi_waitall(group, 1, request) : pgas_mpi(result, call);
 }
 
 /** The scratch buffer is MPI's for good once the group is abandoned. */
@@ -19,7 +19,7 @@ static size_t piece_of(size_t left, size_t element)
     return left < PGAS_SCRATCH_BYTES ? left : PGAS_SCRATCH_BYTES / element * element;
 }
 
-penna_status pgas_share_from(struct pgas_group *group, MPI_Comm comm, int root, void *data, size_t bytes)
+penna_status pgas_mpi_bcast(struct pgas_group *group, MPI_Comm comm, int root, void *data, size_t bytes)
 {
     penna_status status = check_usable(group);
 
@@ -36,8 +36,8 @@ penna_status pgas_share_from(struct pgas_group *group, MPI_Comm comm, int root, 
     return status;
 }
 
-penna_status pgas_share_combined(struct pgas_group *group, MPI_Comm comm, void *values, int count,
-                                 MPI_Datatype type, MPI_Op op)
+penna_status pgas_mpi_allreduce(struct pgas_group *group, MPI_Comm comm, void *values, int count,
+                                MPI_Datatype type, MPI_Op op)
 {
     penna_status status = check_usable(group);
     MPI_Aint start = 0;
@@ -69,7 +69,7 @@ static penna_status widen_scratch(struct pgas_group *group, MPI_Comm comm, size_
 
     void *wider = pgas_calloc(1, bytes);
     int lacking = !wider;
-    const penna_status status = pgas_share_combined(group, comm, &lacking, 1, MPI_INT, MPI_MAX);
+    const penna_status status = pgas_mpi_allreduce(group, comm, &lacking, 1, MPI_INT, MPI_MAX);
     if (status != PENNA_OK || lacking || !wider) {
         free(wider);
         return status != PENNA_OK ? status : PGAS_FAIL(PENNA_NO_MEMORY, "a rank is out of host memory");
@@ -79,8 +79,8 @@ static penna_status widen_scratch(struct pgas_group *group, MPI_Comm comm, size_
     return PENNA_OK;
 }
 
-penna_status pgas_share_each(struct pgas_group *group, MPI_Comm comm, const void *mine, void *all,
-                             size_t bytes)
+penna_status pgas_mpi_allgather(struct pgas_group *group, MPI_Comm comm, const void *mine, void *all,
+                                size_t bytes)
 {
     MPI_Request request = MPI_REQUEST_NULL;
     int rank = 0;
@@ -102,7 +102,7 @@ penna_status pgas_share_each(struct pgas_group *group, MPI_Comm comm, const void
     return status;
 }
 
-penna_status pgas_meet(struct pgas_group *group, MPI_Comm comm)
+penna_status pgas_mpi_barrier(struct pgas_group *group, MPI_Comm comm)
 {
     const penna_status status = check_usable(group);
     MPI_Request request = MPI_REQUEST_NULL;
@@ -111,9 +111,9 @@ penna_status pgas_meet(struct pgas_group *group, MPI_Comm comm)
                               : status;
 }
 
-penna_status pgas_split(struct pgas_group *group, int colour, int key, MPI_Comm *part)
+penna_status pgas_mpi_split(struct pgas_group *group, int colour, int key, MPI_Comm *part)
 {
-    const penna_status status = pgas_meet(group, group->comm);
+    const penna_status status = pgas_mpi_barrier(group, group->comm);
 
     return status == PENNA_OK ? pgas_mpi(MPI_Comm_split(group->comm, colour, key, part), "MPI_Comm_split")
                               : status;

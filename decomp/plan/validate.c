@@ -1,4 +1,4 @@
-#include "decomp/plan/admit.h"
+#include "decomp/plan/validate.h"
 
 /** One of a call's lists of arrays. A rank with no cells need not pass it at all. */
 struct operand {
@@ -137,15 +137,15 @@ static penna_status check_call(struct execution *execution)
 static penna_status agree_on_call(const penna_plan *plan, const struct arguments *arguments,
                                   penna_status status)
 {
-    struct pgas_facts facts;
+    struct pgas_signature signature;
 
-    pgas_facts_begin(&facts, arguments->call);
-    pgas_facts_add(&facts, "plan", "number %lld", (long long)plan->object.serial);
-    pgas_facts_add(&facts, "fields", "%d", arguments->fields);
-    return pgas_agree_on(&plan->object.context->platform.group, status, &facts);
+    pgas_signature_begin(&signature, arguments->call);
+    pgas_signature_add(&signature, "plan", "number %lld", (long long)plan->object.serial);
+    pgas_signature_add(&signature, "fields", "%d", arguments->fields);
+    return pgas_agree_on(&plan->object.context->platform.group, status, &signature);
 }
 
-penna_status execution_admit(struct execution *execution, const struct plan_kind *kind)
+penna_status execution_validate(struct execution *execution, const struct plan_kind *kind)
 {
     const penna_plan *plan = execution->plan;
     const struct arguments *arguments = execution->arguments;
@@ -167,11 +167,11 @@ penna_status execution_admit(struct execution *execution, const struct plan_kind
     execution->workspace_address = 0;
     execution->refusal.status = execution->error.status = PENNA_OK;
 
-    const penna_status verdict = status == PENNA_OK ? check_call(execution) : status;
-    execution->fields = verdict == PENNA_OK ? arguments->fields : 0;
+    const penna_status checked = status == PENNA_OK ? check_call(execution) : status;
+    execution->fields = checked == PENNA_OK ? arguments->fields : 0;
     if (platform->settings.check_calls)
-        return agree_on_call(plan, arguments, verdict);
-    if (status == PENNA_OK && verdict != PENNA_OK)
-        pgas_error_keep(&execution->refusal, PGAS_FAIL(verdict, "%s: %s", arguments->call, pgas_message()));
+        return agree_on_call(plan, arguments, checked);
+    if (status == PENNA_OK && checked != PENNA_OK)
+        pgas_error_keep(&execution->refusal, PGAS_FAIL(checked, "%s: %s", arguments->call, pgas_message()));
     return status;
 }
