@@ -9,69 +9,75 @@ endif()
 add_library(penna-test-support OBJECT
     support/allocations.cpp
     support/fixture.cpp
-    support/holdings.cpp
+    support/labels.cpp
     support/main.cpp
-    support/medley.cpp
+    support/mixed_workload.cpp
+    support/resource_use.cpp
     support/shapes.cpp
     support/spectra.cpp
     support/spy.cpp
     support/streams.cpp
-    support/unordered_wire.cpp)
+    support/unordered_transport.cpp)
 target_link_libraries(penna-test-support PUBLIC penna_objects GTest::gtest)
 target_link_options(penna-test-support PUBLIC LINKER:--wrap=calloc,--wrap=posix_memalign,--wrap=pgas_network_open)
 target_compile_definitions(penna-test-support PUBLIC PENNA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(penna-test-support PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-O1 -Wall>)
 
 add_executable(penna-tests
-    accuracy_test.cpp
-    adapters_test.cpp
-    cache_test.cpp
-    casualty_test.cpp
-    copy_test.cpp
-    device_pointers_test.cpp
-    explain_test.cpp
-    fabric_test.cpp
-    failure_test.cpp
-    fft_test.cpp
-    file_test.cpp
+    autotune/cache_test.cpp
+    autotune/search_test.cpp
+    autotune/tune_cache_test.cpp
+    autotune/tune_memory_test.cpp
+    autotune/tune_test.cpp
+    decomp/backends/device_pointers_test.cpp
+    decomp/context/layout_test.cpp
+    decomp/context/reduce_test.cpp
+    decomp/copy/copy_test.cpp
+    decomp/failure_test.cpp
+    decomp/fft/accuracy_test.cpp
+    decomp/fft/fft_test.cpp
+    decomp/fft/overlap_test.cpp
+    decomp/geometry/geometry_test.cpp
+    decomp/huge_test.cpp
+    decomp/io/file_errors_test.cpp
+    decomp/io/file_test.cpp
+    decomp/misuse_test.cpp
+    decomp/plan/explain_test.cpp
+    decomp/plan/halo_test.cpp
+    decomp/plan/transpose_peers_test.cpp
+    decomp/plan/transpose_test.cpp
+    decomp/profile/profile_test.cpp
+    decomp/rank_failure_test.cpp
+    decomp/resources_test.cpp
+    decomp/soak_test.cpp
+    decomp/step_test.cpp
     fuzz_test.cpp
-    geometry_test.cpp
-    halo_test.cpp
-    huge_test.cpp
-    isolation_test.cpp
-    layout_test.cpp
-    misuse_test.cpp
-    network_test.cpp
-    overlap_test.cpp
-    pgas_test.cpp
-    profile_test.cpp
-    proxy_test.cpp
-    reduce_test.cpp
-    resources_test.cpp
-    rma_test.cpp
-    search_test.cpp
-    settings_test.cpp
-    share_test.cpp
-    soak_test.cpp
-    step_test.cpp
-    transpose_test.cpp
-    tune_cache_test.cpp
-    tune_test.cpp
-    unordered_test.cpp)
+    pgas/base/settings_test.cpp
+    pgas/base/collectives_test.cpp
+    pgas/network/network_test.cpp
+    pgas/network/proxy_test.cpp
+    pgas/pgas_test.cpp
+    pgas/rma/rma_test.cpp
+    pgas/transports/adapters_test.cpp
+    pgas/transports/fabric_test.cpp
+    pgas/transports/isolation_test.cpp
+    pgas/transports/unordered_test.cpp)
 target_link_libraries(penna-tests PRIVATE penna-test-support penna_objects penna-bench-arguments)
 set_target_properties(penna-test-support penna-tests PROPERTIES UNITY_BUILD ON)
-set_source_files_properties(callback_test.cpp nccl_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(decomp/fft/callback_test.cpp decomp/backends/nccl_test.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(PENNA_HAVE_CUDA)
-    target_sources(penna-tests PRIVATE callback_test.cpp crews_test.cu cuda_test.cu)
+    target_sources(penna-tests PRIVATE
+                   decomp/fft/callback_test.cpp decomp/plan/gpu_test.cu pgas/device/thread_groups_test.cu)
     target_link_options(penna-test-support PUBLIC
                         LINKER:--wrap=cudaMalloc,--wrap=cudaHostAlloc,--wrap=cudaFree,--wrap=cudaFreeHost)
 endif()
 if(PENNA_HAVE_VERBS)
-    target_sources(penna-tests PRIVATE verbs_test.cpp)
+    target_sources(penna-tests PRIVATE pgas/transports/verbs_test.cpp)
     target_include_directories(penna-tests SYSTEM PRIVATE ${VERBS_INCLUDE_DIR})
 endif()
 if(PENNA_HAVE_NCCL)
-    target_sources(penna-tests PRIVATE nccl_test.cpp)
+    target_sources(penna-tests PRIVATE decomp/backends/nccl_test.cpp)
     target_include_directories(penna-tests SYSTEM PRIVATE ${NCCL_INCLUDE_DIR})
 endif()
 
@@ -93,13 +99,22 @@ set(environment
 set(suite $<TARGET_FILE:penna-tests>)
 set(mpirun ${MPIEXEC_EXECUTABLE} ${MPIEXEC_PREFLAGS} ${MPIEXEC_NUMPROC_FLAG})
 
+# These get the label "long", which scripts/test leaves to --all so as to stay within 10 minutes on two cores.
+set(long_tests
+    host.3-ranks host.6-ranks host.plans host.soak host.rank-failure.mpi-pipelined host.rank-failure.mpi-alltoall
+    ucx.4-ranks verbs.3-ranks verbs.rank-failure install.from-source)
+
 # A test that needs a GPU, or an FFT library, says so when there is none.
 function(penna_test name label)
     add_test(NAME ${name} COMMAND ${ARGN})
     set_tests_properties(${name} PROPERTIES LABELS ${label} ENVIRONMENT "${environment}" TIMEOUT 400
                                             SKIP_REGULAR_EXPRESSION "All skipped: ")
+    if(name IN_LIST long_tests)
+        set_property(TEST ${name} APPEND PROPERTY LABELS long)
+    endif()
     # For `ctest --parallel`. An emulated guest has one thread, whatever it runs.
-    if(NOT label STREQUAL cuda AND NOT name MATCHES "^(unit|abi|model|verbs|install|host.plot|host.casualty)|\\.1-ranks$")
+    if(NOT label STREQUAL cuda
+       AND NOT name MATCHES "^(unit|abi|model|verbs|install|host.plot|host.rank-failure)|\\.1-ranks$")
         set_tests_properties(${name} PROPERTIES PROCESSORS 2)
     endif()
     if(name MATCHES "^verbs")
@@ -107,50 +122,55 @@ function(penna_test name label)
     endif()
 endfunction()
 
-penna_test(unit host ${mpirun} 1 ${suite} --gtest_filter=-host/*:cuda/*)
+# support/labels.h says what --labels takes.
+penna_test(unit host ${mpirun} 1 ${suite} --labels=unit)
+penna_test(unit.labels host ${CMAKE_CURRENT_SOURCE_DIR}/support/labels.sh ${suite} ${mpirun})
 foreach(memory host cuda)
     foreach(ranks 1 2 3 4 6)
         set(cases "")
-        set(filter ${memory}/*)
+        set(labels ${memory})
         if(NOT ranks EQUAL 4)
             set(cases ${CMAKE_COMMAND} -E env TEST_FEWER=1)
         endif()
         if(ranks MATCHES "3|6")
-            string(APPEND filter -*/Fft.ArraysOfManyBlocks/*:*/File.ArraysOfManyChunks/*:*/*.*Large*/*)
+            string(APPEND labels ,-large)
         endif()
-        penna_test(${memory}.${ranks}-ranks ${memory} ${cases} ${mpirun} ${ranks} ${suite} --gtest_filter=${filter})
+        penna_test(${memory}.${ranks}-ranks ${memory} ${cases} ${mpirun} ${ranks} ${suite} --labels=${labels})
     endforeach()
 endforeach()
 
-penna_test(host.plans host ${mpirun} 2 ${suite} --gtest_filter=host/Resources.PlansComeAndGo*)
-penna_test(host.allocations host ${mpirun} 2 ${suite} --gtest_filter=host/Resources.AnyAllocation*/pgas) # for the leak checker
-penna_test(host.soak host ${CMAKE_COMMAND} -E env TEST_EXCHANGES=1000000 ${mpirun} 2 ${suite} --gtest_filter=host/Soak.*)
-penna_test(cuda.soak cuda ${CMAKE_COMMAND} -E env TEST_EXCHANGES=100000 ${mpirun} 2 ${suite} --gtest_filter=cuda/Soak.*)
+penna_test(host.plans host ${mpirun} 2 ${suite} --labels=host,many-plans)
+penna_test(host.allocations host ${mpirun} 2 ${suite} --labels=host,leak-check,backend=pgas)
+penna_test(host.soak host ${CMAKE_COMMAND} -E env TEST_EXCHANGES=1000000 ${mpirun} 2 ${suite} --labels=host,soak)
+penna_test(cuda.soak cuda ${CMAKE_COMMAND} -E env TEST_EXCHANGES=100000 ${mpirun} 2 ${suite} --labels=cuda,soak)
 penna_test(host.finalized host ${CMAKE_COMMAND} -E env TEST_FINALIZE=1 ${mpirun} 2 ${suite}
-           --gtest_filter=host/Misuse.ACallAfterMpi*/mpi_p2p)
-set(casualty ${CMAKE_CURRENT_SOURCE_DIR}/casualty.sh ${suite})
-penna_test(host.casualty host ${casualty} host pgas 4 ${mpirun})
-foreach(backend p2p pipelined alltoall)
-    penna_test(host.casualty.mpi-${backend} host ${casualty} host mpi_${backend} 4 ${mpirun})
+           --labels=host,finalize,backend=mpi-p2p)
+set(rank_failure ${CMAKE_CURRENT_SOURCE_DIR}/decomp/rank-failure.sh ${suite})
+penna_test(host.rank-failure host ${rank_failure} host pgas 4 ${mpirun})
+foreach(backend mpi-p2p mpi-pipelined mpi-alltoall)
+    penna_test(host.rank-failure.${backend} host ${rank_failure} host ${backend} 4 ${mpirun})
 endforeach()
-penna_test(cuda.casualty sliced ${casualty} cuda pgas 4 ${mpirun})
-penna_test(cuda.casualty.pgas-ce sliced ${casualty} cuda pgas_ce 4 ${mpirun})
+if(PENNA_HAVE_CUDA) # without it these backends have no cases, which would be a failure
+    penna_test(cuda.rank-failure sliced ${rank_failure} cuda pgas 4 ${mpirun})
+    penna_test(cuda.rank-failure.pgas-ce sliced ${rank_failure} cuda pgas-ce 4 ${mpirun})
+endif()
 
 # Cases that need another number of ranks than the suites have.
-penna_test(host.5-ranks host ${mpirun} 5 ${suite}
-           --gtest_filter=host/Reduce.*:host/Transpose.NoRemainder*:host/Rma.ABarrierWaits*:host/Rma.Broadcasts*)
-penna_test(host.7-ranks host ${mpirun} 7 ${suite} --gtest_filter=host/Tune.Groups*:host/Transpose.Groups*)
+foreach(ranks 5 7)
+    penna_test(host.${ranks}-ranks host ${mpirun} ${ranks} ${suite} --labels=host,${ranks}-ranks)
+endforeach()
 
 include(network.cmake)
 
 if(PENNA_BUILD_PROGRAMS)
-    foreach(check bench:host bench:cuda examples:host examples:cuda tuning:host tuning:cuda plot:host files:host files:cuda)
-        string(REPLACE ":" ";" words ${check})
-        list(GET words 0 script)
-        list(GET words 1 memory)
-        penna_test(${memory}.${script} ${memory} ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh
-                   $<TARGET_FILE_DIR:penna-bench> ${memory} ${mpirun})
+    set(programs $<TARGET_FILE_DIR:penna-bench>)
+    foreach(script autotune/tuning.sh benchmarks/bench.sh decomp/io/files.sh examples/examples.sh)
+        cmake_path(GET script STEM name)
+        foreach(memory host cuda)
+            penna_test(${memory}.${name} ${memory} ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${programs} ${memory} ${mpirun})
+        endforeach()
     endforeach()
+    penna_test(host.plot host ${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/plot.sh ${programs} host ${mpirun})
 endif()
 
 add_subdirectory(abi)

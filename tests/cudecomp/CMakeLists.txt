@@ -1,5 +1,6 @@
 # The layer's objects are linked in, so that spies.cpp can stand between them and Penna.
 add_executable(penna-cudecomp-tests
+    ../support/labels.cpp
     ../support/main.cpp
     answers.cpp
     exchange_test.cpp
@@ -19,6 +20,7 @@ foreach(name penna_plan_transpose penna_plan_halo penna_plan_destroy penna_alloc
 endforeach()
 target_compile_definitions(penna-cudecomp-tests PRIVATE GEOMETRY_CSV="${CMAKE_CURRENT_SOURCE_DIR}/geometry.csv")
 target_compile_options(penna-cudecomp-tests PRIVATE -O0 -Wall) # building takes longer than running
+target_compile_options(penna-cudecomp-tests PRIVATE -include ${PROJECT_SOURCE_DIR}/tests/support/labels.h)
 if(PENNA_HAVE_CUDA)
     target_sources(penna-cudecomp-tests PRIVATE cuda_test.cpp)
 endif()
@@ -38,7 +40,7 @@ endif()
 set(host ${CMAKE_COMMAND} -E env CUDA_VISIBLE_DEVICES=-1)
 set(cuda ${CMAKE_COMMAND} -E env TEST_ON_GPU=1)
 penna_test(host.cudecomp.finalized host ${host} TEST_FINALIZE=1 ${mpirun} 2 $<TARGET_FILE:penna-cudecomp-tests>
-           --gtest_filter=*ACallAfterMpi*)
+           --labels=finalize)
 foreach(memory host cuda)
     foreach(ranks 1 4 6)
         penna_test(${memory}.cudecomp.${ranks}-ranks ${memory} ${${memory}} ${mpirun} ${ranks}

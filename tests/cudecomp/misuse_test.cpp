@@ -371,7 +371,7 @@ TEST_F(Misuse, APlanThatDoesNotFit)
 }
 
 /* MPI cannot start again, so the test ends the process itself. */
-TEST_F(Misuse, ACallAfterMpiHasEnded)
+LABELLED_TEST_F(Misuse, ACallAfterMpiHasEnded, "finalize")
 {
     if (std::getenv("TEST_FINALIZE") == nullptr)
         GTEST_SKIP() << "host.cudecomp.finalized runs it";

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tests/support/internal.h"
+#include "tests/support/labels.h"
 
 #include <gtest/gtest.h>
 

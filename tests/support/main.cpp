@@ -1,4 +1,6 @@
 /* Every rank runs every test. Rank 0 reports, and the others speak only of their failures. */
+#include "tests/support/labels.h"
+
 #include <gtest/gtest.h>
 #include <mpi.h>
 
@@ -6,6 +8,7 @@
 #include <cstdlib>
 #include <fcntl.h>
 #include <sched.h>
+#include <stdexcept>
 #include <string>
 #include <sys/mount.h>
 #include <unistd.h>
@@ -17,6 +20,12 @@ class Listener : public testing::EmptyTestEventListener
 {
 public:
     explicit Listener(int rank) : rank(rank) {}
+
+    /* The cases are chosen by now. GoogleTest would print the filter, in which labels list all the others. */
+    void OnTestProgramStart(const testing::UnitTest & /*tests*/) override
+    {
+        testing::GTEST_FLAG(filter) = filter;
+    }
 
     void OnTestPartResult(const testing::TestPartResult &result) override
     {
@@ -37,10 +46,11 @@ public:
 
 private:
     int rank;
+    std::string filter = testing::GTEST_FLAG(filter);
     std::string reason;
 };
 
-/** For tests/namespaces.sh. UCX lists interfaces from /sys, so the rank mounts the one of
+/** For tests/pgas/transports/namespaces.sh. UCX lists interfaces from /sys, so the rank mounts the one of
  *  its new namespace. */
 void enter_namespace(const std::string &path)
 {
@@ -53,6 +63,26 @@ void enter_namespace(const std::string &path)
         MPI_Abort(MPI_COMM_WORLD, 1);
     }
     close(descriptor);
+}
+
+/** Applies each --labels=EXPRESSION. Returns false for a label that no case has. */
+bool apply_labels(int argc, char **argv, int rank)
+{
+    const std::string option = "--labels=";
+    std::vector<std::string> expressions;
+
+    for (int i = 1; i < argc; i++)
+        if (std::string(argv[i]).rfind(option, 0) == 0)
+            expressions.emplace_back(argv[i] + option.size());
+    try {
+        if (!expressions.empty())
+            choose_by_labels(expressions);
+    } catch (const std::invalid_argument &error) {
+        if (rank == 0)
+            std::printf("%s\n", error.what());
+        return false;
+    }
+    return true;
 }
 
 } // namespace
@@ -75,7 +105,7 @@ int main(int argc, char **argv)
         delete listeners.Release(listeners.default_result_printer());
     listeners.Append(new Listener(rank));
 
-    int failed = RUN_ALL_TESTS();
+    int failed = apply_labels(argc, argv, rank) ? RUN_ALL_TESTS() : 1;
     failed |= int(testing::UnitTest::GetInstance()->test_to_run_count() == 0);
     MPI_Allreduce(MPI_IN_PLACE, &failed, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD);
     MPI_Finalize();

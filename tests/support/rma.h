@@ -77,7 +77,7 @@ protected:
     }
 
     /** Puts the box to the rank @p distance up and gets it from there, in arrays of @p bytes. */
-    void trade(const pgas_box &box, size_t bytes, Kind kind, int distance, size_t misalignment = 0)
+    void exchange_box(const pgas_box &box, size_t bytes, Kind kind, int distance, size_t misalignment = 0)
     {
         const Array source(*this, Kind::reachable, bytes);
         const Array target(*this, Kind::reachable, bytes, misalignment);

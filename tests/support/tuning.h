@@ -124,7 +124,7 @@ protected:
     }
 
     /** The heap, and the buffers outside it. */
-    std::array<int64_t, 2> holdings() const
+    std::array<int64_t, 2> resource_use() const
     {
         const footprint held = workspaces_footprint(&context->workspaces);
 

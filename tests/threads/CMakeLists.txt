@@ -11,7 +11,7 @@ endif()
 
 get_target_property(sources penna_objects SOURCES)
 list(FILTER sources INCLUDE REGEX "^${PROJECT_SOURCE_DIR}/pgas/.*\\.c$")
-add_executable(penna-proxy-tests ../proxy_test.cpp ${sources} $<TARGET_OBJECTS:penna-test-support>
+add_executable(penna-proxy-tests ../pgas/network/proxy_test.cpp ${sources} $<TARGET_OBJECTS:penna-test-support>
                "$<FILTER:$<TARGET_OBJECTS:penna_objects>,EXCLUDE,penna_objects.dir/(./)?pgas/.*\\.c\\.o>")
 set_target_properties(penna-proxy-tests PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # or the linter reads them twice
 foreach(property INCLUDE_DIRECTORIES COMPILE_DEFINITIONS)

@@ -1,0 +1,108 @@
+/* Tuning through the cache, on the targets that tune_test.cpp lists. cache_test.cpp has the file itself. */
+#include "tests/support/tuning.h"
+
+extern "C" {
+#include "decomp/plan/plan.h"
+}
+
+namespace
+{
+
+TEST_P(Tune, TheCacheAnswersTheSameQuestionAndNoOther)
+{
+    const Folder folder;
+    const std::string path = folder / "Tuning";
+    const std::vector<std::function<void()>> changes = {
+        [&] { shape.dims[2]++; },
+        [&] { operations[0].weight = 2; },
+        [&] { operations[0].arrays = PENNA_ARRAYS_PLAIN; },
+        [&] { operations[0].from_layout = &haloed; },
+        [&] { haloed.padding[0] = int(rank == ranks - 1); },
+        [&] { moves.fields = 1; },
+        [&] { options.backends = "mpi-p2p"; },
+        [&] { limit_heap(1 << 30); },
+        [&] {
+            const Setting ring("PENNA_RING_SIZE", "1M");
+            reopen();
+        },
+        [&] { context->platform.settings.threads = 2; },
+    };
+
+    options.cache = path.c_str();
+    options.backends = "pgas,mpi-p2p";
+    for (const auto &change : changes) {
+        change();
+        OK(tune());
+        const std::string first = chosen();
+        EXPECT_FALSE(choice.cached) << &change - changes.data();
+        OK(tune());
+        EXPECT_TRUE(choice.cached && told.empty());
+        EXPECT_EQ(chosen(), first);
+    }
+    EXPECT_EQ(read_file(path).empty(), rank != 0);
+}
+
+TEST_P(Tune, AWorkloadHasTheDigestThatTheFirstReleaseGaveIt)
+{
+    if (ranks == 1)
+        GTEST_SKIP() << "the digest is told only to ranks that disagree";
+    add(PENNA_OPERATION_HALO, PENNA_F32, PENNA_Y, 0).from_layout = &haloed;
+    operations.back().halo = &wraps;
+    add(PENNA_OPERATION_FFT, PENNA_F64, PENNA_X, 0).weight = rank == 0 ? 2 : 3;
+    options.backends = "pgas,mpi-p2p";
+
+    EXPECT_EQ(tune(), PENNA_MISMATCH);
+    EXPECT_NE(std::string(penna_error_message()).find("3 with the digest f1267e4087e019b0"),
+              std::string::npos)
+        << penna_error_message();
+}
+
+TEST_P(Tune, AStoredChoiceThatCannotBeRightIsTunedAgain)
+{
+    const Folder folder;
+    const std::string path = folder / "tuning";
+
+    options.cache = path.c_str();
+    options.backends = "pgas";
+    OK(tune());
+    for (const auto &[from, to] : {std::pair("rows \\d+", "rows 7"),
+                                   {"pgas", "mpi-p2p"},
+                                   {"pgas", "pgas,pgas"},
+                                   {"heap", "?"},
+                                   {" heap", " recipes 2 heap"}}) {
+        write_file(path, std::regex_replace(read_file(path), std::regex(from), to));
+        EXPECT_EQ(warnings_of([&] { OK(tune()); }).find(path) != std::string::npos, rank == 0) << to;
+        EXPECT_FALSE(choice.cached);
+    }
+    EXPECT_EQ(warnings_of([&] { OK(tune()); }), "");
+    EXPECT_TRUE(choice.cached);
+}
+
+TEST_P(Tune, AGivenRecipeIsKeptAndCachedApart)
+{
+    if (!has_fft())
+        GTEST_SKIP() << "it needs FFTs";
+    const Folder folder;
+    const std::string path = folder / "tuning";
+    penna_fft_options given = fft_options();
+
+    keep_one_grid();
+    add(PENNA_OPERATION_FFT, PENNA_C128, PENNA_X, 0).fft = &given;
+    options.cache = path.c_str();
+    options.backends = "pgas";
+    for (const int turn : {0, 1, 2, 3}) {
+        given.recipe = 4 + turn / 2;
+        OK(tune());
+        EXPECT_EQ(choice.cached, turn % 2);
+        EXPECT_EQ(bits_tried(), choice.cached ? 0 : given.recipe);
+        EXPECT_EQ(std::pair(choice.recipes[0], choice.recipes[1]), std::pair(0, given.recipe));
+    }
+    const int64_t before = resource_use()[0];
+    penna_plan *plan = plan_as_chosen()[1];
+    EXPECT_EQ(resource_use()[0] - before, choice.heap_bytes);
+    expect_an_impulse_to_give_ones(plan, pencil(grid({24, 18, 13}, squarest()), PENNA_X));
+    given.recipe = RECIPES;
+    EXPECT_ALL_FAIL(tune(), PENNA_INVALID_ARGUMENT, "recipe is 512");
+}
+
+} // namespace

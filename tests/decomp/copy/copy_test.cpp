@@ -1,0 +1,133 @@
+/* Every copy engine, against loops written here. */
+#include "tests/support/shapes.h"
+
+#include <cstring>
+
+namespace
+{
+
+class Copy : public Fixture
+{
+};
+
+struct Case {
+    size_t element;
+    move box;
+    size_t from_bytes;
+    size_t to_bytes;
+};
+
+/** A view of @p extent cells somewhere within a larger array. Sets the bytes of that array. */
+view random_view(Dice &dice, const int64_t extent[3], size_t element, size_t *bytes)
+{
+    const bool dense = dice.one_in(2);
+    Index shape;
+    Index start;
+
+    for (int axis = 0; axis < 3; axis++) {
+        start[axis] = dense ? 0 : dice.roll(0, 2);
+        shape[axis] = start[axis] + extent[axis] + (dense ? 0 : dice.roll(0, 2));
+    }
+    view made = dense_view(shape.data(), dice.order().data());
+    for (int axis = 0; axis < 3; axis++)
+        made.offset += start[axis] * made.stride[axis];
+    *bytes = size_t(cells_in(shape.data())) * element;
+    return made;
+}
+
+Case random_case(Dice &dice)
+{
+    Case made{dice.among<size_t>({1, 2, 3, 4, 4, 4, 8, 8, 8, 12, 16, 16, 16, 24, 64, 200}), {}, 0, 0};
+    const auto order = dice.order();
+
+    made.box.extent[order[0]] = dice.one_in(4) ? dice.among({32, 64, 128}) : dice.roll(1, 150);
+    made.box.extent[order[1]] = dice.one_in(4) ? dice.among({16, 64}) : dice.roll(1, 80);
+    made.box.extent[order[2]] = dice.roll(1, made.element > 24 ? 2 : 9);
+    if (made.element <= 16 && dice.one_in(4)) { // rows that a tile group takes in several goes
+        made.box.extent[order[0]] = dice.roll(129, 600);
+        made.box.extent[order[1]] = dice.roll(8, 300);
+        made.box.extent[order[2]] = dice.roll(1, 2);
+    }
+    made.box.from = random_view(dice, made.box.extent, made.element, &made.from_bytes);
+    made.box.to = random_view(dice, made.box.extent, made.element, &made.to_bytes);
+    return made;
+}
+
+Bytes copied_by_hand(const Case &test, const Bytes &source)
+{
+    Bytes target(test.to_bytes, poison);
+    const auto at = [&](const view &side, int64_t x, int64_t y, int64_t z) {
+        return size_t(side.offset + x * side.stride[0] + y * side.stride[1] + z * side.stride[2]) *
+               test.element;
+    };
+
+    for (int64_t z = 0; z < test.box.extent[2]; z++)
+        for (int64_t y = 0; y < test.box.extent[1]; y++)
+            for (int64_t x = 0; x < test.box.extent[0]; x++)
+                std::memcpy(&target[at(test.box.to, x, y, z)], &source[at(test.box.from, x, y, z)],
+                            test.element);
+    return target;
+}
+
+TEST_P(Copy, EveryEngineMovesRandomBoxes)
+{
+    if (ranks > 1)
+        GTEST_SKIP() << "an engine works within one rank";
+    for (int seed = 0; seed < case_count(400); seed++) {
+        Dice dice(seed);
+        const Case test = random_case(dice);
+        const copy_box box = copy_box_of(&test.box, test.element);
+        const Array from(*this, Kind::plain, test.from_bytes, dice.among({0, 0, 0, 0, 0, 0, 8, 4, 1}));
+        const Array to(*this, Kind::plain, test.to_bytes, dice.among({0, 0, 0, 0, 0, 0, 16, 4, 2}));
+        Bytes source(test.from_bytes);
+
+        number_cell(test.box.extent, {0, 0, 0}, seed, source.size(), source.data());
+        from.write(source);
+        const Bytes expected = copied_by_hand(test, source);
+        for (const copy_engine *const *row = context->platform.memory->copy_engines; *row != nullptr; row++) {
+            if ((*row)->usable != nullptr && !(*row)->usable())
+                continue;
+            SCOPED_TRACE(testing::Message() << (*row)->name << ", seed " << seed);
+            copy_list list{};
+            void *const ends[] = {from.data(), to.data()};
+            const copy_run run = {0, 1, &ends[0], &ends[1], nullptr, streams[0]};
+
+            to.write({});
+            OK(copy_list_add_section(&list));
+            OK(copy_list_add(&list, &box));
+            OK(copy_list_compile(&list, *row, &device));
+            OK(copy_list_run(&list, &run));
+            EXPECT_TRUE(same_bytes(to.read(), expected));
+            copy_list_release(&list);
+            if ((*row)->copy != nullptr) {
+                to.write({});
+                (*row)->copy(&box, static_cast<char *>(from.data()), static_cast<char *>(to.data()), true);
+                EXPECT_TRUE(same_bytes(to.read(), expected)) << "past the cache";
+            }
+        }
+    }
+}
+
+IN_EVERY_MEMORY(Copy);
+
+TEST(CopyBox, AContiguousBoxIsOneRun)
+{
+    const move whole = {{5, 6, 7}, {10, {1, 5, 30}}, {0, {1, 5, 30}}};
+    const copy_box box = copy_box_of(&whole, 8);
+
+    EXPECT_EQ(box.run, 5 * 6 * 7 * 8);
+    EXPECT_EQ(cells_in(box.extent), 1);
+    EXPECT_EQ(box.from.offset, 80);
+    EXPECT_FALSE(box.permutes);
+}
+
+TEST(CopyBox, AxesThatStayTogetherArePermutedAsOne)
+{
+    const move whole = {{5, 6, 7}, {0, {1, 5, 30}}, {0, {42, 1, 6}}};
+    const copy_box box = copy_box_of(&whole, 4);
+
+    EXPECT_TRUE(box.permutes);
+    EXPECT_EQ((Index{box.extent[0], box.extent[1], box.extent[2]}), (Index{42, 5, 1}));
+}
+
+} // namespace

@@ -1,8 +1,0 @@
-/* What this process holds of the system's. */
-#pragma once
-
-#include <cstdint>
-
-int64_t open_descriptors();
-int64_t heap_mappings();
-int64_t resident_bytes();

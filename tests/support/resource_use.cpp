@@ -1,0 +1,30 @@
+#include "tests/support/resource_use.h"
+
+#include <filesystem>
+#include <fstream>
+#include <string>
+#include <unistd.h>
+
+int64_t open_descriptors()
+{
+    return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {});
+}
+
+int64_t heap_mappings()
+{
+    std::ifstream maps("/proc/self/maps");
+    int64_t mappings = 0;
+
+    for (std::string line; std::getline(maps, line);)
+        mappings += line.find("penna-heap") != std::string::npos ? 1 : 0;
+    return mappings;
+}
+
+int64_t resident_bytes()
+{
+    int64_t size = 0;
+    int64_t resident = 0;
+
+    std::ifstream("/proc/self/statm") >> size >> resident;
+    return resident * sysconf(_SC_PAGESIZE);
+}
