@@ -346,8 +346,9 @@ static penna_status build(struct fft_plan *fft, const struct fft_problem *proble
     penna_status status = stage_list_create(problem, &list);
     if (status == PENNA_OK)
         status = build_steps(fft, problem, &list);
-    if (status == PENNA_OK && !borrows)
-        status = workspaces_have_room(&context->workspaces, fft->scratch_offset);
+    if (status == PENNA_OK && !borrows) /* a plan with no buffer still needs a field to work on */
+        status =
+            workspaces_have_room(&context->workspaces, max64(fft->scratch_offset, fft->plan.field_bytes));
     status = pgas_agree(&context->platform.group, status);
     if (status == PENNA_OK)
         status = prepare_engine(fft, problem, &list);

@@ -173,7 +173,8 @@ static void add_transform(struct list_builder *builder, struct local_stage *stag
                         .data = stage,
                         .passes = stage->axis_count,
                         .bytes = stage->bytes[!before],
-                        .detail = stage->detail};
+                        .detail = stage->detail,
+                        .uses_both_buffers = stage->borrows_scratch};
 
     if (builder->buffer == BUFFER_IN && !can_read_input(builder, stage, writes_output))
         add_copy(builder, &builder->fft->ends[before], 0);

@@ -57,6 +57,10 @@ static void print_join(FILE *file, const penna_plan *plan, const struct step *st
         fputs(", fused with the next", file);
     else if (step->recipe_bit & plan->binding.recipe)
         fprintf(file, ", not fused, because of the %d in the recipe", step->recipe_bit);
+    else if (step->recipe_bit)
+        fputs(", not fused (see PENNA_FFT_FUSION)", file);
+    else if (step->uses_both_buffers)
+        fputs(", with the other buffer as its work area", file);
     if (step->join == STEP_PIPELINED)
         fputs(", field by field beside the next", file);
 }

@@ -54,6 +54,7 @@ struct step {
     int passes;     /* over memory */
     int64_t bytes;  /* that it writes, of a field */
     const char *detail;
+    bool uses_both_buffers; /* so that peers cannot store to one while it runs */
 };
 
 struct step_list {

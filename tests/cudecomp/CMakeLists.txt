@@ -20,9 +20,9 @@ foreach(name penna_plan_transpose penna_plan_halo penna_plan_destroy penna_alloc
 endforeach()
 target_compile_definitions(penna-cudecomp-tests PRIVATE GEOMETRY_CSV="${CMAKE_CURRENT_SOURCE_DIR}/geometry.csv")
 target_compile_options(penna-cudecomp-tests PRIVATE -O0 -Wall) # building takes longer than running
-target_compile_options(penna-cudecomp-tests PRIVATE -include ${PROJECT_SOURCE_DIR}/tests/support/labels.h)
 if(PENNA_HAVE_CUDA)
     target_sources(penna-cudecomp-tests PRIVATE cuda_test.cpp)
+    target_link_libraries(penna-cudecomp-tests PRIVATE CUDA::cudart_static)
 endif()
 
 add_executable(penna-cudecomp-binary-test binary_test.c)

@@ -3,6 +3,7 @@
 #define TESTS_CUDECOMP_FIXTURE_H
 
 #include "benchmarks/machine.h"
+#include "tests/support/labels.h"
 
 #include <array>
 #include <cudecomp.h>

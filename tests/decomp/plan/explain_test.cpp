@@ -64,7 +64,9 @@ TEST_P(Explain, AnFftSaysWhatIsFusedAndWhatTheRecipeUndoes)
     const std::string fused = fft_text("pgas", 0);
     EXPECT_GT(count(fused, "adding 2 to the recipe separates them"), 0) << fused;
     EXPECT_EQ(count(fused, "fused with the next"), count(fused, "exchange .*no pass of its own")) << fused;
-    EXPECT_EQ(count(fused, "fused with the next"), count(fused, "\\. exchange")) << fused;
+    EXPECT_EQ(count(fused, "(fused with the next.*|as its work area)\n.* exchange"),
+              count(fused, "\\. exchange"))
+        << fused;
 
     const std::string apart = fft_text("pgas", 2);
     EXPECT_GT(count(apart, "not fused, because of the 2 in the recipe"), 0) << apart;
