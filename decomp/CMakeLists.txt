@@ -19,7 +19,6 @@ target_sources(penna_objects PRIVATE
     context/layout.c
     context/options.c
     context/queue.c
-    context/settings.c
     context/workspace.c
     copy/box.c
     copy/engine.c
@@ -45,6 +44,7 @@ target_sources(penna_objects PRIVATE
     io/store.c
     io/xdmf.c
     plan/validate.c
+    platform/settings.c
     plan/binding.c
     plan/execute.c
     plan/explain.c

@@ -2,9 +2,9 @@
 #ifndef DECOMP_BACKENDS_BACKEND_H
 #define DECOMP_BACKENDS_BACKEND_H
 
-#include "decomp/context/settings.h"
-#include "decomp/context/space.h"
 #include "decomp/copy/engine.h"
+#include "decomp/platform/settings.h"
+#include "decomp/platform/space.h"
 #include "pgas/team.h"
 
 /** A backend's state for the whole context, such as an NCCL communicator, at the start of a struct of its
@@ -64,7 +64,7 @@ struct prepared {
     void *state; /* zeroed at first */
     bool sizing; /* only the sizes below are wanted, and nothing may be taken from the heap */
 
-    int64_t signal_bytes; /* of the heap, in blocks that it holds itself */
+    int64_t mailbox_bytes; /* of the heap, in blocks that it holds itself */
     int64_t staging_bytes;
     int64_t message_bytes;
     bool takes_producer;
@@ -78,7 +78,7 @@ struct call {
     bool in_place; /* some output is also an input that is still to be read */
     bool is_empty; /* there is nothing to move and nobody to tell, so the backend never sees it */
     bool reachable;
-    bool overlaps; /* the solver computes meanwhile */
+    bool overlaps; /* the caller computes meanwhile */
     void *in[PENNA_MAX_FIELDS];
     void *out[PENNA_MAX_FIELDS];
     pgas_address targets[PENNA_MAX_FIELDS]; /* of the outputs, if `reachable` */

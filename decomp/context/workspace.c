@@ -20,14 +20,14 @@ static bool is_on_heap(int kind)
 
 void footprint_add(struct footprint *total, const struct footprint *part)
 {
-    total->signals += part->signals;
+    total->mailboxes += part->mailboxes;
     for (int kind = 0; kind < WORKSPACE_KINDS; kind++)
         total->bytes[kind] = max64(total->bytes[kind], part->bytes[kind]);
 }
 
 int64_t footprint_bytes(const struct footprint *footprint, bool on_heap)
 {
-    int64_t bytes = on_heap ? footprint->signals : 0;
+    int64_t bytes = on_heap ? footprint->mailboxes : 0;
 
     for (int kind = 0; kind < WORKSPACE_KINDS; kind++)
         bytes += is_on_heap(kind) == on_heap ? round_up(footprint->bytes[kind], PGAS_ALIGNMENT) : 0;
@@ -264,7 +264,7 @@ struct footprint workspaces_footprint(const struct workspaces *workspaces)
 
     for (int kind = 0; kind < WORKSPACE_KINDS; kind++)
         held.bytes[kind] = workspaces->buffers[kind].bytes;
-    held.signals = workspaces->queue->platform->team.heap.used - footprint_bytes(&held, true);
+    held.mailboxes = workspaces->queue->platform->team.heap.used - footprint_bytes(&held, true);
     return held;
 }
 

@@ -25,7 +25,7 @@ static inline int message_kind_of(const struct backend *backend)
 
 /** The memory that one plan needs, or several between them. The same on all ranks. */
 struct footprint {
-    int64_t signals;                /* on the heap, and never shared */
+    int64_t mailboxes;              /* on the heap, and never shared */
     int64_t bytes[WORKSPACE_KINDS]; /* of each buffer */
 };
 
@@ -80,7 +80,7 @@ penna_status workspaces_fit(struct workspaces *workspaces);
 /** Local. Has rank 0 say, once for the context, that a GPU's large messages for @p claim are on the host. */
 void workspaces_warn_of_host_memory(struct workspaces *workspaces, const struct claim *claim);
 
-/** What the context holds now. All else on its heap counts as signals. */
+/** What the context holds now. All else on its heap counts as mailboxes. */
 struct footprint workspaces_footprint(const struct workspaces *workspaces);
 
 /** Local, with no work in flight on any rank. */

@@ -54,10 +54,10 @@ static int next_axis(const struct fft_problem *problem, const bool pending[3])
     return pending[0] ? 0 : 2;
 }
 
-/** Copies @p model for an array of @p dims. Axes whose lengths change must be unsplit in it. */
-static penna_status copy_for_dims(const struct tiling *model, const int64_t dims[3], struct tiling *copy)
+/** Copies @p original for an array of @p dims. Axes whose lengths change must be unsplit in it. */
+static penna_status copy_for_dims(const struct tiling *original, const int64_t dims[3], struct tiling *copy)
 {
-    penna_status status = tiling_copy_resized(model, 0, dims[0], copy);
+    penna_status status = tiling_copy_resized(original, 0, dims[0], copy);
 
     for (int axis = 1; axis < 3 && status == PENNA_OK; axis++) {
         struct tiling before = *copy;
@@ -98,8 +98,8 @@ static bool same_tiling(const struct tiling *a, const struct tiling *b)
     return true;
 }
 
-/** Sets the stage's order: a real axis, then @p model with the @p chosen axes fastest or slowest. */
-static void reorder(const struct fft_problem *problem, struct stage *stage, const int model[3],
+/** Sets the stage's order: a real axis, then @p base_order with the @p chosen axes fastest or slowest. */
+static void reorder(const struct fft_problem *problem, struct stage *stage, const int base_order[3],
                     const bool chosen[3], bool fastest)
 {
     int *order = stage->sides[PHYSICAL].order;
@@ -109,8 +109,8 @@ static void reorder(const struct fft_problem *problem, struct stage *stage, cons
         *order++ = real;
     for (int group = 0; group < 2; group++)
         for (int i = 0; i < 3; i++)
-            if (model[i] != real && chosen[model[i]] == (fastest == (group == 0)))
-                *order++ = model[i];
+            if (base_order[i] != real && chosen[base_order[i]] == (fastest == (group == 0)))
+                *order++ = base_order[i];
 }
 
 /** If lengths have no factor but 2 and 3, cuFFT is about as fast on strided lines; otherwise far slower. */
@@ -132,20 +132,21 @@ static bool suits_strides(const struct stage *stage)
  * Other stages keep the input's fastest axis if strides suit, so that the exchanges need not permute. */
 static void choose_order(const struct fft_problem *problem, struct stage *stage, const int *callers)
 {
-    const int *model = callers ? callers : problem->input->order;
+    const int *base_order = callers ? callers : problem->input->order;
     const bool strided = problem->engine->takes_any_view || suits_strides(stage);
     bool fourier[3];
 
     if (callers)
         memcpy(stage->sides[PHYSICAL].order, callers, 3 * sizeof *callers);
     else
-        reorder(problem, stage, model, stage->axes, stage->axes[model[0]] || strided == problem->other_order);
+        reorder(problem, stage, base_order, stage->axes,
+                stage->axes[base_order[0]] || strided == problem->other_order);
     for (int axis = 0; axis < 3; axis++)
         fourier[axis] = stage->axes[axis] && problem->kinds[axis] == PENNA_FFT_FOURIER;
 
     const struct fft_shape shape = stage_shape(problem, stage, stage->sides[PHYSICAL].tiling.dims);
     if (problem->engine->accepts && !problem->engine->accepts(&shape))
-        reorder(problem, stage, model, fourier, true);
+        reorder(problem, stage, base_order, fourier, true);
     memcpy(stage->sides[SPECTRAL].order, stage->sides[PHYSICAL].order, sizeof stage->sides->order);
 }
 

@@ -64,19 +64,20 @@ bool layouts_coincide(const struct layout *a, const struct layout *b)
     return true;
 }
 
-penna_status layout_copy(const struct layout *model, struct layout *copy)
+penna_status layout_copy(const struct layout *original, struct layout *copy)
 {
-    const size_t ranks = (size_t)tiling_ranks(&model->tiling);
+    const size_t ranks = (size_t)tiling_ranks(&original->tiling);
 
-    *copy = *model;
+    *copy = *original;
     copy->paddings = NULL;
-    const penna_status status = tiling_copy_resized(&model->tiling, 0, model->tiling.dims[0], &copy->tiling);
-    if (status != PENNA_OK || !model->paddings)
+    const penna_status status =
+        tiling_copy_resized(&original->tiling, 0, original->tiling.dims[0], &copy->tiling);
+    if (status != PENNA_OK || !original->paddings)
         return status;
     copy->paddings = pgas_calloc(ranks, sizeof *copy->paddings);
     if (!copy->paddings)
         return PENNA_NO_MEMORY;
-    memcpy(copy->paddings, model->paddings, ranks * sizeof *copy->paddings);
+    memcpy(copy->paddings, original->paddings, ranks * sizeof *copy->paddings);
     return PENNA_OK;
 }
 

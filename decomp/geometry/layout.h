@@ -41,7 +41,7 @@ struct view dense_view(const int64_t extent[3], const int order[3]);
 /** Whether two layouts of the same ranks give every cell the same rank and element. */
 bool layouts_coincide(const struct layout *a, const struct layout *b);
 
-penna_status layout_copy(const struct layout *model, struct layout *copy);
+penna_status layout_copy(const struct layout *original, struct layout *copy);
 
 /** Takes a zeroed or half-made layout too. */
 void layout_release(struct layout *layout);

@@ -85,23 +85,23 @@ penna_status tiling_set_split(struct tiling *tiling, int axis, int side, const i
     return cuts ? PENNA_OK : PENNA_NO_MEMORY;
 }
 
-penna_status tiling_copy_as_pencils(const struct tiling *model, const int64_t dims[3], int pencil,
+penna_status tiling_copy_as_pencils(const struct tiling *original, const int64_t dims[3], int pencil,
                                     struct tiling *copy)
 {
     *copy = (struct tiling){
         .dims = {dims[0], dims[1], dims[2]},
-        .parts = {model->parts[0], model->parts[1]},
-        .column_major = model->column_major,
+        .parts = {original->parts[0], original->parts[1]},
+        .column_major = original->column_major,
         .pencil = pencil,
     };
     for (int axis = 0; axis < 3; axis++) {
         for (int side = 0; side < 2; side++) {
-            if (!model->cuts[axis][side] || dims[axis] != model->dims[axis])
+            if (!original->cuts[axis][side] || dims[axis] != original->dims[axis])
                 continue;
             int64_t *cuts = make_cuts(copy, axis, side);
             if (!cuts)
                 return PENNA_NO_MEMORY;
-            memcpy(cuts, model->cuts[axis][side], ((size_t)model->parts[side] + 1) * sizeof *cuts);
+            memcpy(cuts, original->cuts[axis][side], ((size_t)original->parts[side] + 1) * sizeof *cuts);
         }
     }
     return PENNA_OK;
@@ -114,22 +114,23 @@ static bool is_undivided(const struct tiling *tiling, int axis)
            (axis == tiling->pencil || tiling->parts[tiling_side(tiling->pencil, axis)] == 1);
 }
 
-penna_status tiling_copy_resized(const struct tiling *model, int axis, int64_t length, struct tiling *copy)
+penna_status tiling_copy_resized(const struct tiling *original, int axis, int64_t length, struct tiling *copy)
 {
-    const int ranks = tiling_ranks(model);
-    int64_t dims[3] = {model->dims[0], model->dims[1], model->dims[2]};
+    const int ranks = tiling_ranks(original);
+    int64_t dims[3] = {original->dims[0], original->dims[1], original->dims[2]};
 
     dims[axis] = length;
-    const penna_status status = tiling_copy_as_pencils(model, dims, model->pencil, copy);
-    if (status != PENNA_OK || is_undivided(model, axis) || (!model->bricks && length == model->dims[axis]))
+    const penna_status status = tiling_copy_as_pencils(original, dims, original->pencil, copy);
+    if (status != PENNA_OK || is_undivided(original, axis) ||
+        (!original->bricks && length == original->dims[axis]))
         return status;
 
     copy->bricks = pgas_calloc((size_t)ranks, sizeof *copy->bricks);
     for (int rank = 0; copy->bricks && rank < ranks; rank++) {
         struct box *brick = &copy->bricks[rank];
 
-        *brick = tiling_box(model, rank);
-        if (length == model->dims[axis])
+        *brick = tiling_box(original, rank);
+        if (length == original->dims[axis])
             continue;
         brick->extent[axis] = box_is_empty(brick) ? 0 : length;
         brick->start[axis] = 0;

@@ -32,12 +32,13 @@ void tiling_choose_parts(const int64_t dims[3], int ranks, int parts[2]);
 /** Gives @p axis its own split over @p side, from each part's @p cells, which add up to its length. */
 penna_status tiling_set_split(struct tiling *tiling, int axis, int side, const int64_t cells[]);
 
-/** Copies @p model as the pencils of a @p dims array. An axis keeps its splits if it keeps its length. */
-penna_status tiling_copy_as_pencils(const struct tiling *model, const int64_t dims[3], int pencil,
+/** Copies @p original as the pencils of a @p dims array. An axis keeps its splits if it keeps its length. */
+penna_status tiling_copy_as_pencils(const struct tiling *original, const int64_t dims[3], int pencil,
                                     struct tiling *copy);
 
-/** Copies @p model, with @p length cells along @p axis, which every rank holds whole. */
-penna_status tiling_copy_resized(const struct tiling *model, int axis, int64_t length, struct tiling *copy);
+/** Copies @p original, with @p length cells along @p axis, which every rank holds whole. */
+penna_status tiling_copy_resized(const struct tiling *original, int axis, int64_t length,
+                                 struct tiling *copy);
 
 /** Takes a zeroed or half-made tiling too. */
 void tiling_release(struct tiling *tiling);

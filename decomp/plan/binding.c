@@ -53,8 +53,8 @@ static bool can_borrow_messages(const penna_plan *plan)
 /** Each rank takes as much as the one that needs most. */
 static penna_status agree_on_needs(penna_plan *plan, struct footprint *needs)
 {
-    enum { OWN, STAGING, MESSAGES, OWNS_MESSAGES, SIGNALS };
-    int64_t bytes[SIGNALS + MOST_EXCHANGES] = {
+    enum { OWN, STAGING, MESSAGES, OWNS_MESSAGES, MAILBOXES };
+    int64_t bytes[MAILBOXES + MOST_EXCHANGES] = {
         [OWN] = round_up(plan->own_bytes, PGAS_ALIGNMENT), [OWNS_MESSAGES] = !can_borrow_messages(plan)};
 
     for (int i = 0; i < plan->job_count; i++) {
@@ -62,7 +62,7 @@ static penna_status agree_on_needs(penna_plan *plan, struct footprint *needs)
 
         bytes[STAGING] = max64(bytes[STAGING], prepared->staging_bytes);
         bytes[MESSAGES] = max64(bytes[MESSAGES], prepared->message_bytes);
-        bytes[SIGNALS + i] = round_up(prepared->signal_bytes, PGAS_ALIGNMENT);
+        bytes[MAILBOXES + i] = round_up(prepared->mailbox_bytes, PGAS_ALIGNMENT);
     }
     const penna_status status =
         pgas_agree_on_largest(&plan->object.context->platform.group, PENNA_OK, bytes, PGAS_COUNT(bytes));
@@ -76,7 +76,7 @@ static penna_status agree_on_needs(penna_plan *plan, struct footprint *needs)
     needs->bytes[message_kind_of(plan->backend)] = bytes[MESSAGES] - plan->borrowed_message_bytes;
     needs->bytes[workspace_kind_of(plan->backend)] = plan->workspace_bytes;
     for (int i = 0; i < plan->job_count; i++)
-        needs->signals += bytes[SIGNALS + i];
+        needs->mailboxes += bytes[MAILBOXES + i];
     return PENNA_OK;
 }
 

@@ -25,7 +25,8 @@ static void select_fields(struct execution *execution, int first, int count)
     execution->field_count = (int)max64(0, min64(count, execution->fields - first));
 }
 
-static void keep(struct execution *execution, penna_status status)
+/** After an error the remaining steps run with no fields, which tells the peers. */
+static void record_error(struct execution *execution, penna_status status)
 {
     pgas_error_keep(&execution->error, status);
     if (status != PENNA_OK)
@@ -36,7 +37,7 @@ static void run_local(struct execution *execution, const struct step *step)
 {
     execution->peer_outputs = NULL;
     if (execution->field_count > 0)
-        keep(execution, step->kind->run(step, execution));
+        record_error(execution, step->kind->run(step, execution));
 }
 
 /** Runs a fused step from within its exchange. */
@@ -136,7 +137,7 @@ static void run_exchange(struct execution *execution, const struct step *step, e
             run_local(execution, execution->step);
         }
         queue_wait(queue, job);
-        keep(execution, pgas_error_take(&job->error));
+        record_error(execution, pgas_error_take(&job->error));
         select_fields(execution, first, job->exchange.fields);
         fill_call(execution, step, &job->call);
         job->call.producer = join == STEP_FUSED ? &execution->producer : NULL;
@@ -144,9 +145,9 @@ static void run_exchange(struct execution *execution, const struct step *step, e
         overlapped |= job->call.overlaps;
     }
     queue_wait(queue, job);
-    keep(execution, pgas_error_take(&job->error));
+    record_error(execution, pgas_error_take(&job->error));
     if (overlapped)
-        keep(execution, queue->platform->team.space->wait_event(stream, job->ended));
+        record_error(execution, queue->platform->team.space->wait_event(stream, job->ended));
     plan->route = (int)max64(plan->route, job->call.route);
 }
 
@@ -158,7 +159,7 @@ static void observe(struct execution *execution, const struct step *step, bool a
     select_fields(execution, 0, execution->fields);
     execution_locate(execution, after ? step->to : step->from, arrays);
     if (execution->fields > 0)
-        keep(execution, observer->observe(observer, &step->job->exchange, after, arrays));
+        record_error(execution, observer->observe(observer, &step->job->exchange, after, arrays));
 }
 
 static void run_dry(struct execution *execution, const struct step *step)
@@ -199,12 +200,12 @@ static void run_steps(struct execution *execution, const struct step_list *list)
     execution->plan->route = PENNA_ROUTE_DIRECT;
     if (!is_one_exchange && (execution->arguments->observer || !list->steps->job)) {
         queue_drain(queue);
-        keep(execution, queue_enter(queue, execution->arguments->stream));
+        record_error(execution, queue_enter(queue, execution->arguments->stream));
     }
     for (int i = 0; i < list->count;)
         i += run_step(execution, &list->steps[i]);
     if (!is_one_exchange)
-        keep(execution, queue_leave(queue, execution->arguments->stream));
+        record_error(execution, queue_leave(queue, execution->arguments->stream));
 }
 
 penna_status plan_execute(penna_plan *plan, const struct plan_kind *kind, struct arguments arguments)

@@ -4,7 +4,8 @@
 
 #include "pgas/base/status.h"
 
-/** In place of the silent rank, where a collective does not tell which one it was. */
+/** A rank is silent if a wait for it misses the deadline. This stands for one that a collective does not
+ * name. */
 enum { PGAS_UNKNOWN_RANK = INT32_MAX };
 
 /** Set in the failure word, above the rank, if the network has lost that rank before any deadline. */

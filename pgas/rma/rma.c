@@ -182,8 +182,8 @@ penna_status pgas_wait_on_stream(struct pgas_team *team, int rank, uint64_t *fla
                : status;
 }
 
-penna_status pgas_apply_on_stream(struct pgas_team *team, int rank, uint64_t *word, struct pgas_atomic atomic,
-                                  uint64_t *old, void *stream)
+penna_status pgas_atomic_op_on_stream(struct pgas_team *team, int rank, uint64_t *word,
+                                      struct pgas_atomic atomic, uint64_t *old, void *stream)
 {
     struct pgas_route route;
 
@@ -247,13 +247,13 @@ penna_status pgas_wait(struct pgas_team *team, int rank, uint64_t *flag, uint64_
     return complete(team, pgas_wait_on_stream(team, rank, flag, value, team->device.stream));
 }
 
-penna_status pgas_apply(struct pgas_team *team, int rank, uint64_t *word, struct pgas_atomic atomic,
-                        uint64_t *old)
+penna_status pgas_atomic_op(struct pgas_team *team, int rank, uint64_t *word, struct pgas_atomic atomic,
+                            uint64_t *old)
 {
     uint64_t *result =
         (uint64_t *)pgas_window_resolve(&team->windows, team->node.local_rank, PGAS_FETCH_RESULT);
     const penna_status status =
-        complete(team, pgas_apply_on_stream(team, rank, word, atomic, result, team->device.stream));
+        complete(team, pgas_atomic_op_on_stream(team, rank, word, atomic, result, team->device.stream));
 
     return status == PENNA_OK && old ? pgas_transfer(&team->device, old, result, sizeof *old) : status;
 }

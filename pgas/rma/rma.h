@@ -42,9 +42,9 @@ penna_status pgas_put_signal_add_on_stream(struct pgas_team *team, int rank, voi
 penna_status pgas_wait_on_stream(struct pgas_team *team, int rank, uint64_t *flag, uint64_t value,
                                  void *stream);
 
-/** @p old is in the team's memory space, or NULL. */
-penna_status pgas_apply_on_stream(struct pgas_team *team, int rank, uint64_t *word, struct pgas_atomic atomic,
-                                  uint64_t *old, void *stream);
+/** Performs the @p atomic on @p word. @p old, for what it held, is in the team's memory space, or NULL. */
+penna_status pgas_atomic_op_on_stream(struct pgas_team *team, int rank, uint64_t *word,
+                                      struct pgas_atomic atomic, uint64_t *old, void *stream);
 
 /* These block: in either memory space, they return as those above do in host memory. */
 
@@ -61,8 +61,8 @@ penna_status pgas_put_signal_add(struct pgas_team *team, int rank, void *target,
 penna_status pgas_wait(struct pgas_team *team, int rank, uint64_t *flag, uint64_t value);
 
 /** @p old is in host memory, or NULL. */
-penna_status pgas_apply(struct pgas_team *team, int rank, uint64_t *word, struct pgas_atomic atomic,
-                        uint64_t *old);
+penna_status pgas_atomic_op(struct pgas_team *team, int rank, uint64_t *word, struct pgas_atomic atomic,
+                            uint64_t *old);
 
 /* Non-blocking, on one of the PGAS_LANES connections to the rank; those above use lane 0. Until pgas_quiet()
  * they may need this rank's progress, a source must not change, and a get's target is undefined. */

@@ -60,7 +60,7 @@ protected:
     {
         uint64_t old = 0;
 
-        OK(pgas_apply(team(), owner, word, {kind, value, expected}, &old));
+        OK(pgas_atomic_op(team(), owner, word, {kind, value, expected}, &old));
         return old;
     }
 

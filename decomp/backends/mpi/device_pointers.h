@@ -3,7 +3,7 @@
 #ifndef DECOMP_BACKENDS_MPI_DEVICE_POINTERS_H
 #define DECOMP_BACKENDS_MPI_DEVICE_POINTERS_H
 
-#include "decomp/context/settings.h"
+#include "decomp/platform/settings.h"
 
 /** What can be found out about the MPI library of this process. */
 struct mpi_library {

@@ -156,7 +156,7 @@ penna_status schedule_create(struct schedule *schedule, const struct exchange *e
     schedule->channels = pgas_calloc(links, sizeof *schedule->channels);
     schedule->remote = schedule->channels ? pgas_calloc(links, sizeof *schedule->remote) : NULL;
     int64_t(*slots)[2] = schedule->remote ? pgas_calloc(links, sizeof *slots) : NULL;
-    prepared->signal_bytes = mailboxes_bytes(exchange, pinned);
+    prepared->mailbox_bytes = mailboxes_bytes(exchange, pinned);
     status = slots ? PENNA_OK : PENNA_NO_MEMORY;
     status = prepared->sizing
                  ? pgas_agree(&platform->group, status)

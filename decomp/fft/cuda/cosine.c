@@ -180,7 +180,7 @@ penna_status cosine_run(const struct cosine *cosine, const struct fft_run *run)
 {
     const struct batch *batch = &cosine->pass.batch;
     penna_status status = PENNA_OK;
-    struct mapped_call chunk = {
+    struct call_with_map chunk = {
         .run = run,
         .map = map_of(cosine, run),
         .axes = {cosine->axes[0], cosine->axes[1], cosine->axes[2]},

@@ -76,14 +76,14 @@ void fourier_release(struct fourier *fourier)
     pass_release(&fourier->pass);
 }
 
-static bool is_mappable(const struct fourier *fourier)
+static bool fits_index_map(const struct fourier *fourier)
 {
     return fourier->count > 0 && cells_in(fourier->pass.extent) < MAP_LIMIT;
 }
 
 bool fourier_can_fill(const struct fourier *fourier)
 {
-    return is_mappable(fourier) && fourier->count == 1 && has_gaps(&fourier->shape->gaps);
+    return fits_index_map(fourier) && fourier->count == 1 && has_gaps(&fourier->shape->gaps);
 }
 
 /** Sets @p axes to the axis at position @p key in the order, and then the other two. */
@@ -102,7 +102,7 @@ penna_status fourier_scatter_map(const struct fourier *fourier, const struct des
     int axes[3];
 
     *scatter = NULL;
-    for (int key = 2; key >= 0 && is_mappable(fourier) && !*scatter && status == PENNA_OK; key--) {
+    for (int key = 2; key >= 0 && fits_index_map(fourier) && !*scatter && status == PENNA_OK; key--) {
         order_by_key(fourier->shape, key, axes);
         status = scatter_map_create(dests, fourier->pass.extent, axes, device, scatter);
     }
@@ -132,12 +132,12 @@ static bool ends_real(const struct fourier *fourier, const struct fft_run *run)
 }
 
 /** The run's last cuFFT call, with the index map that it would use. */
-static struct mapped_call last_call_of(const struct fourier *fourier, const struct fft_run *run)
+static struct call_with_map last_call_of(const struct fourier *fourier, const struct fft_run *run)
 {
     const int *order = fourier->shape->order;
     const struct scatter_map *scatter = scatter_map_of(run);
     const bool to_real = ends_real(fourier, run);
-    struct mapped_call call = {
+    struct call_with_map call = {
         .run = run,
         .map = {.extents = {(uint32_t)fourier->pass.extent[order[0]],
                             (uint32_t)fourier->pass.extent[order[1]]},
@@ -166,7 +166,7 @@ penna_status fourier_fuse(struct fourier *fourier, const struct fft_run *run, in
     const struct index_map map = last_call_of(fourier, run).map;
     const int64_t *extent = fourier->pass.extent;
 
-    if (!is_mappable(fourier) || !(map.loads || map.stores))
+    if (!fits_index_map(fourier) || !(map.loads || map.stores))
         return PENNA_OK;
 
     const penna_status status =
@@ -199,7 +199,7 @@ static penna_status run_plain(const struct fft_call *call, void *from, void *to,
 penna_status fourier_run(const struct fourier *fourier, const struct fft_run *run)
 {
     const size_t bytes = fft_array_bytes(fourier->shape, run->backward ? PHYSICAL : SPECTRAL);
-    const struct mapped_call last = last_call_of(fourier, run);
+    const struct call_with_map last = last_call_of(fourier, run);
     const bool mapped = uses_map(fourier, run);
     void *from = run->from;
     penna_status status = PENNA_OK;

@@ -8,7 +8,7 @@
 
 #include <stdint.h>
 
-/** A mapped call has fewer elements than this. */
+/** A call with an index map has fewer elements than this. */
 #define MAP_LIMIT ((int64_t)1 << 31)
 
 /** A gap along one axis: `dropped` cells from `index` on are skipped, and later indices move by `shift`. */

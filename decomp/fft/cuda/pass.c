@@ -65,7 +65,7 @@ const struct fft_call *pass_find(const struct pass *pass, const struct index_map
 }
 
 /** Enqueues the kernel that writes the callback arguments: for the run's scatter map, or else for `to`. */
-static penna_status enqueue_set_args(const struct pass *pass, const struct mapped_call *call)
+static penna_status enqueue_set_args(const struct pass *pass, const struct call_with_map *call)
 {
     const struct fft_run *run = call->run;
     const struct scatter_map *scatter = scatter_map_of(run);
@@ -86,7 +86,7 @@ static penna_status enqueue_set_args(const struct pass *pass, const struct mappe
     return pgas_cuda(set_args_launch(&params, run->stream), "setting the arguments of a cuFFT callback");
 }
 
-static penna_status enqueue_apply_map(const struct pass *pass, const struct mapped_call *call, bool stores)
+static penna_status enqueue_apply_map(const struct pass *pass, const struct call_with_map *call, bool stores)
 {
     const struct batch *batch = &pass->batch;
     const int64_t length =
@@ -104,7 +104,7 @@ static penna_status enqueue_apply_map(const struct pass *pass, const struct mapp
                      "launching a kernel beside cuFFT's");
 }
 
-penna_status pass_run(const struct pass *pass, const struct mapped_call *call)
+penna_status pass_run(const struct pass *pass, const struct call_with_map *call)
 {
     const struct index_map *map = &call->map;
     const struct fft_call *fused = pass_find(pass, map);

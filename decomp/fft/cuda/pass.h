@@ -26,7 +26,7 @@ struct pass {
 };
 
 /** The arguments of one call of a pass. */
-struct mapped_call {
+struct call_with_map {
     const struct fft_run *run;
     struct index_map map;
     int axes[3]; /* of the result's coordinates */
@@ -49,6 +49,6 @@ void pass_drop_unverified(struct pass *pass);
 /** The verified plan for the map, or NULL. */
 const struct fft_call *pass_find(const struct pass *pass, const struct index_map *map);
 
-penna_status pass_run(const struct pass *pass, const struct mapped_call *call);
+penna_status pass_run(const struct pass *pass, const struct call_with_map *call);
 
 #endif

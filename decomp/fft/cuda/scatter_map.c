@@ -49,8 +49,8 @@ static bool entry_of(const struct dest_box *dest, const int axes[3], const struc
 static bool find_entries(const struct dest_list *dests, const int64_t extent[3], const int axes[3],
                          struct map_gap gaps[2], struct scatter_entry entries[])
 {
-    int64_t plane = 1; /* the cells that the map stores for a key */
-    int64_t surplus = 0;
+    int64_t plane = 1;     /* the cells that the map stores for a key */
+    int64_t uncovered = 0; /* cells that the map would store, and no box holds */
 
     for (int i = 0; i < 2; i++) {
         gaps[i] = guess_gap(dests, axes[i + 1], extent[axes[i + 1]]);
@@ -67,12 +67,12 @@ static bool find_entries(const struct dest_list *dests, const int64_t extent[3],
         for (int64_t i = 0; i < dest->box.extent[axes[0]]; i++, entry.offset += dest->view.stride[axes[0]]) {
             if (keys[i].link >= 0 && memcmp(&keys[i], &entry, sizeof entry) != 0)
                 return false;
-            surplus += keys[i].link < 0 ? plane : 0;
+            uncovered += keys[i].link < 0 ? plane : 0;
             keys[i] = entry;
         }
-        surplus -= cells_in(dest->box.extent);
+        uncovered -= cells_in(dest->box.extent);
     }
-    return surplus == 0;
+    return uncovered == 0;
 }
 
 penna_status scatter_map_create(const struct dest_list *dests, const int64_t extent[3], const int axes[3],

@@ -87,10 +87,10 @@ static penna_status checksum(const struct transform *transform, const struct sel
     return status == PENNA_OK ? pgas_transfer(transform->device, sums, found, test->bytes[SUMS]) : status;
 }
 
-penna_status transform_self_test(struct transform *transform, const struct fft_run *model)
+penna_status transform_self_test(struct transform *transform, const struct fft_run *actual)
 {
     const double tolerance = transform->shape.single ? 1e-5 : 1e-11;
-    struct self_test test = {.run = *model};
+    struct self_test test = {.run = *actual};
     struct pass *passes[4];
     const int count = transform_passes(transform, passes);
     int verified[4];

@@ -4,8 +4,8 @@
 
 #include "decomp/fft/cuda/transform.h"
 
-/** Transforms random data as the @p model run would, in arrays of its own, without the unverified plans and
+/** Transforms random data as the @p actual run would, in arrays of its own, without the unverified plans and
  * then with them. They become verified if the results agree. */
-penna_status transform_self_test(struct transform *transform, const struct fft_run *model);
+penna_status transform_self_test(struct transform *transform, const struct fft_run *actual);
 
 #endif

@@ -117,7 +117,7 @@ TEST_P(Rma, EachAtomicGivesTheOldValue)
         EXPECT_EQ(apply(owner, &words[rank], PGAS_COMPARE_SWAP, 7, wide + 1), wide);
         EXPECT_EQ(apply(owner, &words[rank], PGAS_COMPARE_SWAP, ~wide, wide), wide);
         EXPECT_EQ(apply(owner, &words[rank], PGAS_SWAP, UINT64_MAX), ~wide);
-        OK(pgas_apply(team(), owner, &words[rank], {PGAS_ADD, uint64_t(rank) + 2, 0}, nullptr));
+        OK(pgas_atomic_op(team(), owner, &words[rank], {PGAS_ADD, uint64_t(rank) + 2, 0}, nullptr));
     }
     barrier();
     for (int from = 0; from < ranks; from++)
@@ -147,7 +147,7 @@ TEST_P(Rma, AtomicsExcludeEachOtherWhateverTheirRoutes)
     }
     EXPECT_EQ(gathered(tickets), counting(total));
     tokens = gathered(tokens);
-    OK(pgas_apply(team(), 0, &words[1], {PGAS_FETCH_ADD, 0, 0}, &last));
+    OK(pgas_atomic_op(team(), 0, &words[1], {PGAS_FETCH_ADD, 0, 0}, &last));
     tokens.insert(std::lower_bound(tokens.begin(), tokens.end(), last), last);
     EXPECT_EQ(tokens, counting(total + 1));
     barrier();
@@ -224,8 +224,8 @@ TEST_P(Rma, AStreamGetsAndCountsWithoutTheHost)
                                      streams[0]));
     OK(pgas_wait_on_stream(team(), below(1), &words[0], 5, streams[0]));
     OK(pgas_get_on_stream(team(), below(1), slots + 2 * bytes, slots, bytes, streams[0]));
-    OK(pgas_apply_on_stream(team(), above(1), &words[1], {PGAS_SWAP, 9, 0}, nullptr, streams[0]));
-    OK(pgas_apply_on_stream(team(), above(1), &words[1], {PGAS_FETCH_ADD, 1, 0}, &words[2], streams[0]));
+    OK(pgas_atomic_op_on_stream(team(), above(1), &words[1], {PGAS_SWAP, 9, 0}, nullptr, streams[0]));
+    OK(pgas_atomic_op_on_stream(team(), above(1), &words[1], {PGAS_FETCH_ADD, 1, 0}, &words[2], streams[0]));
     OK(penna_context_synchronize(context, streams[0]));
     EXPECT_EQ(fetch(slots + bytes, bytes), pattern(bytes, below(1)));
     EXPECT_EQ(fetch(slots + 2 * bytes, bytes), pattern(bytes, below(1)));
@@ -316,7 +316,7 @@ TEST_P(Rma, BadArgumentsAreRefusedAndBreakNothing)
     EXPECT_FAILS(
         pgas_put_signal_add(team(), peer, block, large, 8, reinterpret_cast<uint64_t *>(block + 4), 1),
         invalid, "not aligned");
-    EXPECT_FAILS(pgas_apply(team(), -1, word, {PGAS_SWAP, 1, 0}, nullptr), PENNA_UNSUPPORTED,
+    EXPECT_FAILS(pgas_atomic_op(team(), -1, word, {PGAS_SWAP, 1, 0}, nullptr), PENNA_UNSUPPORTED,
                  "no transport reaches rank -1");
     EXPECT_FAILS(pgas_signal_on_lane(team(), peer, PGAS_LANES, word, 1), invalid, "lane is");
     EXPECT_FAILS(pgas_quiet(team(), peer, -1), invalid, "lane is -1");
@@ -339,7 +339,7 @@ TEST_P(Rma, ARankMustBeConnectedFirst)
 
         EXPECT_FAILS(pgas_get(team(), above(1), word + 1, word, 8), PENNA_UNSUPPORTED,
                      "has not been connected");
-        EXPECT_FAILS(pgas_apply(team(), rank, word, {PGAS_SWAP, 1, 0}, nullptr), PENNA_UNSUPPORTED,
+        EXPECT_FAILS(pgas_atomic_op(team(), rank, word, {PGAS_SWAP, 1, 0}, nullptr), PENNA_UNSUPPORTED,
                      on_gpu() ? "has not been connected" : "all atomics go over");
     }
 

@@ -1,6 +1,6 @@
 /* All that differs from one memory space to another, in one table. spaces/spaces.c fills it. */
-#ifndef DECOMP_CONTEXT_SPACE_H
-#define DECOMP_CONTEXT_SPACE_H
+#ifndef DECOMP_PLATFORM_SPACE_H
+#define DECOMP_PLATFORM_SPACE_H
 
 #include "pgas/transports/transport.h"
 
@@ -10,8 +10,8 @@ struct memory_space {
     const struct pgas_transport *transport;
     const struct copy_engine *const *copy_engines; /* the fastest first, and NULL at the end */
     const struct fft_engine *fft;                  /* NULL if none was built */
-    const struct clock *clock;                     /* for the profile */
-    const struct checker *checker;                 /* for the tuner */
+    const struct clock *clock;                     /* times calls for the profile */
+    const struct checker *checker;                 /* fills and verifies arrays for the tuner */
 };
 
 /** By their PENNA_MEMORY_* numbers. */

@@ -1,6 +1,6 @@
 /* The environment variables above the PGAS layer. docs/settings.md lists all, and a test holds it to that. */
-#ifndef DECOMP_CONTEXT_SETTINGS_H
-#define DECOMP_CONTEXT_SETTINGS_H
+#ifndef DECOMP_PLATFORM_SETTINGS_H
+#define DECOMP_PLATFORM_SETTINGS_H
 
 #include "pgas/base/settings.h"
 

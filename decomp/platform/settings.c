@@ -1,4 +1,4 @@
-#include "decomp/context/settings.h"
+#include "decomp/platform/settings.h"
 
 #include "pgas/base/arithmetic.h"
 
