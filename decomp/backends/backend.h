@@ -54,8 +54,8 @@ struct exchange {
     struct traffic traffic;
     size_t element;
     int fields;
-    bool in_place;         /* calls may be */
-    bool always_reachable; /* every call's outputs are, on every rank */
+    bool in_place;               /* calls may be */
+    bool always_peer_accessible; /* peers can store to every call's outputs, on every rank */
 };
 
 /** What a backend has made ready for an exchange. Its `prepare` is given the first three members. */
@@ -74,17 +74,17 @@ struct prepared {
 /** One call of an exchange: its arguments, and how far it has come. */
 struct call {
     const struct exchange *exchange;
-    int fields;    /* 0: this rank refuses the call, and only tells its peers so */
-    bool in_place; /* some output is also an input that is still to be read */
-    bool is_empty; /* there is nothing to move and nobody to tell, so the backend never sees it */
-    bool reachable;
-    bool overlaps; /* the caller computes meanwhile */
+    int fields;           /* 0: this rank refuses the call, and only tells its peers so */
+    bool in_place;        /* some output is also an input that is still to be read */
+    bool is_empty;        /* there is nothing to move and nobody to tell, so the backend never sees it */
+    bool peer_accessible; /* the outputs are on the heap or registered, so peers can store to them */
+    bool overlaps;        /* the caller computes meanwhile */
     void *in[PENNA_MAX_FIELDS];
     void *out[PENNA_MAX_FIELDS];
-    pgas_address targets[PENNA_MAX_FIELDS]; /* of the outputs, if `reachable` */
+    pgas_address targets[PENNA_MAX_FIELDS]; /* of the outputs, if `peer_accessible` */
     void *staging;                          /* on the heap */
     pgas_address staging_address;
-    void *messages;
+    void *messages; /* the send and receive buffers of packed data; for `pgas`, the rings of remote links */
     pgas_address messages_address; /* if they are on the heap */
     void *stream;
     struct producer *producer; /* in place of `in`, if the exchange takes one */

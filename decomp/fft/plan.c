@@ -235,14 +235,14 @@ static penna_status add_copies(struct fft_end *end, const struct array *from, co
     return status;
 }
 
-/** @p layout is the caller's on that side, and @p staged is the adjacent stage's. */
+/** @p layout is the caller's on that side, and @p stage_layout is the adjacent stage's. */
 static penna_status prepare_end(struct fft_plan *fft, int side, const struct layout *layout,
-                                const struct layout *staged)
+                                const struct layout *stage_layout)
 {
     const struct platform *platform = platform_of(fft);
     const size_t element = penna_type_size(side == PHYSICAL ? fft->plan.type : fft->info.spectrum_type);
     const struct array array = layout_array(layout, platform->group.rank);
-    const struct array dense = layout_array(staged, platform->group.rank);
+    const struct array dense = layout_array(stage_layout, platform->group.rank);
     struct fft_end *end = &fft->ends[side];
     penna_status status =
         plan_array_bytes(layout, platform->group.rank, element, &fft->plan.array_bytes[side]);
@@ -255,11 +255,11 @@ static penna_status prepare_end(struct fft_plan *fft, int side, const struct lay
     for (int axis = 0; axis < 3; axis++)
         end->dense &= array.interior.extent[axis] == 1 || array.view.stride[axis] == dense.view.stride[axis];
 
-    const bool fuses = can_fuse(staged, layout) && !(side == PHYSICAL && fft->stages->real);
+    const bool fuses = can_fuse(stage_layout, layout) && !(side == PHYSICAL && fft->stages->real);
     const int toward = side == SPECTRAL ? FORWARD : BACKWARD;
     status = add_copies(end, &array, &dense, element, NULL, NULL); /* COPY_IN */
     if (status == PENNA_OK)
-        status = add_copies(end, &dense, &array, element, fuses ? staged->order : NULL,
+        status = add_copies(end, &dense, &array, element, fuses ? stage_layout->order : NULL,
                             &stage_at(fft, toward, fft->stage_count - 1)->dests[toward]);
     return status == PENNA_OK ? copy_list_compile(&end->copies, platform->copy, &platform->team.device)
                               : status;
@@ -285,7 +285,7 @@ static penna_status add_exchange(struct fft_plan *fft, const struct layout *inpu
         plan_add_exchange(&fft->plan, is_real ? penna_type_size(fft->plan.type) : fft->complex_bytes, &job);
     if (status != PENNA_OK)
         return status;
-    job->exchange.always_reachable = !callers[!from];
+    job->exchange.always_peer_accessible = !callers[!from];
     status =
         traffic_of_transpose(sides[from], sides[!from], platform_of(fft)->group.rank, &job->exchange.traffic);
     if (callers[PHYSICAL] || callers[SPECTRAL] || !can_fuse(sides[PHYSICAL], sides[SPECTRAL]))
@@ -327,7 +327,8 @@ static penna_status build_steps(struct fft_plan *fft, const struct fft_problem *
 }
 
 /** Collective, with a local status. The engine plans last, since a long line can take it minutes. */
-static penna_status build(struct fft_plan *fft, const struct fft_problem *problem, int scaling, bool borrows)
+static penna_status build(struct fft_plan *fft, const struct fft_problem *problem, int scaling,
+                          bool borrows_workspace)
 {
     penna_context *context = fft->plan.object.context;
     const penna_type complex_type = problem->single ? PENNA_C64 : PENNA_C128;
@@ -346,7 +347,7 @@ static penna_status build(struct fft_plan *fft, const struct fft_problem *proble
     penna_status status = stage_list_create(problem, &list);
     if (status == PENNA_OK)
         status = build_steps(fft, problem, &list);
-    if (status == PENNA_OK && !borrows) /* a plan with no buffer still needs a field to work on */
+    if (status == PENNA_OK && !borrows_workspace) /* a plan with no buffer still needs a field to work on */
         status =
             workspaces_have_room(&context->workspaces, max64(fft->scratch_offset, fft->plan.field_bytes));
     status = pgas_agree(&context->platform.group, status);
@@ -385,11 +386,11 @@ penna_status penna_plan_fft(const penna_layout *input, penna_type type, const pe
                            &signature);
     if (status == PENNA_OK && problem.input) {
         struct fft_plan *fft = (struct fft_plan *)made;
-        const bool borrows =
+        const bool borrows_workspace =
             request.borrow_workspace && request.backend != plan_unbound; /* not in a tuning */
 
         fft->spectrum.object = (struct object){.context = context, .serial = ++context->serials};
-        status = pgas_agree(&context->platform.group, build(fft, &problem, known.scaling, borrows));
+        status = pgas_agree(&context->platform.group, build(fft, &problem, known.scaling, borrows_workspace));
     }
     return plan_end(made, &request, status, plan);
 }

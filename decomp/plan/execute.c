@@ -80,7 +80,7 @@ static void fill_call(const struct execution *execution, const struct step *step
     call->fields = execution->field_count;
     call->in_place = step->job->exchange.in_place && execution->variant & CALL_IN_PLACE;
     call->is_empty = false;
-    call->reachable = step->to != BUFFER_OUT || execution->reachable;
+    call->peer_accessible = step->to != BUFFER_OUT || execution->peer_accessible;
     call->staging = workspace ? workspace + plan->own_bytes : NULL;
     call->staging_address = execution->workspace_address + (uint64_t)plan->own_bytes;
     call->messages = plan->borrowed_message_bytes > 0 && workspace
@@ -179,7 +179,7 @@ static int run_step(struct execution *execution, const struct step *step)
             run_dry(execution, step);
         return 1;
     }
-    if (execution->arguments->starts)
+    if (step->job && execution->arguments->starts)
         start_exchange(execution, step);
     else if (step->job)
         run_exchange(execution, step, STEP_ALONE);

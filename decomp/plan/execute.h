@@ -30,7 +30,7 @@ struct execution {
     int64_t in_bytes; /* of each of this rank's arrays */
     int64_t out_bytes;
     int variant;
-    bool reachable;
+    bool peer_accessible; /* the outputs are on the heap or registered, so peers can store to them */
     pgas_address targets[PENNA_MAX_FIELDS];
     char *workspace;
     pgas_address workspace_address; /* 0 if peers cannot reach it */

@@ -108,7 +108,7 @@ static penna_status plan_accumulation(struct halo_plan *made, const struct halo 
         status = patches_create(&made->patches, update, &job->exchange, halo->layout, number);
     if (status != PENNA_OK)
         return status;
-    job->exchange.always_reachable = true;
+    job->exchange.always_peer_accessible = true;
     for (int i = 0; i < job->exchange.traffic.count; i++)
         cells += job->exchange.traffic.links[i].receives.cells;
     steps_add(list, (struct step){.job = job, .from = BUFFER_OUT, .to = 0});

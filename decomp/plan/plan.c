@@ -61,7 +61,7 @@ penna_status plan_begin(penna_context *context, const struct plan_kind *kind, st
         .kind = kind,
         .type = request->type,
         .fields = request->fields,
-        .borrows = request->borrow_workspace,
+        .borrows_workspace = request->borrow_workspace,
         .binding.recipe = request->recipe,
     };
     memcpy((*plan)->dims, request->input->layout.tiling.dims, sizeof(*plan)->dims);
@@ -201,7 +201,7 @@ static penna_status check_workspace(const penna_plan *plan, void *workspace, siz
 
     if (!plan->backend)
         return plan_check_bound(plan);
-    if (!plan->borrows)
+    if (!plan->borrows_workspace)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "the plan was made without borrow_workspace");
     if (plan->workspace_bytes == 0)
         return PENNA_OK;

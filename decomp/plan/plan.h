@@ -39,8 +39,8 @@ struct penna_plan {
     int64_t array_bytes[2]; /* of this rank's input and output, forward; with one array, the first alone */
     bool in_place;          /* a transpose's output may be its own input */
     bool is_identity;       /* and is then right as it stands, on every rank */
-    bool borrows;
-    bool borrows_messages; /* where it can */
+    bool borrows_workspace; /* the caller supplies it */
+    bool borrows_messages;  /* where it can */
 
     struct job *jobs[MOST_EXCHANGES];
     int job_count;
@@ -67,7 +67,7 @@ struct penna_plan {
 
 static inline bool plan_borrows(const penna_plan *plan)
 {
-    return plan->borrows && !plan->binding.trial;
+    return plan->borrows_workspace && !plan->binding.trial;
 }
 
 /** Of a usual call in that @p direction. */

@@ -85,7 +85,7 @@ static penna_status check_arrays(struct execution *execution)
     execution->variant |= (find_unaligned(&in, plan->alignment) < 0 ? 0 : CALL_IN_UNALIGNED) |
                           (find_unaligned(&out, plan->alignment) < 0 ? 0 : CALL_OUT_UNALIGNED);
     for (int field = 0; field < out.count; field++)
-        execution->reachable &= execution->targets[field] != 0;
+        execution->peer_accessible &= execution->targets[field] != 0;
     return PENNA_OK;
 }
 
@@ -162,7 +162,7 @@ penna_status execution_validate(struct execution *execution, const struct plan_k
     execution->in_bytes = kind->has_one_array ? 0 : plan->array_bytes[arguments->direction];
     execution->out_bytes = plan->array_bytes[kind->has_one_array ? 0 : !arguments->direction];
     execution->variant = 0;
-    execution->reachable = true;
+    execution->peer_accessible = true;
     execution->workspace = NULL;
     execution->workspace_address = 0;
     execution->refusal.status = execution->error.status = PENNA_OK;

@@ -28,6 +28,7 @@
     ROW(flag,    strict_shapes,  "PENNA_STRICT_SHAPES",  "no",   "a Fortran array of another shape than its layout is an error")
 /* clang-format on */
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the members are in the order of the rows */
 struct library_settings {
     struct pgas_settings pgas; /* first, so that its members' offsets hold here too */
     LIBRARY_SETTINGS(PGAS_SETTING_MEMBER)

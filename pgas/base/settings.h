@@ -48,6 +48,7 @@ struct pgas_setting_text {
     pgas_##kind member;                        \
     struct pgas_setting_text member##_text;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the members are in the order of the rows */
 struct pgas_settings {
     PGAS_SETTINGS(PGAS_SETTING_MEMBER)
 };

@@ -30,7 +30,7 @@ static int64_t rounds_wanted(const struct exchange *exchange, int64_t ring_bytes
         sent_remote += remote ? link->sends.cells : 0;
         any_remote |= remote;
     }
-    if (exchange->in_place || (exchange->always_reachable && !any_remote))
+    if (exchange->in_place || (exchange->always_peer_accessible && !any_remote))
         return exchange->in_place;
 
     const int64_t bytes = max64(received, sent_remote) * (int64_t)exchange->element * exchange->fields;
@@ -185,7 +185,7 @@ enum arrival schedule_arrival(const struct schedule *schedule, struct call *call
 
     if (call->fields > 0 && call->in_place)
         arrival = ARRIVE_IN_PLACE;
-    else if (call->fields > 0 && !call->reachable && call->exchange->traffic.count > 1)
+    else if (call->fields > 0 && !call->peer_accessible && call->exchange->traffic.count > 1)
         arrival = ARRIVE_STAGED;
     call->route = arrival == ARRIVE_DIRECT && !schedule->put_bytes ? PENNA_ROUTE_DIRECT : PENNA_ROUTE_STAGED;
     return arrival;

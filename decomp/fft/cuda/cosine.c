@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 /* The lines of a large array go in so many chunks, which keeps the scratch small. */
-enum { CHUNKS = 4, SMALLEST_CHUNK_BYTES = 16 << 20, LINES_SIDE_BY_SIDE = 32 };
+enum { CHUNKS = 4, SMALLEST_CHUNK_BYTES = 16 << 20, BATCH_ALIGNMENT = 32 };
 
 /** Each DCT or DST is a sum over j of 2 cos or 2 sin of pi (j + a)(k + b) / period. A cell at either end of
  * the period has half the weight. */
@@ -109,7 +109,7 @@ static penna_status cut_into_chunks(struct cosine *cosine, const struct fft_shap
     const int64_t line_bytes = length * (int64_t)pass->element * (paired ? 2 : 1);
     int64_t chunk = max64(divide_up(lines, CHUNKS), SMALLEST_CHUNK_BYTES / line_bytes);
 
-    chunk = min64(min64(round_up(chunk, LINES_SIDE_BY_SIDE), lines), (MAP_LIMIT - 1) / length);
+    chunk = min64(min64(round_up(chunk, BATCH_ALIGNMENT), lines), (MAP_LIMIT - 1) / length);
     if (chunk == 0 || lines + chunk >= MAP_LIMIT || cells_in(pass->extent) > UINT32_MAX)
         return PGAS_FAIL(PENNA_UNSUPPORTED, "a cosine or sine transform on a GPU takes fewer than 2^32 cells "
                                             "of a rank, and 2^30 along an axis");

@@ -200,7 +200,7 @@ penna_status fourier_run(const struct fourier *fourier, const struct fft_run *ru
 {
     const size_t bytes = fft_array_bytes(fourier->shape, run->backward ? PHYSICAL : SPECTRAL);
     const struct call_with_map last = last_call_of(fourier, run);
-    const bool mapped = uses_map(fourier, run);
+    const bool has_map = uses_map(fourier, run);
     void *from = run->from;
     penna_status status = PENNA_OK;
 
@@ -209,11 +209,11 @@ penna_status fourier_run(const struct fourier *fourier, const struct fft_run *ru
         status = run_plain(&fourier->calls[ends_real(fourier, run)], run->from, from, run);
     }
     if (status == PENNA_OK && fourier->count > 0)
-        status = mapped ? pass_run(&fourier->pass, &last) : run_plain(last.plain, from, run->to, run);
+        status = has_map ? pass_run(&fourier->pass, &last) : run_plain(last.plain, from, run->to, run);
     else if (status == PENNA_OK && from != run->to)
         status = pgas_cuda(cudaMemcpyAsync(run->to, from, bytes, cudaMemcpyDefault, run->stream),
                            "cudaMemcpyAsync");
-    if (status == PENNA_OK && run->scale != 1 && !(mapped && last.map.stores))
+    if (status == PENNA_OK && run->scale != 1 && !(has_map && last.map.stores))
         status = pgas_cuda(scale_launch(run->to, bytes, fourier->shape->single, run->scale, run->stream),
                            "launching a scaling");
     return status;

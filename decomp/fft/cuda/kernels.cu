@@ -7,7 +7,7 @@ namespace
 {
 
 constexpr unsigned threads = 256;
-constexpr unsigned depth = 8;
+constexpr unsigned items_per_thread = 8;
 constexpr unsigned checking_blocks = 1024;
 
 __global__ void set_args_kernel(const __grid_constant__ set_args params)
@@ -46,15 +46,15 @@ __global__ void apply_map_kernel(const __grid_constant__ apply_map params)
 template <typename Real>
 __global__ void scale_kernel(Real *numbers, size_t count, Real factor)
 {
-    const size_t first = size_t(blockIdx.x) * threads * depth + threadIdx.x;
-    Real held[depth];
+    const size_t first = size_t(blockIdx.x) * threads * items_per_thread + threadIdx.x;
+    Real held[items_per_thread];
 
 #pragma unroll
-    for (unsigned k = 0; k < depth; k++)
+    for (unsigned k = 0; k < items_per_thread; k++)
         if (first + k * threads < count)
             held[k] = numbers[first + k * threads];
 #pragma unroll
-    for (unsigned k = 0; k < depth; k++)
+    for (unsigned k = 0; k < items_per_thread; k++)
         if (first + k * threads < count)
             numbers[first + k * threads] = held[k] * factor;
 }
@@ -118,8 +118,8 @@ cudaError_t scale_launch(void *numbers, size_t bytes, bool single, double factor
 {
     return with_numbers(single, bytes, [&](auto real, size_t count) {
         using Real = decltype(real);
-        return pgas::launch(scale_kernel<Real>, unsigned(count / (threads * depth) + 1), threads, 0, stream,
-                            static_cast<Real *>(numbers), count, Real(factor));
+        return pgas::launch(scale_kernel<Real>, unsigned(count / (threads * items_per_thread) + 1), threads,
+                            0, stream, static_cast<Real *>(numbers), count, Real(factor));
     });
 }
 

@@ -7,8 +7,9 @@
 #include <cuda_runtime_api.h>
 #include <stdbool.h>
 
-/** A small kernel before each mapped call writes the callback arguments, and turns the scatter map's entries
- * into pointers. The peers' addresses are known only on the GPU, once they have signalled `ready`. */
+/** Before each call with an index map, a small kernel writes the callback arguments, and turns the scatter
+ * map's entries into pointers. The peers' addresses are known only on the GPU, once they have signalled
+ * `ready`. */
 struct set_args {
     struct callback_args args;
     struct callback_args *device_args;
