@@ -97,7 +97,7 @@ if(PENNA_HAVE_CUDA)
         backends/pgas/cuda.c
         backends/pgas/kernel.cu
         backends/pgas/small_kernel.cu
-        backends/streamed/copy_engines.c
+        backends/streamed/dma.c
         backends/streamed/handshake.cu
         backends/streamed/streamed.c
         copy/cuda.c

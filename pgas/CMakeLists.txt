@@ -17,11 +17,11 @@ target_sources(penna_objects PRIVATE
     network/peers.c
     network/proxy.c
     rma/collectives.c
+    rma/path.c
     rma/reduce.c
     rma/remote_host.c
     rma/remote_kernels.c
     rma/rma.c
-    rma/route.c
     team.c
     transports/adapters.c
     transports/fabric.c

@@ -41,7 +41,7 @@ struct platform {
     uint64_t *refusal; /* host memory, where kernels note a call that a peer refused */
 };
 
-/** Makes the cells of a call, and stores each box where it is bound, so that no input is ever written. */
+/** Computes the cells of a call, and stores each box at its destination, in place of an input array. */
 struct producer {
     /** @p arrays is in the memory space, and has each link's output for the field. On a GPU it is filled in
      * the order of the stream, with NULL if nothing may be stored. */
@@ -90,7 +90,7 @@ struct call {
     struct producer *producer; /* in place of `in`, if the exchange takes one */
 
     /* The backend sets these. */
-    int route;
+    int route;         /* PENNA_ROUTE_*: whether the data went directly, through staging or in messages */
     int awaited;       /* the rank that `advance` last stopped for */
     unsigned progress; /* rises as the call gets on, so that the deadline is for each wait alone */
 };

@@ -7,7 +7,7 @@
 /** Kinds never share memory, so MPI is never handed any of the heap. */
 enum workspace_kind {
     WORKSPACE_HEAP,
-    WORKSPACE_ORDINARY,
+    WORKSPACE_ORDINARY, /* outside the heap, from malloc or cudaMalloc */
     WORKSPACE_MESSAGES, /* and on, one for each enum buffers */
     WORKSPACE_KINDS = WORKSPACE_MESSAGES + BUFFERS_FOR_NETWORK + 1
 };

@@ -6,7 +6,7 @@
 #include "decomp/copy/sums.h"
 #include "pgas/memory/space.h"
 
-/** The boxes that are copied together. */
+/** A range of a list's boxes, which one call copies together: one round of an exchange, say. */
 struct copy_section {
     size_t first;
     size_t end;

@@ -170,7 +170,7 @@ static penna_status prepare_engine(struct fft_plan *fft, const struct fft_proble
 {
     const struct platform *platform = platform_of(fft);
     const int64_t field_bytes = fft->plan.field_bytes;
-    const bool has_spare = fft->scratch_offset > field_bytes * fft->plan.fields;
+    const bool has_two_buffers = fft->scratch_offset > field_bytes * fft->plan.fields;
     penna_status status = PENNA_OK;
 
     fft->plan.own_bytes = fft->scratch_offset;
@@ -183,9 +183,9 @@ static penna_status prepare_engine(struct fft_plan *fft, const struct fft_proble
 
         if (local->bytes[SPECTRAL] > 0)
             status = fft->engine->prepare(&shape, platform, &local->state, &scratch);
-        local->borrows_scratch = has_spare && !local->real && has_only_fourier(problem, stage) &&
-                                 scratch > field_bytes / SMALL_SCRATCH && scratch <= field_bytes;
-        if (!local->borrows_scratch)
+        local->uses_both_buffers = has_two_buffers && !local->real && has_only_fourier(problem, stage) &&
+                                   scratch > field_bytes / SMALL_SCRATCH && scratch <= field_bytes;
+        if (!local->uses_both_buffers)
             fft->plan.own_bytes = max64(fft->plan.own_bytes, fft->scratch_offset + scratch);
     }
     return status;

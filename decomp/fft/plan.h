@@ -8,10 +8,10 @@
 
 /** This rank's part of a stage. */
 struct local_stage {
-    void *state;          /* the engine's; NULL if the rank has no cells */
-    bool real;            /* it has the real-to-complex axis */
-    bool borrows_scratch; /* its work area is the idle buffer, so peers must not store there meanwhile */
-    struct view views[2]; /* of its dense arrays, on each side */
+    void *state;            /* the engine's; NULL if the rank has no cells */
+    bool real;              /* it has the real-to-complex axis */
+    bool uses_both_buffers; /* its work area is the other buffer, so peers must not store there then */
+    struct view views[2];   /* of its dense arrays, on each side */
     int64_t bytes[2];
     struct dest_list dests[DIRECTIONS]; /* empty if it cannot be fused with the next step */
     int axis_count;

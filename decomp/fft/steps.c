@@ -27,7 +27,7 @@ static int other_buffer(int buffer)
 
 static penna_status run_transform(const struct step *step, const struct execution *execution)
 {
-    enum { FROM, TO, OUT, SPARE, ROLES };
+    enum { FROM, TO, OUT, OTHER, ROLES };
     const struct fft_plan *fft = (const struct fft_plan *)execution->plan;
     const struct local_stage *stage = step->data;
     const int buffers[] = {step->from, step->to, BUFFER_OUT,
@@ -36,7 +36,7 @@ static penna_status run_transform(const struct step *step, const struct executio
     penna_status status = PENNA_OK;
     void *arrays[ROLES][PENNA_MAX_FIELDS];
 
-    for (int role = FROM; role < (stage->borrows_scratch ? ROLES : SPARE); role++)
+    for (int role = FROM; role < (stage->uses_both_buffers ? ROLES : OTHER); role++)
         execution_locate(execution, buffers[role], arrays[role]);
     run.stream = execution->arguments->stream;
     run.arrays = execution->peer_outputs;
@@ -44,8 +44,9 @@ static penna_status run_transform(const struct step *step, const struct executio
         run.from = arrays[FROM][i];
         run.to = arrays[TO][i];
         run.array = arrays[OUT][i];
-        /* No peer stores to the spare buffer until this field's exchange begins. */
-        run.scratch = stage->borrows_scratch ? arrays[SPARE][i] : execution->workspace + fft->scratch_offset;
+        /* No peer stores to the other buffer until this field's exchange begins. */
+        run.scratch =
+            stage->uses_both_buffers ? arrays[OTHER][i] : execution->workspace + fft->scratch_offset;
         status = fft->engine->run(stage->state, &run);
     }
     return status;
@@ -150,7 +151,7 @@ static void join_to_exchange(const struct list_builder *builder, const struct lo
 {
     const penna_plan *plan = &builder->fft->plan;
     const struct job *job = plan->jobs[builder->next_job];
-    const bool is_allowed = job->prepared.takes_producer && !stage->borrows_scratch &&
+    const bool is_allowed = job->prepared.takes_producer && !stage->uses_both_buffers &&
                             (builder->buffer == BUFFER_IN || builder->buffer == step->to);
 
     step->recipe_bit =
@@ -174,7 +175,7 @@ static void add_transform(struct list_builder *builder, struct local_stage *stag
                         .passes = stage->axis_count,
                         .bytes = stage->bytes[!before],
                         .detail = stage->detail,
-                        .uses_both_buffers = stage->borrows_scratch};
+                        .uses_both_buffers = stage->uses_both_buffers};
 
     if (builder->buffer == BUFFER_IN && !can_read_input(builder, stage, writes_output))
         add_copy(builder, &builder->fft->ends[before], 0);

@@ -38,9 +38,9 @@ struct penna_plan {
     int64_t dims[3];
     int64_t array_bytes[2]; /* of this rank's input and output, forward; with one array, the first alone */
     bool in_place;          /* a transpose's output may be its own input */
-    bool is_identity;       /* and is then right as it stands, on every rank */
+    bool is_identity;       /* in place, no rank has a cell to move */
     bool borrows_workspace; /* the caller supplies it */
-    bool borrows_messages;  /* where it can */
+    bool borrows_messages;  /* packed messages go in that workspace too, if the backend can use it */
 
     struct job *jobs[MOST_EXCHANGES];
     int job_count;

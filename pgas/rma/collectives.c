@@ -1,7 +1,7 @@
 #include "pgas/rma/collectives.h"
 
+#include "pgas/rma/path.h"
 #include "pgas/rma/rma.h"
-#include "pgas/rma/route.h"
 
 enum { MOST_LEVELS = 31 };
 
@@ -105,16 +105,15 @@ penna_status pgas_broadcast(struct pgas_collectives *collectives, int root, void
 {
     const struct pgas_group *group = collectives->team->group;
     const struct pgas_network *network = &collectives->team->network;
-    struct pgas_route route;
+    struct pgas_path path;
 
     if (root < 0 || root >= group->size)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "root is %d, and must be from 0 to %d", root,
                          group->size - 1);
 
     const int64_t place = neighbour(group, -root);
-    penna_status status =
-        pgas_route_to_bytes(collectives->team, neighbour(group, 1), 0, memory, bytes, &route);
-    if (status == PENNA_OK && network->ops && !pgas_network_reaches(network, route.address))
+    penna_status status = pgas_path_to_bytes(collectives->team, neighbour(group, 1), 0, memory, bytes, &path);
+    if (status == PENNA_OK && network->ops && !pgas_network_reaches(network, path.address))
         status = PGAS_FAIL(PENNA_UNSUPPORTED, "a broadcast between nodes needs a block for the network");
     collectives->epoch += status == PENNA_OK;
     for (int level = 0; reach(level) < group->size && status == PENNA_OK; level++)

@@ -1,31 +1,31 @@
 /* The calls of rma.h over the network. The host posts them to the transport itself. On a GPU they are kernels
- * on the route's stream, which post to the proxy. Every wait, for room on a lane too, times out. */
+ * on the path's stream, which post to the proxy. Every wait, for room on a lane too, times out. */
 #ifndef PGAS_RMA_REMOTE_H
 #define PGAS_RMA_REMOTE_H
 
-#include "pgas/rma/route.h"
+#include "pgas/rma/path.h"
 
 struct pgas_remote_ops {
     /* These only post their work on the lane. Memory that the transport has not registered goes through a
      * bounce buffer, and then they may wait for it to arrive. A box has a byte or more. */
-    penna_status (*put)(const struct pgas_route *route, const void *source, const struct pgas_box *box);
-    penna_status (*get)(const struct pgas_route *route, void *target, const struct pgas_box *box);
-    penna_status (*signal)(const struct pgas_route *route, uint64_t value);
+    penna_status (*put)(const struct pgas_path *path, const void *source, const struct pgas_box *box);
+    penna_status (*get)(const struct pgas_path *path, void *target, const struct pgas_box *box);
+    penna_status (*signal)(const struct pgas_path *path, uint64_t value);
     /** Waits for the @p old value, which may be NULL, unless it is a PGAS_ADD. */
-    penna_status (*atomic)(const struct pgas_route *route, struct pgas_atomic atomic, uint64_t *old);
+    penna_status (*atomic)(const struct pgas_path *path, struct pgas_atomic atomic, uint64_t *old);
 
     /** Waits until the lane's signals will arrive with no more help from this rank. It does not wait for them
      *  to arrive, since a peer that has seen one may leave, and never answer. */
-    penna_status (*wait_sent)(const struct pgas_route *route);
-    penna_status (*quiet)(const struct pgas_route *route);
+    penna_status (*wait_sent)(const struct pgas_path *path);
+    penna_status (*quiet)(const struct pgas_path *path);
 };
 
 extern const struct pgas_remote_ops pgas_remote_host;
 extern const struct pgas_remote_ops pgas_remote_kernels;
 
-static inline const struct pgas_remote_ops *pgas_remote_of(const struct pgas_route *route)
+static inline const struct pgas_remote_ops *pgas_remote_of(const struct pgas_path *path)
 {
-    return route->team->space->asynchronous ? &pgas_remote_kernels : &pgas_remote_host;
+    return path->team->space->asynchronous ? &pgas_remote_kernels : &pgas_remote_host;
 }
 
 #endif

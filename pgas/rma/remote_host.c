@@ -10,7 +10,7 @@ struct side {
 };
 
 struct transfer {
-    const struct pgas_route *route;
+    const struct pgas_path *path;
     bool puts;
     size_t bytes;
     struct side here;
@@ -38,54 +38,54 @@ static size_t locate(const struct side *side, size_t position, size_t *bytes)
     return pgas_row_offset(side->box, side->strides, position / side->box->run) + position % side->box->run;
 }
 
-static penna_status await(const struct pgas_route *route, bool (*condition)(const struct pgas_lane *))
+static penna_status await(const struct pgas_path *path, bool (*condition)(const struct pgas_lane *))
 {
-    const struct pgas_group *group = route->team->group;
+    const struct pgas_group *group = path->team->group;
     struct pgas_wait_state wait = {0};
 
-    while (!condition(route->peer->lanes[route->lane]))
-        if (pgas_group_health(group) != PENNA_OK || !pgas_team_pause(route->team, &wait, route->rank))
-            return pgas_team_fail(route->team, route->rank);
+    while (!condition(path->peer->lanes[path->lane]))
+        if (pgas_group_health(group) != PENNA_OK || !pgas_team_pause(path->team, &wait, path->rank))
+            return pgas_team_fail(path->team, path->rank);
     return pgas_group_health(group);
 }
 
-static penna_status await_room(const struct pgas_route *route)
+static penna_status await_room(const struct pgas_path *path)
 {
-    return await(route, route->team->network.ops->has_room);
+    return await(path, path->team->network.ops->has_room);
 }
 
-static penna_status host_wait_sent(const struct pgas_route *route)
+static penna_status host_wait_sent(const struct pgas_path *path)
 {
-    return await(route, route->team->network.ops->is_idle);
+    return await(path, path->team->network.ops->is_idle);
 }
 
-static penna_status host_quiet(const struct pgas_route *route)
+static penna_status host_quiet(const struct pgas_path *path)
 {
-    pgas_network_flush(&route->team->network, route->peer, route->lane);
-    return host_wait_sent(route);
+    pgas_network_flush(&path->team->network, path->peer, path->lane);
+    return host_wait_sent(path);
 }
 
 /** Posts @p bytes of the box from @p position on, contiguous at @p local: a message per piece on the peer. */
 static penna_status post(const struct transfer *transfer, struct pgas_local local, size_t position,
                          size_t bytes)
 {
-    const struct pgas_route *route = transfer->route;
-    struct pgas_network *network = &route->team->network;
+    const struct pgas_path *path = transfer->path;
+    struct pgas_network *network = &path->team->network;
 
     for (size_t done = 0, part = 0; done < bytes; done += part, local.memory += part) {
-        const penna_status status = await_room(route);
+        const penna_status status = await_room(path);
 
         if (status != PENNA_OK)
             return status;
         part = bytes - done;
 
-        const pgas_address there = route->address + locate(&transfer->there, position + done, &part);
+        const pgas_address there = path->address + locate(&transfer->there, position + done, &part);
         if (transfer->puts)
-            pgas_network_put(network, route->peer, route->lane, there, local, part);
+            pgas_network_put(network, path->peer, path->lane, there, local, part);
         else
-            pgas_network_get(network, route->peer, route->lane, local, there, part);
+            pgas_network_get(network, path->peer, path->lane, local, there, part);
     }
-    return pgas_group_health(route->team->group);
+    return pgas_group_health(path->team->group);
 }
 
 static penna_status post_from_heap(const struct transfer *transfer, const struct pgas_block *block,
@@ -98,7 +98,7 @@ static penna_status post_from_heap(const struct transfer *transfer, const struct
         part = transfer->bytes - done;
 
         const pgas_address here = start + locate(&transfer->here, done, &part);
-        status = post(transfer, pgas_network_local(&transfer->route->team->network, here), done, part);
+        status = post(transfer, pgas_network_local(&transfer->path->team->network, here), done, part);
     }
     return status;
 }
@@ -117,17 +117,17 @@ static void repack(const struct transfer *transfer, void *target, const void *so
 }
 
 /** Of @p target and @p source, only the one on this rank is given. */
-static penna_status move(const struct pgas_route *route, void *target, const void *source,
+static penna_status move(const struct pgas_path *path, void *target, const void *source,
                          const struct pgas_box *box)
 {
-    struct pgas_network *network = &route->team->network;
+    struct pgas_network *network = &path->team->network;
     const bool puts = source != NULL;
     const struct side targets = side_of(box, box->target_strides);
     const struct side sources = side_of(box, box->source_strides);
-    const struct transfer transfer = {route, puts, box->run * pgas_box_rows(box), puts ? sources : targets,
+    const struct transfer transfer = {path, puts, box->run * pgas_box_rows(box), puts ? sources : targets,
                                       puts ? targets : sources};
     const char *memory = puts ? source : target;
-    const struct pgas_block *block = pgas_heap_find(&route->team->heap, memory);
+    const struct pgas_block *block = pgas_heap_find(&path->team->heap, memory);
 
     if (block)
         return post_from_heap(&transfer, block, memory);
@@ -140,80 +140,80 @@ static penna_status move(const struct pgas_route *route, void *target, const voi
             repack(&transfer, network->bounce.memory, source, done, part);
         status = post(&transfer, network->bounce, done, part);
         if (status == PENNA_OK)
-            status = host_quiet(route);
+            status = host_quiet(path);
         if (status == PENNA_OK && target)
             repack(&transfer, target, network->bounce.memory, done, part);
     }
     return status;
 }
 
-static penna_status host_put(const struct pgas_route *route, const void *source, const struct pgas_box *box)
+static penna_status host_put(const struct pgas_path *path, const void *source, const struct pgas_box *box)
 {
-    return move(route, NULL, source, box);
+    return move(path, NULL, source, box);
 }
 
-static penna_status host_get(const struct pgas_route *route, void *target, const struct pgas_box *box)
+static penna_status host_get(const struct pgas_path *path, void *target, const struct pgas_box *box)
 {
-    return move(route, target, NULL, box);
+    return move(path, target, NULL, box);
 }
 
-static penna_status host_signal(const struct pgas_route *route, uint64_t value)
+static penna_status host_signal(const struct pgas_path *path, uint64_t value)
 {
-    if (await_room(route) == PENNA_OK)
-        pgas_network_signal(&route->team->network, route->peer, route->lane, route->address, value);
-    return pgas_group_health(route->team->group);
+    if (await_room(path) == PENNA_OK)
+        pgas_network_signal(&path->team->network, path->peer, path->lane, path->address, value);
+    return pgas_group_health(path->team->group);
 }
 
-static penna_status post_atomic(const struct pgas_route *route, struct pgas_atomic atomic)
+static penna_status post_atomic(const struct pgas_path *path, struct pgas_atomic atomic)
 {
-    struct pgas_network *network = &route->team->network;
-    const penna_status status = await_room(route);
+    struct pgas_network *network = &path->team->network;
+    const penna_status status = await_room(path);
 
     __atomic_thread_fence(__ATOMIC_SEQ_CST); /* it follows this processor's stores to a mapped peer too */
     if (status != PENNA_OK)
         return status;
     return pgas_network_atomic(
-        network, route->peer, route->lane, route->address, atomic,
+        network, path->peer, path->lane, path->address, atomic,
         pgas_network_local(network, atomic.kind == PGAS_ADD ? PGAS_PROBE_TARGET : PGAS_FETCH_RESULT));
 }
 
-static penna_status fetch(const struct pgas_route *route, struct pgas_atomic atomic, uint64_t *old)
+static penna_status fetch(const struct pgas_path *path, struct pgas_atomic atomic, uint64_t *old)
 {
-    const struct pgas_local result = pgas_network_local(&route->team->network, PGAS_FETCH_RESULT);
-    penna_status status = post_atomic(route, atomic);
+    const struct pgas_local result = pgas_network_local(&path->team->network, PGAS_FETCH_RESULT);
+    penna_status status = post_atomic(path, atomic);
 
     if (status == PENNA_OK)
-        status = host_wait_sent(route);
+        status = host_wait_sent(path);
     if (status == PENNA_OK)
         *old = __atomic_load_n((uint64_t *)result.memory, __ATOMIC_ACQUIRE);
     return status;
 }
 
 /** Guesses the old value until it is right. Only another rank's success makes a later guess wrong. */
-static penna_status swap_by_comparing(const struct pgas_route *route, uint64_t value, uint64_t *old)
+static penna_status swap_by_comparing(const struct pgas_path *path, uint64_t value, uint64_t *old)
 {
     struct pgas_backoff backoff = {0};
 
     for (uint64_t guess = 0;; guess = *old) {
-        const penna_status status = fetch(route, (struct pgas_atomic){PGAS_COMPARE_SWAP, value, guess}, old);
+        const penna_status status = fetch(path, (struct pgas_atomic){PGAS_COMPARE_SWAP, value, guess}, old);
 
         if (status != PENNA_OK || *old == guess)
             return status;
-        if (!pgas_pause(route->team->group, &backoff))
-            return pgas_team_fail(route->team, route->rank);
+        if (!pgas_pause(path->team->group, &backoff))
+            return pgas_team_fail(path->team, path->rank);
     }
 }
 
-static penna_status host_atomic(const struct pgas_route *route, struct pgas_atomic atomic, uint64_t *old)
+static penna_status host_atomic(const struct pgas_path *path, struct pgas_atomic atomic, uint64_t *old)
 {
     uint64_t unwanted = 0;
 
     old = old ? old : &unwanted;
     if (atomic.kind == PGAS_ADD)
-        return post_atomic(route, atomic);
-    if (atomic.kind == PGAS_SWAP && !route->team->network.ops->has_swap)
-        return swap_by_comparing(route, atomic.value, old);
-    return fetch(route, atomic, old);
+        return post_atomic(path, atomic);
+    if (atomic.kind == PGAS_SWAP && !path->team->network.ops->has_swap)
+        return swap_by_comparing(path, atomic.value, old);
+    return fetch(path, atomic, old);
 }
 
 const struct pgas_remote_ops pgas_remote_host = {host_put,    host_get,       host_signal,

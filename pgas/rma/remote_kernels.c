@@ -1,43 +1,43 @@
 #include "pgas/rma/remote.h"
 
-static penna_status launch(const struct pgas_route *route, struct pgas_remote_call call)
+static penna_status launch(const struct pgas_path *path, struct pgas_remote_call call)
 {
-    call.wr.rank = route->rank;
-    call.wr.lane = route->lane;
-    call.wr.remote = route->address;
-    return route->team->transport->call_remote(&route->team->view, &call, route->stream);
+    call.wr.rank = path->rank;
+    call.wr.lane = path->lane;
+    call.wr.remote = path->address;
+    return path->team->transport->call_remote(&path->team->view, &call, path->stream);
 }
 
-static penna_status kernel_put(const struct pgas_route *route, const void *source, const struct pgas_box *box)
+static penna_status kernel_put(const struct pgas_path *path, const void *source, const struct pgas_box *box)
 {
-    return launch(route, (struct pgas_remote_call){{.kind = PGAS_WR_PUT}, .source = source, .box = *box});
+    return launch(path, (struct pgas_remote_call){{.kind = PGAS_WR_PUT}, .source = source, .box = *box});
 }
 
-static penna_status kernel_get(const struct pgas_route *route, void *target, const struct pgas_box *box)
+static penna_status kernel_get(const struct pgas_path *path, void *target, const struct pgas_box *box)
 {
-    return launch(route, (struct pgas_remote_call){{.kind = PGAS_WR_GET}, .target = target, .box = *box});
+    return launch(path, (struct pgas_remote_call){{.kind = PGAS_WR_GET}, .target = target, .box = *box});
 }
 
-static penna_status kernel_signal(const struct pgas_route *route, uint64_t value)
+static penna_status kernel_signal(const struct pgas_path *path, uint64_t value)
 {
-    return launch(route, (struct pgas_remote_call){.wr = {PGAS_WR_SIGNAL, .atomic.value = value}});
+    return launch(path, (struct pgas_remote_call){.wr = {PGAS_WR_SIGNAL, .atomic.value = value}});
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the kernel writes there
-static penna_status kernel_atomic(const struct pgas_route *route, struct pgas_atomic atomic, uint64_t *old)
+static penna_status kernel_atomic(const struct pgas_path *path, struct pgas_atomic atomic, uint64_t *old)
 {
-    return launch(route, (struct pgas_remote_call){{PGAS_WR_ATOMIC, .atomic = atomic}, .target = old});
+    return launch(path, (struct pgas_remote_call){{PGAS_WR_ATOMIC, .atomic = atomic}, .target = old});
 }
 
 /* There is nothing to wait for: the proxy keeps sending, whatever the rank does meanwhile. */
-static penna_status kernel_wait_sent(const struct pgas_route *route)
+static penna_status kernel_wait_sent(const struct pgas_path *path)
 {
-    return pgas_group_health(route->team->group);
+    return pgas_group_health(path->team->group);
 }
 
-static penna_status kernel_quiet(const struct pgas_route *route)
+static penna_status kernel_quiet(const struct pgas_path *path)
 {
-    return launch(route, (struct pgas_remote_call){.wr.kind = PGAS_WR_QUIET});
+    return launch(path, (struct pgas_remote_call){.wr.kind = PGAS_WR_QUIET});
 }
 
 const struct pgas_remote_ops pgas_remote_kernels = {kernel_put,    kernel_get,       kernel_signal,

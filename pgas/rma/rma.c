@@ -36,9 +36,9 @@ penna_status pgas_connect(struct pgas_team *team, const int ranks[], size_t coun
                                                    : status;
 }
 
-static char *resolve(const struct pgas_route *route)
+static char *resolve(const struct pgas_path *path)
 {
-    return pgas_window_resolve(&route->team->windows, route->local_rank, route->address);
+    return pgas_window_resolve(&path->team->windows, path->local_rank, path->address);
 }
 
 /** The side of a box that is on this rank. */
@@ -58,40 +58,40 @@ static penna_status check_own(const struct pgas_team *team, const char *memory, 
     return status;
 }
 
-static penna_status move_mapped(const struct pgas_route *route, enum direction direction, void *target,
+static penna_status move_mapped(const struct pgas_path *path, enum direction direction, void *target,
                                 const void *source, const struct pgas_box *box, void *stream)
 {
-    const struct pgas_team *team = route->team;
+    const struct pgas_team *team = path->team;
 
     if (direction == GET)
-        return team->transport->copy(&team->view, target, resolve(route), box, stream);
+        return team->transport->copy(&team->view, target, resolve(path), box, stream);
     if (pgas_box_rows(box) == 1)
-        return team->transport->put(&team->view, route->local_rank, route->address, source, box->run, stream);
-    return team->transport->copy(&team->view, resolve(route), source, box, stream);
+        return team->transport->put(&team->view, path->local_rank, path->address, source, box->run, stream);
+    return team->transport->copy(&team->view, resolve(path), source, box, stream);
 }
 
 static penna_status move(struct pgas_team *team, int rank, enum direction direction, void *target,
                          const void *source, const struct pgas_box *box, struct timing timing)
 {
     const bool puts = direction == PUT;
-    struct pgas_route route;
+    struct pgas_path path;
     size_t bytes = 0;
     penna_status status = pgas_box_span(box, puts ? box->target_strides : box->source_strides, &bytes);
 
     if (status == PENNA_OK)
-        status = pgas_route_to_bytes(team, rank, timing.lane, puts ? target : source, bytes, &route);
+        status = pgas_path_to_bytes(team, rank, timing.lane, puts ? target : source, bytes, &path);
     if (status != PENNA_OK || bytes == 0)
         return status;
     status = check_own(team, puts ? source : target, box, puts ? box->source_strides : box->target_strides);
     if (status != PENNA_OK)
         return status;
-    if (!route.peer)
-        return move_mapped(&route, direction, target, source, box, timing.stream);
+    if (!path.peer)
+        return move_mapped(&path, direction, target, source, box, timing.stream);
 
-    const struct pgas_remote_ops *remote = pgas_remote_of(&route);
-    route.stream = timing.stream;
-    status = puts ? remote->put(&route, source, box) : remote->get(&route, target, box);
-    return status == PENNA_OK && timing.completes ? remote->quiet(&route) : status;
+    const struct pgas_remote_ops *remote = pgas_remote_of(&path);
+    path.stream = timing.stream;
+    status = puts ? remote->put(&path, source, box) : remote->get(&path, target, box);
+    return status == PENNA_OK && timing.completes ? remote->quiet(&path) : status;
 }
 
 penna_status pgas_put_box_on_stream(struct pgas_team *team, int rank, void *target, const void *source,
@@ -122,22 +122,22 @@ penna_status pgas_get_on_stream(struct pgas_team *team, int rank, void *target, 
     return pgas_get_box_on_stream(team, rank, target, source, &box, stream);
 }
 
-static penna_status set_flag(const struct pgas_route *route, uint64_t value)
+static penna_status set_flag(const struct pgas_path *path, uint64_t value)
 {
-    const struct pgas_team *team = route->team;
+    const struct pgas_team *team = path->team;
 
-    if (route->peer)
-        return pgas_remote_of(route)->signal(route, value);
-    return team->transport->signal(&team->view, route->local_rank, route->address, value, route->stream);
+    if (path->peer)
+        return pgas_remote_of(path)->signal(path, value);
+    return team->transport->signal(&team->view, path->local_rank, path->address, value, path->stream);
 }
 
-static penna_status apply(const struct pgas_route *route, struct pgas_atomic atomic, uint64_t *old)
+static penna_status apply(const struct pgas_path *path, struct pgas_atomic atomic, uint64_t *old)
 {
-    const struct pgas_team *team = route->team;
+    const struct pgas_team *team = path->team;
 
-    if (route->peer)
-        return pgas_remote_of(route)->atomic(route, atomic, old);
-    return team->transport->atomic(&team->view, (uint64_t *)resolve(route), atomic, old, route->stream);
+    if (path->peer)
+        return pgas_remote_of(path)->atomic(path, atomic, old);
+    return team->transport->atomic(&team->view, (uint64_t *)resolve(path), atomic, old, path->stream);
 }
 
 static penna_status put_and_signal(struct pgas_team *team, int rank, void *target, const void *source,
@@ -145,18 +145,17 @@ static penna_status put_and_signal(struct pgas_team *team, int rank, void *targe
                                    void *stream)
 {
     const struct pgas_box box = pgas_box_of_bytes(bytes);
-    struct pgas_route route;
-    penna_status status = pgas_route_to_word(team, rank, 0, flag, adds, &route);
+    struct pgas_path path;
+    penna_status status = pgas_path_to_word(team, rank, 0, flag, adds, &path);
 
     if (status != PENNA_OK)
         return status;
-    route.stream = stream;
+    path.stream = stream;
     /* A store to a mapped flag would overtake a put that takes the network, to a pinned block. */
-    status = move(team, rank, PUT, target, source, &box, (struct timing){stream, 0, !route.peer});
+    status = move(team, rank, PUT, target, source, &box, (struct timing){stream, 0, !path.peer});
     if (status == PENNA_OK)
-        status =
-            adds ? apply(&route, (struct pgas_atomic){PGAS_ADD, value, 0}, NULL) : set_flag(&route, value);
-    return status == PENNA_OK && route.peer ? pgas_remote_of(&route)->wait_sent(&route) : status;
+        status = adds ? apply(&path, (struct pgas_atomic){PGAS_ADD, value, 0}, NULL) : set_flag(&path, value);
+    return status == PENNA_OK && path.peer ? pgas_remote_of(&path)->wait_sent(&path) : status;
 }
 
 penna_status pgas_put_signal_on_stream(struct pgas_team *team, int rank, void *target, const void *source,
@@ -174,29 +173,29 @@ penna_status pgas_put_signal_add_on_stream(struct pgas_team *team, int rank, voi
 penna_status pgas_wait_on_stream(struct pgas_team *team, int rank, uint64_t *flag, uint64_t value,
                                  void *stream)
 {
-    struct pgas_route route;
-    const penna_status status = pgas_route_to_word(team, rank, 0, flag, false, &route);
+    struct pgas_path path;
+    const penna_status status = pgas_path_to_word(team, rank, 0, flag, false, &path);
 
     return status == PENNA_OK
-               ? team->transport->wait(team->group, &team->view, route.address, value, rank, stream)
+               ? team->transport->wait(team->group, &team->view, path.address, value, rank, stream)
                : status;
 }
 
 penna_status pgas_atomic_op_on_stream(struct pgas_team *team, int rank, uint64_t *word,
                                       struct pgas_atomic atomic, uint64_t *old, void *stream)
 {
-    struct pgas_route route;
+    struct pgas_path path;
 
     if ((unsigned)atomic.kind > PGAS_COMPARE_SWAP)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%d is no kind of atomic", (int)atomic.kind);
 
-    const penna_status status = pgas_route_to_word(team, rank, 0, word, true, &route);
+    const penna_status status = pgas_path_to_word(team, rank, 0, word, true, &path);
     if (status != PENNA_OK)
         return status;
     if (atomic.kind == PGAS_ADD) /* only the fetched result shows that it has taken effect */
         atomic.kind = PGAS_FETCH_ADD;
-    route.stream = stream;
-    return apply(&route, atomic, old);
+    path.stream = stream;
+    return apply(&path, atomic, old);
 }
 
 static penna_status complete(struct pgas_team *team, penna_status status)
@@ -272,23 +271,23 @@ penna_status pgas_get_on_lane(struct pgas_team *team, int rank, int lane, void *
 
 penna_status pgas_signal_on_lane(struct pgas_team *team, int rank, int lane, uint64_t *flag, uint64_t value)
 {
-    struct pgas_route route;
-    const penna_status status = pgas_route_to_word(team, rank, lane, flag, false, &route);
+    struct pgas_path path;
+    const penna_status status = pgas_path_to_word(team, rank, lane, flag, false, &path);
 
-    return status == PENNA_OK ? set_flag(&route, value) : status;
+    return status == PENNA_OK ? set_flag(&path, value) : status;
 }
 
 /** Work for a mapped rank is on this CPU or the team's stream, but adds to it may be on the network. */
 penna_status pgas_fence(struct pgas_team *team, int rank, int lane)
 {
-    struct pgas_route route;
-    const penna_status status = pgas_route_to_rank(team, rank, lane, &route);
+    struct pgas_path path;
+    const penna_status status = pgas_path_to_rank(team, rank, lane, &path);
 
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
-    route.peer = pgas_network_peer(&team->network, rank);
-    if (status != PENNA_OK || !route.peer)
+    path.peer = pgas_network_peer(&team->network, rank);
+    if (status != PENNA_OK || !path.peer)
         return status;
-    return pgas_remote_of(&route)->quiet(&route);
+    return pgas_remote_of(&path)->quiet(&path);
 }
 
 penna_status pgas_quiet(struct pgas_team *team, int rank, int lane)

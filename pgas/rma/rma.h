@@ -7,7 +7,7 @@
  * Over the network, that place is in a block from pgas_heap_allocate_for_network(), as every block is in host
  * memory. If such a block is pinned, mapped ranks reach it over the network too.
  *
- * The atomics and adds on a word exclude each other, whichever ranks make them and by whichever routes, but
+ * The atomics and adds on a word exclude each other, whichever ranks make them and by whichever paths, but
  * not puts, signals or the owner's own stores. Over UCX, the peer may have to be waiting in some call. */
 #ifndef PGAS_RMA_RMA_H
 #define PGAS_RMA_RMA_H

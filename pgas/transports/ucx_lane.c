@@ -1,6 +1,7 @@
 #include "pgas/transports/ucx_lane.h"
 
-/* UCP queues without limit, so after so many detached transfers a flush takes a place in the lane's queue. */
+/* A transfer is detached if its UCP request is freed before it completes. UCP queues those without limit, so
+ * after so many a flush takes a place in the lane's queue. */
 enum { MOST_DETACHED = 256 };
 
 static const ucp_request_param_t no_options;

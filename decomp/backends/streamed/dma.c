@@ -1,4 +1,4 @@
-/* The "pgas-ce" backend: the GPU's copy engines (DMA) transfer the chunks, so no multiprocessor waits for the
+/* The "pgas-ce" backend: the GPU's DMA engines transfer the chunks, so no multiprocessor waits for the
  * link. They need their target when the copy is enqueued, so it is the peer's buffer, on the heap. */
 #include "decomp/backends/pgas/mailboxes.h"
 #include "decomp/backends/streamed/streamed.h"
