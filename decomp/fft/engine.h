@@ -61,8 +61,9 @@ struct dest_list {
     struct dest_box *list;
     size_t count;
     size_t capacity;
-    bool enabled;      /* the engine can store to these boxes */
-    void *scatter_map; /* the engine's lookup table for them, or NULL */
+    bool enabled;         /* the engine can store to these boxes */
+    const char *obstacle; /* if it was asked and cannot: why, for the printout */
+    void *scatter_map;    /* the engine's lookup table for them, or NULL */
 };
 
 /** The arguments of one execution. `from` and `to` do not overlap, or, if there is no real axis, may be one

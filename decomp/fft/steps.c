@@ -156,6 +156,7 @@ static void join_to_exchange(const struct list_builder *builder, const struct lo
 
     step->recipe_bit =
         is_allowed && stage->dests[builder->direction].count > 0 ? RECIPE_UNFUSED << builder->next_job : 0;
+    step->obstacle = stage->dests[builder->direction].obstacle;
     if (step->recipe_bit & ~plan->binding.recipe && can_scatter(builder, stage))
         step->join = STEP_FUSED;
     else if (job->exchange.fields < plan->fields)
@@ -232,6 +233,8 @@ static penna_status fuse_step(struct fft_plan *fft, const struct step *step, int
     if (!fft->engine->fuse ||
         fft->engine->fuse(stage->state, run_of(fft, step, direction), dests, always) == PENNA_OK)
         return PENNA_OK;
+    if (dests)
+        dests->obstacle = "its callbacks failed, as a warning has said";
     if (always)
         return PGAS_FAIL(PENNA_UNSUPPORTED, "PENNA_FFT_FUSION is always, and a step cannot be fused: %s",
                          pgas_message());

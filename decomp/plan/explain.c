@@ -57,10 +57,8 @@ static void print_join(FILE *file, const penna_plan *plan, const struct step *st
         fputs(", fused with the next", file);
     else if (step->recipe_bit & plan->binding.recipe)
         fprintf(file, ", not fused, because of the %d in the recipe", step->recipe_bit);
-    else if (step->recipe_bit && plan->object.context->platform.settings.fft_fusion == PGAS_ALWAYS)
-        fputs(", not fused, since the FFT engine cannot for this shape", file);
     else if (step->recipe_bit)
-        fputs(", not fused (see PENNA_FFT_FUSION)", file);
+        fprintf(file, ", not fused, since %s", step->obstacle ? step->obstacle : "PENNA_FFT_FUSION is never");
     else if (step->uses_both_buffers)
         fputs(", with the other buffer as its work area", file);
     if (step->join == STEP_PIPELINED)

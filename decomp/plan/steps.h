@@ -54,6 +54,7 @@ struct step {
     int passes;     /* over memory */
     int64_t bytes;  /* that it writes, of a field */
     const char *detail;
+    const char *obstacle;   /* why it is not fused, though the recipe allows that; or NULL */
     bool uses_both_buffers; /* so that peers cannot store to one while it runs */
 };
 

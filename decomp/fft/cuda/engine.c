@@ -56,6 +56,10 @@ static penna_status cufft_fuse(void *state, struct fft_run run, struct dest_list
                               ? make_scatter_map(transform, dests)
                               : PENNA_OK;
 
+    if (dests)
+        dests->obstacle = !is_worth_it          ? "the array is small (see PENNA_FFT_FUSION)"
+                          : !dests->scatter_map ? "no scatter map can express its destination boxes"
+                                                : "cuFFT would need a larger work area";
     if (status != PENNA_OK || !is_worth_it)
         return status;
     run.dests = dests && dests->scatter_map ? dests : NULL;

@@ -65,7 +65,7 @@ TEST_P(Explain, AnFftSaysWhatIsFusedAndWhatTheRecipeUndoes)
     EXPECT_GT(count(fused, "adding 2 to the recipe separates them"), 0) << fused;
     EXPECT_EQ(count(fused, "fused with the next"), count(fused, "exchange .*no pass of its own")) << fused;
     // cuFFT's plan with callbacks may want a larger work area than there is. The host always fuses.
-    const int declined = on_gpu() ? count(fused, "the FFT engine cannot.*\n.* exchange") : 0;
+    const int declined = on_gpu() ? count(fused, "would need a larger work area.*\n.* exchange") : 0;
     EXPECT_EQ(count(fused, "(fused with the next.*|as its work area)\n.* exchange") + declined,
               count(fused, "\\. exchange"))
         << fused;
