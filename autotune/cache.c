@@ -20,27 +20,6 @@ struct contents {
     size_t bytes;
 };
 
-bool cache_locate(const char *setting, char path[PATH_MAX])
-{
-    static const char *const off_words[] = {"off", "no", "none", "false", "0"};
-    const char *folder = getenv("XDG_CACHE_HOME");
-    const char *home = getenv("HOME");
-    int length = 0;
-
-    for (int i = 0; i < PGAS_COUNT(off_words); i++)
-        if (strcasecmp(setting, off_words[i]) == 0)
-            return false;
-    if (strcasecmp(setting, "auto") != 0)
-        length = snprintf(path, PATH_MAX, "%s", setting);
-    else if (folder && *folder == '/')
-        length = snprintf(path, PATH_MAX, "%s/penna/tuning", folder);
-    else if (home && *home)
-        length = snprintf(path, PATH_MAX, "%s/.cache/penna/tuning", home);
-    if (length >= PATH_MAX)
-        pgas_warn("the tuning cache's path is too long: %.100s...", path);
-    return length > 0 && length < PATH_MAX;
-}
-
 /** Never blocks, whatever kind of file it is. */
 static penna_status open_file(const char *path, int flags, struct contents *contents)
 {
@@ -122,16 +101,6 @@ bool cache_find(const char *path, struct entry *entry)
     return found;
 }
 
-static void make_folders(const char *path)
-{
-    char folder[PATH_MAX];
-
-    for (const char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
-        mkdir(folder, 0777); /* opening the file says what is wrong, if anything */
-    }
-}
-
 /** Opens the file with its lock held. A writer replaces the file, so the one that was locked may be gone.
  *  Where the file system has no locks, two writers may lose one entry, but never harm the file. */
 static penna_status lock_file(const char *path, double seconds, struct contents *contents)
@@ -188,7 +157,7 @@ void cache_store(const char *path, const struct entry *entry, const char *remark
     struct contents contents = {.descriptor = -1};
     bool headed = false;
 
-    make_folders(path);
+    cache_make_folders(path);
     penna_status status = lock_file(path, seconds, &contents);
     if (status == PENNA_OK)
         status = read_file(&contents, &headed);

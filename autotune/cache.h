@@ -3,11 +3,7 @@
 #define AUTOTUNE_CACHE_H
 
 #include "autotune/cache_text.h"
-
-#include <limits.h>
-
-/** Sets @p path from the @p setting: a path, "auto" or "off". False if there is to be no cache. */
-bool cache_locate(const char *setting, char path[PATH_MAX]);
+#include "decomp/platform/cache_path.h"
 
 /** Fills in the @p entry that has its key. False if there is none. */
 bool cache_find(const char *path, struct entry *entry);

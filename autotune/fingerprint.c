@@ -116,7 +116,7 @@ uint64_t fingerprint_plan(const penna_plan *plan)
     add_number(&digest, plan->kind->operation);
     add_number(&digest, plan->type);
     add_number(&digest, plan->fields);
-    add_number(&digest, plan->binding.recipe & RECIPE_OTHER_ORDER);
+    add_number(&digest, plan->binding.recipe & RECIPE_PLANNED);
     add_number(&digest, plan->own_bytes);
     add_number(&digest, plan->array_bytes[1]);
     for (const struct step *step = list->steps; step < list->steps + list->count; step++) {

@@ -1,7 +1,7 @@
 #include "autotune/kinds.h"
 
 #include "decomp/context/grid.h"
-#include "decomp/fft/plan.h"
+#include "decomp/fft/problem.h"
 
 #include <string.h>
 
@@ -89,22 +89,13 @@ static penna_status plan_fft(const struct unbound_plan *unbound, int recipe, pen
     return penna_plan_fft(unbound->from, unbound->operation->type, &options, plan);
 }
 
-static penna_status fft_other_order(const struct unbound_plan *unbound, bool *has)
-{
-    penna_fft_options options = unbound->operation->fft;
-
-    options.output = unbound->to;
-    return fft_has_other_order(unbound->from, unbound->operation->type, &options, has);
-}
-
 #define OPTIONS(member, type) \
 #member, #type, sizeof(type), offsetof(penna_operation, member), offsetof(struct operation, member)
 
 const struct operation_kind operation_kinds[OPERATION_KINDS] = {
     [PENNA_OPERATION_TRANSPOSE] = {OPTIONS(transpose, penna_plan_options), read_transpose,
-                                   model_transpose_cost, NULL, plan_transpose, NULL},
-    [PENNA_OPERATION_HALO] = {OPTIONS(halo, penna_halo_options), read_halo, model_halo_cost, NULL, plan_halo,
-                              NULL},
+                                   model_transpose_cost, NULL, plan_transpose},
+    [PENNA_OPERATION_HALO] = {OPTIONS(halo, penna_halo_options), read_halo, model_halo_cost, NULL, plan_halo},
     [PENNA_OPERATION_FFT] = {OPTIONS(fft, penna_fft_options), read_fft, model_fft_cost, make_spectral_grid,
-                             plan_fft, fft_other_order},
+                             plan_fft},
 };

@@ -21,8 +21,6 @@ struct operation_kind {
                                 penna_grid **grid);
     /** Collective. Makes its plan, unbound. */
     penna_status (*plan)(const struct unbound_plan *unbound, int recipe, penna_plan **plan);
-    /** Local. Whether RECIPE_OTHER_ORDER changes the plan. NULL if never. */
-    penna_status (*has_other_order)(const struct unbound_plan *unbound, bool *has);
 };
 
 enum { OPERATION_KINDS = PENNA_OPERATION_FFT + 1 };

@@ -57,7 +57,8 @@ static bool look_up(struct tuning *tuning)
 {
     struct entry entry = {.key = tuning->key};
 
-    tuning->uses_cache = !tuning->rules.exhaustive && cache_locate(tuning->rules.cache, tuning->path);
+    tuning->uses_cache =
+        !tuning->rules.exhaustive && cache_locate(tuning->rules.cache, "tuning", tuning->path);
     if (!tuning->uses_cache || !cache_find(tuning->path, &entry))
         return false;
     if (read_entry(&tuning->problem, &entry, &tuning->solution))
@@ -253,8 +254,8 @@ static struct usage usage_of(const penna_plan *plan, int arrays, const struct ru
         .arrays = arrays,
         .in_place = plan->in_place,
         .backends = rules->backends,
-        .recipe = plan->binding.recipe & RECIPE_OTHER_ORDER,
-        .tunable_bits = plan->kind->recipe_bits & ~RECIPE_OTHER_ORDER,
+        .recipe = plan->binding.recipe & RECIPE_PLANNED,
+        .tunable_bits = plan->kind->recipe_bits & ~RECIPE_PLANNED,
     };
 }
 

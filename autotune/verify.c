@@ -66,14 +66,14 @@ static penna_status visit_boxes(const struct verifier *verifier, const struct ex
 }
 
 static penna_status observe(struct observer *observer, const struct exchange *exchange, bool after,
-                            void *const arrays[])
+                            int fields, void *const arrays[])
 {
     struct verifier *verifier = (struct verifier *)observer;
     penna_status status = PENNA_OK;
 
     if (!after)
         verifier->seed = pattern_mix(verifier->seed + 1);
-    for (int field = 0; field < verifier->trial->plan->fields && status == PENNA_OK; field++)
+    for (int field = 0; field < fields && status == PENNA_OK; field++)
         status = visit_boxes(verifier, exchange, after, field, arrays[field]);
     return status;
 }

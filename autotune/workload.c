@@ -212,13 +212,13 @@ penna_status workload_plan(penna_context *context, const struct workload *worklo
 
 penna_status unbound_plan_for(struct unbound_plan *unbound, int recipe, penna_plan **plan)
 {
-    const bool reorders = (recipe ^ unbound->plan->binding.recipe) & RECIPE_OTHER_ORDER;
+    const int flipped = recipe ^ unbound->plan->binding.recipe;
+    const int index = (flipped & RECIPE_OTHER_ORDER ? 1 : 0) + (flipped & RECIPE_LIBRARY ? 2 : 0);
+    penna_plan **kept = index == 0 ? &unbound->plan : &unbound->others[index - 1];
     const penna_status status =
-        reorders && !unbound->reordered
-            ? operation_kinds[unbound->operation->kind].plan(unbound, recipe, &unbound->reordered)
-            : PENNA_OK;
+        *kept ? PENNA_OK : operation_kinds[unbound->operation->kind].plan(unbound, recipe, kept);
 
-    *plan = reorders ? unbound->reordered : unbound->plan;
+    *plan = *kept;
     return status;
 }
 
@@ -226,14 +226,8 @@ penna_status unbound_plan_effective_bits(const struct unbound_plan *unbound, con
                                          int *effective_bits)
 {
     struct pgas_group *group = &bound->object.context->platform.group;
-    const struct operation_kind *kind =
-        unbound->operation ? &operation_kinds[unbound->operation->kind] : NULL;
-    bool reorders = false;
-    const penna_status status = pgas_agree(
-        group, kind && kind->has_other_order ? kind->has_other_order(unbound, &reorders) : PENNA_OK);
 
-    *effective_bits = (reorders ? RECIPE_OTHER_ORDER : 0) | plan_totals(bound, FORWARD).fused_bits |
-                      plan_totals(bound, BACKWARD).fused_bits;
-    return status == PENNA_OK ? pgas_mpi_allreduce(group, group->comm, effective_bits, 1, MPI_INT, MPI_BOR)
-                              : status;
+    *effective_bits = (unbound->operation ? bound->planned_bits : 0) |
+                      plan_totals(bound, FORWARD).fused_bits | plan_totals(bound, BACKWARD).fused_bits;
+    return pgas_mpi_allreduce(group, group->comm, effective_bits, 1, MPI_INT, MPI_BOR);
 }

@@ -51,11 +51,11 @@ uint64_t workload_digest_padding(const struct workload *workload);
 
 /** An operation's plan on one grid, before it has a backend and a workspace. */
 struct unbound_plan {
-    const struct operation *operation; /* NULL for a plan of the caller's, whose order of axes stays */
+    const struct operation *operation; /* NULL for a plan of the caller's, whose planned bits stay */
     penna_layout *from;
     penna_layout *to;
     penna_plan *plan;
-    penna_plan *reordered; /* with RECIPE_OTHER_ORDER flipped; made on first use, since that is slow */
+    penna_plan *others[3]; /* with other RECIPE_PLANNED bits; made on first use, since that is slow */
 };
 
 /** Collective. Makes each operation's plan. The caller destroys all that this and unbound_plan_for() make. */

@@ -11,6 +11,10 @@ target_sources(penna_objects PRIVATE
     backends/pgas/schedule.c
     backends/refusal.c
     backends/watchdog.c
+    compile/cc.c
+    compile/compiler.c
+    compile/kernel_cache.c
+    compile/programs.c
     context/allreduce.c
     context/arrays.c
     context/basics.c
@@ -28,8 +32,20 @@ target_sources(penna_objects PRIVATE
     copy/tiles.c
     copy/unit_list.c
     features.c
+    fft/api.c
+    fft/arrays.c
+    fft/library.c
+    fft/lines/layouts.c
+    fft/lines/pass.c
+    fft/lines/steps.c
+    fft/lines/tile.c
     fft/plan.c
+    fft/pointwise/host.c
+    fft/pointwise/pointwise.c
+    fft/pointwise/ready_made.c
+    fft/pointwise/steps.c
     fft/problem.c
+    fft/queries.c
     fft/stages.c
     fft/steps.c
     geometry/halo.c
@@ -44,7 +60,9 @@ target_sources(penna_objects PRIVATE
     io/store.c
     io/xdmf.c
     plan/validate.c
+    platform/cache_path.c
     platform/settings.c
+    platform/threads.c
     plan/binding.c
     plan/execute.c
     plan/explain.c
@@ -56,6 +74,50 @@ target_sources(penna_objects PRIVATE
     profile/print.c
     profile/profile.c
     profile/stopwatch.c)
+
+# These are compiled when a plan is made, so the library holds their text.
+set(embedded
+    decomp/backends/pgas/handshake.cuh
+    decomp/backends/pgas/handshake.h
+    decomp/backends/pgas/protocol.h
+    decomp/backends/refusal.h
+    decomp/compile/standard/cuda/atomic
+    decomp/compile/standard/cuda/ptx
+    decomp/compile/standard/math.h
+    decomp/compile/standard/penna.h
+    decomp/compile/standard/stdbool.h
+    decomp/compile/standard/stddef.h
+    decomp/compile/standard/stdint.h
+    decomp/fft/cuda/callback.cu
+    decomp/fft/cuda/map.cuh
+    decomp/fft/cuda/map.h
+    decomp/fft/lines/access.cuh
+    decomp/fft/lines/arguments.h
+    decomp/fft/lines/butterfly.cuh
+    decomp/fft/lines/kernel.cu
+    decomp/fft/lines/stockham.cuh
+    decomp/fft/pointwise/function.c
+    decomp/fft/pointwise/kernel.cu
+    decomp/fft/pointwise/point.cuh
+    decomp/fft/pointwise/point.h
+    decomp/fft/pointwise/reduce.cuh
+    decomp/fft/pointwise/totals.cu
+    include/penna_point.h
+    pgas/device/operations.h
+    pgas/device/predecessor.cuh
+    pgas/device/rma.cuh
+    pgas/device/view.h
+    pgas/device/work_queue.h)
+list(JOIN embedded "," files)
+list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/)
+set(made ${CMAKE_CURRENT_BINARY_DIR}/sources.c)
+add_custom_command(OUTPUT ${made} DEPENDS ${embedded} ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DFILES=${files} -DOUTPUT=${made}
+            -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+    VERBATIM)
+add_custom_target(penna_sources DEPENDS ${made})
+add_dependencies(penna_objects penna_sources)
+target_sources(penna_objects PRIVATE ${made})
 
 set(x86 FALSE)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
@@ -73,15 +135,14 @@ if(FFTW_FOUND)
         fft/host/engine.c
         fft/host/lines.c
         fft/host/loops.c
-        fft/host/passes.c
-        fft/host/threads.c)
+        fft/host/passes.c)
     target_link_libraries(penna_objects PUBLIC FFTW::serial)
 endif()
 
 # The runtime is linked by name, so that a program needs no OpenMP flag to link the static library.
 penna_have(OPENMP ${PENNA_HAVE_OPENMP})
 if(PENNA_HAVE_OPENMP)
-    set_source_files_properties(fft/host/threads.c TARGET_DIRECTORY penna_objects
+    set_source_files_properties(platform/threads.c TARGET_DIRECTORY penna_objects
                                 PROPERTIES COMPILE_FLAGS "${OpenMP_C_FLAGS}")
     target_link_libraries(penna_objects PUBLIC ${openmp_runtime})
 endif()
@@ -100,6 +161,7 @@ if(PENNA_HAVE_CUDA)
         backends/streamed/dma.c
         backends/streamed/handshake.cu
         backends/streamed/streamed.c
+        compile/nvrtc.c
         copy/cuda.c
         copy/cuda_kernel.cu
         fft/cuda/call.c
@@ -115,19 +177,6 @@ if(PENNA_HAVE_CUDA)
         profile/cuda.c)
     # The target CUDA::nvrtc would bring the driver's library with it, and Penna must load without that.
     target_link_libraries(penna_objects PUBLIC CUDA::cufft ${CUDA_nvrtc_LIBRARY})
-
-    # The callbacks are compiled when an FFT is planned, so the library holds their source.
-    foreach(file callback.cu map.cuh map.h)
-        string(MAKE_C_IDENTIFIER fft_${file} name)
-        set(made ${CMAKE_CURRENT_BINARY_DIR}/${name}.c)
-        add_custom_command(OUTPUT ${made} DEPENDS fft/cuda/${file}
-            COMMAND ${CMAKE_COMMAND} -DINPUT=${CMAKE_CURRENT_SOURCE_DIR}/fft/cuda/${file} -DOUTPUT=${made}
-                    -DNAME=${name} -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
-            VERBATIM)
-        add_custom_target(penna_${name} DEPENDS ${made})
-        add_dependencies(penna_objects penna_${name})
-        target_sources(penna_objects PRIVATE ${made})
-    endforeach()
 endif()
 
 penna_have(NCCL ${PENNA_HAVE_NCCL})

@@ -23,6 +23,8 @@
 #ifndef PENNA_H
 #define PENNA_H
 
+#include "penna_point.h"
+
 #include <mpi.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -486,6 +488,14 @@ enum {
     PENNA_SCALE_UNITARY = 3 /**< both, by its square root */
 };
 
+/** The axis along which the spectrum of a real array keeps only the wavenumbers from 0 up. */
+enum {
+    PENNA_HALVE_FIRST = 0, /**< the lowest-numbered Fourier axis */
+    PENNA_HALVE_X = 1,
+    PENNA_HALVE_Y = 2,
+    PENNA_HALVE_Z = 3
+};
+
 typedef struct {
     size_t size;
     const char *backend;        /**< as in penna_plan_options */
@@ -497,6 +507,13 @@ typedef struct {
     int64_t modes[3];           /**< that are kept along each transformed axis; all n by default */
     int32_t recipe;   /**< how its steps are laid out and fused, from penna_choice; by a rule if 0 */
     int32_t reserved; /**< must be 0 */
+    int32_t halve;    /**< one of PENNA_HALVE_*, which names a Fourier axis; for PENNA_F32 and PENNA_F64 */
+    /** Nonzero: the Fourier axis is open, not periodic. Its n cells are followed by n zeros, which are never
+     *  sent, and the transform has length 2n. Backward computes only the n cells. */
+    int32_t open[3];
+    int32_t on_input_ranks; /**< nonzero: a rank whose input is empty gets no work, and no part of a spectrum
+                                 that Penna places */
+    int32_t reserved2;      /**< must be 0 */
 } penna_fft_options;
 
 typedef struct {
@@ -510,13 +527,14 @@ typedef struct {
 
 /** Set-up. Plans both directions of an FFT of arrays in the layout @p input.
  *
- *  The spectrum has m cells along an axis, which is `modes` or else n. Forward computes only those, and
- *  backward takes the others to be zero. The spectrum of PENNA_F32 or PENNA_F64 is real if no axis is
- *  Fourier. Otherwise it is complex, and has m/2 + 1 cells along the lowest-numbered Fourier axis. */
+ *  The spectrum has m cells along an axis, which is `modes` or else the transform's length. Forward computes
+ *  only those, and backward takes the others to be zero. The spectrum of PENNA_F32 or PENNA_F64 is real if no
+ *  axis is Fourier. Otherwise it is complex, and has m/2 + 1 cells along the halved axis. With no transformed
+ *  axis, the plan copies. */
 PENNA_API penna_status penna_plan_fft(const penna_layout *input, penna_type type,
                                       const penna_fft_options *options, penna_plan **plan);
 
-/** Query. */
+/** Query. This and the next three take a product or a convolution plan too. */
 PENNA_API penna_status penna_fft_query(const penna_plan *plan, penna_fft_info *info);
 
 /** Query the layout of the spectrum. It is the plan's, and lasts as long. Unless the caller dictated it,
@@ -526,6 +544,11 @@ PENNA_API penna_status penna_fft_layout(const penna_plan *plan, const penna_layo
 /** Query the wavenumbers of this rank's `extent[axis]` spectral cells along @p axis: index i of m has i
  *  up to m/2, and i - m beyond. Along an axis that is not Fourier, they are the global indices. */
 PENNA_API penna_status penna_fft_wavenumbers(const penna_plan *plan, int axis, int64_t wavenumbers[]);
+
+/** Query the Hermitian weights of the same cells: 2 where a mode of the halved axis also stands for its
+ *  conjugate, and otherwise 1. A sum over the whole spectrum, as for an energy, weighs each stored mode by
+ *  the product of its three. */
+PENNA_API penna_status penna_fft_weights(const penna_plan *plan, int axis, double weights[]);
 
 /** Execution. Transforms each `in[i]` into the spectrum `out[i]`, for i < @p fields, which is the same on
  *  all ranks. An output may be its own input, if large enough for both layouts; otherwise it overlaps no
@@ -537,6 +560,74 @@ PENNA_API penna_status penna_fft_forward(penna_plan *plan, int fields, void *con
  *  be that of a real array; so where `modes` is even and less than n, wavenumber m/2 holds zeros. */
 PENNA_API penna_status penna_fft_backward(penna_plan *plan, int fields, void *const in[], void *const out[],
                                           penna_stream stream);
+
+/* ---- Products and convolutions ----------------------------------------------------------------------- */
+
+/** Operations on a spectrum that need no code. Each has one input and one output. */
+enum {
+    PENNA_MULTIPLY = 1,      /**< by `arrays[0]`, which has the spectrum's layout and type */
+    PENNA_MULTIPLY_REAL = 2, /**< likewise, by real numbers of its precision */
+    /** By (ik)^order along each axis. Along a cosine or sine axis the order is even. An odd one gives 0 at
+     *  the Nyquist wavenumber. */
+    PENNA_DERIVATIVE = 3,
+    PENNA_INVERSE_LAPLACIAN = 4 /**< by -1 / |k|^2, and by 0 where k is 0; no axis is open */
+};
+
+/** What is done at each point. PENNA_POINTWISE makes one in C and C++. Otherwise set `source` or
+ *  `ready_made`. It is the same on all ranks, and is copied. */
+typedef struct {
+    size_t size;
+    /** The body of a C function, as for PENNA_POINTWISE. Planning compiles it for a GPU. */
+    const char *source;
+    /** The same for the CPU. Without it, planning on the host compiles the source (PENNA_CC). */
+    penna_point_function *function;
+    penna_type type;    /**< of the values, if the operation is written for one */
+    int32_t inputs;     /**< 1 by default */
+    int32_t outputs;    /**< likewise */
+    int32_t maxima;     /**< that it feeds, up to PENNA_MAX_REDUCTIONS */
+    int32_t sums;       /**< likewise */
+    int32_t ready_made; /**< one of the constants above, in a convolution */
+    int32_t orders[3];  /**< of PENNA_DERIVATIVE */
+    int32_t reserved;   /**< must be 0 */
+    /** Of the box, for `k`: 2 pi by default, and pi between the walls of a cosine or sine axis. */
+    double lengths[3];
+} penna_pointwise;
+
+/** What a call gives its operation, and gets from it. */
+typedef struct {
+    size_t size;
+    double parameters[PENNA_MAX_PARAMETERS]; /**< a CUDA graph keeps those that it was captured with */
+    void *arrays[PENNA_MAX_PARAMETERS];      /**< the solver's own, in the context's memory space */
+    /** Where the maxima over all points of all ranks go, in that space, if the operation feeds any. The call
+     *  then ends with penna_allreduce(), and has its rules. */
+    double *maxima;
+    double *sums; /**< likewise */
+} penna_pointwise_arguments;
+
+/** Set-up. Plans to take spectra backward, apply @p operation on the @p grid, and take its outputs forward,
+ *  as the FFT of that @p type and those @p options would, and with that FFT's layout of the spectrum.
+ *  `fields` counts sets of inputs and outputs, each treated alike; there are up to PENNA_MAX_FIELDS of
+ * either.
+ *  @return PENNA_INVALID_ARGUMENT, with the compiler's message, if the source does not compile. */
+PENNA_API penna_status penna_plan_product(const penna_layout *grid, penna_type type,
+                                          const penna_pointwise *operation, const penna_fft_options *options,
+                                          penna_plan **plan);
+
+/** Execution. Sets the spectra @p out from the spectra @p in, set by set. They are aligned to their cells.
+ *  `out[i]` may be `in[i]`; otherwise it overlaps no other array, and inputs, halos and padding are left as
+ *  they were. @p arguments may be NULL. */
+PENNA_API penna_status penna_product(penna_plan *plan, void *const in[], void *const out[],
+                                     const penna_pointwise_arguments *arguments, penna_stream stream);
+
+/** Set-up. As penna_plan_product(), but forward first, with @p operation on the spectrum. That is scaled as
+ *  the FFT's would be, and the way back makes up the rest of 1 / N, so `out[0] = in[0]` changes nothing. */
+PENNA_API penna_status penna_plan_convolution(const penna_layout *grid, penna_type type,
+                                              const penna_pointwise *operation,
+                                              const penna_fft_options *options, penna_plan **plan);
+
+/** Execution. As penna_product(), from and to arrays in the grid's layout. */
+PENNA_API penna_status penna_convolve(penna_plan *plan, void *const in[], void *const out[],
+                                      const penna_pointwise_arguments *arguments, penna_stream stream);
 
 /* ---- Files ------------------------------------------------------------------------------------------- */
 
@@ -602,7 +693,13 @@ PENNA_API penna_status penna_file_read_attribute(penna_file *file, const char *n
 
 /* ---- Tuning ------------------------------------------------------------------------------------------ */
 
-enum { PENNA_OPERATION_TRANSPOSE = 0, PENNA_OPERATION_HALO = 1, PENNA_OPERATION_FFT = 2 };
+enum {
+    PENNA_OPERATION_TRANSPOSE = 0,
+    PENNA_OPERATION_HALO = 1,
+    PENNA_OPERATION_FFT = 2,
+    PENNA_OPERATION_PRODUCT = 3,
+    PENNA_OPERATION_CONVOLUTION = 4
+};
 
 /** Where a solver's arrays come from. */
 enum {

@@ -8,6 +8,7 @@ endif()
 # -O1 takes a third of the time to build.
 add_library(penna-test-support OBJECT
     support/allocations.cpp
+    support/emulation.cpp
     support/fixture.cpp
     support/labels.cpp
     support/main.cpp
@@ -95,6 +96,7 @@ set(environment
     PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
     PENNA_TIMEOUT=60
     PENNA_TUNE_CACHE=off
+    PENNA_KERNEL_CACHE=${CMAKE_CURRENT_BINARY_DIR}/kernels
     LSAN_OPTIONS=${sanitizer_options}:${leak_options})
 set(suite $<TARGET_FILE:penna-tests>)
 set(mpirun ${MPIEXEC_EXECUTABLE} ${MPIEXEC_PREFLAGS} ${MPIEXEC_NUMPROC_FLAG})

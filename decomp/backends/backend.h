@@ -41,11 +41,21 @@ struct platform {
     uint64_t *refusal; /* host memory, where kernels note a call that a peer refused */
 };
 
+struct producer_launch;
+
+/** Where a producer stores: it is given `arrays`, or else a `handshake`. */
+struct peer_outputs {
+    /** [field][link], in the memory space. On a GPU it is filled in the order of the stream, with NULL if
+     *  nothing may be stored. */
+    char *const *arrays;
+    int links;
+    struct producer_launch *handshake; /* for its kernel to wait, find the arrays and signal by itself */
+};
+
 /** Computes the cells of a call, and stores each box at its destination, in place of an input array. */
 struct producer {
-    /** @p arrays is in the memory space, and has each link's output for the field. On a GPU it is filled in
-     * the order of the stream, with NULL if nothing may be stored. */
-    penna_status (*produce)(struct producer *producer, int field, char *const arrays[]);
+    penna_status (*produce)(struct producer *producer, struct peer_outputs outputs);
+    bool takes_handshake; /* it is one kernel, which is small enough to wait for peers */
 };
 
 /** The problem: what is to be moved. */

@@ -22,6 +22,9 @@ struct fft_shape {
     /* The dropped (dealiased) modes, for which the spectral array still has room. Forward need not compute
      * them. Backward treats them as zeros, and may write zeros there. */
     struct gaps gaps;
+    /* The last cells of an open axis, for which the physical array still has room. Forward takes them as
+     * zeros, and may write zeros there. Backward need not compute them. The shape then has no other axis. */
+    int64_t zeros[3];
 };
 
 /** The bytes in a cell on that side. */
@@ -67,7 +70,7 @@ struct dest_list {
 };
 
 /** The arguments of one execution. `from` and `to` do not overlap, or, if there is no real axis, may be one
- * array with one view. `from` is preserved, except backward with a real axis or with gaps. */
+ * array with one view. `from` is preserved, except for its `zeros`, or backward with a real axis or gaps. */
 struct fft_run {
     bool backward;
     char *from;

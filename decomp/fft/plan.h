@@ -1,15 +1,17 @@
-/* An FFT plan. The data alternates between two buffers in the workspace, which peers can always write to.
+/* The plan of an FFT, or of a product or convolution, which runs both of its directions with an operation in
+ * the *middle*. The data alternates between two buffers in the workspace, which peers can always write to.
  * Only the first and last steps touch the caller's arrays, so these can be any memory, and in place. */
 #ifndef DECOMP_FFT_PLAN_H
 #define DECOMP_FFT_PLAN_H
 
-#include "decomp/fft/stages.h"
-#include "decomp/plan/plan.h"
+#include "decomp/fft/lines/pass.h"
+#include "decomp/plan/execute.h"
 
 /** This rank's part of a stage. */
 struct local_stage {
-    void *state;            /* the engine's; NULL if the rank has no cells */
-    bool real;              /* it has the real-to-complex axis */
+    void *state;                         /* the engine's; NULL if the rank has no cells */
+    struct line_pass passes[DIRECTIONS]; /* or else the line kernel's */
+    bool real;                           /* it has the real-to-complex axis */
     bool uses_both_buffers; /* its work area is the other buffer, so peers must not store there then */
     struct view views[2];   /* of its dense arrays, on each side */
     int64_t bytes[2];
@@ -24,28 +26,48 @@ enum { COPY_IN, COPY_OUT };
 struct fft_end {
     bool local; /* that stage has the same cells on each rank, so no exchange is needed */
     struct view view;
+    int64_t bytes;
     bool has_gaps;           /* that stage's array has gaps, and this one has no room for them */
     bool dense;              /* it has the strides of that stage's array, and no offset */
     struct copy_list copies; /* into that stage's array (COPY_IN), and out of it (COPY_OUT) */
 };
 
-/** `plan.jobs` holds the forward exchanges in execution order, and then the backward ones. */
+enum { NO_MIDDLE = -1 };
+
+/** The first are those of the line kernel's passes, by stage and direction. */
+enum { PROGRAM_OPERATION = 3 * DIRECTIONS, PROGRAM_TOTALS, PROGRAMS };
+
+struct fft_method;
+
 struct fft_plan {
     penna_plan plan;
+    const struct fft_method *method;
     const struct fft_engine *engine;
     penna_layout spectrum;
-    int kinds[3];
-    int64_t modes[3];
+    struct point_map modes; /* of this rank's part of it */
     penna_fft_info info;
     size_t complex_bytes;
     double scales[DIRECTIONS];
 
-    struct local_stage *stages; /* in forward order */
+    struct local_stage stages[3]; /* in forward order */
     int stage_count;
+    /* The place in `plan.jobs` of the exchange on each stage's physical side, and after the last; or -1. */
+    int exchanges[DIRECTIONS][4];
     struct fft_end ends[2];
     int64_t scratch_offset; /* of the engine's work area, which follows the buffers in the workspace */
     bool has_warned;        /* of a step that could not be fused */
+    struct program programs[PROGRAMS];
+
+    int middle; /* the side that has the operation, or NO_MIDDLE */
+    struct pointwise pointwise;
+    bool fuses_operation; /* it is in a pass of the line kernel */
+    int64_t middle_bytes; /* of this rank's array there, otherwise */
 };
+
+static inline struct platform *fft_platform(const struct fft_plan *fft)
+{
+    return &fft->plan.object.context->platform;
+}
 
 static inline int side_before(int direction)
 {
@@ -53,14 +75,25 @@ static inline int side_before(int direction)
 }
 
 /** The stage that a @p direction executes at that @p position. */
-static inline struct local_stage *stage_at(const struct fft_plan *fft, int direction, int position)
+static inline struct local_stage *stage_at(struct fft_plan *fft, int direction, int position)
 {
     return &fft->stages[direction == FORWARD ? position : fft->stage_count - 1 - position];
 }
 
-/** Local, and the same on all ranks. Whether RECIPE_OTHER_ORDER would change the order of some stage, given
- *  arguments that penna_plan_fft() has accepted. */
-penna_status fft_has_other_order(const penna_layout *input, penna_type type, const penna_fft_options *options,
-                                 bool *has);
+/** The first transform of a direction does the scaling: with cuFFT it is the likeliest to have a store
+ * callback, in which scaling is free. */
+static inline double fft_scale_of(const struct fft_plan *fft, const struct local_stage *stage, int direction)
+{
+    return stage == &fft->stages[direction == FORWARD ? 0 : fft->stage_count - 1] ? fft->scales[direction]
+                                                                                  : 1;
+}
+
+/** Collective, with a local status. Makes all of a plan that has only its kind, middle and operation.
+ *  @p request has the options that all plans share. */
+penna_status fft_plan_build(struct fft_plan *fft, struct fft_problem *problem, int scaling,
+                            const struct plan_request *request);
+
+/** The `release` of each of their kinds. */
+void fft_plan_release(penna_plan *plan);
 
 #endif

@@ -8,13 +8,20 @@ struct fft_problem {
     const struct layout *input;
     const struct layout *output; /* NULL if the planner may choose */
     int kinds[3];
-    int64_t modes[3]; /* that are kept: the axis's length, unless some are dropped */
+    bool open[3];
+    int64_t lengths[3]; /* of the transforms: twice the cells of an open axis */
+    int64_t modes[3];   /* that are kept: the length, unless some are dropped */
     int64_t spectral_dims[3];
     int real_axis;
     bool real;
     bool single;
     bool other_order; /* RECIPE_OTHER_ORDER: swaps the choice of contiguous or strided lines */
+    bool on_input_ranks;
+    int fields;                        /* the most in any step */
+    const struct pointwise *pointwise; /* NULL for a plain FFT */
     const struct fft_engine *engine;
+    bool runs_kernels; /* the memory space can run compiled ones, */
+    bool by_lines;     /* and the line kernel is to do the transforms, in place of the engine */
 };
 
 /** Fills in what follows from the options and the input's @p dims, or says what is wrong with them. */
@@ -24,6 +31,11 @@ penna_status fft_problem_read(penna_type type, const penna_fft_options *options,
 static inline bool is_transform(int kind)
 {
     return kind != PENNA_FFT_NONE && kind != PENNA_FFT_WHOLE;
+}
+
+static inline bool fft_is_open(const struct fft_problem *problem)
+{
+    return problem->open[0] || problem->open[1] || problem->open[2];
 }
 
 /** The factor by which a forward and a backward transform, unscaled, multiply the data. */

@@ -11,7 +11,10 @@ struct fft_shape stage_shape(const struct fft_problem *problem, const struct sta
                               .single = problem->single,
                               .gaps = stage->sides[SPECTRAL].gaps};
 
-    memcpy(shape.extent, extent, sizeof shape.extent);
+    for (int axis = 0; axis < 3; axis++) {
+        shape.zeros[axis] = stage->sides[PHYSICAL].padding[axis];
+        shape.extent[axis] = extent[axis] + shape.zeros[axis];
+    }
     memcpy(shape.order, stage->sides[PHYSICAL].order, sizeof shape.order);
     memcpy(shape.axes, stage->axes, sizeof shape.axes);
     memcpy(shape.kinds, problem->kinds, sizeof shape.kinds);
@@ -47,11 +50,39 @@ static int transformable_axes(const struct fft_problem *problem, const struct ti
 /** Y pencils are one exchange within rows or columns away from both X and Z pencils, so y comes early. */
 static int next_axis(const struct fft_problem *problem, const bool pending[3])
 {
-    if (pending[0] && pending[1] && pending[2])
+    const bool x_can_go = pending[0] && !must_wait(problem, pending, 0);
+
+    if (x_can_go && pending[1] && pending[2])
         return 0;
     if (pending[1] && !must_wait(problem, pending, 1))
         return 1;
-    return pending[0] ? 0 : 2;
+    return x_can_go ? 0 : 2;
+}
+
+/** Leaves the stage one of its axes: the real one, or else the fastest that has anything to transform. */
+static void keep_one_axis(const struct fft_problem *problem, struct stage *stage)
+{
+    bool is_trivial[3];
+
+    stage->axis = NO_AXIS;
+    for (int i = 2; i >= 0; i--) {
+        const int axis = problem->input->order[i];
+
+        is_trivial[axis] = problem->lengths[axis] == 1 && problem->kinds[axis] == PENNA_FFT_FOURIER;
+        if (stage->axes[axis] && (stage->axis == NO_AXIS || !is_trivial[axis]))
+            stage->axis = axis;
+    }
+    if (real_is_pending(problem, stage->axes))
+        stage->axis = problem->real_axis;
+    for (int axis = 0; axis < 3; axis++)
+        stage->axes[axis] &= axis == stage->axis || is_trivial[axis];
+}
+
+static penna_status make_pencils(const struct fft_problem *problem, const int64_t dims[3], int axis,
+                                 struct tiling *tiling)
+{
+    return (problem->on_input_ranks ? tiling_pencils_of_owners
+                                    : tiling_copy_as_pencils)(&problem->input->tiling, dims, axis, tiling);
 }
 
 /** Copies @p original for an array of @p dims. Axes whose lengths change must be unsplit in it. */
@@ -74,16 +105,18 @@ static penna_status choose_tiling(const struct fft_problem *problem, const bool 
     const struct tiling *input = &problem->input->tiling;
     const struct tiling *output = problem->output ? &problem->output->tiling : NULL;
     const bool first = list->count == 1;
-    const int64_t *dims = first ? input->dims : list->stages[list->count - 2].sides[SPECTRAL].tiling.dims;
+    const struct tiling *before = first ? input : &list->stages[list->count - 2].sides[SPECTRAL].tiling;
+    const int64_t *dims = before->dims;
     bool axes[3];
 
-    if (first && transformable_axes(problem, input, pending, axes) > 0) {
-        list->local[PHYSICAL] = true;
-        return copy_for_dims(input, dims, tiling);
+    if (transformable_axes(problem, before, pending, axes) > 0 || !(pending[0] || pending[1] || pending[2])) {
+        list->local[PHYSICAL] |= first;
+        list->stages[list->count - 1].follows_directly = !first && problem->by_lines;
+        return copy_for_dims(before, dims, tiling);
     }
     if (output && transformable_axes(problem, output, pending, axes) == pending[0] + pending[1] + pending[2])
         return copy_for_dims(output, dims, tiling);
-    return tiling_copy_as_pencils(input, dims, next_axis(problem, pending), tiling);
+    return make_pencils(problem, dims, next_axis(problem, pending), tiling);
 }
 
 static bool same_tiling(const struct tiling *a, const struct tiling *b)
@@ -151,14 +184,14 @@ static void choose_order(const struct fft_problem *problem, struct stage *stage,
 }
 
 /** The modes that are dropped leave a gap: between the positive and negative wavenumbers, or at the end. */
-static void drop_modes(const struct fft_problem *problem, int axis, int64_t *length, struct gaps *gaps)
+static void drop_modes(const struct fft_problem *problem, int axis, struct gaps *gaps)
 {
+    const int64_t length = problem->lengths[axis];
     const int64_t kept = problem->spectral_dims[axis];
     const bool signs = problem->kinds[axis] == PENNA_FFT_FOURIER && axis != problem->real_axis;
 
     gaps->index[axis] = signs ? kept / 2 + 1 : kept;
-    gaps->cells[axis] = (axis == problem->real_axis ? *length / 2 + 1 : *length) - kept;
-    *length = kept;
+    gaps->cells[axis] = (axis == problem->real_axis ? length / 2 + 1 : length) - kept;
 }
 
 static penna_status add_stage(const struct fft_problem *problem, bool pending[3], struct stage_list *list)
@@ -171,11 +204,16 @@ static penna_status add_stage(const struct fft_problem *problem, bool pending[3]
     if (status != PENNA_OK)
         return status;
     transformable_axes(problem, tiling, pending, stage->axes);
+    if (problem->by_lines || fft_is_open(problem)) /* so that no line of zeros is transformed */
+        keep_one_axis(problem, stage);
     memcpy(dims, tiling->dims, sizeof dims);
     for (int axis = 0; axis < 3; axis++) {
-        pending[axis] &= !stage->axes[axis];
-        if (stage->axes[axis])
-            drop_modes(problem, axis, &dims[axis], &stage->sides[SPECTRAL].gaps);
+        if (!stage->axes[axis])
+            continue;
+        pending[axis] = false;
+        stage->sides[PHYSICAL].padding[axis] = problem->lengths[axis] - dims[axis];
+        dims[axis] = problem->spectral_dims[axis];
+        drop_modes(problem, axis, &stage->sides[SPECTRAL].gaps);
     }
     stage->stays_real = problem->real && (problem->real_axis == NO_AXIS || pending[problem->real_axis]);
     return copy_for_dims(tiling, dims, &stage->sides[SPECTRAL].tiling);
@@ -191,7 +229,7 @@ static penna_status place_spectrum(const struct fft_problem *problem, struct sta
     memcpy(list->spectrum.order, problem->input->order, sizeof list->spectrum.order);
     for (int axis = 0; axis < 3; axis++)
         if (problem->kinds[axis] == PENNA_FFT_WHOLE && !tiling_is_whole(last, axis))
-            return tiling_copy_as_pencils(&problem->input->tiling, last->dims, axis, &list->spectrum.tiling);
+            return make_pencils(problem, last->dims, axis, &list->spectrum.tiling);
     return copy_for_dims(last, last->dims, &list->spectrum.tiling);
 }
 

@@ -7,10 +7,12 @@
 struct stage {
     struct layout sides[2]; /* PHYSICAL and SPECTRAL: dense, and different only along `axes` */
     bool axes[3];           /* that the stage transforms */
+    int axis;               /* the one of them, if each axis has its own stage; any others have one cell */
     bool stays_real;
+    bool follows_directly; /* it reads the array that the stage before writes, with no exchange between */
 };
 
-/** In forward order. An exchange lies between any two stages, and at each end that is not `local`. */
+/** In forward order. An exchange lies between two stages, and at each end that is not `local`. */
 struct stage_list {
     struct stage stages[3];
     int count;

@@ -1,14 +1,62 @@
-/* An FFT as lists of steps: transforms, the exchanges between them, and a copy at either end if the engine
- * cannot use the caller's array. */
+/* An FFT as lists of steps: transforms, the exchanges between them, and a copy at either end if the caller's
+ * array cannot be used. A product or convolution has one direction, its operation, and then the other. */
 #ifndef DECOMP_FFT_STEPS_H
 #define DECOMP_FFT_STEPS_H
 
 #include "decomp/fft/plan.h"
 
-/** Local. Makes the plan's step lists, fusing only where the engine is already prepared for it. */
-void fft_list_steps(struct fft_plan *fft);
+/** The state while one step list is built. */
+struct list_builder {
+    struct fft_plan *fft;
+    struct step_list *list;
+    int variant;
+    bool assumes_fusion; /* fuse wherever it is allowed: the engine has not been asked yet */
+    int buffer;          /* that holds the array after the steps so far */
 
-/** Local, once the plan is bound. Has the engine prepare each possible fusion, and lists the steps again. */
-penna_status fft_fuse_steps(penna_plan *plan);
+    /* Of the direction that is being added. */
+    int direction;
+    int fields;          /* as in struct step */
+    bool ends_in_output; /* and not in the middle */
+};
+
+/** One way to do the transforms of a plan's stages. All of it is local. */
+struct fft_method {
+    const char *name; /* NULL for that of the engine */
+    /** Once the steps are listed. It may add to the plan's `own_bytes`. */
+    penna_status (*prepare)(struct fft_plan *fft, const struct fft_problem *problem,
+                            const struct stage_list *list);
+    /** Adds the steps of a stage in which this rank has cells. It @p is_last of its direction, or not. */
+    void (*add_stage)(struct list_builder *builder, struct local_stage *stage, bool is_last);
+    /** Once the plan is bound. Prepares each possible fusion, and lists the steps again. */
+    penna_status (*fuse)(struct fft_plan *fft);
+};
+
+/** The buffer of the workspace that is not this one. */
+static inline int other_buffer(int buffer)
+{
+    return buffer == 0;
+}
+
+void builder_add(struct list_builder *builder, struct step step);
+void builder_add_copy(struct list_builder *builder, struct fft_end *end, int to);
+
+/** Whether the @p stage can store its result to its destination boxes. */
+bool builder_can_scatter(const struct list_builder *builder, const struct local_stage *stage);
+
+/** Joins the @p step of a @p stage to the exchange after it, if there is one. They are fused only if the step
+ *  @p leaves_other_buffer, the one that is not its `to`, for peers to store to while it runs. */
+void builder_join(const struct list_builder *builder, const struct local_stage *stage,
+                  bool leaves_other_buffer, struct step *step);
+
+/** The lists that a plan has for each variant of a call: one for each direction, or the first alone. */
+static inline int fft_list_count(const struct fft_plan *fft)
+{
+    return fft->middle == NO_MIDDLE ? DIRECTIONS : 1;
+}
+
+void fft_list_one(struct fft_plan *fft, int index, int variant, bool assumes_fusion);
+
+/** Makes all the plan's step lists, fusing only where that is already prepared. */
+void fft_list_steps(struct fft_plan *fft);
 
 #endif

@@ -107,6 +107,48 @@ penna_status tiling_copy_as_pencils(const struct tiling *original, const int64_t
     return PENNA_OK;
 }
 
+static bool owns_cells(const struct tiling *tiling, int rank)
+{
+    const struct box box = tiling_box(tiling, rank);
+
+    return !box_is_empty(&box);
+}
+
+/** The process grid of the ranks that own cells: the rows and columns of pencils that have any. */
+static struct tiling grid_of_owners(const struct tiling *tiling)
+{
+    struct tiling grid = {.column_major = tiling->column_major};
+    int owners = 0;
+
+    for (int side = 0; side < 2 && !tiling->bricks; side++) {
+        const int axis = divided_axis(tiling->pencil, side);
+
+        for (int part = 0; part < tiling->parts[side]; part++)
+            grid.parts[side] += cut(tiling, axis, side, part + 1) > cut(tiling, axis, side, part);
+    }
+    for (int rank = 0; rank < tiling_ranks(tiling); rank++)
+        owners += owns_cells(tiling, rank);
+    tiling_choose_parts(tiling->dims, owners, grid.parts);
+    return grid;
+}
+
+penna_status tiling_pencils_of_owners(const struct tiling *original, const int64_t dims[3], int pencil,
+                                      struct tiling *copy)
+{
+    struct tiling grid = grid_of_owners(original);
+    const penna_status status = tiling_copy_as_pencils(original, dims, pencil, copy);
+
+    if (status != PENNA_OK || tiling_ranks(&grid) == tiling_ranks(original))
+        return status;
+    memcpy(grid.dims, dims, sizeof grid.dims);
+    grid.pencil = pencil;
+    copy->bricks = pgas_calloc((size_t)tiling_ranks(original), sizeof *copy->bricks);
+    for (int rank = 0, owner = 0; copy->bricks && rank < tiling_ranks(original); rank++)
+        if (owns_cells(original, rank))
+            copy->bricks[rank] = tiling_box(&grid, owner++);
+    return copy->bricks ? PENNA_OK : PENNA_NO_MEMORY;
+}
+
 /** Whether an even split of any length would leave @p axis whole, and with the ranks that have it now. */
 static bool is_undivided(const struct tiling *tiling, int axis)
 {

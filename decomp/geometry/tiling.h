@@ -36,6 +36,10 @@ penna_status tiling_set_split(struct tiling *tiling, int axis, int side, const i
 penna_status tiling_copy_as_pencils(const struct tiling *original, const int64_t dims[3], int pencil,
                                     struct tiling *copy);
 
+/** The same, but for the ranks alone that own cells in @p original. Their pencils are then bricks. */
+penna_status tiling_pencils_of_owners(const struct tiling *original, const int64_t dims[3], int pencil,
+                                      struct tiling *copy);
+
 /** Copies @p original, with @p length cells along @p axis, which every rank holds whole. */
 penna_status tiling_copy_resized(const struct tiling *original, int axis, int64_t length,
                                  struct tiling *copy);

@@ -1,6 +1,6 @@
 #include "decomp/plan/validate.h"
 
-static char *locate(const struct execution *execution, int buffer, int field)
+char *execution_array(const struct execution *execution, int buffer, int field)
 {
     const penna_plan *plan = execution->plan;
 
@@ -15,14 +15,21 @@ static char *locate(const struct execution *execution, int buffer, int field)
 void execution_locate(const struct execution *execution, int buffer, void *arrays[])
 {
     for (int i = 0; i < execution->field_count; i++)
-        arrays[i] = locate(execution, buffer, execution->first_field + i);
+        arrays[i] = execution_array(execution, buffer, execution->first_field + i);
 }
 
-/** Makes so many fields from the @p first the current ones, as far as the call has them. */
+/** The most fields that the current step can have. */
+static int fields_of_step(const struct execution *execution)
+{
+    return execution->step->fields ? execution->step->fields : execution->plan->fields;
+}
+
+/** Makes so many fields from the @p first the current ones, as far as the call and the step have them. */
 static void select_fields(struct execution *execution, int first, int count)
 {
     execution->first_field = first;
-    execution->field_count = (int)max64(0, min64(count, execution->fields - first));
+    execution->field_count =
+        (int)max64(0, min64(count, min64(execution->fields, fields_of_step(execution)) - first));
 }
 
 /** After an error the remaining steps run with no fields, which tells the peers. */
@@ -35,23 +42,18 @@ static void record_error(struct execution *execution, penna_status status)
 
 static void run_local(struct execution *execution, const struct step *step)
 {
-    execution->peer_outputs = NULL;
+    execution->peer_outputs = (struct peer_outputs){0};
     if (execution->field_count > 0)
         record_error(execution, step->kind->run(step, execution));
 }
 
 /** Runs a fused step from within its exchange. */
-static penna_status produce(struct producer *producer, int field, char *const arrays[])
+static penna_status produce(struct producer *producer, struct peer_outputs outputs)
 {
     struct execution *execution = (struct execution *)producer;
-    const int first = execution->first_field;
-    const int count = execution->field_count;
 
-    select_fields(execution, first + field, 1);
-    execution->peer_outputs = arrays;
-    const penna_status status = execution->step->kind->run(execution->step, execution);
-    select_fields(execution, first, count);
-    return status;
+    execution->peer_outputs = outputs;
+    return execution->step->kind->run(execution->step, execution);
 }
 
 /** No rank of an identity has a peer, so the ranks need not be left with as many fields. */
@@ -131,7 +133,8 @@ static void run_exchange(struct execution *execution, const struct step *step, e
     bool overlapped = false;
 
     retire_last_call(plan, job);
-    for (int first = 0; first < plan->fields; first += job->exchange.fields) {
+    execution->producer.takes_handshake = execution->step->takes_handshake;
+    for (int first = 0; first < fields_of_step(execution); first += job->exchange.fields) {
         if (join == STEP_PIPELINED) {
             select_fields(execution, first, 1);
             run_local(execution, execution->step);
@@ -159,7 +162,8 @@ static void observe(struct execution *execution, const struct step *step, bool a
     select_fields(execution, 0, execution->fields);
     execution_locate(execution, after ? step->to : step->from, arrays);
     if (execution->fields > 0)
-        record_error(execution, observer->observe(observer, &step->job->exchange, after, arrays));
+        record_error(execution, observer->observe(observer, &step->job->exchange, after,
+                                                  execution->field_count, arrays));
 }
 
 static void run_dry(struct execution *execution, const struct step *step)
@@ -172,8 +176,8 @@ static void run_dry(struct execution *execution, const struct step *step)
 /** Runs a step, and the next too if they are joined. Returns how many that is. */
 static int run_step(struct execution *execution, const struct step *step)
 {
-    select_fields(execution, 0, execution->fields);
     execution->step = step;
+    select_fields(execution, 0, execution->fields);
     if (execution->arguments->observer) {
         if (step->job)
             run_dry(execution, step);

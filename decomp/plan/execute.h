@@ -7,7 +7,7 @@
 /** Is shown an exchange's sources before it, and its targets after. */
 struct observer {
     penna_status (*observe)(struct observer *observer, const struct exchange *exchange, bool after,
-                            void *const arrays[]);
+                            int fields, void *const arrays[]);
 };
 
 struct arguments {
@@ -18,8 +18,10 @@ struct arguments {
     void *stream;
     int direction;
     bool starts;               /* it only starts its one exchange, which plan_finish() ends */
-    size_t alignment;          /* that the outputs need; 0 for none */
+    size_t alignment;          /* that the arrays need; 0 for none */
     struct observer *observer; /* makes it a dry run, of the exchanges alone */
+    const penna_pointwise_arguments *pointwise; /* NULL in a trial */
+    const struct pgas_error *unreadable;        /* why those could not be read, or NULL */
 };
 
 /** The state of a call that has been validated. */
@@ -44,10 +46,13 @@ struct execution {
     const struct step *step;
     int first_field;
     int field_count;
-    char *const *peer_outputs; /* if an exchange runs it: see struct producer */
+    struct peer_outputs peer_outputs; /* if an exchange runs it; otherwise zero */
 };
 
-/** Sets the address of each of the current fields in a @p buffer. A rank with no cells has NULL. */
+/** The address of a field in a @p buffer. A rank with no cells has NULL. */
+char *execution_array(const struct execution *execution, int buffer, int field);
+
+/** Sets those of the current fields. */
 void execution_locate(const struct execution *execution, int buffer, void *arrays[]);
 
 /** The whole of an execution call, for a plan that should be of that @p kind. */

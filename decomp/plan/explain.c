@@ -75,7 +75,7 @@ static void print_steps(FILE *file, const penna_plan *plan, int direction, int v
 
         snprintf(what, sizeof what, "%s %s", step->job ? "exchange" : step->kind->name,
                  step->detail ? step->detail : "");
-        fprintf(file, "  %d. %-28s %8s -> %-8s  ", (int)(step - list->steps) + 1, what,
+        fprintf(file, "  %d. %-36s %8s -> %-8s  ", (int)(step - list->steps) + 1, what,
                 buffer_name(plan, step->from), buffer_name(plan, step->to));
         if (step->job) {
             print_exchange(file, step);
@@ -83,6 +83,8 @@ static void print_steps(FILE *file, const penna_plan *plan, int direction, int v
             fputs("writes ", file);
             print_bytes(file, step->bytes);
         }
+        if (step->fields)
+            fprintf(file, " for each of %d field%s", step->fields, step->fields == 1 ? "" : "s");
         if (step > list->steps && step[-1].join == STEP_FUSED)
             fputs(", no pass of its own", file);
         else if (step->job)
@@ -111,6 +113,9 @@ static void print_plan(FILE *file, const penna_plan *plan)
             plan->kind->label, (long long)plan->dims[0], (long long)plan->dims[1], (long long)plan->dims[2],
             type_name(plan->type, type), plan->backend->name, group->rank, group->size, plan->fields,
             plan->fields == 1 ? "" : "s");
+    if (plan->method)
+        fprintf(file, "transforms by %s%s\n", plan->method,
+                plan->binding.recipe & RECIPE_LIBRARY ? ", because of the 512 in the recipe" : "");
     if (plan->kind->recipe_bits)
         fprintf(file, "recipe %d: the axes in the buffers have the %s\n", plan->binding.recipe,
                 plan->binding.recipe & RECIPE_OTHER_ORDER

@@ -5,6 +5,8 @@
 #include "decomp/context/layout.h"
 #include "decomp/plan/steps.h"
 
+struct arguments;
+
 struct plan_kind {
     const char *name;                   /* in a sentence: "a transpose" */
     const char *label;                  /* in a table: "transpose" */
@@ -18,6 +20,8 @@ struct plan_kind {
     int (*fields_at_once)(const penna_plan *plan);
     /** Local. Lists the steps again, once the exchanges have a backend. NULL if they stay the same. */
     penna_status (*bound)(penna_plan *plan);
+    /** Local. Checks what a call has besides its arrays. May be NULL. */
+    penna_status (*check_call)(const penna_plan *plan, const struct arguments *arguments);
     /** Releases the rest of that struct, which may be half made. May be NULL. */
     void (*release)(penna_plan *plan);
 };
@@ -25,7 +29,7 @@ struct plan_kind {
 /** What is chosen about a plan once its boxes and transforms are made. The tuner tries one after another. */
 struct binding {
     const char *backend;
-    int recipe;      /* whose RECIPE_OTHER_ORDER is as the plan was made with */
+    int recipe;      /* whose RECIPE_PLANNED bits are as the plan was made with */
     bool trial;      /* for the tuner: it borrows no workspace, and the profile leaves it out */
     void *workspace; /* that has been lent to it, or NULL */
 };
@@ -35,6 +39,9 @@ struct penna_plan {
     const struct plan_kind *kind;
     penna_type type;
     int fields;
+    int array_counts[2]; /* the inputs and outputs of a call, if they are not one for each of its fields */
+    int planned_bits;    /* of RECIPE_PLANNED, those that would change it; known only if it is made unbound */
+    const char *method;  /* what does its transforms, for the printout; or NULL */
     int64_t dims[3];
     int64_t array_bytes[2]; /* of this rank's input and output, forward; with one array, the first alone */
     bool in_place;          /* a transpose's output may be its own input */

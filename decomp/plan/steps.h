@@ -6,8 +6,8 @@
 
 #include "decomp/context/queue.h"
 
-/* An FFT between bricks has four exchanges each way. */
-enum { MOST_EXCHANGES = 8, MOST_STEPS = 9 };
+/* An FFT between bricks has four exchanges each way, and a product goes both ways in one list. */
+enum { MOST_EXCHANGES = 8, MOST_STEPS = 20 };
 
 /** The caller's arrays. Buffers from 0 on lie in the workspace. */
 enum { BUFFER_IN = -2, BUFFER_OUT = -1 };
@@ -20,9 +20,11 @@ enum { CALL_IN_PLACE = 1, CALL_IN_UNALIGNED = 2, CALL_OUT_UNALIGNED = 4, CALL_VA
 
 /** The bits of a recipe. Each departs from what the planner would choose. */
 enum {
-    RECIPE_OTHER_ORDER = 1, /* of the axes in the workspace. It is settled when the plan is made */
+    RECIPE_OTHER_ORDER = 1, /* of the axes in the workspace */
     RECIPE_UNFUSED = 2, /* the first exchange and the step before it; the next bit is for the next exchange */
-    RECIPES = RECIPE_UNFUSED << MOST_EXCHANGES
+    RECIPE_LIBRARY = RECIPE_UNFUSED << MOST_EXCHANGES, /* cuFFT, where Penna's own kernels would serve */
+    RECIPES = RECIPE_LIBRARY << 1,
+    RECIPE_PLANNED = RECIPE_OTHER_ORDER | RECIPE_LIBRARY /* these are settled when the plan is made */
 };
 
 /** How a local step is joined to the step after it. */
@@ -44,11 +46,13 @@ struct step_kind {
 
 struct step {
     struct job *job;              /* an exchange has this, */
-    const struct step_kind *kind; /* and a local step has this and the members after `to` */
+    const struct step_kind *kind; /* and a local step has this and the members after `fields` */
     int from;
     int to;
+    int fields; /* that it gives, if the plan fixes that; 0 for those of the call */
 
-    void *data; /* the kind's own */
+    void *data;    /* the kind's own */
+    int direction; /* of a transform */
     enum step_join join;
     int recipe_bit; /* that keeps it from being fused, or 0 if it never is */
     int passes;     /* over memory */
@@ -56,6 +60,8 @@ struct step {
     const char *detail;
     const char *obstacle;   /* why it is not fused, though the recipe allows that; or NULL */
     bool uses_both_buffers; /* so that peers cannot store to one while it runs */
+    bool takes_handshake;   /* see struct producer */
+    bool needs_all_fields;  /* at once */
 };
 
 struct step_list {

@@ -61,14 +61,24 @@ static int find_unaligned(const struct operand *operand, size_t bytes)
     return -1;
 }
 
+static penna_status check_alignment(const struct operand *operand, size_t bytes)
+{
+    const int field = find_unaligned(operand, bytes);
+
+    return field < 0 ? PENNA_OK
+                     : PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s[%d] is not aligned to %zu bytes", operand->name,
+                                 field, bytes);
+}
+
 static penna_status check_arrays(struct execution *execution)
 {
     const penna_plan *plan = execution->plan;
     const struct arguments *given = execution->arguments;
-    const struct operand in = {"in", given->in, execution->in_bytes > 0 ? given->fields : 0,
-                               execution->in_bytes};
+    const int inputs = plan->array_counts[0] ? plan->array_counts[0] : given->fields;
+    const int outputs = plan->array_counts[1] ? plan->array_counts[1] : given->fields;
+    const struct operand in = {"in", given->in, execution->in_bytes > 0 ? inputs : 0, execution->in_bytes};
     const struct operand out = {plan->kind->has_one_array ? "arrays" : "out", given->out,
-                                execution->out_bytes > 0 ? given->fields : 0, execution->out_bytes};
+                                execution->out_bytes > 0 ? outputs : 0, execution->out_bytes};
     penna_status status = check_operand(plan, &in, execution->targets);
 
     for (int field = 0; field < given->fields; field++)
@@ -77,11 +87,12 @@ static penna_status check_arrays(struct execution *execution)
         status = check_operand(plan, &out, execution->targets);
     if (status == PENNA_OK)
         status = check_overlaps(execution, &in, &out);
+    if (status == PENNA_OK)
+        status = check_alignment(&in, given->alignment);
+    if (status == PENNA_OK)
+        status = check_alignment(&out, given->alignment);
     if (status != PENNA_OK)
         return status;
-    if (find_unaligned(&out, given->alignment) >= 0)
-        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s[%d] is not aligned to %zu bytes", out.name,
-                         find_unaligned(&out, given->alignment), given->alignment);
     execution->variant |= (find_unaligned(&in, plan->alignment) < 0 ? 0 : CALL_IN_UNALIGNED) |
                           (find_unaligned(&out, plan->alignment) < 0 ? 0 : CALL_OUT_UNALIGNED);
     for (int field = 0; field < out.count; field++)
@@ -130,7 +141,9 @@ static penna_status check_call(struct execution *execution)
         return PGAS_FAIL(PENNA_UNSUPPORTED, "the backend %s cannot be captured in a graph",
                          plan->backend->name);
 
-    const penna_status status = check_arrays(execution);
+    penna_status status = check_arrays(execution);
+    if (status == PENNA_OK && plan->kind->check_call)
+        status = plan->kind->check_call(plan, arguments);
     return status == PENNA_OK ? find_workspace(execution) : status;
 }
 

@@ -2,19 +2,13 @@
 #ifndef PGAS_DEVICE_LAUNCH_CUH
 #define PGAS_DEVICE_LAUNCH_CUH
 
+#include "pgas/device/predecessor.cuh"
+
 #include <cuda_runtime.h>
 #include <initializer_list>
 
 namespace pgas
 {
-
-/** Waits until the kernel before this one in its stream is over, and its stores are seen. */
-__device__ inline void await_predecessor()
-{
-#if __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.wait;" ::: "memory");
-#endif
-}
 
 /** Whether await_predecessor() does anything, in the code that this GPU runs for the kernel. */
 template <typename Kernel>

@@ -197,10 +197,10 @@ TEST_F(Cache, ItsPlaceFollowsTheUsersCacheFolder)
                                                       {"/fast", "Mine", "Mine"}}) {
         const Setting caches("XDG_CACHE_HOME", variable);
 
-        EXPECT_TRUE(cache_locate(setting, place.data()));
+        EXPECT_TRUE(cache_locate(setting, "tuning", place.data()));
         EXPECT_STREQ(place.data(), expected);
     }
-    EXPECT_FALSE(cache_locate("OFF", place.data()));
+    EXPECT_FALSE(cache_locate("OFF", "tuning", place.data()));
 }
 
 } // namespace

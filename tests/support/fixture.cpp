@@ -1,5 +1,7 @@
 #include "tests/support/fixture.h"
 
+#include "tests/support/emulation.h"
+
 extern "C" {
 #include "decomp/fft/engine.h"
 }
@@ -198,6 +200,13 @@ std::vector<void *> pointers(const std::vector<Array> &arrays)
     return result;
 }
 
+/** With TEST_EMULATE, any case on the host runs the GPU's compiled kernels. */
+static void emulate_if_asked(penna_context *context)
+{
+    if (!Fixture::on_gpu() && std::getenv("TEST_EMULATE") != nullptr)
+        emulate_kernels(context, true);
+}
+
 void Fixture::SetUp()
 {
     auto options = sized<penna_context_options>();
@@ -209,6 +218,7 @@ void Fixture::SetUp()
     if (status == PENNA_UNSUPPORTED && on_gpu() && std::getenv("TEST_NEEDS_GPU") == nullptr)
         GTEST_SKIP() << penna_error_message();
     OK(status);
+    emulate_if_asked(context);
     space = context->platform.team.space;
     OK(space->open(&device));
     streams = {device.stream, device.transfer_stream};
@@ -233,6 +243,7 @@ void Fixture::reopen(penna_context_options options, MPI_Comm comm)
     OK(penna_context_destroy(std::exchange(context, nullptr)));
     options.memory = GetParam().memory;
     OK(penna_context_create(comm, &options, &context));
+    emulate_if_asked(context);
     MPI_Comm_rank(comm, &rank);
     MPI_Comm_size(comm, &ranks);
 }

@@ -102,18 +102,42 @@ static int64_t most_blocks(const struct call *call)
     return max64(1, call->overlaps ? share / OVERLAPPED_FRACTION : share);
 }
 
+static penna_status produce_with_handshake(const struct exchange_launch *arguments, struct producer *producer)
+{
+    struct producer_launch launch = {
+        .view = arguments->view,
+        .state = arguments->state,
+        .channels = arguments->channels,
+        .refusal = arguments->refusal,
+        .links = arguments->links,
+        .self = arguments->self,
+        .version = arguments->version,
+        .fields = arguments->fields,
+        .arrival = arguments->arrival,
+    };
+
+    memcpy(launch.targets, arguments->targets, (size_t)launch.fields * sizeof *launch.targets);
+    return producer->produce(producer, (struct peer_outputs){.handshake = &launch});
+}
+
+/** If a producer's one kernel cannot be launched, the two around it still tell the peers. */
 static penna_status run_producer(const struct exchange_launch *arguments, const struct call *call)
 {
+    const struct peer_outputs outputs = {arguments->outputs, arguments->links, NULL};
     struct pgas_error error = {0};
+
+    if (call->producer->takes_handshake) {
+        pgas_error_keep(&error, produce_with_handshake(arguments, call->producer));
+        if (error.status == PENNA_OK)
+            return PENNA_OK;
+    }
+
     const penna_status status =
         pgas_cuda(ready_kernel_launch(arguments, call->stream), "launching an exchange");
-
     if (status != PENNA_OK)
         return status;
-    for (int field = 0; field < call->fields && error.status == PENNA_OK; field++)
-        pgas_error_keep(&error,
-                        call->producer->produce(call->producer, field,
-                                                arguments->outputs + (ptrdiff_t)field * arguments->links));
+    if (error.status == PENNA_OK)
+        pgas_error_keep(&error, call->producer->produce(call->producer, outputs));
     pgas_error_keep(&error, pgas_cuda(filled_kernel_launch(arguments, error.status != PENNA_OK, call->stream),
                                       "launching an exchange"));
     return pgas_error_take(&error);

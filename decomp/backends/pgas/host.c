@@ -11,7 +11,7 @@ enum { RING_BYTES = 3 << 20 };
 struct host_state {
     struct schedule schedule;
     struct pgas_peer **peers; /* by link; NULL for a mapped peer */
-    char **outputs;           /* likewise, for a producer */
+    char **outputs;           /* by field and link, for a producer */
     uint64_t epoch;
     enum arrival arrival;
     bool all_ready;
@@ -227,11 +227,13 @@ static bool await_sent(struct call *call, const struct host_state *state)
 }
 
 /** The host's engines cannot fail. */
-static void produce(const struct call *call, const struct host_state *state, int field)
+static void produce(const struct call *call, const struct host_state *state)
 {
-    for (int link = 0; link < call->exchange->traffic.count; link++)
-        state->outputs[link] = find_output(call, state, link, field);
-    call->producer->produce(call->producer, field, state->outputs);
+    const int links = call->exchange->traffic.count;
+
+    for (int i = 0; i < call->fields * links; i++)
+        state->outputs[i] = find_output(call, state, i % links, i / links);
+    call->producer->produce(call->producer, (struct peer_outputs){state->outputs, links, NULL});
 }
 
 static bool run_phase(struct call *call, struct host_state *state)
@@ -241,18 +243,16 @@ static bool run_phase(struct call *call, struct host_state *state)
     const struct copy_section *section = &copies->sections[state->phase];
     const int64_t target_bytes = (phase.role == ROLE_PACK ? section : copies->sections)->bytes;
     const bool unpacks = phase.role == ROLE_UNPACK;
-    const struct producer *producer = call->producer;
 
     if (phase.wait &&
         !(unpacks ? await_filled(call, state, phase.wait) : await_freed(call, state, phase.wait)))
         return false;
-    for (int field = 0; field < call->fields; field++) {
-        if (producer)
-            produce(call, state, field);
-        for (size_t i = section->first; i < section->end && !producer; i++)
+    if (call->producer && call->fields > 0)
+        produce(call, state);
+    for (int field = 0; field < call->fields && !call->producer; field++)
+        for (size_t i = section->first; i < section->end; i++)
             copy_box(call, state, phase.role, &copies->boxes[i], field,
                      host_should_stream(target_bytes * call->fields));
-    }
     if (phase.role == ROLE_PACK && state->schedule.put_bytes)
         put_round(call, state, phase.round);
     if (phase.signal)
@@ -286,7 +286,7 @@ static penna_status make_tables(const struct exchange *exchange, struct host_sta
     const struct traffic *traffic = &exchange->traffic;
 
     state->peers = pgas_calloc((size_t)traffic->count, sizeof(void *));
-    state->outputs = pgas_calloc((size_t)traffic->count, sizeof(void *));
+    state->outputs = pgas_calloc((size_t)traffic->count * (size_t)exchange->fields, sizeof(void *));
     for (int i = 0; i < traffic->count && state->peers; i++)
         if (pgas_local_rank(&team->node, traffic->links[i].rank) < 0)
             state->peers[i] = pgas_network_peer(&team->network, traffic->links[i].rank);

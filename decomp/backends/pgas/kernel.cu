@@ -66,15 +66,8 @@ __global__ void filled_kernel(const __grid_constant__ exchange_launch launch, bo
     const exchange call(launch, shared);
     const unsigned outcome = launch.state->outcome;
 
-    if (!call.begin() || (outcome & FAILED))
-        return;
-    if (aborts || (outcome & REFUSED))
-        call.abort_call();
-    else
-        call.signal_all(offsetof(mailbox, filled), COUNT_ALL);
-    call.end(outcome & REFUSED);
-    if (threadIdx.x == 0)
-        launch.state->epoch = call.epoch;
+    if (call.begin() && !(outcome & FAILED))
+        call.end_produced(outcome & REFUSED, aborts);
 }
 
 constexpr unsigned handshake_threads = 64;

@@ -2,19 +2,9 @@
 #ifndef DECOMP_BACKENDS_PGAS_KERNEL_H
 #define DECOMP_BACKENDS_PGAS_KERNEL_H
 
-#include "decomp/backends/pgas/protocol.h"
+#include "decomp/backends/pgas/handshake.h"
 #include "decomp/copy/cuda.h"
 #include "decomp/copy/unit_list.h"
-
-/** In device memory, so that a replayed graph advances it. The plan's tables follow. */
-struct kernel_state {
-    uint64_t epoch;                            /* of the last call that has completed */
-    uint64_t call_failed;                      /* nonzero from a call's start until it succeeds */
-    uint64_t outcome;                          /* of the wait in ready_kernel(), for filled_kernel() */
-    uint64_t version;                          /* of the targets that the peers' mailboxes hold */
-    uint32_t blocks_done[2 + 2 * MOST_ROUNDS]; /* with each phase */
-    uint32_t claimed[1 + 2 * MOST_ROUNDS][MOST_GROUPS]; /* tiles of each phase */
-};
 
 enum { SMALL_THREADS = 512, SMALL_ARRAYS = 128 };
 

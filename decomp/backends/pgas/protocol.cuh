@@ -1,19 +1,16 @@
-/* The protocol on a GPU: every block waits for the peers, copies its share, and the last one signals.
- * A wait that fails ends the block with nothing stored and nothing signalled. */
+/* The phases of the protocol on a GPU, in which every block copies its share, and the peers on other nodes.
+ */
 #ifndef DECOMP_BACKENDS_PGAS_PROTOCOL_CUH
 #define DECOMP_BACKENDS_PGAS_PROTOCOL_CUH
 
+#include "decomp/backends/pgas/handshake.cuh"
 #include "decomp/backends/pgas/kernel.h"
-#include "decomp/backends/refusal.h"
 #include "decomp/copy/tiles.cuh"
 #include "pgas/device/launch.cuh"
 #include "pgas/device/remote.cuh"
 
 namespace
 {
-
-/** The bits of a wait's outcome: it timed out, a peer refused or aborted the call, or a peer stages. */
-enum : unsigned { FAILED = 1, REFUSED = 2, STAGED = 4 };
 
 /* Work for remote peers is posted to the proxy's queue, by one thread for each link, and kept out of line. */
 
@@ -55,111 +52,28 @@ __device__ __noinline__ bool await_sent(const pgas_view &view, const channel &pe
     return pgas::submit(view, {PGAS_WR_WAIT_SENT, peer.rank, DATA_LANE, 0, 0, 0, {}});
 }
 
-/* Every acquire invalidates the L1 cache, so the first channels are cached in shared memory. */
-constexpr int CACHED_CHANNELS = 32;
+/** How a handshake reaches the peers that this rank does not map. */
+struct by_proxy {
+    __device__ static void post_ready(const exchange_launch &launch, const channel &peer, uint64_t epoch)
+    {
+        if (launch.fields > 0)
+            signal_remote(launch.view, peer, sizeof(mailbox), launch.messages_address + peer.staging_offset);
+        signal_remote(launch.view, peer, offsetof(mailbox, ready), ready_word(epoch, launch.fields, true));
+    }
 
-/** In shared memory. */
-struct block_state {
-    unsigned outcome; /* bits are only ever set */
-    channel channels[CACHED_CHANNELS];
+    __device__ static void signal(const exchange_launch &launch, int link, const channel &peer, size_t offset,
+                                  uint64_t value, int packed)
+    {
+        if (packed >= 0)
+            put_round(launch, link, packed);
+        signal_remote(launch.view, peer, offset, value);
+    }
 };
 
-struct exchange {
-    const exchange_launch &launch;
-    uint64_t epoch;
-    bool same_targets; /* as in the last call; valid in block 0 only */
-    block_state &shared;
+static_assert(int(CLAIMING_GROUPS) == int(MOST_GROUPS), "each group of a block claims its own tiles");
 
-    __device__ exchange(const exchange_launch &launch, block_state &shared)
-        : launch(launch), epoch(launch.state->epoch + 1),
-          same_targets(launch.state->version == launch.version), shared(shared)
-    {
-    }
-
-    __device__ const channel &channel_of(int link) const
-    {
-        return link < CACHED_CHANNELS ? shared.channels[link] : launch.channels[link];
-    }
-
-    /** Calls @p check for every link, and returns the block's outcome so far. Whatever the signals seen there
-     *  made visible is then visible to the whole block. */
-    template <typename Check>
-    __device__ unsigned check_peers(Check check) const
-    {
-        for (int link = threadIdx.x; link < launch.links; link += blockDim.x)
-            if (const unsigned outcome = check(channel_of(link)))
-                atomicOr(&shared.outcome, outcome);
-        __syncthreads();
-        const unsigned all = shared.outcome;
-        __syncthreads();
-        return all;
-    }
-
-    __device__ unsigned refuse(const channel &peer, unsigned theirs) const
-    {
-        pgas::report(launch.refusal, refusal_word(peer.rank, theirs, launch.fields));
-        return REFUSED;
-    }
-
-    __device__ uint64_t wait(const channel &peer, uint64_t *word, uint32_t count) const
-    {
-        return pgas::wait(launch.view, word, stamp(epoch, count), peer.rank);
-    }
-
-    /** If the peers hold the targets already, this kernel has stored nothing that they need, and the earlier
-     *  ones have completed. Then there is nothing to release, and the system-wide fence is saved. */
-    __device__ void post_ready() const
-    {
-        if (threadIdx.x == 0)
-            launch.state->version = launch.version;
-        for (int link = threadIdx.x; link < launch.links; link += blockDim.x) {
-            const channel &peer = channel_of(link);
-            const bool staged = arrives_staged(launch.arrival, link == launch.self);
-
-            if (peer.outbox != nullptr && same_targets) {
-                pgas::word(peer.outbox->ready)
-                    .store(ready_word(epoch, launch.fields, staged), cuda::memory_order_relaxed);
-                continue;
-            }
-            if (peer.outbox != nullptr) {
-                pgas::signal(&peer.outbox->ready, write_targets(&peer, epoch, launch.fields, staged,
-                                                                launch.targets, launch.staging_address));
-                continue;
-            }
-            if (launch.fields > 0)
-                signal_remote(launch.view, peer, sizeof(mailbox),
-                              launch.messages_address + peer.staging_offset);
-            signal_remote(launch.view, peer, offsetof(mailbox, ready),
-                          ready_word(epoch, launch.fields, true));
-        }
-    }
-
-    __device__ unsigned await_ready() const
-    {
-        return check_peers([&](const channel &peer) -> unsigned {
-            const uint64_t ready = wait(peer, &peer.inbox->ready, 0);
-            const unsigned theirs = ready_fields(ready, epoch);
-
-            if (ready == 0)
-                return FAILED;
-            if (theirs != unsigned(launch.fields))
-                return refuse(peer, theirs);
-            return ready & READY_STAGED ? STAGED : 0;
-        });
-    }
-
-    __device__ unsigned await_filled(uint32_t count, bool some_refused) const
-    {
-        return check_peers([&](const channel &peer) -> unsigned {
-            if (some_refused && ready_fields(wait(peer, &peer.inbox->ready, 0), epoch) == 0)
-                return 0;
-
-            const uint64_t filled = wait(peer, &peer.inbox->filled, count);
-            if (filled == 0)
-                return FAILED;
-            return filled == stamp(epoch, COUNT_ABORTED) ? refuse(peer, REFUSAL_INDIRECT) : 0;
-        });
-    }
+struct exchange : handshake<exchange_launch, by_proxy> {
+    using handshake::handshake;
 
     __device__ unsigned await_freed(uint32_t count) const
     {
@@ -169,45 +83,11 @@ struct exchange {
         });
     }
 
-    /** Signals @p count at @p offset in every peer's mailbox, after any puts of the round just @p packed. */
-    __device__ void signal_all(size_t offset, uint32_t count, int packed = -1) const
-    {
-        for (int link = threadIdx.x; link < launch.links; link += blockDim.x) {
-            const channel &peer = channel_of(link);
-
-            if (peer.outbox != nullptr) {
-                pgas::signal(&peer.outbox->ready + offset / sizeof(uint64_t), stamp(epoch, count));
-                continue;
-            }
-            if (packed >= 0)
-                put_round(launch, link, packed);
-            signal_remote(launch.view, peer, offset, stamp(epoch, count));
-        }
-    }
-
     __device__ unsigned await_all_sent() const
     {
         return check_peers([&](const channel &peer) -> unsigned {
             return peer.outbox != nullptr || await_sent(launch.view, peer) ? 0 : FAILED;
         });
-    }
-
-    /** Whether this block is the last to finish a phase. If so, its signals follow the stores and loads of
-     *  all blocks, system-wide: a release covers whatever its thread has synchronised with. */
-    __device__ bool is_last(int phase) const
-    {
-        bool last = false;
-
-        __syncthreads();
-        if (threadIdx.x == 0) {
-            cuda::atomic_ref<uint32_t, cuda::thread_scope_device> blocks_done(
-                launch.state->blocks_done[phase]);
-
-            last = blocks_done.fetch_add(1, cuda::memory_order_acq_rel) == gridDim.x - 1;
-            if (last)
-                blocks_done.store(0, cuda::memory_order_relaxed);
-        }
-        return __syncthreads_or(last) != 0;
     }
 
     __device__ tiles::bases bases_of(role role, int link, int field) const
@@ -262,34 +142,12 @@ struct exchange {
         return ends_early ? signalled : rounds > 0 && is_last(phases);
     }
 
-    __device__ bool abort_call() const
-    {
-        if (!is_last(0))
-            return false;
-        signal_all(offsetof(mailbox, freed), COUNT_ABORTED);
-        signal_all(offsetof(mailbox, filled), COUNT_ABORTED);
-        return true;
-    }
-
-    /** False if the context has failed. */
-    __device__ bool begin() const
-    {
-        if (threadIdx.x == 0)
-            shared.outcome = 0;
-        if (int(threadIdx.x) < min(launch.links, CACHED_CHANNELS))
-            shared.channels[threadIdx.x] = launch.channels[threadIdx.x];
-        if (threadIdx.x == 0 && blockIdx.x == 0)
-            launch.state->call_failed = 1;
-        return !__syncthreads_or(threadIdx.x == blockDim.x - 1 && pgas::failed(launch.view));
-    }
-
     /** By the one block that is left. */
     __device__ void end(bool some_refused) const
     {
         if (launch.remote != nullptr)
             await_all_sent();
-        if ((await_filled(COUNT_ALL, some_refused) & (FAILED | REFUSED)) == 0 && threadIdx.x == 0)
-            launch.state->call_failed = 0;
+        handshake::end(some_refused);
     }
 };
 

@@ -51,13 +51,16 @@ static penna_status cufft_fuse(void *state, struct fft_run run, struct dest_list
 {
     struct transform *transform = state;
     const bool has_cosines = transform->cosine_count > 0;
-    const bool is_worth_it = always || cells_in(transform->shape.extent) >= FEWEST_FUSED;
+    const int64_t *zeros = transform->shape.zeros;
+    const bool is_open = zeros[0] > 0 || zeros[1] > 0 || zeros[2] > 0;
+    const bool is_worth_it = !is_open && (always || cells_in(transform->shape.extent) >= FEWEST_FUSED);
     penna_status status = dests && !dests->scatter_map && (is_worth_it || has_cosines)
                               ? make_scatter_map(transform, dests)
                               : PENNA_OK;
 
     if (dests)
-        dests->obstacle = !is_worth_it          ? "the array is small (see PENNA_FFT_FUSION)"
+        dests->obstacle = is_open               ? "the axis is open"
+                          : !is_worth_it        ? "the array is small (see PENNA_FFT_FUSION)"
                           : !dests->scatter_map ? "no scatter map can express its destination boxes"
                                                 : "cuFFT would need a larger work area";
     if (status != PENNA_OK || !is_worth_it)

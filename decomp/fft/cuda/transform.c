@@ -71,18 +71,26 @@ penna_status transform_fuse(struct transform *transform, const struct fft_run *r
     return status;
 }
 
-/** In a dense array, an axis's gap is one run in each row of the slower axes. */
+/** Zeroes what the input has room for and does not hold. In a dense array, an axis's gap is one run in each
+ * row of the slower axes. */
 static penna_status zero_gaps(const struct fft_shape *shape, const struct fft_run *run)
 {
     cudaError_t error = cudaSuccess;
+    struct gaps gaps = shape->gaps;
     int64_t extent[3];
 
     fft_spectral_extent(shape, extent);
+    for (int axis = 0; axis < 3 && !run->backward; axis++) {
+        extent[axis] = shape->extent[axis];
+        gaps.index[axis] = shape->extent[axis] - shape->zeros[axis];
+        gaps.cells[axis] = shape->zeros[axis];
+    }
     for (int axis = 0; axis < 3 && error == cudaSuccess; axis++) {
-        const size_t step = (size_t)run->from_view.stride[axis] * fft_element(shape, SPECTRAL);
-        const size_t width = (size_t)shape->gaps.cells[axis] * step;
+        const size_t step =
+            (size_t)run->from_view.stride[axis] * fft_element(shape, run->backward ? SPECTRAL : PHYSICAL);
+        const size_t width = (size_t)gaps.cells[axis] * step;
         const size_t rows = (size_t)(cells_in(extent) / run->from_view.stride[axis] / extent[axis]);
-        char *first = run->from + (size_t)shape->gaps.index[axis] * step;
+        char *first = run->from + (size_t)gaps.index[axis] * step;
 
         if (width > 0 && rows == 1)
             error = cudaMemsetAsync(first, 0, width, run->stream);
@@ -114,7 +122,7 @@ static penna_status run_with_cosines(const struct transform *transform, const st
 penna_status transform_run(const struct transform *transform, const struct fft_run *run)
 {
     const bool has_cosines = transform->cosine_count > 0;
-    const bool zeroes = run->backward && (has_cosines || !fourier_fills(&transform->fourier, run));
+    const bool zeroes = !run->backward || has_cosines || !fourier_fills(&transform->fourier, run);
     const penna_status status = zeroes ? zero_gaps(&transform->shape, run) : PENNA_OK;
 
     if (status != PENNA_OK)

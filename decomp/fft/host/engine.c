@@ -1,7 +1,7 @@
 /* The FFT engine for the host. */
 #include "decomp/fft/host/lines.h"
 #include "decomp/fft/host/loops.h"
-#include "decomp/fft/host/threads.h"
+#include "decomp/platform/threads.h"
 #include "pgas/memory/room.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 
 #include "decomp/copy/host.h"
 #include "decomp/fft/host/block.h"
-#include "decomp/fft/host/threads.h"
+#include "decomp/platform/threads.h"
 
 struct slab_loop {
     const struct transform *transform;

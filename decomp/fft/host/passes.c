@@ -53,6 +53,11 @@ static void shape_pass(struct transform *transform, int axis)
         physical->element /= 2;
         physical->extent[axis] = physical->block[axis] = shape->extent[axis];
     }
+    if (shape->zeros[axis] > 0) {
+        physical->extent[axis] -= shape->zeros[axis];
+        physical->gaps.index[axis] = physical->extent[axis];
+        physical->gaps.cells[axis] = shape->zeros[axis];
+    }
     for (int side = PHYSICAL; side <= SPECTRAL; side++)
         pass->sides[side].view = dense_view(pass->sides[side].block, order);
     const size_t bytes = (size_t)cells_in(spectral->block) * spectral->element;

@@ -1,6 +1,6 @@
 /* A rank's threads, which are OpenMP's. */
-#ifndef DECOMP_FFT_HOST_THREADS_H
-#define DECOMP_FFT_HOST_THREADS_H
+#ifndef DECOMP_PLATFORM_THREADS_H
+#define DECOMP_PLATFORM_THREADS_H
 
 #include <stdint.h>
 

@@ -1,4 +1,4 @@
-#include "decomp/fft/host/threads.h"
+#include "decomp/platform/threads.h"
 
 #include "pgas/base/arithmetic.h"
 

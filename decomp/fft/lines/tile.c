@@ -1,0 +1,203 @@
+#include "decomp/fft/lines/tile.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    LONGEST_LINE = 1 << 14,
+    LARGEST_RADIX = 16,
+    MOST_THREADS = 1024,     /* of a block */
+    RESIDENT_THREADS = 2048, /* of a multiprocessor, */
+    REGISTERS = 1 << 16,     /* and its registers */
+    MOST_REGISTERS = 256,    /* of a thread */
+    WORKING_REGISTERS = 24,  /* for addresses and the like, or for an operation */
+    USUAL_THREADS = 128,     /* a block has more only for the sake of its runs */
+    USUAL_SHARED_BYTES =
+        76 << 10, /* three such blocks share a multiprocessor, and load while others compute */
+    STATIC_SHARED_BYTES = 16 << 10 /* left for the kernel's tables */
+};
+
+static int knob(const char *name, int usual)
+{
+    return getenv(name) ? atoi(getenv(name)) : usual;
+}
+
+static int element_bytes(const struct tile_problem *problem)
+{
+    return 2 * (int)(problem->single ? sizeof(float) : sizeof(double));
+}
+
+/** An estimate, for a thread that holds so many @p values of each field. */
+static int registers_for(const struct tile_problem *problem, int values)
+{
+    const int field = values * element_bytes(problem) / 4;
+
+    return problem->fields * field + (int)max64(field, WORKING_REGISTERS) +
+           (problem->has_operation ? WORKING_REGISTERS : 0);
+}
+
+/** The registers that each stage fills, over all of a line's threads: those that are idle count too. */
+static int64_t cost_of(int64_t size, struct tile *tile)
+{
+    int64_t cost = 0;
+
+    tile->values = 0;
+    for (int stage = 0; stage < tile->stages; stage++) {
+        const int radix = tile->radices[stage];
+        const int values = radix * (int)divide_up(size / radix, tile->threads);
+
+        tile->values = (int)max64(tile->values, values);
+        cost += (int64_t)values * tile->threads;
+    }
+    return cost * (4 * LARGEST_RADIX + tile->values);
+}
+
+struct search {
+    const struct tile_problem *problem;
+    struct tile trial;
+    struct tile *best;
+    int64_t best_cost;
+};
+
+/** Tries one thread for each butterfly of each stage. */
+static void try_threads(struct search *search)
+{
+    const struct tile_problem *problem = search->problem;
+    struct tile *trial = &search->trial;
+
+    for (int stage = 0; stage < trial->stages; stage++) {
+        trial->threads = (int)(problem->size / trial->radices[stage]);
+
+        const int64_t cost = cost_of(problem->size, trial);
+        const int registers = registers_for(problem, trial->values);
+        if (cost < search->best_cost && registers <= MOST_REGISTERS && trial->threads <= MOST_THREADS &&
+            round_up(trial->threads, 32) * registers <= REGISTERS) {
+            search->best_cost = cost;
+            *search->best = *trial;
+        }
+    }
+}
+
+/** Tries every way to factor the @p rest into falling radices, from that @p stage on. */
+static void try_radices(struct search *search, int stage, int64_t rest,
+                        int largest) // NOLINT(misc-no-recursion)
+{
+    for (int radix = (int)min64(largest, rest); radix > (stage > 0 || rest > 1) && stage < MOST_STAGES;
+         radix--) {
+        if (rest % radix != 0 || radix == 11 || radix == 13)
+            continue;
+        search->trial.radices[stage] = radix;
+        search->trial.stages = stage + 1;
+        if (rest == radix)
+            try_threads(search);
+        else
+            try_radices(search, stage + 1, rest / radix, radix);
+    }
+}
+
+/** The values that a line takes in shared memory, with those that `skew` leaves unused. */
+static int padded_size(const struct tile_problem *problem, const struct tile *tile)
+{
+    const int banks = ALIGNED_RUN_BYTES / element_bytes(problem);
+    int64_t unused = 0;
+
+    for (int reversed = 0; reversed < 2 && !(problem->across[0] && problem->across[1]); reversed++) {
+        for (int stage = 0, span = 1; stage + 1 < tile->stages && span < banks; stage++) {
+            const int radix = tile->radices[reversed ? tile->stages - 1 - stage : stage];
+            int period = span * radix;
+
+            while (period % banks != 0)
+                period += span * radix;
+            unused = max64(unused, radix % 2 == 0 ? problem->size / period * span : 0);
+            span *= radix;
+        }
+    }
+    return (int)(problem->size + unused);
+}
+
+/** Sets the columns, and says whether a block can have so many. Neighbouring lines start in different banks.
+ */
+static bool set_columns(const struct tile_problem *problem, struct tile *tile, int columns)
+{
+    const int banks = ALIGNED_RUN_BYTES / element_bytes(problem);
+    const int apart =
+        problem->across[0] || problem->across[1] ? (int)max64(1, banks / columns) : tile->threads;
+    const int64_t threads = round_up((int64_t)columns * tile->threads, 32);
+    const int size = padded_size(problem, tile);
+
+    tile->columns = columns;
+    tile->pitch = size + (banks + (apart - size) % banks) % banks;
+    tile->shared_bytes = columns * tile->pitch * element_bytes(problem);
+    tile->blocks_at_once =
+        (int)min64(min64(REGISTERS / (threads * round_up(registers_for(problem, tile->values), 8)),
+                         RESIDENT_THREADS / threads),
+                   problem->most_shared_bytes / max64(tile->shared_bytes, STATIC_SHARED_BYTES / 2));
+    return threads <= MOST_THREADS && tile->blocks_at_once > 0 &&
+           tile->shared_bytes <= problem->most_shared_bytes - STATIC_SHARED_BYTES;
+}
+
+/** Strided lines want enough columns for an aligned run, or half of one if the block would be large. */
+static int usual_columns(const struct tile_problem *problem, const struct tile *tile)
+{
+    int columns = problem->across[0] || problem->across[1] ? ALIGNED_RUN_BYTES / element_bytes(problem) : 1;
+
+    if (columns > 1 &&
+        columns * problem->size * element_bytes(problem) > knob("TRY_SHARED", USUAL_SHARED_BYTES))
+        columns /= 2;
+    while (columns * tile->threads < knob("TRY_THREADS", USUAL_THREADS) || columns < problem->lines)
+        columns *= 2;
+    return (int)min64(columns, MOST_THREADS);
+}
+
+bool tile_choose(const struct tile_problem *problem, struct tile *tile)
+{
+    struct search search = {.problem = problem, .best = tile, .best_cost = INT64_MAX};
+
+    if (problem->size <= LONGEST_LINE)
+        try_radices(&search, 0, problem->size,
+                    knob(problem->has_operation ? "TRY_OP_RADIX" : "TRY_RADIX", LARGEST_RADIX));
+    if (search.best_cost == INT64_MAX)
+        return false;
+    for (int columns = usual_columns(problem, tile); columns > 0; columns /= 2) {
+        if (set_columns(problem, tile, columns)) {
+            tile->blocks_at_once =
+                problem->lines ? 1 : (int)max64(1, tile->blocks_at_once + knob("TRY_BLOCKS", 0));
+            return true;
+        }
+    }
+    return false;
+}
+
+/** Puts exp(2 pi i k / n) at that @p index. */
+static void set_root(const struct tile_problem *problem, void *table, size_t index, int64_t k, int64_t n)
+{
+    const long double angle = 2 * M_PIl * (long double)k / (long double)n;
+    const long double parts[] = {4 * k % n == 0 ? roundl(cosl(angle)) : cosl(angle),
+                                 4 * k % n == 0 ? roundl(sinl(angle)) : sinl(angle)};
+
+    for (size_t part = 0; part < 2; part++) {
+        if (problem->single)
+            ((float *)table)[2 * index + part] = (float)parts[part];
+        else
+            ((double *)table)[2 * index + part] = (double)parts[part];
+    }
+}
+
+size_t tile_twiddles(const struct tile_problem *problem, const struct tile *tile, void *table)
+{
+    size_t count = 0;
+
+    for (int reversed = 0; reversed < 2; reversed++) {
+        for (int stage = 0, span = 1; stage < tile->stages; stage++) {
+            const int radix = tile->radices[reversed ? tile->stages - 1 - stage : stage];
+
+            for (int64_t power = 1; power < radix && stage > 0; power *= 2, count += (size_t)span)
+                for (int k = 0; k < span && table; k++)
+                    set_root(problem, table, count + (size_t)k, k * power, (int64_t)span * radix);
+            span *= radix;
+        }
+    }
+    for (int64_t k = 0; k < problem->size && table; k++)
+        set_root(problem, table, count + (size_t)k, k, 2 * problem->size);
+    return (count + (size_t)problem->size) * (size_t)element_bytes(problem);
+}

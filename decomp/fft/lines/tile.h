@@ -1,0 +1,48 @@
+/* How the line kernel divides its work: the radices of a line, its threads, and the lines of a block. */
+#ifndef DECOMP_FFT_LINES_TILE_H
+#define DECOMP_FFT_LINES_TILE_H
+
+#include "pgas/base/arithmetic.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { MOST_STAGES = 14, ALIGNED_RUN_BYTES = 128 };
+
+struct tile_problem {
+    int64_t size; /* of the complex transform */
+    bool single;
+    int fields;         /* that a thread holds at once */
+    bool has_operation; /* which needs registers too */
+    bool across[2];     /* the lines are strided where they are loaded, and stored */
+    int64_t lines;      /* that a block should have, if blocks must be few; otherwise 0 */
+    int most_shared_bytes;
+};
+
+struct tile {
+    int radices[MOST_STAGES];
+    int stages;
+    int threads; /* of a line */
+    int values;  /* the most that one holds, of a field */
+    int columns; /* the lines of a block */
+    int pitch;   /* from one to the next, in shared memory */
+    int shared_bytes;
+    int blocks_at_once; /* on a multiprocessor */
+};
+
+/** False if the size has a prime factor above 7, or a line does not fit in a block. */
+bool tile_choose(const struct tile_problem *problem, struct tile *tile);
+
+/** The twiddle factors, as stockham.cuh and access.cuh read them. Returns their bytes, and with no @p table
+ *  does nothing else. */
+size_t tile_twiddles(const struct tile_problem *problem, const struct tile *tile, void *table);
+
+/** @p cells rounded up to whole aligned runs, unless that would waste much. */
+static inline int64_t aligned_width(int64_t cells, size_t element)
+{
+    const int64_t aligned = round_up(cells, ALIGNED_RUN_BYTES / (int64_t)element);
+
+    return 8 * (aligned - cells) <= cells ? aligned : cells;
+}
+
+#endif

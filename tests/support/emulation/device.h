@@ -1,0 +1,29 @@
+/* As much of CUDA as Penna's compiled kernels use, for the host's C++ compiler. The blocks of a launch run
+ * one after another, and a block's threads are coroutines that take turns from one barrier to the next. */
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+
+#define __device__
+#define __global__
+#define __grid_constant__
+#define __forceinline__ inline
+#define __launch_bounds__(...)
+#define __shared__ thread_local
+#define __builtin_assume(condition)
+
+using std::isfinite;
+using std::isnan;
+
+struct {
+    unsigned x;
+} threadIdx, blockIdx, gridDim;
+
+void __syncthreads();
+
+inline void __syncwarp()
+{
+    __syncthreads();
+}
