@@ -9,6 +9,7 @@
 #include <cstring>
 #include <map>
 #include <string>
+#include <vector>
 
 #ifdef __CUDACC__
 #define ANYWHERE __host__ __device__
@@ -43,24 +44,31 @@ inline bool is_first_rank()
     std::exit(code);
 }
 
-/** Options of the form `--name value`. */
+/** Options of the form `--name value`, or a bare `--name` if its default is `absent`. */
 class Options
 {
 public:
+    static constexpr const char *absent = "(absent)";
+
     Options(int argc, char **argv, std::map<std::string, std::string> defaults) : values(std::move(defaults))
     {
         std::string usage = std::string("usage: ") + argv[0];
 
         for (const auto &[name, value] : values)
-            usage.append(" [").append(name).append(" ").append(value.empty() ? "FILE" : value).append("]");
-        for (int i = 1; i < argc; i += 2) {
-            if (std::strcmp(argv[i], "--help") == 0)
+            usage += " [" + name + (value == absent ? "" : value.empty() ? " FILE" : " " + value) + "]";
+        for (int i = 1; i < argc; i++) {
+            const std::string name = argv[i];
+            const bool is_bare = values.count(name) != 0 && (values[name] == absent || values[name] == name);
+
+            if (name == "--help")
                 quit(0, usage);
-            if (values.count(argv[i]) == 0 || i + 1 == argc)
+            if (values.count(name) == 0 || (!is_bare && i + 1 == argc))
                 quit(2, std::string(argv[i]) + " is not an option with a value\n" + usage);
-            values[argv[i]] = argv[i + 1];
+            values[name] = is_bare ? name : argv[++i];
         }
     }
+
+    bool has(const char *name) const { return values.at(name) != absent; }
 
     const std::string &text(const char *name) const { return values.at(name); }
 
@@ -155,6 +163,16 @@ public:
 
         check(penna_alloc(context, size_t(count) * sizeof(T), &array));
         return static_cast<T *>(array);
+    }
+
+    /** Collective. A copy of @p values, likewise. */
+    template <typename T>
+    T *upload(const std::vector<T> &values) const
+    {
+        T *array = allocate<T>(int64_t(values.size()));
+
+        copy(array, values.data(), values.size() * sizeof(T));
+        return array;
     }
 
     /** Calls `body(i)` for i from 0 up to @p count, in the order of the stream. */

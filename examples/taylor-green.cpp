@@ -5,15 +5,20 @@
  * The velocity is kept as Fourier modes. The product is taken on the grid and dealiased by the 2/3 rule,
  * P removes the part along k (that is the pressure), and time goes by classical Runge-Kutta.
  * It prints rows of t, kinetic energy and dissipation. --save writes the velocity at the end, and --load goes
- * on from such a file, on any number of ranks. */
+ * on from such a file, on any number of ranks. --unfused takes the product between plain FFTs, to compare. */
 #include "solver.h"
 
-#include <algorithm>
 #include <utility>
 #include <vector>
 
 constexpr double viscosity = 1.0 / 1600;
 constexpr const char *components[] = {"u", "v", "w"};
+
+/* On the grid: u x curl u, from u and its curl. */
+PENNA_POINTWISE(cross, PENNA_F64, 6, 3, // clang-format off
+    for (int c = 0; c < 3; c++)
+        out[c] = in[(c + 1) % 3] * in[3 + (c + 2) % 3] - in[(c + 2) % 3] * in[3 + (c + 1) % 3];
+) // clang-format on
 
 struct alignas(16) Complex {
     double re, im;
@@ -25,29 +30,12 @@ struct alignas(16) Complex {
     ANYWHERE double norm() const { return re * re + im * im; }
 };
 
-/** The three components of a field. */
-template <typename T>
-struct Vector {
-    T *of[3];
-};
+/** The components of a field, or of two. */
+template <typename T, int Count = 3>
+struct Fields {
+    T *of[Count];
 
-/** This rank's modes, which lie x fastest like the grid that they came from. */
-struct Modes {
-    int64_t nx, ny, count;
-    const int64_t *wavenumbers[3];
-    double cutoff;
-
-    /** Sets the wave vector of mode @p i, and says whether the 2/3 rule keeps it. */
-    ANYWHERE bool wave(int64_t i, double k[3]) const
-    {
-        const int64_t row = i / nx;
-        const int64_t plane = row / ny;
-
-        k[0] = double(wavenumbers[0][i % nx]);
-        k[1] = double(wavenumbers[1][row % ny]);
-        k[2] = double(wavenumbers[2][plane]);
-        return fabs(k[0]) < cutoff && fabs(k[1]) < cutoff && fabs(k[2]) < cutoff;
-    }
+    void *const *list() const { return reinterpret_cast<void *const *>(of); }
 };
 
 struct Solver {
@@ -55,64 +43,68 @@ struct Solver {
     const Machine &machine;
     penna_layout *physical = nullptr;
     penna_plan *fft = nullptr;
-    penna_layout_info grid = {};
-    Modes modes = {};
-    double scale;                            // 1 / n^3, which the forward FFT leaves to us
-    Vector<Complex> u, trial, next, product; // the state, a Runge-Kutta stage, their sum, and u x curl u
-    Vector<double> velocity, vorticity;      // on the grid
+    penna_plan *product = nullptr; // unless it is unfused
+    penna_layout_info grid = {sizeof grid};
+    penna_layout_info modes = {sizeof modes}; // x is fastest, as on the grid
+    const int64_t *wavenumbers[3];
+    Fields<Complex> u, next, force; // the state, the sum of Runge-Kutta's stages, and u x curl u
+    Fields<Complex, 6> stage;       // a stage's velocity, and its curl
+    Fields<double, 6> values = {};  // those on the grid
     double *sums;
 
-    template <typename T>
-    Vector<T> allocate(int64_t count) const
+    Solver(const Machine &machine, int64_t n, bool unfused) : machine(machine)
     {
-        return {{machine.allocate<T>(count), machine.allocate<T>(count), machine.allocate<T>(count)}};
-    }
-
-    Solver(const Machine &machine, int64_t n) : machine(machine), scale(1 / std::pow(double(n), 3))
-    {
+        const int64_t kept = (n - 1) / 3 * 2 + 1;
         const penna_grid_options grid_options = {sizeof grid_options, {n, n, n}};
-        penna_fft_options fft_options = {sizeof fft_options, nullptr, 3}; // three fields in a call
+        const penna_pointwise operation = cross();
+        penna_fft_options options = {sizeof options, nullptr,           1, 0, {}, PENNA_SCALE_FORWARD,
+                                     nullptr,        {kept, kept, kept}};
         penna_grid *pencils = nullptr;
         const penna_layout *spectral = nullptr;
-        penna_layout_info spectrum = {sizeof spectrum};
 
-        // The CPU's plan keeps only the modes below n/3. cuFFT computes them all anyway, so a GPU masks the
-        // rest.
-        std::fill_n(fft_options.modes, 3, machine.gpu ? n : (n - 1) / 3 * 2 + 1);
-        grid.size = sizeof grid;
         check(penna_grid_create(machine.context, &grid_options, &pencils));
         check(penna_layout_pencil(pencils, PENNA_X, nullptr, &physical));
         check(penna_layout_query(physical, PENNA_THIS_RANK, &grid));
-        check(penna_plan_fft(physical, PENNA_F64, &fft_options, &fft));
+        if (!unfused)
+            check(penna_plan_product(physical, PENNA_F64, &operation, &options, &product));
+        options.fields = 3;
+        check(penna_plan_fft(physical, PENNA_F64, &options, &fft));
         check(penna_fft_layout(fft, &spectral));
-        check(penna_layout_query(spectral, PENNA_THIS_RANK, &spectrum));
+        check(penna_layout_query(spectral, PENNA_THIS_RANK, &modes));
 
-        modes = {spectrum.extent[0], spectrum.extent[1], spectrum.count, {}, double(n) / 3};
         for (int axis = 0; axis < 3; axis++) {
-            std::vector<int64_t> k(spectrum.extent[axis]);
-            auto *copy = machine.allocate<int64_t>(spectrum.extent[axis]);
+            std::vector<int64_t> k(modes.extent[axis]);
 
             check(penna_fft_wavenumbers(fft, axis, k.data()));
-            machine.copy(copy, k.data(), k.size() * sizeof(int64_t));
-            modes.wavenumbers[axis] = copy;
+            wavenumbers[axis] = machine.upload(k);
         }
-        for (auto *field : {&u, &trial, &next, &product})
-            *field = allocate<Complex>(modes.count);
-        for (auto *field : {&velocity, &vorticity})
-            *field = allocate<double>(grid.count);
+        for (int c = 0; c < 3; c++)
+            for (Complex **field : {u.of + c, next.of + c, force.of + c, stage.of + c, stage.of + 3 + c})
+                *field = machine.allocate<Complex>(modes.count);
+        for (int c = 0; c < (unfused ? 6 : 3); c++)
+            values.of[c] = machine.allocate<double>(grid.count);
         sums = machine.allocate<double>(2 * partial_sums);
     }
 
-    template <typename From, typename To>
-    void transform(decltype(penna_fft_forward) direction, Vector<From> from, Vector<To> to) const
+    /** Sets the wave vector of mode @p i, and returns its square. */
+    ANYWHERE double wave(int64_t i, double k[3]) const
     {
-        void *const in[] = {from.of[0], from.of[1], from.of[2]};
-        void *const out[] = {to.of[0], to.of[1], to.of[2]};
-
-        check(direction(fft, 3, in, out, machine.stream));
+        for (int axis = 0; axis < 3; i /= modes.extent[axis++])
+            k[axis] = double(wavenumbers[axis][axis < 2 ? i % modes.extent[axis] : i]);
+        return k[0] * k[0] + k[1] * k[1] + k[2] * k[2];
     }
 
-    void start() const
+    ANYWHERE void set_stage(int64_t i, const double k[3], const Complex v[3]) const
+    {
+        for (int c = 0; c < 3; c++) {
+            stage.of[c][i] = v[c];
+            stage.of[3 + c][i] =
+                (v[(c + 2) % 3] * k[(c + 1) % 3] - v[(c + 1) % 3] * k[(c + 2) % 3]).times_i();
+        }
+    }
+
+    /** Starts from the velocity in a @p file, or else from the vortex. */
+    void start(penna_file *file) const
     {
         const double h = 2 * pi / double(grid.dims[0]);
 
@@ -123,22 +115,20 @@ struct Solver {
             const double y = h * double(grid.start[1] + row % grid.extent[1]);
             const double z = h * double(grid.start[2] + plane);
 
-            velocity.of[0][i] = scale * sin(x) * cos(y) * cos(z);
-            velocity.of[1][i] = -scale * cos(x) * sin(y) * cos(z);
-            velocity.of[2][i] = 0;
+            values.of[0][i] = sin(x) * cos(y) * cos(z);
+            values.of[1][i] = -cos(x) * sin(y) * cos(z);
+            values.of[2][i] = 0;
         });
-        transform(penna_fft_forward, velocity, u);
-    }
+        for (int c = 0; c < 3 && file != nullptr; c++)
+            machine.check_file(penna_file_read(file, components[c], physical, PENNA_F64, values.of[c]));
+        check(penna_fft_forward(fft, 3, values.list(), u.list(), machine.stream));
+        machine.loop(modes.count, [*this] ANYWHERE(int64_t i) {
+            const Complex v[] = {u.of[0][i], u.of[1][i], u.of[2][i]};
+            double k[3];
 
-    void load(penna_file *file) const
-    {
-        for (int c = 0; c < 3; c++)
-            machine.check_file(penna_file_read(file, components[c], physical, PENNA_F64, velocity.of[c]));
-        machine.loop(grid.count, [*this] ANYWHERE(int64_t i) {
-            for (double *component : velocity.of)
-                component[i] *= scale;
+            wave(i, k);
+            set_stage(i, k, v);
         });
-        transform(penna_fft_forward, velocity, u);
     }
 
     void save(const std::string &path, double t) const
@@ -147,63 +137,55 @@ struct Solver {
         const penna_file_options options = {sizeof options, 0, 0, 0, 0, {}, {h, h, h}};
         penna_file *file = nullptr;
 
-        transform(penna_fft_backward, u, velocity);
+        check(penna_fft_backward(fft, 3, u.list(), values.list(), machine.stream));
         machine.check_file(penna_file_create(machine.context, path.c_str(), &options, &file));
         for (int c = 0; c < 3; c++)
-            machine.check_file(penna_file_write(file, components[c], physical, PENNA_F64, velocity.of[c]));
+            machine.check_file(penna_file_write(file, components[c], physical, PENNA_F64, values.of[c]));
         machine.check_file(penna_file_write_attribute(file, "time", PENNA_F64, &t));
         machine.check_file(penna_file_close(file));
     }
 
-    /** Sets `product` to the modes of v x curl v, times n^3. On the way it holds those of the curl. */
-    void multiply(Vector<Complex> v) const
+    void multiply_unfused() const
     {
-        machine.loop(modes.count, [=, *this] ANYWHERE(int64_t i) {
-            double k[3];
-
-            modes.wave(i, k);
-            for (int c = 0; c < 3; c++)
-                product.of[c][i] =
-                    (v.of[(c + 2) % 3][i] * k[(c + 1) % 3] - v.of[(c + 1) % 3][i] * k[(c + 2) % 3]).times_i();
-        });
-        transform(penna_fft_backward, v, velocity);
-        transform(penna_fft_backward, product, vorticity);
+        for (const int first : {0, 3})
+            check(penna_fft_backward(fft, 3, stage.list() + first, values.list() + first, machine.stream));
         machine.loop(grid.count, [*this] ANYWHERE(int64_t i) {
-            const double a[] = {velocity.of[0][i], velocity.of[1][i], velocity.of[2][i]};
+            const double a[] = {values.of[0][i], values.of[1][i], values.of[2][i]};
+            const double b[] = {values.of[3][i], values.of[4][i], values.of[5][i]};
 
             for (int c = 0; c < 3; c++)
-                velocity.of[c][i] = a[(c + 1) % 3] * vorticity.of[(c + 2) % 3][i] -
-                                    a[(c + 2) % 3] * vorticity.of[(c + 1) % 3][i];
+                values.of[c][i] = a[(c + 1) % 3] * b[(c + 2) % 3] - a[(c + 2) % 3] * b[(c + 1) % 3];
         });
-        transform(penna_fft_forward, velocity, product);
+        check(penna_fft_forward(fft, 3, values.list(), force.list(), machine.stream));
     }
 
-    void step(double dt)
+    void step(double dt) const
     {
-        for (int stage = 0; stage < 4; stage++) {
-            const Vector<Complex> v = stage == 0 ? u : trial;
-            const Vector<Complex> sum = stage == 0 ? u : next;
-            const double weight = stage == 0 || stage == 3 ? dt / 6 : dt / 3;
-            const double ahead = stage < 2 ? dt / 2 : dt;
-
-            multiply(v);
+        for (int number = 0; number < 4; number++) {
+            if (product != nullptr)
+                check(penna_product(product, stage.list(), force.list(), nullptr, machine.stream));
+            else
+                multiply_unfused();
             machine.loop(modes.count, [=, *this] ANYWHERE(int64_t i) {
                 double k[3];
-                const double kept = modes.wave(i, k) ? scale : 0;
-                const double k2 = k[0] * k[0] + k[1] * k[1] + k[2] * k[2];
-                const Vector<Complex> &f = product;
-                const Complex along =
-                    (f.of[0][i] * k[0] + f.of[1][i] * k[1] + f.of[2][i] * k[2]) * (1 / fmax(k2, 1.0));
+                const double k2 = wave(i, k);
+                const Complex f[] = {force.of[0][i], force.of[1][i], force.of[2][i]};
+                const Complex along = (f[0] * k[0] + f[1] * k[1] + f[2] * k[2]) * (1 / fmax(k2, 1.0));
+                Complex sum[3];
+                Complex v[3];
 
                 for (int c = 0; c < 3; c++) {
-                    const Complex slope = (f.of[c][i] - along * k[c]) * kept - v.of[c][i] * (viscosity * k2);
+                    const Complex slope = f[c] - along * k[c] - stage.of[c][i] * (viscosity * k2);
 
-                    next.of[c][i] = sum.of[c][i] + slope * weight;
-                    trial.of[c][i] = u.of[c][i] + slope * ahead;
+                    sum[c] =
+                        (number == 0 ? u.of[c] : next.of[c])[i] + slope * (number % 3 == 0 ? dt / 6 : dt / 3);
+                    v[c] = number == 3 ? sum[c] : u.of[c][i] + slope * (number < 2 ? dt / 2 : dt);
                 }
+                for (int c = 0; c < 3; c++)
+                    (number == 3 ? u.of[c] : next.of[c])[i] = sum[c];
+                set_stage(i, k, v);
             });
         }
-        std::swap(u, next);
     }
 
     /** Prints a row, and returns the energy. A mode with kx > 0 also stands for its mirror image. */
@@ -218,11 +200,11 @@ struct Solver {
             double k[3];
 
             for (int64_t i = first; i < modes.count; i += partial_sums) {
-                modes.wave(i, k);
+                const double k2 = wave(i, k);
                 const double e =
                     (k[0] > 0 ? 1 : 0.5) * (u.of[0][i].norm() + u.of[1][i].norm() + u.of[2][i].norm());
                 energy += e;
-                dissipation += 2 * viscosity * (k[0] * k[0] + k[1] * k[1] + k[2] * k[2]) * e;
+                dissipation += 2 * viscosity * k2 * e;
             }
             sums[2 * first] = energy;
             sums[2 * first + 1] = dissipation;
@@ -249,6 +231,7 @@ int main(int argc, char **argv)
                            {"--until", "10"},
                            {"--every", "5"},
                            {"--memory", "auto"},
+                           {"--unfused", Options::absent},
                            {"--load", ""},
                            {"--save", ""}});
     auto n = int64_t(options.number("--n", 4, 1 << 16, true));
@@ -276,14 +259,11 @@ int main(int argc, char **argv)
     }
 
     const auto steps = int64_t(std::fmax(0, std::ceil((until - start) / dt - 1e-9)));
-    Solver solver(machine, n);
+    const Solver solver(machine, n, options.has("--unfused"));
     if (is_first_rank())
         std::printf("# Taylor-Green vortex, Re 1600, %lld^3, on the %s\n# t energy dissipation\n",
                     static_cast<long long>(n), machine.gpu ? "GPU" : "CPU");
-    if (file != nullptr)
-        solver.load(file);
-    else
-        solver.start();
+    solver.start(file);
     check(penna_file_close(file));
     solver.report(start);
     const double began = MPI_Wtime();

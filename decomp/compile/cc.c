@@ -72,7 +72,7 @@ static penna_status run(const char *const command[], const char *folder, char pa
 static penna_status explain(const char *compiler, const char *path)
 {
     struct image log;
-    const penna_status status = compiler_failure(compiler, image_read(path, &log) ? log.data : "");
+    const penna_status status = compiler_failure(compiler, true, image_read(path, &log) ? log.data : "");
 
     free(log.data);
     return status;

@@ -23,7 +23,7 @@ static nvrtcResult create(const struct program *program, nvrtcProgram *made)
     return nvrtcCreateProgram(made, text, "penna.cu", source_count + 2, texts, names);
 }
 
-static penna_status explain(nvrtcProgram program, nvrtcResult result)
+static penna_status explain(nvrtcProgram program, nvrtcResult result, bool has_operation)
 {
     size_t bytes = 0;
     char *log =
@@ -32,7 +32,7 @@ static penna_status explain(nvrtcProgram program, nvrtcResult result)
     if (log)
         nvrtcGetProgramLog(program, log);
 
-    const penna_status status = compiler_failure("NVRTC", log && *log ? log : nvrtcGetErrorString(result));
+    const penna_status status = compiler_failure("NVRTC", has_operation && result == NVRTC_ERROR_COMPILATION, log && *log ? log : nvrtcGetErrorString(result));
     free(log);
     return result == NVRTC_ERROR_OUT_OF_MEMORY ? PENNA_NO_MEMORY : status;
 }
@@ -61,7 +61,7 @@ penna_status nvrtc_compile(const struct program *program, int architecture, stru
                              : NVRTC_ERROR_OUT_OF_MEMORY;
     }
 
-    const penna_status status = result == NVRTC_SUCCESS ? PENNA_OK : explain(made, result);
+    const penna_status status = result == NVRTC_SUCCESS ? PENNA_OK : explain(made, result, program->operation);
     if (made)
         nvrtcDestroyProgram(&made);
     return status;

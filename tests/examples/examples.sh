@@ -5,8 +5,9 @@
 source "$(dirname "$0")/../support/check.sh"
 
 # van Rees, Leonard, Pullin and Koumoutsakos, J. Comput. Phys. 230 (2011), at 512^3.
-for ranks in 1 3 4; do
-    run $ranks taylor-green --n 32 --dt 0.02 --until 1 --memory "$memory"
+for job in 1 3 4 '2 --unfused'; do
+    read -r ranks way <<<"$job"
+    run "$ranks" taylor-green --n 32 --dt 0.02 --until 1 --memory "$memory" ${way:+"$way"}
     expect 0 '^0 0.125000000000 0.000468750000$'
     expect_rows 'NF != 3 { wrong = 1 } END { exit wrong || $1 != 1 || abs($2 - 0.12451527) > 1e-7 }' \
         "the last row is not energy 0.12451527 at t = 1"

@@ -2,9 +2,11 @@
 #pragma once
 
 #define M_PI 3.14159265358979323846
-#define INFINITY __builtin_huge_valf()
-#define NAN __builtin_nanf("")
-#define __builtin_inff __builtin_huge_valf
+#define INFINITY __int_as_float(0x7f800000)
+#define NAN __int_as_float(0x7fffffff)
+#define __builtin_huge_val() double(INFINITY)
+#define __builtin_inff() INFINITY
+#define __builtin_nanf(payload) NAN
 #define __builtin_isfinite isfinite
 #define __builtin_isinf_sign isinf
 #define __builtin_isnan isnan
