@@ -17,6 +17,7 @@ endif()
 
 add_executable(penna-bench
     bench.c
+    convolution.c
     fft.c
     fields.c
     file.c
@@ -41,7 +42,7 @@ target_compile_definitions(penna-bench PRIVATE _GNU_SOURCE
 penna_warn(penna-bench)
 
 if(PENNA_HAVE_CUDA)
-    target_sources(penna-bench PRIVATE pgas_kernel.cu baseline_cufft.c)
+    target_sources(penna-bench PRIVATE multiply_kernel.cu pgas_kernel.cu baseline_cufft.c)
     target_link_libraries(penna-bench PRIVATE CUDA::cudart_static CUDA::cufft)
 endif()
 if(PENNA_HAVE_HDF5)

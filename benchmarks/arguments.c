@@ -15,14 +15,15 @@ static const char *const workload_names[] = {"transpose", "halo", "fft", "all", 
 const char arguments_usage[] =
     "usage: mpirun -n N penna-bench COMMAND [OPTION...]\n"
     "\n"
-    "  fft        one direction of a 3D FFT; f32 and f64 are real to complex\n"
-    "  transpose  one X-Y-Z-Y-X cycle\n"
-    "  halo       one update of the X pencils' halos: periodic, corners included\n"
-    "  file       writing an HDF5 file, until it is on the disk\n"
-    "  tune       the best grid and backends for a --workload; --backend may be a list\n"
-    "  pgas       latency and bandwidth of puts, gets and atomics from rank 0, on each route\n"
-    "  plan       one rank's peers, bytes and memory, for any --ranks; needs no mpirun\n"
-    "  info       what was built, what was found, and why anything was passed over\n"
+    "  fft          one direction of a 3D FFT; f32 and f64 are real to complex\n"
+    "  convolution  forward, a product with an array, and backward, in one call\n"
+    "  transpose    one X-Y-Z-Y-X cycle\n"
+    "  halo         one update of the X pencils' halos: periodic, corners included\n"
+    "  file         writing an HDF5 file, until it is on the disk\n"
+    "  tune         the best grid and backends for a --workload; --backend may be a list\n"
+    "  pgas         latency and bandwidth of puts, gets and atomics from rank 0, on each route\n"
+    "  plan         one rank's peers, bytes and memory, for any --ranks; needs no mpirun\n"
+    "  info         what was built, what was found, and why anything was passed over\n"
     "\n"
     "  --dims 512x512x512               or 512, or 512,256,128 (256 on a GPU, 128 on the host)\n"
     "  --ranks 2x2                      rows and columns (chosen by Penna)\n"
@@ -32,10 +33,10 @@ const char arguments_usage[] =
     "  --layout natural|contiguous      x fastest, or each pencil's own axis (natural)\n"
     "  --arrays heap|registered|plain   (heap)\n"
     "  --in-place\n"
-    "  --dealias                        an FFT keeps the modes of the 2/3 rule, and the full one is its "
-    "peer\n"
+    "  --dealias                        keep the modes of the 2/3 rule; the full FFT is then fft's peer\n"
     "  --cosine                         an FFT is a cosine one of type II, and the Fourier one is its peer\n"
-    "  --recipe N                       of an FFT, as tune gives it\n"
+    "  --open                           a convolution's axes are open, not periodic\n"
+    "  --recipe N                       of an FFT or a convolution, as tune gives it\n"
     "  --width N                        of a halo (1)\n"
     "  --fields N                       in each call (1)\n"
     "  --samples N                      of which the median is taken (11)\n"
@@ -43,8 +44,7 @@ const char arguments_usage[] =
     "  --serial                         rank 0 does the writing\n"
     "  --link N                         GB/s out of each rank, for plan (25)\n"
     "  --alone                          time no limit or peer beside Penna\n"
-    "  --explain                        print rank 0's steps in an fft, transpose or halo (to stderr with "
-    "--json)\n"
+    "  --explain                        print rank 0's steps in the timed plan (to stderr with --json)\n"
     "  --json                           one object a line\n"
     "\n"
     "For tune:\n"
@@ -102,6 +102,7 @@ static bool *find_flag(const char *name, struct arguments *arguments)
         {"--in-place", &arguments->in_place},
         {"--dealias", &arguments->dealias},
         {"--cosine", &arguments->cosine},
+        {"--open", &arguments->open},
         {"--serial", &arguments->serial},
         {"--alone", &arguments->alone},
         {"--explain", &arguments->explain},
@@ -174,6 +175,25 @@ static const char *parse_option(const char *name, const char *value, struct argu
     return NULL;
 }
 
+/** NULL, or why an option does not go with the command. */
+static const char *find_misfit(const struct arguments *arguments)
+{
+    const bool fft = strcmp(arguments->command, "fft") == 0;
+    const bool convolution = strcmp(arguments->command, "convolution") == 0;
+    const bool moves =
+        strcmp(arguments->command, "transpose") == 0 || strcmp(arguments->command, "halo") == 0;
+
+    if (arguments->cosine && !fft)
+        return "--cosine is only for fft";
+    if (arguments->dealias && !fft && !convolution)
+        return "--dealias is only for fft and convolution";
+    if (arguments->open && (!convolution || arguments->dealias))
+        return "--open is only for convolution, without --dealias";
+    if (arguments->explain && !fft && !convolution && !moves)
+        return "--explain is only for fft, convolution, transpose and halo";
+    return NULL;
+}
+
 bool arguments_parse(int count, char *const words[], struct arguments *arguments, char *error, size_t bytes)
 {
     *arguments = (struct arguments){
@@ -204,15 +224,8 @@ bool arguments_parse(int count, char *const words[], struct arguments *arguments
         if (!valid)
             return false;
     }
-    if ((arguments->dealias || arguments->cosine) && arguments->command &&
-        strcmp(arguments->command, "fft") != 0) {
-        snprintf(error, bytes, "--dealias and --cosine are only for fft");
-        return false;
-    }
-    if (arguments->explain && arguments->command && strcmp(arguments->command, "fft") != 0 &&
-        strcmp(arguments->command, "transpose") != 0 && strcmp(arguments->command, "halo") != 0) {
-        snprintf(error, bytes, "--explain is only for fft, transpose and halo");
-        return false;
-    }
-    return true;
+    const char *misfit = arguments->command ? find_misfit(arguments) : NULL;
+    if (misfit)
+        snprintf(error, bytes, "%s", misfit);
+    return !misfit;
 }

@@ -37,6 +37,7 @@ struct arguments {
     bool in_place;
     bool dealias;
     bool cosine;
+    bool open;
     bool serial;
     bool alone;
     bool exhaustive;

@@ -14,6 +14,7 @@ struct baseline {
 };
 
 extern const struct baseline baseline_cufft;
+extern const struct baseline baseline_cufft_convolution; /* multiplies by an array between the two */
 extern const struct baseline baseline_fftw;
 
 /** Fills host memory with floats, or doubles, between -1 and 1. */

@@ -1,25 +1,47 @@
 /* The baseline on a GPU: the whole FFT, out of place, on rank 0's device while the other ranks idle. */
 #include "benchmarks/baseline.h"
 #include "benchmarks/fields.h"
+#include "benchmarks/multiply_kernel.h"
 
 #include <cufftXt.h>
 #include <stdlib.h>
+
+enum { INPUT, SPECTRUM, WAY_BACK, FACTORS, ARRAYS };
 
 struct undivided {
     const struct bench *bench;
     cufftHandle plans[2];
     int plan_count;
-    char *arrays[3]; /* the input, the spectrum, and the way back */
+    char *arrays[ARRAYS]; /* only a convolution has factors */
+    size_t modes;
+    bool single;
 };
+
+static void transform(const struct undivided *fft, int from, int direction)
+{
+    if (cufftXtExec(fft->plans[from], fft->arrays[from], fft->arrays[from + 1], direction) != CUFFT_SUCCESS)
+        bench_abort("the undivided cuFFT failed");
+}
+
+static void multiply(const struct undivided *fft)
+{
+    const char *failure = multiply_launch(fft->arrays[SPECTRUM], fft->arrays[FACTORS], fft->modes,
+                                          fft->single, fft->bench->stream);
+
+    if (failure)
+        bench_abort("the product with cuFFT's spectrum failed: %s", failure);
+}
 
 static void run(void *state)
 {
     const struct undivided *fft = state;
 
-    for (int field = 0; field < fft->bench->fields && fft->plan_count > 0; field++)
-        if (cufftXtExec(fft->plans[0], fft->arrays[0], fft->arrays[1], CUFFT_FORWARD) != CUFFT_SUCCESS ||
-            cufftXtExec(fft->plans[1], fft->arrays[1], fft->arrays[2], CUFFT_INVERSE) != CUFFT_SUCCESS)
-            bench_abort("the undivided cuFFT failed");
+    for (int field = 0; field < fft->bench->fields && fft->plan_count > 0; field++) {
+        transform(fft, INPUT, CUFFT_FORWARD);
+        if (fft->arrays[FACTORS])
+            multiply(fft);
+        transform(fft, SPECTRUM, CUFFT_INVERSE);
+    }
 }
 
 static void close_undivided(void *state)
@@ -28,23 +50,23 @@ static void close_undivided(void *state)
 
     for (int i = 0; i < fft->plan_count; i++)
         cufftDestroy(fft->plans[i]);
-    for (int i = 0; i < 3; i++)
+    for (int i = 0; i < ARRAYS; i++)
         machine_release(fft->arrays[i]);
     free(fft);
 }
 
-static void fill_input(const struct undivided *fft, size_t bytes, bool single)
+static void fill(char *array, size_t bytes, bool single)
 {
     const size_t piece = 1 << 24;
     void *noise = must_allocate(piece, 1);
 
     fill_with_noise(noise, piece, single);
     for (size_t done = 0; done < bytes; done += piece)
-        fields_transfer(fft->arrays[0] + done, noise, bytes - done < piece ? bytes - done : piece);
+        fields_transfer(array + done, noise, bytes - done < piece ? bytes - done : piece);
     free(noise);
 }
 
-static bool prepare(struct undivided *fft)
+static bool prepare(struct undivided *fft, bool convolves)
 {
     static const cufftType types[][2] = {
         [TYPE_F32] = {CUFFT_R2C, CUFFT_C2R},
@@ -53,18 +75,24 @@ static bool prepare(struct undivided *fft)
         [TYPE_C128] = {CUFFT_Z2Z, CUFFT_Z2Z},
     };
     const struct bench *bench = fft->bench;
-    const int64_t *dims = bench->grid_info.dims;
+    const int64_t dims[] = {bench_transform_length(bench, PENNA_X), bench_transform_length(bench, PENNA_Y),
+                            bench_transform_length(bench, PENNA_Z)};
+    const bool real = bench->type == PENNA_F32 || bench->type == PENNA_F64;
     const int flat = dims[2] == 1;
     const size_t bytes = (size_t)((dims[0] + 2) * dims[1] * dims[2]) * bench->element;
     long long lengths[] = {dims[2], dims[1], dims[0]};
     size_t scratch = 0;
 
-    for (int i = 0; i < 3; i++) {
+    fft->single = bench->type == PENNA_F32 || bench->type == PENNA_C64;
+    fft->modes = (size_t)((real ? dims[0] / 2 + 1 : dims[0]) * dims[1] * dims[2]);
+    for (int i = 0; i < FACTORS + convolves; i++) {
         fft->arrays[i] = machine_try_allocate(bytes);
         if (!fft->arrays[i])
             return false;
     }
-    fill_input(fft, bytes, bench->type == PENNA_F32 || bench->type == PENNA_C64);
+    fill(fft->arrays[INPUT], bytes, fft->single);
+    if (convolves)
+        fill(fft->arrays[FACTORS], bytes, fft->single);
     for (int i = 0; i < 2; i++) {
         if (cufftCreate(&fft->plans[i]) != CUFFT_SUCCESS)
             return false;
@@ -77,12 +105,12 @@ static bool prepare(struct undivided *fft)
     return true;
 }
 
-static bool open_undivided(const struct bench *bench, struct timed_run *timed)
+static bool open_undivided(const struct bench *bench, bool convolves, struct timed_run *timed)
 {
     struct undivided *fft = must_allocate(1, sizeof *fft);
 
     fft->bench = bench;
-    if (!everywhere(bench->rank != 0 || prepare(fft))) {
+    if (!everywhere(bench->rank != 0 || prepare(fft, convolves))) {
         close_undivided(fft);
         return false;
     }
@@ -90,5 +118,17 @@ static bool open_undivided(const struct bench *bench, struct timed_run *timed)
     return true;
 }
 
-const struct baseline baseline_cufft = {"undivided cuFFT", PENNA_MEMORY_CUDA, true, open_undivided,
+static bool open_fft(const struct bench *bench, struct timed_run *timed)
+{
+    return open_undivided(bench, false, timed);
+}
+
+static bool open_convolution(const struct bench *bench, struct timed_run *timed)
+{
+    return open_undivided(bench, true, timed);
+}
+
+const struct baseline baseline_cufft = {"undivided cuFFT", PENNA_MEMORY_CUDA, true, open_fft,
                                         close_undivided};
+const struct baseline baseline_cufft_convolution = {"undivided cuFFT and a kernel", PENNA_MEMORY_CUDA, true,
+                                                    open_convolution, close_undivided};

@@ -189,3 +189,13 @@ penna_layout_info bench_layout_info(const penna_layout *layout)
     must(penna_layout_query(layout, PENNA_THIS_RANK, &info));
     return info;
 }
+
+bool bench_is_open(const struct bench *bench, int axis)
+{
+    return bench->arguments.open && bench->grid_info.dims[axis] > 1;
+}
+
+int64_t bench_transform_length(const struct bench *bench, int axis)
+{
+    return bench->grid_info.dims[axis] * (bench_is_open(bench, axis) ? 2 : 1);
+}

@@ -39,6 +39,12 @@ penna_layout *bench_pencil(const struct bench *bench, penna_grid *grid, int axis
 
 penna_layout_info bench_layout_info(const penna_layout *layout);
 
+/** With --open, every axis is, unless it has one cell: that would change the cost and not the answer. */
+bool bench_is_open(const struct bench *bench, int axis);
+
+/** The cells along an axis, or twice as many if it is open. */
+int64_t bench_transform_length(const struct bench *bench, int axis);
+
 /** Collective. Ends the program if a run has failed. */
 void bench_time(const struct bench *bench, struct timed_run runs[], int count);
 

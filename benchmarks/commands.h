@@ -5,6 +5,7 @@
 #include "benchmarks/bench.h"
 
 bool bench_fft(const struct bench *bench, const char *backend);
+bool bench_convolution(const struct bench *bench, const char *backend);
 bool bench_transpose(const struct bench *bench, const char *backend);
 bool bench_halo(const struct bench *bench, const char *backend);
 /** Its @p backend is a list of those to choose from. */

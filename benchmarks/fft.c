@@ -57,7 +57,7 @@ static double cells_of(const struct bench *bench)
 static void check(struct round_trip *trip, struct result *result)
 {
     const struct bench *bench = trip->bench;
-    const double tolerance = trip->signal.single ? 5e-6 : 1e-13;
+    const double tolerance = signal_tolerance(&trip->signal);
 
     signal_write(bench, &trip->signal, &trip->buffers[0]);
     fields_poison(bench, trip->stops[1]);

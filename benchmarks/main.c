@@ -13,7 +13,7 @@ static const struct command {
     {"fft", bench_fft, TYPE_C128},  {"transpose", bench_transpose, TYPE_C128},
     {"halo", bench_halo, TYPE_F64}, {"tune", bench_tune, TYPE_C128},
     {"pgas", bench_pgas, NO_GRID},  {"file", bench_file, TYPE_F64},
-    {"info", bench_info, NO_GRID},
+    {"info", bench_info, NO_GRID},  {"convolution", bench_convolution, TYPE_C128},
 };
 
 static const struct command *find_command(const char *name)

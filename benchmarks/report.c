@@ -41,6 +41,8 @@ static void print_json(const struct bench *bench, const penna_plan_info *plan, c
         printf(", \"cosine\": true");
     if (arguments->dealias)
         printf(", \"dealias\": true");
+    if (arguments->open)
+        printf(", \"open\": true");
     print_json_number("width", (double)result->width);
     print_json_number("error", result->error);
     if (!result->verified) {
@@ -85,6 +87,8 @@ static void print_heading(const struct bench *bench, int64_t width)
         printf(", cosine");
     if (arguments->dealias)
         printf(", dealiased");
+    if (arguments->open)
+        printf(", open");
     if (width > 0)
         printf(", width %lld", (long long)width);
     printf("\n%-14s %-9s %-9s %13s %11s %16s   %s\n", "backend", "answer", "route", "workspace", "time",

@@ -58,7 +58,7 @@ static void sum_cosines(double complex values[], int64_t length, int sign)
 
 int64_t signal_modes(const struct bench *bench, int axis)
 {
-    const int64_t length = bench->grid_info.dims[axis];
+    const int64_t length = bench_transform_length(bench, axis);
 
     return bench->arguments.dealias ? (length - 1) / 3 * 2 + 1 : length;
 }
@@ -102,6 +102,46 @@ void signal_destroy(struct signal *signal)
 {
     for (int line = 0; line < 3 * TERMS; line++)
         free(signal->lines[line / 3][line % 3]);
+}
+
+/** Different along each axis, and less than its length. */
+static int64_t shift_of(const struct bench *bench, int axis)
+{
+    return (axis + 1) % bench->grid_info.dims[axis];
+}
+
+void signal_shift(const struct bench *bench, struct signal *signal)
+{
+    for (int line = 0; line < 3 * TERMS; line++) {
+        const int axis = line % 3;
+        const int64_t length = bench->grid_info.dims[axis];
+        const int64_t shift = shift_of(bench, axis);
+        double complex *values = signal->lines[line / 3][axis];
+        double complex *shifted = must_allocate((size_t)length, sizeof *shifted);
+
+        for (int64_t i = bench_is_open(bench, axis) ? shift : 0; i < length; i++)
+            shifted[i] = values[(i + length - shift) % length];
+        signal->lines[line / 3][axis] = shifted;
+        free(values);
+    }
+}
+
+struct signal signal_create_phases(const struct bench *bench, const penna_layout_info *spectrum)
+{
+    struct signal phases = {.info = spectrum, .single = bench->type == PENNA_F32 || bench->type == PENNA_C64};
+
+    for (int axis = 0; axis < 3; axis++) {
+        const int64_t modes = signal_modes(bench, axis);
+        const double angle =
+            -2 * M_PI * (double)shift_of(bench, axis) / (double)bench_transform_length(bench, axis);
+
+        for (int term = 0; term < TERMS; term++) /* all but the first stay zero */
+            phases.lines[term][axis] = must_allocate((size_t)modes, sizeof(double complex));
+        for (int64_t i = 0; i < modes; i++)
+            phases.lines[0][axis][i] =
+                cexp(angle * (double)(i <= modes / 2 ? i : i - modes) * (double complex)I);
+    }
+    return phases;
 }
 
 static int parts_of(const struct signal *signal)

@@ -24,6 +24,18 @@ int64_t signal_modes(const struct bench *bench, int axis);
 struct signal signal_create(const struct bench *bench, const penna_layout_info *info, bool spectral);
 void signal_destroy(struct signal *signal);
 
+/** Moves the signal up each axis by a few cells. Zeros come in along an open one. */
+void signal_shift(const struct bench *bench, struct signal *signal);
+
+/** The factors on the @p spectrum that do the same. */
+struct signal signal_create_phases(const struct bench *bench, const penna_layout_info *spectrum);
+
+/** The most that signal_error() gives for a right answer. */
+static inline double signal_tolerance(const struct signal *signal)
+{
+    return signal->single ? 5e-6 : 1e-13;
+}
+
 size_t signal_bytes(const struct signal *signal);
 
 /** Each field gets a multiple of its own. */

@@ -27,6 +27,12 @@ expect 0 ', dealiased$' '^pgas +verified .* as fast as the full transform'
 run 2 penna-bench fft --dims 16 --ranks 1x2 --recipe 2 --explain "${quick[@]}"
 expect 0 '^recipe 2: ' '^  2\. exchange .* sends 16\.0 KiB to 1 peer,'
 
+run 4 penna-bench convolution --dims 9x6x5 --ranks 2x2 --type f64 --open --in-place --fields 2 --json "${quick[@]}"
+expect 0 '"op": "convolution".*"open": true.*"seconds": [0-9].*"ratio": [0-9].*"verified": true'
+
+run 2 penna-bench convolution --dims 12x10x7 --type c64 --dealias --alone --explain "${quick[@]}"
+expect 0 '^convolution of 12x10x7 c64 .*, dealiased$' '^pgas +verified .* GFLOP/s$' 'forward, and backward'
+
 run 4 penna-bench halo --dims 8x11x8 --ranks 4x1 --width 3 --fields 2 --backend all --json "${quick[@]}"
 expect 0 '"op": "halo".*"backend": "pgas".*"width": 3.*"verified": true' '"backend": "mpi-alltoall".*"verified": true'
 
@@ -72,7 +78,9 @@ expect 2 '--type is "", and takes f32'
 run 1 penna-bench transpose --dealias
 expect 2 'only for fft'
 run 1 penna-bench file --explain
-expect 2 'only for fft, transpose and halo'
+expect 2 'only for fft, convolution, transpose and halo'
+run 1 penna-bench fft --open
+expect 2 'only for convolution'
 run 1 penna-bench ftt
 expect 2 'ftt is not a command'
 run 2 penna-bench transpose --ranks 3x1
