@@ -19,6 +19,12 @@ static bool should_skip_recipes(struct searcher *searcher, int operation, double
     return true;
 }
 
+/** RECIPE_LIBRARY goes first, since it changes what the other @p bits do, and which of them do anything. */
+static int next_bit(int bits)
+{
+    return bits & RECIPE_LIBRARY ? RECIPE_LIBRARY : bits & -bits;
+}
+
 void tune_recipe(struct searcher *searcher, struct candidate *winner, double most)
 {
     const struct problem *problem = searcher->problem;
@@ -28,7 +34,7 @@ void tune_recipe(struct searcher *searcher, struct candidate *winner, double mos
     int left = problem->usages[operation].tunable_bits;
 
     while (left & winner->effective_bits && searcher->fatal.status == PENNA_OK) {
-        const int bit = left & winner->effective_bits & -(left & winner->effective_bits);
+        const int bit = next_bit(left & winner->effective_bits);
         const double cutoff = problem->rules->exhaustive ? (double)INFINITY : fmin(most, winner->median);
         struct candidate candidate = {
             .operation = operation, .backend = winner->backend, .recipe = winner->recipe ^ bit};
