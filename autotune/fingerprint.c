@@ -1,8 +1,9 @@
 #include "autotune/fingerprint.h"
 
 #include "autotune/checker.h"
+#include "autotune/kinds.h"
 #include "decomp/backends/mpi/device_pointers.h"
-#include "decomp/fft/engine.h"
+#include "decomp/fft/lines/steps.h"
 
 #include <sched.h>
 #include <stdio.h>
@@ -108,6 +109,35 @@ penna_status fingerprint(penna_context *context, const struct pgas_signature *re
     return pgas_mpi_allreduce(&platform->group, platform->group.comm, key, 1, MPI_UINT64_T, MPI_BXOR);
 }
 
+uint64_t fingerprint_workload(const struct platform *platform, const struct workload *workload)
+{
+    uint64_t digest = workload_digest_padding(workload);
+
+    /* Where the line kernel may serve, a recipe means something else than where the engine does all. */
+    if (workload_has_transforms(workload) && platform->memory->compiler->launch &&
+        platform->settings.fft_kernels != PGAS_NEVER)
+        add_number(&digest, platform->settings.fft_kernels);
+    return digest;
+}
+
+/** Adds nothing for an FFT by the engine, whose key thus stays as it has been. */
+static void add_transforms(uint64_t *digest, const struct fft_plan *fft)
+{
+    const penna_pointwise *operation = &fft->pointwise.given;
+
+    if (fft->method == &fft_method_lines)
+        add_text(digest, fft->method->name);
+    if (fft->middle == NO_MIDDLE)
+        return;
+    add_number(digest, fft->pointwise.sets);
+    add_number(digest, operation->inputs);
+    add_number(digest, operation->outputs);
+    add_number(digest, operation->maxima);
+    add_number(digest, operation->sums);
+    add_number(digest, fft->fuses_operation);
+    add_text(digest, operation->source ? operation->source : "");
+}
+
 uint64_t fingerprint_plan(const penna_plan *plan)
 {
     const struct step_list *list = plan->lists[FORWARD];
@@ -119,6 +149,8 @@ uint64_t fingerprint_plan(const penna_plan *plan)
     add_number(&digest, plan->binding.recipe & RECIPE_PLANNED);
     add_number(&digest, plan->own_bytes);
     add_number(&digest, plan->array_bytes[1]);
+    if (operation_kinds[plan->kind->operation].has_transforms)
+        add_transforms(&digest, (const struct fft_plan *)plan);
     for (const struct step *step = list->steps; step < list->steps + list->count; step++) {
         if (!step->job)
             continue;

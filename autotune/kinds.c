@@ -79,23 +79,59 @@ static penna_status make_spectral_grid(const struct operation *operation, penna_
     return status == PENNA_OK ? penna_grid_create((*grid)->object.context, &options, grid) : status;
 }
 
-static penna_status plan_fft(const struct unbound_plan *unbound, int recipe, penna_plan **plan)
+static penna_fft_options fft_options_of(const struct unbound_plan *unbound, int recipe)
 {
     penna_fft_options options = unbound->operation->fft;
 
     options.backend = plan_unbound;
     options.output = unbound->to;
     options.recipe = recipe;
+    return options;
+}
+
+static penna_status plan_fft(const struct unbound_plan *unbound, int recipe, penna_plan **plan)
+{
+    const penna_fft_options options = fft_options_of(unbound, recipe);
+
     return penna_plan_fft(unbound->from, unbound->operation->type, &options, plan);
+}
+
+static penna_status read_pointwise(const penna_operation *given, struct operation *operation,
+                                   struct usage *usage, const char **backend)
+{
+    penna_pointwise *pointwise = &operation->pointwise;
+    const penna_status status = given->pointwise ? OPTIONS_READ(penna_pointwise, given->pointwise, pointwise)
+                                                 : require(given->pointwise, "pointwise");
+
+    pointwise->size = sizeof *pointwise;
+    pointwise->inputs = pointwise->inputs ? pointwise->inputs : 1;
+    pointwise->outputs = pointwise->outputs ? pointwise->outputs : 1;
+    return status == PENNA_OK ? read_fft(given, operation, usage, backend) : status;
+}
+
+static penna_status plan_pointwise(const struct unbound_plan *unbound, int recipe, penna_plan **plan)
+{
+    const struct operation *operation = unbound->operation;
+    const penna_fft_options options = fft_options_of(unbound, recipe);
+
+    return (operation->kind == PENNA_OPERATION_PRODUCT ? penna_plan_product : penna_plan_convolution)(
+        unbound->from, operation->type, &operation->pointwise, &options, plan);
 }
 
 #define OPTIONS(member, type) \
 #member, #type, sizeof(type), offsetof(penna_operation, member), offsetof(struct operation, member)
 
 const struct operation_kind operation_kinds[OPERATION_KINDS] = {
-    [PENNA_OPERATION_TRANSPOSE] = {OPTIONS(transpose, penna_plan_options), read_transpose,
-                                   model_transpose_cost, NULL, plan_transpose},
-    [PENNA_OPERATION_HALO] = {OPTIONS(halo, penna_halo_options), read_halo, model_halo_cost, NULL, plan_halo},
-    [PENNA_OPERATION_FFT] = {OPTIONS(fft, penna_fft_options), read_fft, model_fft_cost, make_spectral_grid,
-                             plan_fft},
+    [PENNA_OPERATION_TRANSPOSE] = {"transpose", OPTIONS(transpose, penna_plan_options), read_transpose,
+                                   model_transpose_cost, .plan = plan_transpose},
+    [PENNA_OPERATION_HALO] = {"halo", OPTIONS(halo, penna_halo_options), read_halo, model_halo_cost,
+                              .plan = plan_halo},
+    [PENNA_OPERATION_FFT] = {"fft", OPTIONS(fft, penna_fft_options), read_fft, model_fft_cost,
+                             make_spectral_grid, plan_fft, .has_transforms = true},
+    [PENNA_OPERATION_PRODUCT] = {"product", OPTIONS(fft, penna_fft_options), read_pointwise,
+                                 model_pointwise_cost, make_spectral_grid, plan_pointwise,
+                                 .has_transforms = true, .has_pointwise = true},
+    [PENNA_OPERATION_CONVOLUTION] = {"convolution", OPTIONS(fft, penna_fft_options), read_pointwise,
+                                     model_pointwise_cost, make_spectral_grid, plan_pointwise,
+                                     .has_transforms = true, .has_pointwise = true},
 };

@@ -5,8 +5,9 @@
 #include "autotune/model.h"
 
 struct operation_kind {
-    const char *name; /* of its options in a penna_operation */
-    const char *type; /* of those */
+    const char *name;
+    const char *member; /* of a penna_operation that has its options; kinds may share one */
+    const char *type;   /* of those */
     size_t size;
     size_t given_at; /* where a penna_operation has the pointer to them, */
     size_t copy_at;  /* and a struct operation their copy */
@@ -21,9 +22,12 @@ struct operation_kind {
                                 penna_grid **grid);
     /** Collective. Makes its plan, unbound. */
     penna_status (*plan)(const struct unbound_plan *unbound, int recipe, penna_plan **plan);
+
+    bool has_transforms;
+    bool has_pointwise;
 };
 
-enum { OPERATION_KINDS = PENNA_OPERATION_FFT + 1 };
+enum { OPERATION_KINDS = PENNA_OPERATION_CONVOLUTION + 1 };
 extern const struct operation_kind operation_kinds[OPERATION_KINDS];
 
 #endif

@@ -94,29 +94,69 @@ double model_halo_cost(const struct estimate *estimate)
     return cost;
 }
 
-/** It visits the pencils of the transformed axes, with no exchange where two of them are the same. */
-double model_fft_cost(const struct estimate *estimate)
+/** The @p pending axis nearest to that of the @p pencil. Fourier axes wait for the halved one. */
+static int next_axis(const struct fft_problem *problem, const bool pending[3], int pencil)
 {
-    const struct operation *operation = estimate->operation;
-    const int first = operation->pencils[0];
-    int pencil = first;
-    double cost = 0;
+    const bool halving = problem->real_axis != NO_AXIS && pending[problem->real_axis];
 
     for (int i = 0; i < 3; i++) {
-        const int axis = first == PENNA_Z ? 2 - i : (first + i) % 3;
+        const int axis = pencil == PENNA_Z ? 2 - i : (pencil + i) % 3;
 
-        if (operation->fft.kind[axis] == PENNA_FFT_NONE)
-            continue;
-        if (extent_of(estimate, pencil, axis) < (double)estimate->dims[axis]) {
-            cost += transpose_cost(estimate, pencil, axis);
+        if (pending[axis] &&
+            !(halving && axis != problem->real_axis && problem->kinds[axis] == PENNA_FFT_FOURIER))
+            return axis;
+    }
+    return NO_AXIS;
+}
+
+/** One direction of so many @p fields. It visits the pencils of the transformed axes, with no exchange where
+ * two of them are the same, and each transform gives its axis the spectrum's length. */
+static double direction_cost(const struct estimate *given, int64_t fields)
+{
+    struct operation array = *given->operation;
+    int64_t dims[] = {given->dims[0], given->dims[1], given->dims[2]};
+    const struct estimate estimate = {given->machine, given->shape, dims, &array};
+    struct fft_problem problem;
+    bool pending[3];
+    int pencil = array.pencils[0];
+    double cost = given->machine->call_bytes;
+
+    if (fft_problem_read(array.type, &array.fft, dims, &problem) != PENNA_OK)
+        return cost; /* planning says what is wrong */
+    array.fields = (int)max64(1, min64(fields, PENNA_MAX_FIELDS));
+    for (int axis = 0; axis < 3; axis++)
+        pending[axis] = problem.kinds[axis] != PENNA_FFT_NONE;
+    for (int axis; (axis = next_axis(&problem, pending, pencil)) != NO_AXIS; pending[axis] = false) {
+        if (extent_of(&estimate, pencil, axis) < (double)dims[axis]) {
+            cost += transpose_cost(&estimate, pencil, axis);
             pencil = axis;
         }
-        if (is_transform(operation->fft.kind[axis]))
-            cost += transform_cost * pencil_bytes(estimate, pencil);
+
+        const double before = pencil_bytes(&estimate, pencil);
+        dims[axis] = problem.spectral_dims[axis];
+        if (axis == problem.real_axis)
+            array.type = problem.single ? PENNA_C64 : PENNA_C128;
+        if (is_transform(problem.kinds[axis]))
+            cost += transform_cost * (before + pencil_bytes(&estimate, pencil)) / 2;
     }
-    if (operation->has_output && operation->pencils[1] != pencil)
-        cost += transpose_cost(estimate, pencil, operation->pencils[1]);
-    return cost + estimate->machine->call_bytes;
+    if (array.has_output && array.pencils[1] != pencil)
+        cost += transpose_cost(&estimate, pencil, array.pencils[1]);
+    return cost;
+}
+
+double model_fft_cost(const struct estimate *estimate)
+{
+    return direction_cost(estimate, estimate->operation->fields);
+}
+
+/** The operation itself may be fused with a transform, and so counts for nothing. */
+double model_pointwise_cost(const struct estimate *estimate)
+{
+    const struct operation *operation = estimate->operation;
+    const int64_t sets = operation->fields;
+
+    return direction_cost(estimate, sets * operation->pointwise.inputs) +
+           direction_cost(estimate, sets * operation->pointwise.outputs);
 }
 
 static void estimate_costs(const struct machine_model *machine, const struct workload *workload,

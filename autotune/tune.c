@@ -195,7 +195,7 @@ static penna_status tune_workload(struct tuning *tuning, const struct workload *
     tuning->problem.grids = grids;
     set_remark(tuning, "a workload", workload->grid.dims);
     if (status == PENNA_OK)
-        status = find_cached(tuning, workload_digest_padding(workload));
+        status = find_cached(tuning, fingerprint_workload(&tuning->context->platform, workload));
     if (status == PENNA_OK && !tuning->cached)
         status = search_and_store(tuning, workload, NULL);
     free(grids);

@@ -13,6 +13,12 @@ static penna_status copy_options(const void *given, void *copy, size_t size, con
     return status;
 }
 
+static penna_status refuse_member(const penna_operation *given, const char *member)
+{
+    return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s is set, and the kind is %s", member,
+                     operation_kinds[given->kind].name);
+}
+
 static penna_status check_operation(const penna_operation *given, struct operation *operation)
 {
     penna_status status = require_range(PENNA_OK, "kind", given->kind, 0, OPERATION_KINDS - 1);
@@ -25,11 +31,12 @@ static penna_status check_operation(const penna_operation *given, struct operati
         const void *options = NULL;
 
         memcpy(&options, (const char *)given + kind->given_at, sizeof options);
-        if (options && i != given->kind)
-            return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s is set, and the kind is %s", kind->name,
-                             operation_kinds[given->kind].name);
+        if (options && kind->given_at != operation_kinds[given->kind].given_at)
+            return refuse_member(given, kind->member);
         status = copy_options(options, (char *)operation + kind->copy_at, kind->size, kind->type);
     }
+    if (status == PENNA_OK && given->pointwise && !operation_kinds[given->kind].has_pointwise)
+        return refuse_member(given, "pointwise");
     for (int end = 0; end < 2 && status == PENNA_OK; end++)
         status = copy_options(end ? given->to_layout : given->from_layout, &operation->layouts[end],
                               sizeof(penna_layout_options), "penna_layout_options");
@@ -92,6 +99,27 @@ static void key_options(uint64_t key[], size_t bytes, const void *options)
     key[0] = bytes;
 }
 
+/** Of the options that a struct operation_key has no room for. 0 if none is set. */
+static uint64_t digest_newer_options(const struct operation *operation)
+{
+    static const penna_fft_options unset;
+    const size_t keyed = offsetof(penna_fft_options, halve);
+    const char *source = operation->pointwise.source;
+    penna_pointwise by_value = operation->pointwise;
+
+    if (!operation_kinds[operation->kind].has_pointwise &&
+        memcmp((const char *)&operation->fft + keyed, (const char *)&unset + keyed, sizeof unset - keyed) ==
+            0)
+        return 0;
+    by_value.source = NULL;
+    by_value.function = NULL;
+
+    const uint64_t parts[] = {pgas_digest((const char *)&operation->fft + keyed, sizeof unset - keyed),
+                              pgas_digest(&by_value, sizeof by_value),
+                              source ? pgas_digest(source, strlen(source)) : 0};
+    return pgas_digest(parts, sizeof parts);
+}
+
 /** The structs hold no pointer, and began zeroed, padding included. */
 static uint64_t digest_operation(const struct operation *operation, const struct usage *usage)
 {
@@ -101,7 +129,10 @@ static uint64_t digest_operation(const struct operation *operation, const struct
         .has_output = operation->has_output,
         .fields = (uint64_t)operation->fields,
     };
+    struct usage used;
 
+    memcpy(&used, usage, sizeof used);
+    used.tunable_bits &= RECIPE_LIBRARY - 1; /* as keys have them; the higher bits follow from these */
     for (int end = 0; end < 2; end++) {
         penna_layout_options shared;
 
@@ -112,7 +143,7 @@ static uint64_t digest_operation(const struct operation *operation, const struct
     key_options(key.transpose, sizeof key.transpose, &operation->transpose);
     key_options(key.halo, sizeof key.halo, &operation->halo);
     key_options(key.fft, sizeof key.fft, &operation->fft);
-    return pgas_digest(&key, sizeof key) ^ pgas_digest(usage, sizeof *usage);
+    return pgas_digest(&key, sizeof key) ^ pgas_digest(&used, sizeof used) ^ digest_newer_options(operation);
 }
 
 static penna_status read_operations(const struct platform *platform, const penna_workload *given,
@@ -175,6 +206,15 @@ uint64_t workload_digest_padding(const struct workload *workload)
         for (int end = 0; end < 2; end++)
             memcpy(paddings[i][end], workload->operations[i].layouts[end].padding, sizeof paddings[i][end]);
     return pgas_digest(paddings, sizeof paddings);
+}
+
+bool workload_has_transforms(const struct workload *workload)
+{
+    bool any = false;
+
+    for (int i = 0; i < workload->count; i++)
+        any |= operation_kinds[workload->operations[i].kind].has_transforms;
+    return any;
 }
 
 static penna_status plan_operation(penna_grid *grid, const penna_grid_options *options, int recipe,

@@ -31,7 +31,8 @@ struct operation {
     penna_plan_options transpose;
     penna_halo_options halo;
     penna_fft_options fft;
-    int fields;
+    int fields;                /* in a product or a convolution, the sets */
+    penna_pointwise pointwise; /* whose source is still the caller's */
 };
 
 struct workload {
@@ -48,6 +49,8 @@ penna_status workload_read(const struct platform *platform, const penna_workload
 
 /** A digest of what the signature leaves out, because it may differ between ranks. */
 uint64_t workload_digest_padding(const struct workload *workload);
+
+bool workload_has_transforms(const struct workload *workload);
 
 /** An operation's plan on one grid, before it has a backend and a workspace. */
 struct unbound_plan {

@@ -712,23 +712,26 @@ enum {
 enum { PENNA_MAX_OPERATIONS = 32 };
 
 /** One plan that the solver will make, on the pencils of a grid that is yet to be chosen. Of the three
- *  pointers to plan options, only that of its kind may be set. A backend that is named there is kept,
- *  and so is a recipe other than 0. */
+ *  pointers to plan options, only that of its kind may be set: `fft` for a product or a convolution, which
+ *  counts as an FFT in all that follows. A backend that is named there is kept, and so is a recipe other
+ *  than 0. */
 typedef struct {
     size_t size;
     int32_t kind; /**< one of PENNA_OPERATION_* */
     penna_type type;
     int32_t from; /**< the pencil of the input, or of the arrays whose halos are filled */
-    int32_t to;   /**< the pencil of a transpose's output; of an FFT's too, if `to_layout` is set */
+    int32_t to;   /**< the pencil of a transpose's output; of an FFT's spectrum, if `to_layout` is set */
     const penna_layout_options *from_layout;
     const penna_layout_options *to_layout;
     const penna_plan_options *transpose;
     const penna_halo_options *halo;
     const penna_fft_options *fft; /**< its `output` is NULL */
     const char *backends;         /**< for this operation, in place of the tuning options' list */
-    double weight;                /**< calls in a step of the solver, each FFT direction one; 1 by default */
+    double weight;                /**< the solver's calls of the plan in a step; 1 by default */
     int32_t arrays;               /**< one of PENNA_ARRAYS_* */
     int32_t in_place; /**< nonzero: the outputs are the inputs; a transpose's options can say so too */
+    /** Required for a product or a convolution, and NULL otherwise. It is compiled, but never called. */
+    const penna_pointwise *pointwise;
 } penna_operation;
 
 typedef struct {
@@ -808,7 +811,7 @@ PENNA_API penna_status penna_tune(penna_context *context, const penna_workload *
                                   const penna_tune_options *options, penna_choice *choice);
 
 /** Set-up. Gives @p plan the backend that is fastest on such @p arrays, one of PENNA_ARRAYS_*, and chooses
- *  afresh which of an FFT's steps are fused; its layouts stay as they are. @p choice may be NULL, and its
+ *  afresh which of an FFT's steps are fused; its layouts and kernels stay. @p choice may be NULL, and its
  *  `ranks` are 0. The plan is not in flight, and no graph that captured it is launched again. One that
  *  borrows its workspace needs penna_plan_set_workspace() afterwards. If this fails, the plan keeps its
  *  backend and recipe, unless the context has failed or the plan's old workspace cannot be had again; its
