@@ -12,12 +12,20 @@ static int64_t room_for(int64_t bytes)
     return round_up(max64(1, bytes), PGAS_ALIGNMENT);
 }
 
+/** The inputs of a call, at @p end 0, or its outputs. */
+static int array_count(const penna_plan *plan, int end)
+{
+    return plan->array_counts[end] ? plan->array_counts[end] : plan->fields;
+}
+
 int64_t trial_array_bytes(const penna_plan *plan, bool in_place, const int64_t largest[2])
 {
     const int64_t in = room_for(largest[0]);
     const int64_t out = room_for(largest[1]);
 
-    return plan->fields * (in_place || plan->kind->has_one_array ? max64(in, out) : in + out);
+    if (in_place || plan->kind->has_one_array)
+        return plan->fields * max64(in, out);
+    return array_count(plan, 0) * in + array_count(plan, 1) * out;
 }
 
 void trial_close(struct trial *trial)
@@ -53,7 +61,7 @@ penna_status trial_open(struct trial *trial, penna_plan *plan, const struct usag
                         const int64_t largest[2])
 {
     const int64_t bytes = trial_array_bytes(plan, usage->in_place, largest);
-    const int64_t apart = usage->in_place || plan->kind->has_one_array ? 0 : room_for(largest[0]);
+    const bool shared = usage->in_place || plan->kind->has_one_array;
 
     if (!trial->arena.memory || trial->arena.bytes != bytes || trial->arena.arrays != usage->arrays) {
         struct pgas_error error = {0};
@@ -68,9 +76,13 @@ penna_status trial_open(struct trial *trial, penna_plan *plan, const struct usag
     }
     trial->plan = plan;
     trial->calls = 1;
-    for (int field = 0; field < plan->fields; field++) {
-        trial->in[field] = trial->arena.memory + field * (bytes / plan->fields);
-        trial->out[field] = (char *)trial->in[field] + apart;
+    for (int end = 0; end < 2; end++) {
+        void **arrays = end ? trial->out : trial->in;
+        const int64_t first = end && !shared ? array_count(plan, 0) * room_for(largest[0]) : 0;
+        const int64_t stride = shared ? bytes / plan->fields : room_for(largest[end]);
+
+        for (int i = 0; i < array_count(plan, end); i++)
+            arrays[i] = trial->arena.memory + first + i * stride;
     }
     return PENNA_OK;
 }

@@ -2,6 +2,7 @@
 #include "autotune/verify.h"
 
 #include "autotune/checker.h"
+#include "autotune/kinds.h"
 #include "decomp/backends/watchdog.h"
 
 struct verifier {
@@ -89,7 +90,7 @@ static penna_status run_and_check(struct verifier *verifier)
     pgas_error_keep(&error, watchdog_wait(&trial->context->platform, NULL));
 
     /* Transforms are timed on zeros: other data would soon overflow, and the application may trap that. */
-    if (plan_totals(plan, FORWARD).local_steps > 0)
+    if (operation_kinds[plan->kind->operation].has_transforms)
         pgas_error_keep(&error,
                         pgas_transfer(&team->device, trial->arena.memory, NULL, (size_t)trial->arena.bytes));
     pgas_error_keep(&error, pgas_group_health(team->group));
