@@ -76,13 +76,13 @@ TEST_F(Cache, RecipesAreKeptAndOneOutOfRangeIsDamage)
 {
     entry tuned = entries[0];
 
-    tuned.recipes[1] = 511;
+    tuned.recipes[1] = 1023;
     store(tuned);
     EXPECT_TRUE(holds(tuned));
     const std::string text = read_file(path);
-    EXPECT_NE(text.find(" pgas,mpi-p2p recipes 0,511 heap "), std::string::npos) << text;
-    for (const char *recipes : {"0,512", "0,-1", "0,x", "511", "0,511,0", ""}) {
-        write_file(path, std::regex_replace(text, std::regex("0,511"), recipes));
+    EXPECT_NE(text.find(" pgas,mpi-p2p recipes 0,1023 heap "), std::string::npos) << text;
+    for (const char *recipes : {"0,1024", "0,-1", "0,x", "1023", "0,1023,0", ""}) {
+        write_file(path, std::regex_replace(text, std::regex("0,1023"), recipes));
         EXPECT_FALSE(holds(tuned)) << recipes;
         EXPECT_TRUE(warned("damaged at line 3")) << recipes;
     }

@@ -276,6 +276,24 @@ TEST_F(Search, KeepsEachLiveBitOfARecipeThatWinsByTheMargin)
     EXPECT_EQ(found.recipes[0], 9);
 }
 
+TEST_F(Search, SettlesTheLibraryBeforeTheBitsThatDependOnIt)
+{
+    const int library = RECIPE_LIBRARY;
+    std::map<int, double> times = {{0, 1}, {2, 0.9}, {library, 0.95}, {library | 1, 2}, {library | 4, 0.8}};
+
+    usages[0].tunable_bits = RECIPES - 1;
+    live = [&](int with) { return library | ((with & library) != 0 ? 5 : 2); };
+    seconds = [&](int, int, int) { return times.at(recipe); };
+    OK(run());
+    EXPECT_EQ(recipes_run(1), (std::vector{library, library | 1, library | 4}));
+    EXPECT_EQ(found.recipes[0], library | 4);
+
+    times[library] = 1.5;
+    OK(run());
+    EXPECT_EQ(recipes_run(1), (std::vector{library, 2}));
+    EXPECT_EQ(found.recipes[0], 2);
+}
+
 TEST_F(Search, TriesRecipesOnlyOnAGridThatCanWinWithThem)
 {
     const std::map<int, double> times = {{1, 1}, {2, 0.95}, {4, 1.5}};
@@ -414,6 +432,17 @@ protected:
         return load->operations[load->count++] = {kind, PENNA_F64, {from, to}, {}, false, {}, {}, {}, 1};
     }
 
+    double least_cost() const
+    {
+        grid_cost *list = nullptr;
+        int count = 0;
+
+        OK(model_list_grids(&machine, load.get(), &asked, &list, &count));
+        const double cost = list->total;
+        free(list);
+        return cost;
+    }
+
     std::string ranking() const
     {
         grid_cost *list = nullptr;
@@ -478,6 +507,27 @@ TEST_F(Model, LikesSlabsForAnFftAndSquaresForHalos)
     one.layouts[0] = {0, {}, 0, {1, 1, 1}, {1, 1, 1}, {}};
     one.halo = {0, nullptr, 0, 0, {1, 1, 1}};
     EXPECT_EQ(ranking().substr(0, 4), "4x4 ");
+}
+
+TEST_F(Model, FollowsTheArrayThroughItsTransforms)
+{
+    asked.parts[0] = {4, 4};
+    operation &one = add(PENNA_OPERATION_FFT, PENNA_X, PENNA_X);
+    const double plain = least_cost();
+
+    one.fft.halve = PENNA_HALVE_Z; // which must go first, for one more exchange
+    EXPECT_GT(least_cost(), 1.05 * plain);
+    one.fft = {};
+    std::fill_n(one.fft.modes, 3, 171);
+    EXPECT_LT(least_cost(), 0.8 * plain);
+    one.fft = {};
+    std::fill_n(one.fft.open, 3, 1);
+    EXPECT_NEAR(least_cost() / plain, 3.5, 1);
+    one.fft = {};
+    one.kind = PENNA_OPERATION_PRODUCT;
+    one.pointwise.inputs = 6;
+    one.pointwise.outputs = 3;
+    EXPECT_NEAR(least_cost() / plain, 9, 0.1);
 }
 
 } // namespace

@@ -1,4 +1,5 @@
 /* Tuning through the cache, on the targets that tune_test.cpp lists. cache_test.cpp has the file itself. */
+#include "tests/support/emulation.h"
 #include "tests/support/tuning.h"
 
 extern "C" {
@@ -102,7 +103,95 @@ TEST_P(Tune, AGivenRecipeIsKeptAndCachedApart)
     EXPECT_EQ(resource_use()[0] - before, choice.heap_bytes);
     expect_an_impulse_to_give_ones(plan, pencil(grid({24, 18, 13}, squarest()), PENNA_X));
     given.recipe = RECIPES;
-    EXPECT_ALL_FAIL(tune(), PENNA_INVALID_ARGUMENT, "recipe is 512");
+    EXPECT_ALL_FAIL(tune(), PENNA_INVALID_ARGUMENT, "recipe is 1024");
+}
+
+TEST_P(Tune, TheCacheKnowsAProductByValue)
+{
+    if (!has_fft())
+        GTEST_SKIP() << "it needs FFTs";
+    const Folder folder;
+    const std::string path = folder / "tuning";
+    penna_fft_options given = fft_options();
+    const std::vector<std::function<void()>> changes = {
+        [] {},
+        [&] { given.halve = PENNA_HALVE_Y; },
+        [&] { given.open[2] = 1; },
+        [&] { given.on_input_ranks = 1; },
+        [&] { product.inputs = 3; },
+        [&] { product.source = "out[0] = in[0];"; },
+    };
+
+    keep_one_grid();
+    operations.clear();
+    add(PENNA_OPERATION_PRODUCT, PENNA_F64, PENNA_X, 0).fft = &given;
+    options.cache = path.c_str();
+    options.backends = "mpi-p2p";
+    for (const auto &change : changes) {
+        change();
+        operations[0].pointwise = &product;
+        OK(tune());
+        EXPECT_FALSE(choice.cached) << &change - changes.data();
+
+        const std::string source = product.source;
+        penna_pointwise copy = product;
+        copy.source = source.c_str();
+        operations[0].pointwise = &copy;
+        OK(tune());
+        EXPECT_TRUE(choice.cached) << &change - changes.data();
+    }
+    operations[0].kind = PENNA_OPERATION_FFT;
+    operations[0].pointwise = nullptr;
+    for (const int open : {0, 1}) {
+        given.open[2] = open;
+        OK(tune());
+        EXPECT_FALSE(choice.cached);
+    }
+}
+
+TEST_P(Tune, ProductsThatAreTunedAloneAreCachedByTheirCounts)
+{
+    if (!has_fft())
+        GTEST_SKIP() << "it needs FFTs";
+    const Folder folder;
+    const std::string path = folder / "tuning";
+    const penna_layout *cells = pencil(grid({12, 10, 9}, squarest()), PENNA_X);
+
+    options.cache = path.c_str();
+    options.backends = "pgas,mpi-p2p";
+    for (const int turn : {0, 1, 2, 3}) {
+        penna_plan *plan = nullptr;
+
+        product.outputs = 1 + turn % 2;
+        OK(penna_plan_product(cells, PENNA_F64, &product, nullptr, &plan));
+        OK(penna_plan_tune(plan, PENNA_ARRAYS_HEAP, &options, &choice));
+        EXPECT_EQ(choice.cached, turn / 2);
+        EXPECT_STREQ(info_of(plan).backend, choice.backends[0]);
+    }
+    EXPECT_EQ(told.count(PENNA_CANDIDATE_FAILED), 0);
+}
+
+TEST_P(Tune, TheChoiceOfKernelsIsInTheKeyOnlyWhereItMatters)
+{
+    if (!has_fft())
+        GTEST_SKIP() << "it needs FFTs";
+    const Folder folder;
+    const std::string path = folder / "tuning";
+
+    keep_one_grid();
+    options.cache = path.c_str();
+    options.backends = "mpi-p2p";
+    if (!on_gpu())
+        emulate_kernels(context);
+    for (const bool transforms : {false, true}) {
+        if (transforms)
+            add(PENNA_OPERATION_FFT, PENNA_C64, PENNA_X, 0);
+        for (const int policy : {PGAS_NEVER, PGAS_BY_RULE}) {
+            context->platform.settings.fft_kernels = policy;
+            OK(tune());
+        }
+        EXPECT_EQ(choice.cached, !transforms);
+    }
 }
 
 } // namespace

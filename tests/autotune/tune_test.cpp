@@ -1,4 +1,5 @@
 /* Tuning with real candidates. Nothing here depends on which of them wins. */
+#include "tests/support/emulation.h"
 #include "tests/support/spy.h"
 #include "tests/support/tuning.h"
 
@@ -218,21 +219,98 @@ TEST_P(Tune, AnFftThatIsTunedAloneKeepsItsLayouts)
 
     options.cache = path.c_str();
     options.backends = "pgas";
-    for (const int recipe : {0, 1, RECIPES - 1}) {
+    for (const int recipe : {0, 1, RECIPE_LIBRARY - 1, RECIPES - 1}) {
         penna_plan *plan = nullptr;
 
         given.recipe = recipe;
         told.clear();
         OK(penna_plan_fft(input, PENNA_C128, &given, &plan));
         OK(penna_plan_tune(plan, PENNA_ARRAYS_HEAP, &options, &choice));
-        EXPECT_EQ(choice.cached, recipe > 1);
+        EXPECT_EQ(choice.cached, recipe == RECIPE_LIBRARY - 1);
         EXPECT_EQ(plan->binding.recipe, choice.recipes[0]);
-        EXPECT_EQ((bits_tried() | choice.recipes[0]) & RECIPE_OTHER_ORDER, recipe & RECIPE_OTHER_ORDER);
+        EXPECT_EQ((bits_tried() | choice.recipes[0]) & RECIPE_PLANNED, recipe & RECIPE_PLANNED);
         if (recipe == 0 && !on_gpu()) {
             EXPECT_EQ(bits_tried() != 0, ranks > 1);
         }
         expect_an_impulse_to_give_ones(plan, input);
     }
+}
+
+TEST_P(Tune, ProductsAndConvolutionsPassTheirChecksOnEveryBackend)
+{
+    if (!has_fft())
+        GTEST_SKIP() << "it needs FFTs";
+    penna_fft_options open = fft_options();
+    penna_fft_options halved = fft_options();
+    const std::vector<int64_t> splits[] = {
+        {24, 0, 0, 0, 0, 0, 0}, {18, 0, 0, 0, 0, 0, 0}, {13, 0, 0, 0, 0, 0, 0}};
+
+    open.fields = 2;
+    open.open[0] = open.open[2] = 1;
+    open.halve = PENNA_HALVE_Z;
+    halved.halve = PENNA_HALVE_Y;
+    keep_one_grid();
+    shape.x_over_rows = splits[0].data();
+    shape.y_over_columns = splits[1].data();
+    shape.z_over_columns = splits[2].data();
+    operations.clear();
+    add(PENNA_OPERATION_CONVOLUTION, PENNA_F32, PENNA_X, PENNA_Y).pointwise = &derivative;
+    add(PENNA_OPERATION_PRODUCT, PENNA_F64, PENNA_X, PENNA_Z).pointwise = &product;
+    operations[0].fft = &open;
+    operations[1].fft = &halved;
+    operations[0].to_layout = operations[1].to_layout = &haloed;
+    operations[1].in_place = product.sums = 1;
+    options.exhaustive = 1;
+    std::feclearexcept(FE_ALL_EXCEPT);
+    OK(tune());
+    EXPECT_EQ(std::fetestexcept(FE_OVERFLOW | FE_INVALID | FE_DIVBYZERO), 0) << "a solver may trap these";
+    EXPECT_GE(told.size(), 4 * operations.size());
+    for (const Candidate &one : told)
+        EXPECT_EQ(one.outcome, PENNA_CANDIDATE_TIMED)
+            << one.operation << " " << one.backend << ": " << one.why;
+}
+
+TEST_P(Tune, AConvolutionIsTriedWithTheLineKernelAndWithout)
+{
+    if (!has_fft() || ranks > 2)
+        GTEST_SKIP() << "it needs FFTs, and compiles kernels";
+    const Setting kernels("PENNA_FFT_KERNELS", "always");
+
+    reopen();
+    if (!on_gpu())
+        emulate_kernels(context);
+    shape = {sizeof shape, {8, 6, 1}, {ranks, 1}};
+    operations.clear();
+    add(PENNA_OPERATION_CONVOLUTION, PENNA_C64, PENNA_X, 0).pointwise = &derivative;
+    options.backends = "pgas";
+    OK(tune());
+    ASSERT_GE(told.size(), 2);
+    EXPECT_EQ(std::pair(told[0].recipe, told[1].recipe), std::pair(0, +RECIPE_LIBRARY));
+    for (size_t i = 2; i < told.size(); i++)
+        EXPECT_EQ(told[i].recipe & RECIPE_LIBRARY, choice.recipes[0] & RECIPE_LIBRARY);
+    EXPECT_EQ(told.count(PENNA_CANDIDATE_FAILED), 0);
+
+    const int64_t before = resource_use()[0];
+    EXPECT_EQ(plan_as_chosen()[0]->binding.recipe, choice.recipes[0]);
+    EXPECT_EQ(resource_use()[0] - before, choice.heap_bytes);
+}
+
+TEST_P(Tune, AnArrayOfTheFirstReleasesOperationsIsRead)
+{
+    const size_t size = offsetof(penna_operation, pointwise);
+
+    add_the_other_kinds();
+    std::vector<char> packed(size * operations.size());
+    for (size_t i = 0; i < operations.size(); i++) {
+        operations[i].size = size;
+        memcpy(&packed[i * size], &operations[i], size);
+    }
+    const penna_workload workload = {sizeof workload, &shape,
+                                     reinterpret_cast<penna_operation *>(packed.data()),
+                                     int(operations.size()), 0};
+    options.backends = "pgas";
+    OK(penna_tune(context, &workload, &options, &choice));
+    EXPECT_STREQ(choice.backends[operations.size() - 1], "pgas");
 }
 
 TEST_P(Tune, APlanIsTunedAloneAndStillWorks)
@@ -310,7 +388,10 @@ TEST_P(Tune, BadInputOnOneRankFailsOnAll)
         {[&] { operations.clear(); }, "count is 0"},
         {[&] { operations[0].size = 0; }, "operations[0]: the size of a penna_operation is 0"},
         {[&] { add(0, PENNA_F32, 0, 0).size -= 8; }, "operations[1]: size is"},
-        {[&] { operations[0].kind = 3; }, "operations[0]: kind is 3"},
+        {[&] { operations[0].kind = 5; }, "operations[0]: kind is 5"},
+        {[&] { operations[0].pointwise = &product; }, "pointwise is set, and the kind is transpose"},
+        {[&] { add(PENNA_OPERATION_PRODUCT, PENNA_F64, 0, 0); }, "operations[1]: pointwise is NULL"},
+        {[&] { add(PENNA_OPERATION_CONVOLUTION, PENNA_F64, 0, 0).halo = &wraps; }, "the kind is convolution"},
         {[&] { operations[0].to = 3; }, "to is 3"},
         {[&] { operations[0].halo = &wraps; }, "halo is set, and the kind is transpose"},
         {[&] { operations[0].weight = NAN; }, "weight is nan"},

@@ -6,6 +6,8 @@
 
 #include <regex>
 
+PENNA_POINTWISE(two_into_one, PENNA_F64, 2, 1, out[0] = in[0] * in[1];)
+
 class Tune : public Fixture
 {
 protected:
@@ -13,6 +15,8 @@ protected:
     penna_layout_options haloed = {sizeof haloed, {1, 2, 0}, 0, {1, 2, 0}, {2, 1, 1}, {}};
     penna_plan_options moves = {sizeof moves, nullptr, 2};
     penna_halo_options wraps = {sizeof wraps, nullptr, 0, 0, {1, 1, 1}};
+    penna_pointwise derivative = sized<penna_pointwise>();
+    penna_pointwise product = two_into_one();
     penna_tune_options options = sized<penna_tune_options>();
     penna_choice choice = sized<penna_choice>();
     std::vector<penna_operation> operations;
@@ -22,6 +26,8 @@ protected:
     {
         Fixture::SetUp();
         haloed.padding[1] = rank;
+        derivative.ready_made = PENNA_DERIVATIVE;
+        derivative.orders[0] = 1;
         options.trials = 1;
         options.cache = "off";
         options.backends = on_gpu() ? "^nccl*" : nullptr; // NCCL is slow to start, so one test has it
@@ -102,8 +108,11 @@ protected:
                 plans[i] = transpose(from, pencil(made, one.to), one.type, transposing);
             else if (one.kind == PENNA_OPERATION_HALO)
                 plans[i] = halo(from, one.type, wrapping);
-            else
+            else if (one.kind == PENNA_OPERATION_FFT)
                 OK(penna_plan_fft(from, one.type, &transforming, &plans[i]));
+            else
+                OK((one.kind == PENNA_OPERATION_PRODUCT ? penna_plan_product : penna_plan_convolution)(
+                    from, one.type, one.pointwise, &transforming, &plans[i]));
         }
         return plans;
     }
