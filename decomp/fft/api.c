@@ -29,8 +29,6 @@ static penna_status check_call(const penna_plan *plan, const struct arguments *a
 {
     const struct fft_plan *fft = (const struct fft_plan *)plan;
 
-    if (arguments->unreadable)
-        return PGAS_FAIL(arguments->unreadable->status, "%s", arguments->unreadable->message);
     return arguments->pointwise
                ? pointwise_check_call(fft_platform(fft), &fft->pointwise, arguments->pointwise)
                : PENNA_OK;

@@ -140,6 +140,9 @@ static penna_status check_call(struct execution *execution)
         plan->object.context->platform.team.space->capture(arguments->stream))
         return PGAS_FAIL(PENNA_UNSUPPORTED, "the backend %s cannot be captured in a graph",
                          plan->backend->name);
+    /* Before the arrays, since the Fortran module reports their faults this way. */
+    if (arguments->unreadable)
+        return PGAS_FAIL(arguments->unreadable->status, "%s", arguments->unreadable->message);
 
     penna_status status = check_arrays(execution);
     if (status == PENNA_OK && plan->kind->check_call)
