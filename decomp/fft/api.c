@@ -218,14 +218,21 @@ penna_status penna_fft_backward(penna_plan *plan, int fields, void *const in[], 
                         (struct arguments){__func__, fields, in, out, stream, .direction = BACKWARD});
 }
 
-/** A rank whose call has failed still takes part, with no values, so that the others hear of it. */
+/** A rank whose call has failed still takes part, with no values, so that the others hear of it. That
+ * is no refusal of its own, which would hide the cause from penna_context_synchronize(). */
 static void reduce_over_ranks(penna_plan *plan, double *values, int count, int op, penna_stream stream,
                               struct pgas_error *error)
 {
-    if (count > 0)
-        pgas_error_keep(error,
-                        penna_allreduce(plan->object.context, error->status == PENNA_OK ? values : NULL,
-                                        count, PENNA_F64, op, stream));
+    penna_context *context = plan->object.context;
+    const bool has_failed = error->status != PENNA_OK;
+    const penna_status refused = context->refused.status;
+
+    if (count == 0)
+        return;
+    pgas_error_keep(error,
+                    penna_allreduce(context, has_failed ? NULL : values, count, PENNA_F64, op, stream));
+    if (has_failed)
+        context->refused.status = refused;
 }
 
 static penna_status run_pointwise(penna_plan *plan, int middle, struct arguments arguments,
