@@ -20,6 +20,7 @@ penna_add_library(penna_fortran EXPORT_NAME fortran OUTPUT_NAME penna_fortran PK
     mpi.c
     penna.f90
     plans.f90
+    products.f90
     reductions.f90
     refusals.f90
     streams.f90
@@ -29,5 +30,5 @@ target_include_directories(penna_fortran PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 
 # Given a scalar for an array of any rank, gfortran reads a stride that is not there, and then does not use it.
 if(CMAKE_Fortran_COMPILER_ID STREQUAL "GNU")
-    set_source_files_properties(generated/generics.f90 PROPERTIES COMPILE_OPTIONS -fno-sanitize=address)
+    set_source_files_properties(generated/generics.f90 products.f90 PROPERTIES COMPILE_OPTIONS -fno-sanitize=address)
 endif()

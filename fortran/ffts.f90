@@ -7,7 +7,7 @@ module penna_ffts
     use penna_refusals
     implicit none
     private
-    public :: penna_plan_fft, penna_fft_query, penna_fft_layout, penna_fft_wavenumbers
+    public :: penna_plan_fft, penna_fft_query, penna_fft_layout, penna_fft_wavenumbers, penna_fft_weights
     public :: translate_fft_options
 
     type, public :: penna_fft_options
@@ -19,6 +19,9 @@ module penna_ffts
         type(penna_layout) :: output = penna_layout()
         integer(c_int64_t) :: modes(3) = 0
         integer(c_int) :: recipe = 0
+        integer(c_int) :: halve = PENNA_HALVE_FIRST
+        logical :: open(3) = .false.
+        logical :: on_input_ranks = .false.
     end type
 
     type, public :: penna_fft_info
@@ -44,6 +47,9 @@ contains
         c%output = options%output%handle
         c%modes = options%modes
         c%recipe = options%recipe
+        c%halve = options%halve
+        c%open = c_flag(options%open)
+        c%on_input_ranks = c_flag(options%on_input_ranks)
     end subroutine
 
     subroutine penna_plan_fft(input, type, plan, options, status)
@@ -85,21 +91,39 @@ contains
         call conclude(c_fft_layout(plan%handle, spectrum%handle), status)
     end subroutine
 
+    !> This rank's cells of the spectrum along the axis. There are none if the plan or the axis is wrong.
+    integer(c_int64_t) function modes_along(plan, axis)
+        type(penna_plan), intent(in) :: plan
+        integer(c_int), intent(in) :: axis
+        type(penna_layout) :: spectrum
+        type(c_layout_info) :: info
+
+        modes_along = 0
+        info%size = c_sizeof(info)
+        if (c_fft_layout(plan%handle, spectrum%handle) /= PENNA_OK) return
+        if (c_layout_query(spectrum%handle, PENNA_THIS_RANK, info) /= PENNA_OK) return
+        modes_along = sum(info%extent, mask=[PENNA_X, PENNA_Y, PENNA_Z] == axis)
+    end function
+
     !> Allocates them, from 1 to the spectrum's extent along the axis.
     subroutine penna_fft_wavenumbers(plan, axis, wavenumbers, status)
         type(penna_plan), intent(in) :: plan
         integer(c_int), intent(in) :: axis
         integer(c_int64_t), allocatable, intent(out) :: wavenumbers(:)
         integer(c_int), intent(out), optional :: status
-        type(penna_layout) :: spectrum
-        type(c_layout_info) :: info
-        integer(c_int) :: outcome
 
-        info%size = c_sizeof(info)
-        outcome = c_fft_layout(plan%handle, spectrum%handle)
-        if (outcome == PENNA_OK) outcome = c_layout_query(spectrum%handle, PENNA_THIS_RANK, info)
-        allocate (wavenumbers(sum(info%extent, mask=[PENNA_X, PENNA_Y, PENNA_Z] == axis)))
-        if (outcome == PENNA_OK) outcome = c_fft_wavenumbers(plan%handle, c_axis(axis, "axis"), wavenumbers)
-        call conclude(outcome, status)
+        allocate (wavenumbers(modes_along(plan, axis)))
+        call conclude(c_fft_wavenumbers(plan%handle, c_axis(axis, "axis"), wavenumbers), status)
+    end subroutine
+
+    !> Allocates them likewise.
+    subroutine penna_fft_weights(plan, axis, weights, status)
+        type(penna_plan), intent(in) :: plan
+        integer(c_int), intent(in) :: axis
+        real(c_double), allocatable, intent(out) :: weights(:)
+        integer(c_int), intent(out), optional :: status
+
+        allocate (weights(modes_along(plan, axis)))
+        call conclude(c_fft_weights(plan%handle, c_axis(axis, "axis"), weights), status)
     end subroutine
 end module

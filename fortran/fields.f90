@@ -11,7 +11,7 @@ module penna_fields
     use penna_refusals
     implicit none
     private
-    public :: span_of, shape_is_refused, list_arrays, list_both_ends
+    public :: is_given, span_of, shape_is_refused, list_addresses, list_arrays, list_both_ends
 
     integer, parameter :: MOST_RANKS = 7 ! that are noted
 
@@ -104,6 +104,13 @@ contains
         field_i64 = field_of(array, PENNA_I64)
     end function
 
+    !> Whether the field has been made of anything.
+    elemental logical function is_given(field)
+        type(penna_field), intent(in) :: field
+
+        is_given = field%type /= 0 .or. c_associated(field%address)
+    end function
+
     !> Or -1, if they are not known.
     integer(c_int64_t) function bytes_in(field)
         type(penna_field), intent(in) :: field
@@ -141,7 +148,7 @@ contains
             refused = c_shape_complain(trim(name)//c_null_char, field%rank, [0_c_int64_t, field%extents], layout)
     end function
 
-    !> Lists the arrays of one end of a plan. The result is C's `fields`: how many they are, or a refusal.
+    !> Lists the arrays of one side of a plan. The result is C's `fields`: how many they are, or a refusal.
     !> An array that is its own partner at the other end may have the shape of either.
     integer(c_int) function list_addresses(plan, side, fields, name, addresses, partners) result(count)
         type(penna_plan), intent(in) :: plan

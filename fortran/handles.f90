@@ -6,6 +6,7 @@ module penna_handles
     implicit none
     private
     public :: penna_type_size, released, layout_shape, describe_arrays, fault_against, shape_at
+    public :: describe_counts, counts_of
 
     !> The same type as mpi_f08's, by Fortran's rule for BIND(C) types of one name and the same components.
     type, bind(C), public :: MPI_Comm
@@ -28,15 +29,24 @@ module penna_handles
         type(c_ptr) :: handle = c_null_ptr
     end type
 
+    !> How many of each a call to a product or a convolution takes. They are 0 if they are not known.
+    type, bind(C), public :: call_counts
+        integer(c_int) :: inputs = 0, outputs = 0, maxima = 0, sums = 0
+    end type
+
     !> C takes arrays on trust. Fortran knows their types and shapes, so a plan that it made notes what they must be.
     type, bind(C), public :: penna_plan
         type(c_ptr) :: handle = c_null_ptr
-        integer(c_int), private :: types(2) = 0 ! of the cells at each end, or 0 if they are not known
-        integer(c_int64_t), private :: shapes(4, 2) = 0 ! see layout_shape()
+        integer(c_int), private :: types(3) = 0 ! of the cells on each side, or 0 if they are not known
+        integer(c_int64_t), private :: shapes(4, 3) = 0 ! see layout_shape()
+        type(call_counts), private :: counts = call_counts()
     end type
 
     !> The ends of a plan: the layouts that its input and its output have, when it runs forward.
     integer, parameter, public :: NEAR_END = 1, FAR_END = 2
+
+    !> A third side, which a ready-made convolution may have: the array that it multiplies by.
+    integer, parameter, public :: FACTOR = 3
 
 contains
 
@@ -86,8 +96,21 @@ contains
         plan%shapes(:, side) = layout_shape(info, type)
     end subroutine
 
-    !> What is wrong with such an array at that end of the plan. Negative bytes are not known. The type of
-    !> either end will do, since a real FFT in place has both in one array.
+    pure subroutine describe_counts(plan, counts)
+        type(penna_plan), intent(inout) :: plan
+        type(call_counts), intent(in) :: counts
+
+        plan%counts = counts
+    end subroutine
+
+    pure type(call_counts) function counts_of(plan)
+        type(penna_plan), intent(in) :: plan
+
+        counts_of = plan%counts
+    end function
+
+    !> What is wrong with such an array on that side of the plan. Negative bytes are not known. At an end, the
+    !> type of either will do, since a real FFT in place has both in one array.
     pure integer(c_int) function fault_against(plan, side, type, bytes) result(fault)
         type(penna_plan), intent(in) :: plan
         integer, intent(in) :: side
@@ -96,6 +119,7 @@ contains
 
         fault = ACCEPTED
         if (bytes >= 0 .and. bytes < product(plan%shapes(:, side))) fault = TOO_SMALL
-        if (plan%types(side) < 0 .and. all(type /= plan%types)) fault = WRONG_TYPE
+        if (plan%types(side) >= 0 .or. type == plan%types(side)) return
+        if (side == FACTOR .or. all(type /= plan%types(NEAR_END:FAR_END))) fault = WRONG_TYPE
     end function
 end module

@@ -51,13 +51,15 @@ contains
         error stop 1
     end subroutine
 
-    !> Turns each subscript such as [0] into (1).
+    !> Turns each subscript such as [0] into (1), except in what a compiler says of an operation's source.
     subroutine count_from_one(message)
         character(:), allocatable, intent(inout) :: message
         character(12) :: subscript
-        integer :: left, digits, number
+        integer :: last, left, digits, number
 
-        do left = len(message), 1, -1
+        last = index(message, "the operation does not compile")
+        if (last == 0) last = len(message)
+        do left = last, 1, -1
             if (message(left:left) /= "[") cycle
             digits = verify(message(left + 1:), "0123456789") - 1
             if (digits < 1 .or. digits > 9) cycle

@@ -19,7 +19,9 @@ module penna
     use penna_transposes, only: penna_plan_options, penna_plan_transpose
     use penna_halos, only: penna_halo_options, penna_plan_halo
     use penna_ffts, only: penna_fft_options, penna_fft_info, penna_plan_fft, penna_fft_query, penna_fft_layout, &
-        penna_fft_wavenumbers
+        penna_fft_wavenumbers, penna_fft_weights
+    use penna_products, only: penna_pointwise, penna_pointwise_arguments, penna_plan_product, penna_plan_convolution
+    use penna_c_structs, only: penna_point => c_point
     use penna_files, only: penna_file_options, penna_dataset_info, penna_file_create, penna_file_open, &
         penna_file_close, penna_file_discard, penna_file_inspect, &
         penna_file_write_attribute, penna_file_read_attribute

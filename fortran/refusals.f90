@@ -7,17 +7,17 @@ module penna_refusals
     use penna_c_calls
     implicit none
     private
-    public :: refusal, refuse_set_up, explain, c_axis
+    public :: refusal, refuse_set_up, refusing_arguments, explain, c_axis
 
     integer(c_int), parameter, public :: ACCEPTED = 0
 
     ! What is wrong.
     enum, bind(C)
         enumerator :: SCATTERED = 1, TOO_SMALL, WRONG_TYPE, UNSIZED, UNPAIRED, NO_AXIS, NO_ORDER, BELOW_ONE
-        enumerator :: OUTSIDE, WRONG_LENGTH, NOT_MADE, NO_NUMBER, WRONG_SHAPE
+        enumerator :: OUTSIDE, WRONG_LENGTH, NOT_MADE, NO_NUMBER, WRONG_SHAPE, WRONG_COUNT, TOO_MANY, NO_RESULTS
     end enum
     public :: SCATTERED, TOO_SMALL, WRONG_TYPE, UNSIZED, UNPAIRED, NO_AXIS, NO_ORDER, BELOW_ONE
-    public :: OUTSIDE, WRONG_LENGTH, NOT_MADE, NO_NUMBER, WRONG_SHAPE
+    public :: OUTSIDE, WRONG_LENGTH, NOT_MADE, NO_NUMBER, WRONG_SHAPE, WRONG_COUNT, TOO_MANY, NO_RESULTS
     character(*), parameter :: faults(*) = [character(64) :: &
         "is not contiguous", &
         "is smaller than its layout", &
@@ -31,16 +31,20 @@ module penna_refusals
         "must have one entry for each row or column in ranks", &
         "has not been made", &
         "is not an integer, real or complex number of 32 or 64 bits", &
-        "does not have the shape of its layout"]
+        "does not have the shape of its layout", &
+        "does not have as many arrays as the plan was made for", &
+        "has more than PENNA_MAX_PARAMETERS entries", &
+        "must have a real64 for each that the operation feeds"]
 
     ! What it is wrong with.
     character(*), parameter :: subjects(*) = [character(16) :: &
         "in", "out", "arrays", "array", "values", "workspace", "axis", "pencil", "from", "to", "order", &
         "index", "cell", "the brick", "x_over_rows", "y_over_rows", "y_over_columns", "z_over_columns", &
-        "value", "layout"]
+        "value", "parameters", "maxima", "sums", "layout"]
 
-    ! A code is -197, two digits for the subject, two for the fault, and three for the field.
-    character(*), parameter :: mark = " is -197"
+    ! A code is -197, two digits for the subject, two for the fault, and three for the field. In the size of a
+    ! struct it has no sign.
+    character(*), parameter :: mark = " is -197", size_mark = "penna_pointwise_arguments is 197"
     integer(c_int), parameter :: base = 1970000000
 
 contains
@@ -80,15 +84,27 @@ contains
         refuse_set_up = c_grid_create(context, options, grid)
     end function
 
+    !> For a product or a convolution, whose call has no integer to carry the code. No struct is so large.
+    pure type(c_pointwise_arguments) function refusing_arguments(code)
+        integer(c_int), intent(in) :: code
+
+        refusing_arguments = c_pointwise_arguments(size=-code)
+    end function
+
     !> Puts words in place of the clause that quotes a code, if the message has one.
     subroutine explain(message)
         character(:), allocatable, intent(inout) :: message
         character(8) :: subscript
-        integer :: at, subject, fault, field, failure
+        integer :: at, digits, subject, fault, field, failure
 
         at = index(message, mark)
+        digits = at + len(mark)
+        if (at == 0) then
+            at = index(message, size_mark)
+            digits = at + len(size_mark)
+        end if
         if (at == 0) return
-        read (message(at + len(mark):), "(2i2, i3)", iostat=failure) subject, fault, field
+        read (message(digits:), "(2i2, i3)", iostat=failure) subject, fault, field
         if (failure /= 0) return
         if (subject < 1 .or. subject > size(subjects) .or. fault < 1 .or. fault > size(faults)) return
 

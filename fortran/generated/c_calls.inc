@@ -276,6 +276,13 @@ integer(c_int) function c_fft_wavenumbers(plan, axis, wavenumbers) bind(C, name=
     integer(c_int64_t), intent(inout) :: wavenumbers(*)
 end function
 
+integer(c_int) function c_fft_weights(plan, axis, weights) bind(C, name="penna_fft_weights")
+    import
+    type(c_ptr), value :: plan
+    integer(c_int), value :: axis
+    real(c_double), intent(inout) :: weights(*)
+end function
+
 integer(c_int) function c_fft_forward(plan, fields, in, out, stream) bind(C, name="penna_fft_forward")
     import
     type(c_ptr), value :: plan
@@ -291,6 +298,42 @@ integer(c_int) function c_fft_backward(plan, fields, in, out, stream) bind(C, na
     integer(c_int), value :: fields
     type(c_ptr), intent(in) :: in(*)
     type(c_ptr), intent(in) :: out(*)
+    integer(c_intptr_t), value :: stream
+end function
+
+integer(c_int) function c_plan_product(grid, type, operation, options, plan) bind(C, name="penna_plan_product")
+    import
+    type(c_ptr), value :: grid
+    integer(c_int32_t), value :: type
+    type(c_pointwise), intent(in) :: operation
+    type(c_fft_options), intent(in) :: options
+    type(c_ptr), intent(inout) :: plan
+end function
+
+integer(c_int) function c_product(plan, in, out, arguments, stream) bind(C, name="penna_product")
+    import
+    type(c_ptr), value :: plan
+    type(c_ptr), intent(in) :: in(*)
+    type(c_ptr), intent(in) :: out(*)
+    type(c_pointwise_arguments), intent(in) :: arguments
+    integer(c_intptr_t), value :: stream
+end function
+
+integer(c_int) function c_plan_convolution(grid, type, operation, options, plan) bind(C, name="penna_plan_convolution")
+    import
+    type(c_ptr), value :: grid
+    integer(c_int32_t), value :: type
+    type(c_pointwise), intent(in) :: operation
+    type(c_fft_options), intent(in) :: options
+    type(c_ptr), intent(inout) :: plan
+end function
+
+integer(c_int) function c_convolve(plan, in, out, arguments, stream) bind(C, name="penna_convolve")
+    import
+    type(c_ptr), value :: plan
+    type(c_ptr), intent(in) :: in(*)
+    type(c_ptr), intent(in) :: out(*)
+    type(c_pointwise_arguments), intent(in) :: arguments
     integer(c_intptr_t), value :: stream
 end function
 

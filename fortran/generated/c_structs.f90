@@ -2,8 +2,19 @@
 ! The structs of penna.h, member for member. Users see the types that other modules make.
 module penna_c_structs
     use, intrinsic :: iso_c_binding
-    use penna_constants, only: PENNA_MAX_OPERATIONS
+    use penna_constants
     implicit none
+
+    type, bind(C) :: c_point
+        integer(c_int64_t) :: index(3) = 0
+        integer(c_int64_t) :: cell = 0
+        real(c_double) :: k(3) = 0
+        real(c_double) :: weight = 0
+        type(c_ptr) :: parameters = c_null_ptr
+        type(c_ptr) :: arrays = c_null_ptr
+        type(c_ptr) :: maxima = c_null_ptr
+        type(c_ptr) :: sums = c_null_ptr
+    end type
 
     type, bind(C) :: c_context_options
         integer(c_size_t) :: size = 0
@@ -128,6 +139,10 @@ module penna_c_structs
         integer(c_int64_t) :: modes(3) = 0
         integer(c_int32_t) :: recipe = 0
         integer(c_int32_t) :: reserved = 0
+        integer(c_int32_t) :: halve = 0
+        integer(c_int32_t) :: open(3) = 0
+        integer(c_int32_t) :: on_input_ranks = 0
+        integer(c_int32_t) :: reserved2 = 0
     end type
 
     type, bind(C) :: c_fft_info
@@ -135,6 +150,29 @@ module penna_c_structs
         real(c_double) :: normalisation = 0
         integer(c_int32_t) :: spectrum_type = 0
         integer(c_int32_t) :: reserved = 0
+    end type
+
+    type, bind(C) :: c_pointwise
+        integer(c_size_t) :: size = 0
+        type(c_ptr) :: source = c_null_ptr
+        type(c_funptr) :: function = c_null_funptr
+        integer(c_int32_t) :: type = 0
+        integer(c_int32_t) :: inputs = 0
+        integer(c_int32_t) :: outputs = 0
+        integer(c_int32_t) :: maxima = 0
+        integer(c_int32_t) :: sums = 0
+        integer(c_int32_t) :: ready_made = 0
+        integer(c_int32_t) :: orders(3) = 0
+        integer(c_int32_t) :: reserved = 0
+        real(c_double) :: lengths(3) = 0
+    end type
+
+    type, bind(C) :: c_pointwise_arguments
+        integer(c_size_t) :: size = 0
+        real(c_double) :: parameters(PENNA_MAX_PARAMETERS) = 0
+        type(c_ptr) :: arrays(PENNA_MAX_PARAMETERS) = c_null_ptr
+        type(c_ptr) :: maxima = c_null_ptr
+        type(c_ptr) :: sums = c_null_ptr
     end type
 
     type, bind(C) :: c_file_options

@@ -9,6 +9,7 @@ module penna_generics
     use penna_files
     use penna_heap
     use penna_messages
+    use penna_products
     use penna_reductions
     use penna_streams
     implicit none
@@ -156,6 +157,66 @@ module penna_generics
         module procedure run_fft_backward_c128_on_queue
         module procedure run_fft_backward_f32_on_queue
         module procedure run_fft_backward_f64_on_queue
+    end interface
+
+    public :: penna_product
+    interface penna_product
+        module procedure run_product
+        module procedure run_product_f32
+        module procedure run_product_list_f32
+        module procedure run_product_f32_list
+        module procedure run_product_f64
+        module procedure run_product_list_f64
+        module procedure run_product_f64_list
+        module procedure run_product_c64
+        module procedure run_product_list_c64
+        module procedure run_product_c64_list
+        module procedure run_product_c128
+        module procedure run_product_list_c128
+        module procedure run_product_c128_list
+        module procedure run_product_on_queue
+        module procedure run_product_f32_on_queue
+        module procedure run_product_list_f32_on_queue
+        module procedure run_product_f32_list_on_queue
+        module procedure run_product_f64_on_queue
+        module procedure run_product_list_f64_on_queue
+        module procedure run_product_f64_list_on_queue
+        module procedure run_product_c64_on_queue
+        module procedure run_product_list_c64_on_queue
+        module procedure run_product_c64_list_on_queue
+        module procedure run_product_c128_on_queue
+        module procedure run_product_list_c128_on_queue
+        module procedure run_product_c128_list_on_queue
+    end interface
+
+    public :: penna_convolve
+    interface penna_convolve
+        module procedure run_convolve
+        module procedure run_convolve_f32
+        module procedure run_convolve_list_f32
+        module procedure run_convolve_f32_list
+        module procedure run_convolve_f64
+        module procedure run_convolve_list_f64
+        module procedure run_convolve_f64_list
+        module procedure run_convolve_c64
+        module procedure run_convolve_list_c64
+        module procedure run_convolve_c64_list
+        module procedure run_convolve_c128
+        module procedure run_convolve_list_c128
+        module procedure run_convolve_c128_list
+        module procedure run_convolve_on_queue
+        module procedure run_convolve_f32_on_queue
+        module procedure run_convolve_list_f32_on_queue
+        module procedure run_convolve_f32_list_on_queue
+        module procedure run_convolve_f64_on_queue
+        module procedure run_convolve_list_f64_on_queue
+        module procedure run_convolve_f64_list_on_queue
+        module procedure run_convolve_c64_on_queue
+        module procedure run_convolve_list_c64_on_queue
+        module procedure run_convolve_c64_list_on_queue
+        module procedure run_convolve_c128_on_queue
+        module procedure run_convolve_list_c128_on_queue
+        module procedure run_convolve_c128_list_on_queue
     end interface
 
     public :: penna_allreduce
@@ -1393,6 +1454,650 @@ contains
         integer(c_int), intent(out), optional :: status
 
         call run_fft_backward(plan, [penna_field(in)], [penna_field(out)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_product(plan, in, out, arguments, stream, status)
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: in(:)
+        type(penna_field), intent(in) :: out(:)
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+        type(c_ptr) :: in_at(PENNA_MAX_FIELDS)
+        type(c_ptr) :: out_at(PENNA_MAX_FIELDS)
+        type(c_pointwise_arguments) :: c
+
+        call translate_pointwise_call(plan, in, out, arguments, in_at, out_at, c)
+        call conclude(c_product(plan%handle, in_at, out_at, c, c_stream(stream)), status)
+    end subroutine
+
+    subroutine run_product_f32(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        real(c_float), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_product(plan, [penna_field(in)], [penna_field(out)], arguments, stream, status)
+    end subroutine
+
+    subroutine run_product_list_f32(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: in(:)
+        real(c_float), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_product(plan, in, [penna_field(out)], arguments, stream, status)
+    end subroutine
+
+    subroutine run_product_f32_list(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        type(penna_field), intent(in) :: out(:)
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_product(plan, [penna_field(in)], out, arguments, stream, status)
+    end subroutine
+
+    subroutine run_product_f64(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        real(c_double), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_product(plan, [penna_field(in)], [penna_field(out)], arguments, stream, status)
+    end subroutine
+
+    subroutine run_product_list_f64(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: in(:)
+        real(c_double), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_product(plan, in, [penna_field(out)], arguments, stream, status)
+    end subroutine
+
+    subroutine run_product_f64_list(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        type(penna_field), intent(in) :: out(:)
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_product(plan, [penna_field(in)], out, arguments, stream, status)
+    end subroutine
+
+    subroutine run_product_c64(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        complex(c_float), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_product(plan, [penna_field(in)], [penna_field(out)], arguments, stream, status)
+    end subroutine
+
+    subroutine run_product_list_c64(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: in(:)
+        complex(c_float), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_product(plan, in, [penna_field(out)], arguments, stream, status)
+    end subroutine
+
+    subroutine run_product_c64_list(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        type(penna_field), intent(in) :: out(:)
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_product(plan, [penna_field(in)], out, arguments, stream, status)
+    end subroutine
+
+    subroutine run_product_c128(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        complex(c_double), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_product(plan, [penna_field(in)], [penna_field(out)], arguments, stream, status)
+    end subroutine
+
+    subroutine run_product_list_c128(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: in(:)
+        complex(c_double), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_product(plan, in, [penna_field(out)], arguments, stream, status)
+    end subroutine
+
+    subroutine run_product_c128_list(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        type(penna_field), intent(in) :: out(:)
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_product(plan, [penna_field(in)], out, arguments, stream, status)
+    end subroutine
+
+    subroutine run_product_on_queue(plan, in, out, arguments, stream, status)
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: in(:)
+        type(penna_field), intent(in) :: out(:)
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_product(plan, in, out, arguments, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_product_f32_on_queue(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        real(c_float), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_product(plan, [penna_field(in)], [penna_field(out)], arguments, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_product_list_f32_on_queue(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: in(:)
+        real(c_float), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_product(plan, in, [penna_field(out)], arguments, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_product_f32_list_on_queue(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        type(penna_field), intent(in) :: out(:)
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_product(plan, [penna_field(in)], out, arguments, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_product_f64_on_queue(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        real(c_double), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_product(plan, [penna_field(in)], [penna_field(out)], arguments, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_product_list_f64_on_queue(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: in(:)
+        real(c_double), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_product(plan, in, [penna_field(out)], arguments, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_product_f64_list_on_queue(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        type(penna_field), intent(in) :: out(:)
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_product(plan, [penna_field(in)], out, arguments, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_product_c64_on_queue(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        complex(c_float), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_product(plan, [penna_field(in)], [penna_field(out)], arguments, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_product_list_c64_on_queue(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: in(:)
+        complex(c_float), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_product(plan, in, [penna_field(out)], arguments, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_product_c64_list_on_queue(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        type(penna_field), intent(in) :: out(:)
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_product(plan, [penna_field(in)], out, arguments, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_product_c128_on_queue(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        complex(c_double), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_product(plan, [penna_field(in)], [penna_field(out)], arguments, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_product_list_c128_on_queue(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: in(:)
+        complex(c_double), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_product(plan, in, [penna_field(out)], arguments, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_product_c128_list_on_queue(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        type(penna_field), intent(in) :: out(:)
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_product(plan, [penna_field(in)], out, arguments, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_convolve(plan, in, out, arguments, stream, status)
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: in(:)
+        type(penna_field), intent(in) :: out(:)
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+        type(c_ptr) :: in_at(PENNA_MAX_FIELDS)
+        type(c_ptr) :: out_at(PENNA_MAX_FIELDS)
+        type(c_pointwise_arguments) :: c
+
+        call translate_pointwise_call(plan, in, out, arguments, in_at, out_at, c)
+        call conclude(c_convolve(plan%handle, in_at, out_at, c, c_stream(stream)), status)
+    end subroutine
+
+    subroutine run_convolve_f32(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        real(c_float), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_convolve(plan, [penna_field(in)], [penna_field(out)], arguments, stream, status)
+    end subroutine
+
+    subroutine run_convolve_list_f32(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: in(:)
+        real(c_float), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_convolve(plan, in, [penna_field(out)], arguments, stream, status)
+    end subroutine
+
+    subroutine run_convolve_f32_list(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        type(penna_field), intent(in) :: out(:)
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_convolve(plan, [penna_field(in)], out, arguments, stream, status)
+    end subroutine
+
+    subroutine run_convolve_f64(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        real(c_double), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_convolve(plan, [penna_field(in)], [penna_field(out)], arguments, stream, status)
+    end subroutine
+
+    subroutine run_convolve_list_f64(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: in(:)
+        real(c_double), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_convolve(plan, in, [penna_field(out)], arguments, stream, status)
+    end subroutine
+
+    subroutine run_convolve_f64_list(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        type(penna_field), intent(in) :: out(:)
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_convolve(plan, [penna_field(in)], out, arguments, stream, status)
+    end subroutine
+
+    subroutine run_convolve_c64(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        complex(c_float), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_convolve(plan, [penna_field(in)], [penna_field(out)], arguments, stream, status)
+    end subroutine
+
+    subroutine run_convolve_list_c64(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: in(:)
+        complex(c_float), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_convolve(plan, in, [penna_field(out)], arguments, stream, status)
+    end subroutine
+
+    subroutine run_convolve_c64_list(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        type(penna_field), intent(in) :: out(:)
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_convolve(plan, [penna_field(in)], out, arguments, stream, status)
+    end subroutine
+
+    subroutine run_convolve_c128(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        complex(c_double), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_convolve(plan, [penna_field(in)], [penna_field(out)], arguments, stream, status)
+    end subroutine
+
+    subroutine run_convolve_list_c128(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: in(:)
+        complex(c_double), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_convolve(plan, in, [penna_field(out)], arguments, stream, status)
+    end subroutine
+
+    subroutine run_convolve_c128_list(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        type(penna_field), intent(in) :: out(:)
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_convolve(plan, [penna_field(in)], out, arguments, stream, status)
+    end subroutine
+
+    subroutine run_convolve_on_queue(plan, in, out, arguments, stream, status)
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: in(:)
+        type(penna_field), intent(in) :: out(:)
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_convolve(plan, in, out, arguments, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_convolve_f32_on_queue(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        real(c_float), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_convolve(plan, [penna_field(in)], [penna_field(out)], arguments, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_convolve_list_f32_on_queue(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: in(:)
+        real(c_float), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_convolve(plan, in, [penna_field(out)], arguments, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_convolve_f32_list_on_queue(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        type(penna_field), intent(in) :: out(:)
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_convolve(plan, [penna_field(in)], out, arguments, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_convolve_f64_on_queue(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        real(c_double), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_convolve(plan, [penna_field(in)], [penna_field(out)], arguments, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_convolve_list_f64_on_queue(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: in(:)
+        real(c_double), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_convolve(plan, in, [penna_field(out)], arguments, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_convolve_f64_list_on_queue(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        type(penna_field), intent(in) :: out(:)
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_convolve(plan, [penna_field(in)], out, arguments, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_convolve_c64_on_queue(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        complex(c_float), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_convolve(plan, [penna_field(in)], [penna_field(out)], arguments, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_convolve_list_c64_on_queue(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: in(:)
+        complex(c_float), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_convolve(plan, in, [penna_field(out)], arguments, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_convolve_c64_list_on_queue(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        type(penna_field), intent(in) :: out(:)
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_convolve(plan, [penna_field(in)], out, arguments, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_convolve_c128_on_queue(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        complex(c_double), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_convolve(plan, [penna_field(in)], [penna_field(out)], arguments, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_convolve_list_c128_on_queue(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: in(:)
+        complex(c_double), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_convolve(plan, in, [penna_field(out)], arguments, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_convolve_c128_list_on_queue(plan, in, out, arguments, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        type(penna_field), intent(in) :: out(:)
+        type(penna_pointwise_arguments), intent(in), optional :: arguments
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_convolve(plan, [penna_field(in)], out, arguments, penna_acc_stream(stream), status)
     end subroutine
 
     subroutine reduce_field_f32(context, values, op, stream, status) bind(C, name="")

@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
-# Holds the module to penna.h, so that it cannot fall behind. From the header it writes a program in each language
-# that prints every constant, struct size, and member's offset and size, and compares what they print. The Fortran
-# one compiles only if users can name every function, and every member of every struct.
+# Holds the module to penna.h and penna_point.h, so that it cannot fall behind. From the headers it writes a program in
+# each language that prints every constant, struct size, and member's offset and size, and compares what they print.
+# The Fortran one compiles only if users can name every function, and every member of every struct.
 #
-# usage: CC=... FC=... NM=... header.sh HEADER MODULE_FOLDER LIBRARY
+# usage: CC=... FC=... NM=... header.sh INCLUDE_FOLDER MODULE_FOLDER LIBRARY
 set -euo pipefail
 
-header=$1
+include=$1
 modules=$2
 library=$3
 read -r -a cc <<<"$CC"
@@ -18,6 +18,10 @@ fail() {
     echo "FAILED: $*"
     exit 1
 }
+
+# Fortran has its own complex numbers.
+header=$work/both.h
+cat "$include/penna_point.h" "$include/penna.h" | sed -zE 's/typedef struct \{[^}]*\} penna_complex\w*;//g' >"$header"
 
 # One declaration a line, without comments.
 tr '\n' ' ' <"$header" | sed -E 's,/\*([^*]|\*+[^*/])*\*+/,,g; s/[;{]/&\n/g' >declarations
@@ -32,7 +36,7 @@ mapfile -t structs < <(cut -d ' ' -f 1 members | uniq)
 ((${#constants[@]} > 0)) || fail "no constant of the header was understood"
 
 write_c() {
-    printf '#include "%s"\n#include <stdio.h>\n' "$header"
+    printf '#include "%s"\n#include <stdio.h>\n' "$include/penna.h"
     printf '%s\n' '#define SHOW(...) (printf(__VA_ARGS__), puts(""))' 'int main(void) {'
     for name in "${constants[@]}"; do
         echo "SHOW(\"$name %d\", $name$([[ $name != PENNA_[XYZ] ]] || echo ' + 1'));"
