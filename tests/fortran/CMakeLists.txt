@@ -6,7 +6,7 @@ endif()
 list(JOIN MPI_C_INCLUDE_DIRS " -I" mpi_includes)
 penna_test(fortran.header host ${CMAKE_COMMAND} -E env "CC=${CMAKE_C_COMPILER} -I. -I${mpi_includes}"
            FC=${CMAKE_Fortran_COMPILER} NM=${CMAKE_NM} ${CMAKE_CURRENT_SOURCE_DIR}/header.sh
-           ${PROJECT_SOURCE_DIR}/include/penna.h $<TARGET_PROPERTY:penna_fortran,Fortran_MODULE_DIRECTORY>
+           ${PROJECT_SOURCE_DIR}/include $<TARGET_PROPERTY:penna_fortran,Fortran_MODULE_DIRECTORY>
            $<TARGET_FILE:penna_fortran>)
 
 if(NOT PENNA_HAVE_MPI_FORTRAN)
@@ -24,6 +24,7 @@ add_executable(penna-fortran-tests
     halo_test.f90
     misuse_test.f90
     objects_test.f90
+    product_test.f90
     transpose_test.f90
     tuning_test.f90)
 target_link_libraries(penna-fortran-tests PRIVATE penna::fortran)
@@ -40,12 +41,14 @@ set(program $<TARGET_FILE:penna-fortran-tests>)
 foreach(ranks 1 3 4)
     penna_test(fortran.${ranks}-ranks host ${mpirun} ${ranks} ${program} objects transposes halos misuse pointers)
     penna_test(fortran.ffts.${ranks}-ranks host ${mpirun} ${ranks} ${program} ffts)
+    penna_test(fortran.products.${ranks}-ranks host ${mpirun} ${ranks} ${program} products)
 endforeach()
 penna_test(fortran.indices host ${mpirun} 6 ${program} indices)
 penna_test(fortran.files host ${mpirun} 3 ${program} files)
 penna_test(fortran.tuning host ${mpirun} 4 ${program} tuning)
 penna_test(fortran.stop host ${CMAKE_CURRENT_SOURCE_DIR}/stop.sh ${mpirun} 3 ${program})
 penna_test(cuda.fortran cuda ${mpirun} 4 ${program} device)
+penna_test(cuda.fortran.products cuda ${mpirun} 2 ${program} device-products)
 
 # No other test launches the kernels from the static library, whose objects have been merged.
 if(PENNA_HAVE_CUDA)

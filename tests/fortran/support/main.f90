@@ -7,6 +7,7 @@ program tests
     use halo_test
     use misuse_test
     use objects_test
+    use product_test
     use transpose_test
     use tuning_test
     implicit none
@@ -34,6 +35,10 @@ program tests
             call test_halos(context)
         case ("ffts")
             call test_ffts(context)
+        case ("products")
+            call test_products(PENNA_MEMORY_HOST)
+        case ("device-products")
+            call test_products(PENNA_MEMORY_CUDA)
         case ("files")
             call test_files(context)
         case ("tuning")
