@@ -7,7 +7,10 @@ import tempfile
 from pathlib import Path
 
 # The macros that a release may change.
-UNPROMISED = re.compile(r"\w+_(H|API|MAJOR|MINOR|PATCH)")
+UNPROMISED = re.compile(r"\w+_(H|API|MAJOR|MINOR|PATCH)|PENNA_(TEXT|REAL|VALUE)_OF\w*")
+
+# Those of which only the parameters are promised. This one fills a struct, so its body grows with that.
+OPAQUE = ("PENNA_POINTWISE",)
 
 
 def run(*command):
@@ -16,6 +19,9 @@ def run(*command):
 
 def without_name(declaration):
     """Splits "const int64_t dims[3]" into "dims" and "const int64_t [3]"."""
+    function = re.fullmatch(r"([\w *]*[ *])(\w+)\((.*)\)", declaration)
+    if function:
+        return function[2], f"{function[1]}({parameter_types(function[3])})"
     callback = re.fullmatch(r"(.*)\(\*(\w+)\)\((.*)\)", declaration)
     if callback:
         return callback[2], f"{callback[1]}(*)({parameter_types(callback[3])})"
@@ -37,16 +43,26 @@ def constant(name):
 
 def read_macros(text):
     for name, parameters, body in re.findall(r"^# *define +(\w+)(\(.*?\))?(.*)", text, re.MULTILINE):
+        if UNPROMISED.fullmatch(name):
+            continue
         if parameters:
-            yield f"macro {name}", f"{parameters} {body.strip()}"
-        elif not UNPROMISED.fullmatch(name):
+            yield f"macro {name}", parameters if name in OPAQUE else f"{parameters} {body.strip()}"
+        else:
             yield constant(name)
+
+
+def members(body):
+    """Yields the name and the type of each. "double re, im" declares two."""
+    for declaration in map(str.strip, body.split(";")[:-1]):
+        if several := re.fullmatch(r"(\w+) (\w+(?:, \w+)+)", declaration):
+            yield from ((name, several[1]) for name in several[2].split(", "))
+        else:
+            yield without_name(declaration)
 
 
 def read_struct(name, body):
     yield f"struct {name}", "%zu bytes", f"sizeof({name})"
-    for declaration in body.split(";")[:-1]:
-        member, kind = without_name(declaration.strip())
+    for member, kind in members(body):
         yield f"member {name}.{member}", f"at %zu, {kind}", f"offsetof({name}, {member})"
 
 
