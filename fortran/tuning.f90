@@ -8,6 +8,7 @@ module penna_tuning
     use penna_handles
     use penna_layouts
     use penna_messages
+    use penna_products
     use penna_refusals
     use penna_transposes
     implicit none
@@ -29,6 +30,7 @@ module penna_tuning
         real(c_double) :: weight = 1
         integer(c_int) :: arrays = PENNA_ARRAYS_HEAP
         logical :: in_place = .false.
+        type(penna_pointwise), allocatable :: pointwise
     end type
 
     type, public :: penna_candidate
@@ -74,6 +76,8 @@ module penna_tuning
         type(c_plan_options) :: transpose
         type(c_halo_options) :: halo
         type(c_fft_options) :: fft
+        type(c_pointwise) :: pointwise
+        character(:, c_char), allocatable :: source
         character(PENNA_NAME_LENGTH + 1, c_char) :: name
         character(LIST_LENGTH + 1, c_char) :: backends
     end type
@@ -102,6 +106,10 @@ contains
         if (allocated(operation%to_layout)) then
             call translate_layout_options(operation%to_layout, parts%to_layout)
             c%to_layout = c_loc(parts%to_layout)
+        end if
+        if (allocated(operation%pointwise)) then
+            call translate_pointwise(operation%pointwise, parts%pointwise, parts%source)
+            c%pointwise = c_loc(parts%pointwise)
         end if
 
         ! These share one name, since the library refuses an operation that has more than one of them.

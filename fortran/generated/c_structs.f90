@@ -207,6 +207,7 @@ module penna_c_structs
         real(c_double) :: weight = 0
         integer(c_int32_t) :: arrays = 0
         integer(c_int32_t) :: in_place = 0
+        type(c_ptr) :: pointwise = c_null_ptr
     end type
 
     type, bind(C) :: c_workload
