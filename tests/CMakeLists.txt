@@ -13,11 +13,13 @@ add_library(penna-test-support OBJECT
     support/labels.cpp
     support/main.cpp
     support/mixed_workload.cpp
+    support/operations.cpp
     support/resource_use.cpp
     support/shapes.cpp
     support/spectra.cpp
     support/spy.cpp
     support/streams.cpp
+    support/transforms.cpp
     support/unordered_transport.cpp)
 target_link_libraries(penna-test-support PUBLIC penna_objects GTest::gtest)
 target_link_options(penna-test-support PUBLIC LINKER:--wrap=calloc,--wrap=posix_memalign,--wrap=pgas_network_open)
@@ -38,6 +40,7 @@ add_executable(penna-tests
     decomp/fft/accuracy_test.cpp
     decomp/fft/fft_test.cpp
     decomp/fft/overlap_test.cpp
+    decomp/fft/pointwise_test.cpp
     decomp/geometry/geometry_test.cpp
     decomp/huge_test.cpp
     decomp/io/file_errors_test.cpp

@@ -238,8 +238,6 @@ TEST_P(Misuse, Ffts)
                     "kind[1] is 77");
     EXPECT_ALL_FAIL(make(PENNA_F64, [](auto &o) { o.scaling = -1; }), PENNA_INVALID_ARGUMENT,
                     "scaling is -1");
-    EXPECT_ALL_FAIL(make(PENNA_F64, [](auto &o) { o.kind[0] = o.kind[1] = o.kind[2] = PENNA_FFT_NONE; }),
-                    PENNA_INVALID_ARGUMENT, "on every axis");
     EXPECT_ALL_FAIL(make(PENNA_F64, [&](auto &o) { o.output = to; }), PENNA_INVALID_ARGUMENT,
                     "and the spectrum 5 x 10 x 11");
 

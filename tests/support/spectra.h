@@ -18,8 +18,17 @@ struct Global {
 /** Its numbers are exact in either precision. */
 Global random_global(Index dims, bool real, uint64_t seed);
 
+/** Calls @p visit with the index and place of every cell of a whole array. */
+void for_each_index(Index dims, const std::function<void(Index, size_t)> &visit);
+
+/** Of the transforms of @p n cells: twice that along an open axis. */
+Index lengths_of(const penna_fft_options &options, Index n);
+
 /** From @p n cells to @p m modes, or @p backward from those, on each axis that the options transform. */
 Global summed(Global input, const penna_fft_options &options, Index n, bool backward);
+
+/** Zeroes the wavenumbers that are kept without their negatives, as a real transform's caller must. */
+Global without_lone_modes(Global spectrum, const penna_fft_options &options, Index n);
 
 /** One side of a transform, on this rank. */
 struct Side {
@@ -34,6 +43,7 @@ struct Side {
     Bytes encode(const Global &global, long double scale) const;
     Complex decode(const Bytes &array, size_t at) const;
 
-    /** Expects the interior to be @p scale times @p global, and if @p alone, the rest to be poison. */
-    void expect(Bytes found, const Global &global, long double scale, bool alone) const;
+    /** Expects the interior to be @p scale times @p global, and if @p alone, the rest to be poison. The
+     *  error may be @p slack times that of one transform. */
+    void expect(Bytes found, const Global &global, long double scale, bool alone, int slack = 1) const;
 };

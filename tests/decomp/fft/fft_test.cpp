@@ -1,5 +1,5 @@
 /* FFTs, against the defining sum in long double. */
-#include "tests/support/spectra.h"
+#include "tests/support/transforms.h"
 
 extern "C" {
 #include "decomp/fft/plan.h"
@@ -11,119 +11,9 @@ extern "C" {
 namespace
 {
 
-/** Zeroes the wavenumbers that are kept without their negatives, as a real transform's caller must. */
-Global without_lone_modes(Global spectrum, const penna_fft_options &options, Index n)
-{
-    for (int64_t cell = 0; cell < int64_t(spectrum.cells.size()); cell++) {
-        for (int64_t axis = 0, rest = cell; axis < 3; rest /= spectrum.dims[axis++]) {
-            const int64_t m = spectrum.dims[axis];
-
-            if (options.kind[axis] == PENNA_FFT_FOURIER && m < n[axis] && 2 * (rest % m) == m)
-                spectrum.cells[cell] = 0;
-        }
-    }
-    return spectrum;
-}
-
-class Fft : public Fixture
+class Fft : public Transforms
 {
 protected:
-    struct Way {
-        int fields = 1;
-        bool in_place = false;
-        Kind kind = Kind::heap;
-        size_t misalignment = 0;
-    };
-
-    void SetUp() override
-    {
-        Fixture::SetUp();
-        if (!IsSkipped() && !has_fft())
-            GTEST_SKIP() << penna_error_message();
-    }
-
-    static penna_plan *plan_fft(const penna_layout *input, penna_type type, const penna_fft_options &options)
-    {
-        penna_plan *plan = nullptr;
-
-        OK(penna_plan_fft(input, type, &options, &plan));
-        return plan;
-    }
-
-    static const penna_layout *spectrum_of(const penna_plan *plan)
-    {
-        const penna_layout *spectrum = nullptr;
-
-        OK(penna_fft_layout(plan, &spectrum));
-        return spectrum;
-    }
-
-    static penna_fft_info query(const penna_plan *plan)
-    {
-        auto info = sized<penna_fft_info>();
-
-        OK(penna_fft_query(plan, &info));
-        return info;
-    }
-
-    /** Each direction starts from the right answer, so that two errors cannot cancel. */
-    void check(penna_plan *plan, const penna_layout *input, penna_type type, const penna_fft_options &options,
-               Way way) const
-    {
-        const bool single = type == PENNA_F32 || type == PENNA_C64;
-        const bool real = type == PENNA_F32 || type == PENNA_F64;
-        const std::array<Side, 2> sides = {
-            Side{info_of(input), real, single},
-            Side{info_of(spectrum_of(plan)),
-                 real && std::count(options.kind, options.kind + 3, PENNA_FFT_FOURIER) == 0, single}};
-        const Index dims = {sides[0].info.dims[0], sides[0].info.dims[1], sides[0].info.dims[2]};
-        const long double n = query(plan).normalisation;
-        std::array<std::vector<Global>, 2> givens; // by the side that they are on
-        std::array<std::vector<Global>, 2> answers;
-
-        EXPECT_EQ(penna_type_size(query(plan).spectrum_type), sides[1].element());
-        for (int field = 0; field < way.fields; field++) {
-            givens[0].push_back(random_global(dims, real, field));
-            answers[1].push_back(summed(givens[0][field], options, dims, false));
-            givens[1].push_back(real ? without_lone_modes(answers[1][field], options, dims)
-                                     : answers[1][field]);
-            answers[0].push_back(summed(givens[1][field], options, dims, true));
-        }
-        if (answers[1][0].dims == dims) {
-            EXPECT_LT(std::abs(answers[0][0].cells[0] / n - givens[0][0].cells[0]), 1e-12L)
-                << "the normalisation";
-        }
-        const std::array<std::array<long double, 2>, 4> scales = {
-            {{1, 1}, {1 / n, 1}, {1, 1 / n}, {1 / std::sqrt(n), 1 / std::sqrt(n)}}};
-
-        for (const int from : {0, 1}) {
-            SCOPED_TRACE(from == 0 ? "forward" : "backward");
-            const int to = 1 - from;
-            std::vector<Array> in;
-            std::vector<Array> out;
-
-            for (int field = 0; field < way.fields; field++) {
-                in.emplace_back(*this, way.kind,
-                                std::max(sides[from].bytes(), way.in_place ? sides[to].bytes() : 0),
-                                way.misalignment);
-                in.back().write(sides[from].encode(givens[from][field], 1));
-                if (!way.in_place)
-                    out.emplace_back(*this, way.kind, sides[to].bytes(), way.misalignment);
-            }
-            const std::vector<Array> &results = way.in_place ? in : out;
-            OK((from == 0 ? penna_fft_forward : penna_fft_backward)(plan, way.fields, pointers(in).data(),
-                                                                    pointers(results).data(), streams[0]));
-            for (int field = 0; field < way.fields; field++) {
-                sides[to].expect(results[field].read(), answers[to][field], scales[options.scaling][from],
-                                 !way.in_place);
-                if (!way.in_place) {
-                    EXPECT_TRUE(same_bytes(in[field].read(), sides[from].encode(givens[from][field], 1)))
-                        << "the input";
-                }
-            }
-        }
-    }
-
     void check_plain(Index dims, std::array<int32_t, 2> parts, penna_type type, Way way) const
     {
         const penna_layout *input = pencil(grid(dims, parts), PENNA_X);
@@ -142,33 +32,15 @@ LABELLED_TEST_P(Fft, RandomLayoutsTypesAndAxes, "random")
         SCOPED_TRACE(testing::Message() << "seed " << seed + 1000 * ranks);
         Dice dice(seed + 1000 * ranks);
         const auto type = dice.among<penna_type>({PENNA_F32, PENNA_F64, PENNA_C64, PENNA_C128});
-        const int transformed = dice.one_in(2) ? 7 : dice.roll(1, 7);
-        penna_fft_options options = fft_options(dice.roll(1, 2));
-        Index dims = dice.dims(18);
-        penna_layout *input = random_layout(*this, dice, dims, random_layout_options(dice, rank));
+        const Index cells = dice.dims(18);
+        penna_fft_options options = random_fft_options(dice, type, cells, true);
+        penna_layout *input = random_layout(*this, dice, cells, random_layout_options(dice, rank));
+        const Index dims = spectral_dims(type, options, cells);
+        const int whole = whole_axis(options);
         penna_layout *output = nullptr;
 
-        const bool walls = dice.one_in(2);
-        const bool drops = dice.one_in(3);
-        const int whole = transformed != 7 && dice.one_in(2) ? __builtin_ctz(~transformed) : -1;
-        bool halves = type == PENNA_F32 || type == PENNA_F64;
-        for (int axis = 0; axis < 3; axis++) {
-            int32_t &kind = options.kind[axis];
-
-            kind = axis == whole ? PENNA_FFT_WHOLE : PENNA_FFT_NONE;
-            if ((transformed >> axis & 1) == 0)
-                continue;
-            kind = walls && !dice.one_in(3)
-                       ? dice.roll(PENNA_FFT_COSINE_1 + int(dims[axis] == 1), PENNA_FFT_SINE_4)
-                       : PENNA_FFT_FOURIER;
-            if (drops && !dice.one_in(4))
-                dims[axis] = options.modes[axis] = dice.roll(1, int(dims[axis]));
-            if (kind == PENNA_FFT_FOURIER && std::exchange(halves, false))
-                dims[axis] = dims[axis] / 2 + 1;
-        }
         if (whole < 0 && dice.one_in(2))
             options.output = output = random_layout(*this, dice, dims, random_layout_options(dice, rank));
-        options.scaling = dice.roll(PENNA_SCALE_NONE, PENNA_SCALE_UNITARY);
         options.recipe = seed % 4 == 3 ? seed * 37 % RECIPES : 0;
 
         penna_plan *plan = plan_fft(input, type, options);
@@ -181,6 +53,10 @@ LABELLED_TEST_P(Fft, RandomLayoutsTypesAndAxes, "random")
             const penna_layout_info dictated = info_of(output);
 
             EXPECT_EQ(std::memcmp(&spectrum, &dictated, sizeof spectrum), 0);
+        }
+        if (options.on_input_ranks != 0 && output == nullptr && info_of(input).count == 0) {
+            EXPECT_EQ(spectrum.count, 0);
+            EXPECT_EQ(info_of(plan).peers, 0);
         }
         OK(penna_layout_destroy(output));
         for (const bool in_place : {false, true})
@@ -370,6 +246,103 @@ TEST_P(Fft, WavenumbersFollowTheSpectrum)
 
         OK(penna_fft_wavenumbers(plan, axis, found.data()));
         EXPECT_EQ(found, std::vector<int64_t>(first, first + info.extent[axis]));
+    }
+}
+
+TEST_P(Fft, WeightsMakeTheEnergyOfTheSpectrumThatOfTheGrid)
+{
+    const Index dims = {6, 5, 4};
+    const penna_layout *input = pencil(grid(dims, squarest()), PENNA_X);
+
+    for (int turn = 0; turn < (on_gpu() && !is_pgas() ? 1 : 8); turn++) {
+        SCOPED_TRACE(testing::Message() << "turn " << turn);
+        const bool real = turn < 7;
+        const Global field = random_global(dims, real, turn);
+        penna_fft_options options = fft_options();
+
+        options.halve = real ? turn % 4 : PENNA_HALVE_FIRST;
+        options.open[PENNA_X] = options.open[PENNA_Y] = turn / 4;
+        options.scaling = PENNA_SCALE_UNITARY;
+        penna_plan *plan = plan_fft(input, real ? PENNA_F64 : PENNA_C128, options);
+        const Side physical = {info_of(input), real, false};
+        const Side spectral = {info_of(spectrum_of(plan)), false, false};
+        const Array array(*this, Kind::heap, std::max(physical.bytes(), spectral.bytes()));
+        void *const data = array.data();
+        std::array<std::vector<double>, 3> weights;
+        double on_grid = 0;
+        double in_spectrum = 0;
+
+        array.write(physical.encode(field, 1));
+        OK(penna_fft_forward(plan, 1, &data, &data, streams[0]));
+        const Bytes found = array.read();
+        for (int axis = 0; axis < 3; axis++) {
+            weights[axis].resize(spectral.info.extent[axis]);
+            OK(penna_fft_weights(plan, axis, weights[axis].data()));
+        }
+        for_each_cell(spectral.info, [&](Index mode, size_t at) {
+            double energy = double(std::norm(spectral.decode(found, at)));
+
+            for (int axis = 0; axis < 3; axis++)
+                energy *= weights[axis][mode[axis] - spectral.info.start[axis]];
+            in_spectrum += energy;
+        });
+        for (const Complex &cell : field.cells)
+            on_grid += double(std::norm(cell));
+        MPI_Allreduce(MPI_IN_PLACE, &in_spectrum, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+        EXPECT_NEAR(in_spectrum, on_grid, 1e-13 * on_grid);
+    }
+}
+
+TEST_P(Fft, RanksWithNoInputCanBeLeftOut)
+{
+    if (ranks < 2)
+        GTEST_SKIP() << "it needs a rank to leave out";
+    const Index dims = {12, 12, 2 * int64_t(ranks - 1)};
+    const Index start = {0, 0, 2 * int64_t(std::max(rank - 1, 0))};
+    const Index extent = {12, 12, rank > 0 ? 2 : 0};
+    penna_fft_options options = fft_options();
+    penna_layout *input = nullptr;
+
+    OK(penna_layout_brick(context, dims.data(), start.data(), extent.data(), nullptr, &input));
+    if (ranks > 2) {
+        EXPECT_GT(info_of(spectrum_of(plan_fft(input, PENNA_F64, options)), 0).count, 0);
+    }
+    options.on_input_ranks = 1;
+    penna_plan *plan = plan_fft(input, PENNA_F64, options);
+    EXPECT_EQ(info_of(spectrum_of(plan)).count > 0, rank > 0);
+    EXPECT_EQ(info_of(plan).peers > 0, rank > 0 && ranks > 2);
+    check(plan, input, PENNA_F64, options, {});
+}
+
+TEST_P(Fft, HalvedAndOpenAxesThatCannotBeAreRefused)
+{
+    const penna_layout *input = pencil(grid({6, 6, 6}, {1, ranks}), PENNA_X);
+    const auto attempt = [&](penna_type type, const std::function<void(penna_fft_options &)> &change) {
+        penna_fft_options options = fft_options();
+        penna_plan *plan = nullptr;
+
+        options.kind[PENNA_Z] = PENNA_FFT_COSINE_2;
+        change(options);
+        return penna_plan_fft(input, type, &options, &plan);
+    };
+
+    EXPECT_ALL_FAIL(attempt(PENNA_F32, [](auto &o) { o.halve = 4; }), PENNA_INVALID_ARGUMENT, "halve is 4");
+    EXPECT_ALL_FAIL(attempt(PENNA_F32, [](auto &o) { o.halve = PENNA_HALVE_Z; }), PENNA_INVALID_ARGUMENT,
+                    "halve names z");
+    EXPECT_ALL_FAIL(attempt(PENNA_C64, [](auto &o) { o.halve = PENNA_HALVE_X; }), PENNA_INVALID_ARGUMENT,
+                    "the type is not real");
+    EXPECT_ALL_FAIL(attempt(PENNA_F32, [](auto &o) { o.open[2] = 1; }), PENNA_INVALID_ARGUMENT,
+                    "open[2] is set");
+    EXPECT_ALL_FAIL(attempt(PENNA_F32, [](auto &o) { o.open[0] = 1, o.modes[0] = 13; }),
+                    PENNA_INVALID_ARGUMENT, "must be from 1 to 12");
+    if (ranks > 1) {
+        EXPECT_ALL_FAIL(
+            attempt(PENNA_F32, [&](auto &o) { o.halve = rank == 0 ? PENNA_HALVE_Y : PENNA_HALVE_X; }),
+            PENNA_MISMATCH, "the halved axis is");
+        EXPECT_ALL_FAIL(attempt(PENNA_F32, [&](auto &o) { o.open[0] = int(rank == 0), o.modes[0] = 5; }),
+                        PENNA_MISMATCH, "open is");
+        EXPECT_ALL_FAIL(attempt(PENNA_F32, [&](auto &o) { o.on_input_ranks = int(rank == 0); }),
+                        PENNA_MISMATCH, "on_input_ranks is");
     }
 }
 
