@@ -10,17 +10,43 @@
 
 enum { MOST_SOURCES = 64 };
 
+/** NVRTC has no compound literals, so this turns "(penna_complex){" into " penna_complex {". */
+static void rewrite_literals(char *text)
+{
+    static const char spaces[] = " \t\r\n";
+    static const char type[] = "penna_complex";
+    static const char suffix[] = "_float";
+
+    for (char *open = strchr(text, '('); open; open = strchr(open + 1, '(')) {
+        char *next = open + 1 + strspn(open + 1, spaces);
+
+        if (strncmp(next, type, strlen(type)) != 0)
+            continue;
+        next += strlen(type);
+        next += strncmp(next, suffix, strlen(suffix)) == 0 ? strlen(suffix) : 0;
+        next += strspn(next, spaces);
+        if (*next == ')' && next[1 + strspn(next + 1, spaces)] == '{')
+            *open = *next = ' ';
+    }
+}
+
 static nvrtcResult create(const struct program *program, nvrtcProgram *made)
 {
+    char *operation = strdup(program->operation ? program->operation : "");
     const char *names[MOST_SOURCES] = {"parameters.h", "operation"};
-    const char *texts[MOST_SOURCES] = {program->parameters ? program->parameters : "",
-                                       program->operation ? program->operation : ""};
+    const char *texts[MOST_SOURCES] = {program->parameters ? program->parameters : "", operation};
     char text[128];
 
+    if (!operation)
+        return NVRTC_ERROR_OUT_OF_MEMORY;
+    rewrite_literals(operation);
     memcpy(names + 2, source_names, (size_t)source_count * sizeof *names);
     memcpy(texts + 2, source_texts, (size_t)source_count * sizeof *texts);
     snprintf(text, sizeof text, "#include \"%s\"\n", program->file);
-    return nvrtcCreateProgram(made, text, "penna.cu", source_count + 2, texts, names);
+
+    const nvrtcResult result = nvrtcCreateProgram(made, text, "penna.cu", source_count + 2, texts, names);
+    free(operation);
+    return result;
 }
 
 static penna_status explain(nvrtcProgram program, nvrtcResult result, bool has_operation)
@@ -40,7 +66,8 @@ static penna_status explain(nvrtcProgram program, nvrtcResult result, bool has_o
 penna_status nvrtc_compile(const struct program *program, int architecture, struct image *image)
 {
     char target[40];
-    const char *const kernel[] = {"--std=c++17", "--disable-warnings", "--no-source-include", target,
+    /* C++20 has the designated initialisers of C. */
+    const char *const kernel[] = {"--std=c++20", "--disable-warnings", "--no-source-include", target,
                                   "--device-as-default-execution-space"};
     /* LTO-IR for an old architecture can be linked for any later one. */
     const char *const callback[] = {"--std=c++17", "--gpu-architecture=compute_75", "--no-source-include",

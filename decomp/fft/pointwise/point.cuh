@@ -10,6 +10,8 @@ namespace operation
 struct any_pointer {
     void *address;
 
+    operator void *() const { return address; } // for comparisons, and as a condition
+
     template <typename T>
     operator T *() const
     {
