@@ -33,12 +33,15 @@ add_executable(penna-tests
     autotune/tune_memory_test.cpp
     autotune/tune_test.cpp
     decomp/backends/device_pointers_test.cpp
+    decomp/compile/kernel_cache_test.cpp
+    decomp/compile/operation_test.cpp
     decomp/context/layout_test.cpp
     decomp/context/reduce_test.cpp
     decomp/copy/copy_test.cpp
     decomp/failure_test.cpp
     decomp/fft/accuracy_test.cpp
     decomp/fft/fft_test.cpp
+    decomp/fft/lines_test.cpp
     decomp/fft/overlap_test.cpp
     decomp/fft/pointwise_test.cpp
     decomp/geometry/geometry_test.cpp

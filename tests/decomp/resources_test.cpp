@@ -48,6 +48,8 @@ TEST(ControlGroups, TheTightestOfEitherVersionHolds)
     EXPECT_EQ(pgas_room_in_control_groups(root.c_str()), 450);
 }
 
+PENNA_POINTWISE(summed_squares, PENNA_F32, 1, 1, point->sums[0] = out[0] = in[0] * in[0];)
+
 class Resources : public Fixture
 {
 protected:
@@ -90,6 +92,8 @@ protected:
         const penna_layout_options padded = {sizeof padded, {}, 0, {1, 1, 1}, {1, 1, 1}, {rank, 0, 0}};
         const penna_plan_options in_place = plan_options(1, true);
         const penna_fft_options fft = fft_options();
+        const bool transforms = has_fft() && !on_gpu();
+        penna_pointwise squares = summed_squares();
         penna_halo_options wrapped = halo_options();
         penna_grid *pencils = nullptr;
         std::array<penna_layout *, 2> layouts{};
@@ -107,12 +111,15 @@ protected:
             [&] { return penna_register(*made, array, 64); },
             [&] { return penna_plan_transpose(layouts[0], layouts[1], PENNA_F32, &in_place, &plan); },
             [&] { return penna_plan_halo(layouts[1], PENNA_F32, &wrapped, &plan); },
+            [&] { return transforms ? penna_plan_fft(layouts[1], PENNA_F32, &fft, &plan) : PENNA_OK; },
             [&] {
-                return has_fft() && !on_gpu() ? penna_plan_fft(layouts[1], PENNA_F32, &fft, &plan) : PENNA_OK;
+                return transforms ? penna_plan_product(layouts[1], PENNA_F32, &squares, &fft, &plan)
+                                  : PENNA_OK;
             },
         };
 
         wrapped.sides = PENNA_Z_LOW;
+        squares.sums = 1;
         for (const auto &call : calls)
             if (const penna_status status = call(); status != PENNA_OK)
                 return status;

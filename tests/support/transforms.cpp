@@ -51,7 +51,7 @@ void Transforms::reopen_with_kernels(bool also_for_gpu)
 
     reopen();
     if (!on_gpu())
-        emulate_kernels(context, also_for_gpu);
+        emulate_kernels(context, also_for_gpu || std::getenv("TEST_EMULATE") != nullptr);
 }
 
 penna_fft_options Transforms::random_fft_options(Dice &dice, penna_type type, Index dims, bool any_kind)

@@ -39,7 +39,8 @@ class Transforms : public Fixture
 protected:
     void SetUp() override;
 
-    /** Replaces the context by one whose plans use the line kernels where they can. The host emulates them.
+    /** Replaces the context by one whose plans use the line kernels where they can. The host emulates them,
+     * as emulate_kernels() does.
      */
     void reopen_with_kernels(bool also_for_gpu = false);
 

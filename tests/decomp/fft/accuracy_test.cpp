@@ -1,5 +1,5 @@
 /* The rounding errors of an FFT, against those of the same transform undivided, by FFTW or cuFFT. */
-#include "tests/support/spectra.h"
+#include "tests/support/transforms.h"
 
 #include <cmath>
 
@@ -98,17 +98,10 @@ penna_layout_info undivided(Index dims)
     return info;
 }
 
-class Accuracy : public Fixture
+class Accuracy : public Transforms
 {
 protected:
     using Sides = std::array<Side, 2>; // physical and spectral
-
-    void SetUp() override
-    {
-        Fixture::SetUp();
-        if (!IsSkipped() && !has_fft())
-            GTEST_SKIP() << penna_error_message();
-    }
 
     /** The relative L2 error of what @p transform makes, over the ranks of @p comm. */
     double error_of(const Problem &problem, const Sides &sides, MPI_Comm comm,
@@ -152,7 +145,7 @@ protected:
                         });
     }
 
-    void check(const std::array<Problem, 2> &problems, penna_type type, const char *fusion)
+    void compare(const std::array<Problem, 2> &problems, penna_type type, const char *fusion)
     {
         const Setting setting("PENNA_FFT_FUSION", fusion);
         const bool single = type == PENNA_F32 || type == PENNA_C64;
@@ -186,6 +179,31 @@ protected:
         RecordProperty("worst_ratio", std::to_string(worst));
     }
 
+    /** In each direction, with the line kernels or else with the library's. */
+    std::array<double, 2> errors_with(bool own_kernels, const std::array<Problem, 2> &problems,
+                                      penna_type type)
+    {
+        const Setting kernels("PENNA_FFT_KERNELS", "never");
+        const Setting fusion("PENNA_FFT_FUSION", own_kernels ? "auto" : "never");
+        std::array<double, 2> errors{};
+
+        if (own_kernels)
+            reopen_with_kernels();
+        else
+            reopen();
+        const penna_layout *input = pencil(grid(problems[0].given.dims, squarest()), PENNA_X);
+        penna_plan *plan = plan_fft(input, type, fft_options());
+
+        EXPECT_EQ(bool(explains(plan, "transforms by Penna's kernels")), own_kernels);
+        for (const Problem &problem : problems)
+            errors[problem.backward] =
+                error_of(problem, sides_of(plan, input, type), MPI_COMM_WORLD, [&](void *in, void *out) {
+                    OK((problem.backward ? penna_fft_backward : penna_fft_forward)(plan, 1, &in, &out,
+                                                                                   streams[0]));
+                });
+        return errors;
+    }
+
 private:
     double worst = 0;
 };
@@ -198,10 +216,33 @@ TEST_P(Accuracy, ErrorsAreAtMostTwiceThoseOfAnUndividedTransform)
             const std::array<Problem, 2> problems = both_directions(dims, narrow == PENNA_F32);
 
             for (const penna_type type : {narrow, wide}) {
-                check(problems, type, "never");
+                compare(problems, type, "never");
                 if (!on_gpu() || (dims[0] == 32 && (type == PENNA_F32 || type == PENNA_C128)))
-                    check(problems, type, "always");
+                    compare(problems, type, "always");
             }
+        }
+    }
+}
+
+/* The host emulates the kernels, and has FFTW. */
+TEST_P(Accuracy, TheLineKernelsErrAtMostTwiceAsMuchAsTheLibrary)
+{
+    if (ranks != 4)
+        GTEST_SKIP() << "kernels are slow to compile, so one number of ranks will do";
+    for (const auto &[dims, type] :
+         {std::pair<Index, penna_type>{{512, 15, 14}, PENNA_F32}, {{6, 343, 45}, PENNA_C128}}) {
+        SCOPED_TRACE(testing::PrintToString(dims));
+        const std::array<Problem, 2> problems = both_directions(dims, is_real_type(type));
+        const std::array<double, 2> theirs = errors_with(false, problems, type);
+        const std::array<double, 2> ours = errors_with(true, problems, type);
+
+        for (const bool backward : {false, true}) {
+            EXPECT_LT(theirs[backward], is_single_type(type) ? 1e-6 : 2e-15)
+                << "the baseline is itself wrong";
+            EXPECT_LE(ours[backward], 2 * theirs[backward]) << (backward ? "backward" : "forward");
+            RecordProperty(std::string(is_single_type(type) ? "single" : "double") +
+                               (backward ? "_backward" : "_forward"),
+                           std::to_string(ours[backward] / theirs[backward]));
         }
     }
 }

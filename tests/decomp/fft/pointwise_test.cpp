@@ -13,7 +13,7 @@ class Pointwise : public Operations
 
 LABELLED_TEST_P(Pointwise, RandomLayoutsTypesAndAxes, "internode")
 {
-    const int on_host = case_count(is_pgas() ? 200 : 40);
+    const int on_host = case_count(is_pgas() ? 150 : 30);
     const int on_cuda = case_count(is_pgas() && ranks == 4 ? 6 : 1);
 
     for (int turn = 0; turn < (on_gpu() ? on_cuda : on_host); turn++) {

@@ -13,6 +13,7 @@
 #define __launch_bounds__(...)
 #define __shared__ thread_local
 #define __builtin_assume(condition)
+#define restrict __restrict__
 
 using std::isfinite;
 using std::isnan;
