@@ -59,8 +59,9 @@ static int next_axis(const struct fft_problem *problem, const bool pending[3])
     return x_can_go ? 0 : 2;
 }
 
-/** Leaves the stage one of its axes: the real one, or else the fastest that has anything to transform. */
-static void keep_one_axis(const struct fft_problem *problem, struct stage *stage)
+/** Leaves the stage one of its axes: the real one, or else the fastest that has anything to transform. Those
+ *  that have nothing are no longer @p pending. */
+static void keep_one_axis(const struct fft_problem *problem, bool pending[3], struct stage *stage)
 {
     bool is_trivial[3];
 
@@ -74,8 +75,10 @@ static void keep_one_axis(const struct fft_problem *problem, struct stage *stage
     }
     if (real_is_pending(problem, stage->axes))
         stage->axis = problem->real_axis;
-    for (int axis = 0; axis < 3; axis++)
-        stage->axes[axis] &= axis == stage->axis || is_trivial[axis];
+    for (int axis = 0; axis < 3; axis++) {
+        pending[axis] &= !(stage->axes[axis] && is_trivial[axis]);
+        stage->axes[axis] &= axis == stage->axis;
+    }
 }
 
 static penna_status make_pencils(const struct fft_problem *problem, const int64_t dims[3], int axis,
@@ -205,7 +208,7 @@ static penna_status add_stage(const struct fft_problem *problem, bool pending[3]
         return status;
     transformable_axes(problem, tiling, pending, stage->axes);
     if (problem->by_lines || fft_is_open(problem)) /* so that no line of zeros is transformed */
-        keep_one_axis(problem, stage);
+        keep_one_axis(problem, pending, stage);
     memcpy(dims, tiling->dims, sizeof dims);
     for (int axis = 0; axis < 3; axis++) {
         if (!stage->axes[axis])

@@ -83,6 +83,16 @@ TEST_P(Fft, PlanesLinesAndPrimes)
     check_plain({1, 1, 1}, {0, 0}, PENNA_F64, {});
 }
 
+TEST_P(Fft, AnOpenAxisBesideOneOfASingleCell)
+{
+    const penna_layout *input = pencil(grid({6, 1, 5}, {1, ranks}), PENNA_X);
+    penna_fft_options options = fft_options();
+
+    options.open[PENNA_X] = options.open[PENNA_Z] = 1;
+    for (const penna_type type : {PENNA_C64, PENNA_F64})
+        check(plan_fft(input, type, options), input, type, options, {});
+}
+
 TEST_P(Fft, RanksThatOwnNothingPassNoArrays)
 {
     for (const auto &[dims, parts] : grids_with_idle_ranks(*this))
