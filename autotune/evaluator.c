@@ -1,5 +1,6 @@
 #include "autotune/evaluator.h"
 
+#include "autotune/kinds.h"
 #include "autotune/verify.h"
 #include "decomp/plan/binding.h"
 
@@ -30,7 +31,10 @@ static penna_status describe(struct plan_evaluator *self, int operation, struct 
     const struct usage *usage = &self->problem->usages[operation];
     enum { INPUT, OUTPUT, SENT, FAR };
     const struct step_totals totals = plan_totals(plan, FORWARD);
-    int64_t most[] = {plan->array_bytes[0], plan->array_bytes[1], totals.sent_bytes, totals.remote_peers > 0};
+    /* A dry run of a fused exchange, and work_in_output, keep a stage's array in the caller's. */
+    const int64_t least = operation_kinds[plan->kind->operation].has_transforms ? plan->field_bytes : 0;
+    int64_t most[] = {max64(least, plan->array_bytes[0]), max64(least, plan->array_bytes[1]),
+                      totals.sent_bytes, totals.remote_peers > 0};
     const penna_status status =
         pgas_agree_on_largest(&self->context->platform.group, PENNA_OK, most, PGAS_COUNT(most));
     self->array_bytes[operation][0] = most[INPUT];

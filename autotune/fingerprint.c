@@ -147,7 +147,8 @@ uint64_t fingerprint_plan(const penna_plan *plan)
     add_number(&digest, plan->type);
     add_number(&digest, plan->fields);
     add_number(&digest, plan->binding.recipe & RECIPE_PLANNED);
-    add_number(&digest, plan->own_bytes);
+    add_number(&digest,
+               operation_kinds[plan->kind->operation].has_transforms ? plan->field_bytes : plan->own_bytes);
     add_number(&digest, plan->array_bytes[1]);
     if (operation_kinds[plan->kind->operation].has_transforms)
         add_transforms(&digest, (const struct fft_plan *)plan);

@@ -95,6 +95,7 @@ set(embedded
     decomp/fft/lines/arguments.h
     decomp/fft/lines/butterfly.cuh
     decomp/fft/lines/kernel.cu
+    decomp/fft/lines/operation.cuh
     decomp/fft/lines/stockham.cuh
     decomp/fft/pointwise/function.c
     decomp/fft/pointwise/kernel.cu

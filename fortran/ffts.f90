@@ -22,11 +22,13 @@ module penna_ffts
         integer(c_int) :: halve = PENNA_HALVE_FIRST
         logical :: open(3) = .false.
         logical :: on_input_ranks = .false.
+        logical :: work_in_output = .false.
     end type
 
     type, public :: penna_fft_info
         real(c_double) :: normalisation = 0
         integer(c_int) :: spectrum_type = 0
+        integer(c_int64_t) :: output_bytes = 0
     end type
 
 contains
@@ -50,6 +52,7 @@ contains
         c%halve = options%halve
         c%open = c_flag(options%open)
         c%on_input_ranks = c_flag(options%on_input_ranks)
+        c%work_in_output = c_flag(options%work_in_output)
     end subroutine
 
     subroutine penna_plan_fft(input, type, plan, options, status)
@@ -80,7 +83,7 @@ contains
 
         c%size = c_sizeof(c)
         call conclude(c_fft_query(plan%handle, c), status)
-        info = penna_fft_info(c%normalisation, c%spectrum_type)
+        info = penna_fft_info(c%normalisation, c%spectrum_type, c%output_bytes)
     end subroutine
 
     subroutine penna_fft_layout(plan, spectrum, status)

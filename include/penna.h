@@ -513,16 +513,21 @@ typedef struct {
     int32_t open[3];
     int32_t on_input_ranks; /**< nonzero: a rank whose input is empty gets no work, and no part of a spectrum
                                  that Penna places */
-    int32_t reserved2;      /**< must be 0 */
+    /** Nonzero: an FFT may use its outputs as a second buffer, and so needs one pencil of workspace for a
+     * field, not two. Every output, either way, is then from penna_alloc() or registered with effect, is
+     * aligned to a complex number, and has `output_bytes` at least. Its halos and padding are overwritten
+     * too. */
+    int32_t work_in_output;
 } penna_fft_options;
 
 typedef struct {
     size_t size;
     /** What there and back multiplies by, unscaled. It is the product, over the transformed axes, of n for
-     *  Fourier, 2(n - 1) for cosine 1, 2(n + 1) for sine 1, and 2n for the others. */
+     *  Fourier (2n if it is open), 2(n - 1) for cosine 1, 2(n + 1) for sine 1, and 2n for the others. */
     double normalisation;
     penna_type spectrum_type;
     int32_t reserved;
+    int64_t output_bytes; /**< that `work_in_output` needs of each output, on this rank; otherwise 0 */
 } penna_fft_info;
 
 /** Set-up. Plans both directions of an FFT of arrays in the layout @p input.

@@ -44,6 +44,7 @@ add_executable(penna-tests
     decomp/fft/lines_test.cpp
     decomp/fft/overlap_test.cpp
     decomp/fft/pointwise_test.cpp
+    decomp/fft/workspace_test.cpp
     decomp/geometry/geometry_test.cpp
     decomp/huge_test.cpp
     decomp/io/file_errors_test.cpp

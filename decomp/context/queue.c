@@ -46,7 +46,7 @@ static penna_status begin(struct queue *queue, struct job *job)
         job->call.overlaps ? queue->platform->team.space->wait_event(stream, job->started) : PENNA_OK;
 
     job->begun = true;
-    if (status == PENNA_OK)
+    if (status == PENNA_OK && !queue->is_held)
         status = queue_enter(queue, stream);
     if (status != PENNA_OK || !job->call.is_empty)
         return status == PENNA_OK ? job->prepared.backend->begin(job->prepared.state, &job->call) : status;
@@ -58,7 +58,7 @@ static void end(struct queue *queue, struct job *job)
 {
     void *stream = job->call.stream;
 
-    if (job->begun)
+    if (job->begun && !queue->is_held)
         pgas_error_keep(&job->error, queue_leave(queue, stream));
     if (job->call.overlaps)
         pgas_error_keep(&job->error, queue->platform->team.space->record(job->ended, stream));

@@ -27,6 +27,7 @@ struct queue {
     void *eager_event;    /* after the latest work outside any graph */
     void *captured_event; /* after the latest work in the graph `capture` */
     uint64_t capture;
+    bool is_held; /* one call has entered, and all its exchanges are on its stream, so they need no events */
     bool ever_captured; /* since the workspaces last moved */
 };
 

@@ -18,11 +18,13 @@ static int fields_at_once(const penna_plan *plan)
                : 1;
 }
 
-static penna_status fuse(penna_plan *plan)
+static penna_status fuse(penna_plan *plan, bool sizing)
 {
     struct fft_plan *fft = (struct fft_plan *)plan;
+    const penna_status status = fft->method->fuse(fft, sizing);
 
-    return fft->method->fuse(fft);
+    plan->own_bytes = plan_buffer_bytes(plan) + fft->scratch_bytes;
+    return status;
 }
 
 static penna_status check_call(const penna_plan *plan, const struct arguments *arguments)
@@ -89,7 +91,6 @@ static penna_status read_problem(const penna_layout *input, penna_type type, con
     pgas_signature_add(signature, "recipe", "%d", options->recipe);
     status = require_range(status, "recipe", options->recipe, 0, RECIPES - 1);
     status = require_range(status, "reserved", options->reserved, 0, 0);
-    status = require_range(status, "reserved2", options->reserved2, 0, 0);
     status = require_range(status, "fields", options->fields, 0, PENNA_MAX_FIELDS);
     if (status == PENNA_OK)
         status = fft_problem_read(type, options, input->layout.tiling.dims, problem);
@@ -98,6 +99,7 @@ static penna_status read_problem(const penna_layout *input, penna_type type, con
         pgas_signature_add(signature, kinds[axis], "%d", options->kind[axis]);
     pgas_signature_add(signature, "the halved axis", "%d", problem->real_axis);
     pgas_signature_add(signature, "open", "%d, %d, %d", problem->open[0], problem->open[1], problem->open[2]);
+    pgas_signature_add(signature, "work_in_output", "%d", problem->work_in_output);
     pgas_signature_add(signature, "on_input_ranks", "%d", problem->on_input_ranks);
     return status;
 }
@@ -169,6 +171,8 @@ static penna_status make_plan(const struct plan_call *call, penna_plan **plan)
         status = read_problem(call->input, call->type, &known, &problem, &signature);
     if (status == PENNA_OK && problem.output)
         status = check_output(&problem);
+    if (status == PENNA_OK && call->middle != NO_MIDDLE && problem.work_in_output)
+        status = PGAS_FAIL(PENNA_INVALID_ARGUMENT, "work_in_output is for an FFT, not %s", kind->name);
     if (status == PENNA_OK && call->middle != NO_MIDDLE) {
         status = pointwise_read(call->operation, &problem, call->middle, &pointwise, &signature);
         problem.fields *=

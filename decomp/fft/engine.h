@@ -104,6 +104,8 @@ struct fft_engine {
      * is set. Enables @p dests, which may be NULL, if it can store to them. After a failure the unfused
      * transform still works. NULL if the engine can store to any destination boxes with no preparation. */
     penna_status (*fuse)(void *state, struct fft_run run, struct dest_list *dests, bool always);
+    /** Whether a run with destination boxes can do without `to`, which is then NULL. NULL if it never can. */
+    bool (*scatters_directly)(const void *state);
     /** Whether `fuse` has made `compact_input` possible for backward runs. NULL if it never does. */
     bool (*fills_gaps)(const void *state);
     void (*release_scatter_map)(struct dest_list *dests);

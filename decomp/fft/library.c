@@ -30,7 +30,9 @@ static penna_status prepare_engine(struct fft_plan *fft, const struct fft_proble
         local->uses_both_buffers = has_two_buffers && !local->real && has_only_fourier(problem, stage) &&
                                    scratch > field_bytes / SMALL_SCRATCH && scratch <= field_bytes;
         if (!local->uses_both_buffers)
-            fft->plan.own_bytes = max64(fft->plan.own_bytes, fft->scratch_offset + scratch);
+            fft->scratch_bytes = max64(fft->scratch_bytes, scratch);
+        local->scatters_directly =
+            local->state && fft->engine->scatters_directly && fft->engine->scatters_directly(local->state);
     }
     return status;
 }
@@ -70,7 +72,7 @@ static penna_status run_transform(const struct step *step, const struct executio
     run.stream = execution->arguments->stream;
     for (int i = 0; i < execution->field_count && status == PENNA_OK; i++) {
         run.from = arrays[FROM][i];
-        run.to = arrays[TO][i];
+        run.to = step->to == step->from && (step->from == BUFFER_IN || stage->real) ? NULL : arrays[TO][i];
         run.arrays = peers->arrays ? peers->arrays + (ptrdiff_t)i * peers->links : NULL;
         run.array = arrays[OUT][i];
         /* No peer stores to the other buffer until this field's exchange begins. */
@@ -143,9 +145,14 @@ static void add_transform(struct list_builder *builder, struct local_stage *stag
     if (!is_last)
         builder_join(
             builder, stage,
-            !stage->uses_both_buffers && (builder->buffer == BUFFER_IN || builder->buffer == step.to), &step);
-    else if (copies_out && builder_can_scatter(builder, stage) && !(builder->variant & CALL_OUT_UNALIGNED) &&
-             !(builder->buffer == BUFFER_IN && builder->variant & CALL_IN_PLACE))
+            stage->scatters_directly ||
+                (!stage->uses_both_buffers && (builder->buffer == BUFFER_IN || builder->buffer == step.to)),
+            &step);
+    if (step.join == STEP_FUSED && stage->scatters_directly)
+        step.to = builder->buffer;
+    if (copies_out && !builder->fft->plan.works_in_output && builder_can_scatter(builder, stage) &&
+        !(builder->variant & CALL_OUT_UNALIGNED) &&
+        !(builder->buffer == BUFFER_IN && builder->variant & CALL_IN_PLACE))
         step.join = STEP_FUSED;
     if (stage->axis_count > 0)
         builder_add(builder, step);
@@ -178,9 +185,9 @@ static penna_status fuse_step(struct fft_plan *fft, const struct step *step)
 }
 
 /* The list for aligned arrays out of place has every fusion that any other has. */
-static penna_status fuse_steps(struct fft_plan *fft)
+static penna_status fuse_steps(struct fft_plan *fft, bool sizing)
 {
-    const bool fuses = fft_platform(fft)->settings.fft_fusion != PGAS_NEVER;
+    const bool fuses = fft_platform(fft)->settings.fft_fusion != PGAS_NEVER && !(sizing && fft->engine->fuse);
     penna_status status = PENNA_OK;
 
     for (int index = 0; index < fft_list_count(fft) && fuses; index++) {

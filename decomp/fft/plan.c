@@ -191,8 +191,10 @@ static penna_status build_steps(struct fft_plan *fft, const struct fft_problem *
     for (int side = PHYSICAL; side <= SPECTRAL; side++)
         fft->plan.array_bytes[side] = fft->ends[fft->middle == NO_MIDDLE ? side : !fft->middle].bytes;
     set_variants(fft, problem);
+    fft->plan.works_in_output = problem->work_in_output;
+    fft->info.output_bytes = problem->work_in_output ? fft->plan.field_bytes : 0;
     fft_list_steps(fft);
-    fft->plan.own_bytes = fft->scratch_offset = plan_buffer_bytes(&fft->plan);
+    fft->scratch_offset = plan_buffer_bytes(&fft->plan);
     return PENNA_OK;
 }
 
@@ -229,9 +231,8 @@ penna_status fft_plan_build(struct fft_plan *fft, struct fft_problem *problem, i
     if (status == PENNA_OK)
         status = build_steps(fft, problem, &list);
     if (status == PENNA_OK &&
-        (for_tuner || !request->borrow_workspace)) /* with no buffer, it still needs a field */
-        status =
-            workspaces_have_room(&context->workspaces, max64(fft->scratch_offset, fft->plan.field_bytes));
+        (for_tuner || !request->borrow_workspace)) /* the least that any backend needs */
+        status = workspaces_have_room(&context->workspaces, fft->plan.fields * fft->plan.field_bytes);
     status = pgas_agree(&context->platform.group, status);
     if (status == PENNA_OK)
         status = fft->method->prepare(fft, problem, &list);

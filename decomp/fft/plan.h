@@ -1,6 +1,7 @@
 /* The plan of an FFT, or of a product or convolution, which runs both of its directions with an operation in
  * the *middle*. The data alternates between two buffers in the workspace, which peers can always write to.
- * Only the first and last steps touch the caller's arrays, so these can be any memory, and in place. */
+ * Unless `work_in_output` puts one of them in the output, only the first and last steps touch the caller's
+ * arrays, so these can be any memory, and in place. */
 #ifndef DECOMP_FFT_PLAN_H
 #define DECOMP_FFT_PLAN_H
 
@@ -13,6 +14,7 @@ struct local_stage {
     struct line_pass passes[DIRECTIONS]; /* or else the line kernel's */
     bool real;                           /* it has the real-to-complex axis */
     bool uses_both_buffers; /* its work area is the other buffer, so peers must not store there then */
+    bool scatters_directly; /* when fused, the engine needs no array for the results of earlier passes */
     struct view views[2];   /* of its dense arrays, on each side */
     int64_t bytes[2];
     struct dest_list dests[DIRECTIONS]; /* empty if it cannot be fused with the next step */
@@ -55,7 +57,8 @@ struct fft_plan {
     int exchanges[DIRECTIONS][4];
     struct fft_end ends[2];
     int64_t scratch_offset; /* of the engine's work area, which follows the buffers in the workspace */
-    bool has_warned;        /* of a step that could not be fused */
+    int64_t scratch_bytes;
+    bool has_warned; /* of a step that could not be fused */
     struct program programs[PROGRAMS];
 
     int middle; /* the side that has the operation, or NO_MIDDLE */

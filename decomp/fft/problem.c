@@ -57,6 +57,7 @@ penna_status fft_problem_read(penna_type type, const penna_fft_options *options,
     problem->real = type == PENNA_F32 || type == PENNA_F64;
     problem->single = type == PENNA_F32 || type == PENNA_C64;
     problem->real_axis = NO_AXIS;
+    problem->work_in_output = options->work_in_output;
     problem->on_input_ranks = options->on_input_ranks;
     for (int axis = 0; axis < 3; axis++) {
         problem->kinds[axis] = options->kind[axis];

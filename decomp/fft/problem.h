@@ -17,6 +17,7 @@ struct fft_problem {
     bool single;
     bool other_order; /* RECIPE_OTHER_ORDER: swaps the choice of contiguous or strided lines */
     bool on_input_ranks;
+    bool work_in_output;
     int fields;                        /* the most in any step */
     const struct pointwise *pointwise; /* NULL for a plain FFT */
     const struct fft_engine *engine;

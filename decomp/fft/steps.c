@@ -19,7 +19,21 @@ static penna_status run_copy(const struct step *step, const struct execution *ex
     return copy_list_run(step->data, &run);
 }
 
+/** Takes whole fields from the output, as buffer 1, to buffer 0. */
+static penna_status run_move(const struct step *step, const struct execution *execution)
+{
+    const penna_plan *plan = execution->plan;
+    penna_status status = PENNA_OK;
+
+    for (int i = 0; i < execution->field_count && status == PENNA_OK; i++)
+        status = plan->object.context->platform.team.space->copy(
+            execution_array(execution, step->to, i), execution_array(execution, step->from, i),
+            (size_t)plan->field_bytes, execution->arguments->stream);
+    return status;
+}
+
 static const struct step_kind copy_step = {"copy", run_copy};
+static const struct step_kind move_step = {"copy", run_move};
 
 void builder_add(struct list_builder *builder, struct step step)
 {
@@ -118,6 +132,27 @@ static void add_operation(struct list_builder *builder)
                                        .bytes = fft->middle_bytes});
 }
 
+/** With buffer 1 in the output, the step that writes the output must read buffer 0. In place, the first step
+ * must write that one, and so the two cannot trade places. */
+static void end_in_buffer_0(const penna_plan *plan, struct step_list *list, bool in_place)
+{
+    if (list->count == 0 || list->steps[list->count - 1].from != 1 ||
+        list->steps[list->count - 1].to != BUFFER_OUT)
+        return;
+    for (struct step *step = list->steps; step < list->steps + list->count && !in_place; step++) {
+        step->from = step->from < 0 ? step->from : other_buffer(step->from);
+        step->to = step->to < 0 ? step->to : other_buffer(step->to);
+    }
+    if (in_place && plan->field_bytes > 0) {
+        struct step last = list->steps[--list->count];
+
+        last.from = 0;
+        steps_add(list, (struct step){
+                            .kind = &move_step, .from = 1, .to = 0, .passes = 1, .bytes = plan->field_bytes});
+        steps_add(list, last);
+    }
+}
+
 void fft_list_one(struct fft_plan *fft, int index, int variant, bool assumes_fusion)
 {
     struct list_builder builder = {.fft = fft,
@@ -128,8 +163,13 @@ void fft_list_one(struct fft_plan *fft, int index, int variant, bool assumes_fus
     const int first = fft->middle == PHYSICAL ? BACKWARD : FORWARD;
 
     *builder.list = (struct step_list){0};
+    if (fft->plan.works_in_output &&
+        variant & CALL_IN_PLACE) /* the input is then copied before it is overwritten */
+        builder.variant |= CALL_IN_UNALIGNED;
     if (fft->middle == NO_MIDDLE) {
         add_direction(&builder, index, 0, true);
+        if (fft->plan.works_in_output)
+            end_in_buffer_0(&fft->plan, builder.list, variant & CALL_IN_PLACE);
         return;
     }
     add_direction(&builder, first, fft->plan.array_counts[0], false);

@@ -22,13 +22,14 @@ struct list_builder {
 /** One way to do the transforms of a plan's stages. All of it is local. */
 struct fft_method {
     const char *name; /* NULL for that of the engine */
-    /** Once the steps are listed. It may add to the plan's `own_bytes`. */
+    /** Once the steps are listed. It may set the plan's `scratch_bytes`. */
     penna_status (*prepare)(struct fft_plan *fft, const struct fft_problem *problem,
                             const struct stage_list *list);
     /** Adds the steps of a stage in which this rank has cells. It @p is_last of its direction, or not. */
     void (*add_stage)(struct list_builder *builder, struct local_stage *stage, bool is_last);
-    /** Once the plan is bound. Prepares each possible fusion, and lists the steps again. */
-    penna_status (*fuse)(struct fft_plan *fft);
+    /** Once the plan is bound. Prepares each possible fusion, and lists the steps again. If it is only @p
+     * sizing, it may leave out those that free no buffer. */
+    penna_status (*fuse)(struct fft_plan *fft, bool sizing);
 };
 
 /** The buffer of the workspace that is not this one. */

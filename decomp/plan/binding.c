@@ -37,6 +37,8 @@ static penna_status prepare_exchanges(penna_plan *plan, struct binding binding, 
         exchanges[i]->fields = (int)fields;
         status = prepare_exchange(plan, plan->jobs[i], sizing);
     }
+    if (status == PENNA_OK && plan->kind->bound)
+        status = pgas_agree(&plan->object.context->platform.group, plan->kind->bound(plan, sizing));
     return status;
 }
 
@@ -94,8 +96,6 @@ penna_status plan_bind(penna_plan *plan, struct binding binding)
 {
     penna_status status = prepare_exchanges(plan, binding, false);
 
-    if (status == PENNA_OK && plan->kind->bound)
-        status = pgas_agree(&plan->object.context->platform.group, plan->kind->bound(plan));
     if (status == PENNA_OK)
         status = agree_on_needs(plan, &plan->claim.needs);
     if (status == PENNA_OK && plan_borrows(plan))

@@ -1,12 +1,17 @@
 #include "decomp/plan/validate.h"
 
+static bool is_in_output(const penna_plan *plan, int buffer)
+{
+    return buffer == BUFFER_OUT || (buffer == 1 && plan->works_in_output);
+}
+
 char *execution_array(const struct execution *execution, int buffer, int field)
 {
     const penna_plan *plan = execution->plan;
 
     if (buffer == BUFFER_IN)
         return execution->in_bytes > 0 ? execution->arguments->in[field] : NULL;
-    if (buffer == BUFFER_OUT)
+    if (is_in_output(plan, buffer))
         return execution->out_bytes > 0 ? execution->arguments->out[field] : NULL;
     return execution->workspace ? execution->workspace + (buffer * plan->fields + field) * plan->field_bytes
                                 : NULL;
@@ -92,9 +97,10 @@ static void fill_call(const struct execution *execution, const struct step *step
     execution_locate(execution, step->from, call->in);
     execution_locate(execution, step->to, call->out);
     for (int i = 0; i < call->fields; i++)
-        call->targets[i] = step->to == BUFFER_OUT ? execution->targets[execution->first_field + i]
-                                                  : execution->workspace_address +
-                                                        ((uintptr_t)call->out[i] - (uintptr_t)workspace);
+        call->targets[i] =
+            is_in_output(plan, step->to)
+                ? execution->targets[execution->first_field + i]
+                : execution->workspace_address + ((uintptr_t)call->out[i] - (uintptr_t)workspace);
     if (plan->is_identity && call->fields > 0)
         drop_fields_in_place(call);
 }
@@ -198,16 +204,20 @@ static int run_step(struct execution *execution, const struct step *step)
  * one. */
 static void run_steps(struct execution *execution, const struct step_list *list)
 {
-    struct queue *queue = &execution->plan->object.context->queue;
+    penna_plan *plan = execution->plan;
+    struct queue *queue = &plan->object.context->queue;
     const bool is_one_exchange = list->count == 1 && list->steps->job;
 
-    execution->plan->route = PENNA_ROUTE_DIRECT;
+    plan->route = PENNA_ROUTE_DIRECT;
     if (!is_one_exchange && (execution->arguments->observer || !list->steps->job)) {
         queue_drain(queue);
         record_error(execution, queue_enter(queue, execution->arguments->stream));
+        queue->is_held = plan->backend->only_enqueues &&
+                         (plan->job_count == 0 || plan->jobs[0]->exchange.fields == plan->fields);
     }
     for (int i = 0; i < list->count;)
         i += run_step(execution, &list->steps[i]);
+    queue->is_held = false;
     if (!is_one_exchange)
         record_error(execution, queue_leave(queue, execution->arguments->stream));
 }

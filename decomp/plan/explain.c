@@ -20,6 +20,8 @@ static const char *buffer_name(const penna_plan *plan, int buffer)
 {
     static const char *const names[] = {"in", "out", "buffer 0", "buffer 1"};
 
+    if (buffer == 1 && plan->works_in_output)
+        return "out";
     return buffer == BUFFER_OUT && plan->kind->has_one_array ? "arrays" : names[buffer - BUFFER_IN];
 }
 

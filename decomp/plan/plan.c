@@ -91,7 +91,7 @@ int64_t plan_buffer_bytes(const penna_plan *plan)
         for (const struct step_list *list = plan->lists[direction];
              list <= &plan->lists[direction][plan->variants]; list++)
             buffers = max64(buffers, steps_total(list->steps, list->count).buffers);
-    return buffers * plan->fields * plan->field_bytes;
+    return (plan->works_in_output ? min64(buffers, 1) : buffers) * plan->fields * plan->field_bytes;
 }
 
 static penna_status add_to_profile(penna_plan *plan)

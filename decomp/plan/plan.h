@@ -18,8 +18,9 @@ struct plan_kind {
     int recipe_bits;                    /* that mean something to it */
     /** How many fields each call of an exchange takes with the plan's backend. NULL if all. */
     int (*fields_at_once)(const penna_plan *plan);
-    /** Local. Lists the steps again, once the exchanges have a backend. NULL if they stay the same. */
-    penna_status (*bound)(penna_plan *plan);
+    /** Local. Lists the steps again, once the exchanges have a backend. It may change `own_bytes`,
+     *  which is all that is wanted if the plan is only @p sizing. NULL if they stay the same. */
+    penna_status (*bound)(penna_plan *plan, bool sizing);
     /** Local. Checks what a call has besides its arrays. May be NULL. */
     penna_status (*check_call)(const penna_plan *plan, const struct arguments *arguments);
     /** Releases the rest of that struct, which may be half made. May be NULL. */
@@ -45,6 +46,7 @@ struct penna_plan {
     int64_t dims[3];
     int64_t array_bytes[2]; /* of this rank's input and output, forward; with one array, the first alone */
     bool in_place;          /* a transpose's output may be its own input */
+    bool works_in_output;   /* each field of buffer 1 lies in its output, and not in the workspace */
     bool is_identity;       /* in place, no rank has a cell to move */
     bool borrows_workspace; /* the caller supplies it */
     bool borrows_messages;  /* packed messages go in that workspace too, if the backend can use it */

@@ -23,8 +23,6 @@ struct step_totals steps_total(const struct step steps[], int count)
         totals.fused_bits |= step->join == STEP_FUSED ? step->recipe_bit : 0;
         if (step->job)
             add_exchange(&totals, &step->job->exchange);
-        else
-            totals.local_steps++;
     }
     return totals;
 }

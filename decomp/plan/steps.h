@@ -77,7 +77,6 @@ static inline void steps_add(struct step_list *list, struct step step)
 /** What some steps add up to, on this rank. */
 struct step_totals {
     int exchanges;
-    int local_steps;
     int buffers;          /* of the workspace */
     int fused_bits;       /* of a recipe, which would each undo a fusion */
     int32_t peers;        /* summed over the exchanges, */

@@ -97,7 +97,11 @@ static penna_status check_arrays(struct execution *execution)
                           (find_unaligned(&out, plan->alignment) < 0 ? 0 : CALL_OUT_UNALIGNED);
     for (int field = 0; field < out.count; field++)
         execution->peer_accessible &= execution->targets[field] != 0;
-    return PENNA_OK;
+    if (plan->works_in_output && plan->backend->stores_directly && !execution->peer_accessible)
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
+                         "with work_in_output, the backend %s needs outputs from penna_alloc()",
+                         plan->backend->name);
+    return plan->works_in_output ? check_alignment(&out, plan->alignment) : PENNA_OK;
 }
 
 static penna_status find_workspace(struct execution *execution)
@@ -177,6 +181,8 @@ penna_status execution_validate(struct execution *execution, const struct plan_k
     /* The struct is large, and a small exchange is quick, so it is not zeroed as a whole. */
     execution->in_bytes = kind->has_one_array ? 0 : plan->array_bytes[arguments->direction];
     execution->out_bytes = plan->array_bytes[kind->has_one_array ? 0 : !arguments->direction];
+    if (plan->works_in_output)
+        execution->out_bytes = max64(execution->out_bytes, plan->field_bytes);
     execution->variant = 0;
     execution->peer_accessible = true;
     execution->workspace = NULL;

@@ -142,7 +142,7 @@ module penna_c_structs
         integer(c_int32_t) :: halve = 0
         integer(c_int32_t) :: open(3) = 0
         integer(c_int32_t) :: on_input_ranks = 0
-        integer(c_int32_t) :: reserved2 = 0
+        integer(c_int32_t) :: work_in_output = 0
     end type
 
     type, bind(C) :: c_fft_info
@@ -150,6 +150,7 @@ module penna_c_structs
         real(c_double) :: normalisation = 0
         integer(c_int32_t) :: spectrum_type = 0
         integer(c_int32_t) :: reserved = 0
+        integer(c_int64_t) :: output_bytes = 0
     end type
 
     type, bind(C) :: c_pointwise

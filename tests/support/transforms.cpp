@@ -161,21 +161,22 @@ void Transforms::check(penna_plan *plan, const penna_layout *input, penna_type t
         const int to = 1 - from;
         std::vector<Array> in;
         std::vector<Array> out;
+        const size_t output_bytes = std::max(sides[to].bytes(), size_t(query(plan).output_bytes));
 
         for (int field = 0; field < way.fields; field++) {
-            in.emplace_back(*this, way.kind,
-                            std::max(sides[from].bytes(), way.in_place ? sides[to].bytes() : 0),
+            in.emplace_back(*this, way.kind, std::max(sides[from].bytes(), way.in_place ? output_bytes : 0),
                             way.misalignment);
             in.back().write(sides[from].encode(givens[from][field], 1));
             if (!way.in_place)
-                out.emplace_back(*this, way.kind, sides[to].bytes(), way.misalignment);
+                out.emplace_back(*this, way.kind, output_bytes, way.misalignment);
         }
         const std::vector<Array> &results = way.in_place ? in : out;
         OK((from == 0 ? penna_fft_forward : penna_fft_backward)(plan, way.fields, pointers(in).data(),
                                                                 pointers(results).data(), streams[0]));
         for (int field = 0; field < way.fields; field++) {
             sides[to].expect(results[field].read(), answers[to][field],
-                             scales_of(plan, options.scaling)[from], !way.in_place);
+                             scales_of(plan, options.scaling)[from],
+                             !way.in_place && options.work_in_output == 0);
             if (!way.in_place) {
                 EXPECT_TRUE(same_bytes(in[field].read(), sides[from].encode(givens[from][field], 1)))
                     << "the input";

@@ -44,6 +44,8 @@ __global__ void __launch_bounds__(MOST_GROUPS *GROUP_THREADS, 1)
 
 __global__ void ready_kernel(const __grid_constant__ exchange_launch launch)
 {
+    pgas::await_predecessor();
+
     __shared__ block_state shared;
     const exchange call(launch, shared);
     unsigned outcome = FAILED;
@@ -62,6 +64,8 @@ __global__ void ready_kernel(const __grid_constant__ exchange_launch launch)
 /** The stream has put the producer's stores before this kernel, and so before its signals. */
 __global__ void filled_kernel(const __grid_constant__ exchange_launch launch, bool aborts)
 {
+    pgas::await_predecessor();
+
     __shared__ block_state shared;
     const exchange call(launch, shared);
     const unsigned outcome = launch.state->outcome;
@@ -99,10 +103,11 @@ cudaError_t exchange_kernel_launch(const tile_list *list, const exchange_launch 
 
 cudaError_t ready_kernel_launch(const exchange_launch *launch, cudaStream_t stream)
 {
-    return pgas::launch(ready_kernel, 1, handshake_threads, 0, stream, *launch);
+    return pgas::launch(launch->starts_early, ready_kernel, 1, handshake_threads, 0, stream, *launch);
 }
 
 cudaError_t filled_kernel_launch(const exchange_launch *launch, bool aborts, cudaStream_t stream)
 {
-    return pgas::launch(filled_kernel, 1, handshake_threads, 0, stream, *launch, aborts);
+    return pgas::launch(launch->starts_early, filled_kernel, 1, handshake_threads, 0, stream, *launch,
+                        aborts);
 }

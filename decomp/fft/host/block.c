@@ -131,7 +131,8 @@ void block_run(const struct slab_pass *work, const struct block_buffers *buffers
     const bool must_scatter = run->dests || run->from == run->to || work->streaming;
     void *source = block_in_array(from, run->from, &run->from_view, start);
     void *target = must_scatter ? NULL : block_in_array(to, run->to, &run->to_view, start);
-    const struct block_buffers ends = {source ? source : buffers->in, target ? target : buffers->out};
+    const struct block_buffers ends = {.in = source ? source : buffers->in,
+                                       .out = target ? target : buffers->out};
 
     if (!source)
         copy_block(work, ends.in, start, true);

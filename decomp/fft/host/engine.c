@@ -18,11 +18,15 @@ static penna_status check_room(const struct transform *transform, const struct p
     return pgas_host_has_room(blocks * transform->block_bytes, platform->team.node.machine_ranks);
 }
 
-static penna_status allocate_buffers(size_t bytes, struct block_buffers *buffers)
+static penna_status allocate_buffers(const struct transform *transform, struct block_buffers *buffers)
 {
-    const penna_status status = pgas_space_host.allocate(PGAS_IN_SPACE, bytes, &buffers->in);
+    penna_status status = pgas_space_host.allocate(PGAS_IN_SPACE, transform->block_bytes, &buffers->in);
 
-    return status == PENNA_OK ? pgas_space_host.allocate(PGAS_IN_SPACE, bytes, &buffers->out) : status;
+    if (status == PENNA_OK)
+        status = pgas_space_host.allocate(PGAS_IN_SPACE, transform->block_bytes, &buffers->out);
+    if (status == PENNA_OK && transform->slab_bytes > 0)
+        status = pgas_space_host.allocate(PGAS_IN_SPACE, transform->slab_bytes, &buffers->slab);
+    return status;
 }
 
 static penna_status fftw_prepare(const struct fft_shape *shape, const struct platform *platform, void **state,
@@ -43,8 +47,15 @@ static penna_status fftw_prepare(const struct fft_shape *shape, const struct pla
 
     penna_status status = check_room(transform, platform);
     for (int thread = 0; thread < threads && status == PENNA_OK; thread++)
-        status = allocate_buffers(transform->block_bytes, &transform->buffers[thread]);
+        status = allocate_buffers(transform, &transform->buffers[thread]);
     return status == PENNA_OK ? lines_plan(transform) : status;
+}
+
+static bool fftw_scatters_directly(const void *state)
+{
+    const struct transform *transform = state;
+
+    return transform->count == 1 || transform->slab_axis != NO_AXIS;
 }
 
 static penna_status fftw_run(void *state, const struct fft_run *run)
@@ -61,6 +72,7 @@ static void fftw_release(void *state)
     for (int thread = 0; thread < transform->threads; thread++) {
         free(transform->buffers[thread].in);
         free(transform->buffers[thread].out);
+        free(transform->buffers[thread].slab);
     }
     free(transform);
 }
@@ -70,6 +82,7 @@ const struct fft_engine fft_engine_fftw = {
     .describe = lines_describe,
     .takes_any_view = true,
     .prepare = fftw_prepare,
+    .scatters_directly = fftw_scatters_directly,
     .run = fftw_run,
     .release = fftw_release,
 };

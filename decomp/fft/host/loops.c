@@ -69,15 +69,14 @@ static struct slab_pass pass_at(const struct transform *transform, const struct 
                                   host_should_stream(cells_in(side->extent) * (int64_t)side->element)};
 }
 
-/** If `to` only holds intermediate results, each thread reuses one slab of it, which stays in cache. */
+/** With no `to`, each thread reuses its own slab, which stays in cache. */
 static struct fft_run run_for(const struct slab_loop *loop, int thread)
 {
-    const int axis = loop->transform->slab_axis;
     struct fft_run run = *loop->run;
 
-    if (axis != NO_AXIS && run.dests && run.from != run.to) {
-        run.to_view.offset += thread * run.to_view.stride[axis];
-        run.to_view.stride[axis] = 0;
+    if (!run.to) {
+        run.to = loop->transform->buffers[thread].slab;
+        run.to_view = loop->transform->slab_view;
     }
     return run;
 }

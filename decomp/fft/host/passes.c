@@ -68,13 +68,22 @@ static void shape_pass(struct transform *transform, int axis)
 void passes_shape(struct transform *transform)
 {
     const struct fft_shape *shape = &transform->shape;
-    const int slowest = shape->order[2];
+    const int idle = shape->order[shape->axes[shape->order[2]] ? 1 : 2];
     const int64_t slab_bytes =
-        cells_in(shape->extent) / shape->extent[slowest] * (int64_t)fft_element(shape, SPECTRAL);
-    const bool by_slab = !shape->axes[slowest] && shape->axes[shape->order[0]] &&
-                         shape->axes[shape->order[1]] && slab_bytes >= CONTIGUOUS_BLOCK_BYTES;
+        cells_in(shape->extent) / shape->extent[idle] * (int64_t)fft_element(shape, SPECTRAL);
+    const bool by_slab = !shape->axes[idle] && shape->axes[0] + shape->axes[1] + shape->axes[2] == 2 &&
+                         slab_bytes >= CONTIGUOUS_BLOCK_BYTES;
 
-    transform->slab_axis = by_slab ? slowest : NO_AXIS;
+    transform->slab_axis = by_slab ? idle : NO_AXIS;
+    if (by_slab) {
+        int64_t extent[3];
+
+        fft_spectral_extent(shape, extent);
+        extent[idle] = 1;
+        transform->slab_view = dense_view(extent, shape->order);
+        transform->slab_view.stride[idle] = 0;
+        transform->slab_bytes = (size_t)cells_in(extent) * fft_element(shape, SPECTRAL);
+    }
     if (shape->real_axis != NO_AXIS)
         shape_pass(transform, shape->real_axis);
     for (int i = 0; i < 3; i++)

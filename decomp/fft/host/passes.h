@@ -24,6 +24,7 @@ struct pass {
 struct block_buffers {
     void *in;
     void *out;
+    void *slab; /* for the results of earlier passes, in a run that has no `to` */
 };
 
 struct transform {
@@ -31,7 +32,9 @@ struct transform {
     const struct copy_engine *copy;
     struct pass passes[3]; /* in forward order */
     int count;
-    int slab_axis; /* all passes finish one plane (slab) of it while that is in cache; or NO_AXIS */
+    int slab_axis;         /* all passes finish one plane (slab) of it while that is in cache; or NO_AXIS */
+    struct view slab_view; /* that puts every slab in a thread's own */
+    size_t slab_bytes;
     size_t block_bytes;
     int threads;
     struct block_buffers buffers[]; /* by thread */

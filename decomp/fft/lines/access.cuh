@@ -9,6 +9,10 @@
 #include "decomp/fft/lines/arguments.h"
 #include "decomp/fft/lines/stockham.cuh"
 
+constexpr bool starts_forward = ACTION == ACTION_FORWARD || ACTION == ACTION_CONVOLUTION;
+constexpr bool ends_forward = ACTION == ACTION_FORWARD || ACTION == ACTION_PRODUCT;
+constexpr int first_radix = radix_at(false, 0);
+constexpr int last_radix = radix_at(false, STAGES - 1);
 constexpr bool is_packed = IS_REAL && LENGTH % 2 == 0;
 constexpr unsigned non_negative_modes = MODES / 2 + 1;
 constexpr int packed_twiddles = twiddles_at(true, STAGES);
@@ -41,6 +45,35 @@ __forceinline__ void store_global(complex *target, complex value)
     *target = value;
 }
 
+/** A tile that is narrower than a line of the L2 cache has all of it fetched, for the blocks beside it. */
+template <typename Cell>
+__forceinline__ Cell load_global(const Cell *source)
+{
+#if __CUDA_ARCH__ >= 800
+    if constexpr (sizeof(Cell) == sizeof(complex) && LOADS_ACROSS && COLUMNS * sizeof(Cell) < 128) {
+        Cell value;
+
+        if constexpr (sizeof(real) == sizeof(double))
+            asm volatile("ld.global.L2::128B.v2.f64 {%0, %1}, [%2];"
+                         : "=d"(value.re), "=d"(value.im)
+                         : "l"(source));
+        else
+            asm volatile("ld.global.L2::128B.v2.f32 {%0, %1}, [%2];"
+                         : "=f"(value.re), "=f"(value.im)
+                         : "l"(source));
+        return value;
+    }
+#endif
+    return *source;
+}
+
+__forceinline__ void prefetch([[maybe_unused]] const void *address)
+{
+#ifdef __CUDA_ARCH__
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+#endif
+}
+
 /** Sets @p index to where a complex line's mode is stored, if it is kept. */
 __forceinline__ bool is_kept(unsigned &index)
 {
@@ -71,8 +104,9 @@ struct loader {
     template <typename Cell>
     __forceinline__ Cell cell(int field, unsigned index, bool is_stored) const
     {
-        return exists && is_stored ? (reinterpret_cast<const Cell *>(fields[field]) + offset)[index * stride]
-                                   : Cell{};
+        return exists && is_stored
+                   ? load_global(reinterpret_cast<const Cell *>(fields[field]) + offset + index * stride)
+                   : Cell{};
     }
 
     __forceinline__ void physical() const

@@ -7,7 +7,7 @@
 #include "pgas/device/predecessor.cuh"
 
 #if HAS_OPERATION
-#include "decomp/fft/pointwise/point.cuh"
+#include "decomp/fft/lines/operation.cuh"
 #else
 struct point_arguments {
 };
@@ -22,11 +22,6 @@ struct producer_launch {
 };
 #endif
 
-constexpr bool starts_forward = ACTION == ACTION_FORWARD || ACTION == ACTION_CONVOLUTION;
-constexpr bool ends_forward = ACTION == ACTION_FORWARD || ACTION == ACTION_PRODUCT;
-constexpr int first_radix = radix_at(false, 0);
-constexpr int last_radix = radix_at(false, STAGES - 1);
-
 /** The host has longer lists, and the kernel takes as much of each as it may need. */
 struct field_list {
     char *arrays[FIELDS];
@@ -36,61 +31,14 @@ struct box_list {
     line_box boxes[BOXES];
 };
 
-#if HAS_OPERATION
-/** Applies the operation at the index @p i of a line, to one @p part of the values in that @p slot. */
-__forceinline__ void apply_at(complex v[][VALUES], int slot, int part, unsigned i, bool exists,
-                              const line &mine, real scale, const point_arguments &arguments,
-                              reductions &reduced)
-{
-    constexpr int axes[] = {AXES};
-    int64_t local[3];
-    VALUE in[INPUTS];
-    VALUE out[OUTPUTS] = {};
+using output_table = char *[OUTPUTS][BOXES];
 
-    local[axes[ALONG_LINE]] = i;
-    local[axes[ALONG_COLUMNS]] = mine.column;
-    local[axes[ALONG_ROWS]] = mine.row;
-#pragma unroll
-    for (int field = 0; field < INPUTS; field++) {
-        const complex value = SCALES_INPUTS ? v[field][slot] * scale : v[field][slot];
-
-#if IS_REAL
-        in[field] = part == 0 ? value.re : value.im;
-#else
-        in[field] = {value.re, value.im};
-#endif
-    }
-    if (exists && mine.exists)
-        operation::apply(arguments, local, in, out, reduced);
-#pragma unroll
-    for (int field = 0; field < OUTPUTS; field++) {
-#if IS_REAL
-        (part == 0 ? v[field][slot].re : v[field][slot].im) = out[field];
-#else
-        v[field][slot] = {out[field].re, out[field].im};
-#endif
-    }
-}
-
-__forceinline__ void apply_to_line(complex v[][VALUES], place at, const line &mine, real scale,
-                                   const point_arguments &arguments, reductions &reduced)
-{
-    share<last_radix>::each(at, [&](int slot, unsigned index) {
-#pragma unroll
-        for (int part = 0; part < (IS_REAL ? 2 : 1); part++) {
-            unsigned i = is_packed ? 2 * index + part : index;
-            const bool exists = starts_forward ? is_kept(i) : i < CELLS && (is_packed || part == 0);
-
-            apply_at(v, slot, part, i, exists, mine, scale, arguments, reduced);
-        }
-    });
-}
-#endif
-
-/** @p outputs, in shared memory, has the array of each field and box once the block has synchronised. */
+/** Does one tile of one set of fields. @p find_outputs gives the array of each field and box, and is a
+ * barrier. */
+template <typename Find>
 __forceinline__ void run_tile(const line_arguments &arguments, unsigned tile, char *const inputs[],
-                              const line_box boxes[], char *const outputs[][BOXES],
-                              const point_arguments &points, reductions &reduced)
+                              const line_box boxes[], const point_arguments &points, reductions &reduced,
+                              Find find_outputs)
 {
     const complex *twiddles = static_cast<const complex *>(arguments.twiddles);
     const place loading = place_of_thread(LOADS_ACROSS);
@@ -108,6 +56,9 @@ __forceinline__ void run_tile(const line_arguments &arguments, unsigned tile, ch
         load.physical();
     else
         load.spectral(twiddles);
+#if HAS_OPERATION
+    prefetch_factors(loading, loaded, points);
+#endif
 #pragma unroll
     for (int field = 0; field < INPUTS; field++)
         transform<starts_forward ? -1 : 1, false>(v[field], loading, storing, twiddles);
@@ -116,7 +67,7 @@ __forceinline__ void run_tile(const line_arguments &arguments, unsigned tile, ch
 #if HAS_OPERATION
     apply_to_line(v, storing, stored, real(arguments.scales[0]), points, reduced);
 #endif
-    __syncthreads();
+    const output_table &outputs = find_outputs();
 #pragma unroll
     for (int field = 0; field < OUTPUTS; field++) {
         storer<HAS_OPERATION ? first_radix : last_radix> store = {boxes, outputs[field], stored, storing,
@@ -131,29 +82,41 @@ __forceinline__ void run_tile(const line_arguments &arguments, unsigned tile, ch
     }
 }
 
-/** A small array has few blocks, so that they may wait for peers, and each LOOPS over some tiles.
- *  @p output_of gives a link's array for a field. */
-template <typename Find>
+/** A small array has few blocks, so that they may wait for peers, and each LOOPS over some tiles. They wait
+ * as late as they can, in @p await. @p output_of then gives a link's array for a field. */
+template <typename Await, typename Find>
 __forceinline__ void run_tiles(const line_arguments &arguments, const field_list &from, const box_list &list,
-                               const point_arguments &points, Find output_of)
+                               const point_arguments &points, Await await, Find output_of)
 {
-    __shared__ char *outputs[OUTPUTS][BOXES];
+    __shared__ output_table outputs;
     reductions reduced;
     unsigned known_set = ~0U;
 
     for (unsigned number = blockIdx.x; !LOOPS || number < arguments.tiles * arguments.sets;
          number += gridDim.x) {
         const unsigned set = number / arguments.tiles;
+        const auto look_up = [&] {
+            for (unsigned i = threadIdx.x; i < OUTPUTS * BOXES; i += BLOCK_THREADS)
+                if (int(i % BOXES) < arguments.boxes)
+                    outputs[i / BOXES][i % BOXES] =
+                        output_of(list.boxes[i % BOXES].link, set * OUTPUTS + i / BOXES);
+        };
 
-        if (LOOPS && set != known_set)
-            __syncthreads();
-        for (unsigned i = threadIdx.x; i < OUTPUTS * BOXES && set != known_set; i += BLOCK_THREADS)
-            if (int(i % BOXES) < arguments.boxes)
-                outputs[i / BOXES][i % BOXES] =
-                    output_of(list.boxes[i % BOXES].link, set * OUTPUTS + i / BOXES);
+        if (!LOOPS)
+            look_up();
+        run_tile(arguments, number - set * arguments.tiles, from.arrays + set * INPUTS, list.boxes, points,
+                 reduced, [&]() -> const output_table & {
+                     if (LOOPS && set != known_set) {
+                         if (number == blockIdx.x)
+                             await();
+                         __syncthreads();
+                         look_up();
+                     }
+                     if (set != known_set)
+                         __syncthreads();
+                     return outputs;
+                 });
         known_set = set;
-        run_tile(arguments, number - set * arguments.tiles, from.arrays + set * INPUTS, list.boxes, outputs,
-                 points, reduced);
         if (!LOOPS)
             break;
     }
@@ -177,20 +140,26 @@ extern "C" __global__ void __launch_bounds__(BLOCK_THREADS, BLOCKS_AT_ONCE)
     __shared__ block_state shared;
     const bool has_peers = launch.links > 0;
     const handshake<producer_launch, no_proxy> call(launch, shared, has_peers);
+    unsigned outcome = 0;
 
-    if (has_peers && !call.begin())
-        return;
-    if (has_peers && blockIdx.x == 0)
+    if (has_peers && blockIdx.x == 0) {
+        if (!call.begin())
+            return;
         call.post_ready();
-
-    const unsigned outcome = has_peers ? call.await_ready() : 0;
-    if (outcome == 0)
-        run_tiles(arguments, from, list, points, [&](int link, int field) {
-            return has_peers ? call.output_of(link, field) : given(link, field);
+    }
+    run_tiles(
+        arguments, from, list, points,
+        [&] {
+            if (has_peers)
+                outcome = blockIdx.x == 0 || call.begin() ? call.await_ready() : FAILED;
+        },
+        [&](int link, int field) {
+            return !has_peers ? given(link, field) : outcome == 0 ? call.output_of(link, field) : nullptr;
         });
     if (has_peers && !(outcome & FAILED))
         call.end_produced(outcome & REFUSED, false);
 #else
-    run_tiles(arguments, from, list, points, given);
+    run_tiles(
+        arguments, from, list, points, [] {}, given);
 #endif
 }

@@ -1,6 +1,7 @@
 #include "decomp/fft/lines/pass.h"
 
 #include "decomp/backends/pgas/handshake.h"
+#include "decomp/fft/pointwise/ready_made.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,11 +17,6 @@ enum { MOST_OUTPUT_ARRAYS = 512 }; /* of a set's fields and boxes, which a block
 static int64_t waiting_blocks(const struct platform *platform)
 {
     return max64(1, platform->team.device.multiprocessors / platform->team.node.device_ranks);
-}
-
-static bool has_operation(const struct line_pass *pass)
-{
-    return pass->action == ACTION_PRODUCT || pass->action == ACTION_CONVOLUTION;
 }
 
 /** Neighbouring columns are neighbours in memory wherever the lines are strided. */
@@ -65,19 +61,21 @@ bool line_pass_choose(const struct platform *platform, const struct fft_problem 
         .size = is_real && length % 2 == 0 ? length / 2 : length,
         .single = problem->single,
         .fields = (int)max64(pass->inputs, pass->outputs),
-        .has_operation = has_operation(pass),
         .most_shared_bytes = platform->memory->compiler->most_shared_bytes(platform),
     };
     choose_axes(stage, pass);
+    pass->has_aligned_rows = pass->problem.across[1]
+                                 ? stage->sides[pass->sides[1]].paddings != NULL
+                                 : pass->problem.across[0] && stage->sides[pass->sides[0]].paddings;
 
     const int next = pass->sides[1] == SPECTRAL ? index + 1 : index;
     const double bytes =
         (double)lines * (double)pass->problem.size * problem->fields * (problem->single ? 8 : 16);
-    pass->is_small = next > 0 && next < list->count && !list->stages[next].follows_directly &&
-                     bytes * platform->team.node.device_ranks <=
-                         (getenv("TRY_SMALL") ? atoi(getenv("TRY_SMALL")) : SMALL_BYTES);
-    pass->waits = pass->is_small && platform->team.space->asynchronous;
-    if (pass->is_small)
+    pass->problem.is_small = bytes * platform->team.node.device_ranks <= SMALL_BYTES;
+    pass->loops =
+        pass->problem.is_small && next > 0 && next < list->count && !list->stages[next].follows_directly;
+    pass->waits = pass->loops && platform->team.space->asynchronous;
+    if (pass->loops)
         pass->problem.lines =
             divide_up(lines * problem->fields / pass->problem.fields, waiting_blocks(platform));
     return !(is_real && action == ACTION_CONVOLUTION) &&
@@ -103,7 +101,6 @@ static void describe_tile(const struct line_pass *pass, struct program *program,
     program_define(program, status, "BLOCKS_AT_ONCE %d", tile->blocks_at_once);
     program_define(program, status, "LOADS_ACROSS %d", pass->problem.across[0]);
     program_define(program, status, "STORES_ACROSS %d", pass->problem.across[1]);
-    program_define(program, status, "TRY %d", getenv("TRY") ? atoi(getenv("TRY")) : 0);
 }
 
 penna_status line_pass_describe(const struct fft_problem *problem, const struct stage_list *list, int index,
@@ -124,12 +121,14 @@ penna_status line_pass_describe(const struct fft_problem *problem, const struct 
     program_define(program, &status, "IS_REAL %d", axis == problem->real_axis);
     program_define(program, &status, "FIELDS %d", list_length(problem->fields, PENNA_MAX_FIELDS));
     program_define(program, &status, "BOXES %d", pass->most_boxes);
-    program_define(program, &status, "LOOPS %d", pass->is_small);
+    program_define(program, &status, "LOOPS %d", pass->loops);
     program_define(program, &status, "WAITS %d", pass->waits);
     program_define(program, &status, "HAS_OPERATION %d", has_operation(pass));
     describe_tile(pass, program, &status);
     if (has_operation(pass)) {
         program_define(program, &status, "SCALES_INPUTS %d", list->count == 1);
+        program_define(program, &status, "FACTOR_BYTES %zu",
+                       ready_made_array_element(&problem->pointwise->given));
         pointwise_describe(problem->pointwise, pass->axes, program, &status);
         return status;
     }
@@ -202,8 +201,10 @@ penna_status line_pass_prepare(const struct platform *platform, const int64_t ex
                                struct dest_list *dests, struct line_pass *pass)
 {
     const int64_t columns = extent[pass->axes[ALONG_COLUMNS]];
-    const bool is_strided = pass->problem.across[0] || pass->problem.across[1];
-    const int64_t width = is_strided ? aligned_width(columns, pass->problem.single ? 8 : 16) : columns;
+    const int64_t run = min64(pass->tile.columns, ALIGNED_RUN_BYTES / (pass->problem.single ? 8 : 16));
+    const bool aligns =
+        pass->has_aligned_rows && aligned_width(columns, pass->problem.single ? 8 : 16) > columns;
+    const int64_t width = aligns ? round_up(columns, run) : columns;
     const int64_t lines = width * extent[pass->axes[ALONG_ROWS]];
 
     pass->arguments = (struct line_arguments){.columns = (uint32_t)columns,
@@ -219,7 +220,7 @@ int64_t line_pass_blocks(const struct platform *platform, const struct line_pass
 {
     const int64_t tiles = (int64_t)pass->arguments.tiles * sets;
 
-    return pass->is_small ? min64(tiles, waiting_blocks(platform)) : tiles;
+    return pass->loops ? min64(tiles, waiting_blocks(platform)) : tiles;
 }
 
 penna_status line_pass_run(const struct platform *platform, const struct line_pass *pass,

@@ -16,8 +16,9 @@ struct line_pass {
     int axes[3];  /* by ALONG_* */
     int inputs;   /* of a set of fields */
     int outputs;
-    bool is_small; /* it has few blocks, which loop over the tiles */
-    bool waits;    /* and can do an exchange's handshake */
+    bool has_aligned_rows; /* where its lines are strided; a misaligned store costs more than a load */
+    bool loops;            /* it has few blocks, which loop over the tiles */
+    bool waits;            /* and can do an exchange's handshake */
     int most_boxes;
     struct tile_problem problem;
     struct tile tile;
@@ -27,6 +28,11 @@ struct line_pass {
     struct line_box *boxes;          /* of the exchange that follows, if it can store to them */
     int box_count;
 };
+
+static inline bool has_operation(const struct line_pass *pass)
+{
+    return pass->action == ACTION_PRODUCT || pass->action == ACTION_CONVOLUTION;
+}
 
 /** Local. Sets out the pass of the stage numbered @p index. False if the kernel cannot do it. */
 bool line_pass_choose(const struct platform *platform, const struct fft_problem *problem,

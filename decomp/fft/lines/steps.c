@@ -45,11 +45,6 @@ penna_status lines_describe_passes(struct fft_plan *fft, const struct fft_proble
     return status;
 }
 
-static bool has_operation(const struct line_pass *pass)
-{
-    return pass->problem.has_operation;
-}
-
 static penna_status prepare(struct fft_plan *fft, const struct fft_problem *problem,
                             const struct stage_list *list)
 {
@@ -143,8 +138,8 @@ static void add_pass(struct list_builder *builder, struct local_stage *stage, bo
     if (!is_last)
         builder_join(builder, stage, true, &step);
     if (!writes_output)
-        step.to = builder->buffer != BUFFER_IN &&
-                          (step.join == STEP_FUSED || works_in_place(fft, stage, pass, builder->buffer))
+        step.to = step.join == STEP_FUSED ||
+                          (builder->buffer != BUFFER_IN && works_in_place(fft, stage, pass, builder->buffer))
                       ? builder->buffer
                       : other_buffer(builder->buffer);
     builder_add(builder, step);
@@ -152,8 +147,9 @@ static void add_pass(struct list_builder *builder, struct local_stage *stage, bo
         builder_add_copy(builder, &fft->ends[pass->sides[1]], BUFFER_OUT);
 }
 
-static penna_status list_again(struct fft_plan *fft)
+static penna_status list_again(struct fft_plan *fft, bool sizing)
 {
+    (void)sizing;
     fft_list_steps(fft);
     return PENNA_OK;
 }

@@ -1,26 +1,21 @@
 #include "decomp/fft/lines/tile.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum {
     LONGEST_LINE = 1 << 14,
+    SHORT_LINE = 512,
     LARGEST_RADIX = 16,
     MOST_THREADS = 1024,     /* of a block */
     RESIDENT_THREADS = 2048, /* of a multiprocessor, */
     REGISTERS = 1 << 16,     /* and its registers */
     MOST_REGISTERS = 256,    /* of a thread */
-    WORKING_REGISTERS = 24,  /* for addresses and the like, or for an operation */
+    WORKING_REGISTERS = 24,  /* for addresses and the like, and again with several fields */
     USUAL_THREADS = 128,     /* a block has more only for the sake of its runs */
     USUAL_SHARED_BYTES =
         76 << 10, /* three such blocks share a multiprocessor, and load while others compute */
     STATIC_SHARED_BYTES = 16 << 10 /* left for the kernel's tables */
 };
-
-static int knob(const char *name, int usual)
-{
-    return getenv(name) ? atoi(getenv(name)) : usual;
-}
 
 static int element_bytes(const struct tile_problem *problem)
 {
@@ -33,7 +28,7 @@ static int registers_for(const struct tile_problem *problem, int values)
     const int field = values * element_bytes(problem) / 4;
 
     return problem->fields * field + (int)max64(field, WORKING_REGISTERS) +
-           (problem->has_operation ? WORKING_REGISTERS : 0);
+           (problem->fields > 1 ? WORKING_REGISTERS : 0);
 }
 
 /** The registers that each stage fills, over all of a line's threads: those that are idle count too. */
@@ -141,10 +136,9 @@ static int usual_columns(const struct tile_problem *problem, const struct tile *
 {
     int columns = problem->across[0] || problem->across[1] ? ALIGNED_RUN_BYTES / element_bytes(problem) : 1;
 
-    if (columns > 1 &&
-        columns * problem->size * element_bytes(problem) > knob("TRY_SHARED", USUAL_SHARED_BYTES))
+    if (columns > 1 && columns * problem->size * element_bytes(problem) > USUAL_SHARED_BYTES)
         columns /= 2;
-    while (columns * tile->threads < knob("TRY_THREADS", USUAL_THREADS) || columns < problem->lines)
+    while (columns * tile->threads < USUAL_THREADS || columns < problem->lines)
         columns *= 2;
     return (int)min64(columns, MOST_THREADS);
 }
@@ -153,15 +147,15 @@ bool tile_choose(const struct tile_problem *problem, struct tile *tile)
 {
     struct search search = {.problem = problem, .best = tile, .best_cost = INT64_MAX};
 
-    if (problem->size <= LONGEST_LINE)
-        try_radices(&search, 0, problem->size,
-                    knob(problem->has_operation ? "TRY_OP_RADIX" : "TRY_RADIX", LARGEST_RADIX));
+    if (problem->size <= SHORT_LINE && problem->is_small)
+        try_radices(&search, 0, problem->size, LARGEST_RADIX / 2);
+    if (problem->size <= LONGEST_LINE && search.best_cost == INT64_MAX)
+        try_radices(&search, 0, problem->size, LARGEST_RADIX);
     if (search.best_cost == INT64_MAX)
         return false;
     for (int columns = usual_columns(problem, tile); columns > 0; columns /= 2) {
         if (set_columns(problem, tile, columns)) {
-            tile->blocks_at_once =
-                problem->lines ? 1 : (int)max64(1, tile->blocks_at_once + knob("TRY_BLOCKS", 0));
+            tile->blocks_at_once = problem->lines ? 1 : tile->blocks_at_once;
             return true;
         }
     }

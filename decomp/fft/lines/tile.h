@@ -12,10 +12,10 @@ enum { MOST_STAGES = 14, ALIGNED_RUN_BYTES = 128 };
 struct tile_problem {
     int64_t size; /* of the complex transform */
     bool single;
-    int fields;         /* that a thread holds at once */
-    bool has_operation; /* which needs registers too */
-    bool across[2];     /* the lines are strided where they are loaded, and stored */
-    int64_t lines;      /* that a block should have, if blocks must be few; otherwise 0 */
+    int fields;     /* that a thread holds at once */
+    bool is_small;  /* the array is, so that short lines are best shared among more threads */
+    bool across[2]; /* the lines are strided where they are loaded, and stored */
+    int64_t lines;  /* that a block should have, if blocks must be few; otherwise 0 */
     int most_shared_bytes;
 };
 

@@ -33,12 +33,13 @@ extern "C" __global__ void __launch_bounds__(BLOCK_THREADS)
             local[axes[j]] = place[j];
         for (int set = 0; set < cells.sets; set++) {
             VALUE in[INPUTS];
-            VALUE out[OUTPUTS];
+            VALUE out[OUTPUTS] = {};
 
 #pragma unroll
             for (int field = 0; field < INPUTS; field++)
                 in[field] = aligned_value(at(cells.from, set * INPUTS + field)).value;
-            operation::apply(arguments, local, in, out, reduced);
+            if (!arguments.skips)
+                operation::apply(arguments, local, in, out, reduced);
 #pragma unroll
             for (int field = 0; field < OUTPUTS; field++)
                 at(cells.to, set * OUTPUTS + field) = {out[field]};

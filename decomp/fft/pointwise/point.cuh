@@ -29,7 +29,7 @@ __forceinline__ void body(const point_in_c *point, const VALUE *in, VALUE *out){
 #include "operation"
 }
 
-/** Sets @p out from @p in, at the point that is at @p local among this rank's. */
+/** Sets @p out, which is zeros, from @p in, at the point that is at @p local among this rank's. */
 __forceinline__ void apply(const point_arguments &arguments, const int64_t local[3], const VALUE in[],
                            VALUE out[], reductions &reduced)
 {
@@ -37,11 +37,6 @@ __forceinline__ void apply(const point_arguments &arguments, const int64_t local
     double sums[PENNA_MAX_REDUCTIONS];
     point_in_c point;
 
-#pragma unroll
-    for (int i = 0; i < OUTPUTS; i++)
-        out[i] = {};
-    if (arguments.skips)
-        return;
 #pragma unroll
     for (int i = 0; i < PENNA_MAX_REDUCTIONS; i++) {
         maxima[i] = -INFINITY;
