@@ -49,8 +49,9 @@ static penna_status run(const char *const command[], const char *folder, char pa
     pid_t child = 0;
     int count = 0;
 
-    for (; command[count]; count++)
+    do
         words[count] = command[count];
+    while (command[++count]);
     memcpy(words + count, tail, sizeof tail);
     memcpy(arguments, words, sizeof *words * (size_t)count + sizeof tail); /* POSIX leaves out their const */
     posix_spawn_file_actions_init(&actions);

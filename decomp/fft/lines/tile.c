@@ -74,8 +74,8 @@ static void try_threads(struct search *search)
 }
 
 /** Tries every way to factor the @p rest into falling radices, from that @p stage on. */
-static void try_radices(struct search *search, int stage, int64_t rest,
-                        int largest) // NOLINT(misc-no-recursion)
+// NOLINTNEXTLINE(misc-no-recursion): it is MOST_STAGES deep at most
+static void try_radices(struct search *search, int stage, int64_t rest, int largest)
 {
     for (int radix = (int)min64(largest, rest); radix > (stage > 0 || rest > 1) && stage < MOST_STAGES;
          radix--) {
