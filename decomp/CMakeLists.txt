@@ -97,6 +97,7 @@ set(embedded
     decomp/fft/lines/kernel.cu
     decomp/fft/lines/operation.cuh
     decomp/fft/lines/stockham.cuh
+    decomp/fft/pointwise/body.cuh
     decomp/fft/pointwise/function.c
     decomp/fft/pointwise/kernel.cu
     decomp/fft/pointwise/point.cuh

@@ -1,6 +1,8 @@
 /* The line kernel: one pass over an array, which loads lines, transforms them and stores them to their
  * owners. With an operation, it transforms INPUTS lines, applies that, and transforms OUTPUTS lines back.
  * NVRTC compiles it when an FFT is planned, with the parameters that pass.c writes. */
+#include "decomp/fft/pointwise/body.cuh"
+// and only then
 #include "parameters.h"
 
 #include "decomp/fft/lines/access.cuh"

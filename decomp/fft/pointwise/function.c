@@ -8,8 +8,13 @@
 #include <stddef.h>
 
 typedef REAL penna_real;
+typedef VALUE penna_value;
 
-static void body(const penna_point *point, const VALUE *in, VALUE *out)
+/* The text may use these names. */
+#undef REAL
+#undef VALUE
+
+static void body(const penna_point *point, const penna_value *in, penna_value *out)
 {
 #include "operation"
 }

@@ -1,5 +1,7 @@
 /* An operation in a pass of its own, over fields in the workspace. AXES are those of the arrays, fastest
  * first. */
+#include "decomp/fft/pointwise/body.cuh"
+// and only then
 #include "parameters.h"
 
 #include "decomp/fft/pointwise/point.cuh"

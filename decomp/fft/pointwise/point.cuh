@@ -1,33 +1,12 @@
-/* The caller's operation in a kernel. It needs REAL, VALUE, INPUTS and OUTPUTS, and what reduce.cuh does. */
+/* Applying the caller's operation in a kernel. It needs REAL, VALUE, INPUTS and OUTPUTS, and what reduce.cuh
+ * does. */
 #pragma once
 
+#include "decomp/fft/pointwise/body.cuh"
 #include "decomp/fft/pointwise/reduce.cuh"
 
 namespace operation
 {
-
-/** Converts to any pointer, as C's void * does. */
-struct any_pointer {
-    void *address;
-
-    operator void *() const { return address; } // for comparisons, and as a condition
-
-    template <typename T>
-    operator T *() const
-    {
-        return static_cast<T *>(address);
-    }
-};
-
-struct point_in_c : penna_point {
-    const any_pointer *arrays;
-};
-
-using penna_real = REAL;
-
-__forceinline__ void body(const point_in_c *point, const VALUE *in, VALUE *out){
-#include "operation"
-}
 
 /** Sets @p out, which is zeros, from @p in, at the point that is at @p local among this rank's. */
 __forceinline__ void apply(const point_arguments &arguments, const int64_t local[3], const VALUE in[],
@@ -47,7 +26,7 @@ __forceinline__ void apply(const point_arguments &arguments, const int64_t local
     point.arrays = reinterpret_cast<const any_pointer *>(arguments.arrays);
     point.maxima = maxima;
     point.sums = sums;
-    body(&point, in, out);
+    body<REAL>(&point, in, out);
     reduced.add(maxima, sums);
 }
 

@@ -141,6 +141,8 @@ void pointwise_describe(const struct pointwise *pointwise, const int axes[3], st
                    type == PENNA_C64    ? "penna_complex_float"
                    : type == PENNA_C128 ? "penna_complex"
                                         : real);
+    if (program->threads == 0) /* a function for the host */
+        return;
     program_define(program, status, "INPUTS %d", pointwise->given.inputs);
     program_define(program, status, "OUTPUTS %d", pointwise->given.outputs);
     program_define(program, status, "MAXIMA %d", pointwise->given.maxima);

@@ -24,7 +24,7 @@ penna_status pointwise_describe_steps(struct fft_plan *fft, const int order[3])
     if (!fft->fuses_operation && (runs_kernels || !pointwise->given.function)) {
         *pass = (struct program){.file = runs_kernels ? "decomp/fft/pointwise/kernel.cu"
                                                       : "decomp/fft/pointwise/function.c",
-                                 .threads = PASS_THREADS};
+                                 .threads = runs_kernels ? PASS_THREADS : 0};
         pointwise_describe(pointwise, order, pass, &status);
     }
     if (runs_kernels && pointwise_reductions(pointwise) > 0) {

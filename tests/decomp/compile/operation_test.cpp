@@ -77,6 +77,7 @@ TEST_P(OperationSource, ItMayUseTheIdiomsOfC)
         const float *restrict gain = point->arrays[2]; // from void *
         const bool is_number = !isnan(in[0].re) && !isinf(in[0].im) && isfinite(in[0].re) && in[0].re < INFINITY;
         static const double halves[] = {0.5, 0.25};
+        enum { LENGTH, SIZE, REAL, VALUE, INPUTS, AXES }; // which the kernels have as macros
         const int64_t second = (int64_t)fmax(sqrt(1.0), fabsf(-0.5f));
         const penna_complex wide = {in[0].re, in[0].im};
         const penna_complex turned = (penna_complex){.re = -wide.im, .im = wide.re};

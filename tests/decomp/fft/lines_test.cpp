@@ -4,7 +4,7 @@
 #include "tests/support/operations.h"
 
 extern "C" {
-#include "decomp/fft/lines/tile.h"
+#include "decomp/fft/plan.h"
 }
 
 namespace
