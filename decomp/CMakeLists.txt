@@ -81,6 +81,7 @@ set(embedded
     decomp/backends/pgas/handshake.h
     decomp/backends/pgas/protocol.h
     decomp/backends/refusal.h
+    decomp/compile/nvrtc.c # only so that its options count in the kernel cache's keys
     decomp/compile/standard/cuda/atomic
     decomp/compile/standard/cuda/ptx
     decomp/compile/standard/math.h

@@ -516,7 +516,7 @@ typedef struct {
     /** Nonzero: an FFT may use its outputs as a second buffer, and so needs one pencil of workspace for a
      * field, not two. Every output, either way, is then from penna_alloc() or registered with effect, is
      * aligned to a complex number, and has `output_bytes` at least. Its halos and padding are overwritten
-     * too. */
+     * too. Any work area of cuFFT's comes on top. */
     int32_t work_in_output;
 } penna_fft_options;
 
@@ -625,7 +625,8 @@ PENNA_API penna_status penna_product(penna_plan *plan, void *const in[], void *c
                                      const penna_pointwise_arguments *arguments, penna_stream stream);
 
 /** Set-up. As penna_plan_product(), but forward first, with @p operation on the spectrum. That is scaled as
- *  the FFT's would be, and the way back makes up the rest of 1 / N, so `out[0] = in[0]` changes nothing. */
+ *  the FFT's would be, and the way back makes up the rest of 1 / N, so `out[0] = in[0]` changes nothing. For
+ * a real type, `modes` that drop any should be odd: m/2 has no conjugate, and comes back halved. */
 PENNA_API penna_status penna_plan_convolution(const penna_layout *grid, penna_type type,
                                               const penna_pointwise *operation,
                                               const penna_fft_options *options, penna_plan **plan);

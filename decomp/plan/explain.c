@@ -67,6 +67,12 @@ static void print_join(FILE *file, const penna_plan *plan, const struct step *st
         fputs(", field by field beside the next", file);
 }
 
+/** A fused step that needs no buffer has the input as its `to`, and leaves that alone. */
+static bool follows_input_to_peers(const struct step_list *list, const struct step *step)
+{
+    return step > list->steps && step[-1].to == BUFFER_IN;
+}
+
 static void print_steps(FILE *file, const penna_plan *plan, int direction, int variant)
 {
     const struct step_list *list = &plan->lists[direction][variant & plan->variants];
@@ -78,7 +84,8 @@ static void print_steps(FILE *file, const penna_plan *plan, int direction, int v
         snprintf(what, sizeof what, "%s %s", step->job ? "exchange" : step->kind->name,
                  step->detail ? step->detail : "");
         fprintf(file, "  %d. %-36s %8s -> %-8s  ", (int)(step - list->steps) + 1, what,
-                buffer_name(plan, step->from), buffer_name(plan, step->to));
+                follows_input_to_peers(list, step) ? "" : buffer_name(plan, step->from),
+                step->to == BUFFER_IN ? "peers" : buffer_name(plan, step->to));
         if (step->job) {
             print_exchange(file, step);
         } else {

@@ -97,10 +97,8 @@ static penna_status check_arrays(struct execution *execution)
                           (find_unaligned(&out, plan->alignment) < 0 ? 0 : CALL_OUT_UNALIGNED);
     for (int field = 0; field < out.count; field++)
         execution->peer_accessible &= execution->targets[field] != 0;
-    if (plan->works_in_output && plan->backend->stores_directly && !execution->peer_accessible)
-        return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
-                         "with work_in_output, the backend %s needs outputs from penna_alloc()",
-                         plan->backend->name);
+    if (plan->works_in_output && !execution->peer_accessible) /* whose size is then known, too */
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "with work_in_output, outputs must be from penna_alloc()");
     return plan->works_in_output ? check_alignment(&out, plan->alignment) : PENNA_OK;
 }
 

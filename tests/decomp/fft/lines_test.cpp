@@ -298,6 +298,21 @@ TEST_P(LineExchanges, OperationsAreFusedAndReplayed)
     }
 }
 
+/* An array is large if it would be with as many bytes from each rank on the GPU. */
+TEST_P(LineExchanges, TheKernelOfALargeArrayLeavesTheHandshakeToOthers)
+{
+    if (!is_pgas())
+        GTEST_SKIP() << "only direct stores have a handshake around a kernel";
+    const penna_layout *input = input_on(squarest());
+    const int sharers = std::exchange(context->platform.team.node.device_ranks, 1 << 20);
+    penna_plan *plan = plan_fft(input, PENNA_F64, dealiased(2));
+
+    context->platform.team.node.device_ranks = sharers;
+    EXPECT_FALSE(reinterpret_cast<const fft_plan *>(plan)->stages[0].passes[FORWARD].loops);
+    expect_kernels(plan);
+    check(plan, input, PENNA_F64, dealiased(2), {2});
+}
+
 TEST_P(LineExchanges, ARefusedCallHangsNoRankAndTheNextIsRight)
 {
     const penna_layout *input = input_on(squarest());

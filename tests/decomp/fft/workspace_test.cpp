@@ -47,7 +47,11 @@ TEST_P(OnePencil, PencilsNeedOneWithTheEngineAndWithTheLineKernels)
             reopen_with_kernels();
 
         const penna_layout *input = pencil(grid({16, 16, 16}, {2, 2}), PENNA_X);
-        EXPECT_EQ(check_in_output(input, PENNA_C128, fft_options(2)), 2 * 16 * 16 * 16 * 16 / 4);
+        const int64_t pencil_bytes = 16 * 16 * 16 * 16 / 4;
+        const int64_t bytes = check_in_output(input, PENNA_C128, fft_options(2));
+
+        EXPECT_GE(bytes, 2 * pencil_bytes);
+        EXPECT_LE(bytes, (on_gpu() && !by_kernels ? 3 : 2) * pencil_bytes) << "cuFFT may want a work area";
     }
 }
 
@@ -71,8 +75,6 @@ TEST_P(OnePencil, SlabsOnTheHostNeedOneUnasked)
 
 TEST_P(OnePencil, AnOutputThatPeersCannotReachIsRefused)
 {
-    if (!is_pgas())
-        GTEST_SKIP() << "other backends do not store to it";
     penna_fft_options options = fft_options();
     const penna_layout *input = pencil(grid({12, 12, 12}, squarest()), PENNA_X);
 
