@@ -41,8 +41,8 @@ struct compiler {
                            void *arguments[], void *stream);
 };
 
-/** Describes a failure to compile, from the compiler's @p log. A mistake in an operation, such as a missing brace,
- *  may show in any file, so any error in a program that has one is the caller's. */
+/** Describes a failure to compile, from the compiler's @p log. A mistake in an operation, such as a missing
+ * brace, may show in any file, so any error in a program that has one is the caller's. */
 penna_status compiler_failure(const char *compiler, bool blames_operation, const char *log);
 
 #endif

@@ -58,7 +58,8 @@ static penna_status explain(nvrtcProgram program, nvrtcResult result, bool has_o
     if (log)
         nvrtcGetProgramLog(program, log);
 
-    const penna_status status = compiler_failure("NVRTC", has_operation && result == NVRTC_ERROR_COMPILATION, log && *log ? log : nvrtcGetErrorString(result));
+    const penna_status status = compiler_failure("NVRTC", has_operation && result == NVRTC_ERROR_COMPILATION,
+                                                 log && *log ? log : nvrtcGetErrorString(result));
     free(log);
     return result == NVRTC_ERROR_OUT_OF_MEMORY ? PENNA_NO_MEMORY : status;
 }
@@ -88,7 +89,8 @@ penna_status nvrtc_compile(const struct program *program, int architecture, stru
                              : NVRTC_ERROR_OUT_OF_MEMORY;
     }
 
-    const penna_status status = result == NVRTC_SUCCESS ? PENNA_OK : explain(made, result, program->operation);
+    const penna_status status =
+        result == NVRTC_SUCCESS ? PENNA_OK : explain(made, result, program->operation);
     if (made)
         nvrtcDestroyProgram(&made);
     return status;
