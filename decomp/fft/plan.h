@@ -6,7 +6,7 @@
 #define DECOMP_FFT_PLAN_H
 
 #include "decomp/fft/lines/pass.h"
-#include "decomp/plan/execute.h"
+#include "decomp/plan/plan.h"
 
 /** This rank's part of a stage. */
 struct local_stage {

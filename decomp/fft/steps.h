@@ -4,6 +4,7 @@
 #define DECOMP_FFT_STEPS_H
 
 #include "decomp/fft/plan.h"
+#include "decomp/plan/execute.h"
 
 /** The state while one step list is built. */
 struct list_builder {

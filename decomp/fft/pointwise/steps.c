@@ -1,6 +1,7 @@
 #include "decomp/fft/pointwise/steps.h"
 
 #include "decomp/fft/pointwise/host.h"
+#include "decomp/plan/execute.h"
 #include "decomp/platform/threads.h"
 
 #include <string.h>
