@@ -71,7 +71,7 @@ protected:
     {
         const int at_four_ranks = on_gpu() ? on_cuda : on_host;
 
-        if (std::getenv("TEST_CASES") != nullptr || ranks == 4)
+        if (ranks == 4)
             return case_count(at_four_ranks);
         return int(on_gpu() || ranks == 1);
     }
