@@ -120,7 +120,7 @@ uint64_t fingerprint_workload(const struct platform *platform, const struct work
     return digest;
 }
 
-/** Adds nothing for an FFT by the engine, whose key thus stays as it has been. */
+/** What does the transforms, unless that is the engine, and any operation between them. */
 static void add_transforms(uint64_t *digest, const struct fft_plan *fft)
 {
     const penna_pointwise *operation = &fft->pointwise.given;

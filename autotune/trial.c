@@ -12,12 +12,6 @@ static int64_t room_for(int64_t bytes)
     return round_up(max64(1, bytes), PGAS_ALIGNMENT);
 }
 
-/** The inputs of a call, at @p end 0, or its outputs. */
-static int array_count(const penna_plan *plan, int end)
-{
-    return plan->array_counts[end] ? plan->array_counts[end] : plan->fields;
-}
-
 int64_t trial_array_bytes(const penna_plan *plan, bool in_place, const int64_t largest[2])
 {
     const int64_t in = room_for(largest[0]);
@@ -25,7 +19,7 @@ int64_t trial_array_bytes(const penna_plan *plan, bool in_place, const int64_t l
 
     if (in_place || plan->kind->has_one_array)
         return plan->fields * max64(in, out);
-    return array_count(plan, 0) * in + array_count(plan, 1) * out;
+    return plan_array_count(plan, 0, plan->fields) * in + plan_array_count(plan, 1, plan->fields) * out;
 }
 
 void trial_close(struct trial *trial)
@@ -78,10 +72,11 @@ penna_status trial_open(struct trial *trial, penna_plan *plan, const struct usag
     trial->calls = 1;
     for (int end = 0; end < 2; end++) {
         void **arrays = end ? trial->out : trial->in;
-        const int64_t first = end && !shared ? array_count(plan, 0) * room_for(largest[0]) : 0;
+        const int64_t first =
+            end && !shared ? plan_array_count(plan, 0, plan->fields) * room_for(largest[0]) : 0;
         const int64_t stride = shared ? bytes / plan->fields : room_for(largest[end]);
 
-        for (int i = 0; i < array_count(plan, end); i++)
+        for (int i = 0; i < plan_array_count(plan, end, plan->fields); i++)
             arrays[i] = trial->arena.memory + first + i * stride;
     }
     return PENNA_OK;

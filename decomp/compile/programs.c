@@ -125,12 +125,14 @@ static penna_status share_and_load(struct platform *platform, struct request req
     return pgas_agree(group, status);
 }
 
-penna_status programs_load(struct platform *platform, struct program programs[], int count)
+penna_status programs_load(struct platform *platform, struct program programs[], int count,
+                           penna_status status)
 {
-    struct request *requests = pgas_calloc((size_t)count, sizeof *requests);
+    struct request *requests = status == PENNA_OK ? pgas_calloc((size_t)count, sizeof *requests) : NULL;
     int *roots = requests ? pgas_calloc((size_t)count, sizeof *roots) : NULL;
-    penna_status status = roots ? PENNA_OK : PENNA_NO_MEMORY;
 
+    if (status == PENNA_OK && !roots)
+        status = PENNA_NO_MEMORY;
     for (int i = 0; i < count && status == PENNA_OK; i++) {
         requests[i].program = &programs[i];
         if (programs[i].file)

@@ -10,8 +10,9 @@ __attribute__((format(printf, 3, 4))) void program_define(struct program *progra
                                                           const char *format, ...);
 
 /** Collective, with one status on all ranks, which all have the same @p count. Loads those that have a file.
- */
-penna_status programs_load(struct platform *platform, struct program programs[], int count);
+ * @p status is the caller's so far. */
+penna_status programs_load(struct platform *platform, struct program programs[], int count,
+                           penna_status status);
 
 /** Takes a zeroed or half-made program too, and leaves it zeroed. */
 void program_release(const struct platform *platform, struct program *program);

@@ -88,12 +88,6 @@ static penna_status add_copies(struct fft_end *end, const struct array *from, co
     return status;
 }
 
-static const struct layout *callers_layout(const struct fft_problem *problem, const struct stage_list *list,
-                                           int side)
-{
-    return side == PHYSICAL ? problem->input : &list->spectrum;
-}
-
 static const struct layout *end_layout(const struct stage_list *list, int side)
 {
     return &list->stages[side == PHYSICAL ? 0 : list->count - 1].sides[side];

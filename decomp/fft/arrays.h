@@ -8,6 +8,12 @@
 penna_status fft_connect_arrays(struct fft_plan *fft, const struct fft_problem *problem,
                                 const struct stage_list *list);
 
+static inline const struct layout *callers_layout(const struct fft_problem *problem,
+                                                  const struct stage_list *list, int side)
+{
+    return side == PHYSICAL ? problem->input : &list->spectrum;
+}
+
 /** The layout in which the operation finds its values: a stage's, or else a dense one of the caller's tiling,
  *  which it shares. Do not release it. */
 struct layout fft_middle_layout(const struct fft_plan *fft, const struct fft_problem *problem,

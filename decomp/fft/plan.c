@@ -58,14 +58,11 @@ static void set_scales(struct fft_plan *fft, int scaling)
 static penna_status load_programs(struct fft_plan *fft, const struct fft_problem *problem,
                                   const struct stage_list *list, penna_status status)
 {
-    struct platform *platform = fft_platform(fft);
-
     if (status == PENNA_OK && problem->by_lines)
         status = lines_describe_passes(fft, problem, list);
     if (status == PENNA_OK && fft->middle != NO_MIDDLE)
         status = pointwise_describe_steps(fft, fft_middle_layout(fft, problem, list).order);
-    status = pgas_agree(&platform->group, status);
-    return status == PENNA_OK ? programs_load(platform, fft->programs, PROGRAMS) : status;
+    return programs_load(fft_platform(fft), fft->programs, PROGRAMS, status);
 }
 
 static bool wants_lines(const struct fft_plan *fft, const struct fft_problem *problem)
@@ -204,8 +201,7 @@ static penna_status prepare_operation(struct fft_plan *fft, const struct fft_pro
     const int rank = fft_platform(fft)->group.rank;
     const struct layout middle = fft_middle_layout(fft, problem, list);
     const struct array values = layout_array(&middle, rank);
-    const struct array callers =
-        layout_array(fft->middle == PHYSICAL ? problem->input : &list->spectrum, rank);
+    const struct array callers = layout_array(callers_layout(problem, list, fft->middle), rank);
 
     fft->pointwise.map = point_map_of(problem, fft->middle, &callers, fft->pointwise.given.lengths);
     fft->pointwise.array_cells = callers.count;

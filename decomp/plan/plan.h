@@ -79,6 +79,12 @@ static inline bool plan_borrows(const penna_plan *plan)
     return plan->borrows_workspace && !plan->binding.trial;
 }
 
+/** The inputs, at @p end 0, or the outputs of a call with so many @p fields. */
+static inline int plan_array_count(const penna_plan *plan, int end, int fields)
+{
+    return plan->array_counts[end] ? plan->array_counts[end] : fields;
+}
+
 /** Of a usual call in that @p direction. */
 static inline struct step_totals plan_totals(const penna_plan *plan, int direction)
 {

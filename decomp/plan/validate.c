@@ -74,8 +74,8 @@ static penna_status check_arrays(struct execution *execution)
 {
     const penna_plan *plan = execution->plan;
     const struct arguments *given = execution->arguments;
-    const int inputs = plan->array_counts[0] ? plan->array_counts[0] : given->fields;
-    const int outputs = plan->array_counts[1] ? plan->array_counts[1] : given->fields;
+    const int inputs = plan_array_count(plan, 0, given->fields);
+    const int outputs = plan_array_count(plan, 1, given->fields);
     const struct operand in = {"in", given->in, execution->in_bytes > 0 ? inputs : 0, execution->in_bytes};
     const struct operand out = {plan->kind->has_one_array ? "arrays" : "out", given->out,
                                 execution->out_bytes > 0 ? outputs : 0, execution->out_bytes};

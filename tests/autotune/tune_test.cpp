@@ -3,8 +3,6 @@
 #include "tests/support/spy.h"
 #include "tests/support/tuning.h"
 
-#include <cfenv>
-
 extern "C" {
 #include "decomp/plan/plan.h"
 }
@@ -48,14 +46,7 @@ TEST_P(Tune, EveryKindOfOperationPassesItsCheckOnEveryBackend)
         operations.back().from_layout = operations.back().to_layout = &haloed;
         operations.back().in_place = int(type == PENNA_F32);
     }
-    options.exhaustive = 1;
-    std::feclearexcept(FE_ALL_EXCEPT);
-    OK(tune());
-    EXPECT_EQ(std::fetestexcept(FE_OVERFLOW | FE_INVALID | FE_DIVBYZERO), 0) << "a solver may trap these";
-    EXPECT_GE(told.size(), 4 * operations.size());
-    for (const Candidate &one : told)
-        EXPECT_EQ(one.outcome, PENNA_CANDIDATE_TIMED)
-            << one.operation << " " << one.backend << ": " << one.why;
+    expect_all_timed_with_no_trap();
 }
 
 TEST_P(Tune, AWrongAnswerIsNeverChosen)
@@ -260,14 +251,7 @@ TEST_P(Tune, ProductsAndConvolutionsPassTheirChecksOnEveryBackend)
     operations[1].fft = &halved;
     operations[0].to_layout = operations[1].to_layout = &haloed;
     operations[1].in_place = product.sums = 1;
-    options.exhaustive = 1;
-    std::feclearexcept(FE_ALL_EXCEPT);
-    OK(tune());
-    EXPECT_EQ(std::fetestexcept(FE_OVERFLOW | FE_INVALID | FE_DIVBYZERO), 0) << "a solver may trap these";
-    EXPECT_GE(told.size(), 4 * operations.size());
-    for (const Candidate &one : told)
-        EXPECT_EQ(one.outcome, PENNA_CANDIDATE_TIMED)
-            << one.operation << " " << one.backend << ": " << one.why;
+    expect_all_timed_with_no_trap();
 }
 
 TEST_P(Tune, AConvolutionIsTriedWithTheLineKernelAndWithout)

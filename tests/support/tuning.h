@@ -4,6 +4,7 @@
 #include "tests/support/candidates.h"
 #include "tests/support/shapes.h"
 
+#include <cfenv>
 #include <regex>
 
 PENNA_POINTWISE(two_into_one, PENNA_F64, 2, 1, out[0] = in[0] * in[1];)
@@ -186,5 +187,18 @@ protected:
 
         return std::regex_search(message, needed, std::regex("at least ([0-9]+)")) ? std::stoll(needed[1])
                                                                                    : -1;
+    }
+
+    /** Tries every candidate, of which none may fail or raise a floating-point exception. */
+    void expect_all_timed_with_no_trap()
+    {
+        options.exhaustive = 1;
+        std::feclearexcept(FE_ALL_EXCEPT);
+        OK(tune());
+        EXPECT_EQ(std::fetestexcept(FE_OVERFLOW | FE_INVALID | FE_DIVBYZERO), 0) << "a solver may trap these";
+        EXPECT_GE(told.size(), 4 * operations.size());
+        for (const Candidate &one : told)
+            EXPECT_EQ(one.outcome, PENNA_CANDIDATE_TIMED)
+                << one.operation << " " << one.backend << ": " << one.why;
     }
 };

@@ -59,8 +59,7 @@ static inline __attribute__((always_inline)) void run_row(const struct host_pass
         char *to = cells->to + offset;
 
         point.index[order[0]] = fastest->start + i;
-        point.k[order[0]] =
-            ((double)wavenumber_at(fastest, fastest->start + i) + fastest->shift) * fastest->unit;
+        point.k[order[0]] = k_at(fastest, fastest->start + i);
         point.weight = weight * weight_at(fastest, fastest->start + i);
         for (int set = 0; set < cells->sets; set++) {
             for (int field = 0; field < given->inputs; field++, from += cells->field_bytes)

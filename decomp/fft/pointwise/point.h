@@ -26,6 +26,12 @@ PGAS_ANYWHERE int64_t wavenumber_at(const struct point_axis *axis, int64_t index
     return index > axis->last_positive ? index - axis->modes : index;
 }
 
+/** That component of the wave vector. */
+PGAS_ANYWHERE double k_at(const struct point_axis *axis, int64_t index)
+{
+    return ((double)wavenumber_at(axis, index) + axis->shift) * axis->unit;
+}
+
 PGAS_ANYWHERE double weight_at(const struct point_axis *axis, int64_t index)
 {
     return axis->halved_length > 0 && index > 0 && 2 * index != axis->halved_length ? 2 : 1;
@@ -41,7 +47,7 @@ PGAS_ANYWHERE void point_locate(const struct point_map *map, const int64_t local
 
         point->index[i] = axis->start + local[i];
         point->cell += local[i] * axis->stride;
-        point->k[i] = ((double)wavenumber_at(axis, point->index[i]) + axis->shift) * axis->unit;
+        point->k[i] = k_at(axis, point->index[i]);
         point->weight *= weight_at(axis, point->index[i]);
     }
 }
