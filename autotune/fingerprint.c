@@ -3,7 +3,7 @@
 #include "autotune/checker.h"
 #include "autotune/kinds.h"
 #include "decomp/backends/mpi/device_pointers.h"
-#include "decomp/fft/lines/steps.h"
+#include "decomp/fft/library.h"
 
 #include <sched.h>
 #include <stdio.h>
@@ -113,9 +113,8 @@ uint64_t fingerprint_workload(const struct platform *platform, const struct work
 {
     uint64_t digest = workload_digest_padding(workload);
 
-    /* Where the line kernel may serve, a recipe means something else than where the engine does all. */
-    if (workload_has_transforms(workload) && platform->memory->compiler->launch &&
-        platform->settings.fft_kernels != PGAS_NEVER)
+    /* Where Penna's own kernels may serve, a recipe means something else than where the engine does all. */
+    if (workload_has_transforms(workload) && platform->settings.fft_kernels != PGAS_NEVER)
         add_number(&digest, platform->settings.fft_kernels);
     return digest;
 }
@@ -125,7 +124,7 @@ static void add_transforms(uint64_t *digest, const struct fft_plan *fft)
 {
     const penna_pointwise *operation = &fft->pointwise.given;
 
-    if (fft->method == &fft_method_lines)
+    if (fft->method != &fft_method_library)
         add_text(digest, fft->method->name);
     if (fft->middle == NO_MIDDLE)
         return;

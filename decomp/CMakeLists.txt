@@ -34,11 +34,12 @@ target_sources(penna_objects PRIVATE
     features.c
     fft/api.c
     fft/arrays.c
+    fft/layouts.c
     fft/library.c
-    fft/lines/layouts.c
     fft/lines/pass.c
     fft/lines/steps.c
     fft/lines/tile.c
+    fft/passes.c
     fft/plan.c
     fft/pointwise/host.c
     fft/pointwise/pointwise.c
@@ -46,8 +47,14 @@ target_sources(penna_objects PRIVATE
     fft/pointwise/steps.c
     fft/problem.c
     fft/queries.c
+    fft/roots.c
     fft/stages.c
     fft/steps.c
+    fft/vector/kernels.c
+    fft/vector/line.c
+    fft/vector/pass.c
+    fft/vector/steps.c
+    fft/vector/sweep.c
     geometry/halo.c
     geometry/layout.c
     geometry/pieces.c
@@ -122,12 +129,24 @@ add_custom_target(penna_sources DEPENDS ${made})
 add_dependencies(penna_objects penna_sources)
 target_sources(penna_objects PRIVATE ${made})
 
+# The FFT's vector kernels of one instruction set, in both precisions.
+function(penna_vector_kernels name)
+    set(files fft/vector/kernels/${name}_double.c fft/vector/kernels/${name}_float.c)
+    target_sources(penna_objects PRIVATE ${files})
+    set_source_files_properties(${files} TARGET_DIRECTORY penna_objects
+                                PROPERTIES COMPILE_OPTIONS "-ffp-contract=fast;${ARGN}")
+endfunction()
+penna_vector_kernels(scalar)
+penna_vector_kernels(portable)
+
 set(x86 FALSE)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
     set(x86 TRUE)
     target_sources(penna_objects PRIVATE copy/avx2.c copy/avx512.c copy/x86.c)
     set_source_files_properties(copy/avx2.c TARGET_DIRECTORY penna_objects PROPERTIES COMPILE_OPTIONS -mavx2)
     set_source_files_properties(copy/avx512.c TARGET_DIRECTORY penna_objects PROPERTIES COMPILE_OPTIONS -mavx512f)
+    penna_vector_kernels(avx2 -mavx2 -mfma)
+    penna_vector_kernels(avx512 -mavx512f -mfma)
 endif()
 penna_have(X86 ${x86})
 

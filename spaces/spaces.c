@@ -1,11 +1,12 @@
 /* The memory spaces of this build. It names parts of every layer, and so lies above them all. */
 #include "autotune/checker.h"
 #include "decomp/compile/compiler.h"
-#include "decomp/fft/engine.h"
+#include "decomp/fft/steps.h"
 #include "decomp/profile/stopwatch.h"
 
 extern const struct copy_engine copy_engine_avx512, copy_engine_avx2, copy_engine_portable,
     copy_engine_reference, copy_engine_cuda;
+extern const struct fft_method fft_method_vector, fft_method_lines;
 extern const struct fft_engine fft_engine_fftw, fft_engine_cufft;
 extern const struct compiler compiler_cc, compiler_nvrtc;
 extern const struct clock clock_host, clock_cuda;
@@ -21,6 +22,7 @@ const struct memory_space memory_spaces[MEMORY_SPACES] = {
             &copy_engine_avx512, &copy_engine_avx2,
 #endif
             &copy_engine_portable, &copy_engine_reference, NULL},
+        .own_fft = &fft_method_vector,
 #if PENNA_HAVE_FFTW
         .fft = &fft_engine_fftw,
 #endif
@@ -33,6 +35,7 @@ const struct memory_space memory_spaces[MEMORY_SPACES] = {
 #if PENNA_HAVE_CUDA
         .transport = &pgas_transport_nvlink,
         .copy_engines = (const struct copy_engine *const[]){&copy_engine_cuda, NULL},
+        .own_fft = &fft_method_lines,
         .fft = &fft_engine_cufft,
         .compiler = &compiler_nvrtc,
         .clock = &clock_cuda,

@@ -6,7 +6,7 @@ extern const struct host_kernels host_kernels_avx512;
 
 static bool has_avx2(void)
 {
-    return __builtin_cpu_supports("avx2");
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
 }
 
 static void avx2_copy(const struct copy_box *box, const char *from, char *to, bool streaming)
@@ -16,7 +16,7 @@ static void avx2_copy(const struct copy_box *box, const char *from, char *to, bo
 
 const struct copy_engine copy_engine_avx2 = {
     .name = "avx2",
-    .needs = "a processor with AVX2",
+    .needs = "a processor with AVX2 and FMA",
     .usable = has_avx2,
     .run = host_run,
     .add = host_add,

@@ -110,7 +110,7 @@ struct layout fft_middle_layout(const struct fft_plan *fft, const struct fft_pro
 
 /** @p layout is the caller's on that side, and @p stage_layout is the adjacent stage's. */
 static penna_status prepare_end(struct fft_plan *fft, int side, const struct layout *layout,
-                                const struct layout *stage_layout, bool by_lines)
+                                const struct layout *stage_layout, bool by_passes)
 {
     const struct platform *platform = fft_platform(fft);
     const size_t element = end_element(fft, side);
@@ -128,7 +128,7 @@ static penna_status prepare_end(struct fft_plan *fft, int side, const struct lay
         end->dense &= array.interior.extent[axis] == 1 || array.view.stride[axis] == dense.view.stride[axis];
 
     const bool fuses =
-        !by_lines && can_fuse(stage_layout, layout) && !(side == PHYSICAL && fft->stages->real);
+        !by_passes && can_fuse(stage_layout, layout) && !(side == PHYSICAL && fft->stages->real);
     const int toward = side == SPECTRAL ? FORWARD : BACKWARD;
     status = add_copies(end, &array, &dense, element, NULL, NULL); /* COPY_IN */
     if (status == PENNA_OK)
@@ -188,7 +188,7 @@ penna_status fft_connect_arrays(struct fft_plan *fft, const struct fft_problem *
         status = size_stage(fft, problem, &list->stages[i], i);
     for (int side = PHYSICAL; side <= SPECTRAL && status == PENNA_OK; side++) {
         fft->ends[side].local = list->local[side];
-        status = prepare_end(fft, side, &ends[side], end_layout(list, side), problem->by_lines);
+        status = prepare_end(fft, side, &ends[side], end_layout(list, side), problem->by_passes);
     }
     if (status == PENNA_OK && fft->middle != NO_MIDDLE && !fft->fuses_operation) {
         ends[fft->middle] = fft_middle_layout(fft, problem, list);

@@ -202,4 +202,16 @@ static penna_status fuse_steps(struct fft_plan *fft, bool sizing)
     return status;
 }
 
-const struct fft_method fft_method_library = {NULL, prepare_engine, add_transform, fuse_steps};
+static void release(struct fft_plan *fft)
+{
+    for (struct local_stage *stage = fft->stages; stage < fft->stages + fft->stage_count; stage++) {
+        for (struct dest_list *dests = stage->dests; dests < stage->dests + DIRECTIONS; dests++)
+            if (dests->scatter_map)
+                fft->engine->release_scatter_map(dests);
+        if (stage->state)
+            fft->engine->release(stage->state);
+    }
+}
+
+const struct fft_method fft_method_library = {
+    .prepare = prepare_engine, .add_stage = add_transform, .fuse = fuse_steps, .release = release};

@@ -1,21 +1,17 @@
 #include "decomp/fft/arrays.h"
+#include "decomp/fft/layouts.h"
 #include "decomp/fft/library.h"
-#include "decomp/fft/lines/layouts.h"
-#include "decomp/fft/lines/steps.h"
 #include "decomp/fft/pointwise/steps.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* With fewer cells, the seconds that kernels take to compile are seldom won back. */
-enum { FEWEST_BY_LINES = 1 << 16 };
-
 /** Undoes the choice of a method. */
-static void release_programs(struct fft_plan *fft)
+static void release_method(struct fft_plan *fft)
 {
-    for (int i = 0; i < 3 * DIRECTIONS; i++)
-        line_pass_release(fft_platform(fft), &fft->stages[i / DIRECTIONS].passes[i % DIRECTIONS]);
+    if (fft->method)
+        fft->method->release(fft);
     for (int i = 0; i < PROGRAMS; i++)
         program_release(fft_platform(fft), &fft->programs[i]);
     fft->fuses_operation = false;
@@ -25,17 +21,9 @@ void fft_plan_release(penna_plan *plan)
 {
     struct fft_plan *fft = (struct fft_plan *)plan;
 
-    for (int i = 0; i < fft->stage_count; i++) {
-        for (struct dest_list *dests = fft->stages[i].dests; dests < fft->stages[i].dests + DIRECTIONS;
-             dests++) {
-            if (dests->scatter_map)
-                fft->engine->release_scatter_map(dests);
-            free(dests->list);
-        }
-        if (fft->stages[i].state)
-            fft->engine->release(fft->stages[i].state);
-    }
-    release_programs(fft);
+    release_method(fft);
+    for (int i = 0; i < fft->stage_count * DIRECTIONS; i++)
+        free(fft->stages[i / DIRECTIONS].dests[i % DIRECTIONS].list);
     pointwise_release(fft_platform(fft), &fft->pointwise);
     for (int side = PHYSICAL; side <= SPECTRAL; side++)
         copy_list_release(&fft->ends[side].copies);
@@ -54,68 +42,69 @@ static void set_scales(struct fft_plan *fft, int scaling)
     fft->scales[BACKWARD] = backward ? 1 / n : otherwise;
 }
 
-/** Collective. Compiles what the plan needs, for the method that the @p problem has. */
+/** Collective. Compiles what the plan and its method need. */
 static penna_status load_programs(struct fft_plan *fft, const struct fft_problem *problem,
                                   const struct stage_list *list, penna_status status)
 {
-    if (status == PENNA_OK && problem->by_lines)
-        status = lines_describe_passes(fft, problem, list);
+    if (!fft->method->describe_passes && fft->middle == NO_MIDDLE)
+        return status;
+    if (status == PENNA_OK && fft->method->describe_passes)
+        status = fft->method->describe_passes(fft, problem, list);
     if (status == PENNA_OK && fft->middle != NO_MIDDLE)
         status = pointwise_describe_steps(fft, fft_middle_layout(fft, problem, list).order);
     return programs_load(fft_platform(fft), fft->programs, PROGRAMS, status);
 }
 
-static bool wants_lines(const struct fft_plan *fft, const struct fft_problem *problem)
+static bool has_transforms(const struct fft_problem *problem)
 {
-    const struct library_settings *settings = &fft_platform(fft)->settings;
-    int transforms = 0;
-
-    for (int axis = 0; axis < 3; axis++) {
-        if (is_transform(problem->kinds[axis]) && problem->kinds[axis] != PENNA_FFT_FOURIER)
-            return false;
-        transforms += is_transform(problem->kinds[axis]);
-    }
-    if (transforms == 0 || settings->fft_kernels != PGAS_BY_RULE)
-        return transforms > 0 && settings->fft_kernels == PGAS_ALWAYS;
-    return settings->fft_fusion != PGAS_NEVER && cells_in(problem->lengths) >= FEWEST_BY_LINES;
+    return is_transform(problem->kinds[0]) || is_transform(problem->kinds[1]) ||
+           is_transform(problem->kinds[2]);
 }
 
-/** Collective. Makes the @p list for the line kernel, and leaves `by_lines` set if that serves on all ranks.
- */
-static penna_status choose_lines(struct fft_plan *fft, struct fft_problem *problem, struct stage_list *list)
+static bool can_choose_passes(struct fft_plan *fft, const struct fft_problem *problem,
+                              const struct stage_list *list, bool fuses_operation)
+{
+    fft->fuses_operation = fuses_operation;
+    return !fft->method->choose_passes || fft->method->choose_passes(fft, problem, list);
+}
+
+/** Collective. Makes the @p list for Penna's own kernels, and leaves `by_passes` set if they serve on all
+ * ranks. */
+static penna_status choose_passes(struct fft_plan *fft, struct fft_problem *problem, struct stage_list *list)
 {
     enum { CANNOT_TRANSFORM, CANNOT_FUSE };
     struct platform *platform = fft_platform(fft);
     int64_t obstacles[] = {true, true};
 
-    problem->by_lines = wants_lines(fft, problem);
-    penna_status status = problem->by_lines ? stage_list_create(problem, list) : PENNA_OK;
-    if (status == PENNA_OK && problem->by_lines)
-        status = lines_lay_out(problem, list);
-    if (status == PENNA_OK && problem->by_lines) {
-        obstacles[CANNOT_TRANSFORM] = !lines_choose_passes(fft, problem, list, false);
+    problem->by_passes = has_transforms(problem) && platform->settings.fft_kernels != PGAS_NEVER &&
+                         (!fft->method->suits || fft->method->suits(&platform->settings, problem));
+    problem->largest_plane = fft->method->largest_plane;
+    penna_status status = problem->by_passes ? stage_list_create(problem, list) : PENNA_OK;
+    if (status == PENNA_OK && problem->by_passes)
+        status = passes_lay_out(problem, list);
+    if (status == PENNA_OK && problem->by_passes) {
+        obstacles[CANNOT_TRANSFORM] = !can_choose_passes(fft, problem, list, false);
         obstacles[CANNOT_FUSE] = fft->middle == NO_MIDDLE || !list->local[fft->middle] ||
                                  platform->settings.fft_fusion == PGAS_NEVER ||
-                                 !lines_choose_passes(fft, problem, list, true);
+                                 !can_choose_passes(fft, problem, list, true);
     }
     status = pgas_agree_on_largest(&platform->group, status, obstacles, PGAS_COUNT(obstacles));
     if (status == PENNA_OK && !obstacles[CANNOT_TRANSFORM])
         fft->plan.planned_bits = RECIPE_LIBRARY;
-    problem->by_lines = fft->plan.planned_bits && !(fft->plan.binding.recipe & RECIPE_LIBRARY);
-    fft->fuses_operation = problem->by_lines && !obstacles[CANNOT_FUSE];
-    if (problem->by_lines)
-        lines_choose_passes(fft, problem, list, fft->fuses_operation);
+    problem->by_passes = fft->plan.planned_bits && !(fft->plan.binding.recipe & RECIPE_LIBRARY);
+    if (problem->by_passes)
+        can_choose_passes(fft, problem, list, !obstacles[CANNOT_FUSE]);
     return status;
 }
 
 /** Collective. Kernels that fail to compile or load leave an FFT to the engine, which needs none. */
-static penna_status try_lines(struct fft_plan *fft, struct fft_problem *problem, struct stage_list *list)
+static penna_status try_passes(struct fft_plan *fft, struct fft_problem *problem, struct stage_list *list)
 {
     struct platform *platform = fft_platform(fft);
     int64_t insists = platform->settings.fft_kernels == PGAS_ALWAYS || fft->middle != NO_MIDDLE;
-    penna_status status = choose_lines(fft, problem, list);
+    penna_status status = choose_passes(fft, problem, list);
 
-    if (status != PENNA_OK || !problem->by_lines)
+    if (status != PENNA_OK || !problem->by_passes)
         return status;
     status = pgas_agree_on_largest(&platform->group, PENNA_OK, &insists, 1);
     if (status == PENNA_OK)
@@ -124,7 +113,7 @@ static penna_status try_lines(struct fft_plan *fft, struct fft_problem *problem,
         return status;
     if (platform->group.rank == 0)
         pgas_warn("an FFT is left to %s, and so slower: %s", problem->engine->name, pgas_message());
-    problem->by_lines = false;
+    problem->by_passes = false;
     fft->plan.planned_bits = 0;
     return PENNA_OK;
 }
@@ -148,24 +137,28 @@ static penna_status note_other_order(struct fft_plan *fft, struct fft_problem pr
 static penna_status choose_method(struct fft_plan *fft, struct fft_problem *problem, bool for_tuner,
                                   struct stage_list *list)
 {
-    penna_status status = problem->runs_kernels ? try_lines(fft, problem, list) : PENNA_OK;
+    fft->method = fft_platform(fft)->memory->own_fft;
+    fft->plan.method = fft->method->name;
 
-    fft->method = problem->by_lines ? &fft_method_lines : &fft_method_library;
-    fft->plan.method = problem->by_lines ? fft->method->name : problem->engine->name;
-    if (status != PENNA_OK || problem->by_lines)
+    penna_status status = try_passes(fft, problem, list);
+    if (status != PENNA_OK || problem->by_passes)
         return status;
-    release_programs(fft);
+    release_method(fft);
+    fft->method = &fft_method_library;
+    fft->plan.method = problem->engine->name;
+    problem->largest_plane = 0;
     stage_list_release(list);
     status = stage_list_create(problem, list);
     if (status == PENNA_OK && for_tuner)
         status = note_other_order(fft, *problem, list);
-    return fft->middle == NO_MIDDLE ? status : load_programs(fft, problem, list, status);
+    return load_programs(fft, problem, list, status);
 }
 
 /** The line kernel needs only that an array be aligned to its cells, as those of an operation must be. */
 static void set_variants(struct fft_plan *fft, const struct fft_problem *problem)
 {
-    const bool takes_all = problem->by_lines ? fft->middle != NO_MIDDLE : fft->engine->takes_any_view;
+    const bool takes_all = problem->by_passes ? fft->method->takes_any_alignment || fft->middle != NO_MIDDLE
+                                              : fft->engine->takes_any_view;
 
     fft->plan.alignment = takes_all ? 0 : fft->complex_bytes;
     fft->plan.variants = takes_all ? CALL_IN_PLACE : CALL_VARIANTS - 1;

@@ -44,6 +44,7 @@ struct fft_method;
 struct fft_plan {
     penna_plan plan;
     const struct fft_method *method;
+    void *method_state;
     const struct fft_engine *engine;
     penna_layout spectrum;
     struct point_map modes; /* of this rank's part of it */
@@ -63,7 +64,7 @@ struct fft_plan {
 
     int middle; /* the side that has the operation, or NO_MIDDLE */
     struct pointwise pointwise;
-    bool fuses_operation; /* it is in a pass of the line kernel */
+    bool fuses_operation; /* it is in a pass of Penna's own kernels */
     int64_t middle_bytes; /* of this rank's array there, otherwise */
 };
 

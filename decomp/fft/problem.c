@@ -83,6 +83,17 @@ penna_status fft_problem_read(penna_type type, const penna_fft_options *options,
     return status;
 }
 
+/* It lies between the positive and negative wavenumbers, or at the end. */
+void fft_drop_modes(const struct fft_problem *problem, int axis, struct gaps *gaps)
+{
+    const int64_t length = problem->lengths[axis];
+    const int64_t kept = problem->spectral_dims[axis];
+    const bool signs = problem->kinds[axis] == PENNA_FFT_FOURIER && axis != problem->real_axis;
+
+    gaps->index[axis] = signs ? kept / 2 + 1 : kept;
+    gaps->cells[axis] = (axis == problem->real_axis ? length / 2 + 1 : length) - kept;
+}
+
 double fft_normalisation(const struct fft_problem *problem)
 {
     double product = 1;

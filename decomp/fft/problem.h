@@ -21,8 +21,9 @@ struct fft_problem {
     int fields;                        /* the most in any step */
     const struct pointwise *pointwise; /* NULL for a plain FFT */
     const struct fft_engine *engine;
-    bool runs_kernels; /* the memory space can run compiled ones, */
-    bool by_lines;     /* and the line kernel is to do the transforms, in place of the engine */
+    bool runs_kernels;     /* the memory space can run compiled ones */
+    bool by_passes;        /* Penna's own kernels are to do the transforms, in place of the engine */
+    int64_t largest_plane; /* as in struct fft_method */
 };
 
 /** Fills in what follows from the options and the input's @p dims, or says what is wrong with them. */
@@ -38,6 +39,9 @@ static inline bool fft_is_open(const struct fft_problem *problem)
 {
     return problem->open[0] || problem->open[1] || problem->open[2];
 }
+
+/** Sets the gap that the dropped modes of that @p axis leave. */
+void fft_drop_modes(const struct fft_problem *problem, int axis, struct gaps *gaps);
 
 /** The factor by which a forward and a backward transform, unscaled, multiply the data. */
 double fft_normalisation(const struct fft_problem *problem);

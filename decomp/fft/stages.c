@@ -1,5 +1,7 @@
 #include "decomp/fft/stages.h"
 
+#include "decomp/fft/pointwise/pointwise.h"
+
 #include <string.h>
 
 struct fft_shape stage_shape(const struct fft_problem *problem, const struct stage *stage,
@@ -59,13 +61,28 @@ static int next_axis(const struct fft_problem *problem, const bool pending[3])
     return x_can_go ? 0 : 2;
 }
 
-/** Leaves the stage one of its axes: the real one, or else the fastest that has anything to transform. Those
- *  that have nothing are no longer @p pending. */
-static void keep_one_axis(const struct fft_problem *problem, bool pending[3], struct stage *stage)
+/** Whether a pass can take the stage's axis and that @p other one together, plane by plane. The arrays on
+ *  both of its sides then have their fastest axis in the plane. */
+static bool can_pair(const struct fft_problem *problem, const struct stage *stage, int other)
+{
+    const int fastest = problem->input->order[0];
+    const int last_fastest = problem->output ? problem->output->order[0] : fastest;
+    const int fields = problem->pointwise ? problem->fields / problem->pointwise->sets : 1;
+    const int64_t element = (problem->single ? 4 : 8) * (problem->real ? 1 : 2);
+
+    return (stage->axis == fastest || other == fastest) && is_transform(problem->kinds[last_fastest]) &&
+           problem->lengths[fastest] > 1 && problem->lengths[last_fastest] > 1 &&
+           problem->lengths[stage->axis] * problem->lengths[other] <=
+               problem->largest_plane / element / fields;
+}
+
+/** Leaves the stage one of its axes: the real one, or else the fastest that has anything to transform; and
+ *  perhaps a second. Those that have nothing are no longer @p pending. */
+static void keep_few_axes(const struct fft_problem *problem, bool pending[3], struct stage *stage)
 {
     bool is_trivial[3];
 
-    stage->axis = NO_AXIS;
+    stage->axis = stage->second_axis = NO_AXIS;
     for (int i = 2; i >= 0; i--) {
         const int axis = problem->input->order[i];
 
@@ -75,9 +92,13 @@ static void keep_one_axis(const struct fft_problem *problem, bool pending[3], st
     }
     if (real_is_pending(problem, stage->axes))
         stage->axis = problem->real_axis;
+    for (const int *axis = problem->input->order + 3; axis-- > problem->input->order;)
+        if (stage->axes[*axis] && *axis != stage->axis && !is_trivial[*axis] &&
+            can_pair(problem, stage, *axis))
+            stage->second_axis = *axis;
     for (int axis = 0; axis < 3; axis++) {
         pending[axis] &= !(stage->axes[axis] && is_trivial[axis]);
-        stage->axes[axis] &= axis == stage->axis;
+        stage->axes[axis] &= axis == stage->axis || axis == stage->second_axis;
     }
 }
 
@@ -114,7 +135,7 @@ static penna_status choose_tiling(const struct fft_problem *problem, const bool 
 
     if (transformable_axes(problem, before, pending, axes) > 0 || !(pending[0] || pending[1] || pending[2])) {
         list->local[PHYSICAL] |= first;
-        list->stages[list->count - 1].follows_directly = !first && problem->by_lines;
+        list->stages[list->count - 1].follows_directly = !first && problem->by_passes;
         return copy_for_dims(before, dims, tiling);
     }
     if (output && transformable_axes(problem, output, pending, axes) == pending[0] + pending[1] + pending[2])
@@ -186,17 +207,6 @@ static void choose_order(const struct fft_problem *problem, struct stage *stage,
     memcpy(stage->sides[SPECTRAL].order, stage->sides[PHYSICAL].order, sizeof stage->sides->order);
 }
 
-/** The modes that are dropped leave a gap: between the positive and negative wavenumbers, or at the end. */
-static void drop_modes(const struct fft_problem *problem, int axis, struct gaps *gaps)
-{
-    const int64_t length = problem->lengths[axis];
-    const int64_t kept = problem->spectral_dims[axis];
-    const bool signs = problem->kinds[axis] == PENNA_FFT_FOURIER && axis != problem->real_axis;
-
-    gaps->index[axis] = signs ? kept / 2 + 1 : kept;
-    gaps->cells[axis] = (axis == problem->real_axis ? length / 2 + 1 : length) - kept;
-}
-
 static penna_status add_stage(const struct fft_problem *problem, bool pending[3], struct stage_list *list)
 {
     struct stage *stage = &list->stages[list->count++];
@@ -207,8 +217,8 @@ static penna_status add_stage(const struct fft_problem *problem, bool pending[3]
     if (status != PENNA_OK)
         return status;
     transformable_axes(problem, tiling, pending, stage->axes);
-    if (problem->by_lines || fft_is_open(problem)) /* so that no line of zeros is transformed */
-        keep_one_axis(problem, pending, stage);
+    if (problem->by_passes || fft_is_open(problem)) /* so that no line of zeros is transformed */
+        keep_few_axes(problem, pending, stage);
     memcpy(dims, tiling->dims, sizeof dims);
     for (int axis = 0; axis < 3; axis++) {
         if (!stage->axes[axis])
@@ -216,7 +226,7 @@ static penna_status add_stage(const struct fft_problem *problem, bool pending[3]
         pending[axis] = false;
         stage->sides[PHYSICAL].padding[axis] = problem->lengths[axis] - dims[axis];
         dims[axis] = problem->spectral_dims[axis];
-        drop_modes(problem, axis, &stage->sides[SPECTRAL].gaps);
+        fft_drop_modes(problem, axis, &stage->sides[SPECTRAL].gaps);
     }
     stage->stays_real = problem->real && (problem->real_axis == NO_AXIS || pending[problem->real_axis]);
     return copy_for_dims(tiling, dims, &stage->sides[SPECTRAL].tiling);

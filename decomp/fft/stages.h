@@ -7,7 +7,8 @@
 struct stage {
     struct layout sides[2]; /* PHYSICAL and SPECTRAL: dense, and different only along `axes` */
     bool axes[3];           /* that the stage transforms */
-    int axis;               /* the one of them, if each axis has its own stage; any others have one cell */
+    int axis;               /* the first of them, if a stage has few; any that have one cell are left out */
+    int second_axis;        /* or NO_AXIS */
     bool stays_real;
     bool follows_directly; /* it reads the array that the stage before writes, with no exchange between */
 };

@@ -23,6 +23,19 @@ struct list_builder {
 /** One way to do the transforms of a plan's stages. All of it is local. */
 struct fft_method {
     const char *name; /* NULL for that of the engine */
+
+    /* These are for Penna's own kernels, and each may be left out. */
+    int64_t largest_plane; /* in bytes, whose two axes one stage may take */
+    bool takes_any_alignment;
+    /** Whether it is to be tried, if the settings do not forbid that. The same on all ranks. */
+    bool (*suits)(const struct library_settings *settings, const struct fft_problem *problem);
+    /** Chooses the pass of each stage and direction. False if it cannot do some pass. */
+    bool (*choose_passes)(struct fft_plan *fft, const struct fft_problem *problem,
+                          const struct stage_list *list);
+    /** Writes the programs of those passes. */
+    penna_status (*describe_passes)(struct fft_plan *fft, const struct fft_problem *problem,
+                                    const struct stage_list *list);
+
     /** Once the steps are listed. It may set the plan's `scratch_bytes`. */
     penna_status (*prepare)(struct fft_plan *fft, const struct fft_problem *problem,
                             const struct stage_list *list);
@@ -31,6 +44,8 @@ struct fft_method {
     /** Once the plan is bound. Prepares each possible fusion, and lists the steps again. If it is only @p
      * sizing, it may leave out those that free no buffer. */
     penna_status (*fuse)(struct fft_plan *fft, bool sizing);
+    /** At any point. */
+    void (*release)(struct fft_plan *fft);
 };
 
 /** The buffer of the workspace that is not this one. */

@@ -9,6 +9,7 @@ struct memory_space {
     /** Maps the peers' heaps, and has the allocator in its `space`. NULL if this space was not built. */
     const struct pgas_transport *transport;
     const struct copy_engine *const *copy_engines; /* the fastest first, and NULL at the end */
+    const struct fft_method *own_fft;              /* Penna's own kernels */
     const struct fft_engine *fft;                  /* NULL if none was built */
     const struct compiler *compiler;               /* for code that is made when planning */
     const struct clock *clock;                     /* times calls for the profile */

@@ -5,6 +5,8 @@
 extern "C" {
 #include "decomp/compile/cc.h"
 #include "decomp/compile/nvrtc.h"
+
+extern const fft_method fft_method_lines;
 }
 
 #include <array>
@@ -88,6 +90,7 @@ void emulate_kernels(penna_context *context, bool also_for_gpu)
     memory_space &space = spaces.at(size_t(also_for_gpu));
 
     space = memory_spaces[PENNA_MEMORY_HOST];
+    space.own_fft = &fft_method_lines;
     space.compiler = &compilers.at(size_t(also_for_gpu));
     context->platform.memory = &space;
 }

@@ -1,6 +1,8 @@
 #include "decomp/fft/lines/pass.h"
 
 #include "decomp/backends/pgas/handshake.h"
+#include "decomp/fft/layouts.h"
+#include "decomp/fft/passes.h"
 #include "decomp/fft/pointwise/ready_made.h"
 
 #include <stdio.h>
@@ -224,19 +226,15 @@ int64_t line_pass_blocks(const struct platform *platform, const struct line_pass
 }
 
 penna_status line_pass_run(const struct platform *platform, const struct line_pass *pass,
-                           const struct line_run *run)
+                           struct pass_call *run)
 {
     static struct producer_launch no_handshake;
     struct line_arguments arguments = pass->arguments;
     struct line_box whole[MOST_BOXES];
     struct producer_launch *handshake =
         run->peers && run->peers->handshake ? run->peers->handshake : &no_handshake;
-    void *parameters[] = {&arguments,
-                          run->from,
-                          run->to,
-                          run->peers ? pass->boxes : whole,
-                          run->points ? (void *)run->points : &arguments, /* the kernel then reads none */
-                          handshake};
+    void *parameters[] = {&arguments,   run->from, run->to, run->peers ? pass->boxes : whole,
+                          &run->points, handshake};
 
     whole[0] = (struct line_box){view_along(pass, &run->views[1]), UINT32_MAX, 0};
     arguments.from = view_along(pass, &run->views[0]);

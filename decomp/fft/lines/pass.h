@@ -47,23 +47,13 @@ penna_status line_pass_describe(const struct fft_problem *problem, const struct 
 penna_status line_pass_prepare(const struct platform *platform, const int64_t extent[3],
                                struct dest_list *dests, struct line_pass *pass);
 
-/** The arguments of one launch. */
-struct line_run {
-    int sets;
-    void **from; /* PENNA_MAX_FIELDS of each */
-    void **to;
-    struct view views[2];
-    double scales[2];
-    const struct peer_outputs *peers; /* if the result goes to the destination boxes */
-    struct point_arguments *points;   /* if there is an operation */
-    void *stream;
-};
+struct pass_call;
 
 /** The blocks of a launch. */
 int64_t line_pass_blocks(const struct platform *platform, const struct line_pass *pass, int sets);
 
 penna_status line_pass_run(const struct platform *platform, const struct line_pass *pass,
-                           const struct line_run *run);
+                           struct pass_call *run);
 
 void line_pass_release(const struct platform *platform, struct line_pass *pass);
 

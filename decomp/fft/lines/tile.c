@@ -1,6 +1,7 @@
 #include "decomp/fft/lines/tile.h"
 
-#include <math.h>
+#include "decomp/fft/layouts.h"
+#include "decomp/fft/roots.h"
 
 enum {
     LONGEST_LINE = 1 << 14,
@@ -165,16 +166,7 @@ bool tile_choose(const struct tile_problem *problem, struct tile *tile)
 /** Puts exp(2 pi i k / n) at that @p index. */
 static void set_root(const struct tile_problem *problem, void *table, size_t index, int64_t k, int64_t n)
 {
-    const long double angle = 2 * M_PIl * (long double)k / (long double)n;
-    const long double parts[] = {4 * k % n == 0 ? roundl(cosl(angle)) : cosl(angle),
-                                 4 * k % n == 0 ? roundl(sinl(angle)) : sinl(angle)};
-
-    for (size_t part = 0; part < 2; part++) {
-        if (problem->single)
-            ((float *)table)[2 * index + part] = (float)parts[part];
-        else
-            ((double *)table)[2 * index + part] = (double)parts[part];
-    }
+    root_store(problem->single, table, (int64_t)index, n - k % n, n);
 }
 
 size_t tile_twiddles(const struct tile_problem *problem, const struct tile *tile, void *table)

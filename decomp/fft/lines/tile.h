@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { MOST_STAGES = 14, ALIGNED_RUN_BYTES = 128 };
+enum { MOST_STAGES = 14 };
 
 struct tile_problem {
     int64_t size; /* of the complex transform */
@@ -36,13 +36,5 @@ bool tile_choose(const struct tile_problem *problem, struct tile *tile);
 /** The twiddle factors, as stockham.cuh and access.cuh read them. Returns their bytes, and with no @p table
  *  does nothing else. */
 size_t tile_twiddles(const struct tile_problem *problem, const struct tile *tile, void *table);
-
-/** @p cells rounded up to whole aligned runs, unless that would waste much. */
-static inline int64_t aligned_width(int64_t cells, size_t element)
-{
-    const int64_t aligned = round_up(cells, ALIGNED_RUN_BYTES / (int64_t)element);
-
-    return 8 * (aligned - cells) <= cells ? aligned : cells;
-}
 
 #endif

@@ -27,76 +27,150 @@ static void add(const penna_pointwise *given, const double parts[], double maxim
         sums[i] += parts[given->maxima + i];
 }
 
-/** Inlined for each size of @p element, so that its copies are single loads and stores. */
-static inline __attribute__((always_inline)) void run_row(const struct host_pass *pass, int64_t place[3],
-                                                          double totals[], size_t element)
+void pointwise_clear(const struct pointwise *pointwise, double totals[])
 {
-    const penna_pointwise *given = &pass->pointwise->given;
-    const struct cell_arguments *cells = pass->cells;
-    const struct point_arguments *arguments = pass->arguments;
-    const int *order = pass->pointwise->order;
-    const struct point_axis *fastest = &arguments->map.axes[order[0]];
-    double parts[2 * PENNA_MAX_REDUCTIONS];
-    penna_complex in[PENNA_MAX_FIELDS];
-    penna_complex out[PENNA_MAX_FIELDS];
-    penna_point point = {.parameters = arguments->parameters,
-                         .arrays = arguments->arrays,
-                         .maxima = given->maxima > 0 ? parts : parts + PENNA_MAX_REDUCTIONS,
-                         .sums = parts + given->maxima};
-    int64_t local[3];
+    clear(&pointwise->given, totals, totals + pointwise->given.maxima);
+}
 
-    place[0] = 0;
-    for (int i = 0; i < 3; i++)
-        local[order[i]] = place[i];
-    point_locate(&arguments->map, local, &point);
+void pointwise_keep(const struct pointwise *pointwise, int64_t number, const double totals[])
+{
+    const int count = pointwise_reductions(pointwise);
 
-    const double weight = point.weight / weight_at(fastest, fastest->start);
-    const int64_t first = cell_offset(cells, place);
-    for (int64_t i = 0; i < cells->extent[0]; i++, point.cell += fastest->stride) {
-        const int64_t offset =
-            (first + i + (i >= cells->gap_index[0] ? cells->gap_cells[0] : 0)) * (int64_t)element;
-        const char *from = cells->from + offset;
-        char *to = cells->to + offset;
+    if (count > 0)
+        memcpy(pointwise->partials + number * count, totals, (size_t)count * sizeof *totals);
+}
 
-        point.index[order[0]] = fastest->start + i;
-        point.k[order[0]] = k_at(fastest, fastest->start + i);
-        point.weight = weight * weight_at(fastest, fastest->start + i);
-        for (int set = 0; set < cells->sets; set++) {
-            for (int field = 0; field < given->inputs; field++, from += cells->field_bytes)
-                memcpy((char *)in + (size_t)field * element, from, element);
-            memset(out, 0, 4 * sizeof *out);
-            if ((size_t)given->outputs * element > 4 * sizeof *out)
-                memset(out, 0, (size_t)given->outputs * element);
-            clear(given, point.maxima, point.sums);
-            if (!arguments->skips)
-                given->function(&point, in, out);
-            add(given, parts, totals, totals + given->maxima);
-            for (int field = 0; field < given->outputs; field++, to += cells->field_bytes)
-                memcpy(to, (char *)out + (size_t)field * element, element);
+#define INLINE static inline __attribute__((always_inline))
+
+/** A point's inputs or outputs, in any of the four types. */
+union values {
+    float singles[2 * PENNA_MAX_FIELDS];
+    double doubles[2 * PENNA_MAX_FIELDS];
+};
+
+INLINE void get_inputs(const struct point_run *run, int fields, bool single, int parts, union values *in)
+{
+    for (int field = 0; field < fields; field++) {
+        for (int part = 0; part < parts; part++) {
+            const void *number = run->from + field * run->field_stride + part * run->part_stride;
+
+            if (single)
+                in->singles[field * parts + part] = *(const float *)number * (float)run->scale;
+            else
+                in->doubles[field * parts + part] = *(const double *)number * run->scale;
         }
     }
+}
+
+/** Leaves zeros for the next point. */
+INLINE void put_outputs(const struct point_run *run, int fields, bool single, int parts, union values *out)
+{
+    for (int field = 0; field < fields; field++) {
+        for (int part = 0; part < parts; part++) {
+            void *number = run->to + field * run->field_stride + part * run->part_stride;
+
+            if (single) {
+                *(float *)number = out->singles[field * parts + part];
+                out->singles[field * parts + part] = 0;
+            } else {
+                *(double *)number = out->doubles[field * parts + part];
+                out->doubles[field * parts + part] = 0;
+            }
+        }
+    }
+}
+
+INLINE void apply_as(const penna_pointwise *given, const struct point_arguments *arguments,
+                     struct point_run run, double totals[], bool single, int parts)
+{
+    const struct point_axis axis = arguments->map.axes[run.axis];
+    const bool reduces = given->maxima + given->sums > 0;
+    const int inputs = given->inputs;
+    const int outputs = given->outputs;
+    const int64_t first = axis.start + run.first[run.axis];
+    double shares[2 * PENNA_MAX_REDUCTIONS];
+    union values in;
+    union values out;
+    penna_point point = {.parameters = arguments->parameters,
+                         .arrays = arguments->arrays,
+                         .maxima = given->maxima > 0 ? shares : shares + PENNA_MAX_REDUCTIONS,
+                         .sums = shares + given->maxima};
+
+    point_locate(&arguments->map, run.first, &point);
+    memset(&out, 0, (size_t)outputs * sizeof(penna_complex));
+
+    const double weight = point.weight / weight_at(&axis, first);
+    for (int64_t index = first; index < first + run.count; index++) {
+        point.index[run.axis] = index;
+        if (axis.modes > 0) {
+            point.k[run.axis] = k_at(&axis, index);
+            point.weight = weight * weight_at(&axis, index);
+        }
+        get_inputs(&run, inputs, single, parts, &in);
+        if (reduces)
+            clear(given, point.maxima, point.sums);
+        if (!arguments->skips)
+            given->function(&point, &in, &out);
+        if (reduces)
+            add(given, shares, totals, totals + given->maxima);
+        put_outputs(&run, outputs, single, parts, &out);
+        point.cell += axis.stride;
+        run.from += run.point_stride;
+        run.to += run.point_stride;
+    }
+}
+
+void pointwise_apply(const struct pointwise *pointwise, const struct point_arguments *arguments,
+                     const struct point_run *run, double totals[])
+{
+    const penna_pointwise *given = &pointwise->given;
+
+    if (given->type == PENNA_F32)
+        apply_as(given, arguments, *run, totals, true, 1);
+    else if (given->type == PENNA_F64)
+        apply_as(given, arguments, *run, totals, false, 1);
+    else if (given->type == PENNA_C64)
+        apply_as(given, arguments, *run, totals, true, 2);
+    else
+        apply_as(given, arguments, *run, totals, false, 2);
+}
+
+/** From that @p place, in memory order, up to the gap or the end of its row. Returns the count of points. */
+static int64_t run_from(const struct host_pass *pass, const int64_t place[3], double totals[])
+{
+    const struct pointwise *pointwise = pass->pointwise;
+    const struct cell_arguments *cells = pass->cells;
+    const int64_t element = (int64_t)penna_type_size(pointwise->given.type);
+    const int64_t offset = cell_offset(cells, place) * element;
+    struct point_run run = {
+        .axis = pointwise->order[0],
+        .count = (place[0] < cells->gap_index[0] ? cells->gap_index[0] : cells->extent[0]) - place[0],
+        .point_stride = element,
+        .field_stride = cells->field_bytes,
+        .part_stride = element / 2,
+        .scale = 1};
+
+    for (int i = 0; i < 3; i++)
+        run.first[pointwise->order[i]] = place[i];
+    for (int64_t set = 0; set < cells->sets; set++) {
+        run.from = cells->from + set * pointwise->given.inputs * cells->field_bytes + offset;
+        run.to = cells->to + set * pointwise->given.outputs * cells->field_bytes + offset;
+        pointwise_apply(pointwise, pass->arguments, &run, totals);
+    }
+    return run.count;
 }
 
 static void run_plane(const void *data, int thread, int64_t plane)
 {
     const struct host_pass *pass = data;
-    const penna_pointwise *given = &pass->pointwise->given;
-    const int count = pointwise_reductions(pass->pointwise);
-    const size_t element = penna_type_size(given->type);
     double totals[2 * PENNA_MAX_REDUCTIONS];
 
     (void)thread;
-    clear(given, totals, totals + given->maxima);
-    for (int64_t place[3] = {0, 0, plane}; place[1] < pass->cells->extent[1]; place[1]++) {
-        if (element == sizeof(float))
-            run_row(pass, place, totals, sizeof(float));
-        else if (element == sizeof(double))
-            run_row(pass, place, totals, sizeof(double));
-        else
-            run_row(pass, place, totals, sizeof(penna_complex));
-    }
-    if (count > 0)
-        memcpy(pass->arguments->partials + plane * count, totals, (size_t)count * sizeof *totals);
+    pointwise_clear(pass->pointwise, totals);
+    for (int64_t place[3] = {0, 0, plane}; place[1] < pass->cells->extent[1]; place[1]++)
+        for (place[0] = 0; place[0] < pass->cells->extent[0];)
+            place[0] += run_from(pass, place, totals);
+    pointwise_keep(pass->pointwise, plane, totals);
 }
 
 void pointwise_run_on_host(const struct pointwise *pointwise, const struct cell_arguments *cells,

@@ -65,7 +65,7 @@ struct point_arguments {
     struct point_map map;
     double parameters[PENNA_MAX_PARAMETERS];
     void *arrays[PENNA_MAX_PARAMETERS];
-    double *partials; /* for each block of a kernel, or plane on the host: its maxima, and then its sums */
+    double *partials; /* for each block of a kernel, or task on the host: its maxima, and then its sums */
     bool skips;       /* the tuner has no arguments for the operation, and so takes zeros from it */
 };
 

@@ -22,7 +22,7 @@ penna_status pointwise_describe_steps(struct fft_plan *fft, const int order[3])
     penna_status status = PENNA_OK;
 
     memcpy(pointwise->order, order, sizeof pointwise->order);
-    if (!fft->fuses_operation && (runs_kernels || !pointwise->given.function)) {
+    if (runs_kernels ? !fft->fuses_operation : !pointwise->given.function) {
         *pass = (struct program){.file = runs_kernels ? "decomp/fft/pointwise/kernel.cu"
                                                       : "decomp/fft/pointwise/function.c",
                                  .threads = runs_kernels ? PASS_THREADS : 0};
@@ -57,8 +57,6 @@ static void prepare_pass(struct fft_plan *fft, const struct array *array)
     }
     pointwise->partial_count = array->count > 0 ? cells->extent[2] : 0;
     pointwise->threads = threads_count(fft_platform(fft)->settings.threads);
-    if (!pointwise->given.function) /* dlsym() gives a pointer to data */
-        memcpy(&pointwise->given.function, &fft->programs[PROGRAM_OPERATION].entry, sizeof(void *));
 }
 
 penna_status pointwise_prepare_steps(struct fft_plan *fft, const struct array *array)
@@ -68,6 +66,8 @@ penna_status pointwise_prepare_steps(struct fft_plan *fft, const struct array *a
 
     if (!fft->fuses_operation)
         prepare_pass(fft, array);
+    if (!compiler_of(fft)->launch && !pointwise->given.function) /* dlsym() gives a pointer to data */
+        memcpy(&pointwise->given.function, &fft->programs[PROGRAM_OPERATION].entry, sizeof(void *));
 
     const size_t bytes =
         (size_t)(pointwise->partial_count * pointwise_reductions(pointwise)) * sizeof(double);

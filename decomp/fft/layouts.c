@@ -1,6 +1,4 @@
-#include "decomp/fft/lines/layouts.h"
-
-#include "decomp/fft/lines/tile.h"
+#include "decomp/fft/layouts.h"
 
 #include <string.h>
 
@@ -8,8 +6,7 @@
 static int reordering_stage(const struct fft_problem *problem, const struct stage_list *list)
 {
     for (int i = list->count - 1; i >= 0; i--)
-        if (list->stages[i].axis == problem->input->order[0] ||
-            list->stages[i].axis == list->spectrum.order[0])
+        if (list->stages[i].axes[problem->input->order[0]] || list->stages[i].axes[list->spectrum.order[0]])
             return problem->input->order[0] == list->spectrum.order[0] ? list->count - 1 : i;
     return list->count - 1;
 }
@@ -28,7 +25,7 @@ static penna_status align_rows(struct layout *layout, size_t element)
     return layout->paddings ? PENNA_OK : PENNA_NO_MEMORY;
 }
 
-penna_status lines_lay_out(const struct fft_problem *problem, struct stage_list *list)
+penna_status passes_lay_out(const struct fft_problem *problem, struct stage_list *list)
 {
     const int reorders = reordering_stage(problem, list);
     penna_status status = PENNA_OK;
@@ -37,13 +34,15 @@ penna_status lines_lay_out(const struct fft_problem *problem, struct stage_list 
         struct stage *stage = &list->stages[i / 2];
         struct layout *layout = &stage->sides[i % 2];
         const bool is_end = i == 0 || i == 2 * list->count - 1;
+        const bool is_real = i > 0 && list->stages[(i - 1) / 2].stays_real;
 
         layout->gaps = (struct gaps){0};
         memset(layout->padding, 0, sizeof layout->padding);
         memcpy(layout->order, i <= 2 * reorders ? problem->input->order : list->spectrum.order,
                sizeof layout->order);
         if (!is_end)
-            status = align_rows(layout, (problem->single ? sizeof(float) : sizeof(double)) * 2);
+            status =
+                align_rows(layout, (problem->single ? sizeof(float) : sizeof(double)) * (is_real ? 1 : 2));
     }
     return status;
 }

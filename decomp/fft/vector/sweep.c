@@ -1,0 +1,233 @@
+#include "decomp/fft/vector/sweep.h"
+
+#include "decomp/copy/host.h"
+#include "decomp/fft/pointwise/host.h"
+
+#include <string.h>
+
+enum {
+    NEAR_TILE_BYTES = 8 << 10, /* in and out of a transform, it fits L1 */
+    FAR_TILE_BYTES = 256 << 10 /* fits L2 */
+};
+
+static int64_t number_bytes(const struct sweep *sweep)
+{
+    return sweep->line->single ? sizeof(float) : sizeof(double);
+}
+
+static int64_t vector_bytes(const struct sweep *sweep)
+{
+    return sweep->kernels->lanes * number_bytes(sweep);
+}
+
+static int most_fields(const struct sweep *sweep)
+{
+    return (int)max64(sweep->role.inputs, sweep->role.outputs);
+}
+
+/** Each group's transform puts it in the buffer before its own, so a tile has one spare for each transform.
+ */
+static int spare_buffers(const struct sweep *sweep)
+{
+    return 1 + sweep->role.has_operation;
+}
+
+/** The most idle lanes that may come before column 0, to align the stores. */
+static int64_t most_skipped(const struct sweep *sweep)
+{
+    const int64_t element = sweep->line->sides[sweep->role.sides[1]].parts * number_bytes(sweep);
+
+    return sweep->is_far && !sweep->role.has_operation ? CACHE_LINE / element - 1 : 0;
+}
+
+void sweep_size(const struct platform *platform, struct sweep *sweep)
+{
+    sweep->kernels = vector_kernels_for(platform, sweep->line, sweep->columns);
+    /* An odd number of pairs of cache lines spreads the buffers over a cache's sets. */
+    sweep->buffer_stride =
+        (divide_up(sweep->line->numbers * vector_bytes(sweep), 2 * CACHE_LINE) | 1) * 2 * CACHE_LINE;
+
+    const int64_t groups = divide_up(sweep->columns + most_skipped(sweep), sweep->kernels->lanes);
+    const int64_t tile_bytes = sweep->is_far ? FAR_TILE_BYTES : NEAR_TILE_BYTES;
+
+    sweep->tiles = divide_up(groups, divide_up(tile_bytes, sweep->buffer_stride * most_fields(sweep)));
+    sweep->groups = divide_up(groups, sweep->tiles);
+    sweep->bytes = (sweep->groups * most_fields(sweep) + spare_buffers(sweep)) * sweep->buffer_stride +
+                   sweep->line->scratch_numbers * vector_bytes(sweep);
+}
+
+struct tile_run {
+    const struct sweep_call *call;
+    int64_t row;
+    int64_t column;     /* of lane 0 of the first group */
+    int64_t first_line; /* the lanes that have columns, counted through the groups */
+    int64_t end_line;
+    int64_t groups; /* up to the last that has any */
+    char *buffers;  /* by field and group */
+    char *scratch;
+};
+
+static char *buffer_of(const struct tile_run *tile, int field, int64_t group)
+{
+    return tile->buffers + (field * tile->groups + group) * tile->call->sweep->buffer_stride;
+}
+
+/** Loads or stores the cells of a field that lie in one box. */
+static void move_box(const struct tile_run *tile, bool stores, int field, const struct dest_box *box)
+{
+    const struct sweep *sweep = tile->call->sweep;
+    const struct sweep_end *end = &tile->call->ends[stores];
+    const struct line_side *side = &sweep->line->sides[sweep->role.sides[stores]];
+    const int64_t element = side->parts * number_bytes(sweep);
+    const int *axes = sweep->axes;
+    const int64_t *stride = box->view.stride;
+    const int64_t row = tile->row - box->box.start[axes[ALONG_ROWS]];
+    const int64_t column = tile->column - box->box.start[axes[ALONG_COLUMNS]];
+    const int64_t start = box->box.start[axes[ALONG_LINE]];
+    const int64_t stop = min64(side->cells, start + box->box.extent[axes[ALONG_LINE]]);
+    struct transfer transfer = {
+        .line_stride = stride[axes[ALONG_COLUMNS]] * element,
+        .cell_stride = stride[axes[ALONG_LINE]] * element,
+        .first_line = max64(tile->first_line, -column),
+        .end_line = min64(tile->end_line, box->box.extent[axes[ALONG_COLUMNS]] - column),
+        .parts = side->parts,
+        .buffer_stride = sweep->buffer_stride,
+        .scale = tile->call->scales[1],
+        .prefetches = end->is_far,
+        .streams = end->streams,
+    };
+
+    if (row < 0 || row >= box->box.extent[axes[ALONG_ROWS]] || transfer.first_line >= transfer.end_line)
+        return;
+    for (int64_t cell = start; cell < stop; cell += transfer.cells) {
+        const bool is_past_gap = cell >= side->gap_index;
+
+        transfer.cells = (is_past_gap ? stop : min64(stop, side->gap_index)) - cell;
+        transfer.array = end->arrays[field * end->links + box->link] +
+                         ((box->view.offset + row * stride[axes[ALONG_ROWS]]) * element +
+                          column * transfer.line_stride + (cell - start) * transfer.cell_stride);
+        transfer.buffer = buffer_of(tile, field, 0) +
+                          (cell + (is_past_gap ? side->gap_cells : 0)) * side->parts * vector_bytes(sweep);
+        (stores ? sweep->kernels->store : sweep->kernels->load)(&transfer);
+    }
+}
+
+static void move_fields(const struct tile_run *tile, bool stores, int fields)
+{
+    const struct sweep_end *end = &tile->call->ends[stores];
+
+    for (int field = 0; field < fields; field++)
+        for (size_t i = 0; i < end->box_count; i++)
+            move_box(tile, stores, field, &end->boxes[i]);
+}
+
+/** From that @p side of the lines, with zeros for what arrays lack, to the other. */
+static void transform_fields(struct tile_run *tile, int side, int fields)
+{
+    const struct sweep *sweep = tile->call->sweep;
+    const struct line_side *given = &sweep->line->sides[side];
+    const int64_t value_bytes = given->parts * vector_bytes(sweep);
+
+    for (int64_t i = 0; i < fields * tile->groups; i++) {
+        char *buffer = buffer_of(tile, 0, i);
+
+        if (given->gap_cells > 0)
+            memset(buffer + given->gap_index * value_bytes, 0, (size_t)(given->gap_cells * value_bytes));
+        sweep->kernels->transform(sweep->line, side == SPECTRAL, buffer, buffer - sweep->buffer_stride,
+                                  tile->scratch);
+    }
+    tile->buffers -= sweep->buffer_stride;
+}
+
+/** The operation on @p count points from one cell of one line, along the line or across a group. */
+static void apply_from(const struct tile_run *tile, int64_t line, int64_t cell, int along, int64_t count,
+                       double totals[])
+{
+    const struct sweep *sweep = tile->call->sweep;
+    const struct line_side *side = &sweep->line->sides[!sweep->role.sides[0]];
+    const int64_t value_bytes = side->parts * vector_bytes(sweep);
+    char *values = buffer_of(tile, 0, line / sweep->kernels->lanes) +
+                   line % sweep->kernels->lanes * number_bytes(sweep) +
+                   (cell + (cell >= side->gap_index ? side->gap_cells : 0)) * value_bytes;
+    struct point_run run = {.axis = sweep->axes[along],
+                            .count = count,
+                            .from = values,
+                            .to = values,
+                            .point_stride = along == ALONG_LINE ? value_bytes : number_bytes(sweep),
+                            .field_stride = tile->groups * sweep->buffer_stride,
+                            .part_stride = vector_bytes(sweep),
+                            .scale = tile->call->scales[0]};
+
+    run.first[sweep->axes[ALONG_LINE]] = cell;
+    run.first[sweep->axes[ALONG_COLUMNS]] = tile->column + line;
+    run.first[sweep->axes[ALONG_ROWS]] = tile->row;
+    pointwise_apply(tile->call->pointwise, tile->call->points, &run, totals);
+}
+
+/** The points come in the order of the solver's arrays, which the operation may read. */
+static void apply_operation(const struct tile_run *tile, double totals[])
+{
+    const struct sweep *sweep = tile->call->sweep;
+    const struct line_side *side = &sweep->line->sides[!sweep->role.sides[0]];
+    const struct point_axis *axes = tile->call->points->map.axes;
+    const bool across = axes[sweep->axes[ALONG_COLUMNS]].stride < axes[sweep->axes[ALONG_LINE]].stride;
+    const int lanes = sweep->kernels->lanes;
+
+    /* Idle lanes must not overflow, which would stop a solver that traps that. */
+    for (int field = sweep->role.inputs; field < sweep->role.outputs && tile->end_line % lanes != 0; field++)
+        memset(buffer_of(tile, field, tile->groups - 1), 0, (size_t)sweep->buffer_stride);
+    for (int64_t cell = 0; cell < side->cells && across; cell++)
+        for (int64_t line = 0; line < tile->end_line; line += lanes)
+            apply_from(tile, line, cell, ALONG_COLUMNS, min64(lanes, tile->end_line - line), totals);
+    for (int64_t line = 0; line < tile->end_line && !across; line++) {
+        apply_from(tile, line, 0, ALONG_LINE, side->gap_index, totals);
+        if (side->gap_index < side->cells)
+            apply_from(tile, line, side->gap_index, ALONG_LINE, side->cells - side->gap_index, totals);
+    }
+}
+
+/** The idle lanes before column 0 that put the first box's groups at the start of cache lines. */
+static int64_t skipped_lanes(const struct sweep_call *call, int64_t row)
+{
+    const struct sweep *sweep = call->sweep;
+    const struct dest_box *box = call->ends[1].boxes;
+    const int64_t most = most_skipped(sweep);
+
+    if (most == 0 || !call->ends[1].streams || box->view.stride[sweep->axes[ALONG_COLUMNS]] != 1)
+        return 0;
+    return (int64_t)(((uintptr_t)call->ends[1].arrays[box->link] / (uintptr_t)(CACHE_LINE / (most + 1)) +
+                      (uintptr_t)(box->view.offset + row * box->view.stride[sweep->axes[ALONG_ROWS]])) %
+                     (uintptr_t)min64(most + 1, sweep->kernels->lanes));
+}
+
+void sweep_tile(const struct sweep_call *call, int64_t row, int64_t tile, char *buffers)
+{
+    const struct sweep *sweep = call->sweep;
+    const struct pass_role *role = &sweep->role;
+    const int64_t width = sweep->groups * sweep->kernels->lanes;
+    const int64_t column = tile * width - skipped_lanes(call, row);
+    struct tile_run run = {
+        .call = call,
+        .row = row,
+        .column = column,
+        .first_line = max64(0, -column),
+        .end_line = min64(width, sweep->columns - column),
+        .buffers = buffers + spare_buffers(sweep) * sweep->buffer_stride,
+        .scratch = buffers + sweep->bytes - sweep->line->scratch_numbers * vector_bytes(sweep),
+    };
+
+    if (run.end_line <= 0)
+        return;
+    run.groups = divide_up(run.end_line, sweep->kernels->lanes);
+    move_fields(&run, false, role->inputs);
+    transform_fields(&run, role->sides[0], role->inputs);
+    if (role->has_operation) {
+        double totals[2 * PENNA_MAX_REDUCTIONS];
+
+        pointwise_clear(call->pointwise, totals);
+        apply_operation(&run, totals);
+        pointwise_keep(call->pointwise, call->first_partial + row * sweep->tiles + tile, totals);
+        transform_fields(&run, !role->sides[0], role->outputs);
+    }
+    move_fields(&run, true, role->outputs);
+}
