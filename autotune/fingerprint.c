@@ -79,7 +79,7 @@ static void add_software(uint64_t *digest, const struct platform *platform)
     add_text(digest, choices_hold_since);
     MPI_Get_library_version(version, &length);
     add_text(digest, version);
-    if (fft)
+    if (fft_engine_probe(fft) == PENNA_OK)
         fft->describe(version, sizeof version);
     add_text(digest, version);
     add_number(digest, checker->driver_version ? checker->driver_version() : 0);

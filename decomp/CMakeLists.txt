@@ -159,6 +159,8 @@ if(FFTW_FOUND)
         fft/host/loops.c
         fft/host/passes.c)
     target_link_libraries(penna_objects PUBLIC FFTW::serial)
+else()
+    target_sources(penna_objects PRIVATE fft/no_fftw.c)
 endif()
 
 # The runtime is linked by name, so that a program needs no OpenMP flag to link the static library.

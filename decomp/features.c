@@ -1,7 +1,7 @@
 /* What was built, what was found, and why anything was passed over. */
 #include "decomp/backends/mpi/device_pointers.h"
 #include "decomp/context/context.h"
-#include "decomp/fft/engine.h"
+#include "decomp/fft/steps.h"
 #include "decomp/io/store.h"
 
 #include <stdarg.h>
@@ -89,10 +89,14 @@ static void add_engines(struct feature_list *list, const struct platform *platfo
 {
     const struct fft_engine *fft = platform->memory->fft;
     char version[PGAS_MESSAGE_BYTES];
+    const bool has_library = fft_engine_probe(fft) == PENNA_OK;
+    const bool prefers_library = platform->settings.fft_kernels == PGAS_NEVER;
 
-    if (fft)
+    if (has_library)
         fft->describe(version, sizeof version);
-    add(list, "fft", fft ? fft->name : "fftw", fft, true, "%s", fft ? version : NO_FFT_ENGINE);
+    add(list, "fft", fft->name, has_library, prefers_library || platform->memory->own_fft->suits, "%s",
+        has_library ? version : pgas_message());
+    add(list, "fft", "penna", true, !prefers_library, "%s", platform->memory->own_fft->name);
     for (const struct copy_engine *const *row = platform->memory->copy_engines; *row; row++)
         add(list, "copy", (*row)->name, !(*row)->usable || (*row)->usable(), *row == platform->copy,
             "needs %s", (*row)->needs);

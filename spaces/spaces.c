@@ -23,9 +23,7 @@ const struct memory_space memory_spaces[MEMORY_SPACES] = {
 #endif
             &copy_engine_portable, &copy_engine_reference, NULL},
         .own_fft = &fft_method_vector,
-#if PENNA_HAVE_FFTW
         .fft = &fft_engine_fftw,
-#endif
         .compiler = &compiler_cc,
         .clock = &clock_host,
         .checker = &checker_host,

@@ -44,6 +44,7 @@ add_executable(penna-tests
     decomp/fft/lines_test.cpp
     decomp/fft/overlap_test.cpp
     decomp/fft/pointwise_test.cpp
+    decomp/fft/vector_test.cpp
     decomp/fft/workspace_test.cpp
     decomp/geometry/geometry_test.cpp
     decomp/huge_test.cpp
@@ -110,7 +111,7 @@ set(mpirun ${MPIEXEC_EXECUTABLE} ${MPIEXEC_PREFLAGS} ${MPIEXEC_NUMPROC_FLAG})
 
 # These get the label "long", which scripts/test leaves to --all so as to stay within 10 minutes on two cores.
 set(long_tests
-    host.3-ranks host.6-ranks host.plans host.soak host.rank-failure.mpi-pipelined host.rank-failure.mpi-alltoall
+    host.fft-errors host.3-ranks host.6-ranks host.plans host.soak host.rank-failure.mpi-pipelined host.rank-failure.mpi-alltoall
     ucx.4-ranks verbs.3-ranks verbs.rank-failure install.from-source)
 
 # A test that needs a GPU, or an FFT library, says so when there is none.
@@ -148,6 +149,15 @@ foreach(memory host cuda)
     endforeach()
 endforeach()
 
+find_library(FFTW_LONG_LIBRARY fftw3l)
+if(FFTW_FOUND AND FFTW_LONG_LIBRARY)
+    add_executable(penna-error-tests decomp/fft/vector_errors_test.cpp)
+    target_include_directories(penna-error-tests SYSTEM PRIVATE ${FFTW_INCLUDE_DIR})
+    target_link_libraries(penna-error-tests PRIVATE penna-test-support penna_objects ${FFTW_LONG_LIBRARY})
+    penna_test(host.fft-errors host ${mpirun} 1 $<TARGET_FILE:penna-error-tests>)
+else()
+    penna_test(host.fft-errors host ${CMAKE_COMMAND} -E echo "All skipped: it needs FFTW, in long double too")
+endif()
 penna_test(host.plans host ${mpirun} 2 ${suite} --labels=host,many-plans)
 penna_test(host.allocations host ${mpirun} 2 ${suite} --labels=host,leak-check,backend=pgas)
 penna_test(host.soak host ${CMAKE_COMMAND} -E env TEST_EXCHANGES=1000000 ${mpirun} 2 ${suite} --labels=host,soak)

@@ -80,8 +80,6 @@ static penna_status read_problem(const penna_layout *input, penna_type type, con
         .engine = context->platform.memory->fft,
         .runs_kernels = context->platform.memory->compiler->launch,
     };
-    if (!problem->engine)
-        return PGAS_FAIL(PENNA_UNSUPPORTED, NO_FFT_ENGINE);
     if (options->output)
         status = plan_take_layout(options->output, "output", context, signature);
     else

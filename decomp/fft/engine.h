@@ -90,6 +90,8 @@ struct fft_run {
 struct fft_engine {
     const char *name;
     void (*describe)(char *detail, size_t bytes);
+    /** Local. Loads the engine's library, or says why it cannot, as `prepare` does. NULL if it has none. */
+    penna_status (*probe)(void);
 
     /** If false, views must be dense, in the shape's order and at offset 0, and arrays complex-aligned. */
     bool takes_any_view;
@@ -113,6 +115,9 @@ struct fft_engine {
     void (*release)(void *state);
 };
 
-#define NO_FFT_ENGINE "Penna was built without FFTW, so it has no FFT in host memory"
+static inline penna_status fft_engine_probe(const struct fft_engine *engine)
+{
+    return engine->probe ? engine->probe() : PENNA_OK;
+}
 
 #endif

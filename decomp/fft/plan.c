@@ -70,11 +70,14 @@ static bool can_choose_passes(struct fft_plan *fft, const struct fft_problem *pr
 
 /** Collective. Makes the @p list for Penna's own kernels, and leaves `by_passes` set if they serve on all
  * ranks. */
-static penna_status choose_passes(struct fft_plan *fft, struct fft_problem *problem, struct stage_list *list)
+static penna_status choose_passes(struct fft_plan *fft, struct fft_problem *problem, bool for_tuner,
+                                  struct stage_list *list)
 {
-    enum { CANNOT_TRANSFORM, CANNOT_FUSE };
+    enum { CANNOT_TRANSFORM, CANNOT_FUSE, NO_ENGINE };
     struct platform *platform = fft_platform(fft);
-    int64_t obstacles[] = {true, true};
+    const bool asks_for_engine = fft->plan.binding.recipe & RECIPE_LIBRARY;
+    int64_t obstacles[] = {true, true,
+                           (for_tuner || asks_for_engine) && fft_engine_probe(fft->engine) != PENNA_OK};
 
     problem->by_passes = has_transforms(problem) && platform->settings.fft_kernels != PGAS_NEVER &&
                          (!fft->method->suits || fft->method->suits(&platform->settings, problem));
@@ -89,20 +92,23 @@ static penna_status choose_passes(struct fft_plan *fft, struct fft_problem *prob
                                  !can_choose_passes(fft, problem, list, true);
     }
     status = pgas_agree_on_largest(&platform->group, status, obstacles, PGAS_COUNT(obstacles));
-    if (status == PENNA_OK && !obstacles[CANNOT_TRANSFORM])
+    problem->by_passes = status == PENNA_OK && !obstacles[CANNOT_TRANSFORM];
+    if (problem->by_passes && !obstacles[NO_ENGINE]) {
         fft->plan.planned_bits = RECIPE_LIBRARY;
-    problem->by_passes = fft->plan.planned_bits && !(fft->plan.binding.recipe & RECIPE_LIBRARY);
+        problem->by_passes = !asks_for_engine;
+    }
     if (problem->by_passes)
         can_choose_passes(fft, problem, list, !obstacles[CANNOT_FUSE]);
     return status;
 }
 
 /** Collective. Kernels that fail to compile or load leave an FFT to the engine, which needs none. */
-static penna_status try_passes(struct fft_plan *fft, struct fft_problem *problem, struct stage_list *list)
+static penna_status try_passes(struct fft_plan *fft, struct fft_problem *problem, bool for_tuner,
+                               struct stage_list *list)
 {
     struct platform *platform = fft_platform(fft);
     int64_t insists = platform->settings.fft_kernels == PGAS_ALWAYS || fft->middle != NO_MIDDLE;
-    penna_status status = choose_passes(fft, problem, list);
+    penna_status status = choose_passes(fft, problem, for_tuner, list);
 
     if (status != PENNA_OK || !problem->by_passes)
         return status;
@@ -140,7 +146,7 @@ static penna_status choose_method(struct fft_plan *fft, struct fft_problem *prob
     fft->method = fft_platform(fft)->memory->own_fft;
     fft->plan.method = fft->method->name;
 
-    penna_status status = try_passes(fft, problem, list);
+    penna_status status = try_passes(fft, problem, for_tuner, list);
     if (status != PENNA_OK || problem->by_passes)
         return status;
     release_method(fft);
@@ -148,7 +154,11 @@ static penna_status choose_method(struct fft_plan *fft, struct fft_problem *prob
     fft->plan.method = problem->engine->name;
     problem->largest_plane = 0;
     stage_list_release(list);
-    status = stage_list_create(problem, list);
+    status = has_transforms(problem) ? fft_engine_probe(fft->engine) : PENNA_OK;
+    if (status != PENNA_OK && fft_platform(fft)->settings.fft_kernels == PGAS_NEVER)
+        status = PGAS_FAIL(status, "PENNA_FFT_KERNELS is never, and %s", pgas_message());
+    if (status == PENNA_OK)
+        status = stage_list_create(problem, list);
     if (status == PENNA_OK && for_tuner)
         status = note_other_order(fft, *problem, list);
     return load_programs(fft, problem, list, status);

@@ -124,7 +124,9 @@ static void print_plan(FILE *file, const penna_plan *plan)
             plan->fields == 1 ? "" : "s");
     if (plan->method)
         fprintf(file, "transforms by %s%s\n", plan->method,
-                plan->binding.recipe & RECIPE_LIBRARY ? ", because of the 512 in the recipe" : "");
+                plan->binding.recipe & plan->planned_bits & RECIPE_LIBRARY
+                    ? ", because of the 512 in the recipe"
+                    : "");
     if (plan->kind->recipe_bits)
         fprintf(file, "recipe %d: the axes in the buffers have the %s\n", plan->binding.recipe,
                 plan->binding.recipe & RECIPE_OTHER_ORDER

@@ -81,8 +81,6 @@ TEST_P(Tune, AStoredChoiceThatCannotBeRightIsTunedAgain)
 
 TEST_P(Tune, AGivenRecipeIsKeptAndCachedApart)
 {
-    if (!has_fft())
-        GTEST_SKIP() << "it needs FFTs";
     const Folder folder;
     const std::string path = folder / "tuning";
     penna_fft_options given = fft_options();
@@ -108,8 +106,6 @@ TEST_P(Tune, AGivenRecipeIsKeptAndCachedApart)
 
 TEST_P(Tune, TheCacheKnowsAProductByValue)
 {
-    if (!has_fft())
-        GTEST_SKIP() << "it needs FFTs";
     const Folder folder;
     const std::string path = folder / "tuning";
     penna_fft_options given = fft_options();
@@ -151,8 +147,6 @@ TEST_P(Tune, TheCacheKnowsAProductByValue)
 
 TEST_P(Tune, ProductsThatAreTunedAloneAreCachedByTheirCounts)
 {
-    if (!has_fft())
-        GTEST_SKIP() << "it needs FFTs";
     const Folder folder;
     const std::string path = folder / "tuning";
     const penna_layout *cells = pencil(grid({12, 10, 9}, squarest()), PENNA_X);
@@ -173,8 +167,6 @@ TEST_P(Tune, ProductsThatAreTunedAloneAreCachedByTheirCounts)
 
 TEST_P(Tune, TheChoiceOfKernelsIsInTheKeyOnlyWhereItMatters)
 {
-    if (!has_fft())
-        GTEST_SKIP() << "it needs FFTs";
     const Folder folder;
     const std::string path = folder / "tuning";
 

@@ -40,8 +40,6 @@ TEST_P(Tune, EveryKindOfOperationPassesItsCheckOnEveryBackend)
         operations.back().arrays = int(operations.size() % 3);
     }
     for (const penna_type type : {PENNA_F32, PENNA_C128}) {
-        if (!has_fft())
-            break;
         add(PENNA_OPERATION_FFT, type, PENNA_Y, PENNA_X).fft = &scaled;
         operations.back().from_layout = operations.back().to_layout = &haloed;
         operations.back().in_place = int(type == PENNA_F32);
@@ -176,8 +174,6 @@ TEST_P(Tune, NoTimeAtAllStillGivesAChoice)
 
 TEST_P(Tune, AnFftTriesTheRecipesThatWouldChangeIt)
 {
-    if (!has_fft())
-        GTEST_SKIP() << "it needs FFTs";
     const bool pencils = squarest()[0] > 1;
 
     keep_one_grid();
@@ -201,8 +197,6 @@ TEST_P(Tune, AnFftTriesTheRecipesThatWouldChangeIt)
 
 TEST_P(Tune, AnFftThatIsTunedAloneKeepsItsLayouts)
 {
-    if (!has_fft())
-        GTEST_SKIP() << "it needs FFTs";
     const Folder folder;
     const std::string path = folder / "tuning";
     const penna_layout *input = pencil(grid({24, 18, 13}, squarest()), PENNA_X);
@@ -229,8 +223,6 @@ TEST_P(Tune, AnFftThatIsTunedAloneKeepsItsLayouts)
 
 TEST_P(Tune, ProductsAndConvolutionsPassTheirChecksOnEveryBackend)
 {
-    if (!has_fft())
-        GTEST_SKIP() << "it needs FFTs";
     penna_fft_options open = fft_options();
     penna_fft_options halved = fft_options();
     const std::vector<int64_t> splits[] = {
@@ -256,8 +248,8 @@ TEST_P(Tune, ProductsAndConvolutionsPassTheirChecksOnEveryBackend)
 
 TEST_P(Tune, AConvolutionIsTriedWithTheLineKernelAndWithout)
 {
-    if (!has_fft() || ranks > 2)
-        GTEST_SKIP() << "it needs FFTs, and compiles kernels";
+    if (ranks > 2)
+        GTEST_SKIP() << "it compiles kernels";
     const Setting kernels("PENNA_FFT_KERNELS", "always");
 
     reopen();
@@ -332,8 +324,8 @@ TEST_P(Tune, APlanIsTunedAloneAndStillWorks)
 
 TEST_P(Tune, AGridThatCannotBePlannedIsSkipped)
 {
-    if (ranks == 1 || !has_fft())
-        GTEST_SKIP() << "it needs FFTs, and two grids";
+    if (ranks == 1)
+        GTEST_SKIP() << "it needs two grids";
     const penna_fft_options whole = {sizeof whole, nullptr, 0, 0, {PENNA_FFT_WHOLE, 0, 0}};
 
     add(PENNA_OPERATION_FFT, PENNA_C64, PENNA_X, PENNA_Y).fft = &whole;

@@ -221,8 +221,6 @@ TEST_P(Misuse, Plans)
 
 TEST_P(Misuse, Ffts)
 {
-    if (!has_fft())
-        GTEST_SKIP() << penna_error_message();
     prepare();
     const auto make = [&](penna_type type, auto spoil) {
         penna_fft_options options = fft_options();

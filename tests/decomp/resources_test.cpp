@@ -92,7 +92,7 @@ protected:
         const penna_layout_options padded = {sizeof padded, {}, 0, {1, 1, 1}, {1, 1, 1}, {rank, 0, 0}};
         const penna_plan_options in_place = plan_options(1, true);
         const penna_fft_options fft = fft_options();
-        const bool transforms = has_fft() && !on_gpu();
+        const bool transforms = !on_gpu();
         penna_pointwise squares = summed_squares();
         penna_halo_options wrapped = halo_options();
         penna_grid *pencils = nullptr;
@@ -237,17 +237,14 @@ TEST_P(Resources, WhatCannotFitIsRefusedBeforeItIsPlanned)
 
     EXPECT_ALL_FAIL(penna_plan_halo(wide, PENNA_BYTES(8), &wrapped, &plan), PENNA_NO_MEMORY,
                     "more than the node can hold");
-    if (has_fft()) {
-        const penna_layout *lines = pencil(grid({1 << 24, 256, 256}, squarest()), PENNA_X);
-        const int64_t length = installed_bytes() / 16 / 3; // FFTW is given two, which alone would fit
-        const penna_layout *line = pencil(grid({length, 1, 1}, squarest()), PENNA_X);
+    const penna_layout *lines = pencil(grid({1 << 24, 256, 256}, squarest()), PENNA_X);
+    const int64_t length = installed_bytes() / 16 / 3; // the two buffers of a line alone would fit
+    const penna_layout *line = pencil(grid({length, 1, 1}, squarest()), PENNA_X);
 
-        EXPECT_ALL_FAIL(penna_plan_fft(lines, PENNA_C128, &options, &plan), PENNA_NO_MEMORY,
-                        "out of host memory");
-        options.borrow_workspace = 1;
-        EXPECT_ALL_FAIL(penna_plan_fft(line, PENNA_C128, &options, &plan), PENNA_NO_MEMORY,
-                        "out of host memory");
-    }
+    EXPECT_ALL_FAIL(penna_plan_fft(lines, PENNA_C128, &options, &plan), PENNA_NO_MEMORY,
+                    "out of host memory");
+    options.borrow_workspace = 1;
+    EXPECT_ALL_FAIL(penna_plan_fft(line, PENNA_C128, &options, &plan), PENNA_NO_MEMORY, "out of host memory");
     EXPECT_EQ(resource_use(), before);
 }
 
@@ -273,9 +270,7 @@ TEST_P(Resources, SizesThatWouldOverflowAreRefused)
                     PENNA_INVALID_ARGUMENT, "start[0] is");
     EXPECT_ALL_FAIL(penna_plan_transpose(from, to, widest, &moves, &plan), PENNA_NO_MEMORY, words);
     EXPECT_ALL_FAIL(penna_plan_halo(from, widest, &wraps, &plan), PENNA_NO_MEMORY, words);
-    if (has_fft()) {
-        EXPECT_ALL_FAIL(penna_plan_fft(from, PENNA_C128, &transforms, &plan), PENNA_NO_MEMORY, words);
-    }
+    EXPECT_ALL_FAIL(penna_plan_fft(from, PENNA_C128, &transforms, &plan), PENNA_NO_MEMORY, words);
 }
 
 TEST_P(Resources, APlanThatDoesNotFitLeavesTheOthersTheirWorkspace)

@@ -42,8 +42,6 @@ int images_of(Index cell, const std::vector<penna_layout_info> &all)
 /* The step fills halos and adds them back, transposes, goes through an FFT and back, and sums over ranks. */
 TEST_P(Step, AThousandReplaysStayRight)
 {
-    if (!has_fft())
-        GTEST_SKIP() << penna_error_message();
     const int turns = case_count(1000);
     penna_grid *made = grid({n, n, n}, squarest());
     const penna_layout *x = pencil(made, PENNA_X, with_halo({1, 1, 1}));

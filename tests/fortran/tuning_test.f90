@@ -133,7 +133,6 @@ contains
         reports = 0
         call penna_tune(context, penna_grid_options([8, 8, 8]), operations, choice, &
                         penna_tune_options(trials=1, backends="pgas", cache="off"), note, status)
-        if (status == PENNA_UNSUPPORTED) return ! a build without FFTs
         call check(choice%recipes(1) == 5 .and. choice%recipes(2) == 0, "the chosen recipe")
         call check(reports > 0 .and. all(heard(:reports)%recipe == 5), "the candidates' recipe")
     end subroutine

@@ -256,9 +256,11 @@ Bytes Fixture::fetch(const void *memory, size_t bytes) const
     return host;
 }
 
-bool Fixture::has_fft() const
+bool Fixture::has_fft_library() const
 {
-    return context->platform.memory->fft != nullptr;
+    const fft_engine *engine = context->platform.memory->fft;
+
+    return engine->probe == nullptr || engine->probe() == PENNA_OK;
 }
 
 std::array<int32_t, 2> Fixture::squarest() const

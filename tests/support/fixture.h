@@ -145,7 +145,8 @@ public:
     static bool on_gpu() { return GetParam().memory == PENNA_MEMORY_CUDA; }
     /** Whether a call returns before its peers have been heard. */
     static bool only_enqueues() { return on_gpu() && !is_a("mpi"); }
-    bool has_fft() const;
+    /** FFTW or cuFFT. */
+    bool has_fft_library() const;
     bool crosses_network() const { return context->platform.team.network.ops != nullptr; }
 
     /** The squarest process grid, with no more rows than columns. */

@@ -38,13 +38,6 @@ Index spectral_dims(penna_type type, const penna_fft_options &options, Index n)
     return dims;
 }
 
-void Transforms::SetUp()
-{
-    Fixture::SetUp();
-    if (!IsSkipped() && !has_fft())
-        GTEST_SKIP() << penna_error_message();
-}
-
 void Transforms::reopen_with_kernels(bool also_for_gpu)
 {
     const Setting kernels("PENNA_FFT_KERNELS", "always");

@@ -37,8 +37,6 @@ struct Way {
 class Transforms : public Fixture
 {
 protected:
-    void SetUp() override;
-
     /** Replaces the context by one whose plans use the line kernels where they can. The host emulates them,
      * as emulate_kernels() does.
      */

@@ -46,8 +46,7 @@ protected:
     {
         add(PENNA_OPERATION_HALO, PENNA_F32, PENNA_Y, 0).from_layout = &haloed;
         operations.back().halo = &wraps;
-        if (has_fft())
-            add(PENNA_OPERATION_FFT, PENNA_F64, PENNA_X, 0);
+        add(PENNA_OPERATION_FFT, PENNA_F64, PENNA_X, 0);
     }
 
     void keep_one_grid() { std::copy_n(squarest().begin(), 2, shape.ranks); }

@@ -18,19 +18,18 @@ static int64_t without_factors(int64_t size, int smallest, int largest)
     return size;
 }
 
-/** The least size from @p least on that has no prime factor above 5. */
+/** The least size from @p least on that is mostly a power of 2, whose stages are the fewest and most exact. */
 static int64_t smooth_size(int64_t least)
 {
+    static const int odd_parts[] = {1, 3, 5, 7, 9, 15, 25};
     int64_t best = INT64_MAX;
 
-    for (int64_t fives = 1; fives < 2 * least; fives *= 5) {
-        for (int64_t odd = fives; odd < 2 * least; odd *= 3) {
-            int64_t size = odd;
+    for (int i = 0; i < PGAS_COUNT(odd_parts); i++) {
+        int64_t size = odd_parts[i];
 
-            while (size < least)
-                size *= 2;
-            best = min64(best, size);
-        }
+        while (size < least)
+            size *= 2;
+        best = min64(best, size);
     }
     return best;
 }
@@ -113,6 +112,15 @@ void line_plan_size(struct line_plan *line)
     line->scratch_numbers =
         (is_fourier ? 0 : 2 * fourier_numbers) +
         (line->fourier.padded_size > line->fourier.size ? 4 * line->fourier.padded_size : 0);
+}
+
+int64_t line_plan_bytes(const struct line_plan *line)
+{
+    const struct fourier *fourier = &line->fourier;
+    const int64_t tables = fourier->padded_size > fourier->size ? 7 : 2;
+
+    return (tables * fourier->padded_size + 2 * line->length * (line->kind != PENNA_FFT_FOURIER)) *
+           (int64_t)sizeof(penna_complex);
 }
 
 static penna_status allocate(bool single, int64_t count, void **table)

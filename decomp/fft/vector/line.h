@@ -5,7 +5,7 @@
 #include "decomp/fft/engine.h"
 
 /** A length with a larger prime factor is left to Bluestein's algorithm. */
-enum { LARGEST_PRIME_RADIX = 97, MOST_RADICES = 40 };
+enum { LARGEST_PRIME_RADIX = 97, MOST_RADICES = 64 };
 
 /** The radices whose butterflies are unrolled, largest first. */
 #define UNROLLED_RADICES(RADIX) \
@@ -55,6 +55,9 @@ struct line_plan {
 
 /** Sets the sizes, and allocates nothing. */
 void line_plan_size(struct line_plan *line);
+
+/** The most that line_plan_fill() allocates. */
+int64_t line_plan_bytes(const struct line_plan *line);
 
 /** Then makes the tables. line_plan_release() follows even a failure. */
 penna_status line_plan_fill(struct line_plan *line);

@@ -7,8 +7,7 @@
 
 enum {
     LARGEST_PLANE = 5 << 20, /* of all the fields that a pass holds at once */
-    SMALL_BYTES = 4 << 20,   /* of tables and buffers, which need no look at the node's memory */
-    TABLE_BYTES = 64         /* for each point of a Fourier transform, at most, while planning */
+    SMALL_BYTES = 4 << 20    /* of tables and buffers, which need no look at the node's memory */
 };
 
 struct vector_plan {
@@ -65,7 +64,7 @@ static penna_status allocate(const struct platform *platform, struct vector_plan
     void *memory = NULL;
 
     for (int axis = 0; axis < 3; axis++)
-        bytes += (size_t)plan->lines[axis].fourier.padded_size * TABLE_BYTES;
+        bytes += (size_t)line_plan_bytes(&plan->lines[axis]);
 
     penna_status status =
         bytes > SMALL_BYTES ? pgas_host_has_room(bytes, platform->team.node.machine_ranks) : PENNA_OK;
@@ -86,6 +85,10 @@ static penna_status prepare(struct fft_plan *fft, const struct fft_problem *prob
     fft->method_state = plan;
     if (!plan)
         return PENNA_NO_MEMORY;
+    for (int axis = 0; axis < 3; axis++) /* so that no size overflows */
+        if (is_transform(problem->kinds[axis]) && !pgas_host_could_hold(problem->lengths[axis]))
+            return PGAS_FAIL(PENNA_NO_MEMORY, "out of host memory for a line of %lld cells",
+                             (long long)problem->lengths[axis]);
     plan->buffers.threads = threads_count(fft_platform(fft)->settings.threads);
     for (int i = 0; i < list->count; i++)
         if (fft->stages[i].bytes[SPECTRAL] > 0)

@@ -20,7 +20,7 @@ protected:
         Fixture::SetUp();
         if (IsSkipped())
             return;
-        if (!has_fft() || ranks == 1 || (is_pgas() && !crosses_network()))
+        if (ranks == 1 || (is_pgas() && !crosses_network()))
             GTEST_SKIP() << "it needs an FFT whose exchanges are not all direct stores";
         input = pencil(grid({12, 12, 12}, squarest()), PENNA_X);
     }

@@ -56,8 +56,8 @@ TEST_P(Explain, ATransposeGivesItsBytesAndPeers)
 
 TEST_P(Explain, AnFftSaysWhatIsFusedAndWhatTheRecipeUndoes)
 {
-    if (!has_fft() || ranks == 1 || crosses_network())
-        GTEST_SKIP() << "it needs FFTs, and peers that are all mapped";
+    if (ranks == 1 || crosses_network())
+        GTEST_SKIP() << "it needs peers that are all mapped";
     const Setting fusion("PENNA_FFT_FUSION", "always");
 
     reopen();

@@ -85,8 +85,6 @@ TEST_P(Profile, NamesTheRankThatSpentLongestInTheCalls)
 
 TEST_P(Profile, HasHalosAndFftsButNoTrialOfTheTuner)
 {
-    if (!has_fft())
-        GTEST_SKIP() << "there is no FFT library";
     penna_tune_options options = {sizeof options, {}, {}, 0, 0, 1, 0, 0, "mpi-p2p", "off"};
     const penna_layout_options haloed = {sizeof haloed, {}, 0, {1, 1, 1}, {1, 1, 1}, {}};
     penna_plan *fft = nullptr;
