@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { MANY_PLANES = 8 }; /* on a rank, so that a buffer for one is small beside the array */
+
 struct fft_shape stage_shape(const struct fft_problem *problem, const struct stage *stage,
                              const int64_t extent[3])
 {
@@ -69,11 +71,12 @@ static bool can_pair(const struct fft_problem *problem, const struct stage *stag
     const int last_fastest = problem->output ? problem->output->order[0] : fastest;
     const int fields = problem->pointwise ? problem->fields / problem->pointwise->sets : 1;
     const int64_t element = (problem->single ? 4 : 8) * (problem->real ? 1 : 2);
+    const int64_t *lengths = problem->lengths;
+    const bool fits = lengths[stage->axis] * lengths[other] <= problem->largest_plane / element / fields ||
+                      lengths[3 - stage->axis - other] / tiling_ranks(&problem->input->tiling) >= MANY_PLANES;
 
-    return (stage->axis == fastest || other == fastest) && is_transform(problem->kinds[last_fastest]) &&
-           problem->lengths[fastest] > 1 && problem->lengths[last_fastest] > 1 &&
-           problem->lengths[stage->axis] * problem->lengths[other] <=
-               problem->largest_plane / element / fields;
+    return problem->largest_plane > 0 && fits && (stage->axis == fastest || other == fastest) &&
+           is_transform(problem->kinds[last_fastest]) && lengths[fastest] > 1 && lengths[last_fastest] > 1;
 }
 
 /** Leaves the stage one of its axes: the real one, or else the fastest that has anything to transform; and

@@ -22,7 +22,7 @@ enum { CALL_IN_PLACE = 1, CALL_IN_UNALIGNED = 2, CALL_OUT_UNALIGNED = 4, CALL_VA
 enum {
     RECIPE_OTHER_ORDER = 1, /* of the axes in the workspace */
     RECIPE_UNFUSED = 2, /* the first exchange and the step before it; the next bit is for the next exchange */
-    RECIPE_LIBRARY = RECIPE_UNFUSED << MOST_EXCHANGES, /* cuFFT, where Penna's own kernels would serve */
+    RECIPE_LIBRARY = RECIPE_UNFUSED << MOST_EXCHANGES, /* FFTW or cuFFT, for Penna's own kernels */
     RECIPES = RECIPE_LIBRARY << 1,
     RECIPE_PLANNED = RECIPE_OTHER_ORDER | RECIPE_LIBRARY /* these are settled when the plan is made */
 };

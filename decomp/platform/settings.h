@@ -13,7 +13,7 @@
     ROW(word,    host_copy,      "PENNA_HOST_COPY",      "auto", "the copy engine on the host") \
     ROW(count,   threads,        "PENNA_THREADS",        "1",    "the threads of a rank's FFTs on the host") \
     ROW(policy,  fft_fusion,     "PENNA_FFT_FUSION",     "auto", "the steps of an FFT store straight into the next one's array") \
-    ROW(policy,  fft_kernels,    "PENNA_FFT_KERNELS",    "auto", "Penna's own kernels transform lines on a GPU, in place of cuFFT") \
+    ROW(policy,  fft_kernels,    "PENNA_FFT_KERNELS",    "auto", "Penna's own kernels transform lines, in place of FFTW or cuFFT") \
     ROW(path,    kernel_cache,   "PENNA_KERNEL_CACHE",   "auto", "the folder that compiled kernels are kept in, or off") \
     ROW(path,    cc,             "PENNA_CC",             "cc",   "the C compiler for an operation that the host has only as source") \
     ROW(format,  profile,        "PENNA_PROFILE",        "no",   "record each plan's calls, and print a table or json") \

@@ -58,6 +58,11 @@ static void add_plane_sweeps(const struct stage *stage, const struct line_plan l
     pass->plane_bytes = row_bytes * columns[PHYSICAL];
 }
 
+static bool has_far_planes(const struct vector_pass *pass)
+{
+    return pass->plane_bytes * max64(pass->role.inputs, pass->role.outputs) > NEAR_BYTES;
+}
+
 void vector_pass_size(const struct platform *platform, const struct stage *stage,
                       const struct line_plan lines[3], struct pass_role role, struct vector_pass *pass)
 {
@@ -82,6 +87,7 @@ void vector_pass_size(const struct platform *platform, const struct stage *stage
             pass->field_bytes[end] > NEAR_BYTES && layouts[end]->order[0] != sweep->axes[ALONG_LINE];
     }
     for (struct sweep *sweep = pass->sweeps; sweep < pass->sweeps + pass->count; sweep++) {
+        sweep->is_far |= has_far_planes(pass) && sweep->axes[ALONG_LINE] == stage->second_axis;
         sweep_size(platform, sweep);
         pass->tile_bytes = max64(pass->tile_bytes, round_up(sweep->bytes, CACHE_LINE));
     }
@@ -147,9 +153,9 @@ static void run_plane(const struct set_run *set, const struct thread_buffers *bu
 
         run.call.sweep = sweep;
         if (i > 0)
-            run.call.ends[0] = (struct sweep_end){&box, 1, planes, .links = 1};
+            run.call.ends[0] = (struct sweep_end){&box, 1, planes, .links = 1, has_far_planes(pass)};
         if (!is_last) {
-            run.call.ends[1] = (struct sweep_end){&box, 1, planes, .links = 1};
+            run.call.ends[1] = (struct sweep_end){&box, 1, planes, .links = 1, has_far_planes(pass)};
             run.call.scales[1] = 1;
         }
         for (int field = 0; field < repeats; field++) {
