@@ -153,11 +153,11 @@ penna_have(X86 ${x86})
 penna_have(FFTW "${FFTW_FOUND}")
 if(FFTW_FOUND)
     target_sources(penna_objects PRIVATE
-        fft/host/block.c
-        fft/host/engine.c
-        fft/host/lines.c
-        fft/host/loops.c
-        fft/host/passes.c)
+        fft/fftw/block.c
+        fft/fftw/engine.c
+        fft/fftw/lines.c
+        fft/fftw/loops.c
+        fft/fftw/passes.c)
     target_link_libraries(penna_objects PUBLIC FFTW::serial)
 else()
     target_sources(penna_objects PRIVATE fft/no_fftw.c)

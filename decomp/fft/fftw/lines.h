@@ -1,8 +1,8 @@
 /* Transforms the lines of a block, by FFTW. */
-#ifndef DECOMP_FFT_HOST_LINES_H
-#define DECOMP_FFT_HOST_LINES_H
+#ifndef DECOMP_FFT_FFTW_LINES_H
+#define DECOMP_FFT_FFTW_LINES_H
 
-#include "decomp/fft/host/passes.h"
+#include "decomp/fft/fftw/passes.h"
 
 /** Plans every pass, and overwrites the first thread's buffers. lines_release() follows even a failure. */
 penna_status lines_plan(struct transform *transform);

@@ -1,6 +1,6 @@
 /* The FFT engine for the host. */
-#include "decomp/fft/host/lines.h"
-#include "decomp/fft/host/loops.h"
+#include "decomp/fft/fftw/lines.h"
+#include "decomp/fft/fftw/loops.h"
 #include "decomp/platform/threads.h"
 #include "pgas/memory/room.h"
 

@@ -1,7 +1,7 @@
-#include "decomp/fft/host/loops.h"
+#include "decomp/fft/fftw/loops.h"
 
 #include "decomp/copy/host.h"
-#include "decomp/fft/host/block.h"
+#include "decomp/fft/fftw/block.h"
 #include "decomp/platform/threads.h"
 
 struct slab_loop {

@@ -1,4 +1,4 @@
-#include "decomp/fft/host/passes.h"
+#include "decomp/fft/fftw/passes.h"
 
 #include "decomp/copy/host.h"
 

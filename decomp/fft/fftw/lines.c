@@ -1,4 +1,4 @@
-#include "decomp/fft/host/lines.h"
+#include "decomp/fft/fftw/lines.h"
 
 #include <fftw3.h>
 #include <pthread.h>

@@ -1,8 +1,8 @@
 /* Gathers, transforms and scatters one block of lines. */
-#ifndef DECOMP_FFT_HOST_BLOCK_H
-#define DECOMP_FFT_HOST_BLOCK_H
+#ifndef DECOMP_FFT_FFTW_BLOCK_H
+#define DECOMP_FFT_FFTW_BLOCK_H
 
-#include "decomp/fft/host/passes.h"
+#include "decomp/fft/fftw/passes.h"
 
 /** One pass over an array, or over one slab of it. */
 struct slab_pass {

@@ -1,8 +1,8 @@
 /* The loops over slabs, passes and blocks, and their division among threads. */
-#ifndef DECOMP_FFT_HOST_LOOPS_H
-#define DECOMP_FFT_HOST_LOOPS_H
+#ifndef DECOMP_FFT_FFTW_LOOPS_H
+#define DECOMP_FFT_FFTW_LOOPS_H
 
-#include "decomp/fft/host/passes.h"
+#include "decomp/fft/fftw/passes.h"
 
 void loops_run(const struct transform *transform, const struct fft_run *run);
 

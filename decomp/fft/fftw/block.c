@@ -1,7 +1,7 @@
-#include "decomp/fft/host/block.h"
+#include "decomp/fft/fftw/block.h"
 
 #include "decomp/copy/host.h"
-#include "decomp/fft/host/lines.h"
+#include "decomp/fft/fftw/lines.h"
 
 #include <string.h>
 
