@@ -1,4 +1,5 @@
 # Finds FFTW 3 in both precisions as FFTW::serial, and its MPI libraries, if they are there, as FFTW::mpi.
+# FFTW_SHARED_FOUND says whether both precisions are shared libraries, FFTW_DOUBLE_FILE and FFTW_SINGLE_FILE.
 # Set FFTW_ROOT to look in a prefix of your own.
 include(FindPackageHandleStandardArgs)
 include(SuitsMPI)
@@ -7,6 +8,18 @@ find_path(FFTW_INCLUDE_DIR fftw3.h)
 find_library(FFTW_DOUBLE_LIBRARY fftw3)
 find_library(FFTW_SINGLE_LIBRARY fftw3f)
 find_package_handle_standard_args(FFTW REQUIRED_VARS FFTW_DOUBLE_LIBRARY FFTW_SINGLE_LIBRARY FFTW_INCLUDE_DIR)
+
+# The file that has the library's soname is there without the development package, and after an upgrade.
+set(FFTW_SHARED_FOUND ${FFTW_FOUND})
+foreach(precision DOUBLE SINGLE)
+    execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${FFTW_${precision}_LIBRARY} OUTPUT_VARIABLE fftw_headers ERROR_QUIET)
+    if(fftw_headers MATCHES "SONAME +([^\n]+)")
+        file(REAL_PATH ${FFTW_${precision}_LIBRARY} FFTW_${precision}_FILE)
+        cmake_path(REPLACE_FILENAME FFTW_${precision}_FILE ${CMAKE_MATCH_1})
+    else()
+        set(FFTW_SHARED_FOUND FALSE)
+    endif()
+endforeach()
 
 find_path(FFTW_MPI_INCLUDE_DIR fftw3-mpi.h)
 find_library(FFTW_DOUBLE_MPI_LIBRARY fftw3_mpi)

@@ -150,15 +150,20 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_C_COMPILER_ID MATCHES
 endif()
 penna_have(X86 ${x86})
 
-penna_have(FFTW "${FFTW_FOUND}")
-if(FFTW_FOUND)
+# FFTW is not linked: the engine loads its own copy of these files.
+penna_have(FFTW "${FFTW_SHARED_FOUND}")
+if(FFTW_SHARED_FOUND)
     target_sources(penna_objects PRIVATE
         fft/fftw/block.c
+        fft/fftw/calls.c
         fft/fftw/engine.c
         fft/fftw/lines.c
         fft/fftw/loops.c
-        fft/fftw/passes.c)
-    target_link_libraries(penna_objects PUBLIC FFTW::serial)
+        fft/fftw/passes.c
+        fft/fftw/private_copy.c)
+    target_include_directories(penna_objects SYSTEM PRIVATE ${FFTW_INCLUDE_DIR})
+    set_source_files_properties(fft/fftw/calls.c TARGET_DIRECTORY penna_objects PROPERTIES COMPILE_DEFINITIONS
+                                "FFTW_DOUBLE_FILE=\"${FFTW_DOUBLE_FILE}\";FFTW_SINGLE_FILE=\"${FFTW_SINGLE_FILE}\"")
 else()
     target_sources(penna_objects PRIVATE fft/no_fftw.c)
 endif()

@@ -194,6 +194,7 @@ endif()
 
 add_subdirectory(abi)
 add_subdirectory(cudecomp)
+add_subdirectory(decomp/fft/fftw)
 add_subdirectory(docs)
 add_subdirectory(fortran)
 add_subdirectory(install)

@@ -45,7 +45,3 @@ if [[ $code != 0 && $memory == cuda && -z ${TEST_NEEDS_GPU:-} ]]; then
     echo "All skipped: $(grep -m1 penna-bench: <<<"$output")"
     exit 0
 fi
-if grep -q '^fft .* not in use' <<<"$output"; then
-    echo "All skipped: $(grep '^fft' <<<"$output")"
-    exit 0
-fi

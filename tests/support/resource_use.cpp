@@ -1,5 +1,6 @@
 #include "tests/support/resource_use.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <string>
@@ -7,7 +8,12 @@
 
 int64_t open_descriptors()
 {
-    return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {});
+    return std::count_if(std::filesystem::directory_iterator("/proc/self/fd"), {}, [](const auto &entry) {
+        std::error_code closed;
+
+        return std::filesystem::read_symlink(entry, closed).string().find("penna-library") ==
+               std::string::npos;
+    });
 }
 
 int64_t heap_mappings()

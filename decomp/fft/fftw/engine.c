@@ -1,4 +1,5 @@
-/* The FFT engine for the host. */
+/* The FFT engine over FFTW. */
+#include "decomp/fft/fftw/calls.h"
 #include "decomp/fft/fftw/lines.h"
 #include "decomp/fft/fftw/loops.h"
 #include "decomp/platform/threads.h"
@@ -45,7 +46,9 @@ static penna_status fftw_prepare(const struct fft_shape *shape, const struct pla
     transform->threads = threads;
     passes_shape(transform);
 
-    penna_status status = check_room(transform, platform);
+    penna_status status = calls_load();
+    if (status == PENNA_OK)
+        status = check_room(transform, platform);
     for (int thread = 0; thread < threads && status == PENNA_OK; thread++)
         status = allocate_buffers(transform, &transform->buffers[thread]);
     return status == PENNA_OK ? lines_plan(transform) : status;
@@ -80,6 +83,7 @@ static void fftw_release(void *state)
 const struct fft_engine fft_engine_fftw = {
     .name = "fftw",
     .describe = lines_describe,
+    .probe = calls_load,
     .takes_any_view = true,
     .prepare = fftw_prepare,
     .scatters_directly = fftw_scatters_directly,

@@ -1,10 +1,9 @@
 #include "decomp/fft/fftw/lines.h"
 
-#include <fftw3.h>
+#include "decomp/fft/fftw/calls.h"
+
 #include <pthread.h>
 #include <stdio.h>
-
-enum { SMALLEST_MEASURED = 1 << 18 }; /* cells; for fewer, measuring takes longer than it could ever save */
 
 /* FFTW's planner is not thread-safe, and contexts on different threads may plan at once. */
 static pthread_mutex_t planner = PTHREAD_MUTEX_INITIALIZER;
@@ -32,19 +31,21 @@ static void *plan_cosines(const struct transform *transform, int kind, bool back
         dims[i].os *= parts;
     }
     dims[3] = (fftw_iodim64){parts, 1, 1};
-    return transform->shape.single
-               ? (void *)fftwf_plan_guru64_r2r(1, dims, 3, dims + 1, in, out, &kinds[kind][backward], flags)
-               : (void *)fftw_plan_guru64_r2r(1, dims, 3, dims + 1, in, out, &kinds[kind][backward], flags);
+    return transform->shape.single ? (void *)fftwf_calls.fftwf_plan_guru64_r2r(1, dims, 3, dims + 1, in, out,
+                                                                               &kinds[kind][backward], flags)
+                                   : (void *)fftw_calls.fftw_plan_guru64_r2r(1, dims, 3, dims + 1, in, out,
+                                                                             &kinds[kind][backward], flags);
 }
 
 static void *plan_pass(const struct transform *transform, const struct pass *pass, bool backward)
 {
     const struct pass_side *from = &pass->sides[backward ? SPECTRAL : PHYSICAL];
     const struct pass_side *to = &pass->sides[backward ? PHYSICAL : SPECTRAL];
-    /* The input may be the run's own array, which only complex-to-real may overwrite. */
+    /* The input may be the run's own array, which only complex-to-real may overwrite. A plan that was chosen
+     * by timing would give other bits in another run. */
     const unsigned flags =
         (backward && pass->axis == transform->shape.real_axis ? FFTW_DESTROY_INPUT : FFTW_PRESERVE_INPUT) |
-        (cells_in(transform->shape.extent) < SMALLEST_MEASURED ? FFTW_ESTIMATE : FFTW_MEASURE);
+        FFTW_ESTIMATE;
     const int sign = backward ? FFTW_BACKWARD : FFTW_FORWARD;
     const bool single = transform->shape.single;
     void *in = transform->buffers[0].in;
@@ -60,13 +61,13 @@ static void *plan_pass(const struct transform *transform, const struct pass *pas
     if (transform->shape.kinds[pass->axis] != PENNA_FFT_FOURIER)
         return plan_cosines(transform, transform->shape.kinds[pass->axis], backward, dims, flags);
     if (pass->axis != transform->shape.real_axis)
-        return single ? (void *)fftwf_plan_guru64_dft(1, dims, 2, dims + 1, in, out, sign, flags)
-                      : (void *)fftw_plan_guru64_dft(1, dims, 2, dims + 1, in, out, sign, flags);
+        return single ? (void *)fftwf_calls.fftwf_plan_guru64_dft(1, dims, 2, dims + 1, in, out, sign, flags)
+                      : (void *)fftw_calls.fftw_plan_guru64_dft(1, dims, 2, dims + 1, in, out, sign, flags);
     if (backward)
-        return single ? (void *)fftwf_plan_guru64_dft_c2r(1, dims, 2, dims + 1, in, out, flags)
-                      : (void *)fftw_plan_guru64_dft_c2r(1, dims, 2, dims + 1, in, out, flags);
-    return single ? (void *)fftwf_plan_guru64_dft_r2c(1, dims, 2, dims + 1, in, out, flags)
-                  : (void *)fftw_plan_guru64_dft_r2c(1, dims, 2, dims + 1, in, out, flags);
+        return single ? (void *)fftwf_calls.fftwf_plan_guru64_dft_c2r(1, dims, 2, dims + 1, in, out, flags)
+                      : (void *)fftw_calls.fftw_plan_guru64_dft_c2r(1, dims, 2, dims + 1, in, out, flags);
+    return single ? (void *)fftwf_calls.fftwf_plan_guru64_dft_r2c(1, dims, 2, dims + 1, in, out, flags)
+                  : (void *)fftw_calls.fftw_plan_guru64_dft_r2c(1, dims, 2, dims + 1, in, out, flags);
 }
 
 penna_status lines_plan(struct transform *transform)
@@ -89,7 +90,7 @@ penna_status lines_plan(struct transform *transform)
 /* FFTW's new-array execution needs the alignment of the buffers that the plan was made with. */
 bool lines_are_aligned(void *block)
 {
-    return fftw_alignment_of(block) == 0 && fftwf_alignment_of(block) == 0;
+    return fftw_calls.fftw_alignment_of(block) == 0 && fftwf_calls.fftwf_alignment_of(block) == 0;
 }
 
 void lines_transform(const struct transform *transform, const struct pass *pass, bool backward,
@@ -101,13 +102,15 @@ void lines_transform(const struct transform *transform, const struct pass *pass,
     void *out = buffers->out;
 
     if (transform->shape.kinds[pass->axis] != PENNA_FFT_FOURIER)
-        single ? fftwf_execute_r2r(plan, in, out) : fftw_execute_r2r(plan, in, out);
+        single ? fftwf_calls.fftwf_execute_r2r(plan, in, out) : fftw_calls.fftw_execute_r2r(plan, in, out);
     else if (pass->axis != transform->shape.real_axis)
-        single ? fftwf_execute_dft(plan, in, out) : fftw_execute_dft(plan, in, out);
+        single ? fftwf_calls.fftwf_execute_dft(plan, in, out) : fftw_calls.fftw_execute_dft(plan, in, out);
     else if (backward)
-        single ? fftwf_execute_dft_c2r(plan, in, out) : fftw_execute_dft_c2r(plan, in, out);
+        single ? fftwf_calls.fftwf_execute_dft_c2r(plan, in, out)
+               : fftw_calls.fftw_execute_dft_c2r(plan, in, out);
     else
-        single ? fftwf_execute_dft_r2c(plan, in, out) : fftw_execute_dft_r2c(plan, in, out);
+        single ? fftwf_calls.fftwf_execute_dft_r2c(plan, in, out)
+               : fftw_calls.fftw_execute_dft_r2c(plan, in, out);
 }
 
 void lines_release(struct transform *transform)
@@ -117,14 +120,14 @@ void lines_release(struct transform *transform)
         void *plan = transform->passes[i / 2].plans[i % 2];
 
         if (plan && transform->shape.single)
-            fftwf_destroy_plan(plan);
+            fftwf_calls.fftwf_destroy_plan(plan);
         else if (plan)
-            fftw_destroy_plan(plan);
+            fftw_calls.fftw_destroy_plan(plan);
     }
     pthread_mutex_unlock(&planner);
 }
 
 void lines_describe(char *detail, size_t bytes)
 {
-    snprintf(detail, bytes, "%s", fftw_version);
+    snprintf(detail, bytes, "%s", calls_load() == PENNA_OK ? fftw_calls.fftw_version : "no FFTW");
 }

@@ -1,5 +1,5 @@
 /* A transform on the host, one pass per axis. A *block* is a cache-sized batch of lines: it is gathered
- * unless contiguous, transformed and scattered. So any strides work, and FFTW_MEASURE times only a block. */
+ * unless contiguous, transformed and scattered. So any strides work, and FFTW plans only a block. */
 #ifndef DECOMP_FFT_FFTW_PASSES_H
 #define DECOMP_FFT_FFTW_PASSES_H
 
