@@ -93,6 +93,13 @@ need_test_packages() {
     fi
 }
 
+# For the test "arm". It fetches MPI for Arm by itself, and installs none of that.
+need_arm_packages() {
+    need g++-aarch64-linux-gnu have aarch64-linux-gnu-g++
+    need qemu-user have qemu-aarch64
+    need googletest test -d /usr/src/googletest
+}
+
 have_gpu() {
     have nvidia-smi && nvidia-smi -L 2>/dev/null | grep -q '^GPU'
 }

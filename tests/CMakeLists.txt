@@ -193,6 +193,7 @@ if(PENNA_BUILD_PROGRAMS)
 endif()
 
 add_subdirectory(abi)
+add_subdirectory(arm)
 add_subdirectory(cudecomp)
 add_subdirectory(decomp/fft/fftw)
 add_subdirectory(docs)
