@@ -98,7 +98,7 @@ set(why_no_fftw "")
 if(FFTW_FOUND AND NOT FFTW_SHARED_FOUND)
     set(why_no_fftw " (Penna loads shared libraries, and found ${FFTW_DOUBLE_LIBRARY} and ${FFTW_SINGLE_LIBRARY})")
 endif()
-penna_note(FFTW "${FFTW_SHARED_FOUND}" "${FFTW_DOUBLE_FILE}" "no FFTs on the host${why_no_fftw}")
+penna_note(FFTW "${FFTW_SHARED_FOUND}" "${FFTW_DOUBLE_FILE}" "host FFTs have only Penna's own kernels${why_no_fftw}")
 penna_note(FFTW-MPI "${FFTW_MPI_FOUND}" "${FFTW_DOUBLE_MPI_LIBRARY}" "penna-bench has no peer for host FFTs (it needs FFTW, built for this MPI)")
 
 set(PENNA_HAVE_OPENMP FALSE)

@@ -150,7 +150,7 @@ foreach(memory host cuda)
 endforeach()
 
 find_library(FFTW_LONG_LIBRARY fftw3l)
-if(FFTW_FOUND AND FFTW_LONG_LIBRARY)
+if(FFTW_SHARED_FOUND AND FFTW_LONG_LIBRARY)
     add_executable(penna-error-tests decomp/fft/vector_errors_test.cpp)
     target_include_directories(penna-error-tests SYSTEM PRIVATE ${FFTW_INCLUDE_DIR})
     target_link_libraries(penna-error-tests PRIVATE penna-test-support penna_objects ${FFTW_LONG_LIBRARY})

@@ -47,8 +47,6 @@ export QEMU_CPU=neoverse-n1 # the default has pointer authentication, which is s
 unset LD_LIBRARY_PATH
 
 TEST_FEWER=1 run_cases 1 copy,-cuda
-if [[ -e $here/../decomp/fft/vector_test.cpp ]]; then
-    TEST_CASES=10 run_cases 1 vector,-cuda,-large
-fi
-# Arm's long double is done in software, so the defining sums of these three cases would take minutes.
-TEST_CASES=20 run_cases 2 host,backend=pgas,fft,-large '--gtest_filter=-*TwoThirds*:*StepsStore*:*PlanesLines*'
+# Arm's long double is done in software, so the defining sums of the cases that are left out would take minutes.
+TEST_CASES=3 run_cases 1 vector,-cuda,-large
+TEST_CASES=20 run_cases 2 host,backend=pgas,fft,-vector,-large '--gtest_filter=-*TwoThirds*:*StepsStore*:*PlanesLines*'

@@ -9,11 +9,9 @@ add_compile_options(-Wno-stringop-overflow) # GCC takes MPICH's MPI_STATUSES_IGN
 add_subdirectory(${source} penna EXCLUDE_FROM_ALL)
 
 # The C++ is not optimised, and is joined into two units, since that takes the least time to build and run.
-set(support emulation.cpp fixture.cpp labels.cpp main.cpp shapes.cpp spectra.cpp streams.cpp transforms.cpp)
-set(cases copy/copy_test.cpp fft/fft_test.cpp)
-if(EXISTS ${source}/tests/decomp/fft/vector_test.cpp)
-    list(APPEND cases fft/vector_test.cpp)
-endif()
+set(support emulation.cpp fixture.cpp labels.cpp main.cpp operations.cpp shapes.cpp spectra.cpp streams.cpp
+    transforms.cpp)
+set(cases copy/copy_test.cpp fft/fft_test.cpp fft/vector_test.cpp)
 list(TRANSFORM support PREPEND ${source}/tests/support/)
 list(TRANSFORM cases PREPEND ${source}/tests/decomp/)
 add_executable(penna-tests ${support} ${cases} ${GOOGLETEST}/src/gtest-all.cc)
