@@ -149,6 +149,10 @@ foreach(memory host cuda)
     endforeach()
 endforeach()
 
+if(FFTW_SHARED_FOUND)
+    penna_test(host.fftw host ${CMAKE_COMMAND} -E env PENNA_FFT_KERNELS=never ${mpirun} 4 ${suite}
+               --labels=host,fft,-vector,-lines,backend=pgas+backend=mpi-pipelined)
+endif()
 find_library(FFTW_LONG_LIBRARY fftw3l)
 if(FFTW_SHARED_FOUND AND FFTW_LONG_LIBRARY)
     add_executable(penna-error-tests decomp/fft/vector_errors_test.cpp)

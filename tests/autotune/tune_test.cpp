@@ -172,10 +172,27 @@ TEST_P(Tune, NoTimeAtAllStillGivesAChoice)
     EXPECT_EQ(told.count(PENNA_CANDIDATE_SKIPPED), long(told.size() - operations.size()));
 }
 
+TEST_P(Tune, AHostFftIsTriedWithFftwIfThereIsOne)
+{
+    if (on_gpu())
+        GTEST_SKIP() << "a small array has only cuFFT";
+    keep_one_grid();
+    operations.clear();
+    add(PENNA_OPERATION_FFT, PENNA_C128, PENNA_X, 0);
+    options.backends = "mpi-p2p";
+    OK(tune());
+    EXPECT_EQ(bits_tried() & RECIPE_LIBRARY, has_fft_library() ? RECIPE_LIBRARY : 0);
+    EXPECT_EQ(told.count(PENNA_CANDIDATE_FAILED), 0);
+}
+
 TEST_P(Tune, AnFftTriesTheRecipesThatWouldChangeIt)
 {
+    if (!has_fft_library())
+        GTEST_SKIP() << penna_error_message();
+    const Setting kernels("PENNA_FFT_KERNELS", "never");
     const bool pencils = squarest()[0] > 1;
 
+    reopen();
     keep_one_grid();
     operations.clear();
     add(PENNA_OPERATION_FFT, PENNA_C128, PENNA_X, 0);
