@@ -102,7 +102,7 @@ penna_note(FFTW "${FFTW_SHARED_FOUND}" "${FFTW_DOUBLE_FILE}" "host FFTs have onl
 penna_note(FFTW-MPI "${FFTW_MPI_FOUND}" "${FFTW_DOUBLE_MPI_LIBRARY}" "penna-bench has no peer for host FFTs (it needs FFTW, built for this MPI)")
 
 set(PENNA_HAVE_OPENMP FALSE)
-if(FFTW_FOUND AND NOT "OpenMP" IN_LIST PENNA_WITHOUT)
+if(NOT "OpenMP" IN_LIST PENNA_WITHOUT)
     find_package(OpenMP QUIET COMPONENTS C)
     set(openmp_runtime ${OpenMP_C_LIBRARIES})
     list(FILTER openmp_runtime EXCLUDE REGEX "/libpthread\\.") # Threads::Threads has it, in the form that suits
@@ -110,7 +110,7 @@ if(FFTW_FOUND AND NOT "OpenMP" IN_LIST PENNA_WITHOUT)
         set(PENNA_HAVE_OPENMP TRUE)
     endif()
 endif()
-penna_note(OpenMP ${PENNA_HAVE_OPENMP} "${openmp_runtime}" "host FFTs take one thread in a rank")
+penna_note(OpenMP ${PENNA_HAVE_OPENMP} "${openmp_runtime}" "a rank takes one thread on the host")
 
 include(HDF5)
 include(Fortran)

@@ -17,7 +17,7 @@ class Penna(CMakePackage, CudaPackage):
     variant("shared", default=True, description="Shared libraries beside the static ones")
     variant("fortran", default=True, description="The Fortran modules")
     variant("fftw", default=True, description="FFTW, as a second engine for FFTs on the host")
-    variant("openmp", default=True, when="+fftw", description="Threads for FFTs on the host")
+    variant("openmp", default=True, description="Threads on the host")
     variant("hdf5", default=True, description="Restart files")
     variant("nccl", default=False, when="+cuda", description="The NCCL backends")
     variant("verbs", default=False, description="PGAS over InfiniBand and RoCE")
