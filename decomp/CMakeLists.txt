@@ -27,6 +27,7 @@ target_sources(penna_objects PRIVATE
     copy/box.c
     copy/engine.c
     copy/host.c
+    copy/host_share.c
     copy/host_sums.c
     copy/reference.c
     copy/tiles.c

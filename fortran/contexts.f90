@@ -21,7 +21,7 @@ module penna_contexts
     type, public :: penna_context_info
         integer(c_int) :: rank = 0, ranks = 0, memory = 0, mapped_ranks = 0
         integer(c_int64_t) :: heap_used = 0, heap_size = 0
-        integer(c_int) :: first_mapped = 0
+        integer(c_int) :: first_mapped = 0, threads = 0
     end type
 
     type, public :: penna_feature
@@ -76,7 +76,8 @@ contains
 
         c%size = c_sizeof(c)
         call conclude(c_context_query(context%handle, c), status)
-        info = penna_context_info(c%rank, c%ranks, c%memory, c%mapped_ranks, c%heap_used, c%heap_size, c%first_mapped)
+        info = penna_context_info(c%rank, c%ranks, c%memory, c%mapped_ranks, c%heap_used, c%heap_size, &
+                                  c%first_mapped, int(c%threads, c_int))
     end subroutine
 
     !> Features count from 1.

@@ -125,6 +125,7 @@ typedef struct {
     int64_t heap_size;    /**< bytes taken from the system for them */
     int32_t first_mapped; /**< the lowest of the mapped ranks: those that have the same one map each other */
     int32_t reserved;
+    int64_t threads; /**< that this rank uses on the host (PENNA_THREADS); 1 for a GPU */
 } penna_context_info;
 
 /** One thing that Penna can use, or cannot and why. The strings last as long as the context. */

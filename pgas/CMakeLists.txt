@@ -17,6 +17,7 @@ target_sources(penna_objects PRIVATE
     network/peers.c
     network/proxy.c
     rma/collectives.c
+    rma/merge.c
     rma/path.c
     rma/reduce.c
     rma/remote_host.c

@@ -60,6 +60,7 @@ add_executable(penna-tests
     decomp/resources_test.cpp
     decomp/soak_test.cpp
     decomp/step_test.cpp
+    decomp/threads_test.cpp
     fuzz_test.cpp
     pgas/base/settings_test.cpp
     pgas/base/collectives_test.cpp
@@ -102,6 +103,7 @@ set(environment
     OMPI_MCA_rmaps_base_oversubscribe=1
     OMPI_MCA_hwloc_base_binding_policy=none
     PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+    OMP_WAIT_POLICY=passive # or idle threads spin on the cores that other ranks need
     PENNA_TIMEOUT=60
     PENNA_TUNE_CACHE=off
     PENNA_KERNEL_CACHE=${CMAKE_CURRENT_BINARY_DIR}/kernels

@@ -2,6 +2,7 @@
 
 #include "decomp/backends/refusal.h"
 #include "decomp/backends/watchdog.h"
+#include "decomp/platform/threads.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -75,6 +76,7 @@ static penna_status open_parts(penna_context *context)
     void *refusal = NULL;
     penna_status status = copy_engine_find(platform->memory->copy_engines, copy, &platform->copy);
 
+    platform->team.device.threads = space == &pgas_space_host ? threads_count(platform->settings.threads) : 1;
     if (status == PENNA_OK && backend_check_name(platform, platform->settings.backend) != PENNA_OK)
         status = PGAS_FAIL(PENNA_INVALID_ARGUMENT, "PENNA_BACKEND: %s", pgas_message());
     if (status == PENNA_OK)
@@ -146,7 +148,7 @@ static penna_status set_up(penna_context *context, const penna_context_options *
     if (status == PENNA_OK)
         status = pgas_agree(&platform->group, open_parts(context));
     if (status == PENNA_OK)
-        status = pgas_reducer_open(&context->reducer, &platform->team);
+        status = pgas_reducer_open(&context->reducer, &platform->team, threads_parallel_for);
     if (status == PENNA_OK)
         pgas_team_set_timeout(&platform->team, platform->settings.pgas.timeout);
     return status;
@@ -230,6 +232,7 @@ penna_status penna_context_query(const penna_context *context, penna_context_inf
         .heap_used = team->heap.used,
         .heap_size = team->heap.size,
         .first_mapped = team->node.members[0].rank,
+        .threads = team->device.threads,
     };
     return INFO_WRITE(penna_context_info, info, &known);
 }

@@ -51,6 +51,7 @@ penna_status copy_list_compile(struct copy_list *list, const struct copy_engine 
                                const struct pgas_device *device)
 {
     list->engine = engine;
+    list->threads = device->threads;
     return engine->compile ? engine->compile(list, device) : PENNA_OK;
 }
 

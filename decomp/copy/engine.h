@@ -23,6 +23,7 @@ struct copy_list {
     size_t section_capacity;
 
     const struct copy_engine *engine;
+    int threads; /* that may share a section, on the host */
     void *compiled;
 };
 

@@ -1,10 +1,12 @@
 /* The tuned host copy, in portable C. The files for each instruction set replace its innermost loops. */
 #include "decomp/copy/host.h"
 
+#include "decomp/copy/host_share.h"
+
 #include <string.h>
 
 /* A permuting block reads and writes runs this long, and must fit in the first-level cache. */
-enum { BLOCK_BYTES = 16 << 10, MOST_TRANSPOSED_RUN = 64, SHORTEST_STREAMED_ROW = 4 * CACHE_LINE };
+enum { BLOCK_BYTES = 16 << 10, SHORTEST_STREAMED_ROW = 4 * CACHE_LINE };
 
 /* An unaligned streamed row must fetch the cache line at each end. Longer rows have fewer ends. */
 enum { UNALIGNED_ROW = 16 * CACHE_LINE };
@@ -136,7 +138,7 @@ static void copy_transposed(const struct host_kernels *kernels, const struct cop
 void host_copy_blocked(const struct host_kernels *kernels, const struct copy_box *box, const char *from,
                        char *to, bool streaming)
 {
-    const bool transposes = box->permutes && box->run <= MOST_TRANSPOSED_RUN;
+    const bool transposes = host_transposes(box);
 
     streaming = streaming && kernels->stream;
     for (int64_t k = 0; k < box->extent[2]; k++)
@@ -147,21 +149,27 @@ void host_copy_blocked(const struct host_kernels *kernels, const struct copy_box
         kernels->fence();
 }
 
-void host_copy_field(const struct copy_list *list, const struct copy_box *box, int field, const void *from,
-                     void *to, bool streaming)
+static struct box_ends locate_field(const void *data, const struct copy_box *box, int field)
 {
-    list->engine->copy(box, (const char *)from + field * box->from.field_stride,
-                       (char *)to + field * box->to.field_stride, streaming);
+    const struct copy_run *run = data;
+
+    (void)box;
+    return (struct box_ends){run->from[field], run->to[field]};
 }
 
 penna_status host_run(const struct copy_list *list, const struct copy_run *run)
 {
-    const struct copy_section *boxes = &list->sections[run->section];
+    const struct copy_section *section = &list->sections[run->section];
+    const struct section_copy copy = {
+        .list = list,
+        .section = section,
+        .fields = run->fields,
+        .streaming = host_should_stream(section->bytes * run->fields),
+        .locate = locate_field,
+        .data = run,
+    };
 
-    for (int field = 0; field < run->fields; field++)
-        for (size_t i = boxes->first; i < boxes->end; i++)
-            host_copy_field(list, &list->boxes[i], field, run->from[field], run->to[field],
-                            host_should_stream(boxes->bytes * run->fields));
+    host_copy_section(&copy);
     return PENNA_OK;
 }
 

@@ -6,6 +6,9 @@
 
 enum { CACHE_LINE = 64 };
 
+/* With so many units of work for each thread, their parts differ by at most an eighth. */
+enum { UNITS_TO_BALANCE = 8 };
+
 /** Transposes @p n0 × @p n1 cells: those `from_stride` apart along axis 0 become adjacent, and those that
  *  were adjacent along axis 1 end up `to_stride` apart. Both counts fill whole cache lines. Meanwhile it
  *  prefetches the cells that lie @p ahead bytes after those that it reads. */
@@ -29,13 +32,15 @@ static inline bool host_should_stream(int64_t bytes)
     return bytes >= 8 << 20;
 }
 
+/** Whether a box is better copied in transposed blocks than run by run. */
+static inline bool host_transposes(const struct copy_box *box)
+{
+    return box->permutes && box->run <= CACHE_LINE;
+}
+
 /** Copies a box in blocks that stay in cache. */
 void host_copy_blocked(const struct host_kernels *kernels, const struct copy_box *box, const char *from,
                        char *to, bool streaming);
-
-/** Copies one field of a box with the list's engine. */
-void host_copy_field(const struct copy_list *list, const struct copy_box *box, int field, const void *from,
-                     void *to, bool streaming);
 
 /** The `run` of every host engine. */
 penna_status host_run(const struct copy_list *list, const struct copy_run *run);

@@ -37,6 +37,7 @@ struct sums_run {
     const char *buffer;
     int64_t field_bytes;
     int fields;
+    int threads; /* that may share the work, on the host */
     void *arrays[PENNA_MAX_FIELDS];
 };
 

@@ -81,16 +81,18 @@ static penna_status read_halo(const penna_halo_options *options, struct halo *ha
 static penna_status run_sums(const struct step *step, const struct execution *execution)
 {
     const struct patches *patches = step->data;
+    const struct platform *platform = &execution->plan->object.context->platform;
     struct sums_run run = {
         .table = patches->table,
         .call_failed = step[-1].job->prepared.call_failed,
         .buffer = execution->workspace,
         .field_bytes = execution->plan->field_bytes,
         .fields = execution->field_count,
+        .threads = platform->team.device.threads,
     };
 
     execution_locate(execution, step->to, run.arrays);
-    return execution->plan->object.context->platform.copy->add(&run, execution->arguments->stream);
+    return platform->copy->add(&run, execution->arguments->stream);
 }
 
 static penna_status plan_accumulation(struct halo_plan *made, const struct halo *halo,

@@ -11,7 +11,7 @@
     ROW(policy,  cuda_aware_mpi, "PENNA_CUDA_AWARE_MPI", "auto", "MPI is given device pointers") \
     ROW(size,    ring_size,      "PENNA_RING_SIZE",      "auto", "staging for arrays that peers cannot reach") \
     ROW(word,    host_copy,      "PENNA_HOST_COPY",      "auto", "the copy engine on the host") \
-    ROW(count,   threads,        "PENNA_THREADS",        "1",    "the threads of a rank's FFTs on the host") \
+    ROW(count,   threads,        "PENNA_THREADS",        "1",    "the threads of a rank's work on the host") \
     ROW(policy,  fft_fusion,     "PENNA_FFT_FUSION",     "auto", "the steps of an FFT store straight into the next one's array") \
     ROW(policy,  fft_kernels,    "PENNA_FFT_KERNELS",    "auto", "Penna's own kernels transform lines, in place of FFTW or cuFFT") \
     ROW(path,    kernel_cache,   "PENNA_KERNEL_CACHE",   "auto", "the folder that compiled kernels are kept in, or off") \

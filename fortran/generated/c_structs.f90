@@ -36,6 +36,7 @@ module penna_c_structs
         integer(c_int64_t) :: heap_size = 0
         integer(c_int32_t) :: first_mapped = 0
         integer(c_int32_t) :: reserved = 0
+        integer(c_int64_t) :: threads = 0
     end type
 
     type, bind(C) :: c_feature

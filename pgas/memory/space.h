@@ -6,7 +6,7 @@
 
 enum { PGAS_ALIGNMENT = 256, PGAS_MOST_ALIGNMENT = 2 << 20 };
 
-/** The processor behind a space. On the host, all of it is zero but the space and the name. */
+/** The processor behind a space. On the host, all of it is zero but the space, the name and the threads. */
 struct pgas_device {
     const struct pgas_space *space;
     char name[128];
@@ -14,6 +14,7 @@ struct pgas_device {
     int ordinal;
     int architecture; /* as in sm_90 */
     int multiprocessors;
+    int threads;           /* of the host, that share this rank's work in the space: 1 for a GPU */
     void *stream;          /* high in priority, for exchanges that overlap the solver's work */
     void *transfer_stream; /* likewise, for transfers that overlap an exchange's own copies */
     void *set_up_stream;   /* never behind a kernel that waits */

@@ -2,18 +2,22 @@
 #ifndef PGAS_RMA_REDUCE_H
 #define PGAS_RMA_REDUCE_H
 
-#include "pgas/device/reduction.h"
+#include "pgas/rma/merge.h"
 #include "pgas/team.h"
 
 struct pgas_reducer {
     struct pgas_team *team;
     bool mapped;                     /* all ranks map each other; if not, chunks go by MPI */
     struct pgas_reduction reduction; /* the caller sets the second half before each run */
-    struct pgas_chunk *chunks;       /* on the host: this rank's partial result, and one for MPI to fill */
+    struct pgas_threads threads;
+    size_t chunk_bytes; /* the most bytes of values in a chunk, the same on all ranks */
+    char *chunks;       /* on the host: this rank's partial result, and one for MPI to fill */
 };
 
-/** Collective. Close the reducer even after a failure. Its heap memory goes with the team's. */
-penna_status pgas_reducer_open(struct pgas_reducer *reducer, struct pgas_team *team);
+/** Collective. Close the reducer even after a failure. Its heap memory goes with the team's.
+ *  @p parallel_for runs work on the threads of the team's device. */
+penna_status pgas_reducer_open(struct pgas_reducer *reducer, struct pgas_team *team,
+                               pgas_parallel_for *parallel_for);
 
 /** Local. Takes a zeroed reducer too. */
 void pgas_reducer_close(struct pgas_reducer *reducer);

@@ -2,6 +2,7 @@
 #include "decomp/copy/host.h"
 #include "decomp/backends/pgas/schedule.h"
 #include "decomp/backends/refusal.h"
+#include "decomp/copy/host_share.h"
 
 #include <stdlib.h>
 
@@ -154,9 +155,18 @@ static char *find_output(const struct call *call, const struct host_state *state
                         mailbox_targets(channel->inbox)[field]);
 }
 
-static void copy_box(const struct call *call, const struct host_state *state, enum role role,
-                     const struct copy_box *box, int field, bool streaming)
+struct phase_copy {
+    const struct call *call;
+    const struct host_state *state;
+    enum role role;
+};
+
+static struct box_ends locate_box(const void *data, const struct copy_box *box, int field)
 {
+    const struct phase_copy *phase = data;
+    const struct call *call = phase->call;
+    const struct host_state *state = phase->state;
+    const enum role role = phase->role;
     const struct channel *channel = &state->schedule.channels[box->link];
     const bool self = box->link == call->exchange->traffic.self;
     const void *from = call->in[field];
@@ -164,11 +174,11 @@ static void copy_box(const struct call *call, const struct host_state *state, en
 
     if (role == ROLE_UNPACK) {
         if (state->refusal || (channel->outbox && !arrives_staged(state->arrival, self)))
-            return;
+            return (struct box_ends){0};
         from = channel->outbox ? call->staging : call->messages;
     } else {
         if (peer_stages(channel) != (role == ROLE_PACK))
-            return;
+            return (struct box_ends){0};
         if (!channel->outbox)
             to = (char *)call->messages + state->schedule.remote[box->link].offset;
         else if (role == ROLE_PACK)
@@ -177,7 +187,25 @@ static void copy_box(const struct call *call, const struct host_state *state, en
         else
             to = find_output(call, state, box->link, field);
     }
-    host_copy_field(&state->schedule.copies, box, field, from, to, streaming);
+    return (struct box_ends){from, to};
+}
+
+static void copy_phase(const struct call *call, const struct host_state *state, enum role role)
+{
+    const struct copy_list *copies = &state->schedule.copies;
+    const struct copy_section *section = &copies->sections[state->phase];
+    const int64_t target_bytes = (role == ROLE_PACK ? section : copies->sections)->bytes;
+    const struct phase_copy phase = {call, state, role};
+    const struct section_copy copy = {
+        .list = copies,
+        .section = section,
+        .fields = call->fields,
+        .streaming = host_should_stream(target_bytes * call->fields),
+        .locate = locate_box,
+        .data = &phase,
+    };
+
+    host_copy_section(&copy);
 }
 
 /** Puts a packed round from this rank's send rings into the same slots of the remote peers' rings. A slot is
@@ -239,9 +267,6 @@ static void produce(const struct call *call, const struct host_state *state)
 static bool run_phase(struct call *call, struct host_state *state)
 {
     const struct phase phase = phase_at(state->phase, state->rounds);
-    const struct copy_list *copies = &state->schedule.copies;
-    const struct copy_section *section = &copies->sections[state->phase];
-    const int64_t target_bytes = (phase.role == ROLE_PACK ? section : copies->sections)->bytes;
     const bool unpacks = phase.role == ROLE_UNPACK;
 
     if (phase.wait &&
@@ -249,10 +274,8 @@ static bool run_phase(struct call *call, struct host_state *state)
         return false;
     if (call->producer && call->fields > 0)
         produce(call, state);
-    for (int field = 0; field < call->fields && !call->producer; field++)
-        for (size_t i = section->first; i < section->end; i++)
-            copy_box(call, state, phase.role, &copies->boxes[i], field,
-                     host_should_stream(target_bytes * call->fields));
+    else
+        copy_phase(call, state, phase.role);
     if (phase.role == ROLE_PACK && state->schedule.put_bytes)
         put_round(call, state, phase.round);
     if (phase.signal)
