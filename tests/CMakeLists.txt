@@ -64,6 +64,7 @@ add_executable(penna-tests
     fuzz_test.cpp
     pgas/base/settings_test.cpp
     pgas/base/collectives_test.cpp
+    pgas/memory/huge_pages_test.cpp
     pgas/network/network_test.cpp
     pgas/network/proxy_test.cpp
     pgas/pgas_test.cpp

@@ -1,3 +1,4 @@
+#include "pgas/memory/huge_pages.h"
 #include "pgas/memory/room.h"
 #include "pgas/memory/space.h"
 
@@ -31,12 +32,17 @@ static void host_activate(const struct pgas_device *device)
 static penna_status host_allocate(enum pgas_placement placement, size_t bytes, void **memory)
 {
     const penna_status status = bytes > (1 << 20) ? pgas_host_has_room(bytes, 1) : PENNA_OK;
+    const bool large = bytes >= PGAS_HUGE_PAGE_BYTES;
 
     (void)placement;
     *memory = NULL;
-    if (status == PENNA_OK && posix_memalign(memory, PGAS_ALIGNMENT, bytes ? bytes : 1) != 0)
+    if (status != PENNA_OK)
+        return status;
+    if (posix_memalign(memory, large ? PGAS_HUGE_PAGE_BYTES : PGAS_ALIGNMENT, bytes ? bytes : 1) != 0)
         return PGAS_FAIL(PENNA_NO_MEMORY, "out of host memory for %zu bytes", bytes);
-    return status;
+    if (large)
+        pgas_ask_for_huge_pages(*memory, bytes);
+    return PENNA_OK;
 }
 
 static void host_release(enum pgas_placement placement, void *memory)

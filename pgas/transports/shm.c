@@ -1,4 +1,5 @@
 /* Host memory shared within a node. A memfd has no name, so nothing outlives the processes. */
+#include "pgas/memory/huge_pages.h"
 #include "pgas/memory/room.h"
 #include "pgas/transports/host_wait.h"
 #include "pgas/transports/transport.h"
@@ -9,12 +10,18 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { HUGE_PAGE_BYTES = 2 << 20, RESERVE_STEP_BYTES = 16 << 20 };
+#ifndef MADV_POPULATE_WRITE /* of Linux 5.14, which the C library's headers may be older than */
+#define MADV_POPULATE_WRITE 23
+#endif
+
+enum { RESERVE_STEP_BYTES = 16 << 20 };
+
+_Static_assert(PGAS_MOST_ALIGNMENT % PGAS_HUGE_PAGE_BYTES == 0, "a segment is mapped at a huge page");
 
 static size_t shm_granularity(const struct pgas_device *device)
 {
     (void)device;
-    return HUGE_PAGE_BYTES;
+    return PGAS_HUGE_PAGE_BYTES;
 }
 
 /** Takes the pages now, so that running out is an error here and not a signal later. A signal undoes
@@ -32,17 +39,6 @@ static penna_status reserve(int descriptor, size_t bytes)
             return pgas_errno("reserving shared memory");
     }
     return PENNA_OK;
-}
-
-static penna_status shm_create(const struct pgas_device *device, size_t bytes, int *descriptor)
-{
-    (void)device;
-    *descriptor = memfd_create("penna-heap", MFD_CLOEXEC);
-    if (*descriptor < 0)
-        return pgas_errno("memfd_create");
-    if (ftruncate(*descriptor, (off_t)bytes) != 0)
-        return pgas_errno("sizing shared memory");
-    return reserve(*descriptor, bytes);
 }
 
 /** mmap() aligns only to a page, so this reserves more than it needs, and gives back both ends. */
@@ -65,12 +61,41 @@ static penna_status shm_map(const struct pgas_device *device, int descriptor, si
         munmap(range, lead);
     munmap(range + lead + bytes, PGAS_MOST_ALIGNMENT - lead);
     *base = range + lead;
+    pgas_ask_for_huge_pages(*base, bytes);
     return PENNA_OK;
 }
 
 static void shm_unmap(char *base, size_t bytes)
 {
     munmap(base, bytes);
+}
+
+/** fallocate() does not see a mapping's advice, and would fill the segment with small pages. So a fault on an
+ *  advised mapping first takes the start of each huge page, and with it all, if Linux grants one. Unlike a
+ *  store, this raises no signal if memory has run out, which is left for reserve() to report. */
+static penna_status take_huge_pages(const struct pgas_device *device, int descriptor, size_t bytes)
+{
+    char *base = NULL;
+    const penna_status status = shm_map(device, descriptor, bytes, &base);
+
+    if (status != PENNA_OK)
+        return status;
+    for (size_t done = 0; done < bytes; done += PGAS_HUGE_PAGE_BYTES)
+        madvise(base + done, 1, MADV_POPULATE_WRITE);
+    shm_unmap(base, bytes);
+    return PENNA_OK;
+}
+
+static penna_status shm_create(const struct pgas_device *device, size_t bytes, int *descriptor)
+{
+    *descriptor = memfd_create("penna-heap", MFD_CLOEXEC);
+    if (*descriptor < 0)
+        return pgas_errno("memfd_create");
+    if (ftruncate(*descriptor, (off_t)bytes) != 0)
+        return pgas_errno("sizing shared memory");
+
+    const penna_status status = take_huge_pages(device, *descriptor, bytes);
+    return status == PENNA_OK ? reserve(*descriptor, bytes) : status;
 }
 
 static penna_status shm_put(const struct pgas_view *view, int local_rank, pgas_address target,
