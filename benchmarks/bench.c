@@ -121,6 +121,10 @@ void bench_open(struct bench *bench)
     set_up(penna_context_create(MPI_COMM_WORLD, &options, &bench->context)); /* says why a GPU is lacking */
     if (wanted == MEMORY_CUDA && !bench->machine->is_gpu)
         bench_exit(EXIT_FAILED, "a rank has no GPU");
+
+    penna_context_info info = {.size = sizeof info};
+    must(penna_context_query(bench->context, &info));
+    bench->threads = bench->memory == PENNA_MEMORY_HOST ? (int)info.threads : 0;
 }
 
 void bench_settle_elements(struct bench *bench, int default_type)

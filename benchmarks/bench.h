@@ -20,6 +20,7 @@ struct bench {
     size_t element;
     int fields;
     int rank;
+    int threads; /* of this rank on the host, or 0 on a GPU */
 };
 
 /** Opens the context. */

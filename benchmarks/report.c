@@ -37,6 +37,7 @@ static void print_json(const struct bench *bench, const penna_plan_info *plan, c
         layout_names[arguments->layout], arrays_names[arguments->arrays],
         arguments->in_place ? "true" : "false", bench->fields, route_names[plan->route],
         (long long)plan->workspace_bytes, (long long)plan->message_bytes);
+    print_json_number("threads", bench->threads);
     if (arguments->cosine)
         printf(", \"cosine\": true");
     if (arguments->dealias)
@@ -78,9 +79,12 @@ static void print_heading(const struct bench *bench, int64_t width)
     const struct arguments *arguments = &bench->arguments;
     const penna_grid_info *grid = &bench->grid_info;
 
-    printf("%s of %lldx%lldx%lld %s on %dx%d ranks: %s memory, %s layout, %s arrays, %d field%s%s",
-           arguments->command, (long long)grid->dims[0], (long long)grid->dims[1], (long long)grid->dims[2],
-           type_names[arguments->type], grid->ranks[0], grid->ranks[1], bench->machine->name,
+    printf("%s of %lldx%lldx%lld %s on %dx%d ranks", arguments->command, (long long)grid->dims[0],
+           (long long)grid->dims[1], (long long)grid->dims[2], type_names[arguments->type], grid->ranks[0],
+           grid->ranks[1]);
+    if (bench->threads > 0)
+        printf(" with %d thread%s", bench->threads, bench->threads == 1 ? "" : "s");
+    printf(": %s memory, %s layout, %s arrays, %d field%s%s", bench->machine->name,
            layout_names[arguments->layout], arrays_names[arguments->arrays], bench->fields,
            bench->fields == 1 ? "" : "s", arguments->in_place ? ", in place" : "");
     if (arguments->cosine)

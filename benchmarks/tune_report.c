@@ -55,6 +55,8 @@ static void print_json_start(const struct tuning *tuning, const int32_t ranks[2]
            (long long)grid.dims[0], (long long)grid.dims[1], (long long)grid.dims[2],
            type_names[bench->arguments.type], bench->machine->name, ranks[0], ranks[1],
            order_names[rank_order], backend);
+    if (bench->threads > 0)
+        printf(", \"threads\": %d", bench->threads);
 }
 
 static void print_json_candidate(const struct tuning *tuning, const struct reported *reported)
@@ -176,6 +178,8 @@ static void print_choice(const struct tuning *tuning, const struct comparison *c
     }
     printf("\na step takes ");
     print_time(choice->seconds, 0);
+    if (tuning->bench->threads > 1)
+        printf(" on %d threads a rank", tuning->bench->threads);
     printf(", with %lld bytes of heap and %lld outside it\n%s ", (long long)choice->heap_bytes,
            (long long)choice->workspace_bytes,
            choice->cached ? "from the cache (--no-cache tunes again), in" : "tuned in");

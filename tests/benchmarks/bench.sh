@@ -45,7 +45,18 @@ expect 0 "^$mapping +1 +put +4194304 +verified .* us .* GB/s" "^$mapping +1 +get
 [[ $memory == host ]] || { finish; exit; }
 
 run 2 penna-bench fft --dims 20x14 --type f32 --fields 3 "${quick[@]}"
-expect 0 'fft of 20x14x1 f32' '^pgas +verified'
+expect 0 'fft of 20x14x1 f32 on .* ranks with 1 thread: ' '^pgas +verified'
+
+PENNA_THREADS=auto OMP_NUM_THREADS=3 run 1 penna-bench transpose --dims 48 --json "${quick[@]}"
+automatic=$output
+PENNA_THREADS=3 run 1 penna-bench fft --dims 16 "${quick[@]}"
+if grep -q 'Penna was built without OpenMP' <<<"$output"; then
+    threads=1
+else
+    threads=3
+    expect 0 'fft of 16x16x16 c128 on 1x1 ranks with 3 threads: ' '^pgas +verified'
+fi
+grep -q "\"threads\": $threads,.*\"verified\": true" <<<"$automatic" || fail "auto is not $threads threads: $automatic"
 
 run 2 penna-bench halo --dims 16 "${quick[@]}"
 expect 0 'halo of 16x16x16 f64 .* width 1' '^pgas +verified +direct .* as fast as MPI_Sendrecv'
