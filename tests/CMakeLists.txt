@@ -197,6 +197,7 @@ if(PENNA_BUILD_PROGRAMS)
         endforeach()
     endforeach()
     penna_test(host.plot host ${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/plot.sh ${programs} host ${mpirun})
+    penna_test(host.compare-ducc0 host ${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/compare-ducc0.sh ${programs} host ${mpirun})
 endif()
 
 add_subdirectory(abi)
