@@ -2,7 +2,6 @@
 #include "decomp/fft/fftw/calls.h"
 #include "decomp/fft/fftw/lines.h"
 #include "decomp/fft/fftw/loops.h"
-#include "decomp/platform/threads.h"
 #include "pgas/memory/room.h"
 
 #include <stdlib.h>
@@ -33,7 +32,7 @@ static penna_status allocate_buffers(const struct transform *transform, struct b
 static penna_status fftw_prepare(const struct fft_shape *shape, const struct platform *platform, void **state,
                                  int64_t *scratch_bytes)
 {
-    const int threads = threads_count(platform->settings.threads);
+    const int threads = platform->team.device.threads;
     struct transform *transform =
         pgas_calloc(1, sizeof *transform + (size_t)threads * sizeof *transform->buffers);
 

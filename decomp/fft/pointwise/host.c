@@ -42,81 +42,112 @@ void pointwise_keep(const struct pointwise *pointwise, int64_t number, const dou
 
 #define INLINE static inline __attribute__((always_inline))
 
-/** A point's inputs or outputs, in any of the four types. */
+/* Values are copied a batch of points at a time, so that the function's loads need not wait for those stores.
+ */
+enum { BATCH = 16 };
+
+/** The inputs or outputs of a batch, point by point, in any of the four types. */
 union values {
-    float singles[2 * PENNA_MAX_FIELDS];
-    double doubles[2 * PENNA_MAX_FIELDS];
+    float singles[BATCH * 2 * PENNA_MAX_FIELDS];
+    double doubles[BATCH * 2 * PENNA_MAX_FIELDS];
 };
 
-INLINE void get_inputs(const struct point_run *run, int fields, bool single, int parts, union values *in)
-{
-    for (int field = 0; field < fields; field++) {
-        for (int part = 0; part < parts; part++) {
-            const void *number = run->from + field * run->field_stride + part * run->part_stride;
+struct batch {
+    const penna_pointwise *given;
+    const struct point_arguments *arguments;
+    const struct point_run *run;
+    bool single;
+    int parts;
+    int64_t offset; /* of its first point's values in the run */
+    int count;
+};
 
-            if (single)
-                in->singles[field * parts + part] = *(const float *)number * (float)run->scale;
+INLINE void get_inputs(struct batch batch, union values *in)
+{
+    const int numbers = batch.given->inputs * batch.parts;
+    const struct point_run run = *batch.run;
+
+    for (int i = 0; i < numbers; i++) {
+        const char *from =
+            run.from + batch.offset + i / batch.parts * run.field_stride + i % batch.parts * run.part_stride;
+
+        for (int at = i; at < batch.count * numbers; at += numbers, from += run.strides[0])
+            if (batch.single)
+                in->singles[at] = *(const float *)from * (float)run.scale;
             else
-                in->doubles[field * parts + part] = *(const double *)number * run->scale;
-        }
+                in->doubles[at] = *(const double *)from * run.scale;
     }
 }
 
-/** Leaves zeros for the next point. */
-INLINE void put_outputs(const struct point_run *run, int fields, bool single, int parts, union values *out)
+INLINE void put_outputs(struct batch batch, const union values *out)
 {
-    for (int field = 0; field < fields; field++) {
-        for (int part = 0; part < parts; part++) {
-            void *number = run->to + field * run->field_stride + part * run->part_stride;
+    const int numbers = batch.given->outputs * batch.parts;
+    const struct point_run run = *batch.run;
 
-            if (single) {
-                *(float *)number = out->singles[field * parts + part];
-                out->singles[field * parts + part] = 0;
-            } else {
-                *(double *)number = out->doubles[field * parts + part];
-                out->doubles[field * parts + part] = 0;
-            }
-        }
+    for (int i = 0; i < numbers; i++) {
+        char *to =
+            run.to + batch.offset + i / batch.parts * run.field_stride + i % batch.parts * run.part_stride;
+
+        for (int at = i; at < batch.count * numbers; at += numbers, to += run.strides[0])
+            if (batch.single)
+                *(float *)to = out->singles[at];
+            else
+                *(double *)to = out->doubles[at];
     }
+}
+
+/** The @p point is the batch's first. */
+INLINE void apply_to_batch(struct batch batch, penna_point *point, const double shares[], double totals[])
+{
+    const penna_pointwise *given = batch.given;
+    const int along = batch.run->axes[0];
+    const struct point_axis *axis = &batch.arguments->map.axes[along];
+    const size_t element = (batch.single ? sizeof(float) : sizeof(double)) * (size_t)batch.parts;
+    const bool reduces = given->maxima + given->sums > 0;
+    const double weight =
+        axis->halved_length > 0 ? point->weight / weight_at(axis, point->index[along]) : point->weight;
+    union values in;
+    union values out;
+
+    get_inputs(batch, &in);
+    memset(&out, 0, (size_t)(batch.count * given->outputs) * element);
+    for (int i = 0; i < batch.count && !batch.arguments->skips; i++) {
+        if (axis->modes > 0) {
+            point->k[along] = k_at(axis, point->index[along]);
+            point->weight = weight * weight_at(axis, point->index[along]);
+        }
+        if (reduces)
+            clear(given, point->maxima, point->sums);
+        given->function(point, (char *)&in + (size_t)(i * given->inputs) * element,
+                        (char *)&out + (size_t)(i * given->outputs) * element);
+        if (reduces)
+            add(given, shares, totals, totals + given->maxima);
+        point->index[along]++;
+        point->cell += axis->stride;
+    }
+    put_outputs(batch, &out);
 }
 
 INLINE void apply_as(const penna_pointwise *given, const struct point_arguments *arguments,
-                     struct point_run run, double totals[], bool single, int parts)
+                     const struct point_run *run, double totals[], bool single, int parts)
 {
-    const struct point_axis axis = arguments->map.axes[run.axis];
-    const bool reduces = given->maxima + given->sums > 0;
-    const int inputs = given->inputs;
-    const int outputs = given->outputs;
-    const int64_t first = axis.start + run.first[run.axis];
     double shares[2 * PENNA_MAX_REDUCTIONS];
-    union values in;
-    union values out;
     penna_point point = {.parameters = arguments->parameters,
                          .arrays = arguments->arrays,
                          .maxima = given->maxima > 0 ? shares : shares + PENNA_MAX_REDUCTIONS,
                          .sums = shares + given->maxima};
+    int64_t local[3];
 
-    point_locate(&arguments->map, run.first, &point);
-    memset(&out, 0, (size_t)outputs * sizeof(penna_complex));
-
-    const double weight = point.weight / weight_at(&axis, first);
-    for (int64_t index = first; index < first + run.count; index++) {
-        point.index[run.axis] = index;
-        if (axis.modes > 0) {
-            point.k[run.axis] = k_at(&axis, index);
-            point.weight = weight * weight_at(&axis, index);
+    memcpy(local, run->first, sizeof local);
+    for (int64_t j = 0; j < run->counts[1]; j++, local[run->axes[1]]++) {
+        for (int64_t i = 0; i < run->counts[0]; i += BATCH) {
+            local[run->axes[0]] = run->first[run->axes[0]] + i;
+            point_locate(&arguments->map, local, &point);
+            apply_to_batch((struct batch){given, arguments, run, single, parts,
+                                          i * run->strides[0] + j * run->strides[1],
+                                          (int)min64(BATCH, run->counts[0] - i)},
+                           &point, shares, totals);
         }
-        get_inputs(&run, inputs, single, parts, &in);
-        if (reduces)
-            clear(given, point.maxima, point.sums);
-        if (!arguments->skips)
-            given->function(&point, &in, &out);
-        if (reduces)
-            add(given, shares, totals, totals + given->maxima);
-        put_outputs(&run, outputs, single, parts, &out);
-        point.cell += axis.stride;
-        run.from += run.point_stride;
-        run.to += run.point_stride;
     }
 }
 
@@ -126,13 +157,13 @@ void pointwise_apply(const struct pointwise *pointwise, const struct point_argum
     const penna_pointwise *given = &pointwise->given;
 
     if (given->type == PENNA_F32)
-        apply_as(given, arguments, *run, totals, true, 1);
+        apply_as(given, arguments, run, totals, true, 1);
     else if (given->type == PENNA_F64)
-        apply_as(given, arguments, *run, totals, false, 1);
+        apply_as(given, arguments, run, totals, false, 1);
     else if (given->type == PENNA_C64)
-        apply_as(given, arguments, *run, totals, true, 2);
+        apply_as(given, arguments, run, totals, true, 2);
     else
-        apply_as(given, arguments, *run, totals, false, 2);
+        apply_as(given, arguments, run, totals, false, 2);
 }
 
 /** From that @p place, in memory order, up to the gap or the end of its row. Returns the count of points. */
@@ -143,9 +174,9 @@ static int64_t run_from(const struct host_pass *pass, const int64_t place[3], do
     const int64_t element = (int64_t)penna_type_size(pointwise->given.type);
     const int64_t offset = cell_offset(cells, place) * element;
     struct point_run run = {
-        .axis = pointwise->order[0],
-        .count = (place[0] < cells->gap_index[0] ? cells->gap_index[0] : cells->extent[0]) - place[0],
-        .point_stride = element,
+        .axes = {pointwise->order[0], pointwise->order[1]},
+        .counts = {(place[0] < cells->gap_index[0] ? cells->gap_index[0] : cells->extent[0]) - place[0], 1},
+        .strides = {element},
         .field_stride = cells->field_bytes,
         .part_stride = element / 2,
         .scale = 1};
@@ -157,7 +188,7 @@ static int64_t run_from(const struct host_pass *pass, const int64_t place[3], do
         run.to = cells->to + set * pointwise->given.outputs * cells->field_bytes + offset;
         pointwise_apply(pointwise, pass->arguments, &run, totals);
     }
-    return run.count;
+    return run.counts[0];
 }
 
 static void run_plane(const void *data, int thread, int64_t plane)

@@ -4,14 +4,14 @@
 
 #include "decomp/fft/pointwise/pointwise.h"
 
-/** Some points in a row, and the values of one set of fields there. Strides are in bytes. */
+/** A rectangle of points, and the values of one set of fields there. Strides are in bytes. */
 struct point_run {
     int64_t first[3]; /* among this rank's cells */
-    int axis;
-    int64_t count;
+    int axes[2];      /* the inner one first */
+    int64_t counts[2];
+    int64_t strides[2];
     const char *from;
     char *to; /* may be `from` */
-    int64_t point_stride;
     int64_t field_stride;
     int64_t part_stride; /* from a real part to its imaginary one */
     double scale;        /* of the inputs */

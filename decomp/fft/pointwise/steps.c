@@ -2,7 +2,6 @@
 
 #include "decomp/fft/pointwise/host.h"
 #include "decomp/plan/execute.h"
-#include "decomp/platform/threads.h"
 
 #include <string.h>
 
@@ -56,7 +55,7 @@ static void prepare_pass(struct fft_plan *fft, const struct array *array)
         return;
     }
     pointwise->partial_count = array->count > 0 ? cells->extent[2] : 0;
-    pointwise->threads = threads_count(fft_platform(fft)->settings.threads);
+    pointwise->threads = fft_platform(fft)->team.device.threads;
 }
 
 penna_status pointwise_prepare_steps(struct fft_plan *fft, const struct array *array)

@@ -1,6 +1,5 @@
 /* An FFT's stages by the vector kernels, on the host. */
 #include "decomp/fft/vector/pass.h"
-#include "decomp/platform/threads.h"
 #include "pgas/memory/room.h"
 
 #include <stdlib.h>
@@ -89,7 +88,7 @@ static penna_status prepare(struct fft_plan *fft, const struct fft_problem *prob
         if (is_transform(problem->kinds[axis]) && !pgas_host_could_hold(problem->lengths[axis]))
             return PGAS_FAIL(PENNA_NO_MEMORY, "out of host memory for a line of %lld cells",
                              (long long)problem->lengths[axis]);
-    plan->buffers.threads = threads_count(fft_platform(fft)->settings.threads);
+    plan->buffers.threads = fft_platform(fft)->team.device.threads;
     for (int i = 0; i < list->count; i++)
         if (fft->stages[i].bytes[SPECTRAL] > 0)
             size_stage(fft, problem, &list->stages[i], i);

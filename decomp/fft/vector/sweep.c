@@ -139,21 +139,21 @@ static void transform_fields(struct tile_run *tile, int side, int fields)
     tile->buffers -= sweep->buffer_stride;
 }
 
-/** The operation on @p count points from one cell of one line, along the line or across a group. */
-static void apply_from(const struct tile_run *tile, int64_t line, int64_t cell, int along, int64_t count,
-                       double totals[])
+/** The operation on some cells of a @p group's lines, which span no gap. */
+static void apply_to_group(const struct tile_run *tile, int64_t group, int64_t cell, int64_t cells,
+                           double totals[])
 {
     const struct sweep *sweep = tile->call->sweep;
     const struct line_side *side = &sweep->line->sides[!sweep->role.sides[0]];
     const int64_t value_bytes = side->parts * vector_bytes(sweep);
-    char *values = buffer_of(tile, 0, line / sweep->kernels->lanes) +
-                   line % sweep->kernels->lanes * number_bytes(sweep) +
-                   (cell + (cell >= side->gap_index ? side->gap_cells : 0)) * value_bytes;
-    struct point_run run = {.axis = sweep->axes[along],
-                            .count = count,
+    const int64_t line = group * sweep->kernels->lanes;
+    char *values =
+        buffer_of(tile, 0, group) + (cell + (cell >= side->gap_index ? side->gap_cells : 0)) * value_bytes;
+    struct point_run run = {.axes = {sweep->axes[ALONG_COLUMNS], sweep->axes[ALONG_LINE]},
+                            .counts = {min64(sweep->kernels->lanes, tile->end_line - line), cells},
+                            .strides = {number_bytes(sweep), value_bytes},
                             .from = values,
                             .to = values,
-                            .point_stride = along == ALONG_LINE ? value_bytes : number_bytes(sweep),
                             .field_stride = tile->groups * sweep->buffer_stride,
                             .part_stride = vector_bytes(sweep),
                             .scale = tile->call->scales[0]};
@@ -164,25 +164,21 @@ static void apply_from(const struct tile_run *tile, int64_t line, int64_t cell, 
     pointwise_apply(tile->call->pointwise, tile->call->points, &run, totals);
 }
 
-/** The points come in the order of the solver's arrays, which the operation may read. */
+/** The groups take a few cells in turn, so that the operation reads the solver's own arrays in long runs. */
 static void apply_operation(const struct tile_run *tile, double totals[])
 {
+    enum { CELLS_IN_TURN = 8 };
     const struct sweep *sweep = tile->call->sweep;
     const struct line_side *side = &sweep->line->sides[!sweep->role.sides[0]];
-    const struct point_axis *axes = tile->call->points->map.axes;
-    const bool across = axes[sweep->axes[ALONG_COLUMNS]].stride < axes[sweep->axes[ALONG_LINE]].stride;
-    const int lanes = sweep->kernels->lanes;
 
     /* Idle lanes must not overflow, which would stop a solver that traps that. */
-    for (int field = sweep->role.inputs; field < sweep->role.outputs && tile->end_line % lanes != 0; field++)
+    for (int field = sweep->role.inputs;
+         field < sweep->role.outputs && tile->end_line % sweep->kernels->lanes != 0; field++)
         memset(buffer_of(tile, field, tile->groups - 1), 0, (size_t)sweep->buffer_stride);
-    for (int64_t cell = 0; cell < side->cells && across; cell++)
-        for (int64_t line = 0; line < tile->end_line; line += lanes)
-            apply_from(tile, line, cell, ALONG_COLUMNS, min64(lanes, tile->end_line - line), totals);
-    for (int64_t line = 0; line < tile->end_line && !across; line++) {
-        apply_from(tile, line, 0, ALONG_LINE, side->gap_index, totals);
-        if (side->gap_index < side->cells)
-            apply_from(tile, line, side->gap_index, ALONG_LINE, side->cells - side->gap_index, totals);
+    for (int64_t cell = 0, cells = 0; cell < side->cells; cell += cells) {
+        cells = min64(CELLS_IN_TURN, (cell < side->gap_index ? side->gap_index : side->cells) - cell);
+        for (int64_t group = 0; group < tile->groups; group++)
+            apply_to_group(tile, group, cell, cells, totals);
     }
 }
 
