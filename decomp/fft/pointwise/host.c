@@ -44,7 +44,7 @@ void pointwise_keep(const struct pointwise *pointwise, int64_t number, const dou
 
 /* Values are copied a batch of points at a time, so that the function's loads need not wait for those stores.
  */
-enum { BATCH = 16 };
+enum { BATCH = 8 };
 
 /** The inputs or outputs of a batch, point by point, in any of the four types. */
 union values {
@@ -71,7 +71,8 @@ INLINE void get_inputs(struct batch batch, union values *in)
         const char *from =
             run.from + batch.offset + i / batch.parts * run.field_stride + i % batch.parts * run.part_stride;
 
-        for (int at = i; at < batch.count * numbers; at += numbers, from += run.strides[0])
+#pragma GCC unroll 8
+        for (int64_t point = 0, at = i; point < batch.count; point++, at += numbers, from += run.strides[0])
             if (batch.single)
                 in->singles[at] = *(const float *)from * (float)run.scale;
             else
@@ -88,7 +89,8 @@ INLINE void put_outputs(struct batch batch, const union values *out)
         char *to =
             run.to + batch.offset + i / batch.parts * run.field_stride + i % batch.parts * run.part_stride;
 
-        for (int at = i; at < batch.count * numbers; at += numbers, to += run.strides[0])
+#pragma GCC unroll 8
+        for (int64_t point = 0, at = i; point < batch.count; point++, at += numbers, to += run.strides[0])
             if (batch.single)
                 *(float *)to = out->singles[at];
             else
@@ -100,9 +102,14 @@ INLINE void put_outputs(struct batch batch, const union values *out)
 INLINE void apply_to_batch(struct batch batch, penna_point *point, const double shares[], double totals[])
 {
     const penna_pointwise *given = batch.given;
+    penna_point_function *const function = given->function;
     const int along = batch.run->axes[0];
     const struct point_axis *axis = &batch.arguments->map.axes[along];
     const size_t element = (batch.single ? sizeof(float) : sizeof(double)) * (size_t)batch.parts;
+    const int64_t stride = axis->stride;
+    const bool has_modes = axis->modes > 0;
+    const size_t bytes[] = {(size_t)given->inputs * element, (size_t)given->outputs * element};
+    const int count = batch.arguments->skips ? 0 : batch.count;
     const bool reduces = given->maxima + given->sums > 0;
     const double weight =
         axis->halved_length > 0 ? point->weight / weight_at(axis, point->index[along]) : point->weight;
@@ -110,20 +117,19 @@ INLINE void apply_to_batch(struct batch batch, penna_point *point, const double 
     union values out;
 
     get_inputs(batch, &in);
-    memset(&out, 0, (size_t)(batch.count * given->outputs) * element);
-    for (int i = 0; i < batch.count && !batch.arguments->skips; i++) {
-        if (axis->modes > 0) {
+    memset(&out, 0, (size_t)batch.count * bytes[1]);
+    for (int i = 0; i < count; i++) {
+        if (has_modes) {
             point->k[along] = k_at(axis, point->index[along]);
             point->weight = weight * weight_at(axis, point->index[along]);
         }
         if (reduces)
             clear(given, point->maxima, point->sums);
-        given->function(point, (char *)&in + (size_t)(i * given->inputs) * element,
-                        (char *)&out + (size_t)(i * given->outputs) * element);
+        function(point, (char *)&in + (size_t)i * bytes[0], (char *)&out + (size_t)i * bytes[1]);
         if (reduces)
             add(given, shares, totals, totals + given->maxima);
         point->index[along]++;
-        point->cell += axis->stride;
+        point->cell += stride;
     }
     put_outputs(batch, &out);
 }
@@ -143,10 +149,15 @@ INLINE void apply_as(const penna_pointwise *given, const struct point_arguments 
         for (int64_t i = 0; i < run->counts[0]; i += BATCH) {
             local[run->axes[0]] = run->first[run->axes[0]] + i;
             point_locate(&arguments->map, local, &point);
-            apply_to_batch((struct batch){given, arguments, run, single, parts,
-                                          i * run->strides[0] + j * run->strides[1],
-                                          (int)min64(BATCH, run->counts[0] - i)},
-                           &point, shares, totals);
+
+            struct batch batch = {
+                given, arguments, run, single, parts, i * run->strides[0] + j * run->strides[1], BATCH};
+            if (run->counts[0] - i >= BATCH) {
+                apply_to_batch(batch, &point, shares, totals); /* with its loops unrolled */
+            } else {
+                batch.count = (int)(run->counts[0] - i);
+                apply_to_batch(batch, &point, shares, totals);
+            }
         }
     }
 }

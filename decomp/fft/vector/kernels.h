@@ -16,9 +16,9 @@ struct transfer {
     int parts;
     char *buffer; /* where that cell is in the first group's */
     int64_t buffer_stride;
-    double scale;    /* of a store */
-    bool prefetches; /* the array is not in cache */
-    bool streams;    /* a store may be non-temporal; it is ordered before any that follow */
+    double scale; /* of a store */
+    bool is_far;  /* the array is not in cache */
+    bool streams; /* a store may be non-temporal; it is ordered before any that follow */
 };
 
 struct vector_kernels {

@@ -6,8 +6,8 @@
 #include <string.h>
 
 enum {
-    NEAR_TILE_BYTES = 8 << 10, /* in and out of a transform, it fits L1 */
-    FAR_TILE_BYTES = 256 << 10 /* fits L2 */
+    NEAR_TILE_BYTES = 16 << 10, /* fits L1 */
+    FAR_TILE_BYTES = 128 << 10  /* fits L2 */
 };
 
 static int64_t number_bytes(const struct sweep *sweep)
@@ -85,29 +85,33 @@ static void move_box(const struct tile_run *tile, bool stores, int field, const 
     const int64_t column = tile->column - box->box.start[axes[ALONG_COLUMNS]];
     const int64_t start = box->box.start[axes[ALONG_LINE]];
     const int64_t stop = min64(side->cells, start + box->box.extent[axes[ALONG_LINE]]);
-    struct transfer transfer = {
-        .line_stride = stride[axes[ALONG_COLUMNS]] * element,
-        .cell_stride = stride[axes[ALONG_LINE]] * element,
-        .first_line = max64(tile->first_line, -column),
-        .end_line = min64(tile->end_line, box->box.extent[axes[ALONG_COLUMNS]] - column),
-        .parts = side->parts,
-        .buffer_stride = sweep->buffer_stride,
-        .scale = tile->call->scales[1],
-        .prefetches = end->is_far,
-        .streams = end->streams,
-    };
+    const int64_t first_line = max64(tile->first_line, -column);
+    const int64_t end_line = min64(tile->end_line, box->box.extent[axes[ALONG_COLUMNS]] - column);
 
-    if (row < 0 || row >= box->box.extent[axes[ALONG_ROWS]] || transfer.first_line >= transfer.end_line)
+    if (row < 0 || row >= box->box.extent[axes[ALONG_ROWS]] || first_line >= end_line)
         return;
-    for (int64_t cell = start; cell < stop; cell += transfer.cells) {
+    for (int64_t cell = start, cells = 0; cell < stop; cell += cells) {
         const bool is_past_gap = cell >= side->gap_index;
+        const int64_t offset = box->view.offset + row * stride[axes[ALONG_ROWS]] +
+                               column * stride[axes[ALONG_COLUMNS]] +
+                               (cell - start) * stride[axes[ALONG_LINE]];
 
-        transfer.cells = (is_past_gap ? stop : min64(stop, side->gap_index)) - cell;
-        transfer.array = end->arrays[field * end->links + box->link] +
-                         ((box->view.offset + row * stride[axes[ALONG_ROWS]]) * element +
-                          column * transfer.line_stride + (cell - start) * transfer.cell_stride);
-        transfer.buffer = buffer_of(tile, field, 0) +
-                          (cell + (is_past_gap ? side->gap_cells : 0)) * side->parts * vector_bytes(sweep);
+        cells = (is_past_gap ? stop : min64(stop, side->gap_index)) - cell;
+        const struct transfer transfer = {
+            .array = end->arrays[field * end->links + box->link] + offset * element,
+            .line_stride = stride[axes[ALONG_COLUMNS]] * element,
+            .cell_stride = stride[axes[ALONG_LINE]] * element,
+            .first_line = first_line,
+            .end_line = end_line,
+            .cells = cells,
+            .parts = side->parts,
+            .buffer = buffer_of(tile, field, 0) +
+                      (cell + (is_past_gap ? side->gap_cells : 0)) * side->parts * vector_bytes(sweep),
+            .buffer_stride = sweep->buffer_stride,
+            .scale = tile->call->scales[1],
+            .is_far = end->is_far,
+            .streams = end->streams,
+        };
         (stores ? sweep->kernels->store : sweep->kernels->load)(&transfer);
     }
 }

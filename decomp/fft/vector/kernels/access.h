@@ -54,7 +54,7 @@ INLINE void move_groups(enum access access, int parts, const struct transfer *t,
                         const lane_mask *masks)
 {
     const int64_t run = parts * VECTOR_BYTES;
-    const int64_t ahead = t->prefetches ? divide_up(PREFETCHED_BYTES, count * run) * t->cell_stride : 0;
+    const int64_t ahead = t->is_far ? divide_up(PREFETCHED_BYTES, count * run) * t->cell_stride : 0;
     const struct transfer own = *t; /* which no store can alias */
 
     for (int64_t i = 0; i < own.cells; i++) {
