@@ -1,7 +1,5 @@
 #include "decomp/fft/layouts.h"
 
-#include "decomp/copy/host.h"
-
 #include <string.h>
 
 /** The stage whose result first has the spectrum's order. */
@@ -13,15 +11,7 @@ static int reordering_stage(const struct fft_problem *problem, const struct stag
     return list->count - 1;
 }
 
-/** On the host, a vector that spans two cache lines costs twice, so more waste is worth it. */
-static int64_t width_on_host(int64_t cells, size_t element)
-{
-    const int64_t aligned = round_up(cells, CACHE_LINE / (int64_t)element);
-
-    return 5 * (aligned - cells) <= cells ? aligned : cells;
-}
-
-static penna_status align_rows(const struct fft_problem *problem, struct layout *layout, size_t element)
+static penna_status align_rows(struct layout *layout, size_t element)
 {
     const int ranks = tiling_ranks(&layout->tiling);
     const int axis = layout->order[0];
@@ -30,8 +20,7 @@ static penna_status align_rows(const struct fft_problem *problem, struct layout 
     for (int rank = 0; rank < ranks && layout->paddings; rank++) {
         const int64_t cells = tiling_box(&layout->tiling, rank).extent[axis];
 
-        layout->paddings[rank][axis] =
-            (problem->runs_kernels ? aligned_width : width_on_host)(cells, element) - cells;
+        layout->paddings[rank][axis] = aligned_width(cells, element) - cells;
     }
     return layout->paddings ? PENNA_OK : PENNA_NO_MEMORY;
 }
@@ -52,8 +41,8 @@ penna_status passes_lay_out(const struct fft_problem *problem, struct stage_list
         memcpy(layout->order, i <= 2 * reorders ? problem->input->order : list->spectrum.order,
                sizeof layout->order);
         if (!is_end)
-            status = align_rows(problem, layout,
-                                (problem->single ? sizeof(float) : sizeof(double)) * (is_real ? 1 : 2));
+            status =
+                align_rows(layout, (problem->single ? sizeof(float) : sizeof(double)) * (is_real ? 1 : 2));
     }
     return status;
 }

@@ -91,6 +91,13 @@ void vector_pass_size(const struct platform *platform, const struct stage *stage
         sweep_size(platform, sweep);
         pass->tile_bytes = max64(pass->tile_bytes, round_up(sweep->bytes, CACHE_LINE));
     }
+    if (pass->count == 1 && !role.has_operation) {
+        pass->joined = pass->sweeps[0];
+        pass->joined.columns *= pass->rows;
+        pass->joined.joins_rows = true;
+        sweep_size(platform, &pass->joined);
+        pass->tile_bytes = max64(pass->tile_bytes, round_up(pass->joined.bytes, CACHE_LINE));
+    }
 }
 
 int64_t vector_pass_bytes(const struct vector_pass *pass)
@@ -126,8 +133,9 @@ static void tile_task(const void *data, int thread, int64_t index)
 {
     const struct sweep_run *run = data;
     const int64_t tiles = run->call.sweep->tiles;
+    const int64_t row = index < tiles ? 0 : index / tiles; /* a division takes as long as a small transform */
 
-    sweep_tile(&run->call, run->first_row + index / tiles, index % tiles, buffers_of(run->buffers, thread));
+    sweep_tile(&run->call, run->first_row + row, index - row * tiles, buffers_of(run->buffers, thread));
 }
 
 /** A box that holds every cell. */
@@ -173,6 +181,19 @@ static void plane_task(const void *data, int thread, int64_t row)
     run_plane(set, &(struct thread_buffers){1, 0, buffers_of(set->buffers, thread)}, row);
 }
 
+/** Whether each box of an @p end has all the rows, whole and one after another. */
+static bool can_join_rows(const struct vector_pass *pass, const struct sweep_end *end)
+{
+    const int across = pass->sweeps->axes[ALONG_COLUMNS];
+    const int down = pass->sweeps->axes[ALONG_ROWS];
+
+    for (const struct dest_box *box = end->boxes; box < end->boxes + end->box_count; box++)
+        if (box->box.extent[across] < pass->sweeps->columns || box->box.extent[down] < pass->rows ||
+            box->view.stride[down] != pass->sweeps->columns * box->view.stride[across])
+            return false;
+    return pass->joined.joins_rows;
+}
+
 /* Threads take whole planes if there are enough, since they then synchronise only once. */
 static void run_set(const struct set_run *set)
 {
@@ -180,8 +201,8 @@ static void run_set(const struct set_run *set)
     const int threads = set->buffers->threads;
 
     if (pass->count == 1)
-        threads_parallel_for(threads, pass->rows * pass->sweeps->tiles, tile_task,
-                             &(struct sweep_run){set->call, set->buffers, 0});
+        threads_parallel_for(threads, (set->call.sweep->joins_rows ? 1 : pass->rows) * set->call.sweep->tiles,
+                             tile_task, &(struct sweep_run){set->call, set->buffers, 0});
     else if (pass->rows >= threads)
         threads_parallel_for(threads, pass->rows, plane_task, set);
     else
@@ -214,6 +235,8 @@ void vector_pass_run(const struct vector_pass *pass, const struct pass_call *cal
     /* In place, the cache already holds what is overwritten. */
     ends[1].streams = (call->peers || call->from[0] != call->to[0]) &&
                       host_should_stream(pass->field_bytes[1] * fields[1] * call->sets);
+    if (can_join_rows(pass, &ends[0]) && can_join_rows(pass, &ends[1]))
+        set.call.sweep = &pass->joined;
     for (int i = 0; i < call->sets; i++) {
         run_set(&set);
         for (int end = 0; end < 2; end++)

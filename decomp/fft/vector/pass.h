@@ -9,6 +9,7 @@ struct vector_pass {
     struct pass_role role;
     struct sweep sweeps[3]; /* the middle one of three has the operation */
     int count;
+    struct sweep joined; /* a lone sweep with its rows joined, so that short ones fill the lanes; or zeros */
     int64_t rows;
     int64_t field_bytes[2]; /* that it loads, and stores */
     struct view plane;      /* in which all rows lie at one place */

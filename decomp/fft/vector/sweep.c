@@ -86,7 +86,9 @@ static void move_box(const struct tile_run *tile, bool stores, int field, const 
     const int64_t start = box->box.start[axes[ALONG_LINE]];
     const int64_t stop = min64(side->cells, start + box->box.extent[axes[ALONG_LINE]]);
     const int64_t first_line = max64(tile->first_line, -column);
-    const int64_t end_line = min64(tile->end_line, box->box.extent[axes[ALONG_COLUMNS]] - column);
+    const int64_t end_line = sweep->joins_rows
+                                 ? tile->end_line
+                                 : min64(tile->end_line, box->box.extent[axes[ALONG_COLUMNS]] - column);
 
     if (row < 0 || row >= box->box.extent[axes[ALONG_ROWS]] || first_line >= end_line)
         return;
@@ -218,7 +220,7 @@ void sweep_tile(const struct sweep_call *call, int64_t row, int64_t tile, char *
 
     if (run.end_line <= 0)
         return;
-    run.groups = divide_up(run.end_line, sweep->kernels->lanes);
+    run.groups = ((run.end_line - 1) >> __builtin_ctz((unsigned)sweep->kernels->lanes)) + 1;
     move_fields(&run, false, role->inputs);
     transform_fields(&run, role->sides[0], role->inputs);
     if (role->has_operation) {

@@ -14,7 +14,8 @@ struct sweep {
     struct pass_role role;
     int axes[3]; /* by ALONG_* */
     int64_t columns;
-    bool is_far; /* its lines are strided in an array that is not in cache, so tiles must be wide */
+    bool joins_rows; /* they follow one another in memory, and count as one */
+    bool is_far;     /* its lines are strided in an array that is not in cache, so tiles must be wide */
 
     const struct vector_kernels *kernels;
     int64_t groups; /* of a tile */
