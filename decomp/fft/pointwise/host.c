@@ -42,122 +42,50 @@ void pointwise_keep(const struct pointwise *pointwise, int64_t number, const dou
 
 #define INLINE static inline __attribute__((always_inline))
 
-/* Values are copied a batch of points at a time, so that the function's loads need not wait for those stores.
- */
-enum { BATCH = 8 };
-
-/** The inputs or outputs of a batch, point by point, in any of the four types. */
-union values {
-    float singles[BATCH * 2 * PENNA_MAX_FIELDS];
-    double doubles[BATCH * 2 * PENNA_MAX_FIELDS];
-};
-
-struct batch {
-    const penna_pointwise *given;
-    const struct point_arguments *arguments;
-    const struct point_run *run;
-    bool single;
-    int parts;
-    int64_t offset; /* of its first point's values in the run */
-    int count;
-};
-
-INLINE void get_inputs(struct batch batch, union values *in)
-{
-    const int numbers = batch.given->inputs * batch.parts;
-    const struct point_run run = *batch.run;
-
-    for (int i = 0; i < numbers; i++) {
-        const char *from =
-            run.from + batch.offset + i / batch.parts * run.field_stride + i % batch.parts * run.part_stride;
-
-#pragma GCC unroll 8
-        for (int64_t point = 0, at = i; point < batch.count; point++, at += numbers, from += run.strides[0])
-            if (batch.single)
-                in->singles[at] = *(const float *)from * (float)run.scale;
-            else
-                in->doubles[at] = *(const double *)from * run.scale;
-    }
-}
-
-INLINE void put_outputs(struct batch batch, const union values *out)
-{
-    const int numbers = batch.given->outputs * batch.parts;
-    const struct point_run run = *batch.run;
-
-    for (int i = 0; i < numbers; i++) {
-        char *to =
-            run.to + batch.offset + i / batch.parts * run.field_stride + i % batch.parts * run.part_stride;
-
-#pragma GCC unroll 8
-        for (int64_t point = 0, at = i; point < batch.count; point++, at += numbers, to += run.strides[0])
-            if (batch.single)
-                *(float *)to = out->singles[at];
-            else
-                *(double *)to = out->doubles[at];
-    }
-}
-
-/** The @p point is the batch's first. */
-INLINE void apply_to_batch(struct batch batch, penna_point *point, const double shares[], double totals[])
-{
-    const penna_pointwise *given = batch.given;
-    penna_point_function *const function = given->function;
-    const int along = batch.run->axes[0];
-    const struct point_axis *axis = &batch.arguments->map.axes[along];
-    const size_t element = (batch.single ? sizeof(float) : sizeof(double)) * (size_t)batch.parts;
-    const int64_t stride = axis->stride;
-    const bool has_modes = axis->modes > 0;
-    const size_t bytes[] = {(size_t)given->inputs * element, (size_t)given->outputs * element};
-    const int count = batch.arguments->skips ? 0 : batch.count;
-    const bool reduces = given->maxima + given->sums > 0;
-    const double weight =
-        axis->halved_length > 0 ? point->weight / weight_at(axis, point->index[along]) : point->weight;
-    union values in;
-    union values out;
-
-    get_inputs(batch, &in);
-    memset(&out, 0, (size_t)batch.count * bytes[1]);
-    for (int i = 0; i < count; i++) {
-        if (has_modes) {
-            point->k[along] = k_at(axis, point->index[along]);
-            point->weight = weight * weight_at(axis, point->index[along]);
-        }
-        if (reduces)
-            clear(given, point->maxima, point->sums);
-        function(point, (char *)&in + (size_t)i * bytes[0], (char *)&out + (size_t)i * bytes[1]);
-        if (reduces)
-            add(given, shares, totals, totals + given->maxima);
-        point->index[along]++;
-        point->cell += stride;
-    }
-    put_outputs(batch, &out);
-}
-
+/** Inlined for each case, so that a point costs little more than the call. */
 INLINE void apply_as(const penna_pointwise *given, const struct point_arguments *arguments,
-                     const struct point_run *run, double totals[], bool single, int parts)
+                     const struct point_run *run, double totals[], bool has_modes, bool reduces)
 {
+    penna_point_function *const function = given->function;
+    const int inner = run->axes[0];
+    const int outer = run->axes[1];
+    const struct point_axis *axes = arguments->map.axes;
+    const int64_t strides[] = {axes[inner].stride, run->in_strides[0], run->out_strides[0]};
     double shares[2 * PENNA_MAX_REDUCTIONS];
     penna_point point = {.parameters = arguments->parameters,
                          .arrays = arguments->arrays,
                          .maxima = given->maxima > 0 ? shares : shares + PENNA_MAX_REDUCTIONS,
                          .sums = shares + given->maxima};
-    int64_t local[3];
 
-    memcpy(local, run->first, sizeof local);
-    for (int64_t j = 0; j < run->counts[1]; j++, local[run->axes[1]]++) {
-        for (int64_t i = 0; i < run->counts[0]; i += BATCH) {
-            local[run->axes[0]] = run->first[run->axes[0]] + i;
-            point_locate(&arguments->map, local, &point);
+    point_locate(&arguments->map, run->first, &point);
 
-            struct batch batch = {
-                given, arguments, run, single, parts, i * run->strides[0] + j * run->strides[1], BATCH};
-            if (run->counts[0] - i >= BATCH) {
-                apply_to_batch(batch, &point, shares, totals); /* with its loops unrolled */
-            } else {
-                batch.count = (int)(run->counts[0] - i);
-                apply_to_batch(batch, &point, shares, totals);
+    const int64_t first = point.index[inner];
+    const int64_t first_cell = point.cell;
+    for (int64_t j = 0; j < run->counts[1]; j++, point.index[outer]++) {
+        const char *in = run->in + j * run->in_strides[1];
+        char *out = run->out + j * run->out_strides[1];
+        double weight = 1;
+
+        if (has_modes) {
+            point.k[outer] = k_at(&axes[outer], point.index[outer]);
+            weight = weight_at(&axes[outer], point.index[outer]) *
+                     weight_at(&axes[3 - inner - outer], point.index[3 - inner - outer]);
+        }
+        point.cell = first_cell + j * axes[outer].stride;
+        for (int64_t index = first, end = first + run->counts[0]; index < end; index++) {
+            point.index[inner] = index;
+            if (has_modes) {
+                point.k[inner] = k_at(&axes[inner], index);
+                point.weight = weight * weight_at(&axes[inner], index);
             }
+            if (reduces)
+                clear(given, point.maxima, point.sums);
+            function(&point, in, out);
+            if (reduces)
+                add(given, shares, totals, totals + given->maxima);
+            point.cell += strides[0];
+            in += strides[1];
+            out += strides[2];
         }
     }
 }
@@ -165,40 +93,66 @@ INLINE void apply_as(const penna_pointwise *given, const struct point_arguments 
 void pointwise_apply(const struct pointwise *pointwise, const struct point_arguments *arguments,
                      const struct point_run *run, double totals[])
 {
-    const penna_pointwise *given = &pointwise->given;
+    const struct point_axis *axes = arguments->map.axes;
+    const bool has_modes = axes[run->axes[0]].modes > 0 || axes[run->axes[1]].modes > 0;
 
-    if (given->type == PENNA_F32)
-        apply_as(given, arguments, run, totals, true, 1);
-    else if (given->type == PENNA_F64)
-        apply_as(given, arguments, run, totals, false, 1);
-    else if (given->type == PENNA_C64)
-        apply_as(given, arguments, run, totals, true, 2);
+    if (arguments->skips)
+        return;
+    if (pointwise_reductions(pointwise) > 0)
+        apply_as(&pointwise->given, arguments, run, totals, has_modes, true);
+    else if (has_modes)
+        apply_as(&pointwise->given, arguments, run, totals, true, false);
     else
-        apply_as(given, arguments, run, totals, false, 2);
+        apply_as(&pointwise->given, arguments, run, totals, false, false);
 }
 
-/** From that @p place, in memory order, up to the gap or the end of its row. Returns the count of points. */
+enum { BATCH = 16 }; /* of points, in a pass of its own */
+
+/** Inlined for each size of @p element, so that its copies are single loads and stores. */
+INLINE void run_batch(const struct host_pass *pass, struct point_run run, int64_t offset, double totals[],
+                      int64_t element)
+{
+    const struct cell_arguments *cells = pass->cells;
+    const int64_t inputs = pass->pointwise->given.inputs;
+    const int64_t outputs = pass->pointwise->given.outputs;
+    const char *from = cells->from + offset * element;
+    char *to = cells->to + offset * element;
+    penna_complex in[BATCH * PENNA_MAX_FIELDS];
+    penna_complex out[BATCH * PENNA_MAX_FIELDS];
+
+    run.in = (const char *)in;
+    run.out = (char *)out;
+    run.in_strides[0] = inputs * element;
+    run.out_strides[0] = outputs * element;
+    for (int set = 0; set < cells->sets; set++) {
+        for (int field = 0; field < inputs; field++, from += cells->field_bytes)
+            for (int64_t i = 0; i < run.counts[0]; i++)
+                memcpy((char *)in + (i * inputs + field) * element, from + i * element, (size_t)element);
+        memset(out, 0, (size_t)(run.counts[0] * outputs * element));
+        pointwise_apply(pass->pointwise, pass->arguments, &run, totals);
+        for (int field = 0; field < outputs; field++, to += cells->field_bytes)
+            for (int64_t i = 0; i < run.counts[0]; i++)
+                memcpy(to + i * element, (char *)out + (i * outputs + field) * element, (size_t)element);
+    }
+}
+
+/** A batch from that @p place, in memory order, which ends at any gap. Returns the count of its points. */
 static int64_t run_from(const struct host_pass *pass, const int64_t place[3], double totals[])
 {
-    const struct pointwise *pointwise = pass->pointwise;
     const struct cell_arguments *cells = pass->cells;
-    const int64_t element = (int64_t)penna_type_size(pointwise->given.type);
-    const int64_t offset = cell_offset(cells, place) * element;
-    struct point_run run = {
-        .axes = {pointwise->order[0], pointwise->order[1]},
-        .counts = {(place[0] < cells->gap_index[0] ? cells->gap_index[0] : cells->extent[0]) - place[0], 1},
-        .strides = {element},
-        .field_stride = cells->field_bytes,
-        .part_stride = element / 2,
-        .scale = 1};
+    const int *order = pass->pointwise->order;
+    const size_t element = penna_type_size(pass->pointwise->given.type);
+    const int64_t end = place[0] < cells->gap_index[0] ? cells->gap_index[0] : cells->extent[0];
+    struct point_run run = {.axes = {order[0], order[1]}, .counts = {min64(BATCH, end - place[0]), 1}};
 
     for (int i = 0; i < 3; i++)
-        run.first[pointwise->order[i]] = place[i];
-    for (int64_t set = 0; set < cells->sets; set++) {
-        run.from = cells->from + set * pointwise->given.inputs * cells->field_bytes + offset;
-        run.to = cells->to + set * pointwise->given.outputs * cells->field_bytes + offset;
-        pointwise_apply(pointwise, pass->arguments, &run, totals);
-    }
+        run.first[order[i]] = place[i];
+    if (element == sizeof(float))
+        run_batch(pass, run, cell_offset(cells, place), totals, sizeof(float));
+    else if (element == sizeof(double))
+        run_batch(pass, run, cell_offset(cells, place), totals, sizeof(double));
+    else
+        run_batch(pass, run, cell_offset(cells, place), totals, sizeof(penna_complex));
     return run.counts[0];
 }
 

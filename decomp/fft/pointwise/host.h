@@ -4,17 +4,15 @@
 
 #include "decomp/fft/pointwise/pointwise.h"
 
-/** A rectangle of points, and the values of one set of fields there. Strides are in bytes. */
+/** A rectangle of points, each with its inputs side by side, and its outputs. Strides are in bytes. */
 struct point_run {
     int64_t first[3]; /* among this rank's cells */
     int axes[2];      /* the inner one first */
     int64_t counts[2];
-    int64_t strides[2];
-    const char *from;
-    char *to; /* may be `from` */
-    int64_t field_stride;
-    int64_t part_stride; /* from a real part to its imaginary one */
-    double scale;        /* of the inputs */
+    const char *in;
+    int64_t in_strides[2];
+    char *out; /* which has zeros */
+    int64_t out_strides[2];
 };
 
 /** @p totals are the maxima and then the sums. These start them, add to them, and store them as the partial

@@ -21,6 +21,18 @@ struct transfer {
     bool streams; /* a store may be non-temporal; it is ordered before any that follow */
 };
 
+/** Some cells of a group in all its fields, and the same values as an operation takes them. */
+struct point_transfer {
+    char *buffer; /* where the first cell is in the first field's */
+    int64_t field_stride;
+    int fields;
+    int parts;
+    int64_t cells;
+    char *points;         /* by cell and lane */
+    int64_t point_stride; /* of whole vectors */
+    double scale;         /* of a gather */
+};
+
 struct vector_kernels {
     const char *name; /* of the copy engine for the same instruction set, if there is one */
     int lanes;
@@ -29,6 +41,8 @@ struct vector_kernels {
     void (*store)(const struct transfer *transfer);
     /** From one buffer, which it overwrites, to another. */
     void (*transform)(const struct line_plan *line, bool backward, void *in, void *out, void *scratch);
+    void (*gather_points)(const struct point_transfer *transfer);
+    void (*scatter_points)(const struct point_transfer *transfer);
 };
 
 extern const struct vector_kernels vector_kernels_scalar_double;

@@ -3,7 +3,7 @@
 #include "decomp/copy/host.h"
 #include "decomp/platform/threads.h"
 
-enum { NEAR_BYTES = 1 << 20 }; /* of an array that stays in cache */
+enum { NEAR_BYTES = 512 << 10 }; /* of an array that stays in cache */
 enum { ENOUGH_COLUMNS = 16 };
 
 static int64_t element_of(const struct line_plan *line, int side)

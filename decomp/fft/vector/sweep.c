@@ -10,6 +10,9 @@ enum {
     FAR_TILE_BYTES = 128 << 10  /* fits L2 */
 };
 
+/* The groups of a tile take so many cells in turn, so that an operation reads its own arrays in long runs. */
+enum { CELLS_IN_TURN = 8 };
+
 static int64_t number_bytes(const struct sweep *sweep)
 {
     return sweep->line->single ? sizeof(float) : sizeof(double);
@@ -40,6 +43,24 @@ static int64_t most_skipped(const struct sweep *sweep)
     return sweep->is_far && !sweep->role.has_operation ? CACHE_LINE / element - 1 : 0;
 }
 
+/** From one point's inputs to the next's, or its @p outputs. */
+static int64_t point_stride(const struct sweep *sweep, bool outputs)
+{
+    const int numbers = (outputs ? sweep->role.outputs : sweep->role.inputs) *
+                        sweep->line->sides[!sweep->role.sides[0]].parts;
+
+    return (numbers * number_bytes(sweep) + vector_bytes(sweep) - 1) & -vector_bytes(sweep);
+}
+
+/** The transforms' work area, which the operation's points take in between. */
+static int64_t scratch_bytes(const struct sweep *sweep)
+{
+    const int64_t points = sweep->role.has_operation ? CELLS_IN_TURN * sweep->kernels->lanes : 0;
+
+    return max64(sweep->line->scratch_numbers * vector_bytes(sweep),
+                 points * (point_stride(sweep, false) + point_stride(sweep, true)));
+}
+
 void sweep_size(const struct platform *platform, struct sweep *sweep)
 {
     sweep->kernels = vector_kernels_for(platform, sweep->line, sweep->columns);
@@ -52,8 +73,9 @@ void sweep_size(const struct platform *platform, struct sweep *sweep)
 
     sweep->tiles = divide_up(groups, divide_up(tile_bytes, sweep->buffer_stride * most_fields(sweep)));
     sweep->groups = divide_up(groups, sweep->tiles);
-    sweep->bytes = (sweep->groups * most_fields(sweep) + spare_buffers(sweep)) * sweep->buffer_stride +
-                   sweep->line->scratch_numbers * vector_bytes(sweep);
+    sweep->scratch_offset =
+        (sweep->groups * most_fields(sweep) + spare_buffers(sweep)) * sweep->buffer_stride;
+    sweep->bytes = sweep->scratch_offset + scratch_bytes(sweep);
 }
 
 struct tile_run {
@@ -70,6 +92,12 @@ struct tile_run {
 static char *buffer_of(const struct tile_run *tile, int field, int64_t group)
 {
     return tile->buffers + (field * tile->groups + group) * tile->call->sweep->buffer_stride;
+}
+
+/** The offset of a @p cell of that @p side in a buffer. */
+static int64_t place_of(const struct sweep *sweep, const struct line_side *side, int64_t cell)
+{
+    return (cell + (cell >= side->gap_index ? side->gap_cells : 0)) * side->parts * vector_bytes(sweep);
 }
 
 /** Loads or stores the cells of a field that lie in one box. */
@@ -93,12 +121,11 @@ static void move_box(const struct tile_run *tile, bool stores, int field, const 
     if (row < 0 || row >= box->box.extent[axes[ALONG_ROWS]] || first_line >= end_line)
         return;
     for (int64_t cell = start, cells = 0; cell < stop; cell += cells) {
-        const bool is_past_gap = cell >= side->gap_index;
         const int64_t offset = box->view.offset + row * stride[axes[ALONG_ROWS]] +
                                column * stride[axes[ALONG_COLUMNS]] +
                                (cell - start) * stride[axes[ALONG_LINE]];
 
-        cells = (is_past_gap ? stop : min64(stop, side->gap_index)) - cell;
+        cells = (cell >= side->gap_index ? stop : min64(stop, side->gap_index)) - cell;
         const struct transfer transfer = {
             .array = end->arrays[field * end->links + box->link] + offset * element,
             .line_stride = stride[axes[ALONG_COLUMNS]] * element,
@@ -107,8 +134,7 @@ static void move_box(const struct tile_run *tile, bool stores, int field, const 
             .end_line = end_line,
             .cells = cells,
             .parts = side->parts,
-            .buffer = buffer_of(tile, field, 0) +
-                      (cell + (is_past_gap ? side->gap_cells : 0)) * side->parts * vector_bytes(sweep),
+            .buffer = buffer_of(tile, field, 0) + place_of(sweep, side, cell),
             .buffer_stride = sweep->buffer_stride,
             .scale = tile->call->scales[1],
             .is_far = end->is_far,
@@ -151,36 +177,39 @@ static void apply_to_group(const struct tile_run *tile, int64_t group, int64_t c
 {
     const struct sweep *sweep = tile->call->sweep;
     const struct line_side *side = &sweep->line->sides[!sweep->role.sides[0]];
-    const int64_t value_bytes = side->parts * vector_bytes(sweep);
-    const int64_t line = group * sweep->kernels->lanes;
-    char *values =
-        buffer_of(tile, 0, group) + (cell + (cell >= side->gap_index ? side->gap_cells : 0)) * value_bytes;
+    const int64_t lanes = sweep->kernels->lanes;
+    const int64_t strides[] = {point_stride(sweep, false), point_stride(sweep, true)};
     struct point_run run = {.axes = {sweep->axes[ALONG_COLUMNS], sweep->axes[ALONG_LINE]},
-                            .counts = {min64(sweep->kernels->lanes, tile->end_line - line), cells},
-                            .strides = {number_bytes(sweep), value_bytes},
-                            .from = values,
-                            .to = values,
-                            .field_stride = tile->groups * sweep->buffer_stride,
-                            .part_stride = vector_bytes(sweep),
-                            .scale = tile->call->scales[0]};
+                            .counts = {min64(lanes, tile->end_line - group * lanes), cells},
+                            .in = tile->scratch,
+                            .in_strides = {strides[0], lanes * strides[0]},
+                            .out = tile->scratch + cells * lanes * strides[0],
+                            .out_strides = {strides[1], lanes * strides[1]}};
+    struct point_transfer transfer = {.buffer = buffer_of(tile, 0, group) + place_of(sweep, side, cell),
+                                      .field_stride = tile->groups * sweep->buffer_stride,
+                                      .fields = sweep->role.inputs,
+                                      .parts = side->parts,
+                                      .cells = cells,
+                                      .points = tile->scratch,
+                                      .point_stride = strides[0],
+                                      .scale = tile->call->scales[0]};
 
     run.first[sweep->axes[ALONG_LINE]] = cell;
-    run.first[sweep->axes[ALONG_COLUMNS]] = tile->column + line;
+    run.first[sweep->axes[ALONG_COLUMNS]] = tile->column + group * lanes;
     run.first[sweep->axes[ALONG_ROWS]] = tile->row;
+    sweep->kernels->gather_points(&transfer);
+    memset(run.out, 0, (size_t)(cells * lanes * strides[1]));
     pointwise_apply(tile->call->pointwise, tile->call->points, &run, totals);
+    transfer.fields = sweep->role.outputs;
+    transfer.points = run.out;
+    transfer.point_stride = strides[1];
+    sweep->kernels->scatter_points(&transfer);
 }
 
-/** The groups take a few cells in turn, so that the operation reads the solver's own arrays in long runs. */
 static void apply_operation(const struct tile_run *tile, double totals[])
 {
-    enum { CELLS_IN_TURN = 8 };
-    const struct sweep *sweep = tile->call->sweep;
-    const struct line_side *side = &sweep->line->sides[!sweep->role.sides[0]];
+    const struct line_side *side = &tile->call->sweep->line->sides[!tile->call->sweep->role.sides[0]];
 
-    /* Idle lanes must not overflow, which would stop a solver that traps that. */
-    for (int field = sweep->role.inputs;
-         field < sweep->role.outputs && tile->end_line % sweep->kernels->lanes != 0; field++)
-        memset(buffer_of(tile, field, tile->groups - 1), 0, (size_t)sweep->buffer_stride);
     for (int64_t cell = 0, cells = 0; cell < side->cells; cell += cells) {
         cells = min64(CELLS_IN_TURN, (cell < side->gap_index ? side->gap_index : side->cells) - cell);
         for (int64_t group = 0; group < tile->groups; group++)
@@ -215,7 +244,7 @@ void sweep_tile(const struct sweep_call *call, int64_t row, int64_t tile, char *
         .first_line = max64(0, -column),
         .end_line = min64(width, sweep->columns - column),
         .buffers = buffers + spare_buffers(sweep) * sweep->buffer_stride,
-        .scratch = buffers + sweep->bytes - sweep->line->scratch_numbers * vector_bytes(sweep),
+        .scratch = buffers + sweep->scratch_offset,
     };
 
     if (run.end_line <= 0)

@@ -21,6 +21,7 @@ struct sweep {
     int64_t groups; /* of a tile */
     int64_t tiles;  /* of a row */
     int64_t buffer_stride;
+    int64_t scratch_offset;
     int64_t bytes; /* of a thread's buffers */
 };
 

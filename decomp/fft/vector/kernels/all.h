@@ -5,6 +5,7 @@
 
 #include "decomp/fft/vector/kernels/access.h"
 #include "decomp/fft/vector/kernels/cosine.h"
+#include "decomp/fft/vector/kernels/points.h"
 
 static void transform(const struct line_plan *line, bool backward, void *in, void *out, void *scratch)
 {
@@ -16,9 +17,9 @@ static void transform(const struct line_plan *line, bool backward, void *in, voi
         transform_complex(&line->fourier, backward, in, out, scratch);
 }
 
-#define KERNELS                                         \
-    {                                                   \
-        NAME, LANES, load_lines, store_lines, transform \
+#define KERNELS                                                                        \
+    {                                                                                  \
+        NAME, LANES, load_lines, store_lines, transform, gather_points, scatter_points \
     }
 
 #endif
