@@ -6,9 +6,12 @@ target_sources(penna_objects PRIVATE
     backends/mpi/p2p.c
     backends/mpi/unit.c
     backends/packing.c
+    backends/pgas/grouping.c
     backends/pgas/host.c
     backends/pgas/mailboxes.c
+    backends/pgas/rounds.c
     backends/pgas/schedule.c
+    backends/pgas/two_levels.c
     backends/refusal.c
     backends/watchdog.c
     compile/cc.c
@@ -56,6 +59,7 @@ target_sources(penna_objects PRIVATE
     fft/vector/pass.c
     fft/vector/steps.c
     fft/vector/sweep.c
+    geometry/aggregation.c
     geometry/halo.c
     geometry/layout.c
     geometry/pieces.c

@@ -80,8 +80,7 @@ static penna_status accepts(const struct backend *backend, const struct platform
     return PENNA_OK;
 }
 
-/** Collective. Connections are made only to the peers that a plan names. */
-static penna_status connect_peers(struct pgas_team *team, struct exchange *const exchanges[], int count)
+penna_status backend_connect_peers(struct pgas_team *team, struct exchange *const exchanges[], int count)
 {
     struct rank_list far = {0};
     penna_status status = PENNA_OK;
@@ -108,9 +107,30 @@ penna_status backend_choose(struct platform *platform, const char *name, struct 
         *backend = *row;
         status = pgas_agree(&platform->group, accepts(*row, platform, exchanges, count));
         if (status == PENNA_OK && backend_uses_network(*row, platform))
-            status = connect_peers(&platform->team, exchanges, count);
+            status = backend_connect_peers(&platform->team, exchanges, count);
         if (status == PENNA_OK && (*row)->connect)
             status = (*row)->connect(platform);
     }
     return status;
+}
+
+penna_status backend_prepare(const struct backend *backend, const struct exchange *exchange, bool sizing,
+                             struct prepared *prepared)
+{
+    prepared->state = pgas_calloc(1, backend->state_bytes);
+
+    const penna_status status = pgas_agree(&exchange->platform->group, prepared->state ? PENNA_OK : PENNA_NO_MEMORY);
+    if (status != PENNA_OK)
+        return status;
+    prepared->backend = backend;
+    prepared->sizing = sizing;
+    return backend->prepare(exchange, prepared);
+}
+
+void backend_release(const struct exchange *exchange, struct prepared *prepared)
+{
+    if (prepared->backend)
+        prepared->backend->release(exchange, prepared->state);
+    free(prepared->state);
+    *prepared = (struct prepared){0};
 }

@@ -78,6 +78,7 @@ struct prepared {
     int64_t staging_bytes;
     int64_t message_bytes;
     bool takes_producer;
+    int aggregated_ranks; /* whose pieces go in one message to a node, if the exchange has two levels */
     const uint64_t *call_failed; /* where the host cannot tell: nonzero on the GPU after a call that failed */
 };
 
@@ -97,6 +98,7 @@ struct call {
     void *messages; /* the send and receive buffers of packed data; for `pgas`, the rings of remote links */
     pgas_address messages_address; /* if they are on the heap */
     void *stream;
+    const uint64_t *earlier_failed; /* in the memory space: if set and nonzero by then, `pgas` aborts the call */
     struct producer *producer; /* in place of `in`, if the exchange takes one */
 
     /* The backend sets these. */
@@ -168,5 +170,13 @@ penna_status backend_check_name(const struct platform *platform, const char *nam
 /** Collective. Finds the backend called @p name, or the first, that all ranks accept for all @p exchanges. */
 penna_status backend_choose(struct platform *platform, const char *name, struct exchange *const exchanges[],
                             int count, const struct backend **backend);
+
+/** Collective. Connects to the remote peers of the @p exchanges, as backend_choose() has done for its own. */
+penna_status backend_connect_peers(struct pgas_team *team, struct exchange *const exchanges[], int count);
+
+/** Collective. Fills a zeroed @p prepared, which backend_release() zeroes again, even after a failure. */
+penna_status backend_prepare(const struct backend *backend, const struct exchange *exchange, bool sizing,
+                             struct prepared *prepared);
+void backend_release(const struct exchange *exchange, struct prepared *prepared);
 
 #endif

@@ -2,16 +2,15 @@
 
 #include <stdlib.h>
 
-static penna_status add_move(struct move_list *list, const struct box *box, const struct array *from,
-                             const struct array *to)
+penna_status move_list_append(struct move_list *list, struct move move)
 {
     struct move *moves = pgas_make_room(list->moves, list->count, &list->capacity, sizeof *moves);
 
     if (!moves)
         return PENNA_NO_MEMORY;
     list->moves = moves;
-    moves[list->count++] = move_of(box, from, to);
-    list->cells += cells_in(box->extent);
+    moves[list->count++] = move;
+    list->cells += cells_in(move.extent);
     return PENNA_OK;
 }
 
@@ -23,7 +22,7 @@ penna_status move_list_add(struct move_list *list, const struct box *box, const 
     penna_status status = PENNA_OK;
 
     for (int i = 0; i < count && status == PENNA_OK; i++)
-        status = add_move(list, &pieces[i], from, to);
+        status = move_list_append(list, move_of(&pieces[i], from, to));
     return status;
 }
 

@@ -44,6 +44,8 @@ static inline struct move move_of(const struct box *box, const struct array *fro
                          array_view(to, box->start)};
 }
 
+penna_status move_list_append(struct move_list *list, struct move move);
+
 /** Adds the moves of @p box between two arrays, of which one at most has gaps. */
 penna_status move_list_add(struct move_list *list, const struct box *box, const struct array *from,
                            const struct array *to);

@@ -1,19 +1,14 @@
 #include "decomp/plan/binding.h"
 
-#include <stdlib.h>
+#include "decomp/backends/pgas/two_levels.h"
 
 /** Collective. */
 static penna_status prepare_exchange(const penna_plan *plan, struct job *job, bool sizing)
 {
-    job->prepared.state = pgas_calloc(1, plan->backend->state_bytes);
-    const penna_status status =
-        pgas_agree(&plan->object.context->platform.group, job->prepared.state ? PENNA_OK : PENNA_NO_MEMORY);
+    const struct backend *backend = plan->backend;
+    const penna_status status = two_levels_choose(&job->exchange, &backend);
 
-    if (status != PENNA_OK)
-        return status;
-    job->prepared.backend = plan->backend;
-    job->prepared.sizing = sizing;
-    return plan->backend->prepare(&job->exchange, &job->prepared);
+    return status == PENNA_OK ? backend_prepare(backend, &job->exchange, sizing, &job->prepared) : status;
 }
 
 static penna_status prepare_exchanges(penna_plan *plan, struct binding binding, bool sizing)
@@ -109,14 +104,8 @@ penna_status plan_bind(penna_plan *plan, struct binding binding)
 
 void plan_unbind(penna_plan *plan)
 {
-    for (int i = 0; i < plan->job_count; i++) {
-        struct job *job = plan->jobs[i];
-
-        if (job->prepared.backend)
-            job->prepared.backend->release(&job->exchange, job->prepared.state);
-        free(job->prepared.state);
-        job->prepared = (struct prepared){0};
-    }
+    for (int i = 0; i < plan->job_count; i++)
+        backend_release(&plan->jobs[i]->exchange, &plan->jobs[i]->prepared);
     workspaces_drop(&plan->object.context->workspaces, &plan->claim);
     plan->backend = NULL;
     plan->binding.backend = NULL;

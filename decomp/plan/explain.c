@@ -31,6 +31,8 @@ static const char *passes_of_exchange(const penna_plan *plan, const struct step 
         return "no pass";
     if (!plan->backend->stores_directly)
         return "3 passes: pack, send, unpack";
+    if (step->job->prepared.aggregated_ranks > 0)
+        return "5 passes in two levels: gather in the node, pack, put, unpack, scatter in the node";
     if (steps_total(step, 1).remote_peers > 0)
         return "3 passes between nodes: pack, put, unpack";
     if (step->job->exchange.in_place && variant & CALL_IN_PLACE)

@@ -155,11 +155,16 @@ static void drop_first_peer(struct pgas_network *network)
         if (peer->lanes[lane])
             network->ops->disconnect(peer->lanes[lane]);
     network->peers = peer->next;
+    network->peer_of_rank[peer->rank] = NULL;
     free(peer);
 }
 
 static penna_status add_peers(struct pgas_network *network, const int ranks[], size_t count, int64_t *added)
 {
+    if (count > 0 && !network->peer_of_rank)
+        network->peer_of_rank = pgas_calloc((size_t)network->windows->group->size, sizeof(void *));
+    if (count > 0 && !network->peer_of_rank)
+        return PENNA_NO_MEMORY;
     for (size_t i = 0; i < count; i++) {
         if (pgas_network_peer(network, ranks[i]))
             continue;
@@ -169,7 +174,7 @@ static penna_status add_peers(struct pgas_network *network, const int ranks[], s
         peer->next = network->peers;
         peer->rank = ranks[i];
         peer->is_new = true;
-        network->peers = peer;
+        network->peers = network->peer_of_rank[peer->rank] = peer;
         ++*added;
     }
     return PENNA_OK;
@@ -238,6 +243,8 @@ void pgas_peers_close(struct pgas_network *network)
 {
     while (network->peers)
         drop_first_peer(network);
+    free(network->peer_of_rank);
+    network->peer_of_rank = NULL;
     for (int window = 0; network->registrations && window < network->windows->count; window++)
         forget_segment(network, window);
     network->windows->observer = (struct pgas_window_observer){0};

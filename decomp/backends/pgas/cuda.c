@@ -7,7 +7,6 @@
 #include <string.h>
 
 enum {
-    RING_BYTES = 48 << 20,       /* each round costs a system-wide fence, and smaller ones are slower */
     MOST_UNITS_OF_A_THREAD = 16, /* beyond that, tiles are faster than a list */
     OVERLAPPED_FRACTION = 4      /* overlapping the solver, an exchange takes its share of SMs over this */
 };
@@ -32,7 +31,7 @@ static penna_status make_state(const struct exchange *exchange, struct cuda_stat
         [CHANNELS] = {schedule->channels, links * sizeof *schedule->channels},
         [OUTPUTS] = {NULL, links * (size_t)exchange->fields * sizeof(char *)},
         [REMOTE_LINKS] = {schedule->remote, remote * sizeof *schedule->remote},
-        [PUT_BYTES] = {schedule->put_bytes, remote * (size_t)schedule->rounds * sizeof *schedule->put_bytes},
+        [PUT_BYTES] = {schedule->put_bytes, (size_t)schedule->puts * sizeof *schedule->put_bytes},
     };
     void *places[PARTS] = {NULL};
     size_t bytes = 0;
@@ -83,7 +82,7 @@ static penna_status make_launch(const struct exchange *exchange, struct cuda_sta
 static penna_status cuda_prepare(const struct exchange *exchange, struct prepared *prepared)
 {
     struct cuda_state *state = prepared->state;
-    penna_status status = schedule_create(&state->schedule, exchange, prepared, RING_BYTES, PENNA_OK);
+    penna_status status = schedule_create(&state->schedule, exchange, prepared, CUDA_RING_BYTES, PENNA_OK);
 
     if (status != PENNA_OK || prepared->sizing)
         return status;
@@ -174,6 +173,7 @@ static penna_status cuda_begin(void *own, struct call *call)
     arguments->staging_address = call->staging_address;
     arguments->messages = call->messages;
     arguments->messages_address = call->messages_address;
+    arguments->earlier_failed = call->earlier_failed;
     memcpy(arguments->in, call->in, fields * sizeof *call->in);
     memcpy(arguments->out, call->out, fields * sizeof *call->out);
     memcpy(arguments->targets, call->targets, fields * sizeof *call->targets);
@@ -183,8 +183,8 @@ static penna_status cuda_begin(void *own, struct call *call)
     const int small = small_blocks(call, &arguments->listed);
     if (small > 0)
         return pgas_cuda(small_kernel_launch(tiled, arguments, small, call->stream), "launching an exchange");
-    if (call->route == PENNA_ROUTE_STAGED)
-        tiles = max64(tiles, tiled->sections[phase_count(arguments->rounds) - 1].tiles);
+    for (int i = 1; i < phase_count(arguments->rounds) && call->route == PENNA_ROUTE_STAGED; i++)
+        tiles = max64(tiles, tiled->sections[i].tiles);
     tiles = max64(1, tiles * call->fields);
 
     const int64_t blocks = min64(tiles, most_blocks(call));

@@ -28,6 +28,10 @@ struct no_proxy {
     __device__ static void signal(const producer_launch &, int, const channel &, size_t, uint64_t, int) {}
 };
 
+struct every_peer {
+    __device__ bool operator()(const channel &) const { return true; }
+};
+
 template <typename Launch, typename Proxy>
 struct handshake {
     const Launch &launch;
@@ -109,10 +113,11 @@ struct handshake {
         });
     }
 
-    __device__ unsigned await_filled(uint32_t count, bool some_refused) const
+    template <typename Which = every_peer>
+    __device__ unsigned await_filled(uint32_t count, bool some_refused, Which which = {}) const
     {
         return check_peers([&](const channel &peer) -> unsigned {
-            if (some_refused && ready_fields(wait(peer, &peer.inbox->ready, 0), epoch) == 0)
+            if (!which(peer) || (some_refused && ready_fields(wait(peer, &peer.inbox->ready, 0), epoch) == 0))
                 return 0;
 
             const uint64_t filled = wait(peer, &peer.inbox->filled, count);
@@ -122,12 +127,17 @@ struct handshake {
         });
     }
 
-    /** Signals @p count at @p offset in every peer's mailbox, after any puts of the round just @p packed. */
-    __device__ void signal_all(size_t offset, uint32_t count, int packed = -1) const
+    /** Signals @p count at @p offset in the peers' mailboxes, after any puts of the round just @p packed. Each rank begins with the peer after itself, so that they do not all put to one at once. */
+    template <typename Which = every_peer>
+    __device__ void signal_all(size_t offset, uint32_t count, int packed = -1, Which which = {}) const
     {
-        for (int link = threadIdx.x; link < launch.links; link += blockDim.x) {
+        for (int i = threadIdx.x; i < launch.links; i += blockDim.x) {
+            const int after = launch.self + 1 + i;
+            const int link = after < launch.links ? after : after - launch.links;
             const channel &peer = channel_of(link);
 
+            if (!which(peer))
+                continue;
             if (peer.outbox != nullptr) {
                 pgas::signal(&peer.outbox->ready + offset / sizeof(uint64_t), stamp(epoch, count));
                 continue;

@@ -6,9 +6,6 @@
 
 #include <stdlib.h>
 
-/* Small enough to stay in cache between the sender's store and the receiver's load. */
-enum { RING_BYTES = 3 << 20 };
-
 struct host_state {
     struct schedule schedule;
     struct pgas_peer **peers; /* by link; NULL for a mapped peer */
@@ -47,11 +44,10 @@ static bool remote_aborted(const struct host_state *state, int link)
     return !channel->outbox && acquire(&channel->inbox->freed) == stamp(state->epoch, COUNT_ABORTED);
 }
 
-static void signal_all(const struct call *call, const struct host_state *state, size_t offset, uint32_t count)
+static void signal_aborted(const struct call *call, const struct host_state *state, size_t offset)
 {
     for (int i = 0; i < call->exchange->traffic.count; i++)
-        if (count >= COUNT_ALL || !remote_aborted(state, i))
-            signal_one(call, state, i, offset, stamp(state->epoch, count));
+        signal_one(call, state, i, offset, stamp(state->epoch, COUNT_ABORTED));
 }
 
 /** Whether @p word has reached @p count. If not, the peer is the one awaited. */
@@ -108,23 +104,29 @@ static bool await_ready(struct call *call, struct host_state *state)
             state->refusal = refusal_word(channel->rank, theirs, fields);
         staged |= peer_stages(channel);
     }
+    if (call->earlier_failed && *call->earlier_failed && !state->refusal)
+        state->refusal = refusal_word(call->exchange->platform->group.rank, REFUSAL_INDIRECT, fields);
     state->rounds = staged ? state->schedule.rounds : 0;
     if (state->refusal) {
-        signal_all(call, state, offsetof(struct mailbox, freed), COUNT_ABORTED);
-        signal_all(call, state, offsetof(struct mailbox, filled), COUNT_ABORTED);
+        signal_aborted(call, state, offsetof(struct mailbox, freed));
+        signal_aborted(call, state, offsetof(struct mailbox, filled));
         state->phase = phase_count(state->rounds);
     }
     state->all_ready = true;
     return true;
 }
 
-/** Whether the peers that take part have filled @p count rounds. Notes any that has aborted. */
-static bool await_filled(struct call *call, struct host_state *state, uint32_t count)
+/** Whether the peers have filled the round of a @p phase or, with none, all rounds. Notes any that has aborted. */
+static bool await_filled(struct call *call, struct host_state *state, const struct phase *phase)
 {
+    const uint32_t count = phase ? phase->wait : COUNT_ALL;
+
     for (int i = 0; i < call->exchange->traffic.count; i++) {
         const struct channel *channel = &state->schedule.channels[i];
         const struct mailbox *inbox = channel->inbox;
 
+        if (phase && !phase_awaits(*phase, channel))
+            continue;
         if (ready_fields(acquire(&inbox->ready), state->epoch) != 0 &&
             !has_reached(call, state, channel, &inbox->filled, count))
             return false;
@@ -134,12 +136,12 @@ static bool await_filled(struct call *call, struct host_state *state, uint32_t c
     return true;
 }
 
-static bool await_freed(struct call *call, const struct host_state *state, uint32_t count)
+static bool await_freed(struct call *call, const struct host_state *state, struct phase phase)
 {
     for (int i = 0; i < call->exchange->traffic.count; i++) {
         const struct channel *channel = &state->schedule.channels[i];
 
-        if (peer_stages(channel) && !has_reached(call, state, channel, &channel->inbox->freed, count))
+        if (phase_awaits(phase, channel) && peer_stages(channel) && !has_reached(call, state, channel, &channel->inbox->freed, phase.wait))
             return false;
     }
     return true;
@@ -208,28 +210,41 @@ static void copy_phase(const struct call *call, const struct host_state *state, 
     host_copy_section(&copy);
 }
 
-/** Puts a packed round from this rank's send rings into the same slots of the remote peers' rings. A slot is
- *  packed again only once the peer has freed it, and by then the put has completed. */
-static void put_round(const struct call *call, const struct host_state *state, int round)
+/** Puts a link's part of a packed round from the send ring into the same slot of the remote peer's ring. */
+static void put_round(const struct call *call, const struct host_state *state, int link, int round)
 {
     const struct schedule *schedule = &state->schedule;
+    const struct channel *channel = &schedule->channels[link];
+    const struct remote_link *remote = &schedule->remote[link];
+    const int64_t bytes = put_bytes_of(schedule->put_bytes, channel, remote, round);
     struct pgas_network *network = &call->exchange->platform->team.network;
 
-    for (int i = 1; i < call->exchange->traffic.count; i++) {
-        const int link = (call->exchange->traffic.self + i) % call->exchange->traffic.count;
-        const struct remote_link *remote = &schedule->remote[link];
+    for (int field = 0; field < call->fields && bytes > 0; field++) {
+        const uint64_t slot = ring_offset(remote, field, round, schedule->rounds);
 
-        if (!state->peers[link] || remote_aborted(state, link))
+        pgas_network_put(network, state->peers[link], DATA_LANE, *mailbox_targets(channel->inbox) + slot,
+                         pgas_network_local(network, call->messages_address + (uint64_t)remote->offset + slot),
+                         (size_t)bytes);
+    }
+}
+
+/** Each rank begins with the peer after itself, so that they do not all put to one at once. */
+static void put_and_signal(const struct call *call, const struct host_state *state, struct phase phase)
+{
+    const struct traffic *traffic = &call->exchange->traffic;
+    const size_t offset =
+        phase.role == ROLE_UNPACK ? offsetof(struct mailbox, freed) : offsetof(struct mailbox, filled);
+
+    for (int i = 0, link = traffic->self; i < traffic->count; i++) {
+        link = link + 1 < traffic->count ? link + 1 : 0;
+        if (!phase_signals(phase, &state->schedule.channels[link]))
             continue;
-        for (int field = 0; field < call->fields; field++) {
-            const uint64_t slot = ring_offset(remote, field, round, schedule->rounds);
 
-            pgas_network_put(
-                network, state->peers[link], DATA_LANE,
-                *mailbox_targets(schedule->channels[link].inbox) + slot,
-                pgas_network_local(network, call->messages_address + (uint64_t)remote->offset + slot),
-                (size_t)schedule->put_bytes[link * schedule->rounds + round]);
-        }
+        const bool aborted = remote_aborted(state, link);
+        if (phase.role == ROLE_PACK && state->peers[link] && !aborted)
+            put_round(call, state, link, phase.round);
+        if (phase.signal == COUNT_ALL || !aborted)
+            signal_one(call, state, link, offset, stamp(state->epoch, phase.signal));
     }
 }
 
@@ -270,17 +285,14 @@ static bool run_phase(struct call *call, struct host_state *state)
     const bool unpacks = phase.role == ROLE_UNPACK;
 
     if (phase.wait &&
-        !(unpacks ? await_filled(call, state, phase.wait) : await_freed(call, state, phase.wait)))
+        !(unpacks ? await_filled(call, state, &phase) : await_freed(call, state, phase)))
         return false;
     if (call->producer && call->fields > 0)
         produce(call, state);
     else
         copy_phase(call, state, phase.role);
-    if (phase.role == ROLE_PACK && state->schedule.put_bytes)
-        put_round(call, state, phase.round);
     if (phase.signal)
-        signal_all(call, state, unpacks ? offsetof(struct mailbox, freed) : offsetof(struct mailbox, filled),
-                   phase.signal);
+        put_and_signal(call, state, phase);
     state->phase++;
     call->progress++;
     return true;
@@ -299,7 +311,7 @@ static penna_status host_advance(void *own, struct call *call, bool *done)
     while (state->phase < phase_count(state->rounds))
         if (!run_phase(call, state))
             return PENNA_OK;
-    *done = await_filled(call, state, COUNT_ALL) && await_sent(call, state);
+    *done = await_filled(call, state, NULL) && await_sent(call, state);
     return *done ? refusal_status(state->refusal) : PENNA_OK;
 }
 
@@ -320,7 +332,7 @@ static penna_status host_prepare(const struct exchange *exchange, struct prepare
 {
     struct host_state *state = prepared->state;
 
-    return schedule_create(&state->schedule, exchange, prepared, RING_BYTES, make_tables(exchange, state));
+    return schedule_create(&state->schedule, exchange, prepared, HOST_RING_BYTES, make_tables(exchange, state));
 }
 
 static void host_release(const struct exchange *exchange, void *own)

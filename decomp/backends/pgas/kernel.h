@@ -31,6 +31,7 @@ struct exchange_launch {
     pgas_address staging_address;
     char *messages;
     pgas_address messages_address;
+    const uint64_t *earlier_failed;
     void *in[PENNA_MAX_FIELDS];
     void *out[PENNA_MAX_FIELDS];
     pgas_address targets[PENNA_MAX_FIELDS];

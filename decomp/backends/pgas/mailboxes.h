@@ -12,7 +12,7 @@ struct mailboxes {
 /** The heap that mailboxes_open() asks for on this rank. */
 int64_t mailboxes_bytes(const struct exchange *exchange, bool pinned);
 
-/** Collective. Allocates the exchange's mailboxes on the heap, and sets a channel for each link.
+/** Collective. Allocates the exchange's mailboxes on the heap, and connects each link's channel.
  *  @p pinned asks for the second block. @p status is the caller's so far. */
 penna_status mailboxes_open(const struct exchange *exchange, bool pinned, penna_status status,
                             struct mailboxes *mailboxes, struct channel channels[]);

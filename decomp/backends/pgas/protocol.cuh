@@ -26,12 +26,11 @@ __device__ __noinline__ void signal_remote(const pgas_view &view, const channel 
                         {PGAS_SWAP, value, 0}});
 }
 
-/** A ring slot is packed again only once the peer has freed it, and by then the put has completed. */
 __device__ __noinline__ void put_round(const exchange_launch &launch, int link, int round)
 {
     const channel &peer = launch.channels[link];
     const remote_link &remote = launch.remote[link];
-    const uint64_t bytes = launch.put_bytes[link * launch.rounds + round];
+    const uint64_t bytes = put_bytes_of(launch.put_bytes, &peer, &remote, round);
 
     for (int field = 0; field < launch.fields && bytes > 0; field++) {
         const uint64_t slot = ring_offset(&remote, field, round, launch.rounds);
@@ -75,11 +74,24 @@ static_assert(int(CLAIMING_GROUPS) == int(MOST_GROUPS), "each group of a block c
 struct exchange : handshake<exchange_launch, by_proxy> {
     using handshake::handshake;
 
-    __device__ unsigned await_freed(uint32_t count) const
+    /** A call that follows a failed one is aborted, as if a peer had refused it. */
+    __device__ unsigned await_ready() const
     {
+        const unsigned outcome = handshake::await_ready();
+
+        return launch.earlier_failed != nullptr && *launch.earlier_failed != 0 ? outcome | REFUSED : outcome;
+    }
+
+    __device__ unsigned await_phase(phase phase) const
+    {
+        const auto awaits = [&](const channel &peer) { return phase_awaits(phase, &peer); };
+
+        if (phase.role == ROLE_UNPACK)
+            return await_filled(phase.wait, false, awaits);
         return check_peers([&](const channel &peer) -> unsigned {
-            return (peer.inbox->ready & READY_STAGED) && wait(peer, &peer.inbox->freed, count) == 0 ? FAILED
-                                                                                                    : 0;
+            if (!awaits(peer) || !(peer.inbox->ready & READY_STAGED))
+                return 0;
+            return wait(peer, &peer.inbox->freed, phase.wait) == 0 ? FAILED : 0;
         });
     }
 
@@ -123,17 +135,15 @@ struct exchange : handshake<exchange_launch, by_proxy> {
         for (int index = 0; index < phases; index++) {
             const phase phase = phase_at(index, rounds);
             const bool unpacks = phase.role == ROLE_UNPACK;
-            unsigned outcome = 0;
+            const unsigned outcome = phase.wait != 0 ? await_phase(phase) : 0;
 
-            if (phase.wait != 0)
-                outcome = unpacks ? await_filled(phase.wait, false) : await_freed(phase.wait);
             if (outcome & FAILED)
                 return false;
             if (!unpacks || !(outcome & REFUSED))
                 copy(index, phase.role);
             if (phase.signal != 0 && is_last(index)) {
                 signal_all(unpacks ? offsetof(mailbox, freed) : offsetof(mailbox, filled), phase.signal,
-                           phase.role == ROLE_PACK ? phase.round : -1);
+                           phase.role == ROLE_PACK ? phase.round : -1, [&](const channel &peer) { return phase_signals(phase, &peer); });
                 if (rounds == 0)
                     return true;
                 signalled = true;

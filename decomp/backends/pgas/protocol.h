@@ -21,23 +21,32 @@
 /** Followed by the targets: the address of each field's output or, in the first alone, of staging. */
 struct mailbox {
     uint64_t ready;  /* the number of fields, and READY_STAGED */
-    uint64_t filled; /* rounds (pieces of the data) that the writer has stored here */
-    uint64_t freed;  /* the credit: rounds from the reader that the writer has unpacked */
+    uint64_t filled; /* rounds that the writer has packed, of which this rank has its part */
+    uint64_t freed;  /* the credit: rounds that the writer has unpacked */
+};
+
+/** The rounds in which a link carries cells one way. Each round has only a few links. */
+struct round_range {
+    int16_t first;
+    int16_t end;
 };
 
 struct channel {            /* this rank's end of the link to one peer */
     struct mailbox *inbox;  /* on this rank */
     struct mailbox *outbox; /* on the peer; NULL if the peer is remote */
     pgas_address outbox_address;
-    int64_t staging_offset; /* of the peer's receive ring in this rank's staging or, if remote, messages */
+    int64_t staging_offset; /* of the peer's part of a slot in this rank's staging or, if remote, messages */
+    struct round_range sends;
+    struct round_range receives;
     int32_t rank;
     int32_t local_rank; /* -1 if remote */
 };
 
 /** A link to a remote peer is always staged: packed into a send ring on this rank, and put from there. */
 struct remote_link {
-    int64_t offset; /* of that ring in the call's `messages` buffer */
+    int64_t offset; /* of its part of that ring's first slot, in the call's `messages` buffer */
     int64_t slot_bytes;
+    int64_t first_put; /* the index of its first round in the schedule's `put_bytes` */
 };
 
 /* Over the network `freed` has its own lane, so that a credit does not queue behind data. `ready` must not
@@ -111,8 +120,8 @@ PGAS_ANYWHERE uint64_t write_targets(const struct channel *channel, uint64_t epo
 enum role { ROLE_DIRECT, ROLE_PACK, ROLE_UNPACK };
 
 /** A phase waits, copies the section of its own number, and then signals. A count of 0 does neither. Packing
- *  waits on `freed`, from the peers that stage, and unpacking on `filled`, from all. Unpacking signals
- *  `freed`, and the other roles `filled`. */
+ *  waits on `freed`, from peers that stage, and unpacking on `filled`. Unpacking signals `freed`, and the
+ *  other roles `filled`. */
 struct phase {
     enum role role;
     int round;
@@ -146,6 +155,37 @@ PGAS_ANYWHERE struct phase phase_at(int index, int rounds)
         phase.signal = phase.round + RING_SLOTS < rounds ? (uint32_t)phase.round + 1 : 0;
     }
     return phase;
+}
+
+PGAS_ANYWHERE bool has_round(struct round_range range, int round)
+{
+    return round >= range.first && round < range.end;
+}
+
+/** Links share the rings, so a slot is packed once the peer that it is for has room, and once the remote peer
+ *  that it was last put to has its contents. */
+PGAS_ANYWHERE bool phase_awaits(struct phase phase, const struct channel *channel)
+{
+    if (phase.role == ROLE_UNPACK)
+        return has_round(channel->receives, phase.round);
+    return has_round(channel->sends, phase.round) ||
+           (channel->local_rank < 0 && has_round(channel->sends, phase.round - RING_SLOTS));
+}
+
+/** The peers that wait for this phase. */
+PGAS_ANYWHERE bool phase_signals(struct phase phase, const struct channel *channel)
+{
+    if (phase.role != ROLE_UNPACK)
+        return phase.signal == COUNT_ALL || has_round(channel->sends, phase.round);
+    return has_round(channel->receives, phase.round + RING_SLOTS) ||
+           (channel->local_rank < 0 && has_round(channel->receives, phase.round));
+}
+
+/** The bytes of a field that a remote link puts in a @p round. */
+PGAS_ANYWHERE int64_t put_bytes_of(const int64_t put_bytes[], const struct channel *channel,
+                                   const struct remote_link *remote, int round)
+{
+    return has_round(channel->sends, round) ? put_bytes[remote->first_put + round - channel->sends.first] : 0;
 }
 
 #endif

@@ -1,173 +1,174 @@
 #include "decomp/backends/pgas/schedule.h"
 
 #include "decomp/backends/packing.h"
+#include "decomp/backends/pgas/rounds.h"
 
 #include <stdlib.h>
 
-/** Own cells never pass through a ring unless the call is in place. */
-static bool is_staged_link(const struct exchange *exchange, int link)
-{
-    return link != exchange->traffic.self || exchange->in_place;
-}
-
-static bool is_remote(const struct exchange *exchange, const struct link *link)
-{
-    return pgas_local_rank(&exchange->platform->team.node, link->rank) < 0;
-}
-
-/** In place, nothing can be unpacked before everything is packed, so there is one round. */
-static int64_t rounds_wanted(const struct exchange *exchange, int64_t ring_bytes)
-{
-    int64_t received = 0;
-    int64_t sent_remote = 0;
-    bool any_remote = false;
-
-    for (int i = 0; i < exchange->traffic.count; i++) {
-        const struct link *link = &exchange->traffic.links[i];
-        const bool remote = is_remote(exchange, link);
-
-        received += is_staged_link(exchange, i) ? link->receives.cells : 0;
-        sent_remote += remote ? link->sends.cells : 0;
-        any_remote |= remote;
-    }
-    if (exchange->in_place || (exchange->always_peer_accessible && !any_remote))
-        return exchange->in_place;
-
-    const int64_t bytes = max64(received, sent_remote) * (int64_t)exchange->element * exchange->fields;
-    return bytes <= ring_bytes ? 1 : min64(MOST_ROUNDS, divide_up(RING_SLOTS * bytes, ring_bytes));
-}
-
-/** The slots that each field has in a ring. */
+/** The slots that each field has in a ring. A ring holds each field in turn, a field each slot, and a slot the
+ *  part of each link of a batch. */
 static int64_t schedule_slots(const struct schedule *schedule)
 {
     return min64(RING_SLOTS, schedule->rounds);
 }
 
-/** A link's ring holds each field in turn, and a field each slot. Both ranks work out the same sizes. */
-static int64_t slot_bytes(const struct schedule *schedule, const struct exchange *exchange,
-                          const struct move_list *moves)
+static int64_t round_bytes(const struct exchange *exchange, const struct move_list *moves,
+                           struct round_range range, int round)
 {
-    int64_t largest = 0;
-
-    for (int round = 0; round < schedule->rounds; round++)
-        largest = max64(largest, packed_bytes(moves, exchange->element, round, schedule->rounds));
-    return round_up(largest, PGAS_ALIGNMENT);
+    return packed_bytes(moves, exchange->element, round - range.first, range.end - range.first);
 }
 
-/** Sets @p slots to the bytes of each link's slots, for packing and for unpacking. */
-static void lay_out_rings(struct schedule *schedule, const struct exchange *exchange,
-                          struct prepared *prepared, int64_t slots[][2])
+/** Takes a link's part of a slot, of which @p used has what each batch has taken so far. Returns its offset. */
+static int64_t take_part(const struct exchange *exchange, const struct move_list *moves, struct round_range range,
+                         int64_t used[], int64_t *slot_bytes)
 {
-    const int64_t ring_slots = schedule_slots(schedule) * exchange->fields;
+    const int64_t offset = used[range.first];
+    int64_t largest = 0;
 
+    for (int round = range.first; round < range.end; round++)
+        largest = max64(largest, round_bytes(exchange, moves, range, round));
+    used[range.first] += round_up(largest, PGAS_ALIGNMENT);
+    *slot_bytes = max64(*slot_bytes, used[range.first]);
+    return offset;
+}
+
+/** Gives each link its rounds and its parts of the slots, and sets the `slot_bytes` that this rank needs. */
+static penna_status lay_out_slots(struct schedule *schedule, const struct exchange *exchange, struct rounds rounds)
+{
+    const struct traffic *traffic = &exchange->traffic;
+    int64_t received[2][MOST_ROUNDS] = {{0}};
+    int64_t sent[MOST_ROUNDS] = {0};
+
+    schedule->rounds = rounds.count;
+    schedule->channels = pgas_calloc((size_t)traffic->count, sizeof *schedule->channels);
+    schedule->remote = pgas_calloc((size_t)traffic->count, sizeof *schedule->remote);
+    if (!schedule->channels || !schedule->remote)
+        return PENNA_NO_MEMORY;
+    for (int i = 0; i < traffic->count; i++) {
+        const struct link *link = &traffic->links[i];
+        const bool remote = link_is_remote(exchange, link);
+        struct channel *channel = &schedule->channels[i];
+        int64_t *slot_bytes = &schedule->slot_bytes[remote];
+
+        channel->sends = rounds_of_link(&rounds, exchange, link, true);
+        channel->receives = rounds_of_link(&rounds, exchange, link, false);
+        if (link_is_staged(exchange, link))
+            channel->staging_offset = take_part(exchange, &link->receives, channel->receives, received[remote], slot_bytes);
+        if (!remote)
+            continue;
+        schedule->remote[i].offset = take_part(exchange, &link->sends, channel->sends, sent, slot_bytes);
+        schedule->remote[i].first_put = schedule->puts;
+        schedule->puts += max64(1, channel->sends.end - channel->sends.first);
+    }
+    return PENNA_OK;
+}
+
+/** Once the `slot_bytes` are agreed. The send ring follows the receive ring. */
+static void size_rings(struct schedule *schedule, const struct exchange *exchange, struct prepared *prepared)
+{
+    const int64_t slots = schedule_slots(schedule) * exchange->fields;
+
+    prepared->takes_producer = schedule->rounds == 0; /* the one phase is then direct */
+    prepared->mailbox_bytes = mailboxes_bytes(exchange, exchange->platform->team.windows.must_pin);
+    prepared->staging_bytes = slots * schedule->slot_bytes[false];
+    prepared->message_bytes = 2 * slots * schedule->slot_bytes[true];
     for (int i = 0; i < exchange->traffic.count; i++) {
-        const struct link *link = &exchange->traffic.links[i];
-        int64_t *bytes = is_remote(exchange, link) ? &prepared->message_bytes : &prepared->staging_bytes;
-
-        schedule->channels[i].staging_offset = *bytes;
-        if (!is_staged_link(exchange, i))
-            continue;
-        slots[i][PACK] = slot_bytes(schedule, exchange, &link->sends);
-        slots[i][UNPACK] = slot_bytes(schedule, exchange, &link->receives);
-        *bytes += slots[i][UNPACK] * ring_slots;
-        if (!is_remote(exchange, link))
-            continue;
-        schedule->remote[i] = (struct remote_link){*bytes, slots[i][PACK]};
-        *bytes += slots[i][PACK] * ring_slots;
+        schedule->remote[i].offset += prepared->message_bytes / 2;
+        schedule->remote[i].slot_bytes = schedule->slot_bytes[true];
     }
 }
 
 static penna_status count_put_bytes(struct schedule *schedule, const struct exchange *exchange)
 {
-    const struct traffic *traffic = &exchange->traffic;
+    if (schedule->puts == 0)
+        return PENNA_OK;
+    schedule->put_bytes = pgas_calloc((size_t)schedule->puts, sizeof *schedule->put_bytes);
+    if (!schedule->put_bytes)
+        return PENNA_NO_MEMORY;
+    for (int i = 0; i < exchange->traffic.count; i++) {
+        const struct link *link = &exchange->traffic.links[i];
+        const struct round_range range = schedule->channels[i].sends;
 
-    for (int i = 0; i < traffic->count; i++) {
-        if (!is_remote(exchange, &traffic->links[i]))
-            continue;
-        if (!schedule->put_bytes)
-            schedule->put_bytes =
-                pgas_calloc((size_t)traffic->count * (size_t)schedule->rounds, sizeof(int64_t));
-        if (!schedule->put_bytes)
-            return PENNA_NO_MEMORY;
-        for (int round = 0; round < schedule->rounds; round++)
-            schedule->put_bytes[i * schedule->rounds + round] =
-                packed_bytes(&traffic->links[i].sends, exchange->element, round, schedule->rounds);
+        for (int round = range.first; round < range.end && link_is_remote(exchange, link); round++)
+            schedule->put_bytes[schedule->remote[i].first_put + round - range.first] =
+                round_bytes(exchange, &link->sends, range, round);
     }
     return PENNA_OK;
 }
 
-static penna_status add_link(struct schedule *schedule, const struct exchange *exchange, struct phase phase,
-                             int index, const int64_t slots[2])
+static penna_status add_link(struct schedule *schedule, const struct exchange *exchange, struct phase phase, int index)
 {
     const struct link *link = &exchange->traffic.links[index];
-    const enum packing_direction direction = phase.role == ROLE_PACK ? PACK : UNPACK;
+    const struct channel *channel = &schedule->channels[index];
+    const bool packs = phase.role == ROLE_PACK;
+    const struct round_range range = packs ? channel->sends : channel->receives;
+
+    if (phase.role == ROLE_DIRECT)
+        return link_is_remote(exchange, link) ? PENNA_OK : add_direct_copies(&schedule->copies, &link->sends, exchange->element, index);
+    if (!has_round(range, phase.round) || !link_is_staged(exchange, link))
+        return PENNA_OK;
+
+    const int64_t slot_bytes = schedule->slot_bytes[link_is_remote(exchange, link)];
     const struct packing packing = {
         .link = index,
         .element = exchange->element,
-        .round = phase.round,
-        .rounds = schedule->rounds,
-        .offset = phase.round % RING_SLOTS * slots[direction] +
-                  (direction == PACK ? 0 : schedule->channels[index].staging_offset),
-        .field_stride = slots[direction] * schedule_slots(schedule),
+        .round = phase.round - range.first,
+        .rounds = range.end - range.first,
+        .offset = phase.round % RING_SLOTS * slot_bytes + (packs ? 0 : channel->staging_offset),
+        .field_stride = slot_bytes * schedule_slots(schedule),
     };
-
-    if (phase.role == ROLE_DIRECT)
-        return add_direct_copies(&schedule->copies, &link->sends, exchange->element, index);
-    if (!is_staged_link(exchange, index))
-        return PENNA_OK;
-    return add_packed_copies(&schedule->copies, direction == PACK ? &link->sends : &link->receives, &packing,
-                             direction);
+    return add_packed_copies(&schedule->copies, packs ? &link->sends : &link->receives, &packing, packs ? PACK : UNPACK);
 }
 
 /** Each rank begins with the peer after itself, so that they do not all store to one at once. */
-static penna_status list_copies(struct schedule *schedule, const struct exchange *exchange,
-                                int64_t slots[][2])
+static penna_status list_copies(struct schedule *schedule, const struct exchange *exchange)
 {
     const struct traffic *traffic = &exchange->traffic;
     penna_status status = count_put_bytes(schedule, exchange);
 
     for (int index = 0; index < phase_count(schedule->rounds) && status == PENNA_OK; index++) {
-        status = copy_list_add_section(&schedule->copies);
-        for (int i = 1; i <= traffic->count && status == PENNA_OK; i++) {
-            const int link = (traffic->self + i) % traffic->count;
+        const struct phase phase = phase_at(index, schedule->rounds);
 
-            status = add_link(schedule, exchange, phase_at(index, schedule->rounds), link, slots[link]);
-        }
+        status = copy_list_add_section(&schedule->copies);
+        for (int i = 1; i <= traffic->count && status == PENNA_OK; i++)
+            status = add_link(schedule, exchange, phase, (traffic->self + i) % traffic->count);
     }
-    if (status != PENNA_OK)
-        return status;
-    return copy_list_compile(&schedule->copies, exchange->platform->copy, &exchange->platform->team.device);
+    return status;
 }
 
 penna_status schedule_create(struct schedule *schedule, const struct exchange *exchange,
                              struct prepared *prepared, int64_t ring_bytes, penna_status status)
 {
     struct platform *platform = exchange->platform;
-    const bool pinned = platform->team.windows.must_pin;
-    const size_t links = (size_t)exchange->traffic.count;
-    int64_t rounds =
-        rounds_wanted(exchange, platform->settings.ring_size ? platform->settings.ring_size : ring_bytes);
+    struct round_needs needs = rounds_needed(exchange, ring_bytes);
 
-    status = pgas_agree_on_largest(&platform->group, status, &rounds, 1);
+    status = pgas_agree_on_largest(&platform->group, status, (int64_t *)&needs, sizeof needs / sizeof(int64_t));
+    if (status == PENNA_OK)
+        status = pgas_agree_on_largest(&platform->group, lay_out_slots(schedule, exchange, rounds_for(needs)),
+                                       schedule->slot_bytes, PGAS_COUNT(schedule->slot_bytes));
     if (status != PENNA_OK)
         return status;
-    schedule->rounds = (int)rounds;
-    prepared->takes_producer = rounds == 0; /* the one phase is then direct */
-    schedule->channels = pgas_calloc(links, sizeof *schedule->channels);
-    schedule->remote = schedule->channels ? pgas_calloc(links, sizeof *schedule->remote) : NULL;
-    int64_t(*slots)[2] = schedule->remote ? pgas_calloc(links, sizeof *slots) : NULL;
-    prepared->mailbox_bytes = mailboxes_bytes(exchange, pinned);
-    status = slots ? PENNA_OK : PENNA_NO_MEMORY;
-    status = prepared->sizing
-                 ? pgas_agree(&platform->group, status)
-                 : mailboxes_open(exchange, pinned, status, &schedule->mailboxes, schedule->channels);
-    if (status == PENNA_OK && slots) {
-        lay_out_rings(schedule, exchange, prepared, slots);
-        if (!prepared->sizing)
-            status = pgas_agree(&platform->group, list_copies(schedule, exchange, slots));
-    }
-    free(slots);
-    return status;
+    size_rings(schedule, exchange, prepared);
+    if (prepared->sizing)
+        return PENNA_OK;
+    status = mailboxes_open(exchange, platform->team.windows.must_pin, PENNA_OK, &schedule->mailboxes, schedule->channels);
+    if (status != PENNA_OK)
+        return status;
+    status = list_copies(schedule, exchange);
+    if (status == PENNA_OK)
+        status = copy_list_compile(&schedule->copies, platform->copy, &platform->team.device);
+    return pgas_agree(&platform->group, status);
+}
+
+penna_status schedule_predict(struct schedule *schedule, const struct exchange *exchange,
+                              struct prepared *prepared, int64_t ring_bytes)
+{
+    const penna_status status = lay_out_slots(schedule, exchange, rounds_for(rounds_needed(exchange, ring_bytes)));
+
+    if (status != PENNA_OK)
+        return status;
+    size_rings(schedule, exchange, prepared);
+    return list_copies(schedule, exchange);
 }
 
 void schedule_release(struct schedule *schedule, const struct exchange *exchange)

@@ -111,7 +111,7 @@ __global__ void __launch_bounds__(SMALL_THREADS, 1)
 
     if (threadIdx.x == 0)
         found.to_copy = found.misaligned = 0;
-    if (launch.links == 1 && launch.arrival == ARRIVE_DIRECT)
+    if (launch.links == 1 && launch.arrival == ARRIVE_DIRECT && launch.earlier_failed == nullptr)
         return copy_locally<Unit>(launch, found);
     pgas::await_predecessor();
 
