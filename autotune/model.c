@@ -38,10 +38,9 @@ static double pencil_bytes(const struct estimate *estimate, int pencil)
 static double mapped_ranks(const struct estimate *estimate, int side)
 {
     const struct grid_shape *shape = estimate->shape;
-    const bool adjacent = side == (shape->rank_order == PENNA_ROW_MAJOR);
-    const int stride = adjacent ? 1 : shape->ranks[1 - side];
 
-    return (double)max64(1, min64(shape->ranks[side], estimate->machine->node_size / stride));
+    return nodes_mapped_ranks(estimate->machine->nodes, shape->ranks, shape->rank_order == PENNA_COLUMN_MAJOR,
+                              side);
 }
 
 /** X and Y pencils exchange over the rows, Y and Z over the columns, and X and Z over both. */
@@ -55,7 +54,8 @@ static double transpose_cost(const struct estimate *estimate, int from, int to)
         ranks *= estimate->shape->ranks[side];
         mapped *= mapped_ranks(estimate, side);
     }
-    return bytes * (1 + (mapped - 1) * mapped_cost + (ranks - mapped) * remote_cost) / ranks +
+    return bytes * (1 + (mapped - 1) * mapped_cost) / ranks +
+           remote_cost * nodes_link_bytes(bytes, ranks, mapped) +
            estimate->machine->call_bytes * (1 + peer_cost * (ranks - 1));
 }
 
@@ -196,8 +196,8 @@ static int list_grids(const struct machine_model *machine, const penna_grid_opti
 
     for (int rows = 1; rows <= machine->ranks; rows++) {
         const int32_t parts[2] = {rows, machine->ranks / rows};
-        const bool both = !rules->keep_rank_order && machine->node_size > 1 &&
-                          machine->node_size < machine->ranks && parts[0] > 1 && parts[1] > 1;
+        const bool both = !rules->keep_rank_order && machine->nodes.size > 1 &&
+                          nodes_are_several(machine->nodes, machine->ranks) && parts[0] > 1 && parts[1] > 1;
 
         if (machine->ranks % rows != 0 || !is_allowed(grid, rules, parts, may_be_empty))
             continue;

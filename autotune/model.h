@@ -3,10 +3,11 @@
 #define AUTOTUNE_MODEL_H
 
 #include "autotune/workload.h"
+#include "decomp/geometry/nodes.h"
 
 struct machine_model {
     int ranks;
-    int node_size;     /* consecutive ranks that map each other's memory */
+    struct nodes nodes;
     double call_bytes; /* that a rank could copy in the time that an empty exchange takes */
 };
 

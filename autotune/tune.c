@@ -174,13 +174,9 @@ static penna_status list_grids(struct tuning *tuning, const struct workload *wor
                                struct grid_cost **list)
 {
     struct pgas_team *team = &tuning->context->platform.team;
-    int64_t node_size = team->node.local_size;
-    const penna_status status = pgas_agree_on_largest(team->group, PENNA_OK, &node_size, 1);
-    const struct machine_model machine = {team->group->size, (int)node_size,
+    const struct machine_model machine = {team->group->size, tuning->context->nodes,
                                           team->space->asynchronous ? device_call_bytes : host_call_bytes};
 
-    if (status != PENNA_OK)
-        return status;
     return pgas_agree(
         team->group, model_list_grids(&machine, workload, &tuning->rules, list, &tuning->problem.grid_count));
 }

@@ -187,8 +187,8 @@ penna_status workload_read(const struct platform *platform, const penna_workload
     status = require_range(status, "reserved", known.reserved, 0, 0);
     if (status == PENNA_OK)
         status = known.grid ? require(known.operations, "operations") : require(known.grid, "grid");
-    if (status == PENNA_OK)
-        status = grid_make_tiling(known.grid, platform->group.size, &tiling, signature);
+    if (status == PENNA_OK) /* only to check the options, so the nodes do not matter */
+        status = grid_make_tiling(known.grid, platform->group.size, (struct nodes){0}, &tiling, signature);
     tiling_release(&tiling);
     if (status == PENNA_OK)
         status = OPTIONS_READ(penna_grid_options, known.grid, &workload->grid);

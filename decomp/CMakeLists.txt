@@ -60,8 +60,10 @@ target_sources(penna_objects PRIVATE
     fft/vector/steps.c
     fft/vector/sweep.c
     geometry/aggregation.c
+    geometry/default_grid.c
     geometry/halo.c
     geometry/layout.c
+    geometry/nodes.c
     geometry/pieces.c
     geometry/rank_list.c
     geometry/tiling.c

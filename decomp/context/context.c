@@ -63,6 +63,18 @@ static penna_status agree_on_settings(struct platform *platform, int memory, pen
     return pgas_agree_on(&platform->group, status, &signature);
 }
 
+/** Collective. */
+static penna_status agree_on_nodes(penna_context *context, penna_status status)
+{
+    const struct pgas_node *node = &context->platform.team.node;
+    const int span = node->members[node->local_size - 1].rank - node->members[0].rank;
+    int64_t largest[] = {node->local_size, span > 0 ? span / (node->local_size - 1) : 1};
+
+    status = pgas_agree_on_largest(&context->platform.group, status, largest, PGAS_COUNT(largest));
+    context->nodes = (struct nodes){.size = (int)largest[0], .stride = (int)largest[1]};
+    return status;
+}
+
 static void advance_queue(void *queue)
 {
     queue_advance(queue);
@@ -146,7 +158,7 @@ static penna_status set_up(penna_context *context, const penna_context_options *
     status = pgas_team_open(&platform->team, &platform->group, platform->memory->transport,
                             &platform->settings.pgas);
     if (status == PENNA_OK)
-        status = pgas_agree(&platform->group, open_parts(context));
+        status = agree_on_nodes(context, open_parts(context));
     if (status == PENNA_OK)
         status = pgas_reducer_open(&context->reducer, &platform->team, threads_parallel_for);
     if (status == PENNA_OK)

@@ -4,6 +4,7 @@
 
 #include "decomp/context/options.h"
 #include "decomp/context/workspace.h"
+#include "decomp/geometry/nodes.h"
 #include "decomp/profile/profile.h"
 #include "pgas/rma/reduce.h"
 
@@ -20,6 +21,7 @@ struct feature_list;
 
 struct penna_context {
     struct platform platform;
+    struct nodes nodes; /* the same on all ranks */
     struct queue queue;
     struct workspaces workspaces;
     struct pgas_reducer reducer;

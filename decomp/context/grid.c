@@ -1,5 +1,7 @@
 #include "decomp/context/grid.h"
 
+#include "decomp/geometry/default_grid.h"
+
 #include <stdlib.h>
 
 struct split {
@@ -53,8 +55,8 @@ static penna_status set_split(const penna_grid_options *options, const struct sp
     return status == PENNA_OK ? tiling_set_split(tiling, split->axis, split->side, split->cells) : status;
 }
 
-penna_status grid_make_tiling(const penna_grid_options *given, int ranks, struct tiling *tiling,
-                              struct pgas_signature *signature)
+penna_status grid_make_tiling(const penna_grid_options *given, int ranks, struct nodes nodes,
+                              struct tiling *tiling, struct pgas_signature *signature)
 {
     penna_grid_options options;
     struct split splits[SPLITS];
@@ -72,8 +74,9 @@ penna_status grid_make_tiling(const penna_grid_options *given, int ranks, struct
         .dims = {options.dims[0], options.dims[1], options.dims[2]},
         .parts = {options.ranks[0], options.ranks[1]},
         .column_major = options.rank_order == PENNA_COLUMN_MAJOR,
+        .nodes = nodes,
     };
-    tiling_choose_parts(tiling->dims, ranks, tiling->parts);
+    default_grid_choose(tiling->dims, ranks, nodes, tiling->column_major, tiling->parts);
     signature_add_triple(signature, "dims", options.dims);
     pgas_signature_add(signature, "ranks", "%d x %d", tiling->parts[0], tiling->parts[1]);
     pgas_signature_add(signature, "rank_order", "%d", options.rank_order);
@@ -137,7 +140,8 @@ penna_status penna_grid_create(penna_context *context, const penna_grid_options 
         };
     pgas_signature_begin(&signature, __func__);
     if (status == PENNA_OK)
-        status = grid_make_tiling(options, context->platform.group.size, &made->tiling, &signature);
+        status = grid_make_tiling(options, context->platform.group.size, context->nodes, &made->tiling,
+                                  &signature);
     status = context_agree(context, status, &signature);
     if (status == PENNA_OK)
         status = pgas_agree(&context->platform.group, make_lines(made));

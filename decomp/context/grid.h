@@ -11,7 +11,7 @@ struct penna_grid {
 
 /** Local. Checks the options, makes the tiling, and notes what the ranks must share. Start the tiling
  *  zeroed, and release it even after a failure. */
-penna_status grid_make_tiling(const penna_grid_options *given, int ranks, struct tiling *tiling,
-                              struct pgas_signature *signature);
+penna_status grid_make_tiling(const penna_grid_options *given, int ranks, struct nodes nodes,
+                              struct tiling *tiling, struct pgas_signature *signature);
 
 #endif

@@ -1,6 +1,7 @@
 #include "decomp/context/layout.h"
 
 #include "decomp/context/grid.h"
+#include "decomp/geometry/default_grid.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -197,7 +198,8 @@ penna_status penna_layout_brick(penna_context *context, const int64_t dims[3], c
 
         signature_add_triple(&signature, "dims", dims);
         memcpy(tiling->dims, dims, sizeof tiling->dims);
-        tiling_choose_parts(dims, group->size, tiling->parts);
+        tiling->nodes = context->nodes;
+        default_grid_choose(dims, group->size, tiling->nodes, tiling->column_major, tiling->parts);
         tiling->bricks = pgas_calloc((size_t)group->size, sizeof *tiling->bricks);
         if (tiling->bricks)
             tiling->bricks[group->rank] =

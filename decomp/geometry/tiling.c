@@ -1,5 +1,7 @@
 #include "decomp/geometry/tiling.h"
 
+#include "decomp/geometry/default_grid.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,39 +39,6 @@ static int divided_axis(int pencil, int side)
     return side + (side >= pencil);
 }
 
-/** Cells that an FFT touches in the largest pencil: three transforms, and an exchange per split side. */
-static double cost(const int64_t dims[3], int rows, int columns)
-{
-    int64_t largest = 0;
-
-    for (int pencil = 0; pencil < 3; pencil++) {
-        if (pencil == 2 && dims[2] == 1)
-            continue; /* a 2D array has no use for Z pencils */
-        largest = max64(largest, dims[pencil] * divide_up(dims[divided_axis(pencil, 0)], rows) *
-                                     divide_up(dims[divided_axis(pencil, 1)], columns));
-    }
-    return (double)largest * (3 + (rows > 1) + (columns > 1));
-}
-
-void tiling_choose_parts(const int64_t dims[3], int ranks, int parts[2])
-{
-    if (parts[0] == 0 && parts[1] == 0) {
-        parts[0] = 1;
-        for (int rows = 2; rows <= ranks; rows++) {
-            if (ranks % rows != 0)
-                continue;
-            const double gain = cost(dims, parts[0], ranks / parts[0]) - cost(dims, rows, ranks / rows);
-            const bool squarer = rows + ranks / rows < parts[0] + ranks / parts[0];
-
-            if (gain > 0 || (gain == 0 && squarer))
-                parts[0] = rows;
-        }
-    }
-    for (int side = 0; side < 2; side++)
-        if (parts[side] == 0)
-            parts[side] = ranks / parts[1 - side];
-}
-
 static int64_t *make_cuts(struct tiling *tiling, int axis, int side)
 {
     tiling->cuts[axis][side] = pgas_calloc((size_t)tiling->parts[side] + 1, sizeof(int64_t));
@@ -92,6 +61,7 @@ penna_status tiling_copy_as_pencils(const struct tiling *original, const int64_t
         .dims = {dims[0], dims[1], dims[2]},
         .parts = {original->parts[0], original->parts[1]},
         .column_major = original->column_major,
+        .nodes = original->nodes,
         .pencil = pencil,
     };
     for (int axis = 0; axis < 3; axis++) {
@@ -128,7 +98,7 @@ static struct tiling grid_of_owners(const struct tiling *tiling)
     }
     for (int rank = 0; rank < tiling_ranks(tiling); rank++)
         owners += owns_cells(tiling, rank);
-    tiling_choose_parts(tiling->dims, owners, grid.parts);
+    default_grid_choose(tiling->dims, owners, tiling->nodes, grid.column_major, grid.parts);
     return grid;
 }
 

@@ -3,6 +3,7 @@
 #define DECOMP_GEOMETRY_TILING_H
 
 #include "decomp/geometry/box.h"
+#include "decomp/geometry/nodes.h"
 #include "decomp/geometry/rank_list.h"
 
 /** The process grid has parts[0] rows and parts[1] columns. A `side` is one of those two dimensions. */
@@ -13,6 +14,7 @@ struct tiling {
     int64_t *cuts[3][2]; /* [axis][side]: parts + 1 boundaries, or NULL for an even split */
     int pencil;          /* the axis that is whole: not split between ranks */
     struct box *bricks;  /* by rank; NULL for pencils */
+    struct nodes nodes;  /* for choosing a process grid of some of the ranks */
 };
 
 static inline int tiling_ranks(const struct tiling *tiling)
@@ -25,9 +27,6 @@ static inline int tiling_side(int pencil, int axis)
 {
     return axis > 3 - pencil - axis;
 }
-
-/** Fills in the @p parts that are 0, so that there are @p ranks in all. They must allow that. */
-void tiling_choose_parts(const int64_t dims[3], int ranks, int parts[2]);
 
 /** Gives @p axis its own split over @p side, from each part's @p cells, which add up to its length. */
 penna_status tiling_set_split(struct tiling *tiling, int axis, int side, const int64_t cells[]);

@@ -416,7 +416,7 @@ TEST_F(Search, KeepsAllThePlansUnderTheHeapLimit)
 class Model : public testing::Test
 {
 protected:
-    machine_model machine = {16, 16, 1e4};
+    machine_model machine = {16, {16, 1}, 1e4};
     std::unique_ptr<workload> load = std::make_unique<workload>();
     rules asked{};
 
@@ -487,12 +487,14 @@ TEST_F(Model, LeavesPencilsEmptyOnlyIfItMust)
 
 TEST_F(Model, KeepsTheBusySideOfTheGridWithinANode)
 {
-    machine.node_size = 4;
+    machine.nodes.size = 4;
     asked.parts[0] = {4, 4};
     operation &transpose = add(PENNA_OPERATION_TRANSPOSE, PENNA_X, PENNA_Y);
     EXPECT_EQ(ranking(), "4x4c 4x4 ");
     transpose.pencils[0] = PENNA_Z;
     EXPECT_EQ(ranking(), "4x4 4x4c ");
+    machine.nodes.stride = 4; // round-robin
+    EXPECT_EQ(ranking(), "4x4c 4x4 ");
     asked.keep_rank_order = true;
     load->grid.rank_order = PENNA_COLUMN_MAJOR;
     EXPECT_EQ(ranking(), "4x4c ");

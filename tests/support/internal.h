@@ -9,6 +9,7 @@ extern "C" {
 #include "decomp/backends/mpi/device_pointers.h"
 #include "decomp/context/context.h"
 #include "decomp/copy/engine.h"
+#include "decomp/geometry/default_grid.h"
 #include "decomp/geometry/pieces.h"
 #include "decomp/io/store.h"
 #include "pgas/rma/rma.h"

@@ -26,12 +26,6 @@ void count_visits(const int64_t extent[3], const view &side, std::vector<int> &c
                 counts.at(side.offset + x * side.stride[0] + y * side.stride[1] + z * side.stride[2])++;
 }
 
-std::array<int, 2> chosen_parts(Index dims, int ranks, std::array<int, 2> parts = {0, 0})
-{
-    tiling_choose_parts(dims.data(), ranks, parts.data());
-    return parts;
-}
-
 TEST(Geometry, TheFirstPartsTakeTheRemainder)
 {
     const layout x = pencils({7, 11, 13}, 3, 2, PENNA_X);
@@ -41,14 +35,6 @@ TEST(Geometry, TheFirstPartsTakeTheRemainder)
     EXPECT_EQ((Index{last.start[0], last.start[1], last.start[2]}), (Index{0, 8, 7}));
     EXPECT_EQ((Index{last.extent[0], last.extent[1], last.extent[2]}), (Index{7, 3, 6}));
     EXPECT_EQ((Index{second.extent[0], second.extent[1], second.extent[2]}), (Index{7, 4, 7}));
-}
-
-TEST(Geometry, ChoosesSlabsWhileTheyKeepAllRanksBusy)
-{
-    EXPECT_EQ(chosen_parts({512, 512, 512}, 4), (std::array<int, 2>{1, 4}));
-    EXPECT_EQ(chosen_parts({512, 512, 512}, 4096), (std::array<int, 2>{64, 64}));
-    EXPECT_EQ(chosen_parts({512, 512, 1}, 6), (std::array<int, 2>{6, 1}));
-    EXPECT_EQ(chosen_parts({512, 512, 512}, 12, {0, 3}), (std::array<int, 2>{4, 3}));
 }
 
 TEST(Geometry, EveryCellIsSentOnceAndReceivedOnce)
