@@ -22,11 +22,11 @@ const char arguments_usage[] =
     "  file         writing an HDF5 file, until it is on the disk\n"
     "  tune         the best grid and backends for a --workload; --backend may be a list\n"
     "  pgas         latency and bandwidth of puts, gets and atomics from rank 0, on each route\n"
-    "  plan         one rank's peers, bytes and memory, for any --ranks; needs no mpirun\n"
+    "  plan         one rank's peers, puts and memory under pgas, for any --ranks; needs no mpirun\n"
     "  info         what was built, what was found, and why anything was passed over\n"
     "\n"
     "  --dims 512x512x512               or 512, or 512,256,128 (256 on a GPU, 128 on the host)\n"
-    "  --ranks 2x2                      rows and columns (chosen by Penna)\n"
+    "  --ranks 2x2                      rows and columns (chosen by Penna); for plan, or their product\n"
     "  --type f32|f64|c64|c128          (c128; f64 for halo and file)\n"
     "  --memory auto|host|cuda          (auto: cuda if every rank has a GPU)\n"
     "  --backend auto|all|NAME          (auto)\n"
@@ -43,6 +43,7 @@ const char arguments_usage[] =
     "  --folder PATH                    where file works, in a folder of its own that it removes (.)\n"
     "  --serial                         rank 0 does the writing\n"
     "  --link N                         GB/s out of each rank, for plan (25)\n"
+    "  --node-size N                    consecutive ranks on each node, for plan (1)\n"
     "  --alone                          time no limit or peer beside Penna\n"
     "  --explain                        print rank 0's steps in the timed plan (to stderr with --json)\n"
     "  --json                           one object a line\n"
@@ -138,16 +139,21 @@ static const char *parse_option(const char *name, const char *value, struct argu
         {"--workload", "transpose, halo, fft or all", workload_names, &arguments->workload, NULL, 0},
         {"--trials", "a positive number", NULL, NULL, &arguments->trials, 1},
         {"--recipe", "0 or a positive number", NULL, NULL, &arguments->recipe, 1},
-        {"--ranks", "rows and columns, such as 2x2", NULL, NULL, arguments->ranks, 2},
         {"--fields", "a positive number", NULL, NULL, &arguments->fields, 1},
         {"--width", "a positive number", NULL, NULL, &arguments->width, 1},
         {"--link", "a whole number of GB/s", NULL, NULL, &arguments->link, 1},
+        {"--node-size", "a positive number", NULL, NULL, &arguments->node_size, 1},
         {"--samples", "a positive number", NULL, NULL, &arguments->samples, 1},
     };
 
     if (strcmp(name, "--dims") == 0) {
         *valid = parse_dims(value, arguments->dims);
         return "sizes such as 512, 512x256x128 or 512,256,128";
+    }
+    if (strcmp(name, "--ranks") == 0) {
+        arguments->ranks[1] = 0;
+        *valid = parse_numbers(value, arguments->ranks, 2, 1 << 24) > 0;
+        return "rows and columns, such as 2x2";
     }
     if (strcmp(name, "--recipe") == 0 && strcmp(value, "0") == 0) {
         arguments->recipe = 0;
@@ -182,7 +188,12 @@ static const char *find_misfit(const struct arguments *arguments)
     const bool convolution = strcmp(arguments->command, "convolution") == 0;
     const bool moves =
         strcmp(arguments->command, "transpose") == 0 || strcmp(arguments->command, "halo") == 0;
+    const bool plan = strcmp(arguments->command, "plan") == 0;
 
+    if (arguments->node_size && !plan)
+        return "--node-size is only for plan; PENNA_NODE_SIZE divides the ranks of a run";
+    if (arguments->ranks[0] && !arguments->ranks[1] && !plan)
+        return "--ranks takes rows and columns, such as 2x2";
     if (arguments->cosine && !fft)
         return "--cosine is only for fft";
     if (arguments->dealias && !fft && !convolution)

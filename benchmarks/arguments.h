@@ -20,7 +20,7 @@ extern const char *const arrays_names[];
 struct arguments {
     const char *command;
     int64_t dims[3];  /* 0 if not given */
-    int64_t ranks[2]; /* likewise */
+    int64_t ranks[2]; /* likewise; for plan, the first alone may be the number of ranks */
     const char *backend;
     const char *folder;
     int memory;
@@ -31,9 +31,10 @@ struct arguments {
     int64_t fields;
     int64_t width;
     int64_t samples;
-    int64_t trials; /* 0 if not given */
-    int64_t recipe; /* likewise */
-    int64_t link;   /* GB/s */
+    int64_t trials;    /* 0 if not given */
+    int64_t recipe;    /* likewise */
+    int64_t link;      /* GB/s */
+    int64_t node_size; /* 0 if not given */
     bool in_place;
     bool dealias;
     bool cosine;

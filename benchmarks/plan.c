@@ -1,71 +1,20 @@
-/* What the first rank of any process grid would have to do, from geometry alone. No pencil is larger. */
+/* What the first rank of any process grid would have to do under the "pgas" backend. No pencil is larger. */
 #include "benchmarks/commands.h"
-#include "decomp/geometry/halo.h"
+#include "benchmarks/prediction.h"
+#include "decomp/geometry/default_grid.h"
 
 #include <stdio.h>
-#include <time.h>
 
-struct estimate {
-    const char *name;
-    int peers;
-    int64_t sent; /* these five are bytes */
-    int64_t smallest;
-    int64_t largest;
-    int64_t arrays;
-    int64_t tables;
-    double planning_seconds;
-};
-
-static double now(void)
+static struct layout pencils(const struct tiling *tiling, int axis, int64_t width)
 {
-    struct timespec time;
+    struct layout layout = {.tiling = *tiling};
 
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
-static struct layout pencils(const struct arguments *arguments, int axis, int64_t width)
-{
-    struct layout layout = {
-        .tiling = {.parts = {(int)arguments->ranks[0], (int)arguments->ranks[1]}, .pencil = axis},
-    };
-
+    layout.tiling.pencil = axis;
     for (int i = 0; i < 3; i++) {
-        layout.tiling.dims[i] = arguments->dims[i];
         layout.order[i] = i;
         layout.halo_low[i] = layout.halo_high[i] = width;
     }
     return layout;
-}
-
-/** A transpose, or with no layout @p to, a halo update. */
-static struct estimate estimate(const struct bench *bench, const char *name, const struct layout *from,
-                                const struct layout *to)
-{
-    const int64_t width = bench->arguments.width;
-    const struct halo halo = {from, {width, width, width}, {width, width, width}, {true, true, true}, false};
-    const int64_t cell = (int64_t)bench->element * bench->fields;
-    struct estimate made = {.name = name, .planning_seconds = -now()};
-    struct traffic traffic = {0};
-
-    if ((to ? traffic_of_transpose(from, to, 0, &traffic) : traffic_of_halo(&halo, 0, &traffic)) != PENNA_OK)
-        bench_exit(EXIT_FAILED, "%s", pgas_message());
-    made.planning_seconds += now();
-    made.peers = traffic.count - 1;
-    made.arrays = cell * max64(layout_array(from, 0).count, to ? layout_array(to, 0).count : 0);
-    for (int i = 0; i < traffic.count; i++) {
-        const struct link *link = &traffic.links[i];
-        const int64_t bytes = i == traffic.self ? 0 : link->sends.cells * cell;
-
-        made.tables +=
-            (int64_t)(sizeof *link + (link->sends.capacity + link->receives.capacity) * sizeof(struct move));
-        made.sent += bytes;
-        made.largest = max64(made.largest, bytes);
-        if (bytes > 0)
-            made.smallest = made.smallest ? min64(made.smallest, bytes) : bytes;
-    }
-    traffic_release(&traffic);
-    return made;
 }
 
 static void print_bytes(int64_t bytes)
@@ -79,29 +28,55 @@ static void print_bytes(int64_t bytes)
     printf(" %7.1f %-3s", amount, units[unit]);
 }
 
-static void print(const struct arguments *arguments, struct estimate row)
+static void print_json(const char *name, const struct scenario *scenario, const struct prediction *row)
 {
-    const double link_seconds = (double)row.sent / (1e9 * (double)arguments->link);
+    const struct tiling *tiling = &scenario->from->tiling;
 
+    printf("{\"op\": \"plan\", \"exchange\": \"%s\", \"dims\": [%lld, %lld, %lld], \"ranks\": [%d, %d], "
+           "\"peers\": %d, \"sent_bytes\": %lld, \"smallest_message\": %lld, \"largest_message\": %lld, "
+           "\"array_bytes\": %lld, \"table_bytes\": %lld, \"buffer_bytes\": %lld, ",
+           name, (long long)tiling->dims[0], (long long)tiling->dims[1], (long long)tiling->dims[2],
+           tiling->parts[0], tiling->parts[1], row->peers, (long long)row->sent_bytes,
+           (long long)row->pieces[0], (long long)row->pieces[1], (long long)row->array_bytes,
+           (long long)row->table_bytes, (long long)row->buffer_bytes);
+    printf("\"node_size\": %d, \"remote_peers\": %d, \"levels\": %d, \"rounds\": %d, \"puts\": %lld, "
+           "\"smallest_put\": %lld, \"largest_put\": %lld, ",
+           scenario->node_size, row->remote_peers, row->levels, row->rounds, (long long)row->puts,
+           (long long)row->put_bytes[0], (long long)row->put_bytes[1]);
+}
+
+static void print(const struct bench *bench, const char *name, const struct layout *from,
+                  const struct layout *to)
+{
+    const struct arguments *arguments = &bench->arguments;
+    const struct scenario scenario = {
+        .from = from,
+        .to = to,
+        .element = bench->element,
+        .fields = bench->fields,
+        .in_place = arguments->in_place && to,
+        .on_gpu = arguments->memory == MEMORY_CUDA,
+        .node_size = (int)max64(1, arguments->node_size),
+    };
+    struct prediction row;
+
+    if (predict(&scenario, &row) != PENNA_OK)
+        bench_exit(EXIT_FAILED, "%s", pgas_message());
+
+    const double link_seconds = (double)row.remote_bytes / (1e9 * (double)arguments->link);
     if (arguments->json) {
-        printf(
-            "{\"op\": \"plan\", \"exchange\": \"%s\", \"dims\": [%lld, %lld, %lld], \"ranks\": [%lld, %lld], "
-            "\"peers\": %d, \"sent_bytes\": %lld, \"smallest_message\": %lld, \"largest_message\": %lld, "
-            "\"array_bytes\": %lld, \"table_bytes\": %lld, \"link_seconds\": %.6g, \"planning_seconds\": "
-            "%.6g}\n",
-            row.name, (long long)arguments->dims[0], (long long)arguments->dims[1],
-            (long long)arguments->dims[2], (long long)arguments->ranks[0], (long long)arguments->ranks[1],
-            row.peers, (long long)row.sent, (long long)row.smallest, (long long)row.largest,
-            (long long)row.arrays, (long long)row.tables, link_seconds, row.planning_seconds);
+        print_json(name, &scenario, &row);
+        printf("\"link_seconds\": %.6g, \"planning_seconds\": %.6g}\n", link_seconds, row.planning_seconds);
         return;
     }
-    printf("%-8s %6d", row.name, row.peers);
-    print_bytes(row.sent);
-    print_bytes(row.smallest);
-    print_bytes(row.largest);
-    print_bytes(row.arrays);
-    print_bytes(row.tables);
-    printf(" %9.3f ms %9.3f ms\n", 1e3 * link_seconds, 1e3 * row.planning_seconds);
+    printf("%-8s %5d %6d", name, row.peers, row.remote_peers);
+    print_bytes(row.sent_bytes);
+    printf(" %6d %5lld", row.levels, (long long)row.puts);
+    print_bytes(row.put_bytes[0]);
+    print_bytes(row.put_bytes[1]);
+    print_bytes(row.buffer_bytes);
+    print_bytes(row.table_bytes);
+    printf(" %8.3f ms %7.3f ms\n", 1e3 * link_seconds, 1e3 * row.planning_seconds);
 }
 
 static void check_arguments(const struct bench *bench)
@@ -111,7 +86,7 @@ static void check_arguments(const struct bench *bench)
 
     if (arguments->dims[0] == 0 || arguments->ranks[0] == 0)
         bench_exit(EXIT_USAGE, "plan needs --dims and --ranks");
-    if (arguments->ranks[0] * arguments->ranks[1] > INT32_MAX)
+    if (arguments->ranks[0] * max64(1, arguments->ranks[1]) > INT32_MAX)
         bench_exit(EXIT_USAGE, "--ranks is more than MPI can count");
     for (int axis = 0; axis < 3; axis++) {
         if (arguments->width / 30 > arguments->dims[axis])
@@ -123,6 +98,20 @@ static void check_arguments(const struct bench *bench)
         bench_exit(EXIT_USAGE, "--dims is %.3g bytes, which is more than can be counted", bytes);
 }
 
+/** The process grid that is given, or the one that Penna would choose. */
+static struct tiling grid_of(const struct arguments *arguments)
+{
+    struct tiling tiling = {.dims = {arguments->dims[0], arguments->dims[1], arguments->dims[2]},
+                            .parts = {(int)arguments->ranks[0], (int)arguments->ranks[1]}};
+
+    if (arguments->ranks[1] == 0) {
+        tiling.parts[0] = 0;
+        default_grid_choose(tiling.dims, (int)arguments->ranks[0],
+                            (struct nodes){(int)max64(1, arguments->node_size), 1}, false, tiling.parts);
+    }
+    return tiling;
+}
+
 void bench_plan(struct bench *bench)
 {
     const struct arguments *arguments = &bench->arguments;
@@ -130,19 +119,24 @@ void bench_plan(struct bench *bench)
     bench_settle_elements(bench, TYPE_C128);
     check_arguments(bench);
 
-    const struct layout x = pencils(arguments, PENNA_X, 0);
-    const struct layout y = pencils(arguments, PENNA_Y, 0);
-    const struct layout z = pencils(arguments, PENNA_Z, 0);
-    const struct layout haloed = pencils(arguments, PENNA_X, arguments->width);
-    if (!arguments->json)
-        printf("rank 0 of %lldx%lld, for %lldx%lldx%lld %s, with %lld GB/s out of each rank\n"
-               "%-8s %6s %11s %11s %11s %11s %11s %12s %12s\n",
-               (long long)arguments->ranks[0], (long long)arguments->ranks[1], (long long)arguments->dims[0],
-               (long long)arguments->dims[1], (long long)arguments->dims[2], type_names[arguments->type],
-               (long long)arguments->link, "exchange", "peers", "sent", "smallest", "largest", "an array",
-               "box list", "on the link", "planning");
-    print(arguments, estimate(bench, "X to Y", &x, &y));
-    print(arguments, estimate(bench, "Y to Z", &y, &z));
-    print(arguments, estimate(bench, "X to Z", &x, &z));
-    print(arguments, estimate(bench, "halo", &haloed, NULL));
+    const struct tiling grid = grid_of(arguments);
+    const struct layout x = pencils(&grid, PENNA_X, 0);
+    const struct layout y = pencils(&grid, PENNA_Y, 0);
+    const struct layout z = pencils(&grid, PENNA_Z, 0);
+    const struct layout haloed = pencils(&grid, PENNA_X, arguments->width);
+    if (!arguments->json) {
+        printf("rank 0 of %dx%d in nodes of %lld, with %lld GB/s out of each rank; an X pencil of "
+               "%lldx%lldx%lld %s has",
+               grid.parts[0], grid.parts[1], (long long)max64(1, arguments->node_size),
+               (long long)arguments->link, (long long)grid.dims[0], (long long)grid.dims[1],
+               (long long)grid.dims[2], type_names[arguments->type]);
+        print_bytes(layout_array(&x, 0).count * (int64_t)bench->element);
+        printf("\n%-8s %5s %6s %11s %6s %5s %11s %11s %11s %11s %11s %10s\n", "exchange", "peers", "remote",
+               "sent", "levels", "puts", "smallest", "largest", "buffers", "tables", "on the link",
+               "planning");
+    }
+    print(bench, "X to Y", &x, &y);
+    print(bench, "Y to Z", &y, &z);
+    print(bench, "X to Z", &x, &z);
+    print(bench, "halo", &haloed, NULL);
 }

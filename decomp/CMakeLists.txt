@@ -9,6 +9,7 @@ target_sources(penna_objects PRIVATE
     backends/pgas/grouping.c
     backends/pgas/host.c
     backends/pgas/mailboxes.c
+    backends/pgas/phase_links.c
     backends/pgas/rounds.c
     backends/pgas/schedule.c
     backends/pgas/two_levels.c

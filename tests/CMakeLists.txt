@@ -33,6 +33,8 @@ add_executable(penna-tests
     autotune/tune_memory_test.cpp
     autotune/tune_test.cpp
     decomp/backends/device_pointers_test.cpp
+    decomp/backends/pgas/rounds_test.cpp
+    decomp/backends/pgas/two_levels_test.cpp
     decomp/compile/kernel_cache_test.cpp
     decomp/compile/operation_test.cpp
     decomp/context/layout_test.cpp
@@ -116,7 +118,7 @@ set(mpirun ${MPIEXEC_EXECUTABLE} ${MPIEXEC_PREFLAGS} ${MPIEXEC_NUMPROC_FLAG})
 # These get the label "long", which scripts/test leaves to --all so as to stay within 10 minutes on two cores.
 set(long_tests
     host.fft-errors host.3-ranks host.6-ranks host.plans host.soak host.rank-failure.mpi-pipelined host.rank-failure.mpi-alltoall
-    ucx.4-ranks verbs.3-ranks verbs.rank-failure install.from-source)
+    ucx.4-ranks ucx.32-ranks verbs.3-ranks verbs.rank-failure install.from-source)
 
 # A test that needs a GPU, or an FFT library, says so when there is none.
 function(penna_test name label)

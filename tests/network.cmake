@@ -18,6 +18,16 @@ if(PENNA_HAVE_UCX)
         endif()
     endforeach()
     penna_test(ucx.12-ranks network ${over_ucx} PENNA_NODE_SIZE=4 ${mpirun} 12 ${suite} --labels=host,12-ranks)
+
+    # Nodes of three have groups of two ranks and of one.
+    set(two_levels ${over_ucx} PENNA_TWO_LEVELS=always)
+    set(gathered random+two-levels+back-to-back+fft+step,-large)
+    penna_test(ucx.two-levels network ${two_levels} PENNA_NODE_SIZE=3 TEST_CASES=8 ${mpirun} 6 ${suite}
+               ${on_host},${gathered})
+    penna_test(cuda.ucx.two-levels cuda ${two_levels} PENNA_NODE_SIZE=2 TEST_CASES=8 ${mpirun} 4 ${suite}
+               ${on_cuda},random+two-levels+back-to-back)
+    penna_test(ucx.32-ranks network ${two_levels} PENNA_NODE_SIZE=4 TEST_CASES=2 ${mpirun} 32 ${suite}
+               ${on_host},random+two-levels,-rma)
     penna_test(ucx.rank-failure network ${over_ucx} PENNA_NODE_SIZE=2 ${rank_failure} host pgas 6 ${mpirun})
     if(PENNA_HAVE_CUDA)
         penna_test(cuda.ucx.rank-failure sliced ${over_ucx} PENNA_NODE_SIZE=2 ${rank_failure} cuda pgas 4 ${mpirun})

@@ -119,7 +119,8 @@ penna_status backend_prepare(const struct backend *backend, const struct exchang
 {
     prepared->state = pgas_calloc(1, backend->state_bytes);
 
-    const penna_status status = pgas_agree(&exchange->platform->group, prepared->state ? PENNA_OK : PENNA_NO_MEMORY);
+    const penna_status status =
+        pgas_agree(&exchange->platform->group, prepared->state ? PENNA_OK : PENNA_NO_MEMORY);
     if (status != PENNA_OK)
         return status;
     prepared->backend = backend;

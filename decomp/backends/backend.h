@@ -98,7 +98,8 @@ struct call {
     void *messages; /* the send and receive buffers of packed data; for `pgas`, the rings of remote links */
     pgas_address messages_address; /* if they are on the heap */
     void *stream;
-    const uint64_t *earlier_failed; /* in the memory space: if set and nonzero by then, `pgas` aborts the call */
+    const uint64_t
+        *earlier_failed;       /* in the memory space: if set and nonzero by then, `pgas` aborts the call */
     struct producer *producer; /* in place of `in`, if the exchange takes one */
 
     /* The backend sets these. */

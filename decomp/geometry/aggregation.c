@@ -4,13 +4,15 @@
 
 #include <stdlib.h>
 
-size_t aggregation_list(const struct traffic *traffic, const struct group_port theirs[], struct group_move moves[])
+size_t aggregation_list(const struct traffic *traffic, const struct group_port theirs[],
+                        struct group_move moves[])
 {
     size_t count = 0;
 
     for (int link = 0; link < traffic->count; link++) {
         for (int receives = 0; receives < 2; receives++) {
-            const struct move_list *list = receives ? &traffic->links[link].receives : &traffic->links[link].sends;
+            const struct move_list *list =
+                receives ? &traffic->links[link].receives : &traffic->links[link].sends;
 
             for (size_t i = 0; i < list->count && moves; i++)
                 moves[count + i] = (struct group_move){.move = list->moves[i],
@@ -34,7 +36,8 @@ static int compare_moves(const void *left, const void *right)
     const int members = a->member - b->member;
     const int peers = a->peer - b->peer;
     const int differences[] = {a->theirs.group - b->theirs.group, a->receives - b->receives,
-                               a->receives ? peers : members, a->receives ? members : peers, a->index - b->index};
+                               a->receives ? peers : members, a->receives ? members : peers,
+                               a->index - b->index};
 
     for (int i = 0; i < PGAS_COUNT(differences); i++)
         if (differences[i] != 0)
@@ -72,7 +75,8 @@ static int compare_links(const void *a, const void *b)
 
 static struct link *link_to(const struct traffic *traffic, int rank)
 {
-    return bsearch(&(struct link){.rank = rank}, traffic->links, (size_t)traffic->count, sizeof(struct link), compare_links);
+    return bsearch(&(struct link){.rank = rank}, traffic->links, (size_t)traffic->count, sizeof(struct link),
+                   compare_links);
 }
 
 /** Gives a @p traffic an empty link to each of the @p ranks, which it frees, and to the @p rank itself. */
@@ -101,7 +105,8 @@ static penna_status link_members(const struct rank_group *group, int rank, struc
     return make_links(ranks, status, rank, traffic);
 }
 
-static penna_status link_aggregators(const struct group_move moves[], size_t count, int rank, struct traffic *traffic)
+static penna_status link_aggregators(const struct group_move moves[], size_t count, int rank,
+                                     struct traffic *traffic)
 {
     struct rank_list ranks = {0};
     penna_status status = PENNA_OK;
@@ -137,14 +142,16 @@ static penna_status add_to_message(const struct group_move *given, const struct 
     const int64_t to = given->receives ? given->place : given->theirs.offset;
 
     if (list->count == 0)
-        return move_list_append(list, (struct move){{cells, 1, 1}, {given->place, {1, 1, 1}}, {to, {1, 1, 1}}});
+        return move_list_append(list,
+                                (struct move){{cells, 1, 1}, {given->place, {1, 1, 1}}, {to, {1, 1, 1}}});
     list->moves->extent[0] += cells;
     list->cells += cells;
     return PENNA_OK;
 }
 
-penna_status aggregation_traffics(const struct rank_group *group, const struct group_move moves[], size_t count,
-                                  int rank, struct traffic traffics[LEVEL_EXCHANGES], int64_t cells[2])
+penna_status aggregation_traffics(const struct rank_group *group, const struct group_move moves[],
+                                  size_t count, int rank, struct traffic traffics[LEVEL_EXCHANGES],
+                                  int64_t cells[2])
 {
     penna_status status = link_members(group, rank, &traffics[GATHER]);
 

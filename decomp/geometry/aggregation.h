@@ -1,6 +1,6 @@
-/* An exchange of many small pieces, as three of fewer and larger ones. Ranks of a node form a *group*, which has
- * one *aggregator* for each group that it exchanges cells with. Pieces are gathered in the sender's aggregator,
- * go across to the receiver's as one message, and are scattered from there. */
+/* An exchange of many small pieces, as three of fewer and larger ones. Ranks of a node form a *group*, which
+ * has one *aggregator* for each group that it exchanges cells with. Pieces are gathered in the sender's
+ * aggregator, go across to the receiver's as one message, and are scattered from there. */
 #ifndef DECOMP_GEOMETRY_AGGREGATION_H
 #define DECOMP_GEOMETRY_AGGREGATION_H
 
@@ -36,16 +36,19 @@ struct group_move {
     int64_t place; /* in cells, in our aggregator's send or receive buffer */
 };
 
-/** The moves of a rank's @p traffic, given the port of each link's peer. With no @p moves, only their count. */
-size_t aggregation_list(const struct traffic *traffic, const struct group_port theirs[], struct group_move moves[]);
+/** The moves of a rank's @p traffic, given the port of each link's peer. With no @p moves, only their count.
+ */
+size_t aggregation_list(const struct traffic *traffic, const struct group_port theirs[],
+                        struct group_move moves[]);
 
-/** Sorts the moves of all of a @p group's members, and deals the other groups out to them in turn. Of `theirs`, it
- *  needs only the group. */
+/** Sorts the moves of all of a @p group's members, and deals the other groups out to them in turn. Of
+ * `theirs`, it needs only the group. */
 void aggregation_assign(const struct rank_group *group, struct group_move moves[], size_t count);
 
-/** From assigned @p moves, makes the zeroed traffics of the member @p rank, which are to be released even after a
- *  failure. Sets the @p cells of its send and receive buffers. */
-penna_status aggregation_traffics(const struct rank_group *group, const struct group_move moves[], size_t count,
-                                  int rank, struct traffic traffics[LEVEL_EXCHANGES], int64_t cells[2]);
+/** From assigned @p moves, makes the zeroed traffics of the member @p rank, which are to be released even
+ * after a failure. Sets the @p cells of its send and receive buffers. */
+penna_status aggregation_traffics(const struct rank_group *group, const struct group_move moves[],
+                                  size_t count, int rank, struct traffic traffics[LEVEL_EXCHANGES],
+                                  int64_t cells[2]);
 
 #endif

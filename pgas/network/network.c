@@ -40,7 +40,9 @@ bool pgas_network_reaches(const struct pgas_network *network, pgas_address addre
 
 struct pgas_peer *pgas_network_peer(const struct pgas_network *network, int rank)
 {
-    return network->peer_of_rank && rank >= 0 && rank < network->windows->group->size ? network->peer_of_rank[rank] : NULL;
+    return network->peer_of_rank && rank >= 0 && rank < network->windows->group->size
+               ? network->peer_of_rank[rank]
+               : NULL;
 }
 
 static struct pgas_target target_of(const struct pgas_peer *peer, int lane, pgas_address address)

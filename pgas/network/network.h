@@ -76,7 +76,7 @@ struct pgas_network {
     char notes[PGAS_NET_TRANSPORTS]
               [PGAS_MESSAGE_BYTES]; /* what each transport found, or why it is not in use */
     struct pgas_peer *peers;
-    struct pgas_peer **peer_of_rank; /* NULL until it has had a peer */
+    struct pgas_peer **peer_of_rank;          /* NULL until it has had a peer */
     struct pgas_registration **registrations; /* by window */
     pgas_address control;                     /* the control words (view.h) that remote peers write */
     struct pgas_last_broadcast broadcast;

@@ -167,6 +167,8 @@ TEST_P(Tune, ProductsThatAreTunedAloneAreCachedByTheirCounts)
 
 TEST_P(Tune, TheChoiceOfKernelsIsInTheKeyOnlyWhereItMatters)
 {
+    if (!has_fft_library())
+        GTEST_SKIP() << "it needs FFTW";
     const Folder folder;
     const std::string path = folder / "tuning";
 

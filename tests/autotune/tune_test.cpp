@@ -265,6 +265,8 @@ TEST_P(Tune, ProductsAndConvolutionsPassTheirChecksOnEveryBackend)
 
 TEST_P(Tune, AConvolutionIsTriedWithTheLineKernelAndWithout)
 {
+    if (!has_fft_library())
+        GTEST_SKIP() << "it needs FFTW";
     if (ranks > 2)
         GTEST_SKIP() << "it compiles kernels";
     const Setting kernels("PENNA_FFT_KERNELS", "always");

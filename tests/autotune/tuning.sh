@@ -15,7 +15,7 @@ run 4 penna-bench tune "${quick[@]}" --json
 expect 0 '^\{"op": "tune", "dims": \[12, 12, 12\].*"backends": \{"X to Y": .*"cached": true.*"verified": true\}$'
 
 run 2 penna-bench tune "${quick[@]}" --workload all --ranks 2x1 --type f64 --arrays plain --in-place --compare --json
-expect 0 '"backend": "pgas", "operation": "fft", "outcome": "timed"' '"operation": "halo"' \
+expect 0 '"backend": "pgas", .*"operation": "fft", "outcome": "timed"' '"operation": "halo"' \
     '"operation": "fft", .*"recipe": 0,'
 output=$(tail -n 1 <<<"$output")
 expect 0 '"ranks": \[2, 1\].*"recipe": [0-9]+, .*"cached": false.*"sweep_seconds": [0-9].*"excess": [0-9]'

@@ -79,6 +79,21 @@ code=0
 output=$("$bin/penna-bench" plan --dims 16384 --ranks 256x256 --link 50 --json) || code=$?
 expect 0 '"exchange": "X to Y", .*"peers": 255, "sent_bytes": 1069547520, "smallest_message": 4194304, "largest_message": 4194304, "array_bytes": 1073741824, .*"link_seconds": 0.021391,' \
     '"exchange": "X to Z", .*"peers": 510,' '"exchange": "halo", .*"peers": 8,'
+output=$("$bin/penna-bench" plan --dims 1024 --ranks 1x1024 --node-size 4 --json) || code=$?
+expect 0 '"exchange": "Y to Z", .*"largest_message": 16384, .*"remote_peers": 1020, "levels": 2, .*"smallest_put": 262144,'
+# With the default grid, puts have 64 KiB or more, and tables take at most 2% of a pencil.
+for size in 1024:1024 4096:4096 16384:65536; do
+    for node in 4 128; do
+        output=$("$bin/penna-bench" plan --dims "${size%:*}" --ranks "${size#*:}" --node-size $node --json | awk '
+            function value(name) { return substr($0, index($0, "\"" name "\": ") + length(name) + 4) + 0 }
+            /"(X to Y|Y to Z)"/ {
+                puts += value("puts")
+                fits += (value("puts") == 0 || value("smallest_put") >= 65536) && 50 * value("table_bytes") <= value("array_bytes")
+            }
+            END { print fits, "fit,", (puts > 0 ? "with" : "without"), "puts" }') || code=$?
+        expect 0 '^2 fit, with puts$'
+    done
+done
 
 run 1 penna-bench --help
 expect 0 '^usage: '

@@ -45,6 +45,9 @@ in_place_line=(ranks=3 epochs=2 plan_in_place=1)
 kernel=(ranks=2 epochs=2 reused_slots=1 mistakes=1 gpu=1 blocks=2)
 in_place_kernel=(ranks=2 epochs=2 plan_in_place=1 mistakes=1 gpu=1 blocks=2)
 kernel_line=(ranks=3 epochs=2 reused_slots=1 mistakes=1 gpu=1 blocks=1)
+batches=(ranks=3 epochs=2 reused_slots=1 mistakes=1 batched=1)
+remote_batches=(ranks=3 epochs=2 reused_slots=1 mistakes=1 batched=1 remote=1)
+kernel_batches=(ranks=3 epochs=1 reused_slots=1 mistakes=1 batched=1 remote=1 gpu=1 blocks=2)
 death=(ranks=2 epochs=2 reused_slots=1 mistakes=1 deaths=1)
 death_in_line=(ranks=3 epochs=1 reused_slots=1 deaths=1)
 slow=(ranks=2 epochs=2 reused_slots=1 mistakes=1 slowness=1)
@@ -57,6 +60,9 @@ finds nothing "${in_place_line[@]}"
 finds nothing "${kernel[@]}"
 finds nothing "${in_place_kernel[@]}"
 finds nothing "${kernel_line[@]}"
+finds nothing "${batches[@]}"
+finds nothing "${remote_batches[@]}"
+finds nothing "${kernel_batches[@]}"
 finds nothing "${death[@]}"
 finds nothing "${death_in_line[@]}"
 finds nothing "${slow[@]}"
@@ -70,6 +76,9 @@ finds input_has_been_read "${in_place[@]}" no_staging_in_place=1
 finds output_is_whole "${ring[@]}" no_last_wait=1
 finds array_is_in_call "${line[@]}" no_wait_in_abort=1
 finds output_is_whole "${kernel[@]}" no_wait_for_blocks=1
+finds slot_is_free "${batches[@]}" no_freed_wait=1
+finds deadlock "${batches[@]}" no_credit_for_next=1
+finds put_has_left "${remote_batches[@]}" no_wait_for_put=1
 finds deadlock "${line[@]}" no_abort_freed=1
 finds deadlock "${line[@]}" no_abort_filled=1
 finds deadlock "${death[@]}" no_deadline=1

@@ -1,4 +1,4 @@
-/* The exchange of decomp/backends/pgas, between ranks in a line on one node, each also its own peer.
+/* The exchange of decomp/backends/pgas, between ranks in a line, each also its own peer.
  *
  * A process is a rank on the host, or one block of its kernel. For every call, each rank chooses anew how its
  * cells arrive. Memory is sequentially consistent, so this says nothing of releases and acquires. */
@@ -35,6 +35,7 @@ hidden byte i, j, is_last;
 #define inbox(p) mailboxes[me * MOST_RANKS + (p)]
 #define outbox(p) mailboxes[(p) * MOST_RANKS + me]
 #define blocks_of(p) ((p) == 0 && gpu -> blocks : 1)
+#define link_to(p) links[me * MOST_RANKS + (p)]
 #define phase phases[staged * MOST_PHASES + index]
 
 #define arrives_staged(p) \
@@ -50,9 +51,10 @@ hidden byte i, j, is_last;
 /* The waits. The kernel asks whether a peer has left only once it has aborted the call. */
 #define has_left(p) ((!gpu || aborting) && ready_fields(p) == 0)
 #define is_ready(p) (no_ready_wait || inbox(p).ready >= stamp(0))
-#define has_freed(p) (no_freed_wait || !peer_stages(p) || inbox(p).freed >= stamp(phase.wait))
+#define has_freed(p) (no_freed_wait || !link_to(p).awaits[index] || !peer_stages(p) || inbox(p).freed >= stamp(phase.wait))
 #define has_filled(p) \
-    (((p) == me -> no_own_filled_wait : no_filled_wait) || has_left(p) || inbox(p).filled >= stamp(phase.wait))
+    (((p) == me -> no_own_filled_wait : no_filled_wait) || !link_to(p).awaits[index] || has_left(p) || \
+     inbox(p).filled >= stamp(phase.wait))
 #define has_filled_all(p) \
     ((aborting -> no_wait_in_abort : no_last_wait) || has_left(p) || inbox(p).filled >= stamp(ALL))
 
@@ -106,7 +108,7 @@ inline go_on_if_last(next)
 inline call()
 {
     if
-    :: rank[me].fields = 1; rank[me].arrival = DIRECT
+    :: !remote -> rank[me].fields = 1; rank[me].arrival = DIRECT
     :: rank[me].fields = 1; rank[me].arrival = STAGED
     :: plan_in_place -> rank[me].fields = 1; rank[me].arrival = IN_PLACE
     :: mistakes -> rank[me].fields = 0; rank[me].arrival = DIRECT
@@ -171,8 +173,8 @@ inline copy()
 {
     for (i : first .. last) {
         if
-        :: phase.unpacks && arrives_staged(i) && !saw_abort -> unpack(i)
-        :: phase.packs && peer_stages(i) -> pack(i)
+        :: phase.unpacks && link_to(i).copies[index] && arrives_staged(i) && !saw_abort -> unpack(i)
+        :: phase.packs && link_to(i).copies[index] && peer_stages(i) -> pack(i)
         :: !phase.packs && !phase.unpacks && !peer_stages(i) -> store_directly(i)
         :: else
         fi
@@ -192,7 +194,8 @@ inline copy()
 inline signal_peer()
 {
     if
-    :: phase.unpacks -> raise(outbox(peer).freed, stamp(phase.signal))
+    :: staged && !link_to(peer).signals[index]
+    :: staged && link_to(peer).signals[index] && phase.unpacks -> raise(outbox(peer).freed, stamp(phase.signal))
     :: else -> raise(outbox(peer).filled, stamp(phase.signal))
     fi;
     next_peer(next_phase())

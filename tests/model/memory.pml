@@ -4,18 +4,24 @@ typedef Slot { byte holds; byte stored; byte taken }      /* whose round it is, 
 typedef Cells { Slot ring[MOST_SLOTS]; byte delivered }      /* from one rank to another */
 Cells cells[MOST_RANKS * MOST_RANKS];
 
+/* A put reads the send ring as late as it may: when the peer unpacks it, or else before the sender's call ends. */
+typedef Put { bit pending; byte receiver; byte number }
+Put puts_of[MOST_RANKS * MOST_SLOTS]; /* only with batches, where a slot has one peer at a time */
+
 byte in_call[MOST_RANKS];   /* the epoch whose call owns the rank's arrays and staging, or 0 between calls */
 byte unread[MOST_RANKS]; /* in place, the blocks that have still to read the array */
 byte mistaken;           /* a bit for each epoch in which some rank has made a mistake */
 
 /* The properties. They are variables so that the verifier names the one that is broken. */
 hidden byte array_is_in_call, target_is_current, input_has_been_read, slot_is_free, round_is_there, output_is_whole;
-hidden byte refusal_has_a_cause, word_rises, failed_rank_is_silent;
+hidden byte refusal_has_a_cause, word_rises, put_has_left, failed_rank_is_silent;
 
 #define require(property, condition) property = (condition); assert(property)
 
 #define cells_of(to, from) cells[(to) * MOST_RANKS + (from)]
-#define slot_of(to, from) cells_of(to, from).ring[phase.round % slots]
+#define slot_of(to, from) cells_of(to, (batched -> to : from)).ring[phase.round % slots] /* batches share a ring */
+#define put_of(from) puts_of[(from) * MOST_SLOTS + phase.round % slots]
+#define forget(put) put.pending = 0; put.receiver = 0; put.number = 0
 #define this_round stamp(phase.round)
 #define clear(slot) slot.holds = 0; slot.stored = 0; slot.taken = 0
 
@@ -43,6 +49,15 @@ inline pack(to)
 {
     reach(to, STAGING);
     if
+    :: remote && batched ->
+        require(put_has_left, !put_of(me).pending || put_of(me).number == phase.round ||
+                              rank[put_of(me).receiver].call_failed);
+        put_of(me).pending = 1;
+        put_of(me).receiver = to;
+        put_of(me).number = phase.round
+    :: else
+    fi;
+    if
     :: rank[to].call_failed
     :: else ->
         require(slot_is_free, slot_of(to, me).holds == 0 || slot_of(to, me).holds == this_round);
@@ -56,6 +71,10 @@ inline unpack(from)
     require(failed_rank_is_silent, !failed);
     require(round_is_there, slot_of(me, from).holds == this_round && slot_of(me, from).stored == blocks_of(from));
     deliver(me, from);
+    if
+    :: put_of(from).pending && put_of(from).receiver == me && put_of(from).number == phase.round -> forget(put_of(from))
+    :: else
+    fi;
     slot_of(me, from).taken++;
     if
     :: slot_of(me, from).taken == blocks_of(me) -> clear(slot_of(me, from))
@@ -70,7 +89,7 @@ inline acquire_arrays()
     mistaken = mistaken | (rank[me].fields != 1) << epoch
 }
 
-#define pieces_from(p) (arrives_staged(p) -> plan_rounds * blocks_of(me) : blocks_of(p))
+#define pieces_from(p) (arrives_staged(p) -> link_to(p).rounds * blocks_of(me) : blocks_of(p))
 
 inline release_arrays()
 {
@@ -82,6 +101,9 @@ inline release_arrays()
         for (j : 0 .. slots - 1) {
             clear(cells_of(me, i).ring[j])
         }
+    }
+    for (j : 0 .. slots - 1) {
+        forget(puts_of[me * MOST_SLOTS + j])
     }
     in_call[me] = 0;
     unread[me] = 0

@@ -44,3 +44,14 @@ struct rank_group grouping_group(const struct pgas_node *node, int size)
         group.ranks[i] = node->members[first + i].rank;
     return group;
 }
+
+struct exchange grouping_exchange(const struct exchange *whole, int step, struct traffic traffic)
+{
+    return (struct exchange){
+        .platform = whole->platform,
+        .traffic = traffic,
+        .element = whole->element,
+        .fields = whole->fields,
+        .always_peer_accessible = step != SCATTER || whole->always_peer_accessible,
+    };
+}

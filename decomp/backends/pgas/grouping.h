@@ -24,4 +24,8 @@ int grouping_size(struct grouping_needs agreed);
 /** The group of this rank, if its @p node is divided into groups of at most that @p size. */
 struct rank_group grouping_group(const struct pgas_node *node, int size);
 
+/** One of the three exchanges that make up the @p whole. All of its input has been gathered before any output
+ * is written, so none is in place. */
+struct exchange grouping_exchange(const struct exchange *whole, int step, struct traffic traffic);
+
 #endif

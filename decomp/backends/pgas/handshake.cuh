@@ -127,7 +127,8 @@ struct handshake {
         });
     }
 
-    /** Signals @p count at @p offset in the peers' mailboxes, after any puts of the round just @p packed. Each rank begins with the peer after itself, so that they do not all put to one at once. */
+    /** Signals @p count at @p offset in the peers' mailboxes, after any puts of the round just @p packed.
+     * Each rank begins with the peer after itself, so that they do not all put to one at once. */
     template <typename Which = every_peer>
     __device__ void signal_all(size_t offset, uint32_t count, int packed = -1, Which which = {}) const
     {

@@ -116,34 +116,43 @@ static bool await_ready(struct call *call, struct host_state *state)
     return true;
 }
 
-/** Whether the peers have filled the round of a @p phase or, with none, all rounds. Notes any that has aborted. */
-static bool await_filled(struct call *call, struct host_state *state, const struct phase *phase)
+/** Whether a peer that takes part has filled @p count rounds. Notes if it has aborted. */
+static bool has_filled(struct call *call, struct host_state *state, const struct channel *channel,
+                       uint32_t count)
 {
-    const uint32_t count = phase ? phase->wait : COUNT_ALL;
+    const struct mailbox *inbox = channel->inbox;
 
-    for (int i = 0; i < call->exchange->traffic.count; i++) {
-        const struct channel *channel = &state->schedule.channels[i];
-        const struct mailbox *inbox = channel->inbox;
+    if (ready_fields(acquire(&inbox->ready), state->epoch) != 0 &&
+        !has_reached(call, state, channel, &inbox->filled, count))
+        return false;
+    if (!state->refusal && acquire(&inbox->filled) == stamp(state->epoch, COUNT_ABORTED))
+        state->refusal = refusal_word(channel->rank, REFUSAL_INDIRECT, call->fields);
+    return true;
+}
 
-        if (phase && !phase_awaits(*phase, channel))
+static bool await_phase(struct call *call, struct host_state *state, struct phase phase)
+{
+    const struct link_span links = phase_links_of(&state->schedule.phase_links, phase);
+
+    for (const int32_t *link = links.first; link < links.end; link++) {
+        const struct channel *channel = &state->schedule.channels[*link];
+
+        if (!phase_awaits(phase, channel))
             continue;
-        if (ready_fields(acquire(&inbox->ready), state->epoch) != 0 &&
-            !has_reached(call, state, channel, &inbox->filled, count))
+        if (phase.role == ROLE_UNPACK
+                ? !has_filled(call, state, channel, phase.wait)
+                : peer_stages(channel) &&
+                      !has_reached(call, state, channel, &channel->inbox->freed, phase.wait))
             return false;
-        if (!state->refusal && acquire(&inbox->filled) == stamp(state->epoch, COUNT_ABORTED))
-            state->refusal = refusal_word(channel->rank, REFUSAL_INDIRECT, call->fields);
     }
     return true;
 }
 
-static bool await_freed(struct call *call, const struct host_state *state, struct phase phase)
+static bool await_all_filled(struct call *call, struct host_state *state)
 {
-    for (int i = 0; i < call->exchange->traffic.count; i++) {
-        const struct channel *channel = &state->schedule.channels[i];
-
-        if (phase_awaits(phase, channel) && peer_stages(channel) && !has_reached(call, state, channel, &channel->inbox->freed, phase.wait))
+    for (int i = 0; i < call->exchange->traffic.count; i++)
+        if (!has_filled(call, state, &state->schedule.channels[i], COUNT_ALL))
             return false;
-    }
     return true;
 }
 
@@ -222,29 +231,28 @@ static void put_round(const struct call *call, const struct host_state *state, i
     for (int field = 0; field < call->fields && bytes > 0; field++) {
         const uint64_t slot = ring_offset(remote, field, round, schedule->rounds);
 
-        pgas_network_put(network, state->peers[link], DATA_LANE, *mailbox_targets(channel->inbox) + slot,
-                         pgas_network_local(network, call->messages_address + (uint64_t)remote->offset + slot),
-                         (size_t)bytes);
+        pgas_network_put(
+            network, state->peers[link], DATA_LANE, *mailbox_targets(channel->inbox) + slot,
+            pgas_network_local(network, call->messages_address + (uint64_t)remote->offset + slot),
+            (size_t)bytes);
     }
 }
 
-/** Each rank begins with the peer after itself, so that they do not all put to one at once. */
 static void put_and_signal(const struct call *call, const struct host_state *state, struct phase phase)
 {
-    const struct traffic *traffic = &call->exchange->traffic;
+    const struct link_span links = phase_links_of(&state->schedule.phase_links, phase);
     const size_t offset =
         phase.role == ROLE_UNPACK ? offsetof(struct mailbox, freed) : offsetof(struct mailbox, filled);
 
-    for (int i = 0, link = traffic->self; i < traffic->count; i++) {
-        link = link + 1 < traffic->count ? link + 1 : 0;
-        if (!phase_signals(phase, &state->schedule.channels[link]))
+    for (const int32_t *link = links.first; link < links.end; link++) {
+        if (!phase_signals(phase, &state->schedule.channels[*link]))
             continue;
 
-        const bool aborted = remote_aborted(state, link);
-        if (phase.role == ROLE_PACK && state->peers[link] && !aborted)
-            put_round(call, state, link, phase.round);
+        const bool aborted = remote_aborted(state, *link);
+        if (phase.role == ROLE_PACK && state->peers[*link] && !aborted)
+            put_round(call, state, *link, phase.round);
         if (phase.signal == COUNT_ALL || !aborted)
-            signal_one(call, state, link, offset, stamp(state->epoch, phase.signal));
+            signal_one(call, state, *link, offset, stamp(state->epoch, phase.signal));
     }
 }
 
@@ -282,10 +290,8 @@ static void produce(const struct call *call, const struct host_state *state)
 static bool run_phase(struct call *call, struct host_state *state)
 {
     const struct phase phase = phase_at(state->phase, state->rounds);
-    const bool unpacks = phase.role == ROLE_UNPACK;
 
-    if (phase.wait &&
-        !(unpacks ? await_filled(call, state, &phase) : await_freed(call, state, phase)))
+    if (phase.wait && !await_phase(call, state, phase))
         return false;
     if (call->producer && call->fields > 0)
         produce(call, state);
@@ -311,7 +317,7 @@ static penna_status host_advance(void *own, struct call *call, bool *done)
     while (state->phase < phase_count(state->rounds))
         if (!run_phase(call, state))
             return PENNA_OK;
-    *done = await_filled(call, state, NULL) && await_sent(call, state);
+    *done = await_all_filled(call, state) && await_sent(call, state);
     return *done ? refusal_status(state->refusal) : PENNA_OK;
 }
 
@@ -332,7 +338,8 @@ static penna_status host_prepare(const struct exchange *exchange, struct prepare
 {
     struct host_state *state = prepared->state;
 
-    return schedule_create(&state->schedule, exchange, prepared, HOST_RING_BYTES, make_tables(exchange, state));
+    return schedule_create(&state->schedule, exchange, prepared, HOST_RING_BYTES,
+                           make_tables(exchange, state));
 }
 
 static void host_release(const struct exchange *exchange, void *own)

@@ -64,8 +64,10 @@ penna_status mailboxes_open(const struct exchange *exchange, bool pinned, penna_
         const int local_rank = pgas_local_rank(&team->node, rank);
         const pgas_address theirs = addresses[links + i];
 
-        channels[i].inbox = (struct mailbox *)pgas_window_resolve(&team->windows, team->node.local_rank, addresses[i]);
-        channels[i].outbox = local_rank < 0 ? NULL : (struct mailbox *)pgas_window_resolve(&team->windows, local_rank, theirs);
+        channels[i].inbox =
+            (struct mailbox *)pgas_window_resolve(&team->windows, team->node.local_rank, addresses[i]);
+        channels[i].outbox =
+            local_rank < 0 ? NULL : (struct mailbox *)pgas_window_resolve(&team->windows, local_rank, theirs);
         channels[i].outbox_address = theirs;
         channels[i].rank = rank;
         channels[i].local_rank = local_rank;

@@ -143,7 +143,8 @@ struct exchange : handshake<exchange_launch, by_proxy> {
                 copy(index, phase.role);
             if (phase.signal != 0 && is_last(index)) {
                 signal_all(unpacks ? offsetof(mailbox, freed) : offsetof(mailbox, filled), phase.signal,
-                           phase.role == ROLE_PACK ? phase.round : -1, [&](const channel &peer) { return phase_signals(phase, &peer); });
+                           phase.role == ROLE_PACK ? phase.round : -1,
+                           [&](const channel &peer) { return phase_signals(phase, &peer); });
                 if (rounds == 0)
                     return true;
                 signalled = true;

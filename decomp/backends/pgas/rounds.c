@@ -9,7 +9,8 @@ bool link_is_staged(const struct exchange *exchange, const struct link *link)
 {
     const bool is_own = link == &exchange->traffic.links[exchange->traffic.self];
 
-    return exchange->in_place || link_is_remote(exchange, link) || !(is_own || exchange->always_peer_accessible);
+    return exchange->in_place || link_is_remote(exchange, link) ||
+           !(is_own || exchange->always_peer_accessible);
 }
 
 /** In place, nothing can be unpacked before everything is packed, so there is one round. */
@@ -38,7 +39,8 @@ struct round_needs rounds_needed(const struct exchange *exchange, int64_t ring_b
 {
     const struct link *links = exchange->traffic.links;
     const int64_t setting = exchange->platform->settings.ring_size;
-    struct round_needs needs = {.ring_bytes = setting ? setting : ring_bytes, .peers = exchange->traffic.count - 1};
+    struct round_needs needs = {.ring_bytes = setting ? setting : ring_bytes,
+                                .peers = exchange->traffic.count - 1};
 
     needs.rounds = rounds_wanted(exchange, needs.ring_bytes);
     needs.span = links[needs.peers].rank - links[0].rank;
@@ -49,6 +51,7 @@ struct round_needs rounds_needed(const struct exchange *exchange, int64_t ring_b
 
 struct rounds rounds_for(struct round_needs agreed)
 {
+    const int64_t step = INT32_MAX - agreed.closeness;
     const int64_t slot_bytes = agreed.ring_bytes / RING_SLOTS;
     const int64_t at_once = max64(1, min64(PEERS_AT_ONCE, slot_bytes / USUAL_PUT_BYTES));
     const int64_t batches = max64(1, min64(agreed.rounds, divide_up(agreed.peers, at_once)));
@@ -57,17 +60,24 @@ struct rounds rounds_for(struct round_needs agreed)
         .count = (int)(batches * min64(divide_up(agreed.rounds, batches), MOST_ROUNDS / batches)),
         .batches = (int)batches,
         .span = agreed.span,
-        .step = INT32_MAX - agreed.closeness,
-        .least_put_bytes = min64(LEAST_PUT_BYTES, slot_bytes / (PEERS_AT_ONCE * USUAL_PUT_BYTES / LEAST_PUT_BYTES)),
+        .step = step,
+        .is_regular = agreed.span <= step * agreed.peers,
+        .least_put_bytes =
+            min64(LEAST_PUT_BYTES, slot_bytes / (PEERS_AT_ONCE * USUAL_PUT_BYTES / LEAST_PUT_BYTES)),
     };
 }
 
-/** In a row or a column of a process grid, the distances are the multiples of a step, up to the span. */
+/** In a row or a column of a process grid, the distances are the multiples of a step, up to the span. Other
+ *  peers come in clusters, which only a hash spreads over the batches at both ends. */
 static int batch_of(const struct rounds *rounds, int sender, int receiver)
 {
-    const int64_t distance = receiver > sender ? receiver - sender : receiver - sender + rounds->span + rounds->step;
+    const int64_t distance = receiver - sender + (receiver > sender ? 0 : rounds->span + rounds->step);
+    const uint64_t golden = 0x9e3779b97f4a7c15;
+    const uint64_t mixed = (uint64_t)distance * golden;
 
-    return (int)((distance - rounds->step) * rounds->batches / rounds->span);
+    if (rounds->is_regular)
+        return (int)((distance - rounds->step) * rounds->batches / rounds->span);
+    return (int)(((mixed ^ mixed >> 32) * golden >> 32) * (uint64_t)rounds->batches >> 32);
 }
 
 static bool has_large_puts(const struct rounds *rounds, const struct exchange *exchange,
@@ -91,7 +101,8 @@ struct round_range rounds_of_link(const struct rounds *rounds, const struct exch
     if (moves->count == 0 || !link_is_staged(exchange, link))
         return (struct round_range){0};
 
-    const int first = count * (sends ? batch_of(rounds, rank, link->rank) : batch_of(rounds, link->rank, rank));
+    const int first =
+        count * (sends ? batch_of(rounds, rank, link->rank) : batch_of(rounds, link->rank, rank));
     while (count > 1 && link_is_remote(exchange, link) && !has_large_puts(rounds, exchange, moves, count))
         count--;
     return (struct round_range){(int16_t)first, (int16_t)(first + count)};

@@ -1,6 +1,6 @@
-/* Which rounds each staged link takes. Links are dealt into *batches* of a few peers, by the distance from the
- * sender's rank to the receiver's, so that every receiver has a few senders at a time. The batches follow one
- * another, and each has the same number of rounds. */
+/* Which rounds each staged link takes. Links are dealt into *batches* of a few peers, by the distance from
+ * the sender's rank to the receiver's, so that every receiver has a few senders at a time. The batches follow
+ * one another, and each has the same number of rounds. */
 #ifndef DECOMP_BACKENDS_PGAS_ROUNDS_H
 #define DECOMP_BACKENDS_PGAS_ROUNDS_H
 
@@ -24,6 +24,7 @@ struct rounds {
     int batches;
     int64_t span;
     int64_t step;
+    bool is_regular; /* the ranks of the links are a step apart */
     int64_t least_put_bytes;
 };
 

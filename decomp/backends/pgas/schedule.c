@@ -5,8 +5,8 @@
 
 #include <stdlib.h>
 
-/** The slots that each field has in a ring. A ring holds each field in turn, a field each slot, and a slot the
- *  part of each link of a batch. */
+/** The slots that each field has in a ring. A ring holds each field in turn, a field each slot, and a slot
+ * the part of each link of a batch. */
 static int64_t schedule_slots(const struct schedule *schedule)
 {
     return min64(RING_SLOTS, schedule->rounds);
@@ -18,9 +18,10 @@ static int64_t round_bytes(const struct exchange *exchange, const struct move_li
     return packed_bytes(moves, exchange->element, round - range.first, range.end - range.first);
 }
 
-/** Takes a link's part of a slot, of which @p used has what each batch has taken so far. Returns its offset. */
-static int64_t take_part(const struct exchange *exchange, const struct move_list *moves, struct round_range range,
-                         int64_t used[], int64_t *slot_bytes)
+/** Takes a link's part of a slot, of which @p used has what each batch has taken so far. Returns its offset.
+ */
+static int64_t take_part(const struct exchange *exchange, const struct move_list *moves,
+                         struct round_range range, int64_t used[], int64_t *slot_bytes)
 {
     const int64_t offset = used[range.first];
     int64_t largest = 0;
@@ -33,7 +34,8 @@ static int64_t take_part(const struct exchange *exchange, const struct move_list
 }
 
 /** Gives each link its rounds and its parts of the slots, and sets the `slot_bytes` that this rank needs. */
-static penna_status lay_out_slots(struct schedule *schedule, const struct exchange *exchange, struct rounds rounds)
+static penna_status lay_out_slots(struct schedule *schedule, const struct exchange *exchange,
+                                  struct rounds rounds)
 {
     const struct traffic *traffic = &exchange->traffic;
     int64_t received[2][MOST_ROUNDS] = {{0}};
@@ -53,7 +55,8 @@ static penna_status lay_out_slots(struct schedule *schedule, const struct exchan
         channel->sends = rounds_of_link(&rounds, exchange, link, true);
         channel->receives = rounds_of_link(&rounds, exchange, link, false);
         if (link_is_staged(exchange, link))
-            channel->staging_offset = take_part(exchange, &link->receives, channel->receives, received[remote], slot_bytes);
+            channel->staging_offset =
+                take_part(exchange, &link->receives, channel->receives, received[remote], slot_bytes);
         if (!remote)
             continue;
         schedule->remote[i].offset = take_part(exchange, &link->sends, channel->sends, sent, slot_bytes);
@@ -96,7 +99,8 @@ static penna_status count_put_bytes(struct schedule *schedule, const struct exch
     return PENNA_OK;
 }
 
-static penna_status add_link(struct schedule *schedule, const struct exchange *exchange, struct phase phase, int index)
+static penna_status add_link(struct schedule *schedule, const struct exchange *exchange, struct phase phase,
+                             int index)
 {
     const struct link *link = &exchange->traffic.links[index];
     const struct channel *channel = &schedule->channels[index];
@@ -104,7 +108,9 @@ static penna_status add_link(struct schedule *schedule, const struct exchange *e
     const struct round_range range = packs ? channel->sends : channel->receives;
 
     if (phase.role == ROLE_DIRECT)
-        return link_is_remote(exchange, link) ? PENNA_OK : add_direct_copies(&schedule->copies, &link->sends, exchange->element, index);
+        return link_is_remote(exchange, link)
+                   ? PENNA_OK
+                   : add_direct_copies(&schedule->copies, &link->sends, exchange->element, index);
     if (!has_round(range, phase.round) || !link_is_staged(exchange, link))
         return PENNA_OK;
 
@@ -117,21 +123,24 @@ static penna_status add_link(struct schedule *schedule, const struct exchange *e
         .offset = phase.round % RING_SLOTS * slot_bytes + (packs ? 0 : channel->staging_offset),
         .field_stride = slot_bytes * schedule_slots(schedule),
     };
-    return add_packed_copies(&schedule->copies, packs ? &link->sends : &link->receives, &packing, packs ? PACK : UNPACK);
+    return add_packed_copies(&schedule->copies, packs ? &link->sends : &link->receives, &packing,
+                             packs ? PACK : UNPACK);
 }
 
-/** Each rank begins with the peer after itself, so that they do not all store to one at once. */
 static penna_status list_copies(struct schedule *schedule, const struct exchange *exchange)
 {
-    const struct traffic *traffic = &exchange->traffic;
     penna_status status = count_put_bytes(schedule, exchange);
 
+    if (status == PENNA_OK)
+        status = phase_links_create(&schedule->phase_links, &exchange->traffic, schedule->channels,
+                                    schedule->rounds);
     for (int index = 0; index < phase_count(schedule->rounds) && status == PENNA_OK; index++) {
         const struct phase phase = phase_at(index, schedule->rounds);
+        const struct link_span links = phase_links_of(&schedule->phase_links, phase);
 
         status = copy_list_add_section(&schedule->copies);
-        for (int i = 1; i <= traffic->count && status == PENNA_OK; i++)
-            status = add_link(schedule, exchange, phase, (traffic->self + i) % traffic->count);
+        for (const int32_t *link = links.first; link < links.end && status == PENNA_OK; link++)
+            status = add_link(schedule, exchange, phase, *link);
     }
     return status;
 }
@@ -142,7 +151,8 @@ penna_status schedule_create(struct schedule *schedule, const struct exchange *e
     struct platform *platform = exchange->platform;
     struct round_needs needs = rounds_needed(exchange, ring_bytes);
 
-    status = pgas_agree_on_largest(&platform->group, status, (int64_t *)&needs, sizeof needs / sizeof(int64_t));
+    status =
+        pgas_agree_on_largest(&platform->group, status, (int64_t *)&needs, sizeof needs / sizeof(int64_t));
     if (status == PENNA_OK)
         status = pgas_agree_on_largest(&platform->group, lay_out_slots(schedule, exchange, rounds_for(needs)),
                                        schedule->slot_bytes, PGAS_COUNT(schedule->slot_bytes));
@@ -151,7 +161,8 @@ penna_status schedule_create(struct schedule *schedule, const struct exchange *e
     size_rings(schedule, exchange, prepared);
     if (prepared->sizing)
         return PENNA_OK;
-    status = mailboxes_open(exchange, platform->team.windows.must_pin, PENNA_OK, &schedule->mailboxes, schedule->channels);
+    status = mailboxes_open(exchange, platform->team.windows.must_pin, PENNA_OK, &schedule->mailboxes,
+                            schedule->channels);
     if (status != PENNA_OK)
         return status;
     status = list_copies(schedule, exchange);
@@ -163,7 +174,8 @@ penna_status schedule_create(struct schedule *schedule, const struct exchange *e
 penna_status schedule_predict(struct schedule *schedule, const struct exchange *exchange,
                               struct prepared *prepared, int64_t ring_bytes)
 {
-    const penna_status status = lay_out_slots(schedule, exchange, rounds_for(rounds_needed(exchange, ring_bytes)));
+    const penna_status status =
+        lay_out_slots(schedule, exchange, rounds_for(rounds_needed(exchange, ring_bytes)));
 
     if (status != PENNA_OK)
         return status;
@@ -177,6 +189,8 @@ void schedule_release(struct schedule *schedule, const struct exchange *exchange
     free(schedule->channels);
     free(schedule->remote);
     free(schedule->put_bytes);
+    free(schedule->phase_links.links);
+    free(schedule->phase_links.starts);
     mailboxes_close(exchange, &schedule->mailboxes);
 }
 

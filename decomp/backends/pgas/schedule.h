@@ -3,6 +3,7 @@
 #define DECOMP_BACKENDS_PGAS_SCHEDULE_H
 
 #include "decomp/backends/pgas/mailboxes.h"
+#include "decomp/backends/pgas/phase_links.h"
 
 #define PGAS_BACKEND_SUMMARY "senders store straight into the receiver's memory"
 
@@ -15,10 +16,11 @@ struct schedule {
     struct mailboxes mailboxes;
     struct channel *channels;   /* one for each link */
     struct remote_link *remote; /* likewise */
-    int64_t *put_bytes;         /* of a field, in each round of each remote link; NULL if there is no such link */
+    int64_t *put_bytes; /* of a field, in each round of each remote link; NULL if there is no such link */
     int64_t puts;
-    int rounds;              /* the same on all ranks; 0 if no call can be staged */
-    int64_t slot_bytes[2];   /* likewise: of the ring for mapped peers, and of the two for remote ones */
+    int rounds;            /* the same on all ranks; 0 if no call can be staged */
+    int64_t slot_bytes[2]; /* likewise: of the ring for mapped peers, and of the two for remote ones */
+    struct phase_links phase_links;
     struct copy_list copies; /* a section for each phase */
 };
 

@@ -1,5 +1,6 @@
-/* An exchange in two levels is the three of geometry/aggregation.h, each by the "pgas" backend. The staging holds
- * each field of the aggregator's send buffer, then of its receive buffer, and then the three's own staging. */
+/* An exchange in two levels is the three of geometry/aggregation.h, each by the "pgas" backend. The staging
+ * holds each field of the aggregator's send buffer, then of its receive buffer, and then the three's own
+ * staging. */
 #include "decomp/backends/pgas/two_levels.h"
 
 #include "decomp/backends/pgas/grouping.h"
@@ -33,8 +34,8 @@ static penna_status share_moves(const struct exchange *exchange, const struct ra
     struct group_move *parts = pgas_calloc(2 * half, sizeof *parts);
     for (int i = 0; i < group->count && parts; i++)
         aggregation_list(&exchange->traffic, theirs, parts + i * most);
-    status = pgas_sendrecv(ranks, parts ? PENNA_OK : PENNA_NO_MEMORY, group->ranks, (size_t)group->count, parts,
-                           (size_t)most * sizeof *parts);
+    status = pgas_sendrecv(ranks, parts ? PENNA_OK : PENNA_NO_MEMORY, group->ranks, (size_t)group->count,
+                           parts, (size_t)most * sizeof *parts);
     *all = ranks->abandoned ? NULL : parts;
     *count = 0;
     for (size_t i = 0; i < half && parts && status == PENNA_OK; i++)
@@ -88,8 +89,8 @@ static penna_status make_traffics(const struct exchange *exchange, const struct 
 static penna_status agree_on_group_size(const struct exchange *exchange, int *size)
 {
     struct grouping_needs needs = grouping_needed(exchange);
-    const penna_status status =
-        pgas_agree_on_largest(&exchange->platform->group, PENNA_OK, (int64_t *)&needs, sizeof needs / sizeof(int64_t));
+    const penna_status status = pgas_agree_on_largest(&exchange->platform->group, PENNA_OK, (int64_t *)&needs,
+                                                      sizeof needs / sizeof(int64_t));
 
     *size = status == PENNA_OK ? grouping_size(needs) : 0;
     return status;
@@ -110,13 +111,7 @@ static penna_status divide(const struct exchange *exchange, struct prepared *pre
     const struct rank_group group = grouping_group(&exchange->platform->team.node, size);
     status = make_traffics(exchange, &group, traffics, cells);
     for (int step = GATHER; step < LEVEL_EXCHANGES; step++)
-        state->exchanges[step] = (struct exchange){
-            .platform = exchange->platform,
-            .traffic = traffics[step],
-            .element = exchange->element,
-            .fields = exchange->fields,
-            .always_peer_accessible = step != SCATTER || exchange->always_peer_accessible,
-        };
+        state->exchanges[step] = grouping_exchange(exchange, step, traffics[step]);
     for (int i = 0; i < 2; i++)
         state->field_bytes[i] = round_up(cells[i] * (int64_t)exchange->element, PGAS_ALIGNMENT);
     prepared->aggregated_ranks = group.count;
@@ -142,21 +137,22 @@ static penna_status two_levels_prepare(const struct exchange *exchange, struct p
     while (!backend_answers_to(*pgas, exchange->platform, "pgas"))
         pgas++;
     if (status == PENNA_OK && !prepared->sizing)
-        status = backend_connect_peers(&exchange->platform->team, (struct exchange *[]){&state->exchanges[ACROSS]}, 1);
+        status = backend_connect_peers(&exchange->platform->team,
+                                       (struct exchange *[]){&state->exchanges[ACROSS]}, 1);
     for (int step = GATHER; step < LEVEL_EXCHANGES && status == PENNA_OK; step++) {
         const struct prepared *inner = &state->prepared[step];
 
         status = backend_prepare(*pgas, &state->exchanges[step], prepared->sizing, &state->prepared[step]);
         prepared->mailbox_bytes += inner->mailbox_bytes;
-        prepared->staging_bytes = max64(prepared->staging_bytes, buffer_offset(state, 2, 0) + inner->staging_bytes);
+        prepared->staging_bytes =
+            max64(prepared->staging_bytes, buffer_offset(state, 2, 0) + inner->staging_bytes);
         prepared->message_bytes = max64(prepared->message_bytes, inner->message_bytes);
         prepared->call_failed = inner->call_failed;
     }
     return status;
 }
 
-/** A step that follows a failed one is aborted, so that the peers hear of it and take no stale cells. All of the
- *  input has been gathered before any output is written, so a call in place is like any other. */
+/** A step that follows a failed one is aborted, so that the peers hear of it and take no stale cells. */
 static penna_status begin_step(struct two_levels *state, const struct call *whole, int step)
 {
     const struct prepared *prepared = &state->prepared[step];
@@ -202,7 +198,8 @@ static penna_status two_levels_advance(void *own, struct call *call, bool *done)
         bool step_done = !prepared->backend->advance;
 
         if (!step_done)
-            pgas_error_keep(&state->error, prepared->backend->advance(prepared->state, &state->call, &step_done));
+            pgas_error_keep(&state->error,
+                            prepared->backend->advance(prepared->state, &state->call, &step_done));
         state->failed = state->error.status != PENNA_OK;
         call->awaited = state->call.awaited;
         call->progress += state->call.progress + step_done;
@@ -230,10 +227,11 @@ static void two_levels_release(const struct exchange *exchange, void *own)
     }
 }
 
-#define TWO_LEVELS(enqueues)                                                                                  \
-    {                                                                                                         \
-        .only_enqueues = (enqueues), .state_bytes = sizeof(struct two_levels), .prepare = two_levels_prepare, \
-        .begin = two_levels_begin, .advance = two_levels_advance, .release = two_levels_release               \
+#define TWO_LEVELS(enqueues)                                                                     \
+    {                                                                                            \
+        .only_enqueues = (enqueues), .state_bytes = sizeof(struct two_levels),                   \
+        .prepare = two_levels_prepare, .begin = two_levels_begin, .advance = two_levels_advance, \
+        .release = two_levels_release                                                            \
     }
 
 penna_status two_levels_choose(const struct exchange *exchange, const struct backend **backend)

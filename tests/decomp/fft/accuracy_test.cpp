@@ -211,6 +211,8 @@ private:
 /* A fused plan takes a second to make on a GPU, so it gets one size and two types. */
 TEST_P(Accuracy, ErrorsAreAtMostTwiceThoseOfAnUndividedTransform)
 {
+    if (!has_fft_library())
+        GTEST_SKIP() << "it needs FFTW";
     for (const Index dims : {Index{32, 32, 32}, Index{30, 45, 20}, Index{31, 37, 22}}) {
         for (const auto &[narrow, wide] : {std::pair(PENNA_F32, PENNA_F64), {PENNA_C64, PENNA_C128}}) {
             const std::array<Problem, 2> problems = both_directions(dims, narrow == PENNA_F32);

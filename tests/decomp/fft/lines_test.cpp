@@ -213,6 +213,8 @@ TEST_P(LineKernels, LongLinesWithOperations)
 
 TEST_P(LineKernels, OtherTransformsAreLeftToTheLibrary)
 {
+    if (!has_fft_library())
+        GTEST_SKIP() << "it needs FFTW";
     const auto expect_library = [&](Index dims, const penna_fft_options &options) {
         const penna_layout *input = pencil(grid(dims, squarest()), PENNA_X);
         penna_plan *plan = plan_fft(input, PENNA_F64, options);
