@@ -18,6 +18,25 @@ static inline void store_past_cache(char *to, vector value)
     _mm512_stream_si512((void *)to, value);
 }
 
+static inline vector load_as_floats(const char *doubles)
+{
+    const __m256 low = _mm512_cvtpd_ps(_mm512_loadu_pd(doubles));
+    const __m256 high = _mm512_cvtpd_ps(_mm512_loadu_pd(doubles + sizeof(vector)));
+
+    return _mm512_inserti64x4(_mm512_castsi256_si512(_mm256_castps_si256(low)), _mm256_castps_si256(high), 1);
+}
+
+static inline vector load_as_doubles(const char *floats)
+{
+    return _mm512_castpd_si512(
+        _mm512_cvtps_pd(_mm256_castsi256_ps(_mm256_loadu_si256((const void *)floats))));
+}
+
+static inline void store_as_floats(char *to, vector doubles)
+{
+    _mm256_storeu_si256((void *)to, _mm256_castps_si256(_mm512_cvtpd_ps(_mm512_castsi512_pd(doubles))));
+}
+
 static inline void zip(vector a, vector b, int cell, vector *low, vector *high)
 {
     /* Which 4-byte word goes where: those of a are 0 to 15, and those of b 16 to 31. */

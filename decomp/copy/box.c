@@ -58,3 +58,17 @@ struct copy_box copy_box_of(const struct move *move, size_t element)
     }
     return box;
 }
+
+struct copy_box copy_box_converting(const struct move *move, size_t element, enum conversion conversion)
+{
+    struct copy_box box = copy_box_of(move, element);
+
+    box.conversion = conversion;
+    box.from.offset = copy_source_bytes(&box, box.from.offset);
+    box.to.offset = copy_target_bytes(&box, box.to.offset);
+    for (int i = 0; i < 3; i++) {
+        box.from.stride[i] = copy_source_bytes(&box, box.from.stride[i]);
+        box.to.stride[i] = copy_target_bytes(&box, box.to.stride[i]);
+    }
+    return box;
+}

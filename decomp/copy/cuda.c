@@ -44,6 +44,7 @@ static penna_status cut_into_tiles(const struct copy_list *list, struct tile_lis
             tiles += count;
             boxes[used].end = (uint32_t)tiles;
             tiled->permutes |= boxes[used].permutes;
+            tiled->converts |= box.conversion != CONVERT_NOTHING;
         }
         if (tiles > most_tiles)
             return PGAS_FAIL(PENNA_NO_MEMORY, "a copy of %lld bytes is more than any GPU holds",

@@ -12,6 +12,7 @@ struct tile_list {
     void *memory; /* on the device: the sections, and then their boxes */
     int unit;
     bool permutes;
+    bool converts;                 /* some box does, so the unit is 8 or 16 */
     struct tile_section *sections; /* the host's copy */
 };
 

@@ -6,13 +6,13 @@
 namespace
 {
 
-template <typename Unit>
+template <typename Unit, bool Converts>
 __global__ void __launch_bounds__(GROUP_THREADS, MOST_GROUPS)
     copy_kernel(const __grid_constant__ copy_launch launch)
 {
     if (launch.call_failed != nullptr && *launch.call_failed != 0)
         return;
-    tiles::copy_section<Unit>(
+    tiles::copy_section<Unit, Converts>(
         launch.section, launch.fields, nullptr, false, [&](int, int field) -> tiles::bases {
             return {static_cast<const char *>(launch.from[field]), static_cast<char *>(launch.to[field])};
         });
@@ -20,7 +20,9 @@ __global__ void __launch_bounds__(GROUP_THREADS, MOST_GROUPS)
 
 auto copy_kernel_for(const tile_list *list)
 {
-    return tiles::with_unit(list->unit, [](auto unit) { return copy_kernel<decltype(unit)>; });
+    return tiles::with_unit(list->unit, list->converts, [](auto unit, auto converts) {
+        return copy_kernel<decltype(unit), decltype(converts)::value>;
+    });
 }
 
 /** A thread for each number of each field. */

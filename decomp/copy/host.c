@@ -1,6 +1,7 @@
 /* The tuned host copy, in portable C. The files for each instruction set replace its innermost loops. */
 #include "decomp/copy/host.h"
 
+#include "decomp/copy/host_numbers.h"
 #include "decomp/copy/host_share.h"
 
 #include <string.h>
@@ -47,6 +48,63 @@ static void stream_line(const struct host_kernels *kernels, int64_t run, char *t
     }
 }
 
+/** Inlined with a constant count of @p numbers, a run becomes one load, one conversion and one store. */
+static inline void convert_line_of(enum conversion conversion, int64_t numbers, char *to, int64_t to_stride,
+                                   const char *from, int64_t from_stride, int64_t count)
+{
+    for (int64_t i = 0; i < count; i++)
+        convert_numbers(conversion, to + i * to_stride, from + i * from_stride, numbers);
+}
+
+__attribute__((always_inline)) static inline void convert_run(host_converter *converter,
+                                                              enum conversion conversion, int64_t numbers,
+                                                              char *to, const char *from, bool streaming)
+{
+    const int64_t from_size = conversion == CONVERT_TO_FLOAT ? sizeof(double) : sizeof(float);
+    const int64_t to_size = conversion == CONVERT_TO_FLOAT ? sizeof(float) : sizeof(double);
+    const bool streams =
+        streaming && numbers * to_size >= SHORTEST_STREAMED_ROW && (uintptr_t)to % (uintptr_t)to_size == 0;
+    const int64_t head = streams ? (int64_t)(-(uintptr_t)to % CACHE_LINE) / to_size : 0;
+    const int64_t lines = (numbers - head) * to_size / CACHE_LINE;
+    const int64_t done = head + lines * CACHE_LINE / to_size;
+
+    convert_numbers(conversion, to, from, head);
+    converter(to + head * to_size, from + head * from_size, lines, streams);
+    convert_numbers(conversion, to + done * to_size, from + done * from_size, numbers - done);
+}
+
+/** Inlined for each @p conversion. */
+__attribute__((always_inline)) static inline void
+convert_line_by(host_converter *converter, enum conversion conversion, int64_t numbers, char *to,
+                int64_t to_stride, const char *from, int64_t from_stride, int64_t count, bool streaming)
+{
+    if (numbers == 1)
+        convert_line_of(conversion, 1, to, to_stride, from, from_stride, count);
+    else if (numbers == 2)
+        convert_line_of(conversion, 2, to, to_stride, from, from_stride, count);
+    else if (!converter || numbers < CACHE_LINE / (int64_t)sizeof(float))
+        convert_line_of(conversion, numbers, to, to_stride, from, from_stride, count);
+    else
+        for (int64_t i = 0; i < count; i++)
+            convert_run(converter, conversion, numbers, to + i * to_stride, from + i * from_stride,
+                        streaming);
+}
+
+/** @p run is in bytes of doubles. */
+static void convert_line(const struct host_kernels *kernels, enum conversion conversion, int64_t run,
+                         char *to, int64_t to_stride, const char *from, int64_t from_stride, int64_t count,
+                         bool streaming)
+{
+    const int64_t numbers = run / (int64_t)sizeof(double);
+
+    if (conversion == CONVERT_TO_FLOAT)
+        convert_line_by(kernels->to_floats, CONVERT_TO_FLOAT, numbers, to, to_stride, from, from_stride,
+                        count, streaming);
+    else
+        convert_line_by(kernels->to_doubles, CONVERT_TO_DOUBLE, numbers, to, to_stride, from, from_stride,
+                        count, streaming);
+}
+
 static void copy_rows(const struct host_kernels *kernels, const struct copy_box *box, const char *from,
                       char *to, bool streaming)
 {
@@ -54,7 +112,10 @@ static void copy_rows(const struct host_kernels *kernels, const struct copy_box 
         const char *source = from + j * box->from.stride[1];
         char *target = to + j * box->to.stride[1];
 
-        if (streaming && box->run >= SHORTEST_STREAMED_ROW)
+        if (box->conversion != CONVERT_NOTHING)
+            convert_line(kernels, box->conversion, box->run, target, box->to.stride[0], source,
+                         box->from.stride[0], box->extent[0], streaming);
+        else if (streaming && box->run >= SHORTEST_STREAMED_ROW)
             stream_line(kernels, box->run, target, box->to.stride[0], source, box->from.stride[0],
                         box->extent[0]);
         else
@@ -62,10 +123,14 @@ static void copy_rows(const struct host_kernels *kernels, const struct copy_box 
     }
 }
 
-/** A host_transposer for any cell and counts. */
-static void transpose(const struct host_kernels *kernels, int64_t cell, char *to, int64_t to_stride,
-                      const char *from, int64_t from_stride, int64_t n0, int64_t n1, int64_t ahead)
+/** A host_transposer for the cells of any @p box, and any counts. */
+static void transpose(const struct host_kernels *kernels, const struct copy_box *box, char *to,
+                      int64_t to_stride, const char *from, int64_t from_stride, int64_t n0, int64_t n1,
+                      int64_t ahead)
 {
+    const bool narrows = box->conversion == CONVERT_TO_FLOAT;
+    const int64_t cell = box->run;
+    const int64_t to_cell = copy_target_bytes(box, cell);
     host_transposer *transposer = NULL;
     int64_t whole0 = 0;
     int64_t whole1 = 0;
@@ -73,9 +138,9 @@ static void transpose(const struct host_kernels *kernels, int64_t cell, char *to
     if (cell == 4)
         transposer = kernels->transpose4;
     else if (cell == 8)
-        transposer = kernels->transpose8;
+        transposer = narrows ? kernels->transpose8_to_floats : kernels->transpose8;
     else if (cell == 16)
-        transposer = kernels->transpose16;
+        transposer = narrows ? kernels->transpose16_to_floats : kernels->transpose16;
     if (transposer) {
         whole0 = n0 - n0 % (CACHE_LINE / cell);
         whole1 = n1 - n1 % (CACHE_LINE / cell);
@@ -83,9 +148,14 @@ static void transpose(const struct host_kernels *kernels, int64_t cell, char *to
     }
     for (int64_t j = whole0 == n0 ? whole1 : 0; j < n1; j++) {
         const int64_t done = j < whole1 ? whole0 : 0;
+        const char *source = from + done * from_stride + j * cell;
+        char *target = to + j * to_stride + done * to_cell;
 
-        copy_line(cell, to + j * to_stride + done * cell, cell, from + done * from_stride + j * cell,
-                  from_stride, n0 - done);
+        if (narrows)
+            convert_line(kernels, CONVERT_TO_FLOAT, cell, target, to_cell, source, from_stride, n0 - done,
+                         false);
+        else
+            copy_line(cell, target, cell, source, from_stride, n0 - done);
     }
 }
 
@@ -104,19 +174,20 @@ static void copy_transposed(const struct host_kernels *kernels, const struct cop
 {
     _Alignas(CACHE_LINE) char block[BLOCK_BYTES];
     const int64_t cell = box->run;
+    const int64_t to_cell = copy_target_bytes(box, cell);
     const int64_t from_stride = box->from.stride[0];
     const int64_t to_stride = box->to.stride[1];
     const bool unaligned = streaming && ((uintptr_t)to | (uintptr_t)to_stride) % CACHE_LINE;
     const int64_t row = unaligned ? UNALIGNED_ROW : SHORTEST_STREAMED_ROW;
-    const int64_t side0 = row / cell;
-    const int64_t side1 = BLOCK_BYTES / row;
+    const int64_t side0 = row / to_cell;
+    const int64_t side1 = copy_target_bytes(box, BLOCK_BYTES) / row;
 
     for (int64_t i = 0; i < box->extent[0]; i += side0) {
         for (int64_t j = 0; j < box->extent[1]; j += side1) {
             const int64_t n0 = min64(side0, box->extent[0] - i);
             const int64_t n1 = min64(side1, box->extent[1] - j);
             const char *source = from + i * from_stride + j * cell;
-            char *target = to + j * to_stride + i * cell;
+            char *target = to + j * to_stride + i * to_cell;
             int64_t ahead = 0; /* to the next block */
 
             if (j + n1 < box->extent[1])
@@ -124,12 +195,12 @@ static void copy_transposed(const struct host_kernels *kernels, const struct cop
             else if (i + n0 < box->extent[0])
                 ahead = n0 * from_stride - j * cell;
             if (unaligned)
-                prefetch_ends(n0 * cell, target, to_stride, n1);
+                prefetch_ends(n0 * to_cell, target, to_stride, n1);
             if (streaming) {
-                transpose(kernels, cell, block, n0 * cell, source, from_stride, n0, n1, ahead);
-                stream_line(kernels, n0 * cell, target, to_stride, block, n0 * cell, n1);
+                transpose(kernels, box, block, n0 * to_cell, source, from_stride, n0, n1, ahead);
+                stream_line(kernels, n0 * to_cell, target, to_stride, block, n0 * to_cell, n1);
             } else {
-                transpose(kernels, cell, target, to_stride, source, from_stride, n0, n1, ahead);
+                transpose(kernels, box, target, to_stride, source, from_stride, n0, n1, ahead);
             }
         }
     }

@@ -15,6 +15,10 @@ enum { UNITS_TO_BALANCE = 8 };
 typedef void host_transposer(char *to, int64_t to_stride, const char *from, int64_t from_stride, int64_t n0,
                              int64_t n1, int64_t ahead);
 
+/** Converts the numbers that fill so many cache @p lines' worth of the target, which is aligned to one if the
+ *  stores are @p streaming. */
+typedef void host_converter(char *to, const char *from, int64_t lines, bool streaming);
+
 /** What an instruction set improves. Any member may be NULL. */
 struct host_kernels {
     host_transposer *transpose4; /* for cells of 4 bytes */
@@ -24,6 +28,10 @@ struct host_kernels {
     void (*stream)(char *to, const char *from, int64_t bytes);
     /** Orders streamed stores before later ones. */
     void (*fence)(void);
+    host_converter *to_floats;
+    host_converter *to_doubles;
+    host_transposer *transpose8_to_floats; /* whose target has cells of half the size */
+    host_transposer *transpose16_to_floats;
 };
 
 /** Whether a target of @p bytes is better written with non-temporal stores. */
@@ -32,10 +40,11 @@ static inline bool host_should_stream(int64_t bytes)
     return bytes >= 8 << 20;
 }
 
-/** Whether a box is better copied in transposed blocks than run by run. */
+/** Whether a box is better copied in transposed blocks than run by run. Floats are packed in the receiver's
+ *  order, so they need not be. */
 static inline bool host_transposes(const struct copy_box *box)
 {
-    return box->permutes && box->run <= CACHE_LINE;
+    return box->permutes && box->run <= CACHE_LINE && box->conversion != CONVERT_TO_DOUBLE;
 }
 
 /** Copies a box in blocks that stay in cache. */

@@ -53,8 +53,8 @@ static struct copy_box part_of(const struct copy_box *box, int64_t index, int64_
     int64_t *extent = axis == RUN_AXIS ? &part.run : &part.extent[axis];
 
     *extent = min64(end, *extent) - first;
-    part.from.offset += first * (axis == RUN_AXIS ? 1 : box->from.stride[axis]);
-    part.to.offset += first * (axis == RUN_AXIS ? 1 : box->to.stride[axis]);
+    part.from.offset += axis == RUN_AXIS ? copy_source_bytes(box, first) : first * box->from.stride[axis];
+    part.to.offset += axis == RUN_AXIS ? copy_target_bytes(box, first) : first * box->to.stride[axis];
     part.permutes = box->permutes && part.run == box->run;
     return part;
 }

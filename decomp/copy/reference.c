@@ -1,5 +1,6 @@
 /* The plainest copy, which says what all the others must do. */
 #include "decomp/copy/host.h"
+#include "decomp/copy/host_numbers.h"
 
 #include <string.h>
 
@@ -8,13 +9,21 @@ static int64_t place(const struct copy_side *side, int64_t i, int64_t j, int64_t
     return side->offset + i * side->stride[0] + j * side->stride[1] + k * side->stride[2];
 }
 
+static void copy_run(const struct copy_box *box, char *to, const char *from)
+{
+    if (box->conversion == CONVERT_NOTHING)
+        memcpy(to, from, (size_t)box->run);
+    else
+        convert_numbers(box->conversion, to, from, box->run / (int64_t)sizeof(double));
+}
+
 static void reference_copy(const struct copy_box *box, const char *from, char *to, bool streaming)
 {
     (void)streaming;
     for (int64_t k = 0; k < box->extent[2]; k++)
         for (int64_t j = 0; j < box->extent[1]; j++)
             for (int64_t i = 0; i < box->extent[0]; i++)
-                memcpy(to + place(&box->to, i, j, k), from + place(&box->from, i, j, k), (size_t)box->run);
+                copy_run(box, to + place(&box->to, i, j, k), from + place(&box->from, i, j, k));
 }
 
 const struct copy_engine copy_engine_reference = {

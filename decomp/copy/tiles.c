@@ -19,7 +19,9 @@ static int64_t bits_of(const struct copy_side *side)
 
 int tile_unit(const struct copy_box *box, int unit)
 {
-    const int64_t bits = unit | box->run | bits_of(&box->from) | bits_of(&box->to);
+    const int64_t from = bits_of(&box->from) * (box->conversion == CONVERT_TO_DOUBLE ? 2 : 1);
+    const int64_t to = bits_of(&box->to) * (box->conversion == CONVERT_TO_FLOAT ? 2 : 1);
+    const int64_t bits = unit | box->run | from | to;
 
     return (int)(bits & -bits);
 }
@@ -41,7 +43,8 @@ static void pair_side(struct copy_side *side, const struct copy_side *next)
 bool tile_pair(struct copy_box *box, const struct copy_box *next)
 {
     if (box->run >= SECTOR_BYTES || box->run != next->run || box->link != next->link || box->permutes ||
-        box->extent[2] != 1 || memcmp(box->extent, next->extent, sizeof box->extent) != 0 ||
+        box->conversion != next->conversion || box->extent[2] != 1 ||
+        memcmp(box->extent, next->extent, sizeof box->extent) != 0 ||
         !strides_match(&box->from, &next->from) || !strides_match(&box->to, &next->to))
         return false;
     box->extent[2] = box->extent[1];
@@ -117,15 +120,17 @@ int64_t tile_box_of(const struct copy_box *box, int unit, int64_t section_bytes,
     const int64_t starts = box->to.offset | box->to.field_stride | box->to.stride[1] | box->to.stride[2] |
                            (units ? box->to.stride[0] : 0);
     const bool splits_sectors = starts % SECTOR_BYTES != 0;
-    int64_t depth = min64(BATCH_UNITS, BATCH_BYTES / unit);
+    int64_t depth = min64(BATCH_UNITS, BATCH_BYTES / copy_source_bytes(box, unit));
 
     *tiled = (struct tile_box){
-        .from = tile_side_of(&box->from, unit, units),
-        .to = tile_side_of(&box->to, unit, units),
+        .from = tile_side_of(&box->from, copy_source_bytes(box, unit), units),
+        .to = tile_side_of(&box->to, copy_target_bytes(box, unit), units),
         .extent = {box->run / unit},
         .link = box->link,
-        .permutes = box->permutes && !units && unit >= 4 && box->extent[0] >= FEWEST_PERMUTED &&
-                    box->extent[1] >= FEWEST_PERMUTED,
+        .conversion = (uint8_t)box->conversion,
+        /* Floats are packed in the receiver's order, so no kernel transposes them. */
+        .permutes = box->permutes && box->conversion != CONVERT_TO_DOUBLE && !units && unit >= 4 &&
+                    box->extent[0] >= FEWEST_PERMUTED && box->extent[1] >= FEWEST_PERMUTED,
     };
     for (int d = units; d < 3; d++)
         tiled->extent[d] = box->extent[d - units];

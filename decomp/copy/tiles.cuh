@@ -4,6 +4,9 @@
 
 #include "decomp/copy/tiles.h"
 
+#include <cstring>
+#include <type_traits>
+
 namespace tiles
 {
 
@@ -36,6 +39,35 @@ template <typename Unit>
 __device__ inline void store(char *to, Unit value)
 {
     __stwb(reinterpret_cast<Unit *>(to), value);
+}
+
+/* A copy loads a Unit and stores a Stored. If they differ, the larger is doubles and the smaller floats. */
+
+__device__ inline uint32_t to_float(uint32_t low, uint32_t high)
+{
+    return __float_as_uint(__double2float_rn(__hiloint2double(int(high), int(low))));
+}
+
+__device__ inline uint2 to_double(uint32_t bits)
+{
+    const double wide = __uint_as_float(bits);
+
+    return {uint32_t(__double2loint(wide)), uint32_t(__double2hiint(wide))};
+}
+
+template <typename Stored, typename Unit>
+__device__ inline Stored converted(Unit unit)
+{
+    if constexpr (sizeof(Stored) == sizeof(Unit))
+        return unit;
+    else if constexpr (sizeof(Stored) == 4)
+        return to_float(unit.x, unit.y);
+    else if constexpr (sizeof(Unit) == 16)
+        return {to_float(unit.x, unit.y), to_float(unit.z, unit.w)};
+    else if constexpr (sizeof(Unit) == 4)
+        return to_double(unit);
+    else
+        return {to_double(unit.x).x, to_double(unit.x).y, to_double(unit.y).x, to_double(unit.y).y};
 }
 
 /** A sum that the compiler cannot see through. Otherwise it keeps every multiple of the step in registers. */
@@ -81,7 +113,7 @@ __device__ inline column column_of(const tile_box &box, const tile &tile, unsign
     return mine;
 }
 
-template <typename Unit>
+template <typename Unit, typename Stored>
 __device__ inline void copy_column(column mine)
 {
     constexpr int batch = batch_of<Unit>;
@@ -96,7 +128,7 @@ __device__ inline void copy_column(column mine)
 #pragma unroll
         for (int k = 0; k < batch; k++, mine.to = advance(mine.to, mine.to_step))
             if (k < mine.count)
-                store(mine.to, held[k]);
+                store(mine.to, converted<Stored>(held[k]));
     }
 }
 
@@ -114,7 +146,7 @@ __device__ inline uint32_t low_bits(const char *pointer)
     return uint32_t(reinterpret_cast<size_t>(pointer));
 }
 
-template <typename Unit>
+template <typename Unit, typename Stored>
 __device__ inline void copy_unaligned(const tile_box &box, const tile &tile)
 {
     constexpr int batch = batch_of<Unit>;
@@ -131,24 +163,24 @@ __device__ inline void copy_unaligned(const tile_box &box, const tile &tile)
 #pragma unroll
         for (int k = 0; k < batch;
              k++, rows.from = advance(rows.from, rows.from_step), target += uint32_t(rows.to_step)) {
-            const int at = rotated<Unit>(place, target, span);
+            const int at = rotated<Stored>(place, target, span);
 
             held[k] =
                 k < rows.count && at < room - k * taken ? load<Unit>(rows.from + at * sizeof(Unit)) : Unit();
         }
 #pragma unroll
         for (int k = 0; k < batch; k++, rows.to = advance(rows.to, rows.to_step)) {
-            const int at = rotated<Unit>(place, low_bits(rows.to), span);
+            const int at = rotated<Stored>(place, low_bits(rows.to), span);
 
             if (k < rows.count && at < room - k * taken)
-                store(rows.to + at * sizeof(Unit), held[k]);
+                store(rows.to + at * sizeof(Stored), converted<Stored>(held[k]));
         }
     }
 }
 
 /** Transposes a tile batch by batch in shared memory, so that both its loads and its stores are in long runs.
  *  The next batch is loaded while one is stored. */
-template <typename Unit, bool Unaligned>
+template <typename Unit, typename Stored, bool Unaligned>
 __device__ inline void permute(const tile_box &box, const tile &tile)
 {
     constexpr int rows = Unaligned ? int(GROUP_THREADS) : STORE_RUN_BYTES / int(sizeof(Unit));
@@ -180,10 +212,10 @@ __device__ inline void permute(const tile_box &box, const tile &tile)
             left = tile.count[1] - (ahead - columns) - stores.y;
 #pragma unroll
             for (int k = 0; k < batch; k++, to = advance(to, to_step)) {
-                const int at = Unaligned ? rotated<Unit>(stores.x, low_bits(to), rows) : stores.x;
+                const int at = Unaligned ? rotated<Stored>(stores.x, low_bits(to), rows) : stores.x;
 
                 if (k * store_step < left && at < tile.count[0])
-                    store(to + at * sizeof(Unit), buffer[at][stores.y + k * store_step]);
+                    store(to + at * sizeof(Stored), converted<Stored>(buffer[at][stores.y + k * store_step]));
             }
         }
         if (ahead >= tile.count[1])
@@ -197,14 +229,14 @@ __device__ inline void permute(const tile_box &box, const tile &tile)
 }
 
 /** Any tile, in pieces narrower than its unit, for arrays that are less aligned than their strides. */
-template <typename Unit, typename Piece>
+template <typename Unit, typename Stored, typename Piece>
 __device__ inline void copy_pieces(const tile_box &box, const tile &tile)
 {
 #pragma unroll 1
     for (int n = group_thread(); n < tile.count[0] * tile.count[1] * tile.count[2]; n += GROUP_THREADS) {
         const char *from = tile.from;
         char *to = tile.to;
-        Piece held[sizeof(Unit) / sizeof(Piece)];
+        Piece held[(sizeof(Unit) > sizeof(Stored) ? sizeof(Unit) : sizeof(Stored)) / sizeof(Piece)];
 
 #pragma unroll
         for (unsigned d = 0, rest = n; d < 3; rest /= tile.count[d], d++) {
@@ -212,32 +244,58 @@ __device__ inline void copy_pieces(const tile_box &box, const tile &tile)
             to += rest % tile.count[d] * box.to.stride[d];
         }
 #pragma unroll
-        for (unsigned k = 0; k < sizeof held / sizeof *held; k++)
+        for (unsigned k = 0; k < sizeof(Unit) / sizeof(Piece); k++)
             held[k] = load<Piece>(from + k * sizeof(Piece));
+        if constexpr (sizeof(Stored) != sizeof(Unit)) {
+            Unit unit;
+
+            memcpy(&unit, held, sizeof unit);
+            const Stored stored = converted<Stored>(unit);
+            memcpy(held, &stored, sizeof stored);
+        }
 #pragma unroll
-        for (unsigned k = 0; k < sizeof held / sizeof *held; k++)
+        for (unsigned k = 0; k < sizeof(Stored) / sizeof(Piece); k++)
             store(to + k * sizeof(Piece), held[k]);
     }
 }
 
-template <typename Unit>
+template <typename Unit, typename Stored>
 __device__ inline void copy_tile(const tile_box &box, const tile &tile)
 {
-    const size_t misaligned =
-        (reinterpret_cast<size_t>(tile.from) | reinterpret_cast<size_t>(tile.to)) % sizeof(Unit);
+    const size_t from = reinterpret_cast<size_t>(tile.from);
+    const size_t to = reinterpret_cast<size_t>(tile.to);
+    const size_t misaligned = sizeof(Stored) == sizeof(Unit) ? (from | to) % sizeof(Unit)
+                                                             : from % sizeof(Unit) | to % sizeof(Stored);
 
     if (misaligned % 4 != 0)
-        return copy_pieces<Unit, unsigned char>(box, tile);
-    if constexpr (sizeof(Unit) > 4)
+        return copy_pieces<Unit, Stored, unsigned char>(box, tile);
+    if constexpr (sizeof(Unit) > 4 || sizeof(Stored) > 4)
         if (misaligned != 0)
-            return copy_pieces<Unit, uint32_t>(box, tile);
+            return copy_pieces<Unit, Stored, uint32_t>(box, tile);
     if constexpr (sizeof(Unit) >= 4) {
-        if (box.permutes)
-            return box.unaligned ? permute<Unit, true>(box, tile) : permute<Unit, false>(box, tile);
+        if constexpr (sizeof(Stored) <= sizeof(Unit))
+            if (box.permutes)
+                return box.unaligned ? permute<Unit, Stored, true>(box, tile)
+                                     : permute<Unit, Stored, false>(box, tile);
         if (box.unaligned)
-            return copy_unaligned<Unit>(box, tile);
+            return copy_unaligned<Unit, Stored>(box, tile);
     }
-    copy_column<Unit>(column_of(box, tile, group_thread()));
+    copy_column<Unit, Stored>(column_of(box, tile, group_thread()));
+}
+
+/** Only a kernel that @p Converts has the code for that, so the others need no more registers. */
+template <typename Unit, bool Converts>
+__device__ inline void copy_or_convert_tile(const tile_box &box, const tile &tile)
+{
+    if constexpr (Converts) {
+        using Floats = std::conditional_t<sizeof(Unit) == 16, uint2, uint32_t>;
+
+        if (box.conversion == CONVERT_TO_FLOAT)
+            return copy_tile<Unit, Floats>(box, tile);
+        if (box.conversion == CONVERT_TO_DOUBLE)
+            return copy_tile<Floats, Unit>(box, tile);
+    }
+    copy_tile<Unit, Unit>(box, tile);
 }
 
 /** The warp's current box, in shared memory, since the data would soon evict the table from the L1 cache. */
@@ -326,7 +384,7 @@ __device__ inline uint32_t broadcast(uint32_t value, unsigned pass)
  *  this GPU overlap. A group begins with its block's tile of its own part. It then claims the others, and
  *  those of the other part, by atomics on the zeroed @p claimed, which is unused if each tile has a group. So
  *  neighbours are written at about the same time, and a sector that they share goes to memory once. */
-template <typename Unit, typename Bases>
+template <typename Unit, bool Converts, typename Bases>
 __device__ inline void copy_section(const tile_section &section, int fields, uint32_t claimed[MOST_GROUPS],
                                     bool has_first_box, Bases bases_of)
 {
@@ -360,7 +418,7 @@ __device__ inline void copy_section(const tile_section &section, int fields, uin
             base.to += base.to != nullptr ? box.to.offset + field * box.to.field_stride : 0;
         }
         if (exists && base.to != nullptr)
-            copy_tile<Unit>(warps_box(), locate(warps_box(), number - box_first, base));
+            copy_or_convert_tile<Unit, Converts>(warps_box(), locate(warps_box(), number - box_first, base));
         if (most <= gridDim.x)
             return;
         n = broadcast(next, pass);
@@ -384,6 +442,15 @@ auto with_unit(int bytes, Use use)
     default:
         return use(uint8_t());
     }
+}
+
+/** Likewise, with a second argument whose type says whether the kernel @p converts. */
+template <typename Use>
+auto with_unit(int bytes, bool converts, Use use)
+{
+    if (converts)
+        return bytes == 16 ? use(uint4(), std::true_type()) : use(uint2(), std::true_type());
+    return with_unit(bytes, [&](auto unit) { return use(unit, std::false_type()); });
 }
 
 } // namespace tiles

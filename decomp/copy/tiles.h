@@ -2,6 +2,8 @@
 #ifndef DECOMP_COPY_TILES_H
 #define DECOMP_COPY_TILES_H
 
+#include "decomp/copy/conversion.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -29,7 +31,8 @@ struct tile_side {
 
 /** A box of *units*, the widest access that all the boxes of its list allow. Tiles cover dimensions 0 to 2,
  *  and repeat along 3. If it permutes, units are adjacent along dimension 0 in the target and along 1 in the
- *  source. If not, the group is 2^bits[d] threads wide along each dimension d, and loops along `loop_dim`. */
+ *  source. If not, the group is 2^bits[d] threads wide along each dimension d, and loops along `loop_dim`.
+ *  If it converts, a unit is one or two doubles, and takes half as many bytes on the side of the floats. */
 struct tile_box {
     struct tile_side from;
     struct tile_side to;
@@ -42,7 +45,8 @@ struct tile_box {
     uint8_t bits[3];
     uint8_t loop_dim;
     bool permutes;
-    bool unaligned; /* long runs, which begin anywhere in the target's sectors */
+    bool unaligned;     /* long runs, which begin anywhere in the target's sectors */
+    uint8_t conversion; /* an enum conversion */
 };
 
 struct tile_section {

@@ -21,7 +21,8 @@ static bool can_list(const struct copy_list *copies, int links, int bytes)
     for (size_t s = 0; s < copies->section_count; s++)
         fits &= copies->sections[s].bytes <= min64((int64_t)bytes * MOST_LISTED_UNITS, MOST_LISTED_BYTES);
     for (const struct copy_box *box = copies->boxes; fits && box < copies->boxes + copies->count; box++)
-        fits = !box->permutes && side_fits(box, &box->from, bytes) && side_fits(box, &box->to, bytes);
+        fits = !box->permutes && box->conversion == CONVERT_NOTHING && side_fits(box, &box->from, bytes) &&
+               side_fits(box, &box->to, bytes);
     return fits;
 }
 

@@ -41,8 +41,8 @@ extern "C" {
 struct copy_list;
 struct pgas_device;
 
-/** Lists the units of so many @p bytes, unless the copies are large, permute or have too many sections or @p
- * links. The caller releases `memory`, even after a failure. */
+/** Lists the units of so many @p bytes, unless the copies are large, permute, convert or have too many
+ *  sections or @p links. The caller releases `memory`, even after a failure. */
 penna_status unit_list_create(const struct copy_list *copies, int links, int bytes,
                               const struct pgas_device *device, struct unit_list *list);
 

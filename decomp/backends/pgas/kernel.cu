@@ -4,7 +4,7 @@
 namespace
 {
 
-template <typename Unit>
+template <typename Unit, bool Converts>
 __global__ void __launch_bounds__(MOST_GROUPS *GROUP_THREADS, 1)
     exchange_kernel(const __grid_constant__ exchange_launch launch)
 {
@@ -24,9 +24,10 @@ __global__ void __launch_bounds__(MOST_GROUPS *GROUP_THREADS, 1)
         const unsigned outcome = call.await_ready();
         const bool staged = (outcome & STAGED) || launch.arrival != ARRIVE_DIRECT;
         const auto copy = [&](int index, role role) {
-            tiles::copy_section<Unit>(tile_section(index == 0 ? launch.direct : launch.sections[index]),
-                                      launch.fields, launch.state->claimed[index], index == 0,
-                                      [&](int link, int field) { return call.bases_of(role, link, field); });
+            tiles::copy_section<Unit, Converts>(
+                tile_section(index == 0 ? launch.direct : launch.sections[index]), launch.fields,
+                launch.state->claimed[index], index == 0,
+                [&](int link, int field) { return call.bases_of(role, link, field); });
         };
 
         if (outcome & FAILED)
@@ -78,7 +79,9 @@ constexpr unsigned handshake_threads = 64;
 
 auto kernel_for(const tile_list *list)
 {
-    return tiles::with_unit(list->unit, [](auto unit) { return exchange_kernel<decltype(unit)>; });
+    return tiles::with_unit(list->unit, list->converts, [](auto unit, auto converts) {
+        return exchange_kernel<decltype(unit), decltype(converts)::value>;
+    });
 }
 
 } // namespace

@@ -1,5 +1,5 @@
 /* Every copy engine, against loops written here. */
-#include "tests/support/shapes.h"
+#include "tests/support/doubles.h"
 
 #include <cstring>
 
@@ -8,6 +8,34 @@ namespace
 
 class Copy : public Fixture
 {
+protected:
+    using Comparison = std::function<testing::AssertionResult(const Bytes &, const Bytes &)>;
+
+    void check_engines(const copy_box &box, const Array &from, const Array &to, const Bytes &expected,
+                       const Comparison &same) const
+    {
+        for (const copy_engine *const *row = context->platform.memory->copy_engines; *row != nullptr; row++) {
+            if ((*row)->usable != nullptr && !(*row)->usable())
+                continue;
+            SCOPED_TRACE((*row)->name);
+            copy_list list{};
+            void *const ends[] = {from.data(), to.data()};
+            const copy_run run = {0, 1, &ends[0], &ends[1], nullptr, streams[0]};
+
+            to.write({});
+            OK(copy_list_add_section(&list));
+            OK(copy_list_add(&list, &box));
+            OK(copy_list_compile(&list, *row, &device));
+            OK(copy_list_run(&list, &run));
+            EXPECT_TRUE(same(to.read(), expected));
+            copy_list_release(&list);
+            if ((*row)->copy != nullptr) {
+                to.write({});
+                (*row)->copy(&box, static_cast<char *>(from.data()), static_cast<char *>(to.data()), true);
+                EXPECT_TRUE(same(to.read(), expected)) << "past the cache";
+            }
+        }
+    }
 };
 
 struct Case {
@@ -35,9 +63,9 @@ view random_view(Dice &dice, const int64_t extent[3], size_t element, size_t *by
     return made;
 }
 
-Case random_case(Dice &dice)
+Case random_case(Dice &dice, size_t element)
 {
-    Case made{dice.among<size_t>({1, 2, 3, 4, 4, 4, 8, 8, 8, 12, 16, 16, 16, 24, 64, 200}), {}, 0, 0};
+    Case made{element, {}, 0, 0};
     const auto order = dice.order();
 
     made.box.extent[order[0]] = dice.one_in(4) ? dice.among({32, 64, 128}) : dice.roll(1, 150);
@@ -74,8 +102,10 @@ TEST_P(Copy, EveryEngineMovesRandomBoxes)
     if (ranks > 1)
         GTEST_SKIP() << "an engine works within one rank";
     for (int seed = 0; seed < case_count(400); seed++) {
+        SCOPED_TRACE(testing::Message() << "seed " << seed);
         Dice dice(seed);
-        const Case test = random_case(dice);
+        const Case test =
+            random_case(dice, dice.among<size_t>({1, 2, 3, 4, 4, 4, 8, 8, 8, 12, 16, 16, 16, 24, 64, 200}));
         const copy_box box = copy_box_of(&test.box, test.element);
         const Array from(*this, Kind::plain, test.from_bytes, dice.among({0, 0, 0, 0, 0, 0, 8, 4, 1}));
         const Array to(*this, Kind::plain, test.to_bytes, dice.among({0, 0, 0, 0, 0, 0, 16, 4, 2}));
@@ -83,28 +113,39 @@ TEST_P(Copy, EveryEngineMovesRandomBoxes)
 
         number_cell(test.box.extent, {0, 0, 0}, seed, source.size(), source.data());
         from.write(source);
-        const Bytes expected = copied_by_hand(test, source);
-        for (const copy_engine *const *row = context->platform.memory->copy_engines; *row != nullptr; row++) {
-            if ((*row)->usable != nullptr && !(*row)->usable())
-                continue;
-            SCOPED_TRACE(testing::Message() << (*row)->name << ", seed " << seed);
-            copy_list list{};
-            void *const ends[] = {from.data(), to.data()};
-            const copy_run run = {0, 1, &ends[0], &ends[1], nullptr, streams[0]};
+        check_engines(box, from, to, copied_by_hand(test, source), same_bytes);
+    }
+}
 
-            to.write({});
-            OK(copy_list_add_section(&list));
-            OK(copy_list_add(&list, &box));
-            OK(copy_list_compile(&list, *row, &device));
-            OK(copy_list_run(&list, &run));
-            EXPECT_TRUE(same_bytes(to.read(), expected));
-            copy_list_release(&list);
-            if ((*row)->copy != nullptr) {
-                to.write({});
-                (*row)->copy(&box, static_cast<char *>(from.data()), static_cast<char *>(to.data()), true);
-                EXPECT_TRUE(same_bytes(to.read(), expected)) << "past the cache";
-            }
-        }
+LABELLED_TEST_P(Copy, EveryEngineConvertsRandomBoxes, "wire")
+{
+    if (ranks > 1)
+        GTEST_SKIP() << "an engine works within one rank";
+    for (int seed = 0; seed < case_count(100); seed++) {
+        SCOPED_TRACE(testing::Message() << "seed " << seed);
+        Dice dice(seed);
+        const Case test = random_case(dice, dice.among<size_t>({8, 16}));
+        Case halved = test;
+        std::vector<double> doubles(test.from_bytes / sizeof(double));
+
+        halved.element /= 2;
+        halved.to_bytes /= 2;
+        for (size_t i = 0; i < doubles.size(); i++)
+            doubles[i] = rough_double(i);
+        const std::vector<float> floats(doubles.begin(), doubles.end());
+        const std::vector<double> rounded(floats.begin(), floats.end());
+        const Array wide(*this, Kind::plain, test.from_bytes, dice.among({0, 0, 0, 0, 0, 0, 8, 4, 1}));
+        const Array narrow(*this, Kind::plain, test.from_bytes / 2, dice.among({0, 0, 0, 0, 0, 0, 8, 4, 1}));
+        const size_t misalignment = dice.among({0, 0, 0, 0, 0, 0, 16, 8, 4, 2});
+
+        wide.write(bytes_from(doubles));
+        narrow.write(bytes_from(floats));
+        check_engines(copy_box_converting(&test.box, test.element, CONVERT_TO_FLOAT), wide,
+                      Array(*this, Kind::plain, halved.to_bytes, misalignment),
+                      copied_by_hand(halved, bytes_from(floats)), same_numbers<float>);
+        check_engines(copy_box_converting(&test.box, test.element, CONVERT_TO_DOUBLE), narrow,
+                      Array(*this, Kind::plain, test.to_bytes, misalignment),
+                      copied_by_hand(test, bytes_from(rounded)), same_numbers<double>);
     }
 }
 
