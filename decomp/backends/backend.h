@@ -66,7 +66,32 @@ struct exchange {
     int fields;
     bool in_place;               /* calls may be */
     bool always_peer_accessible; /* peers can store to every call's outputs, on every rank */
+    bool narrow_wire;            /* cells are doubles, and go to other ranks as floats */
 };
+
+/** Whether a link's cells are floats while they are packed. Own cells never are. */
+static inline bool link_narrows(const struct exchange *exchange, int link)
+{
+    return exchange->narrow_wire && link != exchange->traffic.self;
+}
+
+/** Whether any link's are. Every link to another rank must then be packed and unpacked. */
+static inline bool exchange_narrows(const struct exchange *exchange)
+{
+    return exchange->narrow_wire && exchange->traffic.count > 1;
+}
+
+/** The bytes of a cell on its way to another rank. */
+static inline size_t wire_element(const struct exchange *exchange)
+{
+    return exchange->narrow_wire ? exchange->element / 2 : exchange->element;
+}
+
+/** The bytes of a packed cell of one link. */
+static inline size_t link_element(const struct exchange *exchange, int link)
+{
+    return link == exchange->traffic.self ? exchange->element : wire_element(exchange);
+}
 
 /** What a backend has made ready for an exchange. Its `prepare` is given the first three members. */
 struct prepared {
@@ -88,7 +113,7 @@ struct call {
     int fields;           /* 0: this rank refuses the call, and only tells its peers so */
     bool in_place;        /* some output is also an input that is still to be read */
     bool is_empty;        /* there is nothing to move and nobody to tell, so the backend never sees it */
-    bool peer_accessible; /* the outputs are on the heap or registered, so peers can store to them */
+    bool peer_accessible; /* peers may store to the outputs: on the heap or registered, and no narrow wire */
     bool overlaps;        /* the caller computes meanwhile */
     void *in[PENNA_MAX_FIELDS];
     void *out[PENNA_MAX_FIELDS];

@@ -23,8 +23,8 @@ penna_status messages_count_rounds(const struct exchange *exchange, const struct
     for (int i = 0; i < exchange->traffic.count; i++)
         cells += i == exchange->traffic.self ? 0 : exchange->traffic.links[i].sends.cells;
 
-    int64_t wanted =
-        divide_up(cells * (int64_t)exchange->element * exchange->fields, setting ? setting : ROUND_BYTES);
+    int64_t wanted = divide_up(cells * (int64_t)wire_element(exchange) * exchange->fields,
+                               setting ? setting : ROUND_BYTES);
     const penna_status status = backend->pipelined
                                     ? pgas_agree_on_largest(&exchange->platform->group, PENNA_OK, &wanted, 1)
                                     : PENNA_OK;
@@ -50,8 +50,8 @@ static int64_t array_offset(const struct move_list *moves, int dir, size_t eleme
 /** Own cells have room, among what is received, only if a call may be in place or the rules ask. */
 static void lay_out(struct messages *messages, const struct exchange *exchange, struct message_rules rules)
 {
-    const bool from_arrays =
-        rules.from_arrays && rules.rounds == 1 && exchange->fields == 1 && !exchange->in_place;
+    const bool from_arrays = rules.from_arrays && rules.rounds == 1 && exchange->fields == 1 &&
+                             !exchange->in_place && !exchange_narrows(exchange);
     int64_t end = 0;
 
     for (int dir = SEND; dir <= RECEIVE; dir++) {
@@ -61,7 +61,7 @@ static void lay_out(struct messages *messages, const struct exchange *exchange, 
             const int link = i % messages->links;
             const struct move_list *moves = moves_of(&exchange->traffic.links[link], dir);
             struct message_chunk *chunk = messages_chunk(messages, round, link, dir);
-            int64_t bytes = packed_bytes(moves, exchange->element, round, rules.rounds);
+            int64_t bytes = packed_bytes(moves, wire_element(exchange), round, rules.rounds);
 
             if (link == exchange->traffic.self && !rules.pads_self)
                 bytes = dir == RECEIVE && round == 0 && exchange->in_place
@@ -82,7 +82,7 @@ static penna_status add_own(struct messages *messages, const struct exchange *ex
     const int self = exchange->traffic.self;
     const struct move_list *moves = &exchange->traffic.links[self].sends;
     const struct message_chunk *chunk = messages_chunk(messages, 0, self, RECEIVE);
-    const struct packing packing = {self, exchange->element, 0, 1, chunk->offset, chunk->field_bytes};
+    const struct packing packing = {self, exchange->element, 0, 1, chunk->offset, chunk->field_bytes, false};
 
     if (section == COPY_OWN)
         return add_direct_copies(&messages->copies, moves, exchange->element, self);
@@ -97,8 +97,15 @@ static penna_status add_peers(struct messages *messages, const struct exchange *
 
     for (int link = 0; link < messages->links && status == PENNA_OK; link++) {
         const struct message_chunk *chunk = messages_chunk(messages, round, link, dir);
-        const struct packing packing = {link,          exchange->element, round, messages->rounds,
-                                        chunk->offset, chunk->field_bytes};
+        const struct packing packing = {
+            .link = link,
+            .element = exchange->element,
+            .round = round,
+            .rounds = messages->rounds,
+            .offset = chunk->offset,
+            .field_stride = chunk->field_bytes,
+            .narrows = link_narrows(exchange, link),
+        };
 
         if (link != exchange->traffic.self && chunk->array_offset == IN_BUFFER)
             status = add_packed_copies(&messages->copies, moves_of(&exchange->traffic.links[link], dir),

@@ -32,9 +32,11 @@ static penna_status add_piece(struct copy_list *list, struct move piece, int64_t
                               const struct packing *packing, enum packing_direction direction)
 {
     const struct view packed = packed_view(&piece, cells_before);
+    const enum conversion conversion = direction == PACK ? CONVERT_TO_FLOAT : CONVERT_TO_DOUBLE;
 
     *(direction == PACK ? &piece.to : &piece.from) = packed;
-    struct copy_box box = copy_box_of(&piece, packing->element);
+    struct copy_box box =
+        copy_box_converting(&piece, packing->element, packing->narrows ? conversion : CONVERT_NOTHING);
     struct copy_side *buffer = direction == PACK ? &box.to : &box.from;
     buffer->offset += packing->offset;
     buffer->field_stride = packing->field_stride;

@@ -7,16 +7,17 @@
 /** Where one round of a link's moves lies in a buffer. */
 struct packing {
     int link;
-    size_t element;
+    size_t element; /* in the arrays */
     int round;
     int rounds;
     int64_t offset;       /* bytes, for the first field */
     int64_t field_stride; /* bytes */
+    bool narrows;         /* the arrays hold doubles, and the buffer floats */
 };
 
 enum packing_direction { PACK, UNPACK };
 
-/** The bytes of one field in one of @p rounds. */
+/** The bytes of one field in one of @p rounds, at @p element bytes for a packed cell. */
 int64_t packed_bytes(const struct move_list *moves, size_t element, int round, int rounds);
 
 /** Adds the copies to the list's last section. */
