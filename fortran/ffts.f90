@@ -23,6 +23,7 @@ module penna_ffts
         logical :: open(3) = .false.
         logical :: on_input_ranks = .false.
         logical :: work_in_output = .false.
+        integer(c_int) :: wire = 0 !< PENNA_F32: doubles go to other ranks as floats
     end type
 
     type, public :: penna_fft_info
@@ -53,6 +54,7 @@ contains
         c%open = c_flag(options%open)
         c%on_input_ranks = c_flag(options%on_input_ranks)
         c%work_in_output = c_flag(options%work_in_output)
+        c%wire = options%wire
     end subroutine
 
     subroutine penna_plan_fft(input, type, plan, options, status)

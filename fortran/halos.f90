@@ -16,6 +16,7 @@ module penna_halos
         integer(c_int) :: stencil = PENNA_HALO_BOX
         integer(c_int) :: sides = 0 !< a sum such as PENNA_X_LOW + PENNA_Y_HIGH; all by default
         integer(c_int64_t) :: width_low(3) = 0, width_high(3) = 0
+        integer(c_int) :: wire = 0 !< PENNA_F32: doubles go to other ranks as floats
     end type
 
 contains
@@ -36,6 +37,7 @@ contains
         c%sides = options%sides
         c%width_low = options%width_low
         c%width_high = options%width_high
+        c%wire = options%wire
     end subroutine
 
     subroutine penna_plan_halo(layout, type, plan, options, status)

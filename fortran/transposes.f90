@@ -14,6 +14,7 @@ module penna_transposes
         logical :: borrow_workspace = .false.
         logical :: in_place = .false.
         logical :: borrow_messages = .false.
+        integer(c_int) :: wire = 0 !< PENNA_F32: doubles go to other ranks as floats
     end type
 
 contains
@@ -31,6 +32,7 @@ contains
         c%borrow_workspace = c_flag(options%borrow_workspace)
         c%in_place = c_flag(options%in_place)
         c%borrow_messages = c_flag(options%borrow_messages)
+        c%wire = options%wire
     end subroutine
 
     subroutine penna_plan_transpose(from, to, type, plan, options, status)

@@ -317,7 +317,22 @@ PENNA_API penna_status penna_layout_owner(const penna_layout *layout, const int6
  *  CUDA graph; an MPI backend blocks the caller and refuses capture. A context's calls run one after
  *  another, in the order made, whatever their streams. Graph launches are the caller's to order against
  *  them, and a graph is destroyed before its plans. The deadline ends NCCL's kernels only while the host
- *  waits for them in penna_context_synchronize(). */
+ *  waits for them in penna_context_synchronize().
+ *
+ *  A plan's `wire` is the type in which real numbers, and the parts of complex ones, travel between ranks:
+ *  0 or their own type, which changes nothing, or PENNA_F32 for PENNA_F64 and PENNA_C128, which halves the
+ *  bytes. Integers and PENNA_BYTES(n) take only 0. On that *narrow wire*, each exchange turns every number x
+ *  that goes to another rank into `(double)(float)x`, whatever the backend, the route or the arrays. Cells
+ *  that stay on their rank keep all their digits, so results depend on how the array is divided.
+ *
+ *  - The error is at most 2^-24 |x|, or 6e-8 |x|, for |x| from 1.2e-38 to 3.4e38.
+ *  - A larger number becomes an infinity of its sign, and no call reports that. A smaller one is off by up to
+ *    2^-150, and so may become a zero of its sign. A NaN stays one, though its bits may change.
+ *  - On the host this is the processor's own conversion, so a thread's rounding mode, flushing to zero and
+ *    floating-point traps apply to it.
+ *
+ *  It is for slow links. Such cells are always packed and unpacked, and no transform stores straight to a
+ *  peer, so within one node it gains little, or loses. */
 typedef struct penna_plan penna_plan;
 
 /** The way by which cells reached this rank. */
@@ -335,7 +350,7 @@ typedef struct {
     int32_t route;           /**< of the latest call; of its slowest exchange, for an FFT */
     int32_t exchanges;       /**< in each call */
     int32_t peers;           /**< other ranks that this one trades with, summed over the exchanges */
-    int64_t sent_bytes;      /**< from this rank to others, for each field of a call */
+    int64_t sent_bytes;      /**< from this rank to others, as they travel, for each field of a call */
     int64_t workspace_bytes; /**< the same on all ranks; a context's plans share the largest */
     int64_t message_bytes;   /**< the buffers of what is packed to be sent, shared likewise */
 } penna_plan_info;
@@ -370,6 +385,8 @@ typedef struct {
      *  must be on the host. On a GPU, MPI then refuses one from penna_alloc(). */
     int32_t borrow_messages;
     int32_t reserved2; /**< must be 0 */
+    penna_type wire;   /**< PENNA_F32: doubles go to other ranks as floats; see penna_plan */
+    int32_t reserved3; /**< must be 0 */
 } penna_plan_options;
 
 /** Set-up. Plans to move an array between any two layouts of the same context and size. */
@@ -424,6 +441,8 @@ typedef struct {
     int32_t reserved;     /**< must be 0 */
     int64_t width_low[3]; /**< cells to fill, from the interior outward; the layout's halo by default */
     int64_t width_high[3];
+    penna_type wire;   /**< as in penna_plan_options; accumulation rounds its terms, and sums in doubles */
+    int32_t reserved2; /**< must be 0 */
 } penna_halo_options;
 
 /** Set-up. Plans to fill the halos of arrays in any @p layout. A halo may be wider than a neighbour, or
@@ -519,6 +538,12 @@ typedef struct {
      * aligned to a complex number, and has `output_bytes` at least. Its halos and padding are overwritten
      * too. Any work area of cuFFT's comes on top. */
     int32_t work_in_output;
+    /** As in penna_plan_options. The transforms stay in double precision, and each exchange adds an error of
+     *  up to 2^-24 of the whole array's 2-norm. What travels is partly transformed: it may be N times larger
+     *  than the input, or N times smaller in a direction that scales, and must still be in a float's range.
+     *  One infinity spoils the whole result. */
+    penna_type wire;
+    int32_t reserved2; /**< must be 0 */
 } penna_fft_options;
 
 typedef struct {
@@ -721,7 +746,7 @@ enum { PENNA_MAX_OPERATIONS = 32 };
 /** One plan that the solver will make, on the pencils of a grid that is yet to be chosen. Of the three
  *  pointers to plan options, only that of its kind may be set: `fft` for a product or a convolution, which
  *  counts as an FFT in all that follows. A backend that is named there is kept, and so is a recipe other
- *  than 0. */
+ *  than 0. The `wire` is always as given. */
 typedef struct {
     size_t size;
     int32_t kind; /**< one of PENNA_OPERATION_* */

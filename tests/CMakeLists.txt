@@ -58,6 +58,7 @@ add_executable(penna-tests
     decomp/plan/halo_test.cpp
     decomp/plan/transpose_peers_test.cpp
     decomp/plan/transpose_test.cpp
+    decomp/plan/wire_test.cpp
     decomp/profile/profile_test.cpp
     decomp/rank_failure_test.cpp
     decomp/resources_test.cpp

@@ -104,6 +104,25 @@ penna_status require_type(penna_status status, penna_type type)
     return status;
 }
 
+penna_status require_wire(penna_status status, penna_type type, penna_type wire)
+{
+    enum pgas_number number = PGAS_DOUBLE;
+    char name[TYPE_NAME_BYTES];
+
+    if (status != PENNA_OK || wire == 0)
+        return status;
+    if (wire != PENNA_F32 && wire != PENNA_F64)
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
+                         "wire is %d, and must be 0, PENNA_F32 or PENNA_F64, for complex cells too", wire);
+    if (numbers_in(type, &number) == 0 || (number != PGAS_FLOAT && number != PGAS_DOUBLE))
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "wire is set, and the type %s has no floating-point numbers",
+                         type_name(type, name));
+    if (wire == PENNA_F64 && number == PGAS_FLOAT)
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "wire is PENNA_F64, which is wider than the type %s",
+                         type_name(type, name));
+    return PENNA_OK;
+}
+
 void signature_add_triple(struct pgas_signature *signature, const char *name, const int64_t values[3])
 {
     pgas_signature_add(signature, name, "(%lld, %lld, %lld)", (long long)values[0], (long long)values[1],

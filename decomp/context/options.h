@@ -37,6 +37,15 @@ const char *type_name(penna_type type, char name[TYPE_NAME_BYTES]);
 /** Passes a failed @p status on, or else fails unless cells can have @p type. */
 penna_status require_type(penna_status status, penna_type type);
 
+/** Likewise, unless cells of a valid @p type can travel on that @p wire. */
+penna_status require_wire(penna_status status, penna_type type, penna_type wire);
+
+/** Whether it is narrower than the numbers of @p type. */
+static inline bool wire_is_narrow(penna_type type, penna_type wire)
+{
+    return wire == PENNA_F32 && (type == PENNA_F64 || type == PENNA_C128);
+}
+
 struct pgas_signature;
 
 void signature_add_triple(struct pgas_signature *signature, const char *name, const int64_t values[3]);

@@ -89,6 +89,7 @@ static penna_status read_problem(const penna_layout *input, penna_type type, con
     pgas_signature_add(signature, "recipe", "%d", options->recipe);
     status = require_range(status, "recipe", options->recipe, 0, RECIPES - 1);
     status = require_range(status, "reserved", options->reserved, 0, 0);
+    status = require_range(status, "reserved2", options->reserved2, 0, 0);
     status = require_range(status, "fields", options->fields, 0, PENNA_MAX_FIELDS);
     if (status == PENNA_OK)
         status = fft_problem_read(type, options, input->layout.tiling.dims, problem);
@@ -178,7 +179,7 @@ static penna_status make_plan(const struct plan_call *call, penna_plan **plan)
     }
 
     struct plan_request request = {call->type,  known.backend, problem.fields, known.borrow_workspace != 0,
-                                   call->input, known.recipe};
+                                   call->input, known.recipe,  known.wire};
     status =
         context_agree(context, plan_begin(context, kind, &request, status, &signature, &made), &signature);
     if (status == PENNA_OK && problem.input)

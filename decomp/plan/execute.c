@@ -87,7 +87,8 @@ static void fill_call(const struct execution *execution, const struct step *step
     call->fields = execution->field_count;
     call->in_place = step->job->exchange.in_place && execution->variant & CALL_IN_PLACE;
     call->is_empty = false;
-    call->peer_accessible = step->to != BUFFER_OUT || execution->peer_accessible;
+    call->peer_accessible =
+        (step->to != BUFFER_OUT || execution->peer_accessible) && !exchange_narrows(&step->job->exchange);
     call->staging = workspace ? workspace + plan->own_bytes : NULL;
     call->staging_address = execution->workspace_address + (uint64_t)plan->own_bytes;
     call->messages = plan->borrowed_message_bytes > 0 && workspace

@@ -35,7 +35,7 @@ static const char *passes_of_exchange(const penna_plan *plan, const struct step 
         return "5 passes in two levels: gather in the node, pack, put, unpack, scatter in the node";
     if (steps_total(step, 1).remote_peers > 0)
         return "3 passes between nodes: pack, put, unpack";
-    if (step->job->exchange.in_place && variant & CALL_IN_PLACE)
+    if ((step->job->exchange.in_place && variant & CALL_IN_PLACE) || exchange_narrows(&step->job->exchange))
         return "2 passes, through staging";
     return step->job->exchange.always_peer_accessible || step->job->exchange.traffic.count == 1
                ? "1 pass"
@@ -48,6 +48,8 @@ static void print_exchange(FILE *file, const struct step *step)
 
     fputs("sends ", file);
     print_bytes(file, totals.sent_bytes);
+    if (exchange_narrows(&step->job->exchange))
+        fputs(" as floats", file);
     fprintf(file, " to %d peer%s", totals.peers, totals.peers == 1 ? "" : "s");
     if (totals.remote_peers > 0)
         fprintf(file, " (%d on other nodes)", totals.remote_peers);

@@ -53,6 +53,7 @@ static penna_status read_halo(const penna_halo_options *options, struct halo *ha
 
     status = require_range(status, "sides", options->sides, 0, all_sides);
     status = require_range(status, "reserved", options->reserved, 0, 0);
+    status = require_range(status, "reserved2", options->reserved2, 0, 0);
     if (status == PENNA_OK)
         status = read_widths("low", options->width_low, halo->layout->halo_low, sides, halo->low);
     if (status == PENNA_OK)
@@ -173,7 +174,8 @@ penna_status penna_plan_halo(const penna_layout *layout, penna_type type, const 
 
     penna_context *context = layout->object.context;
     penna_status status = OPTIONS_READ(penna_halo_options, options, &known);
-    struct plan_request request = {type, known.backend, known.fields, known.borrow_workspace != 0, layout, 0};
+    struct plan_request request = {type, known.backend, known.fields, known.borrow_workspace != 0, layout,
+                                   0,    known.wire};
     struct halo halo = {.layout = &layout->layout};
 
     pgas_signature_begin(&signature, __func__);

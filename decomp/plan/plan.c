@@ -37,6 +37,7 @@ static penna_status check_request(const struct platform *platform, struct plan_r
     status = require_range(status, "fields", request->fields, 0, PENNA_MAX_FIELDS);
     request->fields = request->fields ? request->fields : 1;
     status = require_type(status, request->type);
+    status = require_wire(status, request->type, request->wire);
     return status == PENNA_OK ? backend_check_name(platform, request->backend) : status;
 }
 
@@ -48,7 +49,10 @@ penna_status plan_begin(penna_context *context, const struct plan_kind *kind, st
     status = check_request(&context->platform, request, status);
     if (status != PENNA_OK)
         return status;
+
+    const bool narrow_wire = wire_is_narrow(request->type, request->wire);
     pgas_signature_add(signature, "type", "%d", request->type);
+    pgas_signature_add(signature, "wire", "%s", narrow_wire ? "PENNA_F32" : "the type's own");
     pgas_signature_add(signature, "backend", "%s", request->backend);
     pgas_signature_add(signature, "fields", "%d", request->fields);
     pgas_signature_add(signature, "borrow_workspace", "%d", request->borrow_workspace);
@@ -60,6 +64,7 @@ penna_status plan_begin(penna_context *context, const struct plan_kind *kind, st
         .object = {.context = context, .release = release_plan},
         .kind = kind,
         .type = request->type,
+        .narrow_wire = narrow_wire,
         .fields = request->fields,
         .borrows_workspace = request->borrow_workspace,
         .binding.recipe = request->recipe,
@@ -76,7 +81,8 @@ penna_status plan_add_exchange(penna_plan *plan, size_t element, struct job **jo
     if (!made)
         return PENNA_NO_MEMORY;
     *job = plan->jobs[plan->job_count++] = made;
-    made->exchange = (struct exchange){.platform = platform, .element = element, .fields = plan->fields};
+    made->exchange = (struct exchange){
+        .platform = platform, .element = element, .fields = plan->fields, .narrow_wire = plan->narrow_wire};
     made->call.exchange = &made->exchange;
 
     const penna_status status = platform->team.space->create_event(&made->started);

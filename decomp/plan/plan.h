@@ -39,6 +39,7 @@ struct penna_plan {
     struct object object;
     const struct plan_kind *kind;
     penna_type type;
+    bool narrow_wire; /* its doubles go to other ranks as floats */
     int fields;
     int array_counts[2]; /* the inputs and outputs of a call, if they are not one for each of its fields */
     int planned_bits;    /* of RECIPE_PLANNED, those that would change it; known only if it is made unbound */
@@ -102,6 +103,7 @@ struct plan_request {
     bool borrow_workspace;
     const penna_layout *input;
     int recipe;
+    penna_type wire;
 };
 
 /** Stands, by its address, in place of a backend's name: the plan is made with none, for the tuner. */

@@ -10,7 +10,7 @@ static void add_exchange(struct step_totals *totals, const struct exchange *exch
             continue;
         totals->peers++;
         totals->remote_peers += pgas_local_rank(&exchange->platform->team.node, link->rank) < 0;
-        totals->sent_bytes += link->sends.cells * (int64_t)exchange->element;
+        totals->sent_bytes += link->sends.cells * (int64_t)wire_element(exchange);
     }
 }
 

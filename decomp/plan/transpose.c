@@ -56,13 +56,15 @@ penna_status penna_plan_transpose(const penna_layout *from, const penna_layout *
 
     penna_context *context = (from ? from : to)->object.context;
     penna_status status = OPTIONS_READ(penna_plan_options, options, &known);
-    struct plan_request request = {type, known.backend, known.fields, known.borrow_workspace != 0, from, 0};
+    struct plan_request request = {type, known.backend, known.fields, known.borrow_workspace != 0, from,
+                                   0,    known.wire};
 
     pgas_signature_begin(&signature, __func__);
     pgas_signature_add(&signature, "in_place", "%d", known.in_place != 0);
     pgas_signature_add(&signature, "borrow_messages", "%d", known.borrow_messages != 0);
     status = require_range(status, "reserved", known.reserved, 0, 0);
     status = require_range(status, "reserved2", known.reserved2, 0, 0);
+    status = require_range(status, "reserved3", known.reserved3, 0, 0);
     if (status == PENNA_OK)
         status = require(plan, "plan");
     if (status == PENNA_OK)

@@ -114,6 +114,8 @@ module penna_c_structs
         integer(c_int32_t) :: reserved = 0
         integer(c_int32_t) :: borrow_messages = 0
         integer(c_int32_t) :: reserved2 = 0
+        integer(c_int32_t) :: wire = 0
+        integer(c_int32_t) :: reserved3 = 0
     end type
 
     type, bind(C) :: c_halo_options
@@ -127,6 +129,8 @@ module penna_c_structs
         integer(c_int32_t) :: reserved = 0
         integer(c_int64_t) :: width_low(3) = 0
         integer(c_int64_t) :: width_high(3) = 0
+        integer(c_int32_t) :: wire = 0
+        integer(c_int32_t) :: reserved2 = 0
     end type
 
     type, bind(C) :: c_fft_options
@@ -144,6 +148,8 @@ module penna_c_structs
         integer(c_int32_t) :: open(3) = 0
         integer(c_int32_t) :: on_input_ranks = 0
         integer(c_int32_t) :: work_in_output = 0
+        integer(c_int32_t) :: wire = 0
+        integer(c_int32_t) :: reserved2 = 0
     end type
 
     type, bind(C) :: c_fft_info

@@ -21,6 +21,7 @@ contains
         call test_fields(context, y, x, "mpi-p2p", PENNA_ROUTE_MESSAGES)
         call test_components(x, y, numbered(x), numbered(y))
         call test_in_place(context, x, y, numbered(x), numbered(y))
+        call test_wire(x, y, numbered(x), numbered(y))
     end subroutine
 
     !> Each type, in one call or `split` into a start and a finish.
@@ -165,5 +166,28 @@ contains
         call penna_transpose(plan, u, u)
         call check(all(same(u(:size(wanted)), pack(wanted, .true.))), "a transpose in place")
         call check(any(work > 0), "it went through the borrowed workspace")
+    end subroutine
+
+    !> A float holds a cell's number, and drops the little that is added to it.
+    subroutine test_wire(from, to, given, wanted)
+        type(penna_layout), intent(in) :: from, to
+        real(real64), intent(in) :: given(:, :, :), wanted(:, :, :)
+        real(real64), parameter :: little = 2.0_real64**(-30)
+        real(real64) :: u(size(given)), v(size(wanted)), right(size(wanted))
+        type(penna_plan) :: plan
+        integer :: i, status
+
+        u = pack(given, .true.) + little
+        right = pack(wanted, .true.)
+        do i = 1, size(right)
+            if (any(same(given, right(i)))) right(i) = right(i) + little
+        end do
+        call penna_plan_transpose(from, to, PENNA_F64, plan, penna_plan_options(wire=PENNA_F32))
+        call penna_transpose(plan, u, v)
+        call check(all(same(v, right)), "a narrow wire rounds the cells that change rank")
+        call penna_plan_halo(from, PENNA_I32, plan, penna_halo_options(wire=PENNA_F32), status)
+        call check_failure(status, PENNA_INVALID_ARGUMENT, "the type i32 has no floating-point numbers")
+        call penna_plan_fft(from, PENNA_F32, plan, penna_fft_options(wire=PENNA_F64), status)
+        call check_failure(status, PENNA_INVALID_ARGUMENT, "wider than the type f32")
     end subroutine
 end module

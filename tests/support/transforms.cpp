@@ -133,6 +133,7 @@ void Transforms::check(penna_plan *plan, const penna_layout *input, penna_type t
     const std::array<Side, 2> sides = sides_of(plan, input, type);
     const Index dims = dims_of(sides[0].info);
     const long double n = query(plan).normalisation;
+    const int slack = options.wire == PENNA_F32 && !is_single_type(type) ? 25'000'000 : 1; // for 5e-7
     std::array<std::vector<Global>, 2> givens; // by the side that they are on
     std::array<std::vector<Global>, 2> answers;
 
@@ -169,7 +170,7 @@ void Transforms::check(penna_plan *plan, const penna_layout *input, penna_type t
         for (int field = 0; field < way.fields; field++) {
             sides[to].expect(results[field].read(), answers[to][field],
                              scales_of(plan, options.scaling)[from],
-                             !way.in_place && options.work_in_output == 0);
+                             !way.in_place && options.work_in_output == 0, slack);
             if (!way.in_place) {
                 EXPECT_TRUE(same_bytes(in[field].read(), sides[from].encode(givens[from][field], 1)))
                     << "the input";
