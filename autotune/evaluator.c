@@ -40,7 +40,8 @@ static penna_status describe(struct plan_evaluator *self, int operation, struct 
     self->array_bytes[operation][0] = most[INPUT];
     self->array_bytes[operation][1] = most[OUTPUT];
     *traits = (struct traits){
-        .family = plan->kind->operation << 4 | usage->arrays << 2 | usage->in_place << 1 | (int)most[FAR],
+        .family = plan->kind->operation << 5 | plan->narrow_wire << 4 | usage->arrays << 2 |
+                  usage->in_place << 1 | (int)most[FAR],
         .sent_bytes = most[SENT] * plan->fields,
         .array_bytes =
             usage->arrays == PENNA_ARRAYS_HEAP ? trial_array_bytes(plan, usage->in_place, most) : 0,

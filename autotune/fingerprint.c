@@ -144,6 +144,8 @@ uint64_t fingerprint_plan(const penna_plan *plan)
 
     add_number(&digest, plan->kind->operation);
     add_number(&digest, plan->type);
+    if (plan->narrow_wire)
+        add_text(&digest, "narrow wire");
     add_number(&digest, plan->fields);
     add_number(&digest, plan->binding.recipe & RECIPE_PLANNED);
     add_number(&digest,

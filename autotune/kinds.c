@@ -10,6 +10,7 @@ static penna_status read_transpose(const penna_operation *given, struct operatio
 {
     operation->has_output = true;
     operation->fields = operation->transpose.fields;
+    operation->wire = operation->transpose.wire;
     operation->transpose.in_place |= given->in_place != 0;
     usage->in_place = operation->transpose.in_place;
     *backend = operation->transpose.backend;
@@ -30,6 +31,7 @@ static penna_status read_halo(const penna_operation *given, struct operation *op
                               const char **backend)
 {
     operation->fields = operation->halo.fields;
+    operation->wire = operation->halo.wire;
     usage->in_place = given->in_place;
     *backend = operation->halo.backend;
     operation->halo.backend = NULL;
@@ -50,6 +52,7 @@ static penna_status read_fft(const penna_operation *given, struct operation *ope
 {
     operation->has_output = given->to_layout;
     operation->fields = operation->fft.fields;
+    operation->wire = operation->fft.wire;
     usage->in_place = given->in_place;
     usage->recipe = operation->fft.recipe;
     usage->tunable_bits = usage->recipe == 0 ? RECIPES - 1 : 0;

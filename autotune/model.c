@@ -24,6 +24,12 @@ static double cell_bytes(const struct operation *operation)
     return (double)penna_type_size(operation->type);
 }
 
+/** A narrow wire halves what crosses the network. Within a node, its second pass takes back what it saves. */
+static double remote_cost_of(const struct operation *operation)
+{
+    return wire_is_narrow(operation->type, operation->wire) ? remote_cost / 2 : remote_cost;
+}
+
 static double pencil_cells(const struct estimate *estimate, int pencil)
 {
     return extent_of(estimate, pencil, 0) * extent_of(estimate, pencil, 1) * extent_of(estimate, pencil, 2);
@@ -55,7 +61,7 @@ static double transpose_cost(const struct estimate *estimate, int from, int to)
         mapped *= mapped_ranks(estimate, side);
     }
     return bytes * (1 + (mapped - 1) * mapped_cost) / ranks +
-           remote_cost * nodes_link_bytes(bytes, ranks, mapped) +
+           remote_cost_of(estimate->operation) * nodes_link_bytes(bytes, ranks, mapped) +
            estimate->machine->call_bytes * (1 + peer_cost * (ranks - 1));
 }
 
@@ -88,7 +94,7 @@ double model_halo_cost(const struct estimate *estimate)
         double bytes =
             run * pencil_cells(estimate, pencil) / extent_of(estimate, pencil, axis) * operation->fields;
         if (parts > 1)
-            bytes *= mapped_ranks(estimate, side) < parts ? remote_cost : mapped_cost;
+            bytes *= mapped_ranks(estimate, side) < parts ? remote_cost_of(operation) : mapped_cost;
         cost += bytes + (parts > 1) * peer_cost * estimate->machine->call_bytes;
     }
     return cost;

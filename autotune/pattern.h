@@ -5,9 +5,13 @@
 
 #include "pgas/device/view.h"
 
+/** A narrow wire needs words that are doubles, and rounds those that change rank. */
+enum { PATTERN_BITS, PATTERN_DOUBLES, PATTERN_ROUNDED };
+
 struct pattern {
     uint64_t seed;
     int32_t word_bytes;
+    int32_t form; /* one of PATTERN_* */
 };
 
 PGAS_ANYWHERE uint64_t pattern_mix(uint64_t bits)
@@ -18,7 +22,14 @@ PGAS_ANYWHERE uint64_t pattern_mix(uint64_t bits)
 
 PGAS_ANYWHERE uint64_t pattern_word(struct pattern pattern, int64_t index)
 {
-    return pattern_mix(pattern.seed + (uint64_t)index) >> (64 - 8 * pattern.word_bytes);
+    const uint64_t bits = pattern_mix(pattern.seed + (uint64_t)index);
+
+    if (pattern.form == PATTERN_BITS)
+        return bits >> (64 - 8 * pattern.word_bytes);
+
+    /* A float from 1 to 2, and a little more that only a double holds: too little to round up. */
+    const uint64_t rounded = UINT64_C(0x3ff) << 52 | bits >> 41 << 29;
+    return pattern.form == PATTERN_ROUNDED ? rounded : rounded | (bits & 0xfffffff);
 }
 
 PGAS_ANYWHERE void pattern_store(struct pattern pattern, void *array, int64_t index, uint64_t word)

@@ -8,8 +8,8 @@
 
 /** What the search uses to judge which operations on the current grid are alike. */
 struct traits {
-    int family;          /* encodes the kind, the arrays' memory, in place, and whether peers are off node */
-    int64_t sent_bytes;  /* by a rank in a call, at most */
+    int family;         /* the kind, the wire, the arrays' memory, in place, and whether peers are off node */
+    int64_t sent_bytes; /* by a rank in a call, at most */
     int64_t array_bytes; /* that its arrays take from the heap */
 };
 

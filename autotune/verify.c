@@ -13,13 +13,17 @@ struct verifier {
     uint64_t *wrong;
 };
 
-static struct pattern pattern_of(const struct verifier *verifier, size_t element, int rank, int field)
+/** Of the cells of a @p rank, as it holds them or, if they are @p rounded, as another gets them. */
+static struct pattern pattern_of(const struct verifier *verifier, const struct exchange *exchange, int rank,
+                                 int field, bool rounded)
 {
     const uint64_t seed = pattern_mix(verifier->seed + (uint64_t)rank * PENNA_MAX_FIELDS + (uint64_t)field);
 
-    if (element % 8 == 0)
-        return (struct pattern){seed, 8};
-    return (struct pattern){seed, element % 4 == 0 ? 4 : 1};
+    if (exchange->narrow_wire)
+        return (struct pattern){seed, 8, rounded ? PATTERN_ROUNDED : PATTERN_DOUBLES};
+    if (exchange->element % 8 == 0)
+        return (struct pattern){seed, 8, PATTERN_BITS};
+    return (struct pattern){seed, exchange->element % 4 == 0 ? 4 : 1, PATTERN_BITS};
 }
 
 /** The probe of the target of a move, with its axes in the order of the array that it is in. */
@@ -53,13 +57,14 @@ static penna_status visit_boxes(const struct verifier *verifier, const struct ex
          link < exchange->traffic.links + exchange->traffic.count; link++) {
         const struct move_list *moves = after ? &link->receives : &link->sends;
         const int sender = after ? link->rank : exchange->platform->group.rank;
+        const bool rounded = after && link_narrows(exchange, (int)(link - exchange->traffic.links));
+        const struct pattern pattern = pattern_of(verifier, exchange, sender, field, rounded);
 
         for (size_t i = 0; i < moves->count && status == PENNA_OK; i++) {
             struct move move = moves->moves[i];
 
             move.to = after ? move.to : move.from;
-            const struct probe probe =
-                probe_of(&move, exchange->element, pattern_of(verifier, exchange->element, sender, field));
+            const struct probe probe = probe_of(&move, exchange->element, pattern);
             status = verifier->checker->fill_or_check(&probe, array, after ? verifier->wrong : NULL);
         }
     }

@@ -99,22 +99,22 @@ static void key_options(uint64_t key[], size_t bytes, const void *options)
     key[0] = bytes;
 }
 
-/** Of the options that a struct operation_key has no room for. 0 if none is set. */
+/** Of an FFT's options from `halve` to `work_in_output`, and its operation. 0 if none is set. */
 static uint64_t digest_newer_options(const struct operation *operation)
 {
     static const penna_fft_options unset;
     const size_t keyed = offsetof(penna_fft_options, halve);
+    const size_t bytes = offsetof(penna_fft_options, wire) - keyed;
     const char *source = operation->pointwise.source;
     penna_pointwise by_value = operation->pointwise;
 
     if (!operation_kinds[operation->kind].has_pointwise &&
-        memcmp((const char *)&operation->fft + keyed, (const char *)&unset + keyed, sizeof unset - keyed) ==
-            0)
+        memcmp((const char *)&operation->fft + keyed, (const char *)&unset + keyed, bytes) == 0)
         return 0;
     by_value.source = NULL;
     by_value.function = NULL;
 
-    const uint64_t parts[] = {pgas_digest((const char *)&operation->fft + keyed, sizeof unset - keyed),
+    const uint64_t parts[] = {pgas_digest((const char *)&operation->fft + keyed, bytes),
                               pgas_digest(&by_value, sizeof by_value),
                               source ? pgas_digest(source, strlen(source)) : 0};
     return pgas_digest(parts, sizeof parts);
@@ -143,7 +143,8 @@ static uint64_t digest_operation(const struct operation *operation, const struct
     key_options(key.transpose, sizeof key.transpose, &operation->transpose);
     key_options(key.halo, sizeof key.halo, &operation->halo);
     key_options(key.fft, sizeof key.fft, &operation->fft);
-    return pgas_digest(&key, sizeof key) ^ pgas_digest(&used, sizeof used) ^ digest_newer_options(operation);
+    return pgas_digest(&key, sizeof key) ^ pgas_digest(&used, sizeof used) ^ digest_newer_options(operation) ^
+           (operation->wire ? pgas_digest(&operation->wire, sizeof operation->wire) : 0);
 }
 
 static penna_status read_operations(const struct platform *platform, const penna_workload *given,

@@ -33,6 +33,7 @@ struct operation {
     penna_fft_options fft;
     int fields;                /* in a product or a convolution, the sets */
     penna_pointwise pointwise; /* whose source is still the caller's */
+    penna_type wire;           /* from the options of its kind */
 };
 
 struct workload {

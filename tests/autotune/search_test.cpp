@@ -500,6 +500,19 @@ TEST_F(Model, KeepsTheBusySideOfTheGridWithinANode)
     EXPECT_EQ(ranking(), "4x4c ");
 }
 
+LABELLED_TEST_F(Model, ANarrowWireSavesOnlyBetweenNodes, "wire")
+{
+    operation &one = add(PENNA_OPERATION_TRANSPOSE, PENNA_X, PENNA_Z);
+
+    for (const int node_size : {1, 16}) {
+        machine.node_size = node_size;
+        one.wire = 0;
+        const double wide = least_cost();
+        one.wire = PENNA_F32;
+        EXPECT_NEAR(least_cost() / wide, node_size == 1 ? 0.5 : 1, 0.05);
+    }
+}
+
 TEST_F(Model, LikesSlabsForAnFftAndSquaresForHalos)
 {
     operation &one = add(PENNA_OPERATION_FFT, PENNA_X, PENNA_X);

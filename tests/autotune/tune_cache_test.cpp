@@ -20,6 +20,7 @@ TEST_P(Tune, TheCacheAnswersTheSameQuestionAndNoOther)
         [&] { operations[0].from_layout = &haloed; },
         [&] { haloed.padding[0] = int(rank == ranks - 1); },
         [&] { moves.fields = 1; },
+        [&] { moves.wire = PENNA_F32; },
         [&] { options.backends = "mpi-p2p"; },
         [&] { limit_heap(1 << 30); },
         [&] {
@@ -161,6 +162,27 @@ TEST_P(Tune, ProductsThatAreTunedAloneAreCachedByTheirCounts)
         OK(penna_plan_tune(plan, PENNA_ARRAYS_HEAP, &options, &choice));
         EXPECT_EQ(choice.cached, turn / 2);
         EXPECT_STREQ(info_of(plan).backend, choice.backends[0]);
+    }
+    EXPECT_EQ(told.count(PENNA_CANDIDATE_FAILED), 0);
+}
+
+LABELLED_TEST_P(Tune, APlansWireIsInItsKey, "wire")
+{
+    const Folder folder;
+    const std::string path = folder / "tuning";
+    penna_grid *made = grid({24, 18, 13}, squarest());
+
+    options.cache = path.c_str();
+    options.backends = "pgas,mpi-p2p";
+    for (const auto &[wire, cached] :
+         {std::pair<penna_type, int>(0, 0), {PENNA_F32, 0}, {PENNA_F32, 1}, {PENNA_F64, 1}}) {
+        moves.wire = wire;
+        penna_plan *plan = transpose(pencil(made, PENNA_X), pencil(made, PENNA_Z), PENNA_F64, moves);
+        const int64_t sent = info_of(plan).sent_bytes;
+
+        OK(penna_plan_tune(plan, PENNA_ARRAYS_HEAP, &options, &choice));
+        EXPECT_EQ(choice.cached, cached) << wire;
+        EXPECT_EQ(info_of(plan).sent_bytes, sent);
     }
     EXPECT_EQ(told.count(PENNA_CANDIDATE_FAILED), 0);
 }

@@ -47,6 +47,20 @@ TEST_P(Tune, EveryKindOfOperationPassesItsCheckOnEveryBackend)
     expect_all_timed_with_no_trap();
 }
 
+LABELLED_TEST_P(Tune, ANarrowWirePassesItsCheckOnEveryBackend, "wire")
+{
+    auto transforms = sized<penna_fft_options>();
+
+    keep_one_grid();
+    moves.wire = wraps.wire = transforms.wire = PENNA_F32;
+    add_the_other_kinds();
+    operations[1].type = PENNA_C128;
+    operations[2].fft = &transforms;
+    add(PENNA_OPERATION_TRANSPOSE, PENNA_C128, PENNA_Z, PENNA_Y).transpose = &moves;
+    operations.back().in_place = 1;
+    expect_all_timed_with_no_trap();
+}
+
 TEST_P(Tune, AWrongAnswerIsNeverChosen)
 {
     if (ranks == 1)
