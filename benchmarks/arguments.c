@@ -10,6 +10,7 @@ const char *const memory_names[] = {"auto", "host", "cuda", NULL};
 const char *const type_names[] = {"f32", "f64", "c64", "c128", NULL};
 const char *const layout_names[] = {"natural", "contiguous", NULL};
 const char *const arrays_names[] = {"heap", "registered", "plain", NULL};
+static const char *const wire_names[] = {"f32", "f64", NULL};
 static const char *const workload_names[] = {"transpose", "halo", "fft", "all", NULL};
 
 const char arguments_usage[] =
@@ -28,6 +29,7 @@ const char arguments_usage[] =
     "  --dims 512x512x512               or 512, or 512,256,128 (256 on a GPU, 128 on the host)\n"
     "  --ranks 2x2                      rows and columns (chosen by Penna); for plan, or their product\n"
     "  --type f32|f64|c64|c128          (c128; f64 for halo and file)\n"
+    "  --wire f32|f64                   in which numbers go to other ranks (the type's own)\n"
     "  --memory auto|host|cuda          (auto: cuda if every rank has a GPU)\n"
     "  --backend auto|all|NAME          (auto)\n"
     "  --layout natural|contiguous      x fastest, or each pencil's own axis (natural)\n"
@@ -133,6 +135,7 @@ static const char *parse_option(const char *name, const char *value, struct argu
         int count;
     } options[] = {
         {"--type", "f32, f64, c64 or c128", type_names, &arguments->type, NULL, 0},
+        {"--wire", "f32 or f64", wire_names, &arguments->wire, NULL, 0},
         {"--memory", "auto, host or cuda", memory_names, &arguments->memory, NULL, 0},
         {"--layout", "natural or contiguous", layout_names, &arguments->layout, NULL, 0},
         {"--arrays", "heap, registered or plain", arrays_names, &arguments->arrays, NULL, 0},
@@ -202,13 +205,21 @@ static const char *find_misfit(const struct arguments *arguments)
         return "--open is only for convolution, without --dealias";
     if (arguments->explain && !fft && !convolution && !moves)
         return "--explain is only for fft, convolution, transpose and halo";
+    if (arguments->wire >= 0 && !fft && !convolution && !moves && strcmp(arguments->command, "tune") != 0)
+        return "--wire is only for fft, convolution, transpose, halo and tune";
     return NULL;
 }
 
 bool arguments_parse(int count, char *const words[], struct arguments *arguments, char *error, size_t bytes)
 {
-    *arguments = (struct arguments){
-        .backend = "auto", .folder = ".", .type = -1, .fields = 1, .width = 1, .samples = 11, .link = 25};
+    *arguments = (struct arguments){.backend = "auto",
+                                    .folder = ".",
+                                    .type = -1,
+                                    .wire = -1,
+                                    .fields = 1,
+                                    .width = 1,
+                                    .samples = 11,
+                                    .link = 25};
     for (int i = 1; i < count; i++) {
         const char *equals = strchr(words[i], '=');
         bool *flag = find_flag(words[i], arguments);

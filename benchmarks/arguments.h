@@ -25,6 +25,7 @@ struct arguments {
     const char *folder;
     int memory;
     int type; /* -1 if not given */
+    int wire; /* likewise; TYPE_F32 or TYPE_F64 */
     int layout;
     int arrays;
     int workload;

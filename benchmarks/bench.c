@@ -137,6 +137,7 @@ void bench_settle_elements(struct bench *bench, int default_type)
                    PENNA_MAX_FIELDS);
     arguments->type = arguments->type < 0 ? default_type : arguments->type;
     bench->type = types[arguments->type];
+    bench->wire = arguments->wire < 0 ? 0 : types[arguments->wire];
     bench->element = penna_type_size(bench->type);
     bench->fields = (int)arguments->fields;
 }

@@ -17,6 +17,7 @@ struct bench {
     penna_grid *grid;
     penna_grid_info grid_info;
     penna_type type;
+    penna_type wire; /* for the plans' options */
     size_t element;
     int fields;
     int rank;
@@ -26,8 +27,14 @@ struct bench {
 /** Opens the context. */
 void bench_open(struct bench *bench);
 
-/** Sets the type and the fields from the arguments. */
+/** Sets the type, the wire and the fields from the arguments. */
 void bench_settle_elements(struct bench *bench, int default_type);
+
+/** Whether doubles travel as floats. */
+static inline bool bench_narrows(const struct bench *bench)
+{
+    return bench->wire == PENNA_F32 && (bench->type == PENNA_F64 || bench->type == PENNA_C128);
+}
 
 penna_grid_options bench_grid_options(const struct bench *bench);
 

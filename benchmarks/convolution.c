@@ -97,7 +97,8 @@ static penna_status plan_convolution(struct convolution *convolution, const char
                                  .backend = backend,
                                  .fields = bench->fields,
                                  .scaling = PENNA_SCALE_BACKWARD,
-                                 .recipe = (int32_t)bench->arguments.recipe};
+                                 .recipe = (int32_t)bench->arguments.recipe,
+                                 .wire = bench->wire};
     penna_layout *grid = bench_pencil(bench, bench->grid, PENNA_X, 0);
 
     for (int axis = 0; axis < 3; axis++) {
@@ -158,7 +159,7 @@ static struct timed_run open_convolution(struct convolution *convolution, struct
     timed.run(convolution);
     signal_shift(bench, &signal);
     result->error = signal_error(bench, &signal, 1, &convolution->output);
-    result->verified = result->error < signal_tolerance(&signal);
+    result->verified = result->error < signal_tolerance(bench, &signal);
     signal_destroy(&phases);
     signal_destroy(&signal);
     return timed;

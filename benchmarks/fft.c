@@ -57,7 +57,7 @@ static double cells_of(const struct bench *bench)
 static void check(struct round_trip *trip, struct result *result)
 {
     const struct bench *bench = trip->bench;
-    const double tolerance = signal_tolerance(&trip->signal);
+    const double tolerance = signal_tolerance(bench, &trip->signal);
 
     signal_write(bench, &trip->signal, &trip->buffers[0]);
     fields_poison(bench, trip->stops[1]);
@@ -96,7 +96,8 @@ static penna_status plan_trip(struct round_trip *trip, const char *backend)
     penna_fft_options options = {.size = sizeof options,
                                  .backend = backend,
                                  .fields = bench->fields,
-                                 .recipe = (int32_t)bench->arguments.recipe};
+                                 .recipe = (int32_t)bench->arguments.recipe,
+                                 .wire = bench->wire};
     penna_layout *input = bench_pencil(bench, bench->grid, PENNA_X, 0);
     penna_layout *output = NULL;
 

@@ -62,10 +62,17 @@ void fields_poison(const struct bench *bench, const struct fields *fields)
     machine_wait();
 }
 
-/** The 4-byte word numbered @p word of the cell that the walk has reached. */
-static uint32_t word_of(const struct walk *walk, int field, size_t word)
+static uint32_t hash(uint64_t number)
+{
+    return (uint32_t)((number + 1) * UINT64_C(0x9e3779b97f4a7c15) >> 32);
+}
+
+/** The 4-byte word numbered @p word of the cell that the walk has reached. On a narrow wire it is half of a
+ *  double that a float holds exactly, so that a cell has the same bits whichever ranks it has been on. */
+static uint32_t word_of(const struct bench *bench, const struct walk *walk, int field, size_t word)
 {
     uint64_t index = (uint64_t)field;
+    uint32_t halves[2];
 
     for (int axis = 2; axis >= 0; axis--) {
         const int64_t length = walk->info->dims[axis];
@@ -75,7 +82,12 @@ static uint32_t word_of(const struct walk *walk, int field, size_t word)
             wrapped = (wrapped % length + length) % length;
         index = index * (uint64_t)length + (uint64_t)wrapped;
     }
-    return (uint32_t)((4 * index + word + 1) * UINT64_C(0x9e3779b97f4a7c15) >> 32);
+    if (!bench_narrows(bench))
+        return hash(4 * index + word);
+
+    const double number = (double)(float)hash(2 * index + word / 2);
+    memcpy(halves, &number, sizeof halves);
+    return halves[word % 2];
 }
 
 void fields_number(const struct bench *bench, const penna_layout_info *info, const struct fields *fields)
@@ -88,7 +100,7 @@ void fields_number(const struct bench *bench, const penna_layout_info *info, con
     for (int field = 0; field < bench->fields; field++) {
         for (struct walk walk = walk_begin(info, 0); !walk.over; walk_on(&walk))
             for (size_t word = 0; word < words; word++)
-                host[(size_t)walk.element * words + word] = word_of(&walk, field, word);
+                host[(size_t)walk.element * words + word] = word_of(bench, &walk, field, word);
         fields_transfer(fields->arrays[field], host, bytes);
     }
     free(host);
@@ -106,7 +118,7 @@ bool fields_are_numbered(const struct bench *bench, const penna_layout_info *inf
         fields_transfer(host, fields->arrays[field], bytes);
         for (struct walk walk = walk_begin(info, width); !walk.over; walk_on(&walk))
             for (size_t word = 0; word < words; word++)
-                right &= host[(size_t)walk.element * words + word] == word_of(&walk, field, word);
+                right &= host[(size_t)walk.element * words + word] == word_of(bench, &walk, field, word);
     }
     free(host);
     return right;

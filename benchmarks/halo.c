@@ -92,8 +92,11 @@ static bool measure(struct update *update)
 
 bool bench_halo(const struct bench *bench, const char *backend)
 {
-    const penna_halo_options options = {
-        .size = sizeof options, .backend = backend, .fields = bench->fields, .periodic = {1, 1, 1}};
+    const penna_halo_options options = {.size = sizeof options,
+                                        .backend = backend,
+                                        .fields = bench->fields,
+                                        .periodic = {1, 1, 1},
+                                        .wire = bench->wire};
     penna_layout *layout = bench_pencil(bench, bench->grid, PENNA_X, bench->arguments.width);
     struct update update = {.bench = bench, .info = bench_layout_info(layout)};
     const penna_status status = penna_plan_halo(layout, bench->type, &options, &update.plan);

@@ -38,6 +38,8 @@ static void print_json(const struct bench *bench, const penna_plan_info *plan, c
         arguments->in_place ? "true" : "false", bench->fields, route_names[plan->route],
         (long long)plan->workspace_bytes, (long long)plan->message_bytes);
     print_json_number("threads", bench->threads);
+    if (bench->wire)
+        printf(", \"wire\": \"%s\"", type_names[arguments->wire]);
     if (arguments->cosine)
         printf(", \"cosine\": true");
     if (arguments->dealias)
@@ -87,6 +89,8 @@ static void print_heading(const struct bench *bench, int64_t width)
     printf(": %s memory, %s layout, %s arrays, %d field%s%s", bench->machine->name,
            layout_names[arguments->layout], arrays_names[arguments->arrays], bench->fields,
            bench->fields == 1 ? "" : "s", arguments->in_place ? ", in place" : "");
+    if (bench->wire)
+        printf(", %s on the wire", type_names[arguments->wire]);
     if (arguments->cosine)
         printf(", cosine");
     if (arguments->dealias)

@@ -31,8 +31,10 @@ void signal_shift(const struct bench *bench, struct signal *signal);
 struct signal signal_create_phases(const struct bench *bench, const penna_layout_info *spectrum);
 
 /** The most that signal_error() gives for a right answer. */
-static inline double signal_tolerance(const struct signal *signal)
+static inline double signal_tolerance(const struct bench *bench, const struct signal *signal)
 {
+    if (bench_narrows(bench))
+        return 6 * 0x1p-24; /* there and back has up to six exchanges */
     return signal->single ? 5e-6 : 1e-13;
 }
 

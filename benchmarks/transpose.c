@@ -99,7 +99,8 @@ bool bench_transpose(const struct bench *bench, const char *backend)
     const penna_plan_options options = {.size = sizeof options,
                                         .backend = backend,
                                         .fields = bench->fields,
-                                        .in_place = bench->arguments.in_place};
+                                        .in_place = bench->arguments.in_place,
+                                        .wire = bench->wire};
     struct cycle cycle = {.bench = bench};
     penna_status status = PENNA_OK;
 

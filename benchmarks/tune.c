@@ -41,11 +41,15 @@ static void describe_problem(struct tuning *tuning, struct problem *problem)
 
     *problem = (struct problem){
         .haloed = bench_layout_options(bench, PENNA_X, bench->arguments.width),
-        .transpose = {.size = sizeof problem->transpose, .fields = bench->fields},
-        .halo = {.size = sizeof problem->halo, .fields = bench->fields, .periodic = {1, 1, 1}},
+        .transpose = {.size = sizeof problem->transpose, .fields = bench->fields, .wire = bench->wire},
+        .halo = {.size = sizeof problem->halo,
+                 .fields = bench->fields,
+                 .periodic = {1, 1, 1},
+                 .wire = bench->wire},
         .fft = {.size = sizeof problem->fft,
                 .fields = bench->fields,
-                .recipe = (int32_t)bench->arguments.recipe},
+                .recipe = (int32_t)bench->arguments.recipe,
+                .wire = bench->wire},
     };
     for (int axis = 0; axis < 3; axis++)
         problem->pencils[axis] = bench_layout_options(bench, axis, 0);

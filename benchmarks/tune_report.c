@@ -57,6 +57,8 @@ static void print_json_start(const struct tuning *tuning, const int32_t ranks[2]
            order_names[rank_order], backend);
     if (bench->threads > 0)
         printf(", \"threads\": %d", bench->threads);
+    if (bench->wire)
+        printf(", \"wire\": \"%s\"", type_names[bench->arguments.wire]);
 }
 
 static void print_json_candidate(const struct tuning *tuning, const struct reported *reported)

@@ -36,6 +36,12 @@ expect 0 '^convolution of 12x10x7 c64 .*, dealiased$' '^pgas +verified .* GFLOP/
 run 4 penna-bench halo --dims 8x11x8 --ranks 4x1 --width 3 --fields 2 --backend all --json "${quick[@]}"
 expect 0 '"op": "halo".*"backend": "pgas".*"width": 3.*"verified": true' '"backend": "mpi-alltoall".*"verified": true'
 
+run 4 penna-bench transpose --dims 12x10x9 --ranks 2x2 --wire f32 --layout contiguous --json "${quick[@]}"
+expect 0 '"op": "transpose".*"route": "staged".*"wire": "f32".*"verified": true'
+
+run 2 penna-bench fft --dims 16 --ranks 1x2 --wire f32 --explain "${quick[@]}"
+expect 0 ', f32 on the wire$' '^pgas +verified' 'exchange .* sends 8\.0 KiB as floats to 1 peer, 2 passes'
+
 mapping=$([[ $memory == host ]] && echo shm || echo nvlink)
 run 3 penna-bench pgas "${quick[@]}"
 expect 0 "^$mapping +1 +put +4194304 +verified .* us .* GB/s" "^$mapping +1 +get +8 +verified" \
@@ -107,6 +113,8 @@ run 1 penna-bench file --explain
 expect 2 'only for fft, convolution, transpose and halo'
 run 1 penna-bench fft --open
 expect 2 'only for convolution'
+run 1 penna-bench file --wire f32
+expect 2 '--wire is only for'
 run 1 penna-bench ftt
 expect 2 'ftt is not a command'
 run 2 penna-bench transpose --ranks 3x1
