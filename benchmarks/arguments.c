@@ -205,8 +205,9 @@ static const char *find_misfit(const struct arguments *arguments)
         return "--open is only for convolution, without --dealias";
     if (arguments->explain && !fft && !convolution && !moves)
         return "--explain is only for fft, convolution, transpose and halo";
-    if (arguments->wire >= 0 && !fft && !convolution && !moves && strcmp(arguments->command, "tune") != 0)
-        return "--wire is only for fft, convolution, transpose, halo and tune";
+    if (arguments->wire >= 0 && !fft && !convolution && !moves && !plan &&
+        strcmp(arguments->command, "tune") != 0)
+        return "--wire is only for fft, convolution, transpose, halo, tune and plan";
     return NULL;
 }
 

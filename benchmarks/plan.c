@@ -54,6 +54,7 @@ static void print(const struct bench *bench, const char *name, const struct layo
         .to = to,
         .element = bench->element,
         .fields = bench->fields,
+        .narrow_wire = bench_narrows(bench),
         .in_place = arguments->in_place && to,
         .on_gpu = arguments->memory == MEMORY_CUDA,
         .node_size = (int)max64(1, arguments->node_size),

@@ -50,7 +50,7 @@ static void count_pieces(const struct exchange *exchange, struct prediction *mad
     made->table_bytes = traffic_bytes(&exchange->traffic);
     for (int i = 0; i < exchange->traffic.count; i++) {
         const struct link *link = &exchange->traffic.links[i];
-        const int64_t bytes = link->sends.cells * (int64_t)exchange->element * exchange->fields;
+        const int64_t bytes = link->sends.cells * (int64_t)wire_element(exchange) * exchange->fields;
 
         if (i == exchange->traffic.self)
             continue;
@@ -158,7 +158,8 @@ penna_status predict(const struct scenario *scenario, struct prediction *predict
     struct exchange exchange = {.platform = &platform,
                                 .element = scenario->element,
                                 .fields = scenario->fields,
-                                .in_place = scenario->in_place};
+                                .in_place = scenario->in_place,
+                                .narrow_wire = scenario->narrow_wire};
     penna_status status = platform.team.node.members ? settings_read(&platform.settings) : PENNA_NO_MEMORY;
 
     *prediction = (struct prediction){.planning_seconds = -now()};

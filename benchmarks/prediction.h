@@ -9,6 +9,7 @@ struct scenario {
     const struct layout *to; /* NULL for a periodic update of the halos of `from` */
     size_t element;
     int fields;
+    bool narrow_wire;
     bool in_place;
     bool on_gpu;
     int node_size; /* of consecutive ranks */

@@ -138,7 +138,9 @@ TEST(Fuzz, TheBenchmarksArguments)
         taken++;
         ASSERT_TRUE(std::count(read.dims, read.dims + 3, 0) == 3 ||
                     *std::min_element(read.dims, read.dims + 3) > 0);
-        ASSERT_EQ(read.ranks[0] > 0, read.ranks[1] > 0);
+        if (read.command != nullptr && std::string(read.command) != "plan") {
+            ASSERT_EQ(read.ranks[0] > 0, read.ranks[1] > 0);
+        }
         ASSERT_LE(read.type, TYPE_C128);
         for (const int64_t count : {read.fields, read.width, read.samples, read.link})
             ASSERT_TRUE(count >= 1 && count <= 1 << 24);

@@ -12,7 +12,8 @@ struct grouping_needs grouping_needed(const struct exchange *exchange)
     struct grouping_needs needs = {.peers = traffic->count - 1,
                                    .node_ranks = platform->team.node.local_size,
                                    .always = platform->settings.two_levels == PGAS_ALWAYS,
-                                   .never = platform->settings.two_levels == PGAS_NEVER};
+                                   .never =
+                                       platform->settings.two_levels == PGAS_NEVER || exchange->narrow_wire};
 
     for (const struct link *link = traffic->links; link < traffic->links + traffic->count; link++) {
         needs.remote_peers += link_is_remote(exchange, link);

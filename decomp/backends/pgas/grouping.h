@@ -13,7 +13,7 @@ struct grouping_needs {
     int64_t piece_bytes; /* of a field, for one peer or the rank itself */
     int64_t node_ranks;
     int64_t always; /* by the setting */
-    int64_t never;
+    int64_t never;  /* likewise, or for a narrow wire: an aggregator would round a rank's own cells too */
 };
 
 struct grouping_needs grouping_needed(const struct exchange *exchange);

@@ -10,7 +10,7 @@ bool link_is_staged(const struct exchange *exchange, const struct link *link)
     const bool is_own = link == &exchange->traffic.links[exchange->traffic.self];
 
     return exchange->in_place || link_is_remote(exchange, link) ||
-           !(is_own || exchange->always_peer_accessible);
+           (!is_own && (exchange->narrow_wire || !exchange->always_peer_accessible));
 }
 
 /** In place, nothing can be unpacked before everything is packed, so there is one round. */
@@ -28,10 +28,11 @@ static int64_t rounds_wanted(const struct exchange *exchange, int64_t ring_bytes
         sent_remote += remote ? link->sends.cells : 0;
         any_remote |= remote;
     }
-    if (exchange->in_place || (exchange->always_peer_accessible && !any_remote))
+    if (exchange->in_place ||
+        (exchange->always_peer_accessible && !any_remote && !exchange_narrows(exchange)))
         return exchange->in_place;
 
-    const int64_t bytes = max64(received, sent_remote) * (int64_t)exchange->element * exchange->fields;
+    const int64_t bytes = max64(received, sent_remote) * (int64_t)wire_element(exchange) * exchange->fields;
     return bytes <= ring_bytes ? 1 : min64(MOST_ROUNDS, divide_up(RING_SLOTS * bytes, ring_bytes));
 }
 
@@ -84,7 +85,7 @@ static bool has_large_puts(const struct rounds *rounds, const struct exchange *e
                            const struct move_list *moves, int count)
 {
     for (int round = 0; round < count; round++)
-        if (packed_bytes(moves, exchange->element, round, count) < rounds->least_put_bytes)
+        if (packed_bytes(moves, wire_element(exchange), round, count) < rounds->least_put_bytes)
             return false;
     return true;
 }

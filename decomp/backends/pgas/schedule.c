@@ -12,22 +12,29 @@ static int64_t schedule_slots(const struct schedule *schedule)
     return min64(RING_SLOTS, schedule->rounds);
 }
 
-static int64_t round_bytes(const struct exchange *exchange, const struct move_list *moves,
-                           struct round_range range, int round)
+/** Of a field, in a @p round of the @p range in which a @p link @p sends, or receives. */
+static int64_t round_bytes(const struct exchange *exchange, int link, bool sends, struct round_range range,
+                           int round)
 {
-    return packed_bytes(moves, exchange->element, round - range.first, range.end - range.first);
+    const struct link *moves = &exchange->traffic.links[link];
+
+    return packed_bytes(sends ? &moves->sends : &moves->receives, link_element(exchange, link),
+                        round - range.first, range.end - range.first);
 }
 
 /** Takes a link's part of a slot, of which @p used has what each batch has taken so far. Returns its offset.
  */
-static int64_t take_part(const struct exchange *exchange, const struct move_list *moves,
-                         struct round_range range, int64_t used[], int64_t *slot_bytes)
+static int64_t take_part(struct schedule *schedule, const struct exchange *exchange, int link, bool sends,
+                         int64_t used[])
 {
+    const struct round_range range =
+        sends ? schedule->channels[link].sends : schedule->channels[link].receives;
     const int64_t offset = used[range.first];
+    int64_t *slot_bytes = &schedule->slot_bytes[link_is_remote(exchange, &exchange->traffic.links[link])];
     int64_t largest = 0;
 
     for (int round = range.first; round < range.end; round++)
-        largest = max64(largest, round_bytes(exchange, moves, range, round));
+        largest = max64(largest, round_bytes(exchange, link, sends, range, round));
     used[range.first] += round_up(largest, PGAS_ALIGNMENT);
     *slot_bytes = max64(*slot_bytes, used[range.first]);
     return offset;
@@ -50,16 +57,14 @@ static penna_status lay_out_slots(struct schedule *schedule, const struct exchan
         const struct link *link = &traffic->links[i];
         const bool remote = link_is_remote(exchange, link);
         struct channel *channel = &schedule->channels[i];
-        int64_t *slot_bytes = &schedule->slot_bytes[remote];
 
         channel->sends = rounds_of_link(&rounds, exchange, link, true);
         channel->receives = rounds_of_link(&rounds, exchange, link, false);
         if (link_is_staged(exchange, link))
-            channel->staging_offset =
-                take_part(exchange, &link->receives, channel->receives, received[remote], slot_bytes);
+            channel->staging_offset = take_part(schedule, exchange, i, false, received[remote]);
         if (!remote)
             continue;
-        schedule->remote[i].offset = take_part(exchange, &link->sends, channel->sends, sent, slot_bytes);
+        schedule->remote[i].offset = take_part(schedule, exchange, i, true, sent);
         schedule->remote[i].first_put = schedule->puts;
         schedule->puts += max64(1, channel->sends.end - channel->sends.first);
     }
@@ -94,7 +99,7 @@ static penna_status count_put_bytes(struct schedule *schedule, const struct exch
 
         for (int round = range.first; round < range.end && link_is_remote(exchange, link); round++)
             schedule->put_bytes[schedule->remote[i].first_put + round - range.first] =
-                round_bytes(exchange, &link->sends, range, round);
+                round_bytes(exchange, i, true, range, round);
     }
     return PENNA_OK;
 }
@@ -108,7 +113,7 @@ static penna_status add_link(struct schedule *schedule, const struct exchange *e
     const struct round_range range = packs ? channel->sends : channel->receives;
 
     if (phase.role == ROLE_DIRECT)
-        return link_is_remote(exchange, link)
+        return link_is_remote(exchange, link) || link_narrows(exchange, index)
                    ? PENNA_OK
                    : add_direct_copies(&schedule->copies, &link->sends, exchange->element, index);
     if (!has_round(range, phase.round) || !link_is_staged(exchange, link))
@@ -122,6 +127,7 @@ static penna_status add_link(struct schedule *schedule, const struct exchange *e
         .rounds = range.end - range.first,
         .offset = phase.round % RING_SLOTS * slot_bytes + (packs ? 0 : channel->staging_offset),
         .field_stride = slot_bytes * schedule_slots(schedule),
+        .narrows = link_narrows(exchange, index),
     };
     return add_packed_copies(&schedule->copies, packs ? &link->sends : &link->receives, &packing,
                              packs ? PACK : UNPACK);
