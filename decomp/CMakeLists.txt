@@ -44,6 +44,7 @@ target_sources(penna_objects PRIVATE
     fft/lines/pass.c
     fft/lines/steps.c
     fft/lines/tile.c
+    fft/overlap.c
     fft/passes.c
     fft/plan.c
     fft/pointwise/host.c

@@ -42,6 +42,7 @@ add_executable(penna-tests
     decomp/copy/copy_test.cpp
     decomp/failure_test.cpp
     decomp/fft/accuracy_test.cpp
+    decomp/fft/chunks_test.cpp
     decomp/fft/fft_test.cpp
     decomp/fft/lines_test.cpp
     decomp/fft/overlap_test.cpp

@@ -19,6 +19,12 @@ struct job {
     void *started; /* a call that overlaps runs on the context's stream, between these two events */
     void *ended;
     struct pgas_error error;
+
+    /* An FFT's exchange may also be cut into chunks (plan/chunks.h), each of which is a job. */
+    struct job *chunks;
+    int row_axes[2]; /* along which they divide the sender's box, and the receiver's */
+    int recipe_bit;  /* that keeps it whole */
+    bool is_chunked; /* as the plan is bound: the chunks are prepared and called, in its place */
 };
 
 struct queue {

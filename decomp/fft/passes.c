@@ -40,6 +40,7 @@ void pass_call_read(const struct step *step, const struct execution *execution, 
     call->scales[0] = fft_scale_of(fft, stage, !step->direction);
     call->scales[1] = fft_scale_of(fft, stage, step->direction);
     call->peers = step->join == STEP_FUSED ? &execution->peer_outputs : NULL;
+    call->rows = execution->rows;
     call->stream = execution->arguments->stream;
     if (role.has_operation)
         pointwise_arguments(&fft->pointwise, execution->arguments->pointwise, &call->points);
@@ -69,7 +70,9 @@ void passes_add(struct list_builder *builder, struct local_stage *stage, bool is
                         .bytes = stage->bytes[role.sides[1]],
                         .detail = stage->detail,
                         .takes_handshake = takes_handshake,
-                        .needs_all_fields = role.has_operation};
+                        .needs_all_fields = role.has_operation,
+                        .takes_rows = !role.has_operation,
+                        .row_axis = stage->row_axes[builder->direction]};
 
     if (builder->buffer == BUFFER_IN && builder->variant & CALL_IN_UNALIGNED)
         builder_add_copy(builder, &fft->ends[role.sides[0]], 0);

@@ -22,6 +22,7 @@ struct pass_call {
     void *from[PENNA_MAX_FIELDS];
     void *to[PENNA_MAX_FIELDS];
     struct view views[2];
+    struct rows rows;                 /* all, if it has the operation or peers */
     double scales[2];                 /* before the operation, and of the result */
     const struct peer_outputs *peers; /* if the result goes to the destination boxes */
     struct point_arguments points;    /* if there is an operation */

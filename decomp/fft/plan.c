@@ -1,6 +1,7 @@
 #include "decomp/fft/arrays.h"
 #include "decomp/fft/layouts.h"
 #include "decomp/fft/library.h"
+#include "decomp/fft/overlap.h"
 #include "decomp/fft/pointwise/steps.h"
 
 #include <math.h>
@@ -232,7 +233,7 @@ penna_status fft_plan_build(struct fft_plan *fft, struct fft_problem *problem, i
     if (status == PENNA_OK &&
         (for_tuner || !request->borrow_workspace)) /* the least that any backend needs */
         status = workspaces_have_room(&context->workspaces, fft->plan.fields * fft->plan.field_bytes);
-    status = pgas_agree(&context->platform.group, status);
+    status = overlap_cut_exchanges(fft, problem, &list, status);
     if (status == PENNA_OK)
         status = fft->method->prepare(fft, problem, &list);
     if (status == PENNA_OK && fft->middle != NO_MIDDLE)

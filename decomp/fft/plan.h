@@ -18,6 +18,7 @@ struct local_stage {
     struct view views[2];   /* of its dense arrays, on each side */
     int64_t bytes[2];
     struct dest_list dests[DIRECTIONS]; /* empty if it cannot be fused with the next step */
+    int row_axes[DIRECTIONS];           /* of its pass, if it has one */
     int axis_count;
     char detail[32]; /* its axes and their order, for the printout */
 };

@@ -1,5 +1,6 @@
 #include "decomp/fft/steps.h"
 
+#include "decomp/fft/overlap.h"
 #include "decomp/fft/pointwise/steps.h"
 
 static penna_status run_copy(const struct step *step, const struct execution *execution)
@@ -182,7 +183,10 @@ void fft_list_one(struct fft_plan *fft, int index, int variant, bool assumes_fus
 
 void fft_list_steps(struct fft_plan *fft)
 {
-    for (int index = 0; index < fft_list_count(fft); index++)
-        for (int variant = 0; variant <= fft->plan.variants; variant++)
+    for (int index = 0; index < fft_list_count(fft); index++) {
+        for (int variant = 0; variant <= fft->plan.variants; variant++) {
             fft_list_one(fft, index, variant, false);
+            overlap_join_steps(&fft->plan, &fft->plan.lists[index][variant]);
+        }
+    }
 }

@@ -71,23 +71,42 @@ void traffic_release(struct traffic *traffic)
 struct transpose {
     const struct layout *from;
     const struct layout *to;
+    const struct rows *rows;
 };
+
+static struct box box_of_rows(struct box box, struct rows rows)
+{
+    const int64_t first = rows_start(rows, rows.first, box.extent[rows.axis]);
+
+    box.start[rows.axis] += first;
+    box.extent[rows.axis] = rows_start(rows, rows.end, box.extent[rows.axis]) - first;
+    return box;
+}
 
 static penna_status list_transpose(const void *operation, int sender, int receiver, struct move_list *list)
 {
     const struct transpose *transpose = operation;
     const struct array from = layout_array(transpose->from, sender);
     const struct array to = layout_array(transpose->to, receiver);
+    const struct box sent = box_of_rows(from.interior, transpose->rows[0]);
+    const struct box received = box_of_rows(to.interior, transpose->rows[1]);
     struct box common;
 
-    return box_intersect(&from.interior, &to.interior, &common) ? move_list_add(list, &common, &from, &to)
-                                                                : PENNA_OK;
+    return box_intersect(&sent, &received, &common) ? move_list_add(list, &common, &from, &to) : PENNA_OK;
 }
 
 penna_status traffic_of_transpose(const struct layout *from, const struct layout *to, int rank,
                                   struct traffic *traffic)
 {
-    const struct transpose transpose = {from, to};
+    static const struct rows all[2] = {{.end = 1, .parts = 1}, {.end = 1, .parts = 1}};
+
+    return traffic_of_rows(from, to, all, rank, traffic);
+}
+
+penna_status traffic_of_rows(const struct layout *from, const struct layout *to, const struct rows rows[2],
+                             int rank, struct traffic *traffic)
+{
+    const struct transpose transpose = {from, to, rows};
     const struct box before = tiling_box(&from->tiling, rank);
     const struct box after = tiling_box(&to->tiling, rank);
     struct rank_list candidates = {0};

@@ -58,6 +58,24 @@ penna_status traffic_create(move_lister *list_moves, const void *operation, int 
 penna_status traffic_of_transpose(const struct layout *from, const struct layout *to, int rank,
                                   struct traffic *traffic);
 
+/** A part of each rank's box: from @p first to @p end, of so many equal @p parts along an axis. */
+struct rows {
+    int axis;
+    int first;
+    int end;
+    int parts;
+};
+
+/** The first index of a @p part of the @p rows, in a box of that @p extent along their axis. */
+static inline int64_t rows_start(struct rows rows, int part, int64_t extent)
+{
+    return extent * part / rows.parts;
+}
+
+/** The same, for only the cells that lie in some @p rows of both the sender and the receiver. */
+penna_status traffic_of_rows(const struct layout *from, const struct layout *to, const struct rows rows[2],
+                             int rank, struct traffic *traffic);
+
 /** Takes zeroed or half-made traffic too. */
 void traffic_release(struct traffic *traffic);
 

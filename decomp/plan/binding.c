@@ -29,8 +29,12 @@ static penna_status prepare_exchanges(penna_plan *plan, struct binding binding, 
         status = pgas_agree_on_largest(&plan->object.context->platform.group, PENNA_OK, &fields, 1);
     }
     for (int i = 0; i < plan->job_count && status == PENNA_OK; i++) {
-        exchanges[i]->fields = (int)fields;
-        status = prepare_exchange(plan, plan->jobs[i], sizing);
+        struct job *job = plan->jobs[i];
+
+        job->exchange.fields = (int)fields;
+        job->is_chunked = job->chunks && fields == plan->fields && !(binding.recipe & job->recipe_bit);
+        for (struct job *part = job_first(job); part < job_end(job) && status == PENNA_OK; part++)
+            status = prepare_exchange(plan, part, sizing);
     }
     if (status == PENNA_OK && plan->kind->bound)
         status = pgas_agree(&plan->object.context->platform.group, plan->kind->bound(plan, sizing));
@@ -55,11 +59,11 @@ static penna_status agree_on_needs(penna_plan *plan, struct footprint *needs)
         [OWN] = round_up(plan->own_bytes, PGAS_ALIGNMENT), [OWNS_MESSAGES] = !can_borrow_messages(plan)};
 
     for (int i = 0; i < plan->job_count; i++) {
-        const struct prepared *prepared = &plan->jobs[i]->prepared;
-
-        bytes[STAGING] = max64(bytes[STAGING], prepared->staging_bytes);
-        bytes[MESSAGES] = max64(bytes[MESSAGES], prepared->message_bytes);
-        bytes[MAILBOXES + i] = round_up(prepared->mailbox_bytes, PGAS_ALIGNMENT);
+        for (const struct job *job = job_first(plan->jobs[i]); job < job_end(plan->jobs[i]); job++) {
+            bytes[STAGING] = max64(bytes[STAGING], job->prepared.staging_bytes);
+            bytes[MESSAGES] = max64(bytes[MESSAGES], job->prepared.message_bytes);
+            bytes[MAILBOXES + i] += round_up(job->prepared.mailbox_bytes, PGAS_ALIGNMENT);
+        }
     }
     const penna_status status =
         pgas_agree_on_largest(&plan->object.context->platform.group, PENNA_OK, bytes, PGAS_COUNT(bytes));
@@ -104,8 +108,11 @@ penna_status plan_bind(penna_plan *plan, struct binding binding)
 
 void plan_unbind(penna_plan *plan)
 {
-    for (int i = 0; i < plan->job_count; i++)
-        backend_release(&plan->jobs[i]->exchange, &plan->jobs[i]->prepared);
+    for (int i = 0; i < plan->job_count; i++) {
+        for (struct job *job = job_first(plan->jobs[i]); job < job_end(plan->jobs[i]); job++)
+            backend_release(&job->exchange, &job->prepared);
+        plan->jobs[i]->is_chunked = false;
+    }
     workspaces_drop(&plan->object.context->workspaces, &plan->claim);
     plan->backend = NULL;
     plan->binding.backend = NULL;

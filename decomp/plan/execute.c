@@ -1,5 +1,7 @@
 #include "decomp/plan/validate.h"
 
+static const struct rows all_rows = {.end = 1, .parts = 1};
+
 static bool is_in_output(const penna_plan *plan, int buffer)
 {
     return buffer == BUFFER_OUT || (buffer == 1 && plan->works_in_output);
@@ -161,6 +163,55 @@ static void run_exchange(struct execution *execution, const struct step *step, e
     plan->route = (int)max64(plan->route, job->call.route);
 }
 
+/** The host has no thread to advance the chunks that are under way, so it does that between slices of the
+ * rows. */
+static void run_rows(struct execution *execution, const struct step *step, struct rows rows)
+{
+    enum { HOST_SLICES = 8 }; /* of a part */
+    struct queue *queue = &execution->plan->object.context->queue;
+    struct pgas_team *team = &queue->platform->team;
+    const int slices = team->space->asynchronous ? 1 : HOST_SLICES;
+
+    execution->step = step;
+    for (int slice = rows.first * slices; slice < rows.end * slices; slice++) {
+        execution->rows = (struct rows){rows.axis, slice, slice + 1, rows.parts * slices};
+        run_local(execution, step);
+        if (team->network.ops && !team->space->asynchronous)
+            pgas_network_poll(&team->network);
+        queue_advance(queue);
+    }
+    execution->rows = all_rows;
+}
+
+/** Runs an exchange in chunks, and the steps @p before and @p after it, unless those are NULL. */
+static void run_chunks(struct execution *execution, const struct step *before, const struct step *step,
+                       const struct step *after)
+{
+    penna_plan *plan = execution->plan;
+    struct queue *queue = &plan->object.context->queue;
+    void *stream = execution->arguments->stream;
+
+    for (int i = 0; i < CHUNKS; i++) {
+        struct job *chunk = &step->job->chunks[i];
+
+        if (before && i < ROW_PARTS)
+            run_rows(execution, before, chunk_rows(step->job, i, 0));
+        fill_call(execution, step, &chunk->call);
+        queue_push(queue, chunk, stream, chunk->call.fields > 0);
+    }
+    for (int i = 0; i < CHUNKS; i++) {
+        struct job *chunk = &step->job->chunks[i];
+
+        queue_wait(queue, chunk);
+        record_error(execution, pgas_error_take(&chunk->error));
+        if (chunk->call.overlaps)
+            record_error(execution, queue->platform->team.space->wait_event(stream, chunk->ended));
+        plan->route = (int)max64(plan->route, chunk->call.route);
+        if (after && i >= ROW_PARTS - 1)
+            run_rows(execution, after, chunk_rows(step->job, i, 1));
+    }
+}
+
 static void observe(struct execution *execution, const struct step *step, bool after)
 {
     struct observer *observer = execution->arguments->observer;
@@ -176,11 +227,14 @@ static void observe(struct execution *execution, const struct step *step, bool a
 static void run_dry(struct execution *execution, const struct step *step)
 {
     observe(execution, step, false);
-    run_exchange(execution, step, STEP_ALONE);
+    if (step->job->is_chunked)
+        run_chunks(execution, NULL, step, NULL);
+    else
+        run_exchange(execution, step, STEP_ALONE);
     observe(execution, step, true);
 }
 
-/** Runs a step, and the next too if they are joined. Returns how many that is. */
+/** Runs a step, and those that are joined to it. Returns how many that is. */
 static int run_step(struct execution *execution, const struct step *step)
 {
     execution->step = step;
@@ -189,6 +243,14 @@ static int run_step(struct execution *execution, const struct step *step)
         if (step->job)
             run_dry(execution, step);
         return 1;
+    }
+
+    const struct step *exchange = !step->job && step->join == STEP_CHUNKED ? step + 1 : step;
+    if (exchange->job && exchange->job->is_chunked) {
+        const bool has_after = exchange->join == STEP_CHUNKED;
+
+        run_chunks(execution, exchange == step ? NULL : step, exchange, has_after ? exchange + 1 : NULL);
+        return (int)(exchange - step) + 1 + has_after;
     }
     if (step->job && execution->arguments->starts)
         start_exchange(execution, step);
@@ -199,6 +261,14 @@ static int run_step(struct execution *execution, const struct step *step)
     else
         run_local(execution, step);
     return step->join == STEP_ALONE ? 1 : 2;
+}
+
+static bool overlaps_exchanges(const penna_plan *plan)
+{
+    for (int i = 0; i < plan->job_count; i++)
+        if (plan->jobs[i]->is_chunked || plan->jobs[i]->exchange.fields < plan->fields)
+            return true;
+    return false;
 }
 
 /* An exchange takes its own place in the context's order. Local steps share the workspace too, and so need
@@ -213,8 +283,7 @@ static void run_steps(struct execution *execution, const struct step_list *list)
     if (!is_one_exchange && (execution->arguments->observer || !list->steps->job)) {
         queue_drain(queue);
         record_error(execution, queue_enter(queue, execution->arguments->stream));
-        queue->is_held = plan->backend->only_enqueues &&
-                         (plan->job_count == 0 || plan->jobs[0]->exchange.fields == plan->fields);
+        queue->is_held = plan->backend->only_enqueues && !overlaps_exchanges(plan);
     }
     for (int i = 0; i < list->count;)
         i += run_step(execution, &list->steps[i]);
@@ -231,6 +300,7 @@ penna_status plan_execute(penna_plan *plan, const struct plan_kind *kind, struct
         return require(plan, "plan");
     execution.producer.produce = produce;
     execution.plan = plan;
+    execution.rows = all_rows;
     execution.arguments = &arguments;
     const penna_status status = execution_validate(&execution, kind);
     if (status != PENNA_OK)

@@ -46,6 +46,7 @@ struct execution {
     const struct step *step;
     int first_field;
     int field_count;
+    struct rows rows;                 /* that it works on: all, unless it is joined to chunks */
     struct peer_outputs peer_outputs; /* if an exchange runs it; otherwise zero */
 };
 

@@ -31,7 +31,7 @@ static const char *passes_of_exchange(const penna_plan *plan, const struct step 
         return "no pass";
     if (!plan->backend->stores_directly)
         return "3 passes: pack, send, unpack";
-    if (step->job->prepared.aggregated_ranks > 0)
+    if (job_first(step->job)->prepared.aggregated_ranks > 0)
         return "5 passes in two levels: gather in the node, pack, put, unpack, scatter in the node";
     if (steps_total(step, 1).remote_peers > 0)
         return "3 passes between nodes: pack, put, unpack";
@@ -53,6 +53,9 @@ static void print_exchange(FILE *file, const struct step *step)
     fprintf(file, " to %d peer%s", totals.peers, totals.peers == 1 ? "" : "s");
     if (totals.remote_peers > 0)
         fprintf(file, " (%d on other nodes)", totals.remote_peers);
+    if (step->job->is_chunked)
+        fprintf(file, " in %d chunks (adding %d to the recipe sends it whole)", CHUNKS,
+                step->job->recipe_bit);
 }
 
 static void print_join(FILE *file, const penna_plan *plan, const struct step *step)
@@ -69,6 +72,8 @@ static void print_join(FILE *file, const penna_plan *plan, const struct step *st
         fputs(", with the other buffer as its work area", file);
     if (step->join == STEP_PIPELINED)
         fputs(", field by field beside the next", file);
+    if (step->join == STEP_CHUNKED)
+        fputs(", overlapping the next", file);
 }
 
 /** A fused step that needs no buffer has the input as its `to`, and leaves that alone. */

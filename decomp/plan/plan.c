@@ -7,11 +7,19 @@
 
 const char plan_unbound[] = "auto";
 
-static void release_job(struct job *job, const struct pgas_space *space)
+static void close_job(struct job *job, const struct pgas_space *space)
 {
     traffic_release(&job->exchange.traffic);
     space->destroy_event(job->started);
     space->destroy_event(job->ended);
+}
+
+static void release_job(struct job *job, const struct pgas_space *space)
+{
+    for (int i = 0; i < CHUNKS && job->chunks; i++)
+        close_job(&job->chunks[i], space);
+    close_job(job, space);
+    free(job->chunks);
     free(job);
 }
 
@@ -73,20 +81,43 @@ penna_status plan_begin(penna_context *context, const struct plan_kind *kind, st
     return PENNA_OK;
 }
 
-penna_status plan_add_exchange(penna_plan *plan, size_t element, struct job **job)
+static penna_status open_job(const penna_plan *plan, size_t element, struct job *job)
 {
     struct platform *platform = &plan->object.context->platform;
-    struct job *made = pgas_calloc(1, sizeof *made);
 
-    if (!made)
-        return PENNA_NO_MEMORY;
-    *job = plan->jobs[plan->job_count++] = made;
-    made->exchange = (struct exchange){
+    job->exchange = (struct exchange){
         .platform = platform, .element = element, .fields = plan->fields, .narrow_wire = plan->narrow_wire};
-    made->call.exchange = &made->exchange;
+    job->call.exchange = &job->exchange;
 
-    const penna_status status = platform->team.space->create_event(&made->started);
-    return status == PENNA_OK ? platform->team.space->create_event(&made->ended) : status;
+    const penna_status status = platform->team.space->create_event(&job->started);
+    return status == PENNA_OK ? platform->team.space->create_event(&job->ended) : status;
+}
+
+penna_status plan_add_exchange(penna_plan *plan, size_t element, struct job **job)
+{
+    *job = pgas_calloc(1, sizeof **job);
+    if (!*job)
+        return PENNA_NO_MEMORY;
+    plan->jobs[plan->job_count++] = *job;
+    return open_job(plan, element, *job);
+}
+
+penna_status plan_add_chunks(penna_plan *plan, struct job *job, const struct layout *from,
+                             const struct layout *to)
+{
+    job->chunks = pgas_calloc(CHUNKS, sizeof *job->chunks);
+
+    penna_status status = job->chunks ? PENNA_OK : PENNA_NO_MEMORY;
+    for (int i = 0; i < CHUNKS && status == PENNA_OK; i++) {
+        const struct rows rows[] = {chunk_rows(job, i, 0), chunk_rows(job, i, 1)};
+        struct exchange *exchange = &job->chunks[i].exchange;
+
+        status = open_job(plan, job->exchange.element, &job->chunks[i]);
+        exchange->always_peer_accessible = job->exchange.always_peer_accessible;
+        if (status == PENNA_OK)
+            status = traffic_of_rows(from, to, rows, exchange->platform->group.rank, &exchange->traffic);
+    }
+    return status;
 }
 
 int64_t plan_buffer_bytes(const penna_plan *plan)

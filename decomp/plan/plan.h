@@ -117,6 +117,10 @@ penna_status plan_begin(penna_context *context, const struct plan_kind *kind, st
 /** Local. Adds an exchange of @p element bytes a cell, for the caller to give its traffic. */
 penna_status plan_add_exchange(penna_plan *plan, size_t element, struct job **job);
 
+/** Local. Cuts the @p job, which is the transpose between two layouts, into chunks along its `row_axes`. */
+penna_status plan_add_chunks(penna_plan *plan, struct job *job, const struct layout *from,
+                             const struct layout *to);
+
 /** Collective, given a @p status that all ranks share. Binds the plan and hands it over in @p result,
  *  or else releases it. */
 penna_status plan_end(penna_plan *plan, const struct plan_request *request, penna_status status,

@@ -21,8 +21,10 @@ struct step_totals steps_total(const struct step steps[], int count)
     for (const struct step *step = steps; step < steps + count; step++) {
         totals.buffers = (int)max64(totals.buffers, 1 + max64(step->from, step->to));
         totals.fused_bits |= step->join == STEP_FUSED ? step->recipe_bit : 0;
-        if (step->job)
-            add_exchange(&totals, &step->job->exchange);
+        if (!step->job)
+            continue;
+        totals.fused_bits |= step->job->is_chunked ? step->job->recipe_bit : 0;
+        add_exchange(&totals, &step->job->exchange);
     }
     return totals;
 }

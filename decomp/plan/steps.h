@@ -4,7 +4,7 @@
 #ifndef DECOMP_PLAN_STEPS_H
 #define DECOMP_PLAN_STEPS_H
 
-#include "decomp/context/queue.h"
+#include "decomp/plan/chunks.h"
 
 /* An FFT between bricks has four exchanges each way, and a product goes both ways in one list. */
 enum { MOST_EXCHANGES = 8, MOST_STEPS = 20 };
@@ -27,11 +27,12 @@ enum {
     RECIPE_PLANNED = RECIPE_OTHER_ORDER | RECIPE_LIBRARY /* these are settled when the plan is made */
 };
 
-/** How a local step is joined to the step after it. */
+/** How a step is joined to the step after it. An exchange has only the first or the last of these. */
 enum step_join {
     STEP_ALONE,
-    STEP_FUSED,    /* it stores its results where the next would put them */
-    STEP_PIPELINED /* it works on each field while the one before is exchanged */
+    STEP_FUSED,     /* it stores its results where the next would put them */
+    STEP_PIPELINED, /* it works on each field while the one before is exchanged */
+    STEP_CHUNKED    /* one of the two is an exchange in chunks, and the other works on rows meanwhile */
 };
 
 struct step;
@@ -62,6 +63,8 @@ struct step {
     bool uses_both_buffers; /* so that peers cannot store to one while it runs */
     bool takes_handshake;   /* see struct producer */
     bool needs_all_fields;  /* at once */
+    bool takes_rows;        /* it can work on the execution's `rows` alone, */
+    int row_axis;           /* if they are along this axis */
 };
 
 struct step_list {
@@ -78,7 +81,7 @@ static inline void steps_add(struct step_list *list, struct step step)
 struct step_totals {
     int exchanges;
     int buffers;          /* of the workspace */
-    int fused_bits;       /* of a recipe, which would each undo a fusion */
+    int fused_bits;       /* of a recipe, which would each undo a fusion, or chunks */
     int32_t peers;        /* summed over the exchanges, */
     int32_t remote_peers; /* of which so many are on other nodes */
     int64_t sent_bytes;   /* of a field */

@@ -505,7 +505,7 @@ LABELLED_TEST_F(Model, ANarrowWireSavesOnlyBetweenNodes, "wire")
     operation &one = add(PENNA_OPERATION_TRANSPOSE, PENNA_X, PENNA_Z);
 
     for (const int node_size : {1, 16}) {
-        machine.node_size = node_size;
+        machine.nodes = {node_size, 1};
         one.wire = 0;
         const double wide = least_cost();
         one.wire = PENNA_F32;

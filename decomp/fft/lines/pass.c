@@ -218,11 +218,27 @@ penna_status line_pass_prepare(const struct platform *platform, const int64_t ex
     return status == PENNA_OK ? take_boxes(extent, dests, pass) : status;
 }
 
+static int64_t blocks_for(const struct platform *platform, const struct line_pass *pass, int64_t tiles)
+{
+    return pass->loops ? min64(tiles, waiting_blocks(platform)) : tiles;
+}
+
 int64_t line_pass_blocks(const struct platform *platform, const struct line_pass *pass, int sets)
 {
-    const int64_t tiles = (int64_t)pass->arguments.tiles * sets;
+    return blocks_for(platform, pass, (int64_t)pass->arguments.tiles * sets);
+}
 
-    return pass->loops ? min64(tiles, waiting_blocks(platform)) : tiles;
+/** The kernel takes some of the @p rows as a smaller array. */
+static void select_rows(const struct line_pass *pass, struct rows rows, struct line_arguments *arguments,
+                        struct line_view *to)
+{
+    const int64_t all = arguments->lines / arguments->width;
+    const int64_t first = rows_start(rows, rows.first, all);
+
+    arguments->from.offset += first * arguments->from.stride[ALONG_ROWS];
+    to->offset += first * to->stride[ALONG_ROWS];
+    arguments->lines = (uint32_t)(rows_start(rows, rows.end, all) - first) * arguments->width;
+    arguments->tiles = (uint32_t)divide_up(arguments->lines, pass->tile.columns);
 }
 
 penna_status line_pass_run(const struct platform *platform, const struct line_pass *pass,
@@ -245,8 +261,12 @@ penna_status line_pass_run(const struct platform *platform, const struct line_pa
         arguments.arrays = run->peers->arrays;
         arguments.links = run->peers->links;
     }
+    select_rows(pass, run->rows, &arguments, &whole->view);
+    if (arguments.tiles == 0)
+        return PENNA_OK;
     return platform->memory->compiler->launch(
-        platform, pass->program, line_pass_blocks(platform, pass, run->sets), parameters, run->stream);
+        platform, pass->program, blocks_for(platform, pass, (int64_t)arguments.tiles * run->sets), parameters,
+        run->stream);
 }
 
 void line_pass_release(const struct platform *platform, struct line_pass *pass)

@@ -62,6 +62,7 @@ static penna_status prepare(struct fft_plan *fft, const struct fft_problem *prob
         if (!pass->program || box_is_empty(&own))
             continue;
         status = line_pass_prepare(platform, own.extent, dests, pass);
+        stage->row_axes[i % DIRECTIONS] = pass->axes[ALONG_ROWS];
         dests->enabled &= platform->settings.fft_fusion != PGAS_NEVER;
         if (has_operation(pass))
             fft->pointwise.partial_count = line_pass_blocks(platform, pass, fft->pointwise.sets);

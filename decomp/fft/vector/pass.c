@@ -115,6 +115,8 @@ struct set_run {
     const struct vector_pass *pass;
     const struct thread_buffers *buffers;
     struct sweep_call call; /* with the ends of the whole pass, and its first sweep */
+    int64_t first_row;
+    int64_t rows;
 };
 
 /** One sweep over some rows. */
@@ -178,7 +180,7 @@ static void plane_task(const void *data, int thread, int64_t row)
 {
     const struct set_run *set = data;
 
-    run_plane(set, &(struct thread_buffers){1, 0, buffers_of(set->buffers, thread)}, row);
+    run_plane(set, &(struct thread_buffers){1, 0, buffers_of(set->buffers, thread)}, set->first_row + row);
 }
 
 /** Whether each box of an @p end has all the rows, whole and one after another. */
@@ -201,13 +203,13 @@ static void run_set(const struct set_run *set)
     const int threads = set->buffers->threads;
 
     if (pass->count == 1)
-        threads_parallel_for(threads, (set->call.sweep->joins_rows ? 1 : pass->rows) * set->call.sweep->tiles,
-                             tile_task, &(struct sweep_run){set->call, set->buffers, 0});
-    else if (pass->rows >= threads)
-        threads_parallel_for(threads, pass->rows, plane_task, set);
+        threads_parallel_for(threads, (set->call.sweep->joins_rows ? 1 : set->rows) * set->call.sweep->tiles,
+                             tile_task, &(struct sweep_run){set->call, set->buffers, set->first_row});
+    else if (set->rows >= threads)
+        threads_parallel_for(threads, set->rows, plane_task, set);
     else
-        for (int64_t row = 0; row < pass->rows; row++)
-            run_plane(set, set->buffers, row);
+        for (int64_t row = 0; row < set->rows; row++)
+            run_plane(set, set->buffers, set->first_row + row);
 }
 
 void vector_pass_run(const struct vector_pass *pass, const struct pass_call *call,
@@ -216,6 +218,7 @@ void vector_pass_run(const struct vector_pass *pass, const struct pass_call *cal
 {
     const struct dest_box boxes[] = {whole_box(call->views[0]), whole_box(call->views[1])};
     const int fields[] = {pass->role.inputs, pass->role.outputs};
+    const int64_t first_row = rows_start(call->rows, call->rows.first, pass->rows);
     struct set_run set = {pass,
                           buffers,
                           {pass->sweeps,
@@ -224,7 +227,9 @@ void vector_pass_run(const struct vector_pass *pass, const struct pass_call *cal
                            {call->scales[0], call->scales[1]},
                            pointwise,
                            &call->points,
-                           0}};
+                           0},
+                          first_row,
+                          rows_start(call->rows, call->rows.end, pass->rows) - first_row};
     struct sweep_end *ends = set.call.ends;
 
     if (call->peers)
@@ -235,7 +240,7 @@ void vector_pass_run(const struct vector_pass *pass, const struct pass_call *cal
     /* In place, the cache already holds what is overwritten. */
     ends[1].streams = (call->peers || call->from[0] != call->to[0]) &&
                       host_should_stream(pass->field_bytes[1] * fields[1] * call->sets);
-    if (can_join_rows(pass, &ends[0]) && can_join_rows(pass, &ends[1]))
+    if (set.rows == pass->rows && can_join_rows(pass, &ends[0]) && can_join_rows(pass, &ends[1]))
         set.call.sweep = &pass->joined;
     for (int i = 0; i < call->sets; i++) {
         run_set(&set);

@@ -49,6 +49,7 @@ static void size_stage(struct fft_plan *fft, const struct fft_problem *problem, 
         if (role.inputs == 0)
             continue;
         vector_pass_size(platform, stage, plan->lines, role, pass);
+        fft->stages[index].row_axes[direction] = pass->sweeps->axes[ALONG_ROWS];
         plan->buffers.stride = max64(plan->buffers.stride, vector_pass_bytes(pass));
         fft->stages[index].dests[direction].enabled = platform->settings.fft_fusion != PGAS_NEVER;
         if (role.has_operation)

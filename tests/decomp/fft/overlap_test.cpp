@@ -1,4 +1,4 @@
-/* FFTs that exchange one field while they transform the next. */
+/* FFTs that exchange one field, or one chunk of it, while they transform the next. */
 #include "tests/support/shapes.h"
 
 #include <algorithm>
@@ -6,6 +6,8 @@
 
 namespace
 {
+
+constexpr int exchanges_whole = 510; // the recipe
 
 class Overlap : public Fixture
 {
@@ -27,9 +29,10 @@ protected:
 
     penna_plan *plan_for(int room, penna_type type) const
     {
-        const penna_fft_options options = fft_options(room);
+        penna_fft_options options = fft_options(room);
         penna_plan *plan = nullptr;
 
+        options.recipe = exchanges_whole;
         OK(penna_plan_fft(input, type, &options, &plan));
         return plan;
     }
