@@ -133,7 +133,7 @@ static penna_status add_two_levels(const struct scenario *scenario, struct excha
     for (int i = 0; i < group.count && status == PENNA_OK; i++)
         status = add_moves(scenario, group.ranks[i], group.count, &moves, &count);
     if (status == PENNA_OK && moves) {
-        aggregation_assign(&group, moves, count);
+        grouping_assign(&exchange.platform->team.node, &group, moves, count);
         status = aggregation_traffics(&group, moves, count, 0, traffics, cells);
     }
     free(moves);

@@ -25,7 +25,7 @@ if(PENNA_HAVE_UCX)
     penna_test(ucx.two-levels network ${two_levels} PENNA_NODE_SIZE=3 TEST_CASES=8 ${mpirun} 6 ${suite}
                ${on_host},${gathered})
     penna_test(cuda.ucx.two-levels cuda ${two_levels} PENNA_NODE_SIZE=2 TEST_CASES=8 ${mpirun} 4 ${suite}
-               ${on_cuda},random+two-levels+back-to-back)
+               ${on_cuda},random+two-levels+back-to-back+gpu)
     penna_test(ucx.32-ranks network ${two_levels} PENNA_NODE_SIZE=4 TEST_CASES=2 ${mpirun} 32 ${suite}
                ${on_host},random+two-levels,-rma)
     penna_test(ucx.rank-failure network ${over_ucx} PENNA_NODE_SIZE=2 ${rank_failure} host pgas 6 ${mpirun})

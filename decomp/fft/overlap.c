@@ -48,9 +48,10 @@ static penna_status cut(struct fft_plan *fft, const struct stage_list *list, int
 penna_status overlap_cut_exchanges(struct fft_plan *fft, const struct fft_problem *problem,
                                    const struct stage_list *list, penna_status status)
 {
+    const bool can_overlap_any = problem->by_passes && !problem->work_in_output;
     int64_t is_large[MOST_EXCHANGES] = {0};
 
-    for (int i = 0; i < fft->plan.job_count && problem->by_passes && status == PENNA_OK; i++)
+    for (int i = 0; i < fft->plan.job_count && can_overlap_any && status == PENNA_OK; i++)
         is_large[i] = has_large_remote_piece(&fft->plan.jobs[i]->exchange);
     status = pgas_agree_on_largest(&fft_platform(fft)->group, status, is_large, MOST_EXCHANGES);
     for (int direction = FORWARD; direction < DIRECTIONS; direction++) {
@@ -71,9 +72,9 @@ static bool can_overlap(const struct step *step, const struct job *job, int end)
 
 /* The step before must not read the buffer that chunks arrive in, nor the step after write the one that they
  * leave. */
-void overlap_join_steps(const penna_plan *plan, struct step_list *list)
+void overlap_join_steps(struct step_list *list)
 {
-    for (int i = 0; i < list->count && !plan->works_in_output; i++) {
+    for (int i = 0; i < list->count; i++) {
         struct step *step = &list->steps[i];
 
         if (!step->job || !step->job->is_chunked)

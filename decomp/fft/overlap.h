@@ -12,6 +12,6 @@ penna_status overlap_cut_exchanges(struct fft_plan *fft, const struct fft_proble
 
 /** Joins each exchange in chunks to the steps beside it that can run meanwhile. Each rank decides for itself.
  */
-void overlap_join_steps(const penna_plan *plan, struct step_list *list);
+void overlap_join_steps(struct step_list *list);
 
 #endif

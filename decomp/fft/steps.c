@@ -186,7 +186,7 @@ void fft_list_steps(struct fft_plan *fft)
     for (int index = 0; index < fft_list_count(fft); index++) {
         for (int variant = 0; variant <= fft->plan.variants; variant++) {
             fft_list_one(fft, index, variant, false);
-            overlap_join_steps(&fft->plan, &fft->plan.lists[index][variant]);
+            overlap_join_steps(&fft->plan.lists[index][variant]);
         }
     }
 }

@@ -35,9 +35,9 @@ static int compare_moves(const void *left, const void *right)
     const struct group_move *b = right;
     const int members = a->member - b->member;
     const int peers = a->peer - b->peer;
-    const int differences[] = {a->theirs.group - b->theirs.group, a->receives - b->receives,
-                               a->receives ? peers : members, a->receives ? members : peers,
-                               a->index - b->index};
+    const int differences[] = {a->is_mapped - b->is_mapped,   a->theirs.group - b->theirs.group,
+                               a->receives - b->receives,     a->receives ? peers : members,
+                               a->receives ? members : peers, a->index - b->index};
 
     for (int i = 0; i < PGAS_COUNT(differences); i++)
         if (differences[i] != 0)

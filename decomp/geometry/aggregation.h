@@ -29,6 +29,7 @@ struct group_move {
     int32_t peer;
     int32_t index; /* in the link's list */
     bool receives;
+    bool is_mapped; /* the peer is on this node */
     struct group_port theirs;
 
     /* aggregation_assign() sets these. */
@@ -41,8 +42,8 @@ struct group_move {
 size_t aggregation_list(const struct traffic *traffic, const struct group_port theirs[],
                         struct group_move moves[]);
 
-/** Sorts the moves of all of a @p group's members, and deals the other groups out to them in turn. Of
- * `theirs`, it needs only the group. */
+/** Sorts the moves of all of a @p group's members, and deals the other groups out to them in turn, those on
+ * other nodes first. Of `theirs`, it needs only the group. */
 void aggregation_assign(const struct rank_group *group, struct group_move moves[], size_t count);
 
 /** From assigned @p moves, makes the zeroed traffics of the member @p rank, which are to be released even

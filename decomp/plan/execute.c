@@ -197,7 +197,7 @@ static void run_chunks(struct execution *execution, const struct step *before, c
         if (before && i < ROW_PARTS)
             run_rows(execution, before, chunk_rows(step->job, i, 0));
         fill_call(execution, step, &chunk->call);
-        queue_push(queue, chunk, stream, chunk->call.fields > 0);
+        queue_push(queue, chunk, stream, chunk->call.fields > 0 && (before || after));
     }
     for (int i = 0; i < CHUNKS; i++) {
         struct job *chunk = &step->job->chunks[i];

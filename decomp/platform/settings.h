@@ -10,7 +10,7 @@
     ROW(flag,    check_calls,    "PENNA_CHECK_CALLS",    "no",   "execution calls first agree among all ranks") \
     ROW(policy,  cuda_aware_mpi, "PENNA_CUDA_AWARE_MPI", "auto", "MPI is given device pointers") \
     ROW(size,    ring_size,      "PENNA_RING_SIZE",      "auto", "staging for arrays that peers cannot reach") \
-    ROW(policy,  two_levels,     "PENNA_TWO_LEVELS",     "auto", "a node's ranks gather small pieces into one message for each node") \
+    ROW(policy,  two_levels,     "PENNA_TWO_LEVELS",     "auto", "a node's ranks gather small pieces before they go to other nodes") \
     ROW(word,    host_copy,      "PENNA_HOST_COPY",      "auto", "the copy engine on the host") \
     ROW(count,   threads,        "PENNA_THREADS",        "1",    "the threads of a rank's work on the host") \
     ROW(policy,  fft_fusion,     "PENNA_FFT_FUSION",     "auto", "the steps of an FFT store straight into the next one's array") \

@@ -146,7 +146,7 @@ static penna_status run_producer(const struct exchange_launch *arguments, const 
 static int small_blocks(const struct call *call, const struct unit_list *listed)
 {
     const int fields = call->fields;
-    const int64_t units = max64(listed->counts[0], listed->counts[2]) * fields;
+    const int64_t units = max64(listed->counts[0], max64(listed->counts[1], listed->counts[2])) * fields;
     const int64_t blocks = min64(most_blocks(call), max64(1, divide_up(units, SMALL_THREADS)));
 
     if (!listed->memory || fields == 0 || fields * call->exchange->traffic.count > SMALL_ARRAYS)

@@ -46,6 +46,14 @@ struct rank_group grouping_group(const struct pgas_node *node, int size)
     return group;
 }
 
+void grouping_assign(const struct pgas_node *node, const struct rank_group *group, struct group_move moves[],
+                     size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        moves[i].is_mapped = pgas_local_rank(node, moves[i].peer) >= 0;
+    aggregation_assign(group, moves, count);
+}
+
 struct exchange grouping_exchange(const struct exchange *whole, int step, struct traffic traffic)
 {
     return (struct exchange){

@@ -24,6 +24,10 @@ int grouping_size(struct grouping_needs agreed);
 /** The group of this rank, if its @p node is divided into groups of at most that @p size. */
 struct rank_group grouping_group(const struct pgas_node *node, int size);
 
+/** aggregation_assign(), for a @p group on that @p node. */
+void grouping_assign(const struct pgas_node *node, const struct rank_group *group, struct group_move moves[],
+                     size_t count);
+
 /** One of the three exchanges that make up the @p whole. All of its input has been gathered before any output
  * is written, so none is in place. */
 struct exchange grouping_exchange(const struct exchange *whole, int step, struct traffic traffic);

@@ -26,9 +26,9 @@ static int64_t mailbox_bytes(const struct exchange *exchange)
     return round_up(bytes, MAILBOX_ALIGNMENT);
 }
 
-int64_t mailboxes_bytes(const struct exchange *exchange, bool pinned)
+int64_t mailboxes_bytes(const struct exchange *exchange, int64_t links, bool pinned)
 {
-    return round_up(mailbox_bytes(exchange) * exchange->traffic.count, PGAS_ALIGNMENT) * (1 + pinned);
+    return round_up(mailbox_bytes(exchange) * links, PGAS_ALIGNMENT) * (1 + pinned);
 }
 
 static pgas_address inbox_address(const struct exchange *exchange, const struct mailboxes *mailboxes,

@@ -9,8 +9,8 @@ struct mailboxes {
     struct pgas_block *pinned; /* for the links to other nodes, if the network cannot reach the first */
 };
 
-/** The heap that mailboxes_open() asks for on this rank. */
-int64_t mailboxes_bytes(const struct exchange *exchange, bool pinned);
+/** The heap that mailboxes_open() asks for on a rank with so many @p links. */
+int64_t mailboxes_bytes(const struct exchange *exchange, int64_t links, bool pinned);
 
 /** Collective. Allocates the exchange's mailboxes on the heap, and connects each link's channel.
  *  @p pinned asks for the second block. @p status is the caller's so far. */

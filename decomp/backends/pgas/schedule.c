@@ -72,12 +72,14 @@ static penna_status lay_out_slots(struct schedule *schedule, const struct exchan
 }
 
 /** Once the `slot_bytes` are agreed. The send ring follows the receive ring. */
-static void size_rings(struct schedule *schedule, const struct exchange *exchange, struct prepared *prepared)
+static void size_rings(struct schedule *schedule, const struct exchange *exchange, struct prepared *prepared,
+                       struct round_needs agreed)
 {
     const int64_t slots = schedule_slots(schedule) * exchange->fields;
 
     prepared->takes_producer = schedule->rounds == 0; /* the one phase is then direct */
-    prepared->mailbox_bytes = mailboxes_bytes(exchange, exchange->platform->team.windows.must_pin);
+    prepared->mailbox_bytes =
+        mailboxes_bytes(exchange, agreed.peers + 1, exchange->platform->team.windows.must_pin);
     prepared->staging_bytes = slots * schedule->slot_bytes[false];
     prepared->message_bytes = 2 * slots * schedule->slot_bytes[true];
     for (int i = 0; i < exchange->traffic.count; i++) {
@@ -164,7 +166,7 @@ penna_status schedule_create(struct schedule *schedule, const struct exchange *e
                                        schedule->slot_bytes, PGAS_COUNT(schedule->slot_bytes));
     if (status != PENNA_OK)
         return status;
-    size_rings(schedule, exchange, prepared);
+    size_rings(schedule, exchange, prepared, needs);
     if (prepared->sizing)
         return PENNA_OK;
     status = mailboxes_open(exchange, platform->team.windows.must_pin, PENNA_OK, &schedule->mailboxes,
@@ -180,12 +182,12 @@ penna_status schedule_create(struct schedule *schedule, const struct exchange *e
 penna_status schedule_predict(struct schedule *schedule, const struct exchange *exchange,
                               struct prepared *prepared, int64_t ring_bytes)
 {
-    const penna_status status =
-        lay_out_slots(schedule, exchange, rounds_for(rounds_needed(exchange, ring_bytes)));
+    const struct round_needs needs = rounds_needed(exchange, ring_bytes);
+    const penna_status status = lay_out_slots(schedule, exchange, rounds_for(needs));
 
     if (status != PENNA_OK)
         return status;
-    size_rings(schedule, exchange, prepared);
+    size_rings(schedule, exchange, prepared, needs);
     return list_copies(schedule, exchange);
 }
 

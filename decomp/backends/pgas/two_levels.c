@@ -55,7 +55,7 @@ static penna_status learn_ports(const struct exchange *exchange, const struct ra
     if (status == PENNA_OK)
         status = share_moves(exchange, group, ports + exchange->traffic.count, moves, count);
     if (status == PENNA_OK)
-        aggregation_assign(group, *moves, *count);
+        grouping_assign(&exchange->platform->team.node, group, *moves, *count);
     return status;
 }
 
@@ -72,7 +72,7 @@ static penna_status make_traffics(const struct exchange *exchange, const struct 
         ports[i].group = group->ranks[0];
 
     penna_status status = learn_ports(exchange, group, ports, &moves, &count);
-    for (size_t i = 0; i < count && ports && status == PENNA_OK; i++)
+    for (size_t i = 0; i < count && ports && moves && status == PENNA_OK; i++)
         if (moves[i].member == ranks->rank)
             ports[moves[i].link] = moves[i].ours;
     if (status == PENNA_OK)

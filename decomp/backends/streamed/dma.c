@@ -84,7 +84,7 @@ static penna_status engines_prepare(const struct exchange *exchange, struct prep
     int rounds = 1;
     const penna_status status = messages_count_rounds(exchange, prepared->backend, &rounds);
 
-    prepared->mailbox_bytes = mailboxes_bytes(exchange, false);
+    prepared->mailbox_bytes = mailboxes_bytes(exchange, exchange->traffic.count, false);
     return status == PENNA_OK ? streamed_prepare(exchange, prepared, &ops, rounds) : status;
 }
 

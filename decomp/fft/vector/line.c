@@ -18,7 +18,7 @@ static int64_t without_factors(int64_t size, int smallest, int largest)
     return size;
 }
 
-/** The least size from @p least on that is mostly a power of 2, whose stages are the fewest and most exact. */
+/** The least size from @p least on that is mostly a power of 2: its stages are fewest and most exact. */
 static int64_t smooth_size(int64_t least)
 {
     static const int odd_parts[] = {1, 3, 5, 7, 9, 15, 25};
@@ -157,7 +157,7 @@ static penna_status fill_stage(bool single, struct radix_stage *stage)
 
 static penna_status fill_stages(bool single, struct fourier *fourier)
 {
-    const int64_t butterflies = fourier->padded_size / fourier->stages->radix;
+    const int64_t butterflies = fourier->padded_size / max64(1, fourier->stages->radix);
     penna_status status = PENNA_OK;
 
     fourier->places = pgas_calloc((size_t)butterflies, sizeof *fourier->places);
@@ -180,7 +180,7 @@ static void fill_chirp(bool single, struct fourier *fourier, double (*wrapped)[2
     for (int64_t k = 0, square = 0; k < fourier->size;
          square = (square + 2 * k++ + 1) % (2 * fourier->size)) {
         root_store(false, wrapped, k, square, 2 * fourier->size);
-        table_store(single, fourier->chirp, k, wrapped[k][0], wrapped[k][1]);
+        table_store(single, fourier->chirp, k, (long double)wrapped[k][0], (long double)wrapped[k][1]);
         wrapped[k][1] = -wrapped[k][1];
         if (k > 0)
             memcpy(wrapped[fourier->padded_size - k], wrapped[k], sizeof *wrapped);
@@ -191,7 +191,8 @@ static void fill_chirp(bool single, struct fourier *fourier, double (*wrapped)[2
 static penna_status fill_bluestein(bool single, struct fourier *fourier)
 {
     const int64_t size = fourier->padded_size;
-    struct line_plan padded = {.kind = PENNA_FFT_FOURIER, .length = size, .sides = {{2}, {2}}};
+    struct line_plan padded = {
+        .kind = PENNA_FFT_FOURIER, .length = size, .sides = {{.parts = 2}, {.parts = 2}}};
     double(*values)[2] = pgas_calloc(2 * (size_t)size, sizeof *values);
     penna_status status = values ? allocate(single, fourier->size, &fourier->chirp) : PENNA_NO_MEMORY;
 
@@ -205,8 +206,8 @@ static penna_status fill_bluestein(bool single, struct fourier *fourier)
         vector_kernels_scalar_double.transform(&padded, false, values + size, values, NULL);
     }
     for (int64_t k = 0; k < size && status == PENNA_OK; k++)
-        table_store(single, fourier->chirp_spectrum, k, values[k][0] / (double)size,
-                    values[k][1] / (double)size);
+        table_store(single, fourier->chirp_spectrum, k, (long double)(values[k][0] / (double)size),
+                    (long double)(values[k][1] / (double)size));
     line_plan_release(&padded);
     free(values);
     return status;

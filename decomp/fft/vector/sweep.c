@@ -231,6 +231,7 @@ static int64_t skipped_lanes(const struct sweep_call *call, int64_t row)
                      (uintptr_t)min64(most + 1, sweep->kernels->lanes));
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): it is written through the tile_run
 void sweep_tile(const struct sweep_call *call, int64_t row, int64_t tile, char *buffers)
 {
     const struct sweep *sweep = call->sweep;

@@ -1,4 +1,5 @@
 /* FFTs that exchange one field in chunks, while they transform other rows of it. */
+#include "tests/support/shapes.h"
 #include "tests/support/transforms.h"
 
 namespace
@@ -74,6 +75,28 @@ TEST_P(Chunks, TheEmulatedLineKernelTakesSomeRows)
         GTEST_SKIP() << "it compiles kernels for the host, so one backend on 4 ranks stands for all";
     reopen_with_kernels();
     check_slabs({24, 20, 14});
+}
+
+TEST_P(Chunks, ACallIsReplayedFromAGraph)
+{
+    if (on_gpu())
+        reopen_with_kernels();
+    const penna_layout *input = pencil(grid({24, 20, 14}, {1, ranks}), PENNA_X);
+    penna_plan *plan = plan_fft(input, PENNA_F64, fft_options());
+    const std::array<Side, 2> sides = sides_of(plan, input, PENNA_F64);
+    const Array in(*this, Kind::heap, sides[0].bytes());
+    const Array eager(*this, Kind::heap, sides[1].bytes());
+    const Array replayed(*this, Kind::heap, sides[1].bytes());
+    void *const arrays[] = {in.data(), eager.data(), replayed.data()};
+
+    replay(
+        streams[0], 2,
+        [&](int turn) {
+            in.write(sides[0].encode(random_global({24, 20, 14}, true, turn), 1));
+        },
+        [&] { OK(penna_fft_forward(plan, 1, &arrays[0], &arrays[2], streams[0])); });
+    OK(penna_fft_forward(plan, 1, &arrays[0], &arrays[1], streams[0]));
+    EXPECT_TRUE(same_bytes(replayed.read(), eager.read()));
 }
 
 TEST_P(Chunks, ARecipeSendsTheFieldWhole)

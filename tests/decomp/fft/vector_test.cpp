@@ -176,6 +176,7 @@ TEST_P(VectorKernels, IdleLanesRaiseNoFloatingPointException)
         std::vector<Array> out;
 
         in.write(side.encode(random_global(dims_of(side.info), false, 1), 1));
+        out.reserve(3);
         for (int field = 0; field < 3; field++)
             out.emplace_back(*this, Kind::heap, side.bytes());
         std::feclearexcept(FE_ALL_EXCEPT);

@@ -31,7 +31,7 @@ struct PlannedRank {
         problem.platform = &own;
         problem.element = 16;
         problem.fields = 1;
-        OK(traffic_of_transpose(&pencils[0], &pencils[1], rank, &problem.traffic));
+        OK(traffic_of_transpose(&pencils.front(), &pencils.back(), rank, &problem.traffic));
     }
     PlannedRank(const PlannedRank &) = delete;
     ~PlannedRank() { traffic_release(&problem.traffic); }
