@@ -61,7 +61,8 @@ static double transpose_cost(const struct estimate *estimate, int from, int to)
         mapped *= mapped_ranks(estimate, side);
     }
     return bytes * (1 + (mapped - 1) * mapped_cost) / ranks +
-           remote_cost_of(estimate->operation) * nodes_link_bytes(bytes, ranks, mapped) +
+           remote_cost_of(estimate->operation) *
+               nodes_link_bytes(estimate->machine->nodes, bytes, ranks, mapped) +
            estimate->machine->call_bytes * (1 + peer_cost * (ranks - 1));
 }
 

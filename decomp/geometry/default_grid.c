@@ -51,7 +51,7 @@ static double link_bytes(const struct problem *problem, const int parts[2], int 
     const double busy = (double)min64(parts[side], max64(dims[side], dims[side + 1]));
     const double mapped = nodes_mapped_ranks(problem->nodes, parts, problem->column_major, side);
 
-    return nodes_link_bytes(cells * cell_bytes, busy, fmin(busy, mapped));
+    return nodes_link_bytes(problem->nodes, cells * cell_bytes, busy, fmin(busy, mapped));
 }
 
 /** In bytes copied: a pass over the largest pencil for each transform and each split side, and the link. */

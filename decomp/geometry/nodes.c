@@ -2,8 +2,17 @@
 
 #include <math.h>
 
-/* A message and its handshake take about a microsecond, in which a rank's link could carry this much. */
-static const double message_bytes = 8192;
+/* A rank takes about a microsecond to post a message, in which its node's link could carry this much. The
+ * ranks post side by side, and while earlier messages travel, so only one that is shorter than a rank's share
+ * of this leaves the link idle. */
+static const double posting_bytes = 32768;
+
+/* What a message adds on the link: headers, its signal and its credit. */
+static const double handshake_bytes = 512;
+
+/* An adapter caches the state of only so many connections for a rank, and each further one stalls it. */
+static const double cached_peers = 256;
+static const double cache_miss_bytes = 8192;
 
 static int greatest_common_divisor(int a, int b)
 {
@@ -47,7 +56,12 @@ double nodes_mapped_ranks(struct nodes nodes, const int parts[2], bool column_ma
     return step == 1 ? shared_blocks(parts[side], nodes.size) : shared_remainders(nodes.size, step);
 }
 
-double nodes_link_bytes(double bytes, double ranks, double mapped)
+double nodes_link_bytes(struct nodes nodes, double bytes, double ranks, double mapped)
 {
-    return (ranks - mapped) * (bytes / ranks + message_bytes);
+    const double remote = ranks - mapped;
+
+    if (remote <= 0)
+        return 0;
+    return remote * (fmax(bytes / ranks, posting_bytes / nodes.size) + handshake_bytes) +
+           fmax(0, remote - cached_peers) * cache_miss_bytes;
 }

@@ -21,7 +21,7 @@ static inline bool nodes_are_several(struct nodes nodes, int ranks)
 double nodes_mapped_ranks(struct nodes nodes, const int parts[2], bool column_major, int side);
 
 /** What a rank's link to other nodes is charged, in bytes, when it divides @p bytes among @p ranks, of which
- *  so many are @p mapped. Each remote peer adds a fixed amount, which is what makes small messages costly. */
-double nodes_link_bytes(double bytes, double ranks, double mapped);
+ *  so many are @p mapped. Small messages, and many remote peers, count for more than their bytes. */
+double nodes_link_bytes(struct nodes nodes, double bytes, double ranks, double mapped);
 
 #endif

@@ -149,16 +149,22 @@ TEST(DefaultGrid, TheSideThatSharesANodeFollowsTheOrderOfRanks)
 TEST(DefaultGrid, SlabsStayUntilTheirMessagesAreSmall)
 {
     EXPECT_EQ(chosen(cube(1024), 16, {4, 1}), (Parts{1, 16}));
-    EXPECT_EQ(chosen(cube(64), 16, {4, 1}), (Parts{4, 4}));
+    EXPECT_EQ(chosen(cube(32), 16, {4, 1}), (Parts{4, 4}));
     EXPECT_EQ(chosen(cube(1024), 256, {1, 1}), (Parts{1, 256}));
-    EXPECT_EQ(chosen(cube(256), 256, {1, 1}), (Parts{16, 16}));
+    EXPECT_EQ(chosen(cube(256), 256, {1, 1}), (Parts{8, 32}));
+}
+
+TEST(DefaultGrid, TheMoreRanksShareALinkTheSmallerTheirMessagesMayBe)
+{
+    EXPECT_EQ(chosen({256, 256, 128}, 512, {4, 1}), (Parts{32, 16}));
+    EXPECT_EQ(chosen({256, 256, 128}, 512, {8, 1}), (Parts{64, 8}));
 }
 
 TEST(DefaultGrid, FlatArraysAreDividedAlongTheirLongAxes)
 {
     EXPECT_EQ(chosen({8192, 8192, 1}, 4096, {4, 1}), (Parts{4096, 1}));
     EXPECT_EQ(chosen({4096, 4096, 8}, 1024, {128, 1}), (Parts{128, 8}));
-    EXPECT_EQ(chosen({8, 4096, 4096}, 1024, {4, 1}), (Parts{8, 128}));
+    EXPECT_EQ(chosen({8, 4096, 4096}, 1024, {4, 1}), (Parts{4, 256}));
     EXPECT_EQ(chosen({1, 4096, 4096}, 1024, {4, 1}), (Parts{1, 1024}));
 }
 
@@ -186,7 +192,7 @@ TEST_P(NodesOfAContext, UnevenOnesGiveAllRanksTheSameGrid)
     const Setting transport("PENNA_TRANSPORT", "none");
 
     /* With nodes of 3, the last rank is alone, and by itself would choose as for nodes of 1. */
-    for (const auto &[size, rows] : std::map<int, int>{{1, 1}, {2, 2}, {3, 2}, {4, 1}}) {
+    for (const auto &[size, rows] : std::map<int, int>{{1, 1}, {2, 1}, {3, 2}, {4, 1}}) {
         const Setting node_size("PENNA_NODE_SIZE", std::to_string(size));
         auto info = sized<penna_grid_info>();
 
