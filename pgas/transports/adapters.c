@@ -2,13 +2,31 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <strings.h>
 
-static bool is_on_numa_node(const char *adapter, unsigned node)
+bool pgas_adapter_is_allowed(const char *list, const char *name)
+{
+    const bool excludes = *list == '^';
+
+    if (strcmp(list, "auto") == 0)
+        return true;
+    for (list += excludes; *list; list += strspn(list, ", ")) {
+        const size_t length = strcspn(list, ", ");
+
+        if (length == strlen(name) && strncasecmp(list, name, length) == 0)
+            return !excludes;
+        list += length;
+    }
+    return excludes;
+}
+
+static bool is_on_numa_node(const char *device_class, const char *adapter, unsigned node)
 {
     char path[256];
     char line[16] = "";
 
-    snprintf(path, sizeof path, "/sys/class/infiniband/%s/device/numa_node", adapter);
+    snprintf(path, sizeof path, "/sys/class/%s/%s/device/numa_node", device_class, adapter);
     FILE *file = fopen(path, "re");
     if (!file)
         return false;
@@ -21,7 +39,8 @@ static bool is_on_numa_node(const char *adapter, unsigned node)
 static bool rate_by_numa_node(struct pgas_port ports[], int count, struct pgas_affinity affinity)
 {
     for (int i = 0; i < count; i++)
-        ports[i].locality = is_on_numa_node(ports[i].adapter, affinity.numa_node);
+        ports[i].locality = is_on_numa_node("infiniband", ports[i].adapter, affinity.numa_node) ||
+                            is_on_numa_node("cxi", ports[i].adapter, affinity.numa_node);
     return true;
 }
 

@@ -5,7 +5,7 @@
 #include "pgas/base/status.h"
 
 struct pgas_port {
-    const char *adapter; /* as verbs names it */
+    const char *adapter; /* as its driver names it */
     int score;           /* higher for a better link */
     int locality;        /* higher for one nearer the rank; set by pgas_port_choose() */
     void *device;        /* these two are the transport's */
@@ -18,6 +18,9 @@ struct pgas_affinity {
     unsigned processor;
     unsigned numa_node;
 };
+
+/** Whether a comma-separated @p list allows @p name. A leading ^ makes it exclude, and "auto" allows all. */
+bool pgas_adapter_is_allowed(const char *list, const char *name);
 
 /** Chooses among @p count ports, one or more, which it overwrites: by score, then by locality, and then by
  *  local rank, so that ranks spread over equal ports. */

@@ -4,29 +4,12 @@
 
 #include <sched.h>
 #include <string.h>
-#include <strings.h>
 
 struct verbs_calls verbs;
 static const char *const names[] = {VERBS_CALLS(PGAS_CALL_NAME) NULL};
 static struct pgas_library library = {"libibverbs.so.1", names, &verbs, false};
 
 enum { MOST_PORTS = 64 };
-
-bool verbs_list_allows(const char *list, const char *name)
-{
-    const bool excludes = *list == '^';
-
-    if (strcmp(list, "auto") == 0)
-        return true;
-    for (list += excludes; *list; list += strspn(list, ", ")) {
-        const size_t length = strcspn(list, ", ");
-
-        if (length == strlen(name) && strncasecmp(list, name, length) == 0)
-            return !excludes;
-        list += length;
-    }
-    return excludes;
-}
 
 static bool is_active(struct ibv_context *context, uint8_t port, struct ibv_port_attr *attributes)
 {
@@ -103,7 +86,7 @@ penna_status verbs_port_open(const struct pgas_settings *settings, int local_ran
         return status;
     struct ibv_device **devices = verbs.ibv_get_device_list(NULL);
     for (; devices && devices[adapters]; adapters++)
-        if (verbs_list_allows(settings->adapters, devices[adapters]->name))
+        if (pgas_adapter_is_allowed(settings->adapters, devices[adapters]->name))
             count = add_ports(devices[adapters], candidates, count);
     if (count > 0) {
         struct pgas_affinity affinity = {.local_rank = local_rank};

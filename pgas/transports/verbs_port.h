@@ -52,7 +52,4 @@ struct verbs_port {
 /** Opens the best active port that the settings allow. Local ranks spread over equally good ones. */
 penna_status verbs_port_open(const struct pgas_settings *settings, int local_rank, struct verbs_port *port);
 
-/** Whether a comma-separated @p list allows @p name. A leading ^ makes it exclude, and "auto" allows all. */
-bool verbs_list_allows(const char *list, const char *name);
-
 #endif

@@ -3,6 +3,7 @@
 #include "tests/support/shapes.h"
 
 extern "C" {
+#include "pgas/transports/adapters.h"
 #include "pgas/transports/verbs_port.h"
 }
 
@@ -100,13 +101,13 @@ TEST(Fuzz, ListsOfAdapters)
 {
     Mutator lists({"mlx5_0,mlx5_1", "MLX5_1 , rxe0"});
 
-    EXPECT_TRUE(verbs_list_allows("mlx5_0, MLX5_1", "mlx5_1"));
-    EXPECT_FALSE(verbs_list_allows("mlx5_10", "mlx5_1"));
+    EXPECT_TRUE(pgas_adapter_is_allowed("mlx5_0, MLX5_1", "mlx5_1"));
+    EXPECT_FALSE(pgas_adapter_is_allowed("mlx5_10", "mlx5_1"));
     for (long turn = 0; turn < Mutator::turns(); turn++) {
         const std::string list = "none," + lists.next_word();
 
-        ASSERT_NE(verbs_list_allows(list.c_str(), "mlx5_1"),
-                  verbs_list_allows(("^" + list).c_str(), "mlx5_1"))
+        ASSERT_NE(pgas_adapter_is_allowed(list.c_str(), "mlx5_1"),
+                  pgas_adapter_is_allowed(("^" + list).c_str(), "mlx5_1"))
             << list;
     }
 }
