@@ -72,6 +72,7 @@ need_build_packages() {
     need libibverbs-dev have_header infiniband/verbs.h
     need libhwloc-dev have_header hwloc.h
     need libucx-dev have_header ucp/api/ucp.h
+    need libfabric-dev have_header rdma/fabric.h
     need libfftw3-dev have_header fftw3.h
     if ! have mpiexec || mpiexec --version 2>&1 | grep -qE 'Open ?(MPI|RTE)'; then # these are built for that
         need libfftw3-mpi-dev have_header fftw3-mpi.h mpicxx

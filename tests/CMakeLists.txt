@@ -92,6 +92,12 @@ if(PENNA_HAVE_VERBS)
     target_sources(penna-tests PRIVATE pgas/transports/verbs_test.cpp)
     target_include_directories(penna-tests SYSTEM PRIVATE ${VERBS_INCLUDE_DIR})
 endif()
+if(PENNA_HAVE_LIBFABRIC)
+    target_sources(penna-tests PRIVATE pgas/transports/ofi_test.cpp support/strict_provider.cpp)
+    target_include_directories(penna-tests SYSTEM PRIVATE ${LIBFABRIC_INCLUDE_DIR})
+    target_link_options(penna-tests PRIVATE LINKER:--wrap=access)
+    set_source_files_properties(support/strict_provider.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
 if(PENNA_HAVE_NCCL)
     target_sources(penna-tests PRIVATE decomp/backends/nccl_test.cpp)
     target_include_directories(penna-tests SYSTEM PRIVATE ${NCCL_INCLUDE_DIR})
@@ -120,7 +126,8 @@ set(mpirun ${MPIEXEC_EXECUTABLE} ${MPIEXEC_PREFLAGS} ${MPIEXEC_NUMPROC_FLAG})
 # These get the label "long", which scripts/test leaves to --all so as to stay within 10 minutes on two cores.
 set(long_tests
     host.fft-errors host.3-ranks host.6-ranks host.plans host.soak host.rank-failure.mpi-pipelined host.rank-failure.mpi-alltoall
-    ucx.4-ranks ucx.32-ranks verbs.3-ranks verbs.rank-failure install.from-source)
+    ucx.4-ranks ucx.32-ranks ofi.tcp.4-ranks ofi.sockets.3-ranks ofi.sockets.4-ranks ofi.sockets.rank-failure
+    verbs.3-ranks verbs.rank-failure install.from-source)
 
 # A test that needs a GPU, or an FFT library, says so when there is none.
 function(penna_test name label)

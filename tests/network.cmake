@@ -42,6 +42,26 @@ if(PENNA_HAVE_UCX)
                ${on_host},rma+random+back-to-back+step+misuse)
 endif()
 
+if(PENNA_HAVE_LIBFABRIC)
+    # ofi_rxm fills its receive buffers for each context, and takes less long over small ones.
+    set(over_ofi ${CMAKE_COMMAND} -E env PENNA_TRANSPORT=ofi PENNA_FABRIC=no PENNA_ADAPTERS=lo TEST_FEWER=1
+        FI_TCP_IFACE=lo FI_SOCKETS_IFACE=lo FI_OFI_RXM_MSG_RX_SIZE=16 FI_OFI_RXM_BUFFER_SIZE=1024)
+    penna_test(ofi.modes network ${over_ofi} FI_PROVIDER=tcp PENNA_NODE_SIZE=1 ${mpirun} 2 ${suite}
+               --labels=host,ofi)
+    foreach(provider tcp sockets)
+        set(mixed ${over_ofi} FI_PROVIDER=${provider} PENNA_NODE_SIZE=2)
+        penna_test(ofi.${provider}.3-ranks network ${mixed} ${mpirun} 3 ${suite}
+                   ${on_host},lanes+proxy+rma+random+back-to-back+step+refusal+failure,-heap-growth)
+        penna_test(ofi.${provider}.4-ranks network ${mixed} ${mpirun} 4 ${suite} ${on_host})
+        penna_test(ofi.${provider}.rank-failure network ${mixed} ${rank_failure} host pgas 4 ${mpirun})
+    endforeach()
+    set(mixed ${over_ofi} FI_PROVIDER=tcp PENNA_NODE_SIZE=2)
+    penna_test(cuda.ofi.4-ranks cuda ${mixed} ${mpirun} 4 ${suite} ${on_cuda})
+    if(PENNA_HAVE_CUDA)
+        penna_test(cuda.ofi.rank-failure sliced ${mixed} ${rank_failure} cuda pgas 4 ${mpirun})
+    endif()
+endif()
+
 if(PENNA_HAVE_VERBS)
     # The guest is emulated, and so takes fewer cases.
     set(over_verbs ${CMAKE_COMMAND} -E env PENNA_TRANSPORT=verbs PENNA_NODE_SIZE=2 TEST_CASES=3 TEST_DEADLINE=5

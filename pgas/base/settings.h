@@ -29,7 +29,7 @@ typedef struct {
     ROW(size,    heap_limit,     "PENNA_HEAP_LIMIT",     "none", "the most heap that a rank may hold") \
     ROW(count,   node_size,      "PENNA_NODE_SIZE",      "auto", "each so many ranks pass for a node") \
     ROW(word,    transport,      "PENNA_TRANSPORT",      "auto", "the transport between nodes") \
-    ROW(word,    adapters,       "PENNA_ADAPTERS",       "auto", "the adapters that verbs may use, or ^ and those it may not") \
+    ROW(word,    adapters,       "PENNA_ADAPTERS",       "auto", "the adapters that verbs or ofi may use, or ^ and those it may not") \
     ROW(index,   gid_index,      "PENNA_GID_INDEX",      "auto", "the GID that verbs uses") \
     ROW(octet,   pkey_index,     "PENNA_PKEY_INDEX",     "0",    "the partition that verbs uses") \
     ROW(nibble,  service_level,  "PENNA_SERVICE_LEVEL",  "0",    "the service level of verbs' packets") \

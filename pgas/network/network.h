@@ -8,7 +8,7 @@
 
 #include <pthread.h>
 
-enum { PGAS_NET_TRANSPORTS = 2 };
+enum { PGAS_NET_TRANSPORTS = 3 };
 
 /** Lanes (net_transport.h) to each peer. Nothing on one waits for, or is ordered with, what is on another. */
 enum { PGAS_LANES = 2 };

@@ -8,6 +8,7 @@
 
 extern const struct pgas_net_ops pgas_net_verbs;
 extern const struct pgas_net_ops pgas_net_ucx;
+extern const struct pgas_net_ops pgas_net_ofi;
 
 const struct pgas_net_transport pgas_net_transports[PGAS_NET_TRANSPORTS] = {
 #if PENNA_HAVE_VERBS
@@ -19,6 +20,11 @@ const struct pgas_net_transport pgas_net_transports[PGAS_NET_TRANSPORTS] = {
     {"ucx", &pgas_net_ucx},
 #else
     {"ucx", NULL},
+#endif
+#if PENNA_HAVE_LIBFABRIC
+    {"ofi", &pgas_net_ofi},
+#else
+    {"ofi", NULL},
 #endif
 };
 
@@ -73,9 +79,10 @@ static penna_status try_open(struct pgas_network *network, int index, const stru
     const struct pgas_net_ops *chosen = network->ops;
     void *chosen_state = network->state;
     void *state = NULL;
-    penna_status status = why_not ? PGAS_FAIL(PENNA_UNSUPPORTED, "%s", why_not)
-                                  : ops->open(settings, network->windows->node->local_rank, &state,
-                                              network->notes[index], sizeof *network->notes);
+    penna_status status =
+        why_not ? PGAS_FAIL(PENNA_UNSUPPORTED, "%s", why_not)
+                : ops->open(settings, network->windows->device, network->windows->node->local_rank, &state,
+                            network->notes[index], sizeof *network->notes);
 
     status = pgas_agree(network->windows->group, status);
     network->ops = ops;
@@ -111,7 +118,7 @@ penna_status pgas_network_open(struct pgas_network *network, struct pgas_windows
     }
     if (!known)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
-                         "PENNA_TRANSPORT is \"%s\", and must be auto, none, verbs or ucx",
+                         "PENNA_TRANSPORT is \"%s\", and must be auto, none, verbs, ucx or ofi",
                          settings->transport);
     for (int i = 0; i < PGAS_NET_TRANSPORTS && status == PENNA_OK && windows->node->local_size < group->size;
          i++)

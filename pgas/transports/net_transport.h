@@ -4,10 +4,11 @@
 
 #include "pgas/base/settings.h"
 #include "pgas/device/operations.h"
+#include "pgas/memory/space.h"
 
 enum { PGAS_LANE_ADDRESS_BYTES = 4096, PGAS_KEY_BYTES = 504 };
 
-/** A lane is one connection to a peer: a queue pair or a UCP endpoint. The transport's struct begins so. */
+/** A lane is one connection to a peer, such as a queue pair. The transport's struct begins so. */
 struct pgas_lane {
     int rank;
     size_t largest_message; /* so far */
@@ -25,9 +26,9 @@ struct pgas_net_ops {
     const char *not_auto; /* why "auto" never takes it, or NULL */
     bool has_swap;        /* `atomic` takes PGAS_SWAP too */
 
-    /** Says in @p detail what it found. `close` follows a failure too. */
-    penna_status (*open)(const struct pgas_settings *settings, int local_rank, void **state, char *detail,
-                         size_t bytes);
+    /** For a heap on that @p device. Says in @p detail what it found. `close` follows a failure too. */
+    penna_status (*open)(const struct pgas_settings *settings, const struct pgas_device *device,
+                         int local_rank, void **state, char *detail, size_t bytes);
     void (*close)(void *state);
     /** Progresses every lane. A failure names the peer and the cause, and sets @p lost_rank. */
     penna_status (*progress)(void *state, int *lost_rank);

@@ -95,8 +95,8 @@ static penna_status make_worker(struct ucx_worker *worker)
                  "ucp_worker_set_am_recv_handler");
 }
 
-static penna_status ucx_open(const struct pgas_settings *settings, int local_rank, void **state, char *detail,
-                             size_t bytes)
+static penna_status ucx_open(const struct pgas_settings *settings, const struct pgas_device *device,
+                             int local_rank, void **state, char *detail, size_t bytes)
 {
     const ucp_params_t wanted = {.field_mask = UCP_PARAM_FIELD_FEATURES,
                                  .features = UCP_FEATURE_RMA | UCP_FEATURE_AMO64 | UCP_FEATURE_AM};
@@ -104,6 +104,7 @@ static penna_status ucx_open(const struct pgas_settings *settings, int local_ran
     penna_status status = pgas_library_load(&library);
 
     (void)settings;
+    (void)device;
     (void)local_rank;
     if (status != PENNA_OK)
         return status;

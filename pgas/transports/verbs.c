@@ -61,13 +61,14 @@ static penna_status learn_limits(struct adapter *adapter)
     return check(error, "ibv_query_device");
 }
 
-static penna_status verbs_open(const struct pgas_settings *settings, int local_rank, void **state,
-                               char *detail, size_t bytes)
+static penna_status verbs_open(const struct pgas_settings *settings, const struct pgas_device *device,
+                               int local_rank, void **state, char *detail, size_t bytes)
 {
     struct adapter *adapter = *state = pgas_calloc(1, sizeof *adapter);
     const penna_status status =
         adapter ? verbs_port_open(settings, local_rank, &adapter->port) : PENNA_NO_MEMORY;
 
+    (void)device;
     if (status != PENNA_OK)
         return status;
     if (!may_lock_any_amount())

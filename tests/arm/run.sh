@@ -38,7 +38,7 @@ unset CFLAGS CXXFLAGS LDFLAGS
     -DMPI_SKIP_COMPILER_WRAPPER=ON -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON \
     -DMPI_C_HEADER_DIR="$sysroot/usr/include/aarch64-linux-gnu/mpich" \
     -DMPI_C_LIB_NAMES=mpich -DMPI_mpich_LIBRARY="$sysroot/usr/lib/aarch64-linux-gnu/libmpich.so" \
-    -DPENNA_CUDA=OFF -DPENNA_FORTRAN=OFF '-DPENNA_WITHOUT=FFTW;HDF5;NCCL;verbs;hwloc;UCX' "$@"
+    -DPENNA_CUDA=OFF -DPENNA_FORTRAN=OFF '-DPENNA_WITHOUT=FFTW;HDF5;NCCL;verbs;hwloc;UCX;libfabric' "$@"
 "$cmake" --build "$work/build" --parallel "$(nproc)" --target penna-tests
 
 # MPICH runs over UCX, whose hooks and other transports need more of the kernel than qemu-user passes on.

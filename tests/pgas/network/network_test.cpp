@@ -27,7 +27,7 @@ TEST_P(Transport, OneThatCannotRunIsAnErrorByNameAndPassedOverOtherwise)
     {
         const Setting unknown("PENNA_TRANSPORT", "pigeon");
         EXPECT_ALL_FAIL(penna_context_create(MPI_COMM_WORLD, &options, &made), PENNA_INVALID_ARGUMENT,
-                        "must be auto, none, verbs or ucx");
+                        "must be auto, none, verbs, ucx or ofi");
     }
 
     const Setting any("PENNA_TRANSPORT", "auto");

@@ -22,6 +22,7 @@ class Penna(CMakePackage, CudaPackage):
     variant("nccl", default=False, when="+cuda", description="The NCCL backends")
     variant("verbs", default=False, description="PGAS over InfiniBand and RoCE")
     variant("ucx", default=False, description="PGAS over UCX")
+    variant("ofi", default=False, description="PGAS over libfabric, for Slingshot and EFA")
 
     depends_on("c", type="build")
     depends_on("cxx", type="build")
@@ -35,6 +36,7 @@ class Penna(CMakePackage, CudaPackage):
     depends_on("rdma-core", when="+verbs")
     depends_on("hwloc@2:", when="+verbs")
     depends_on("ucx", when="+ucx")
+    depends_on("libfabric@1.15:", when="+ofi")
     depends_on("googletest", type="test")
 
     conflicts("cuda_arch=none", when="+cuda", msg="Name the GPUs, as in cuda_arch=90")
@@ -63,6 +65,7 @@ class Penna(CMakePackage, CudaPackage):
             "verbs": "verbs",
             "hwloc": "verbs",
             "UCX": "ucx",
+            "libfabric": "ofi",
         }
         without = [name for name, variant in variants.items() if not self.spec.satisfies(f"+{variant}")]
         return [*args, self.define("PENNA_WITHOUT", without)]
