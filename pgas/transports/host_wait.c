@@ -1,5 +1,9 @@
 #include "pgas/transports/host_wait.h"
 
+/* A transport may need several polls to send the failure word, and a rank that has failed may make no more.
+ */
+static const double broadcast_seconds = 0.01;
+
 static uint64_t *word_at(const struct pgas_view *view, int local_rank, pgas_address address)
 {
     return (uint64_t *)pgas_resolve(view, local_rank, address);
@@ -39,7 +43,7 @@ penna_status pgas_wait_fail(struct pgas_group *group, const struct pgas_view *vi
         __atomic_compare_exchange_n(word_at(view, local_rank, 0), &none, failure, false, __ATOMIC_RELEASE,
                                     __ATOMIC_RELAXED);
     }
-    if (group->poll)
-        group->poll(group->network);
+    for (struct pgas_backoff backoff = {0}; group->poll && pgas_waited(&backoff) < broadcast_seconds;)
+        pgas_pause(group, &backoff);
     return pgas_group_health(group);
 }
