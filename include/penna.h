@@ -478,7 +478,7 @@ enum { PENNA_SUM = 0, PENNA_MIN = 1, PENNA_MAX = 2 };
  *  context's memory space, by its sum, minimum or maximum over the ranks. All get the same bits, in every
  *  run. A NaN on any rank gives NaN, integers wrap around, and complex numbers can only be summed.
  *  If the ranks disagree on @p count, @p type or @p op, all leave their values alone.
- *  On a GPU it only enqueues, and can be captured in a graph, provided that all ranks map each other. */
+ *  On a GPU it only enqueues, and can be captured in a graph, unless no transport joins the nodes. */
 PENNA_API penna_status penna_allreduce(penna_context *context, void *values, int64_t count, penna_type type,
                                        int op, penna_stream stream);
 

@@ -1,8 +1,7 @@
 # The pgas backend between nodes: every rank a node, and nodes of two, which mixes the routes.
 set(pgas backend=pgas+backend=auto)
 set(on_host --labels=host,internode,${pgas})
-# A reduction between nodes waits on the host, so a whole step is no graph there.
-set(on_cuda --labels=cuda,internode,${pgas},-step,-resources,-autotune)
+set(on_cuda --labels=cuda,internode,${pgas},-resources,-autotune)
 
 if(PENNA_HAVE_UCX)
     set(over_ucx ${CMAKE_COMMAND} -E env PENNA_TRANSPORT=ucx PENNA_FABRIC=no UCX_TLS=tcp UCX_NET_DEVICES=lo)
@@ -11,7 +10,7 @@ if(PENNA_HAVE_UCX)
     foreach(ranks node IN ZIP_LISTS all_ranks node_sizes)
         set(launch ${over_ucx} PENNA_NODE_SIZE=${node} TEST_FEWER=1 ${mpirun} ${ranks} ${suite})
         if(ranks MATCHES "3|6")
-            penna_test(ucx.${ranks}-ranks network ${launch} ${on_host},rma+random+misuse+failure)
+            penna_test(ucx.${ranks}-ranks network ${launch} ${on_host},rma+random+misuse+failure+reduce)
         else()
             penna_test(ucx.${ranks}-ranks network ${launch} ${on_host})
             penna_test(cuda.ucx.${ranks}-ranks cuda ${launch} ${on_cuda})
@@ -39,7 +38,7 @@ if(PENNA_HAVE_UCX)
     set(unordered ${over_ucx} PENNA_NODE_SIZE=1 TEST_TRANSPORT=unordered)
     penna_test(unordered.2-ranks network ${unordered} ${mpirun} 2 ${suite} --labels=host,unordered)
     penna_test(unordered.3-ranks network ${unordered} TEST_CASES=10 ${mpirun} 3 ${suite}
-               ${on_host},rma+random+back-to-back+step+misuse)
+               ${on_host},rma+random+back-to-back+step+misuse+reduce)
 endif()
 
 if(PENNA_HAVE_LIBFABRIC)
@@ -51,8 +50,9 @@ if(PENNA_HAVE_LIBFABRIC)
     foreach(provider tcp sockets)
         set(mixed ${over_ofi} FI_PROVIDER=${provider} PENNA_NODE_SIZE=2)
         penna_test(ofi.${provider}.3-ranks network ${mixed} ${mpirun} 3 ${suite}
-                   ${on_host},lanes+proxy+rma+random+back-to-back+step+refusal+failure,-heap-growth)
-        penna_test(ofi.${provider}.4-ranks network ${mixed} ${mpirun} 4 ${suite} ${on_host})
+                   ${on_host},lanes+proxy+rma+random+back-to-back+step+refusal+failure+reduce,-heap-growth)
+        # The leak check makes hundreds of contexts.
+        penna_test(ofi.${provider}.4-ranks network ${mixed} ${mpirun} 4 ${suite} ${on_host},-leak-check)
         penna_test(ofi.${provider}.rank-failure network ${mixed} ${rank_failure} host pgas 4 ${mpirun})
     endforeach()
     set(mixed ${over_ofi} FI_PROVIDER=tcp PENNA_NODE_SIZE=2)

@@ -27,8 +27,9 @@ static penna_status check(const penna_context *context, const void *values, int6
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "values is not aligned to %zu bytes",
                          pgas_number_bytes(number));
     if (!pgas_reducer_only_enqueues(&context->reducer) && team->space->capture(stream))
-        return PGAS_FAIL(PENNA_UNSUPPORTED,
-                         "it goes by MPI between nodes, and so cannot be captured in a graph");
+        return PGAS_FAIL(
+            PENNA_UNSUPPORTED,
+            "no transport joins the nodes, so it goes by MPI, and cannot be captured in a graph");
     return PENNA_OK;
 }
 

@@ -161,9 +161,10 @@ static penna_status set_up(penna_context *context, const penna_context_options *
         status = agree_on_nodes(context, open_parts(context));
     if (status == PENNA_OK)
         status = pgas_reducer_open(&context->reducer, &platform->team, threads_parallel_for);
-    if (status == PENNA_OK)
-        pgas_team_set_timeout(&platform->team, platform->settings.pgas.timeout);
-    return status;
+    if (status != PENNA_OK)
+        return status;
+    pgas_team_set_timeout(&platform->team, platform->settings.pgas.timeout);
+    return pgas_reducer_connect(&context->reducer);
 }
 
 penna_status penna_context_create(MPI_Comm comm, const penna_context_options *options,

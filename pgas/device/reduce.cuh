@@ -3,10 +3,27 @@
 #define PGAS_DEVICE_REDUCE_CUH
 
 #include "pgas/device/reduction.h"
-#include "pgas/device/thread_group.cuh"
+#include "pgas/device/remote.cuh"
 
 namespace pgas
 {
+
+/** Puts the chunk into the peer's @p inbox, and signals. False if a wait for the proxy has failed. */
+__device__ inline bool send_chunk(const pgas_view &view, const pgas_step &step, pgas_address inbox,
+                                  const pgas_chunk &own, size_t value_bytes, uint64_t epoch)
+{
+    const pgas_address chunk = inbox + epoch % 2 * sizeof own;
+    const pgas_address flag = inbox + offsetof(pgas_inbox, epoch);
+    const size_t bytes = offsetof(pgas_chunk, values) + (value_bytes + 15) / 16 * 16;
+
+    if (step.local_rank < 0) {
+        const remote_group<whole_block> peer = {{}, view, step.rank, 0};
+
+        return peer.put(chunk, &own, pgas_box_of_bytes(bytes)) && peer.signal(flag, epoch);
+    }
+    by_block::put_signal(view, step.local_rank, chunk, &own, bytes, flag, epoch);
+    return true;
+}
 
 /** False if a wait has failed. */
 __device__ inline bool reduce_chunk(const pgas_view &view, const pgas_reduction &reduction, pgas_chunk &own,
@@ -15,14 +32,13 @@ __device__ inline bool reduce_chunk(const pgas_view &view, const pgas_reduction 
     const size_t size = pgas_number_bytes(reduction.number);
 
     for (const pgas_step *step = reduction.steps; step < reduction.steps + reduction.step_count; step++) {
-        const pgas_address theirs = reduction.address + step->inbox * sizeof(pgas_inbox);
-        pgas_inbox &mine = reduction.inboxes[step->inbox];
+        const pgas_inboxes &inboxes = *pgas_inboxes_of(&reduction, step);
+        const pgas_address theirs = inboxes.address + step->inbox * sizeof(pgas_inbox);
+        pgas_inbox &mine = inboxes.memory[step->inbox];
         const pgas_chunk &arrived = mine.chunks[epoch % 2];
 
-        if (step->sends)
-            by_block::put_signal(view, step->rank, theirs + epoch % 2 * sizeof own, &own,
-                                 offsetof(pgas_chunk, values) + (bytes + 15) / 16 * 16,
-                                 theirs + offsetof(pgas_inbox, epoch), epoch);
+        if (step->sends && !send_chunk(view, *step, theirs, own, bytes, epoch))
+            return false;
         if (step->merge == PGAS_SEND_ONLY)
             continue;
         if (!by_block::wait(view, &mine.epoch, epoch, step->rank))

@@ -27,16 +27,23 @@ enum pgas_merge { PGAS_SEND_ONLY, PGAS_PEER_FIRST, PGAS_OWN_FIRST, PGAS_REPLACE 
 
 struct pgas_step {
     int32_t rank;
-    int32_t inbox; /* the same on both sides */
+    int32_t local_rank; /* negative for a remote rank */
+    uint8_t inbox;      /* the same on both sides */
     bool sends;
     uint8_t merge; /* how the peer's values are combined with this rank's */
 };
 
+/** An inbox for each step, on the heap. */
+struct pgas_inboxes {
+    struct pgas_inbox *memory;
+    pgas_address address;
+};
+
 struct pgas_reduction {
-    /* The same in every call. In a team that is wholly mapped, a rank's number is also its local rank. */
-    struct pgas_inbox *inboxes;
-    pgas_address address; /* of those */
-    uint64_t *epoch;      /* of the last chunk, in the memory space so that a replayed graph advances it */
+    /* The same in every call. */
+    struct pgas_inboxes for_mapped;
+    struct pgas_inboxes for_remote; /* the same ones, unless the network needs pinned memory */
+    uint64_t *epoch; /* of the last chunk, in the memory space so that a replayed graph advances it */
     int step_count;
     struct pgas_step steps[PGAS_MOST_STEPS];
 
@@ -48,6 +55,13 @@ struct pgas_reduction {
     uint64_t *report;   /* is set to `mismatch`, if it is 0, when the signatures differ */
     uint64_t mismatch;
 };
+
+/** Both ranks of a step take the same. */
+PGAS_ANYWHERE const struct pgas_inboxes *pgas_inboxes_of(const struct pgas_reduction *reduction,
+                                                         const struct pgas_step *step)
+{
+    return step->local_rank < 0 ? &reduction->for_remote : &reduction->for_mapped;
+}
 
 /** The bytes of values in the chunk after @p done bytes. */
 PGAS_ANYWHERE size_t pgas_chunk_bytes(const struct pgas_reduction *reduction, size_t done)

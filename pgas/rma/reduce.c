@@ -33,12 +33,15 @@ static size_t inbox_size(const struct pgas_reducer *reducer)
 
 static struct chunk *local_chunk(const struct pgas_reducer *reducer, size_t which)
 {
+    if (which == OWN && reducer->own && reducer->by_puts)
+        return (struct chunk *)reducer->own->memory;
     return (struct chunk *)(reducer->chunks + which * chunk_size(reducer));
 }
 
 static void add_step(struct pgas_reduction *reduction, int rank, int inbox, bool sends, enum pgas_merge merge)
 {
-    reduction->steps[reduction->step_count++] = (struct pgas_step){rank, inbox, sends, (uint8_t)merge};
+    reduction->steps[reduction->step_count++] =
+        (struct pgas_step){.rank = rank, .inbox = (uint8_t)inbox, .sends = sends, .merge = (uint8_t)merge};
 }
 
 /** Returns the number of inboxes. The first is for an extra rank and its partner. */
@@ -73,15 +76,34 @@ static penna_status agree_on_chunks(struct pgas_reducer *reducer)
     return status;
 }
 
+/** Collective. @p status is the caller's so far. */
+static penna_status allocate_inboxes(struct pgas_reducer *reducer, penna_status status, int count)
+{
+    struct pgas_team *team = reducer->team;
+    struct pgas_reduction *reduction = &reducer->reduction;
+    const size_t bytes = reducer->by_puts || team->network.ops ? (size_t)count * inbox_size(reducer) : 0;
+    struct pgas_block *block = NULL;
+
+    status = pgas_heap_allocate_zeroed(&team->heap, status, bytes + sizeof *reduction->epoch, &block);
+    if (status != PENNA_OK)
+        return status;
+    reduction->for_mapped = (struct pgas_inboxes){(struct pgas_inbox *)block->memory, block->address};
+    reduction->epoch = (uint64_t *)(block->memory + bytes);
+    if (team->windows.must_pin)
+        status = pgas_heap_allocate_pinned(&team->heap, status, bytes, &block);
+    if (status == PENNA_OK)
+        reduction->for_remote = (struct pgas_inboxes){(struct pgas_inbox *)block->memory, block->address};
+    return status;
+}
+
 penna_status pgas_reducer_open(struct pgas_reducer *reducer, struct pgas_team *team,
                                pgas_parallel_for *parallel_for)
 {
     struct pgas_reduction *reduction = &reducer->reduction;
-    struct pgas_block *block = NULL;
 
     *reducer = (struct pgas_reducer){
         .team = team,
-        .mapped = team->node.local_size == team->group->size,
+        .by_puts = team->node.local_size == team->group->size,
         .threads = {team->device.threads, parallel_for},
     };
     penna_status status = agree_on_chunks(reducer);
@@ -90,15 +112,29 @@ penna_status pgas_reducer_open(struct pgas_reducer *reducer, struct pgas_team *t
     reducer->chunks = pgas_calloc(2, chunk_size(reducer));
 
     const int inboxes = list_steps(reduction, team->group->rank, team->group->size);
-    const size_t bytes = reducer->mapped ? (size_t)inboxes * inbox_size(reducer) : 0;
-    status = pgas_heap_allocate_zeroed(&team->heap, reducer->chunks ? PENNA_OK : PENNA_NO_MEMORY,
-                                       bytes + sizeof *reduction->epoch, &block);
-    if (status != PENNA_OK)
-        return status;
-    reduction->inboxes = (struct pgas_inbox *)block->memory;
-    reduction->address = block->address;
-    reduction->epoch = (uint64_t *)(block->memory + bytes);
-    return PENNA_OK;
+    for (int i = 0; i < reduction->step_count; i++)
+        reduction->steps[i].local_rank = pgas_local_rank(&team->node, reduction->steps[i].rank);
+    status = allocate_inboxes(reducer, reducer->chunks ? PENNA_OK : PENNA_NO_MEMORY, inboxes);
+    if (status == PENNA_OK && team->network.ops && !team->transport->reduce)
+        status = pgas_heap_allocate(&team->heap, status, chunk_size(reducer), &reducer->own);
+    return status;
+}
+
+penna_status pgas_reducer_connect(struct pgas_reducer *reducer)
+{
+    const struct pgas_reduction *reduction = &reducer->reduction;
+    int ranks[PGAS_MOST_STEPS];
+    size_t count = 0;
+
+    if (!reducer->team->network.ops)
+        return PENNA_OK;
+    for (int i = 0; i < reduction->step_count; i++)
+        if (reduction->steps[i].local_rank < 0)
+            ranks[count++] = reduction->steps[i].rank;
+
+    const penna_status status = pgas_connect(reducer->team, ranks, count);
+    reducer->by_puts = status == PENNA_OK;
+    return status == PENNA_UNSUPPORTED ? pgas_group_health(reducer->team->group) : status;
 }
 
 void pgas_reducer_close(struct pgas_reducer *reducer)
@@ -107,22 +143,26 @@ void pgas_reducer_close(struct pgas_reducer *reducer)
         free(reducer->chunks);
 }
 
-/** The threads store the values into the peer's inbox, and the signal that follows the header covers them. */
+/** The threads store the values into a mapped peer's inbox, and the signal that follows the header covers
+ *  them. A remote peer gets both in one put. */
 static penna_status swap_by_puts(struct pgas_reducer *reducer, const struct pgas_step *step, size_t bytes,
                                  const struct chunk **arrived)
 {
     const struct pgas_reduction *reduction = &reducer->reduction;
+    const struct pgas_inboxes *inboxes = pgas_inboxes_of(reduction, step);
     const struct chunk *own = local_chunk(reducer, OWN);
     const uint64_t epoch = *reduction->epoch;
     const size_t inbox = (size_t)step->inbox * inbox_size(reducer);
     const size_t offset = inbox + epoch % 2 * chunk_size(reducer);
-    struct chunk *chunk = (struct chunk *)((char *)reduction->inboxes + offset);
-    uint64_t *flag = (uint64_t *)((char *)reduction->inboxes + inbox + 2 * chunk_size(reducer));
+    struct chunk *chunk = (struct chunk *)((char *)inboxes->memory + offset);
+    uint64_t *flag = (uint64_t *)((char *)inboxes->memory + inbox + 2 * chunk_size(reducer));
     penna_status status = PENNA_OK;
 
     *arrived = chunk;
-    if (step->sends) {
-        char *theirs = pgas_resolve(&reducer->team->view, step->rank, reduction->address + offset);
+    if (step->sends && step->local_rank < 0) {
+        status = pgas_put_signal(reducer->team, step->rank, chunk, own, sizeof *own + bytes, flag, epoch);
+    } else if (step->sends) {
+        char *theirs = pgas_resolve(&reducer->team->view, step->local_rank, inboxes->address + offset);
 
         pgas_copy_values(&reducer->threads, theirs + sizeof *own, own->values, bytes);
         status = pgas_put_signal(reducer->team, step->rank, chunk, own, sizeof *own, flag, epoch);
@@ -154,13 +194,13 @@ static penna_status reduce_chunk(struct pgas_reducer *reducer, size_t bytes)
     const struct pgas_reduction *reduction = &reducer->reduction;
     struct chunk *own = local_chunk(reducer, OWN);
 
-    if (reducer->mapped)
+    if (reducer->by_puts)
         ++*reduction->epoch;
     for (const struct pgas_step *step = reduction->steps; step < reduction->steps + reduction->step_count;
          step++) {
         const struct chunk *arrived = NULL;
         const penna_status status =
-            (reducer->mapped ? swap_by_puts : swap_by_messages)(reducer, step, bytes, &arrived);
+            (reducer->by_puts ? swap_by_puts : swap_by_messages)(reducer, step, bytes, &arrived);
 
         if (status != PENNA_OK)
             return status;

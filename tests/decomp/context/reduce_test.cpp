@@ -1,4 +1,5 @@
 #include "tests/support/shapes.h"
+#include "tests/support/spy.h"
 
 #include <cmath>
 #include <cstring>
@@ -79,17 +80,92 @@ TEST_P(Reduce, EveryTypeAndOperation)
     check_all();
 }
 
-LABELLED_TEST_P(Reduce, AllRanksGetTheSameBitsByEitherRoute, "synccheck")
+LABELLED_TEST_P(Reduce, AllRanksGetTheSameBitsByEveryRoute, "synccheck")
 {
-    const std::vector<double> mapped = rough_sum();
-    std::vector<double> first = mapped;
-    const Setting nodes("PENNA_NODE_SIZE", "1");
+    const std::vector<double> own = rough_sum();
+    std::vector<double> first = own;
 
     MPI_Bcast(first.data(), int(first.size()), MPI_DOUBLE, 0, MPI_COMM_WORLD);
-    EXPECT_EQ(mapped, first);
+    EXPECT_EQ(own, first);
+    for (const char *node_size : {"auto", "1"}) {
+        const Setting nodes("PENNA_NODE_SIZE", node_size);
+
+        reopen();
+        EXPECT_EQ(rough_sum(), first);
+    }
+
+    const Setting nodes("PENNA_NODE_SIZE", "1");
+    const Setting by_mpi("PENNA_TRANSPORT", "none");
     reopen();
     EXPECT_EQ(rough_sum(), first);
     check_all();
+}
+
+/* On a GPU it is captured once. Each replay takes three chunks, so it starts in the other half of an inbox.
+ */
+TEST_P(Reduce, ReplaysWithALateRankNeedNoMpi)
+{
+    if (context->platform.team.node.local_size < ranks && !crosses_network())
+        GTEST_SKIP() << "no transport joins the nodes";
+    constexpr size_t count = 5000;
+    constexpr size_t bytes = 8 * count;
+    constexpr int turns = 12;
+    std::vector<int64_t> inputs(count * turns);
+    std::vector<int64_t> sums(count * turns);
+
+    for (size_t i = 0; i < inputs.size(); i++) {
+        inputs[i] = int64_t(i) * (rank + 1);
+        sums[i] = int64_t(i) * ranks * (ranks + 1) / 2;
+    }
+    const auto bytes_of = [](const std::vector<int64_t> &numbers) {
+        const auto *first = reinterpret_cast<const unsigned char *>(numbers.data());
+
+        return Bytes(first, first + 8 * numbers.size());
+    };
+    const Array record(*this, Kind::plain, bytes * turns);
+    const Array values(*this, Kind::plain, bytes);
+    const auto slot = [&](int turn) { return static_cast<char *>(record.data()) + bytes * turn; };
+    const auto prepare = [&](int turn) {
+        if (turn > 0)
+            copy_on(streams[0], slot(turn - 1), values.data(), bytes);
+        copy_on(streams[0], values.data(), slot(turn), bytes);
+        delay(turn);
+    };
+    int messages = 0;
+
+    record.write(bytes_of(inputs));
+    {
+        Spy spy;
+
+        spy.on_buffer = [&](const void * /*buffer*/) { messages++; };
+        replay(streams[0], turns, prepare,
+               [&] { OK(penna_allreduce(context, values.data(), count, PENNA_I64, PENNA_SUM, streams[0])); });
+    }
+    copy_on(streams[0], slot(turns - 1), values.data(), bytes);
+    EXPECT_TRUE(same_bytes(record.read(), bytes_of(sums)));
+    EXPECT_EQ(messages, 0);
+}
+
+TEST_P(Reduce, ASilentRankIsNamedAndTheValuesStay)
+{
+    if (ranks == 1 || (context->platform.team.node.local_size < ranks && !crosses_network()))
+        GTEST_SKIP() << "it needs peers that are reached without MPI";
+    const Array array(*this, Kind::plain, 64);
+
+    MPI_Barrier(MPI_COMM_WORLD);
+    pgas_team_set_timeout(&context->platform.team, 0.3);
+    if (rank != 1) {
+        const penna_status status =
+            penna_allreduce(context, array.data(), 8, PENNA_I64, PENNA_SUM, streams[0]);
+
+        EXPECT_EQ(status, on_gpu() && status == PENNA_OK ? PENNA_OK : PENNA_TIMED_OUT);
+        OK(space->wait_for_device());
+        EXPECT_FAILS(penna_context_status(context), PENNA_TIMED_OUT, "rank 1 was silent for 0.3 s");
+    }
+    pgas_team_set_timeout(&context->platform.team, 60);
+    MPI_Barrier(MPI_COMM_WORLD);
+    EXPECT_ALL_FAIL(penna_context_synchronize(context, streams[0]), PENNA_TIMED_OUT, "rank 1 was silent");
+    EXPECT_TRUE(same_bytes(array.read(), Bytes(64, poison)));
 }
 
 TEST_P(Reduce, ANanOnAnyRankSpreads)
@@ -145,7 +221,7 @@ TEST_P(Reduce, WrongArgumentsAreNamed)
     EXPECT_TRUE(same_bytes(array.read(), Bytes(64, poison)));
 }
 
-LABEL_SUITE(Reduce, "5-ranks");
+LABEL_SUITE(Reduce, "5-ranks", "internode");
 IN_EVERY_MEMORY(Reduce);
 
 } // namespace

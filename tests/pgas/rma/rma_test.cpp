@@ -337,8 +337,12 @@ TEST_P(Rma, ARankMustBeConnectedFirst)
     if (crosses_network()) {
         auto *word = zeroed<uint64_t>(2);
 
-        EXPECT_FAILS(pgas_get(team(), above(1), word + 1, word, 8), PENNA_UNSUPPORTED,
-                     "has not been connected");
+        for (int distance = 1; distance < ranks; distance++) {
+            if (pgas_network_peer(&team()->network, above(distance)) == nullptr) { // reductions connect some
+                EXPECT_FAILS(pgas_get(team(), above(distance), word + 1, word, 8), PENNA_UNSUPPORTED,
+                             "has not been connected");
+            }
+        }
         EXPECT_FAILS(pgas_atomic_op(team(), rank, word, {PGAS_SWAP, 1, 0}, nullptr), PENNA_UNSUPPORTED,
                      on_gpu() ? "has not been connected" : "all atomics go over");
     }
