@@ -116,8 +116,7 @@ static penna_status choose_adapter(struct fi_info *list, const char *allowed, in
             (count == 0 || is_alternative(info, ports, count)))
             ports[count++] = (struct pgas_port){.adapter = ofi_adapter_name(info), .device = info};
     if (count == 0)
-        return PGAS_FAIL(PENNA_UNSUPPORTED, "PENNA_ADAPTERS allows none of libfabric's, such as %s of %s",
-                         ofi_adapter_name(list), list->fabric_attr->prov_name);
+        return PGAS_FAIL(PENNA_UNSUPPORTED, "PENNA_ADAPTERS allows none of those that libfabric lists");
     getcpu(&affinity.processor, &affinity.numa_node);
     *chosen = ofi.fi_dupinfo(pgas_port_choose(ports, count, affinity).device);
     return *chosen ? PENNA_OK : PGAS_FAIL(PENNA_NO_MEMORY, "fi_dupinfo is out of memory");
