@@ -93,6 +93,8 @@ static void add_software(uint64_t *digest, const struct platform *platform)
     add_number(digest, platform->settings.fft_fusion);
     add_number(digest, mpi_gets_device_pointers(platform));
     add_number(digest, platform->settings.check_calls);
+    if (platform->team.device.heap_on_host)
+        add_text(digest, "heap on host");
     if (platform->team.network.ops) /* where it is absent, keys from before the setting still hold */
         add_number(digest, platform->settings.two_levels);
 }

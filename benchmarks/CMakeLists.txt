@@ -24,6 +24,7 @@ add_executable(penna-bench
     halo.c
     info.c
     main.c
+    pcie.c
     pgas.c
     plan.c
     prediction.c

@@ -19,6 +19,7 @@ const char arguments_usage[] =
     "  fft          one direction of a 3D FFT; f32 and f64 are real to complex\n"
     "  convolution  forward, a product with an array, and backward, in one call\n"
     "  transpose    one X-Y-Z-Y-X cycle\n"
+    "  pcie         one X-Y transpose from a GPU's memory into a heap in host memory\n"
     "  halo         one update of the X pencils' halos: periodic, corners included\n"
     "  file         writing an HDF5 file, until it is on the disk\n"
     "  tune         the best grid and backends for a --workload; --backend may be a list\n"
@@ -40,6 +41,7 @@ const char arguments_usage[] =
     "  --open                           a convolution's axes are open, not periodic\n"
     "  --recipe N                       of an FFT or a convolution, as tune gives it\n"
     "  --width N                        of a halo (1)\n"
+    "  --haloed                         pcie's output has a halo of that width\n"
     "  --fields N                       in each call (1)\n"
     "  --samples N                      of which the median is taken (11)\n"
     "  --folder PATH                    where file works, in a folder of its own that it removes (.)\n"
@@ -105,6 +107,7 @@ static bool *find_flag(const char *name, struct arguments *arguments)
         {"--in-place", &arguments->in_place},
         {"--dealias", &arguments->dealias},
         {"--cosine", &arguments->cosine},
+        {"--haloed", &arguments->haloed},
         {"--open", &arguments->open},
         {"--serial", &arguments->serial},
         {"--alone", &arguments->alone},
@@ -191,12 +194,17 @@ static const char *find_misfit(const struct arguments *arguments)
     const bool convolution = strcmp(arguments->command, "convolution") == 0;
     const bool moves =
         strcmp(arguments->command, "transpose") == 0 || strcmp(arguments->command, "halo") == 0;
+    const bool pcie = strcmp(arguments->command, "pcie") == 0;
     const bool plan = strcmp(arguments->command, "plan") == 0;
 
     if (arguments->node_size && !plan)
         return "--node-size is only for plan; PENNA_NODE_SIZE divides the ranks of a run";
     if (arguments->ranks[0] && !arguments->ranks[1] && !plan)
         return "--ranks takes rows and columns, such as 2x2";
+    if (arguments->haloed && !pcie)
+        return "--haloed is only for pcie";
+    if (pcie && (arguments->in_place || arguments->arrays != ARRAYS_HEAP))
+        return "pcie chooses its own arrays, and takes neither --arrays nor --in-place";
     if (arguments->cosine && !fft)
         return "--cosine is only for fft";
     if (arguments->dealias && !fft && !convolution)

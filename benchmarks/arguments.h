@@ -39,6 +39,7 @@ struct arguments {
     bool in_place;
     bool dealias;
     bool cosine;
+    bool haloed;
     bool open;
     bool serial;
     bool alone;

@@ -1,6 +1,7 @@
 #include "benchmarks/commands.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { NO_GRID = -1 };
@@ -10,10 +11,11 @@ static const struct command {
     bool (*run)(const struct bench *bench, const char *backend);
     int default_type;
 } commands[] = {
-    {"fft", bench_fft, TYPE_C128},  {"transpose", bench_transpose, TYPE_C128},
-    {"halo", bench_halo, TYPE_F64}, {"tune", bench_tune, TYPE_C128},
-    {"pgas", bench_pgas, NO_GRID},  {"file", bench_file, TYPE_F64},
-    {"info", bench_info, NO_GRID},  {"convolution", bench_convolution, TYPE_C128},
+    {"fft", bench_fft, TYPE_C128},   {"transpose", bench_transpose, TYPE_C128},
+    {"halo", bench_halo, TYPE_F64},  {"tune", bench_tune, TYPE_C128},
+    {"pgas", bench_pgas, NO_GRID},   {"file", bench_file, TYPE_F64},
+    {"info", bench_info, NO_GRID},   {"convolution", bench_convolution, TYPE_C128},
+    {"pcie", bench_pcie, TYPE_C128},
 };
 
 static const struct command *find_command(const char *name)
@@ -65,6 +67,8 @@ int main(int argc, char **argv)
 
     const struct command *command = find_command(bench.arguments.command);
     const char *backend = bench.arguments.backend;
+    if (command->run == bench_pcie)
+        setenv("PENNA_HEAP_ON_HOST", "yes", 1);
     bench_open(&bench);
     if (command->default_type != NO_GRID)
         bench_make_grid(&bench, command->default_type);

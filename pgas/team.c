@@ -88,6 +88,7 @@ penna_status pgas_team_open(struct pgas_team *team, struct pgas_group *group,
         .node = {.comm = MPI_COMM_NULL, .listener = -1},
     };
     penna_status status = team->space->open(&team->device);
+    team->device.heap_on_host = settings->heap_on_host;
     if (status == PENNA_OK && transport->load)
         status = transport->load(&team->device);
     if (status == PENNA_OK && team->space->asynchronous)

@@ -58,6 +58,7 @@ static penna_status agree_on_settings(struct platform *platform, int memory, pen
     pgas_signature_add(&signature, "PENNA_PROFILE", "%d", settings->profile);
     pgas_signature_add(&signature, "PENNA_NODE_SIZE", "%lld", (long long)settings->pgas.node_size);
     pgas_signature_add(&signature, "PENNA_FABRIC", "%d", settings->pgas.fabric);
+    pgas_signature_add(&signature, "PENNA_HEAP_ON_HOST", "%d", settings->pgas.heap_on_host);
     pgas_signature_add(&signature, "PENNA_TRANSPORT", "%s",
                        settings->pgas.transport ? settings->pgas.transport : "");
     return pgas_agree_on(&platform->group, status, &signature);

@@ -8,6 +8,7 @@ enum {
     SECTOR_BYTES = 32,
     WARP_BITS = 5,
     FEWEST_PERMUTED = 8,
+    FEWEST_JOINED = 4, /* rows in a tile */
     SCATTERED_DEPTH = 4,
     BYTES_TO_FILL_GPU = 8 << 20
 };
@@ -114,6 +115,28 @@ static int64_t shape_rows(struct tile_box *tiled, int64_t depth)
     return fewest;
 }
 
+/** Rows that begin anywhere in the target's 128-byte lines would each end in a part of one, and a link takes
+ * over half as long for a part as for a whole. */
+static bool can_join_rows(const struct copy_box *box, int unit, int64_t depth)
+{
+    const int64_t pitch = box->to.stride[0];
+    const int64_t tile_bytes = GROUP_THREADS * depth * unit;
+
+    return box->conversion == CONVERT_NOTHING && unit >= 4 && box->run > unit &&
+           2 * box->extent[0] * pitch >= tile_bytes && (box->to.offset | pitch) % LINE_BYTES != 0 &&
+           pitch >= box->run && pitch - box->run <= box->run / 4 && pitch * FEWEST_JOINED <= tile_bytes;
+}
+
+/** A tile is one batch, with room for the part of a line before its first row. */
+static int64_t join_rows(struct tile_box *tiled, int unit, int64_t depth)
+{
+    tiled->joins_rows = true;
+    tiled->span[0] = (uint32_t)tiled->extent[0];
+    tiled->span[1] = (uint32_t)((GROUP_THREADS * depth * unit - LINE_BYTES) / tiled->to.stride[1]);
+    tiled->span[2] = 1;
+    return count_tiles(tiled);
+}
+
 int64_t tile_box_of(const struct copy_box *box, int unit, int64_t section_bytes, struct tile_box *tiled)
 {
     const bool units = box->run > unit;
@@ -145,6 +168,8 @@ int64_t tile_box_of(const struct copy_box *box, int unit, int64_t section_bytes,
         tiled->span[2] = 1;
         return count_tiles(tiled);
     }
+    if (can_join_rows(box, unit, depth))
+        return join_rows(tiled, unit, depth) * box->extent[2];
     if (box->run < SECTOR_BYTES) /* each cell costs a whole sector */
         depth = SCATTERED_DEPTH;
 

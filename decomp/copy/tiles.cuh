@@ -178,6 +178,37 @@ __device__ inline void copy_unaligned(const tile_box &box, const tile &tile)
     }
 }
 
+/** Threads take the target's units in order from the start of a line, and pass over those between the rows.
+ * So each warp stores to whole lines. */
+template <typename Unit>
+__device__ inline void copy_joined(const tile_box &box, const tile &tile)
+{
+    constexpr int batch = batch_of<Unit>;
+    const int pitch = int(box.to.stride[1] / sizeof(Unit));
+    const int first = int(group_thread()) - int(low_bits(tile.to) % LINE_BYTES / sizeof(Unit));
+    const int2 step = {GROUP_THREADS / pitch, GROUP_THREADS % pitch};
+    const int64_t from_stride = box.from.stride[1];
+    int row = (first + LINE_BYTES * pitch) / pitch - LINE_BYTES; // rounded down
+    int place = first - row * pitch;
+    uint32_t inside = 0;
+    Unit held[batch];
+
+#pragma unroll
+    for (int k = 0; k < batch; k++) {
+        const bool exists = unsigned(row) < unsigned(tile.count[1]) && place < tile.count[0];
+
+        inside |= uint32_t(exists) << k;
+        held[k] = exists ? load<Unit>(tile.from + row * from_stride + place * int(sizeof(Unit))) : Unit();
+        place += step.y;
+        row += step.x + (place >= pitch);
+        place -= place >= pitch ? pitch : 0;
+    }
+#pragma unroll
+    for (int k = 0; k < batch; k++)
+        if (inside >> k & 1)
+            store(tile.to + (first + k * GROUP_THREADS) * int(sizeof(Unit)), held[k]);
+}
+
 /** Transposes a tile batch by batch in shared memory, so that both its loads and its stores are in long runs.
  *  The next batch is loaded while one is stored. */
 template <typename Unit, typename Stored, bool Unaligned>
@@ -277,6 +308,9 @@ __device__ inline void copy_tile(const tile_box &box, const tile &tile)
             if (box.permutes)
                 return box.unaligned ? permute<Unit, Stored, true>(box, tile)
                                      : permute<Unit, Stored, false>(box, tile);
+        if constexpr (sizeof(Stored) == sizeof(Unit))
+            if (box.joins_rows)
+                return copy_joined<Unit>(box, tile);
         if (box.unaligned)
             return copy_unaligned<Unit, Stored>(box, tile);
     }

@@ -45,7 +45,8 @@ struct tile_box {
     uint8_t bits[3];
     uint8_t loop_dim;
     bool permutes;
-    bool unaligned;     /* long runs, which begin anywhere in the target's sectors */
+    bool unaligned;  /* long runs, which begin anywhere in the target's sectors */
+    bool joins_rows; /* they nearly adjoin in the target, so a group stores a tile's rows as one long one */
     uint8_t conversion; /* an enum conversion */
 };
 

@@ -35,6 +35,7 @@ typedef struct {
     ROW(nibble,  service_level,  "PENNA_SERVICE_LEVEL",  "0",    "the service level of verbs' packets") \
     ROW(octet,   traffic_class,  "PENNA_TRAFFIC_CLASS",  "0",    "their traffic class") \
     ROW(flag,    gpudirect,      "PENNA_GPUDIRECT",      "yes",  "an adapter that can reads and writes GPU memory") \
+    ROW(flag,    heap_on_host,   "PENNA_HEAP_ON_HOST",   "no",   "a GPU's heap lies in host memory, so that stores to it cross PCIe") \
     ROW(flag,    fabric,         "PENNA_FABRIC",         "yes",  "GPUs of one NVLink domain map each other across machines")
 /* clang-format on */
 

@@ -14,6 +14,7 @@ struct pgas_device {
     int ordinal;
     int architecture; /* as in sm_90 */
     int multiprocessors;
+    bool heap_on_host;     /* a GPU's, by the setting */
     int threads;           /* of the host, that share this rank's work in the space: 1 for a GPU */
     void *stream;          /* high in priority, for exchanges that overlap the solver's work */
     void *transfer_stream; /* likewise, for transfers that overlap an exchange's own copies */

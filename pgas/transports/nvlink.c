@@ -1,5 +1,6 @@
 /* GPU memory mapped between processes, over NVLink or PCIe: CUDA virtual memory for the heap, and CUDA IPC
  * for the solver's own arrays. */
+#include "pgas/base/arithmetic.h"
 #include "pgas/device/launch.h"
 #include "pgas/memory/cuda_calls.h"
 #include "pgas/transports/transport.h"
@@ -17,15 +18,20 @@ static int attribute_of(const struct pgas_device *device, CUdevice_attribute att
 
 static bool has_gpudirect(const struct pgas_device *device)
 {
-    return attribute_of(device, CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WITH_CUDA_VMM_SUPPORTED);
+    return !device->heap_on_host &&
+           attribute_of(device, CU_DEVICE_ATTRIBUTE_GPU_DIRECT_RDMA_WITH_CUDA_VMM_SUPPORTED);
 }
 
 static CUmemAllocationProp segment_properties(const struct pgas_device *device)
 {
+    const CUmemLocation on_gpu = {CU_MEM_LOCATION_TYPE_DEVICE, device->ordinal};
+    const CUmemLocation on_host = {CU_MEM_LOCATION_TYPE_HOST_NUMA,
+                                   (int)max64(0, attribute_of(device, CU_DEVICE_ATTRIBUTE_HOST_NUMA_ID))};
+
     return (CUmemAllocationProp){
         .type = CU_MEM_ALLOCATION_TYPE_PINNED,
         .requestedHandleTypes = by_descriptor,
-        .location = {.type = CU_MEM_LOCATION_TYPE_DEVICE, .id = device->ordinal},
+        .location = device->heap_on_host ? on_host : on_gpu,
         .allocFlags.gpuDirectRDMACapable = has_gpudirect(device),
     };
 }
@@ -71,7 +77,7 @@ static penna_status map_handle(const struct pgas_device *device, CUmemGenericAll
                                size_t bytes, CUdeviceptr address)
 {
     const CUmemAccessDesc access = {
-        .location = segment_properties(device).location,
+        .location = {CU_MEM_LOCATION_TYPE_DEVICE, device->ordinal},
         .flags = CU_MEM_ACCESS_FLAGS_PROT_READWRITE,
     };
     penna_status status = pgas_cu(pgas_driver.cuMemMap(address, bytes, 0, handle, 0), "cuMemMap");

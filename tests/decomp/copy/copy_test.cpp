@@ -117,6 +117,33 @@ TEST_P(Copy, EveryEngineMovesRandomBoxes)
     }
 }
 
+/* As in the output of a transpose with odd rows, or with a halo. */
+TEST_P(Copy, EveryEngineMovesRowsThatNearlyAdjoinInTheTarget)
+{
+    if (ranks > 1)
+        GTEST_SKIP() << "an engine works within one rank";
+    for (int seed = 0; seed < case_count(60); seed++) {
+        SCOPED_TRACE(testing::Message() << "seed " << seed);
+        Dice dice(seed);
+        const auto element = dice.among<size_t>({4, 8, 16});
+        const int64_t row = dice.one_in(3) ? dice.roll(8, 40) : dice.roll(41, 500);
+        const int64_t rows = dice.roll(8000, 20000) / row;
+        const int64_t pitch = row + dice.roll(0, 2);
+        const Case test = {element,
+                           {{row, rows, 2},
+                            {0, {1, 2 * row, 2 * row * rows}},
+                            {dice.roll(0, 9), {1, pitch, pitch * (rows + 1)}}},
+                           size_t(4 * row * rows) * element,
+                           size_t(2 * pitch * (rows + 1) + 9) * element};
+        const Array from(*this, Kind::plain, test.from_bytes);
+        const Array to(*this, Kind::plain, test.to_bytes);
+        const Bytes source = pattern(test.from_bytes, seed);
+
+        from.write(source);
+        check_engines(copy_box_of(&test.box, element), from, to, copied_by_hand(test, source), same_bytes);
+    }
+}
+
 LABELLED_TEST_P(Copy, EveryEngineConvertsRandomBoxes, "wire")
 {
     if (ranks > 1)
