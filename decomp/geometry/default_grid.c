@@ -101,9 +101,10 @@ static int cheapest_rows(const struct problem *problem)
 void default_grid_choose(const int64_t dims[3], int ranks, struct nodes nodes, bool column_major,
                          int parts[2])
 {
-    if (parts[0] == 0 && parts[1] == 0)
-        parts[0] = cheapest_rows(&(struct problem){dims, ranks, nodes, column_major});
-    for (int side = 0; side < 2; side++)
-        if (parts[side] == 0)
-            parts[side] = ranks / parts[1 - side];
+    const struct problem problem = {dims, ranks, nodes, column_major};
+
+    if (parts[0] == 0)
+        parts[0] = parts[1] ? ranks / parts[1] : cheapest_rows(&problem);
+    if (parts[1] == 0)
+        parts[1] = ranks / parts[0];
 }
