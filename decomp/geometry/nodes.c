@@ -14,6 +14,9 @@ static const double handshake_bytes = 512;
 static const double cached_peers = 256;
 static const double cache_miss_bytes = 8192;
 
+/* Each peer also takes two queue pairs, and their memory and set-up. Beyond so many, the charge grows too. */
+static const double many_peers = 1024;
+
 static int greatest_common_divisor(int a, int b)
 {
     while (b != 0) {
@@ -63,5 +66,5 @@ double nodes_link_bytes(struct nodes nodes, double bytes, double ranks, double m
     if (remote <= 0)
         return 0;
     return remote * (fmax(bytes / ranks, posting_bytes / nodes.size) + handshake_bytes) +
-           fmax(0, remote - cached_peers) * cache_miss_bytes;
+           fmax(0, remote - cached_peers) * cache_miss_bytes * fmax(1, remote / many_peers);
 }

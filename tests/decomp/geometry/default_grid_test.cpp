@@ -127,13 +127,13 @@ TEST(DefaultGrid, LargeRunsSendAtLeast64KiBToEachRemotePeer)
                             {1024, 1024, 128, 7, 2048},
                             {4096, 4096, 4, 1023, 256},
                             {4096, 4096, 128, 31, 8192},
-                            {16384, 65536, 4, 16383, 64},
+                            {16384, 65536, 4, 4095, 256},
                             {16384, 65536, 128, 511, 2048}}) {
         const nodes placed = {one.node_size, 1};
         const Parts parts = chosen(cube(one.length), one.ranks, placed);
         const RemoteMessages sent = remote_messages(cube(one.length), parts, placed);
 
-        EXPECT_EQ(parts, (Parts{one.ranks / one.node_size, one.node_size}));
+        EXPECT_EQ(parts, (Parts{one.peers + 1, one.ranks / (one.peers + 1)}));
         EXPECT_EQ(sent.most, one.peers);
         EXPECT_EQ(sent.fewest_bytes, one.kibibytes * 1024);
     }
