@@ -34,14 +34,15 @@ protected:
         return status;
     }
 
-    /** Does the @p work with the context's compiler, and on the host with NVRTC too, if it is there. */
+    /** Does the @p work with the context's compiler, and on the host with NVRTC too, if it is there. FFTW
+     * then stands in for cuFFT. */
     void with_each_compiler(const std::function<void(const std::string &)> &work)
     {
         const Setting cache("PENNA_KERNEL_CACHE", "off");
 
         reopen();
         work(on_gpu() ? "NVRTC" : context->platform.settings.cc);
-        if (on_gpu() || !PENNA_HAVE_CUDA || ranks != 4)
+        if (on_gpu() || !PENNA_HAVE_CUDA || ranks != 4 || !has_fft_library())
             return;
         reopen();
         emulate_kernels(context, true);

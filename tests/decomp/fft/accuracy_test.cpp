@@ -229,6 +229,8 @@ TEST_P(Accuracy, ErrorsAreAtMostTwiceThoseOfAnUndividedTransform)
 /* The host emulates the kernels, and has FFTW. */
 TEST_P(Accuracy, TheLineKernelsErrAtMostTwiceAsMuchAsTheLibrary)
 {
+    if (!has_fft_library())
+        GTEST_SKIP() << "it needs FFTW";
     if (ranks != 4)
         GTEST_SKIP() << "kernels are slow to compile, so one number of ranks will do";
     for (const auto &[dims, type] :
