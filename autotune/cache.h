@@ -3,7 +3,7 @@
 #define AUTOTUNE_CACHE_H
 
 #include "autotune/cache_text.h"
-#include "decomp/platform/cache_path.h"
+#include "decomp/platform/paths.h"
 
 /** Fills in the @p entry that has its key. False if there is none. */
 bool cache_find(const char *path, struct entry *entry);

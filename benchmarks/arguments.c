@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 const char *const memory_names[] = {"auto", "host", "cuda", NULL};
 const char *const type_names[] = {"f32", "f64", "c64", "c128", NULL};
@@ -51,18 +52,21 @@ const char arguments_usage[] =
     "  --alone                          time no limit or peer beside Penna\n"
     "  --explain                        print rank 0's steps in the timed plan (to stderr with --json)\n"
     "  --json                           one object a line\n"
+    "  --version\n"
     "\n"
     "For tune:\n"
-    "  --workload transpose|halo|fft|all  (transpose)\n"
+    "  --workload transpose|halo|fft|all  (transpose); for plan too (all)\n"
     "  --trials N                       of a candidate that may win (11)\n"
     "  --exhaustive                     time every candidate in full\n"
     "  --compare                        tune, then do that, and say how the two compare\n"
     "  --no-cache\n";
 
-/** Reads up to @p most positive numbers, with x or a comma between them. Returns how many, or 0. */
+/** Reads up to @p most positive numbers, with x or a comma between them. Returns how many, or 0. In a list
+ * none may begin with 0, since 1,024 could be one number or two. */
 static int parse_numbers(const char *text, int64_t numbers[], int most, int64_t largest)
 {
-    for (int count = 0; count < most && isdigit((unsigned char)*text); count++) {
+    for (int count = 0; count < most && isdigit((unsigned char)*text) && (most == 1 || *text != '0');
+         count++) {
         char *end = NULL;
 
         errno = 0;
@@ -93,7 +97,7 @@ static bool parse_dims(const char *text, int64_t dims[3])
 static bool parse_choice(const char *text, const char *const names[], int *choice)
 {
     for (*choice = 0; names[*choice]; ++*choice)
-        if (strcmp(text, names[*choice]) == 0)
+        if (strcasecmp(text, names[*choice]) == 0)
             return true;
     return false;
 }
@@ -115,6 +119,7 @@ static bool *find_flag(const char *name, struct arguments *arguments)
         {"--json", &arguments->json},
         {"--help", &arguments->help},
         {"-h", &arguments->help},
+        {"--version", &arguments->version},
         {"--exhaustive", &arguments->exhaustive},
         {"--compare", &arguments->compare},
         {"--no-cache", &arguments->no_cache},
@@ -154,7 +159,8 @@ static const char *parse_option(const char *name, const char *value, struct argu
 
     if (strcmp(name, "--dims") == 0) {
         *valid = parse_dims(value, arguments->dims);
-        return "sizes such as 512, 512x256x128 or 512,256,128";
+        return "sizes such as 512, 512x256x128 or 512,256,128, with no leading zero or separator of "
+               "thousands";
     }
     if (strcmp(name, "--ranks") == 0) {
         arguments->ranks[1] = 0;
@@ -172,8 +178,9 @@ static const char *parse_option(const char *name, const char *value, struct argu
         return "a path";
     }
     if (strcmp(name, "--backend") == 0) {
-        arguments->backend = value;
-        *valid = *value != '\0';
+        *valid = *value != '\0' && strlen(value) < sizeof arguments->backend;
+        for (size_t i = 0; *valid && i <= strlen(value); i++)
+            arguments->backend[i] = (char)tolower((unsigned char)value[i]);
         return "auto, all or a backend's name";
     }
     for (size_t i = 0; i < sizeof options / sizeof *options; i++) {
@@ -219,12 +226,48 @@ static const char *find_misfit(const struct arguments *arguments)
     return NULL;
 }
 
+static bool is_among(const char *word, const char *words)
+{
+    const size_t length = strlen(word);
+
+    for (const char *at = words; *at; at += strcspn(at, " "), at += strspn(at, " "))
+        if (strcspn(at, " ") == length && strncmp(at, word, length) == 0)
+            return true;
+    return false;
+}
+
+/** Notes the option @p name if the command has no use for it. Scripts may pass one all the same, so it is no
+ * error. */
+static void note_if_ignored(const char *name, struct arguments *arguments)
+{
+    static const char *const uses[][2] = {
+        {"--dims --ranks --type --layout --fields", "fft convolution transpose pcie halo file tune plan"},
+        {"--backend", "fft convolution transpose pcie halo tune"},
+        {"--arrays", "fft convolution transpose pcie halo file tune"},
+        {"--in-place", "fft convolution transpose tune plan"},
+        {"--recipe", "fft convolution tune"},
+        {"--width", "pcie halo tune plan"},
+        {"--samples", "fft convolution transpose pcie halo file pgas"},
+        {"--alone", "fft convolution transpose pcie halo file"},
+        {"--folder --serial", "file"},
+        {"--link", "plan"},
+        {"--workload", "tune plan"},
+        {"--trials --exhaustive --compare --no-cache", "tune"},
+    };
+    const size_t used = strlen(arguments->ignored);
+
+    for (size_t i = 0; i < sizeof uses / sizeof *uses; i++)
+        if (is_among(name, uses[i][0]) && !is_among(arguments->command, uses[i][1]))
+            snprintf(arguments->ignored + used, sizeof arguments->ignored - used, " %s", name);
+}
+
 bool arguments_parse(int count, char *const words[], struct arguments *arguments, char *error, size_t bytes)
 {
     *arguments = (struct arguments){.backend = "auto",
                                     .folder = ".",
                                     .type = -1,
                                     .wire = -1,
+                                    .workload = -1,
                                     .fields = 1,
                                     .width = 1,
                                     .samples = 11,
@@ -255,6 +298,13 @@ bool arguments_parse(int count, char *const words[], struct arguments *arguments
         if (!valid)
             return false;
     }
+    for (int i = 1; i < count && arguments->command; i++) {
+        char name[64];
+
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(words[i], "="), words[i]);
+        note_if_ignored(name, arguments);
+    }
+
     const char *misfit = arguments->command ? find_misfit(arguments) : NULL;
     if (misfit)
         snprintf(error, bytes, "%s", misfit);

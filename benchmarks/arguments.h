@@ -19,16 +19,16 @@ extern const char *const arrays_names[];
 
 struct arguments {
     const char *command;
-    int64_t dims[3];  /* 0 if not given */
-    int64_t ranks[2]; /* likewise; for plan, the first alone may be the number of ranks */
-    const char *backend;
+    int64_t dims[3];   /* 0 if not given */
+    int64_t ranks[2];  /* likewise; for plan, the first alone may be the number of ranks */
+    char backend[256]; /* in lower case */
     const char *folder;
     int memory;
     int type; /* -1 if not given */
     int wire; /* likewise; TYPE_F32 or TYPE_F64 */
     int layout;
     int arrays;
-    int workload;
+    int workload; /* -1 if not given */
     int64_t fields;
     int64_t width;
     int64_t samples;
@@ -49,6 +49,8 @@ struct arguments {
     bool explain;
     bool json;
     bool help;
+    bool version;
+    char ignored[256]; /* the options that were given, and that the command has no use for */
 };
 
 extern const char arguments_usage[];

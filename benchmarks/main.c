@@ -42,6 +42,13 @@ static bool run_on_all_backends(const struct bench *bench, const struct command 
     }
 }
 
+static void warn_of_ignored(const struct bench *bench)
+{
+    if (bench->rank == 0 && *bench->arguments.ignored)
+        fprintf(stderr, "penna-bench: warning: %s has no use for%s\n", bench->arguments.command,
+                bench->arguments.ignored);
+}
+
 int main(int argc, char **argv)
 {
     struct bench bench = {0};
@@ -49,8 +56,11 @@ int main(int argc, char **argv)
     bool right = true;
 
     const bool parsed = arguments_parse(argc, argv, &bench.arguments, error, sizeof error);
+    if (parsed && bench.arguments.version)
+        return printf("penna-bench %s\n", penna_version()) < 0;
     if (parsed && !bench.arguments.help && bench.arguments.command &&
         strcmp(bench.arguments.command, "plan") == 0) {
+        warn_of_ignored(&bench);
         bench_plan(&bench);
         return 0;
     }
@@ -67,6 +77,7 @@ int main(int argc, char **argv)
 
     const struct command *command = find_command(bench.arguments.command);
     const char *backend = bench.arguments.backend;
+    warn_of_ignored(&bench);
     if (command->run == bench_pcie)
         setenv("PENNA_HEAP_ON_HOST", "yes", 1);
     bench_open(&bench);

@@ -5,13 +5,14 @@
 
 #include <stdio.h>
 
-static struct layout pencils(const struct tiling *tiling, int axis, int64_t width)
+static struct layout pencils(const struct bench *bench, const struct tiling *tiling, int axis, int64_t width)
 {
+    const penna_layout_options options = bench_layout_options(bench, axis, width);
     struct layout layout = {.tiling = *tiling};
 
     layout.tiling.pencil = axis;
     for (int i = 0; i < 3; i++) {
-        layout.order[i] = i;
+        layout.order[i] = options.order[i];
         layout.halo_low[i] = layout.halo_high[i] = width;
     }
     return layout;
@@ -120,11 +121,18 @@ void bench_plan(struct bench *bench)
     bench_settle_elements(bench, TYPE_C128);
     check_arguments(bench);
 
-    const struct tiling grid = grid_of(arguments);
-    const struct layout x = pencils(&grid, PENNA_X, 0);
-    const struct layout y = pencils(&grid, PENNA_Y, 0);
-    const struct layout z = pencils(&grid, PENNA_Z, 0);
-    const struct layout haloed = pencils(&grid, PENNA_X, arguments->width);
+    const int workload = arguments->workload < 0 ? WORKLOAD_ALL : arguments->workload;
+    struct tiling grid = grid_of(arguments);
+    if (workload == WORKLOAD_FFT && arguments->type <= TYPE_F64) { /* a real one exchanges its spectrum */
+        grid.dims[PENNA_X] = grid.dims[PENNA_X] / 2 + 1;
+        bench->arguments.type += TYPE_C64;
+        bench_settle_elements(bench, TYPE_C128);
+    }
+
+    const struct layout x = pencils(bench, &grid, PENNA_X, 0);
+    const struct layout y = pencils(bench, &grid, PENNA_Y, 0);
+    const struct layout z = pencils(bench, &grid, PENNA_Z, 0);
+    const struct layout haloed = pencils(bench, &grid, PENNA_X, arguments->width);
     if (!arguments->json) {
         printf("rank 0 of %dx%d in nodes of %lld, with %lld GB/s out of each rank; an X pencil of "
                "%lldx%lldx%lld %s has",
@@ -136,8 +144,12 @@ void bench_plan(struct bench *bench)
                "sent", "levels", "puts", "smallest", "largest", "buffers", "tables", "on the link",
                "planning");
     }
-    print(bench, "X to Y", &x, &y);
-    print(bench, "Y to Z", &y, &z);
-    print(bench, "X to Z", &x, &z);
-    print(bench, "halo", &haloed, NULL);
+    if (workload != WORKLOAD_HALO) {
+        print(bench, "X to Y", &x, &y);
+        print(bench, "Y to Z", &y, &z);
+    }
+    if (workload == WORKLOAD_TRANSPOSE || workload == WORKLOAD_ALL)
+        print(bench, "X to Z", &x, &z);
+    if (workload == WORKLOAD_HALO || workload == WORKLOAD_ALL)
+        print(bench, "halo", &haloed, NULL);
 }

@@ -37,7 +37,7 @@ static void describe_problem(struct tuning *tuning, struct problem *problem)
 {
     static const char *const legs[] = {"X to Y", "Y to Z", "Z to Y", "Y to X"};
     const struct bench *bench = tuning->bench;
-    const int workload = bench->arguments.workload;
+    const int workload = bench->arguments.workload < 0 ? WORKLOAD_TRANSPOSE : bench->arguments.workload;
 
     *problem = (struct problem){
         .haloed = bench_layout_options(bench, PENNA_X, bench->arguments.width),

@@ -76,7 +76,7 @@ target_sources(penna_objects PRIVATE
     io/store.c
     io/xdmf.c
     plan/validate.c
-    platform/cache_path.c
+    platform/paths.c
     platform/settings.c
     platform/threads.c
     plan/binding.c

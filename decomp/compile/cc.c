@@ -2,6 +2,7 @@
 
 #include "decomp/compile/kernel_cache.h"
 #include "decomp/compile/sources.h"
+#include "decomp/platform/paths.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -151,9 +152,10 @@ static void describe(const struct platform *platform, char target[TARGET_BYTES])
 static penna_status compile(const struct platform *platform, const struct program *program,
                             struct image *image)
 {
-    const char *const command[] = {platform->settings.cc, "-O2", "-Werror=implicit-function-declaration",
-                                   "-xc", NULL};
+    char compiler[PATH_MAX];
+    const char *const command[] = {compiler, "-O2", "-Werror=implicit-function-declaration", "-xc", NULL};
 
+    path_expand(platform->settings.cc, compiler);
     return cc_compile(command, program, image);
 }
 

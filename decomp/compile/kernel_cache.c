@@ -1,6 +1,6 @@
 #include "decomp/compile/kernel_cache.h"
 
-#include "decomp/platform/cache_path.h"
+#include "decomp/platform/paths.h"
 #include "pgas/base/replacement.h"
 
 #include <fcntl.h>

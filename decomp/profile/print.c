@@ -1,6 +1,7 @@
 /* Gathering the ranks' records, and writing them as a table or as JSON lines. */
 #include "decomp/profile/profile.h"
 
+#include "decomp/platform/paths.h"
 #include "pgas/base/numerals.h"
 
 #include <errno.h>
@@ -79,22 +80,29 @@ static void print_line(FILE *file, const struct row *row, bool first)
 /** Writes the rows from the last to the first. */
 static void print_rows(const struct library_settings *settings, const struct row rows[], size_t count)
 {
-    const bool named = strcmp(settings->profile_file, "auto") != 0;
-    FILE *file = named ? fopen(settings->profile_file, "ae") : NULL;
+    const char *setting = settings->profile_file;
+    FILE *stream = strcasecmp(setting, "stdout") == 0 || strcmp(setting, "-") == 0 ? stdout : stderr;
+    const bool named = stream == stderr && strcasecmp(setting, "stderr") != 0 &&
+                       !path_means_default(setting) && !path_means_off(setting);
+    char path[PATH_MAX];
 
+    path_expand(setting, path);
+
+    FILE *file = named ? fopen(path, "ae") : NULL;
     if (named && !file)
-        pgas_warn("the profile cannot be added to %s: %s", settings->profile_file, strerror(errno));
+        pgas_warn("the profile cannot be added to %s: %s", path, strerror(errno));
 
     locale_t before = pgas_numerals_begin();
     for (size_t i = count; i-- > 0;) {
         if (settings->profile == PENNA_PROFILE_JSON)
-            print_json(file ? file : stderr, &rows[i]);
+            print_json(file ? file : stream, &rows[i]);
         else
-            print_line(file ? file : stderr, &rows[i], i == count - 1);
+            print_line(file ? file : stream, &rows[i], i == count - 1);
     }
     pgas_numerals_end(before);
+    fflush(stream);
     if (file && fclose(file) != 0)
-        pgas_warn("the profile could not be added to %s: %s", settings->profile_file, strerror(errno));
+        pgas_warn("the profile could not be added to %s: %s", path, strerror(errno));
 }
 
 penna_status profile_print(struct profile *profile)

@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/** Reads digits with an optional point, whatever the locale. Returns what follows them, or NULL. */
+/** Reads digits with an optional point and exponent, whatever the locale. Returns what follows them, or NULL.
+ */
 static const char *parse_decimal(const char *text, double *value)
 {
     double divisor = 1;
@@ -25,6 +26,13 @@ static const char *parse_decimal(const char *text, double *value)
         digits++;
     }
     *value /= divisor;
+    if (*text == 'e' && isdigit((unsigned char)text[1 + (text[1] == '+' || text[1] == '-')])) {
+        char *end = NULL;
+        const double exponent = (double)strtol(text + 1, &end, 10);
+
+        *value = exponent < 0 ? *value / pow(10, -exponent) : *value * pow(10, exponent);
+        text = end;
+    }
     return digits && isfinite(*value) ? text + strspn(text, " ") : NULL;
 }
 
@@ -35,12 +43,18 @@ static bool is_one_of(const char *text, const char *const words[])
     return *words != NULL;
 }
 
+static bool means_no_limit(const char *text)
+{
+    return is_one_of(text,
+                     (const char *[]){"none", "off", "no", "never", "unlimited", "inf", "infinite", NULL});
+}
+
 static bool parse_size(const char *text, void *value)
 {
     static const char prefixes[] = "kmgt";
     double bytes = 0;
 
-    if (!is_one_of(text, (const char *[]){"none", "auto", NULL})) {
+    if (!means_no_limit(text) && strcmp(text, "auto") != 0) {
         const char *unit = parse_decimal(text, &bytes);
         const char *prefix = unit && *unit ? strchr(prefixes, *unit) : NULL;
 
@@ -62,7 +76,7 @@ static bool parse_index(const char *text, void *value)
     if (strcmp(text, "auto") != 0) {
         const char *rest = parse_decimal(text, &index);
 
-        if (!rest || *rest || strchr(text, '.') || index > INT32_MAX)
+        if (!rest || *rest || strpbrk(text, ".e") || index > INT32_MAX)
             return false;
     }
     *(pgas_index *)value = (pgas_index)index;
@@ -94,12 +108,26 @@ static bool parse_nibble(const char *text, void *value)
 
 static bool parse_seconds(const char *text, void *value)
 {
-    const char *unit = "";
+    static const struct {
+        double seconds;
+        const char *names[7];
+    } units[] = {
+        {1e-3, {"ms"}},
+        {1, {"", "s", "sec", "secs", "second", "seconds"}},
+        {60, {"m", "min", "mins", "minute", "minutes"}},
+        {3600, {"h", "hr", "hrs", "hour", "hours"}},
+        {86400, {"d", "day", "days"}},
+    };
+    double amount = 0;
+    const char *unit = means_no_limit(text) ? "" : parse_decimal(text, &amount);
 
-    *(pgas_seconds *)value = 0;
-    if (!is_one_of(text, (const char *[]){"off", "none", NULL}))
-        unit = parse_decimal(text, value);
-    return unit && is_one_of(unit, (const char *[]){"", "s", NULL});
+    for (int i = 0; i < PGAS_COUNT(units) && unit; i++) {
+        if (is_one_of(unit, units[i].names)) {
+            *(pgas_seconds *)value = amount * units[i].seconds;
+            return isfinite(*(pgas_seconds *)value);
+        }
+    }
+    return false;
 }
 
 static bool parse_flag(const char *text, void *value)
@@ -153,7 +181,7 @@ static bool parse_range(const char *text, void *value)
         most = least;
         if (rest && (*rest == '-' || *rest == ','))
             rest = parse_decimal(rest + 1 + strspn(rest + 1, " "), &most);
-        if (!rest || *rest || strchr(text, '.') || least < 1 || most < least || most > INT32_MAX)
+        if (!rest || *rest || strpbrk(text, ".e") || least < 1 || most < least || most > INT32_MAX)
             return false;
     }
     *(pgas_range *)value = (pgas_range){(int64_t)least, (int64_t)most};
@@ -165,7 +193,7 @@ const struct pgas_setting_kind pgas_kind_count = {parse_count, "a positive whole
 const struct pgas_setting_kind pgas_kind_index = {parse_index, "a whole number from 0"};
 const struct pgas_setting_kind pgas_kind_octet = {parse_octet, "a whole number from 0 to 255"};
 const struct pgas_setting_kind pgas_kind_nibble = {parse_nibble, "a whole number from 0 to 15"};
-const struct pgas_setting_kind pgas_kind_seconds = {parse_seconds, "a number of seconds, or off"};
+const struct pgas_setting_kind pgas_kind_seconds = {parse_seconds, "a time such as 90, 5min or 1h, or off"};
 const struct pgas_setting_kind pgas_kind_flag = {parse_flag, "yes or no"};
 const struct pgas_setting_kind pgas_kind_word = {parse_word, "a name"};
 const struct pgas_setting_kind pgas_kind_path = {parse_path, "a path of less than 1024 bytes"};

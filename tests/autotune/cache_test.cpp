@@ -194,6 +194,12 @@ TEST_F(Cache, ItsPlaceFollowsTheUsersCacheFolder)
 
     for (const auto &[variable, setting, expected] : {std::tuple("", "auto", "/home/u/.cache/penna/tuning"),
                                                       {"/fast", "auto", "/fast/penna/tuning"},
+                                                      {"/fast", "ON", "/fast/penna/tuning"},
+                                                      {"/fast", "1", "/fast/penna/tuning"},
+                                                      {"/fast", "yes", "/fast/penna/tuning"},
+                                                      {"/fast", "./on", "./on"},
+                                                      {"/fast", "~/tune", "/home/u/tune"},
+                                                      {"/fast", "~tune", "~tune"},
                                                       {"/fast", "Mine", "Mine"}}) {
         const Setting caches("XDG_CACHE_HOME", variable);
 

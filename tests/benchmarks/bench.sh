@@ -101,6 +101,17 @@ for size in 1024:1024 4096:4096 16384:65536; do
     done
 done
 
+output=$("$bin/penna-bench" plan --dims 64 --ranks 2x2 --type F64 --workload fft --json | cut -d, -f2,3,9 | xargs) || code=$?
+expect 0 '^exchange: X to Y, dims: \[33, sent_bytes: 262144 exchange: Y to Z, dims: \[33, sent_bytes: 278528$'
+output=$("$bin/penna-bench" plan --dims 64 --ranks 2x2 --workload halo --samples=3 --serial 2>&1 | cut -c1-70 | xargs -d '\n') || code=$?
+expect 0 '^penna-bench: warning: plan has no use for --samples --serial rank 0 .* largest halo [^XYZ]*$'
+output=$("$bin/penna-bench" --version) || code=$?
+expect 0 '^penna-bench [0-9]+\.[0-9]+\.[0-9]+$'
+
+run 2 penna-bench transpose --dims 8 --type F64 --backend PGAS "${quick[@]}"
+expect 0 '^pgas +verified'
+run 1 penna-bench fft --dims 1,024
+expect 2 '--dims is "1,024", and takes .*no leading zero'
 run 1 penna-bench --help
 expect 0 '^usage: '
 run 2 penna-bench fft --dims 12x

@@ -107,6 +107,27 @@ TEST_P(Profile, HasHalosAndFftsButNoTrialOfTheTuner)
         "plan.*\n +1 halo +6x6x6 +c64 +mpi-p2p +messages +2 .*\n +2 fft +6x6x6 +c64 +pgas +direct +1 .*\n");
 }
 
+TEST_P(Profile, GoesToAStreamByItsNameOrToAFileInTheHome)
+{
+    const Setting profile("PENNA_PROFILE", "json");
+    const Setting home("HOME", folder / ".");
+    const auto has_row = [&](const std::string &text) {
+        return (text.rfind("{\"plan\": 1", 0) == 0) == (rank == 0);
+    };
+
+    for (const std::string name : {"stderr", "STDOUT", "-", "~/Profile"}) {
+        const Setting file("PENNA_PROFILE_FILE", name);
+
+        reopen();
+        transpose_often(1);
+        testing::internal::CaptureStdout();
+        const std::string errors = warnings_of([&] { reopen(); });
+        const std::string output = testing::internal::GetCapturedStdout();
+
+        EXPECT_TRUE(has_row(name == "stderr" ? errors : name[0] == '~' ? read_file(path) : output)) << name;
+    }
+}
+
 TEST_P(Profile, IsOffUnlessAskedForAndSurvivesABadPath)
 {
     const Setting file("PENNA_PROFILE_FILE", folder / "missing/profile");

@@ -13,14 +13,30 @@ penna_status read_with(const char *name, const char *value, library_settings *se
 TEST(Settings, SizesReadAsPeopleTypeThem)
 {
     const std::vector<std::pair<const char *, int64_t>> sizes = {
-        {"512M", 512 << 20}, {"1.5GiB", 3 << 29}, {"2g", 1LL << 31}, {" 64 kB ", 65536},
-        {"1000", 1000},      {"7b", 7},           {"None", 0},       {"1T", 1LL << 40},
+        {"512M", 512 << 20}, {"1.5GiB", 3 << 29}, {"2g", 1LL << 31},   {" 64 kB ", 65536},
+        {"1000", 1000},      {"7b", 7},           {"None", 0},         {"1T", 1LL << 40},
+        {"off", 0},          {"unlimited", 0},    {"2e9", 2000000000},
     };
     library_settings settings{};
 
     for (const auto &[text, bytes] : sizes) {
         OK(read_with("PENNA_HEAP_LIMIT", text, &settings));
         EXPECT_EQ(settings.pgas.heap_limit, bytes) << text;
+    }
+}
+
+TEST(Settings, TimesReadAsPeopleTypeThem)
+{
+    const std::vector<std::pair<const char *, double>> times = {
+        {"5min", 300},       {"5 Minutes", 300}, {"10m", 600},     {"1h", 3600},
+        {"1.5 hours", 5400}, {"1e3", 1000},      {"2.5E+2s", 250}, {"5e-1", 0.5},
+        {"500ms", 0.5},      {"30 sec", 30},     {"1d", 86400},    {"never", 0},
+    };
+    library_settings settings{};
+
+    for (const auto &[text, seconds] : times) {
+        OK(read_with("PENNA_TIMEOUT", text, &settings));
+        EXPECT_DOUBLE_EQ(settings.pgas.timeout, seconds) << text;
     }
 }
 
@@ -62,7 +78,8 @@ TEST(Settings, AMalformedValueIsNamed)
     const std::vector<std::pair<const char *, const char *>> wrong = {
         {"PENNA_HEAP_LIMIT", "12Q"},    {"PENNA_HEAP_LIMIT", "-1"},     {"PENNA_HEAP_LIMIT", "1..2"},
         {"PENNA_HEAP_LIMIT", "G"},      {"PENNA_HEAP_LIMIT", "0"},      {"PENNA_HEAP_LIMIT", "99999999999T"},
-        {"PENNA_TIMEOUT", "soon"},      {"PENNA_TIMEOUT", "5 min"},     {"PENNA_NODE_SIZE", "0"},
+        {"PENNA_TIMEOUT", "soon"},      {"PENNA_TIMEOUT", "5 weeks"},   {"PENNA_TIMEOUT", "1e"},
+        {"PENNA_TIMEOUT", "1e999"},     {"PENNA_NODE_SIZE", "5e-1"},    {"PENNA_NODE_SIZE", "0"},
         {"PENNA_NODE_SIZE", "1.5"},     {"PENNA_CHECK_CALLS", "maybe"}, {"PENNA_PROFILE", "xml"},
         {"PENNA_TUNE_ROWS", "8-2"},     {"PENNA_TUNE_ROWS", "0"},       {"PENNA_TUNE_ROWS", "2-"},
         {"PENNA_TUNE_COLUMNS", "1.5"},  {"PENNA_TUNE_CACHE", " "},      {"PENNA_SERVICE_LEVEL", "16"},

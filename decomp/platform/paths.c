@@ -1,6 +1,5 @@
-#include "decomp/platform/cache_path.h"
+#include "decomp/platform/paths.h"
 
-#include "pgas/base/arithmetic.h"
 #include "pgas/base/status.h"
 
 #include <stdio.h>
@@ -8,18 +7,41 @@
 #include <string.h>
 #include <sys/stat.h>
 
+static bool is_one_of(const char *setting, const char *const words[])
+{
+    while (*words && strcasecmp(setting, *words) != 0)
+        words++;
+    return *words != NULL;
+}
+
+bool path_means_default(const char *setting)
+{
+    return is_one_of(setting, (const char *[]){"auto", "default", "on", "yes", "true", "1", NULL});
+}
+
+bool path_means_off(const char *setting)
+{
+    return is_one_of(setting, (const char *[]){"off", "no", "none", "false", "0", NULL});
+}
+
+int path_expand(const char *setting, char path[PATH_MAX])
+{
+    const char *home = getenv("HOME");
+    const bool in_home = home && *home && setting[0] == '~' && (setting[1] == '/' || setting[1] == '\0');
+
+    return snprintf(path, PATH_MAX, "%s%s", in_home ? home : "", setting + in_home);
+}
+
 bool cache_locate(const char *setting, const char *name, char path[PATH_MAX])
 {
-    static const char *const off_words[] = {"off", "no", "none", "false", "0"};
     const char *folder = getenv("XDG_CACHE_HOME");
     const char *home = getenv("HOME");
     int length = 0;
 
-    for (int i = 0; i < PGAS_COUNT(off_words); i++)
-        if (strcasecmp(setting, off_words[i]) == 0)
-            return false;
-    if (strcasecmp(setting, "auto") != 0)
-        length = snprintf(path, PATH_MAX, "%s", setting);
+    if (path_means_off(setting))
+        return false;
+    if (!path_means_default(setting))
+        length = path_expand(setting, path);
     else if (folder && *folder == '/')
         length = snprintf(path, PATH_MAX, "%s/penna/%s", folder, name);
     else if (home && *home)
