@@ -133,22 +133,36 @@ static void print_lines(FILE *file, const struct contents *contents, uint64_t ke
     }
 }
 
+/** The text is made first, so that its size is known before any of it is written. */
 static penna_status replace_file(const char *path, const struct contents *contents, bool headed,
                                  const struct entry *entry, const char *remark)
 {
     struct pgas_replacement replacement = {0};
-    penna_status status = pgas_replacement_begin(&replacement, path);
+    char *text = NULL;
+    size_t bytes = 0;
+    FILE *memory = open_memstream(&text, &bytes);
 
-    if (status == PENNA_OK) {
-        if (!headed)
-            cache_print_heading(replacement.file);
-        print_lines(replacement.file, contents, entry->key);
-        cache_print_entry(replacement.file, entry, remark);
+    if (!memory)
+        return pgas_errno("open_memstream");
+    if (!headed)
+        cache_print_heading(memory);
+    print_lines(memory, contents, entry->key);
+    cache_print_entry(memory, entry, remark);
+
+    const bool is_whole = !ferror(memory);
+    penna_status status = fclose(memory) == 0 && is_whole && text
+                              ? pgas_replacement_begin(&replacement, path)
+                              : PGAS_FAIL(PENNA_NO_MEMORY, "out of host memory for its text");
+    if (status == PENNA_OK)
+        status = pgas_replacement_reserve(&replacement, (int64_t)bytes);
+    if (status == PENNA_OK && text) {
+        fwrite(text, 1, bytes, replacement.file);
         status = pgas_replacement_flush(&replacement);
     }
     if (status == PENNA_OK)
         status = pgas_replacement_commit(&replacement);
     pgas_replacement_end(&replacement);
+    free(text);
     return status;
 }
 

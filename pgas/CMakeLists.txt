@@ -1,5 +1,6 @@
 target_sources(penna_objects PRIVATE
     base/agree.c
+    base/file_limit.c
     base/group.c
     base/library.c
     base/replacement.c

@@ -49,6 +49,7 @@ add_executable(penna-tests
     decomp/fft/pointwise_test.cpp
     decomp/fft/vector_test.cpp
     decomp/fft/workspace_test.cpp
+    decomp/file_limit_test.cpp
     decomp/geometry/default_grid_test.cpp
     decomp/geometry/geometry_test.cpp
     decomp/huge_test.cpp

@@ -3,6 +3,7 @@
 #include "decomp/compile/kernel_cache.h"
 #include "decomp/compile/sources.h"
 #include "decomp/platform/paths.h"
+#include "pgas/base/file_limit.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -33,8 +34,11 @@ static const char *text_of(const char *name)
 
 static penna_status write_text(const char *path, const char *text)
 {
-    FILE *file = fopen(path, "we");
+    if (text &&
+        pgas_check_file_size((int64_t)strlen(text), "a program's text", PENNA_SYSTEM_ERROR) != PENNA_OK)
+        return PENNA_SYSTEM_ERROR;
 
+    FILE *file = fopen(path, "we");
     if (!file)
         return pgas_errno("writing a program's text");
     fputs(text ? text : "", file);
@@ -122,6 +126,9 @@ penna_status cc_load(const struct image *image, struct program *program)
     if (!library)
         return PENNA_NO_MEMORY;
     program->module = library;
+    library->file = -1;
+    if (pgas_check_file_size((int64_t)image->bytes, "a compiled operation", PENNA_SYSTEM_ERROR) != PENNA_OK)
+        return PENNA_SYSTEM_ERROR;
     library->file = memfd_create("penna-operation", MFD_CLOEXEC);
     if (library->file < 0 || write(library->file, image->data, image->bytes) != (ssize_t)image->bytes)
         return pgas_errno("loading a compiled operation");

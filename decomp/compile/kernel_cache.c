@@ -70,6 +70,9 @@ void kernel_cache_store(const char *setting, const char *key, const struct image
     cache_make_folders(path);
 
     penna_status status = pgas_replacement_begin(&replacement, path);
+    if (status == PENNA_OK)
+        status =
+            pgas_replacement_reserve(&replacement, (int64_t)(strlen(key) + 1 + image->bytes + sizeof digest));
     if (status == PENNA_OK) {
         fwrite(key, 1, strlen(key) + 1, replacement.file);
         fwrite(image->data, 1, image->bytes, replacement.file);

@@ -2,12 +2,14 @@
 #include "decomp/profile/profile.h"
 
 #include "decomp/platform/paths.h"
+#include "pgas/base/file_limit.h"
 #include "pgas/base/numerals.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /** A record, over all ranks. */
 struct row {
@@ -77,6 +79,23 @@ static void print_line(FILE *file, const struct row *row, bool first)
             row->slowest.seconds / (double)row->calls * 1e6, gbytes_per_second(row), row->slowest.rank);
 }
 
+/** NULL, with a warning, if so many @p rows cannot be added. */
+static FILE *open_file(const char *path, size_t rows)
+{
+    enum { MOST_ROW_BYTES = 1024 };
+    struct stat old = {0};
+
+    stat(path, &old);
+
+    const penna_status status =
+        pgas_check_file_size(old.st_size + (int64_t)rows * MOST_ROW_BYTES, "it", PENNA_SYSTEM_ERROR);
+    FILE *file = status == PENNA_OK ? fopen(path, "ae") : NULL;
+    if (!file)
+        pgas_warn("the profile cannot be added to %s: %s", path,
+                  status == PENNA_OK ? strerror(errno) : pgas_message());
+    return file;
+}
+
 /** Writes the rows from the last to the first. */
 static void print_rows(const struct library_settings *settings, const struct row rows[], size_t count)
 {
@@ -88,10 +107,7 @@ static void print_rows(const struct library_settings *settings, const struct row
 
     path_expand(setting, path);
 
-    FILE *file = named ? fopen(path, "ae") : NULL;
-    if (named && !file)
-        pgas_warn("the profile cannot be added to %s: %s", path, strerror(errno));
-
+    FILE *file = named ? open_file(path, count) : NULL;
     locale_t before = pgas_numerals_begin();
     for (size_t i = count; i-- > 0;) {
         if (settings->profile == PENNA_PROFILE_JSON)

@@ -1,11 +1,12 @@
 #include "pgas/base/replacement.h"
 
+#include "pgas/base/file_limit.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <time.h>
@@ -95,12 +96,10 @@ static bool is_beyond_the_disk(int descriptor, int64_t bytes)
 
 penna_status pgas_replacement_reserve(struct pgas_replacement *replacement, int64_t bytes)
 {
-    struct rlimit limit;
-
     if (bytes <= replacement->reserved)
         return PENNA_OK;
-    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && (rlim_t)bytes > limit.rlim_cur)
-        return failure(EFBIG); /* a write would raise a signal */
+    if (pgas_check_file_size(bytes, "it", PENNA_SYSTEM_ERROR) != PENNA_OK)
+        return PENNA_SYSTEM_ERROR;
     if (is_beyond_the_disk(fileno(replacement->file), bytes - replacement->reserved))
         return failure(ENOSPC);
     if (fallocate(fileno(replacement->file), FALLOC_FL_KEEP_SIZE, replacement->reserved,

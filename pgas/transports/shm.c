@@ -1,4 +1,5 @@
 /* Host memory shared within a node. A memfd has no name, so nothing outlives the processes. */
+#include "pgas/base/file_limit.h"
 #include "pgas/memory/huge_pages.h"
 #include "pgas/memory/room.h"
 #include "pgas/transports/host_wait.h"
@@ -88,6 +89,10 @@ static penna_status take_huge_pages(const struct pgas_device *device, int descri
 
 static penna_status shm_create(const struct pgas_device *device, size_t bytes, int *descriptor)
 {
+    *descriptor = -1;
+    if (pgas_check_file_size((int64_t)bytes, "a segment of the heap, which is a memfd,", PENNA_NO_MEMORY) !=
+        PENNA_OK)
+        return PENNA_NO_MEMORY;
     *descriptor = memfd_create("penna-heap", MFD_CLOEXEC);
     if (*descriptor < 0)
         return pgas_errno("memfd_create");

@@ -1,11 +1,14 @@
 #include "decomp/fft/fftw/private_copy.h"
 
+#include "pgas/base/file_limit.h"
+
 #include <fcntl.h>
 #include <link.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/sendfile.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { SENT_AT_ONCE = 1 << 30 };
@@ -83,8 +86,13 @@ static penna_status name_copy(int copy, char path[COPY_PATH_BYTES])
 
 penna_status private_copy_make(const char *path, char copy_path[COPY_PATH_BYTES])
 {
-    const int copy = memfd_create("penna-library", MFD_CLOEXEC);
+    struct stat library;
 
+    if (stat(path, &library) == 0 &&
+        pgas_check_file_size(library.st_size, "its copy", PENNA_SYSTEM_ERROR) != PENNA_OK)
+        return PENNA_SYSTEM_ERROR;
+
+    const int copy = memfd_create("penna-library", MFD_CLOEXEC);
     if (copy < 0)
         return pgas_errno("making a file for its copy");
 
