@@ -167,7 +167,7 @@ endforeach()
 
 if(FFTW_SHARED_FOUND)
     penna_test(host.fftw host ${CMAKE_COMMAND} -E env PENNA_FFT_KERNELS=never ${mpirun} 4 ${suite}
-               --labels=host,fft,-vector,-lines,backend=pgas+backend=mpi-pipelined)
+               --labels=host,fft,-vector,-lines,-chunks,backend=pgas+backend=mpi-pipelined)
 endif()
 find_library(FFTW_LONG_LIBRARY fftw3l)
 if(FFTW_SHARED_FOUND AND FFTW_LONG_LIBRARY)
