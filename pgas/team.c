@@ -85,7 +85,7 @@ penna_status pgas_team_open(struct pgas_team *team, struct pgas_group *group,
         .group = group,
         .transport = transport,
         .space = transport->space,
-        .node = {.comm = MPI_COMM_NULL, .listener = -1},
+        .node = {.comm = MPI_COMM_NULL, .machine = MPI_COMM_NULL, .listener = -1},
     };
     penna_status status = team->space->open(&team->device);
     team->device.heap_on_host = settings->heap_on_host;

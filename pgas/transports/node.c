@@ -40,18 +40,17 @@ static penna_status list_members(struct pgas_node *node, MPI_Comm comm, const st
     return pgas_mpi_allgather(node->group, comm, self, node->members, sizeof *self);
 }
 
-static penna_status divide_machine(struct pgas_node *node, MPI_Comm machine, const struct pgas_member *self,
-                                   int64_t most)
+static penna_status divide_machine(struct pgas_node *node, const struct pgas_member *self, int64_t most)
 {
-    int position = 0;
-    penna_status status = list_members(node, machine, self);
+    const int position = node->machine_rank;
+    penna_status status = list_members(node, node->machine, self);
 
     for (int i = 0; i < node->machine_ranks; i++)
         node->device_ranks += memcmp(node->members[i].device, self->device, sizeof self->device) == 0;
-    MPI_Comm_rank(machine, &position);
     if (status == PENNA_OK)
-        status = pgas_mpi(MPI_Comm_split(machine, most ? (int)(position / most) : 0, position, &node->comm),
-                          "MPI_Comm_split");
+        status =
+            pgas_mpi(MPI_Comm_split(node->machine, most ? (int)(position / most) : 0, position, &node->comm),
+                     "MPI_Comm_split");
     if (status != PENNA_OK)
         return status;
     MPI_Comm_size(node->comm, &node->local_size);
@@ -69,10 +68,11 @@ penna_status pgas_node_open(struct pgas_node *node, struct pgas_group *group,
         pgas_mpi(MPI_Comm_split_type(group->comm, MPI_COMM_TYPE_SHARED, group->rank, MPI_INFO_NULL, &machine),
                  "MPI_Comm_split_type");
 
-    *node = (struct pgas_node){.group = group, .comm = MPI_COMM_NULL, .listener = -1};
+    *node = (struct pgas_node){.group = group, .comm = MPI_COMM_NULL, .machine = machine, .listener = -1};
     memcpy(self.device, device->id, sizeof self.device);
     if (status == PENNA_OK) {
         MPI_Comm_size(machine, &node->machine_ranks);
+        MPI_Comm_rank(machine, &node->machine_rank);
         node->members = pgas_calloc((size_t)node->machine_ranks, sizeof *node->members);
         status = node->members ? PENNA_OK : PENNA_NO_MEMORY;
     }
@@ -80,8 +80,7 @@ penna_status pgas_node_open(struct pgas_node *node, struct pgas_group *group,
         status = listen_anonymously(node, &self);
     status = pgas_agree(group, status);
     if (status == PENNA_OK)
-        status = pgas_agree(group, divide_machine(node, machine, &self, most));
-    pgas_group_free_comm(group, &machine);
+        status = pgas_agree(group, divide_machine(node, &self, most));
     return status;
 }
 
@@ -110,8 +109,9 @@ void pgas_node_close(struct pgas_node *node)
     if (node->listener >= 0)
         close(node->listener);
     pgas_group_free_comm(node->group, &node->comm);
+    pgas_group_free_comm(node->group, &node->machine);
     free(node->members);
-    *node = (struct pgas_node){.comm = MPI_COMM_NULL, .listener = -1};
+    *node = (struct pgas_node){.comm = MPI_COMM_NULL, .machine = MPI_COMM_NULL, .listener = -1};
 }
 
 static int compare_ranks(const void *rank, const void *member)

@@ -18,7 +18,9 @@ struct pgas_node {
     int local_size;
     int local_rank;
     struct pgas_member *members; /* by local rank, which is in the order of rank */
-    int machine_ranks;           /* on this machine, be they members or not */
+    MPI_Comm machine;            /* the ranks on this machine, be they members or not */
+    int machine_ranks;           /* its size */
+    int machine_rank;            /* this rank's number in it */
     int device_ranks;            /* of those, the ones on this rank's GPU */
     uint64_t token;              /* a random word that only members know */
     int listener;
