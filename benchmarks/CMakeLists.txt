@@ -38,7 +38,7 @@ target_include_directories(penna-bench PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(penna-bench PRIVATE penna-bench-arguments penna-bench-machine penna Threads::Threads ${CMAKE_DL_LIBS})
 # Geometry and schedules need no ranks, so `plan` calls them directly, for machines that are not at hand. `pgas` times
 # a layer that libpenna does not export.
-set(planning "decomp/(geometry/|copy/(box|engine)|platform/settings|backends/(packing|pgas/(grouping|mailboxes|phase_links|rounds|schedule)))")
+set(planning "decomp/(geometry/|copy/(box|engine)|platform/settings|backends/(packing|pgas/(grouping|mailboxes|phase_links|rounds|schedule|short_rows)))")
 target_sources(penna-bench PRIVATE "$<FILTER:$<TARGET_OBJECTS:penna_objects>,INCLUDE,${planning}|penna_objects.dir/(./)?pgas/>")
 target_compile_definitions(penna-bench PRIVATE _GNU_SOURCE
     BENCH_HAVE_HDF5=$<BOOL:${PENNA_HAVE_HDF5}> BENCH_HAVE_CUDA=$<BOOL:${PENNA_HAVE_CUDA}> BENCH_HAVE_FFTW_MPI=$<BOOL:${FFTW_MPI_FOUND}>)

@@ -78,12 +78,22 @@ bool planned(const struct bench *bench, const char *backend, penna_status status
 
 bool host_has_room(double bytes)
 {
+    struct pgas_sharers sharers;
     MPI_Comm node = MPI_COMM_NULL;
+    int ranks = 0;
 
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+    MPI_Comm_size(node, &ranks);
     MPI_Allreduce(MPI_IN_PLACE, &bytes, 1, MPI_DOUBLE, MPI_SUM, node);
+    pgas_sharers_start(&sharers, "");
+    for (int rank = 0; rank < ranks; rank++) {
+        struct pgas_sharers other = sharers;
+
+        MPI_Bcast(other.control_groups, PGAS_MOST_CONTROL_GROUPS, MPI_UINT64_T, rank, node);
+        pgas_sharers_add(&sharers, other.control_groups);
+    }
     MPI_Comm_free(&node);
-    return everywhere(pgas_host_has_room((size_t)fmin(bytes, 0x1p62), 1) == PENNA_OK);
+    return everywhere(pgas_host_has_room((size_t)fmin(bytes / ranks, 0x1p62), &sharers) == PENNA_OK);
 }
 
 void must_have_room(double bytes)

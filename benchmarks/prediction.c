@@ -7,6 +7,7 @@
 #include "decomp/geometry/halo.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 static double now(void)
@@ -152,7 +153,9 @@ static penna_status add_two_levels(const struct scenario *scenario, struct excha
 penna_status predict(const struct scenario *scenario, struct prediction *prediction)
 {
     const int node_size = (int)min64(scenario->node_size, tiling_ranks(&scenario->from->tiling));
+    const struct pgas_space space = {.asynchronous = scenario->on_gpu};
     struct platform platform = {
+        .team.space = &space,
         .team.node = {.local_size = node_size,
                       .members = pgas_calloc((size_t)node_size, sizeof(struct pgas_member))}};
     struct exchange exchange = {.platform = &platform,
@@ -163,8 +166,10 @@ penna_status predict(const struct scenario *scenario, struct prediction *predict
     penna_status status = platform.team.node.members ? settings_read(&platform.settings) : PENNA_NO_MEMORY;
 
     *prediction = (struct prediction){.planning_seconds = -now()};
-    for (int rank = 0; rank < node_size && status == PENNA_OK; rank++)
+    for (int rank = 0; rank < node_size && status == PENNA_OK; rank++) {
         platform.team.node.members[rank].rank = rank;
+        memcpy(platform.team.node.members[rank].device, &rank, sizeof rank); /* each has a GPU of its own */
+    }
     if (status == PENNA_OK)
         status = traffic_of(scenario, 0, &exchange.traffic);
     if (status == PENNA_OK) {

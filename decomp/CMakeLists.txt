@@ -12,6 +12,7 @@ target_sources(penna_objects PRIVATE
     backends/pgas/phase_links.c
     backends/pgas/rounds.c
     backends/pgas/schedule.c
+    backends/pgas/short_rows.c
     backends/pgas/two_levels.c
     backends/refusal.c
     backends/watchdog.c
@@ -126,6 +127,7 @@ set(embedded
     pgas/device/predecessor.cuh
     pgas/device/rma.cuh
     pgas/device/view.h
+    pgas/device/deadline.h
     pgas/device/work_queue.h)
 list(JOIN embedded "," files)
 list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/)

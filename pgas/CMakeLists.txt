@@ -9,6 +9,7 @@ target_sources(penna_objects PRIVATE
     base/status.c
     base/thread.c
     heap/heap.c
+    heap/probe.c
     heap/windows.c
     memory/host.c
     memory/room.c
@@ -24,8 +25,11 @@ target_sources(penna_objects PRIVATE
     rma/remote_host.c
     rma/remote_kernels.c
     rma/rma.c
+    start_up.c
     team.c
     transports/adapters.c
+    transports/cliques.c
+    transports/descriptors.c
     transports/fabric.c
     transports/host_wait.c
     transports/node.c

@@ -1,67 +1,22 @@
 #include "pgas/team.h"
 
-#include <stdio.h>
-
-static void close_heap(struct pgas_team *team)
-{
-    while (team->heap.blocks)
-        pgas_heap_free(&team->heap, team->heap.blocks);
-    pgas_windows_close(&team->windows);
-    pgas_node_close(&team->node);
-}
-
-enum { NO_DOMAIN = -1 };
+#include "pgas/start_up.h"
 
 /** Collective. The heap's first block holds the failure word, at address 0. */
-static penna_status open_heap(struct pgas_team *team, int64_t node_size, int domain)
+static penna_status open_heap(struct pgas_team *team)
 {
     struct pgas_block *first = NULL;
-    penna_status status = pgas_node_open(&team->node, team->group, &team->device, node_size);
+    int64_t largest_node = team->node.local_size;
 
-    if (status == PENNA_OK && domain != NO_DOMAIN)
-        status = pgas_node_widen(&team->node, team->group, domain);
-    if (status != PENNA_OK)
-        return status;
     team->windows = (struct pgas_windows){
         .group = team->group, .node = &team->node, .transport = team->transport, .device = &team->device};
-    team->heap = (struct pgas_heap){.windows = &team->windows};
-    status = pgas_agree(team->group, pgas_windows_open(&team->windows));
-    if (status == PENNA_OK)
-        status =
-            pgas_heap_allocate_zeroed(&team->heap, status, pgas_reserved_bytes(team->group->size), &first);
-    return status;
-}
 
-/** Collective, with the heap open on each machine's ranks. Tries to open it on each domain's instead. */
-static penna_status try_fabric(struct pgas_team *team, const struct pgas_settings *settings)
-{
-    int domain = NO_DOMAIN;
-    penna_status status = PENNA_OK;
-
-    if (team->node.local_size == team->group->size)
-        status = PGAS_FAIL(PENNA_UNSUPPORTED, "not needed: all ranks are on one node");
-    else if (!settings->fabric)
-        status = PGAS_FAIL(PENNA_UNSUPPORTED, "PENNA_FABRIC is off");
-    else
-        status = pgas_fabric_find_domain(team->transport->fabric, team->group, &team->device,
-                                         team->transport->granularity(&team->device), &domain);
-
-    /* A domain of one machine would gain nothing, and lose the mapping of registered arrays. */
-    int64_t widens = domain != team->node.members[0].rank;
-    if (status == PENNA_OK)
-        status = pgas_agree_on_largest(team->group, status, &widens, 1);
-    if (status == PENNA_OK && !widens)
-        status = PGAS_FAIL(PENNA_UNSUPPORTED, "no domain is wider than a machine");
-    if (status != PENNA_OK) {
-        snprintf(team->no_fabric, sizeof team->no_fabric, "%s", pgas_message());
-        return pgas_group_health(team->group);
-    }
-    close_heap(team);
-    if (open_heap(team, settings->node_size, domain) == PENNA_OK)
-        return PENNA_OK;
-    snprintf(team->no_fabric, sizeof team->no_fabric, "%s", pgas_message());
-    close_heap(team);
-    return open_heap(team, settings->node_size, NO_DOMAIN);
+    const penna_status status =
+        pgas_agree_on_largest(team->group, pgas_windows_open(&team->windows), &largest_node, 1);
+    team->heap = (struct pgas_heap){.windows = &team->windows, .largest_node = (int)largest_node};
+    if (status != PENNA_OK)
+        return status;
+    return pgas_heap_allocate_zeroed(&team->heap, status, pgas_reserved_bytes(team->group->size), &first);
 }
 
 static void make_view(struct pgas_team *team)
@@ -72,6 +27,7 @@ static void make_view(struct pgas_team *team)
         .local_size = team->node.local_size,
         .local_rank = team->node.local_rank,
         .rank = team->group->rank,
+        .ranks = team->group->size,
     };
     team->view.host_failure = team->host_failure ? team->host_failure : team->view.failure;
     *team->view.host_failure = 0;
@@ -97,15 +53,11 @@ penna_status pgas_team_open(struct pgas_team *team, struct pgas_group *group,
     if (status != PENNA_OK)
         return status;
 
-    status = open_heap(team, settings->node_size, NO_DOMAIN);
-    if (status == PENNA_OK && transport->fabric) {
-        status = try_fabric(team, settings);
-    } else if (status == PENNA_SYSTEM_ERROR) {
-        /* GPUs without peer access, or ranks in containers of their own: each rank keeps to itself. */
-        snprintf(team->isolation, sizeof team->isolation, "%s", pgas_message());
-        close_heap(team);
-        status = open_heap(team, 1, NO_DOMAIN);
-    }
+    status = pgas_team_find_node(team, settings);
+    if (status == PENNA_TIMED_OUT)
+        team->host_failure = NULL; /* since freeing it would wait for a kernel that hangs */
+    if (status == PENNA_OK)
+        status = open_heap(team);
     if (status != PENNA_OK)
         return status;
     team->heap.limit = settings->heap_limit;
@@ -136,7 +88,10 @@ void pgas_team_close(struct pgas_team *team)
     pgas_team_disconnect(team);
     team->group->own_failure = __atomic_load_n(team->group->failure, __ATOMIC_RELAXED);
     team->group->failure = &team->group->own_failure;
-    close_heap(team);
+    while (team->heap.blocks)
+        pgas_heap_free(&team->heap, team->heap.blocks);
+    pgas_windows_close(&team->windows);
+    pgas_node_close(&team->node);
     team->space->release(PGAS_ON_HOST, team->host_failure);
     team->space->close(&team->device);
 }

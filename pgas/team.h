@@ -20,7 +20,7 @@ struct pgas_team {
     struct pgas_proxy proxy; /* runs if the heap is on a GPU and there is a network */
     struct pgas_view view;
     void *host_failure;                 /* pinned memory for the view's, if the heap is on a GPU */
-    char isolation[PGAS_MESSAGE_BYTES]; /* why ranks on one machine do not map each other, or empty */
+    char isolation[PGAS_MESSAGE_BYTES]; /* why some ranks on one machine do not map each other, or empty */
     char no_fabric[PGAS_MESSAGE_BYTES]; /* why those on different machines do not, likewise */
 };
 

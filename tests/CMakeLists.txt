@@ -34,6 +34,7 @@ add_executable(penna-tests
     autotune/tune_test.cpp
     decomp/backends/device_pointers_test.cpp
     decomp/backends/pgas/rounds_test.cpp
+    decomp/backends/pgas/short_rows_test.cpp
     decomp/backends/pgas/two_levels_test.cpp
     decomp/compile/kernel_cache_test.cpp
     decomp/compile/operation_test.cpp
@@ -70,13 +71,16 @@ add_executable(penna-tests
     fuzz_test.cpp
     pgas/base/settings_test.cpp
     pgas/base/collectives_test.cpp
+    pgas/device/deadline_test.cpp
+    pgas/heap/segments_test.cpp
     pgas/memory/huge_pages_test.cpp
     pgas/network/network_test.cpp
     pgas/network/proxy_test.cpp
     pgas/pgas_test.cpp
     pgas/rma/rma_test.cpp
+    pgas/start_up_test.cpp
     pgas/transports/adapters_test.cpp
-    pgas/transports/fabric_test.cpp
+    pgas/transports/cliques_test.cpp
     pgas/transports/isolation_test.cpp
     pgas/transports/unordered_test.cpp)
 target_link_libraries(penna-tests PRIVATE penna-test-support penna_objects penna-bench-arguments)

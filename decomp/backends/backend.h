@@ -103,6 +103,7 @@ struct prepared {
     int64_t staging_bytes;
     int64_t message_bytes;
     bool takes_producer;
+    bool has_short_rows;  /* which are packed, wherever the outputs lie */
     int aggregated_ranks; /* whose pieces go in one message to a node, if the exchange has two levels */
     const uint64_t *call_failed; /* where the host cannot tell: nonzero on the GPU after a call that failed */
 };

@@ -73,8 +73,8 @@ penna_status allocate_ordinary(struct platform *platform, enum pgas_placement wh
 {
     const struct pgas_team *team = &platform->team;
     const bool on_host = where == PGAS_ON_HOST || team->space == &pgas_space_host;
-    penna_status status = pgas_agree(
-        &platform->group, on_host ? pgas_host_has_room(bytes, team->node.machine_ranks) : PENNA_OK);
+    penna_status status =
+        pgas_agree(&platform->group, on_host ? pgas_host_has_room(bytes, &team->node.sharers) : PENNA_OK);
 
     if (status == PENNA_OK)
         status = team->space->allocate(where, bytes, memory);
@@ -184,7 +184,7 @@ penna_status workspaces_have_room(const struct workspaces *workspaces, int64_t b
 
     if (team->space != &pgas_space_host || bytes <= held)
         return PENNA_OK;
-    return pgas_host_has_room((size_t)(bytes - held), team->node.machine_ranks);
+    return pgas_host_has_room((size_t)(bytes - held), &team->node.sharers);
 }
 
 /** Local. Checks all that a claim adds at once, so that a refusal names the whole need and touches nothing.
@@ -207,7 +207,7 @@ static penna_status check_room(const struct workspaces *workspaces, const struct
     const int64_t in_all = on_heap + footprint_bytes(&growth, false);
     const penna_status status = pgas_heap_check_limit(&team->heap, on_heap);
     return status == PENNA_OK && in_all > 0 && team->space == &pgas_space_host
-               ? pgas_host_has_room((size_t)in_all, team->node.machine_ranks)
+               ? pgas_host_has_room((size_t)in_all, &team->node.sharers)
                : status;
 }
 

@@ -37,6 +37,8 @@ static const char *passes_of_exchange(const penna_plan *plan, const struct step 
         return "3 passes between nodes: pack, put, unpack";
     if ((step->job->exchange.in_place && variant & CALL_IN_PLACE) || exchange_narrows(&step->job->exchange))
         return "2 passes, through staging";
+    if (job_first(step->job)->prepared.has_short_rows)
+        return "2 passes, through staging, since its rows are short";
     return step->job->exchange.always_peer_accessible || step->job->exchange.traffic.count == 1
                ? "1 pass"
                : "1 pass; 2 if the output is neither on the heap nor registered";

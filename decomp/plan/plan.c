@@ -120,6 +120,34 @@ penna_status plan_add_chunks(penna_plan *plan, struct job *job, const struct lay
     return status;
 }
 
+static bool stays_on_island(struct job *job)
+{
+    const struct traffic *traffic = &job->exchange.traffic;
+    const struct pgas_node *node = &job->exchange.platform->team.node;
+
+    for (int i = 0; i < traffic->count; i++) {
+        const int peer = pgas_local_rank(node, traffic->links[i].rank);
+
+        if (peer >= 0 && !pgas_shares_island(node, peer))
+            return false;
+    }
+    for (const struct job *part = job_first(job); part < job_end(job); part++)
+        if (part->prepared.aggregated_ranks > 0)
+            return false;
+    return true;
+}
+
+penna_status plan_locate(const penna_plan *plan, const void *array, size_t bytes, pgas_address *address)
+{
+    const struct pgas_team *team = &plan->object.context->platform.team;
+    const penna_status status = pgas_team_locate(team, array, bytes, address);
+
+    if (team->node.by_fabric && pgas_window_at(&team->windows, *address)->exports)
+        for (int i = 0; i < plan->job_count && *address; i++)
+            *address = stays_on_island(plan->jobs[i]) ? *address : 0;
+    return status;
+}
+
 int64_t plan_buffer_bytes(const penna_plan *plan)
 {
     int64_t buffers = 0;
@@ -245,7 +273,7 @@ static penna_status check_workspace(const penna_plan *plan, void *workspace, siz
     if (bytes < (size_t)plan->workspace_bytes)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "bytes is %zu, and the plan's workspace needs %lld", bytes,
                          (long long)plan->workspace_bytes);
-    if (pgas_team_locate(team, workspace, bytes, &address) != PENNA_OK)
+    if (plan_locate(plan, workspace, bytes, &address) != PENNA_OK)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "workspace %s", pgas_message());
     if ((uintptr_t)workspace % PGAS_ALIGNMENT != 0)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "workspace is %p, which is not aligned to %d bytes",

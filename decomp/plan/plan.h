@@ -126,6 +126,9 @@ penna_status plan_add_chunks(penna_plan *plan, struct job *job, const struct lay
 penna_status plan_end(penna_plan *plan, const struct plan_request *request, penna_status status,
                       penna_plan **result);
 
+/** As pgas_team_locate(), but 0 for a registered array if any rank that could store to it does not map it. */
+penna_status plan_locate(const penna_plan *plan, const void *array, size_t bytes, pgas_address *address);
+
 /** Fails, on all ranks alike, if the plan has no backend. */
 penna_status plan_check_bound(const penna_plan *plan);
 

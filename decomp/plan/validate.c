@@ -19,8 +19,7 @@ static penna_status check_operand(const penna_plan *plan, const struct operand *
     if (operand->count > 0 && !operand->arrays)
         return require(operand->arrays, operand->name);
     for (int field = 0; field < operand->count; field++) {
-        if (pgas_team_locate(&plan->object.context->platform.team, operand->arrays[field],
-                             (size_t)operand->bytes, &addresses[field]) != PENNA_OK)
+        if (plan_locate(plan, operand->arrays[field], (size_t)operand->bytes, &addresses[field]) != PENNA_OK)
             return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s[%d] %s", operand->name, field, pgas_message());
         if (plan->binding.workspace &&
             overlap(operand->arrays[field], operand->bytes, plan->binding.workspace, plan->workspace_bytes))
@@ -120,8 +119,8 @@ static penna_status find_workspace(struct execution *execution)
         return PENNA_OK;
 
     execution->workspace = plan->binding.workspace;
-    if (pgas_team_locate(&context->platform.team, execution->workspace, (size_t)plan->workspace_bytes,
-                         &execution->workspace_address) != PENNA_OK ||
+    if (plan_locate(plan, execution->workspace, (size_t)plan->workspace_bytes,
+                    &execution->workspace_address) != PENNA_OK ||
         (plan->backend->stores_directly && execution->workspace_address == 0))
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
                          "the plan has no workspace: call penna_plan_set_workspace()");

@@ -2,6 +2,7 @@
 #ifndef PGAS_DEVICE_RMA_CUH
 #define PGAS_DEVICE_RMA_CUH
 
+#include "pgas/device/deadline.h"
 #include "pgas/device/work_queue.h"
 
 #include <cuda/atomic>
@@ -45,10 +46,16 @@ __device__ inline uint64_t *remote_heartbeat(const pgas_view &view, int rank)
     return &view.queue->control[pgas_heartbeat_of(rank) / sizeof(uint64_t)];
 }
 
+__device__ inline uint64_t mapped_heartbeat(const pgas_view &view, int rank)
+{
+    return peek(view.failure + pgas_heartbeat_of(rank) / sizeof(uint64_t));
+}
+
+/** Of a rank's two words, one changes if it is mapped and the other if it is a remote peer. */
 __device__ inline uint64_t read_heartbeat(const pgas_view &view, int rank)
 {
-    return peek(view.failure + pgas_heartbeat_of(rank) / sizeof(uint64_t)) +
-           (view.queue != nullptr ? peek(remote_heartbeat(view, rank)) : 0);
+    return pgas_merge_heartbeats(mapped_heartbeat(view, rank),
+                                 view.queue != nullptr ? peek(remote_heartbeat(view, rank)) : 0);
 }
 
 /** Whether there is a proxy whose count of polls is still @p polls, which this updates. */
@@ -78,32 +85,41 @@ __device__ inline uint64_t poll(uint64_t *source, uint64_t value)
     return 0;
 }
 
+__device__ inline void send_heartbeat(const pgas_view &view, const pgas_deadline &deadline)
+{
+    const uint64_t own = pgas_next_heartbeat(&deadline, mapped_heartbeat(view, view.rank));
+
+    signal_node(view, pgas_heartbeat_of(view.rank), own);
+    if (view.queue != nullptr)
+        signal(remote_heartbeat(view, view.rank), own);
+}
+
 /** The slow path of wait(), out of line: it sends heartbeats, and sets the failure words on a timeout. */
 __device__ __noinline__ inline uint64_t wait_slow(const pgas_view &view, uint64_t *source, uint64_t value,
                                                   int rank)
 {
     const uint64_t period = view.timeout_ns / PGAS_BEATS;
     uint64_t last = cuda::ptx::get_sreg_globaltimer();
-    uint64_t heartbeat = 0;
+    pgas_deadline deadline = {};
     uint64_t polls = 0;
+    int stalled_beats = 0;
 
-    for (int beats = 0; !failed(view);) {
+    while (!failed(view)) {
         if (const uint64_t seen = poll(source, value))
             return seen;
 
         const uint64_t now = cuda::ptx::get_sreg_globaltimer();
+        const bool is_due = view.timeout_ns != 0 && now - last > period;
+        const bool is_deeper = (is_due || deadline.beats > 0) &&
+                               pgas_deadline_hear(&deadline, read_heartbeat(view, rank), view.ranks);
         uint64_t failure = view.queue != nullptr ? peek(view.host_failure) : 0;
-        if (failure == 0 && view.timeout_ns != 0 && now - last > period) {
-            const int silent = proxy_stalled(view, polls) ? view.rank : rank;
-
+        if (failure == 0 && (is_due || is_deeper))
+            send_heartbeat(view, deadline);
+        if (failure == 0 && is_due) {
+            stalled_beats = proxy_stalled(view, polls) ? stalled_beats + 1 : 0;
             last = now;
-            if (++beats == 1)
-                heartbeat = read_heartbeat(view, rank);
-            if (beats >= PGAS_BEATS * (read_heartbeat(view, rank) != heartbeat ? 2 : 1))
-                failure = uint64_t(silent) + 1;
-            signal_node(view, pgas_heartbeat_of(view.rank), now);
-            if (view.queue != nullptr)
-                signal(remote_heartbeat(view, view.rank), now);
+            if (!pgas_deadline_beat(&deadline))
+                failure = uint64_t(stalled_beats >= PGAS_BEATS / 4 ? view.rank : rank) + 1;
         }
         if (failure != 0 && peek(view.failure) == 0)
             signal_node(view, 0, failure);

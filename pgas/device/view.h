@@ -21,10 +21,8 @@ enum { PGAS_OFFSET_BITS = 48, PGAS_MAX_WINDOWS = 8192 };
  *  the old value of this rank's pending atomic; the work queue's next sequence number; and the heartbeats. */
 enum { PGAS_PROBE_TARGET = 8, PGAS_FETCH_RESULT = 16, PGAS_NEXT_SEQ = 24, PGAS_HEARTBEATS = 32 };
 
-/** A waiting rank changes its heartbeat word, on its node and its peers, PGAS_BEATS times per timeout. Ranks
- *  that wait for it then allow twice the timeout, since it is only blocked itself. So the first to time out
- *  is one that waits directly for the failed rank. In a large job, ranks share heartbeat words. */
-enum { PGAS_BEATS = 4, PGAS_MOST_HEARTBEATS = 1021 };
+/** In a large job, ranks share the heartbeat words of deadline.h. */
+enum { PGAS_MOST_HEARTBEATS = 1021 };
 
 PGAS_ANYWHERE pgas_address pgas_heartbeat_of(int rank)
 {
@@ -50,6 +48,7 @@ struct pgas_view {
     int32_t local_size;
     int32_t local_rank;
     int32_t rank;
+    int32_t ranks;
 };
 
 PGAS_ANYWHERE char *pgas_resolve(const struct pgas_view *view, int local_rank, pgas_address address)

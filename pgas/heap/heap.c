@@ -6,6 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Each segment costs a mapping for every rank of the node, and Linux allows a process 65,530. Beyond a part
+ * of those, a new segment has room for further blocks, up to a fraction of what the heap holds. */
+enum { MAPPINGS_BEFORE_SHARING = 4096, SPARE_FRACTION = 8 };
+
 static const int64_t largest_block = INT64_C(1) << (PGAS_OFFSET_BITS - 1);
 
 static int window_of(pgas_address address)
@@ -18,25 +22,24 @@ static size_t granularity(const struct pgas_heap *heap)
     return heap->windows->transport->granularity(heap->windows->device);
 }
 
-/** The first gap of @p bytes, or 0. Only the smallest segments are shared, so that a few signals never
- *  keep a large array's memory from the system. */
+/** The first gap of @p bytes, or 0. */
 static pgas_address find_gap(const struct pgas_heap *heap, size_t bytes, size_t alignment, bool pinned)
 {
-    const size_t smallest = granularity(heap);
     pgas_address start = 0;
 
     for (const struct pgas_block *block = heap->blocks; block; block = block->next) {
         const int window = window_of(block->address);
+        const struct pgas_window *segment = &heap->windows->list[window];
         const bool last = !block->next || window_of(block->next->address) != window;
 
-        if (heap->windows->list[window].bytes != smallest || heap->windows->list[window].pinned != pinned)
+        if (bytes < segment->least_block || segment->pinned != pinned)
             continue;
         if (window_of(start) != window)
             start = pgas_window_address(window, 0);
         if (start + bytes <= block->address)
             return start;
         start = (block->address + block->bytes + alignment - 1) / alignment * alignment;
-        if (last && start + bytes <= pgas_window_address(window, smallest))
+        if (last && start + bytes <= pgas_window_address(window, segment->bytes))
             return start;
     }
     return 0;
@@ -53,19 +56,49 @@ penna_status pgas_heap_check_limit(const struct pgas_heap *heap, int64_t bytes)
                      (long long)(heap->used + bytes));
 }
 
+/** How many blocks of so many @p bytes a new segment is to hold. */
+static int64_t blocks_to_hold(const struct pgas_heap *heap, int64_t bytes)
+{
+    int64_t blocks = 0;
+
+    if ((int64_t)heap->segments * heap->largest_node < MAPPINGS_BEFORE_SHARING)
+        return 1;
+    for (const struct pgas_block *block = heap->blocks; block; block = block->next)
+        blocks++;
+    return 1 + min64(blocks, heap->used / bytes) / SPARE_FRACTION;
+}
+
+/** Collective. Room to spare is given up before the block is refused. */
+static penna_status add_segment(struct pgas_heap *heap, int64_t block_bytes, bool pinned, int *window)
+{
+    const int64_t smallest = (int64_t)granularity(heap);
+    penna_status status = PENNA_NO_MEMORY;
+    int64_t bytes = 0;
+
+    for (int64_t blocks = blocks_to_hold(heap, block_bytes); blocks > 0 && status == PENNA_NO_MEMORY;
+         blocks /= 2) {
+        bytes = round_up(blocks * block_bytes, smallest);
+        status = (pinned ? pgas_window_pin : pgas_window_create)(heap->windows, (size_t)bytes, window);
+    }
+    if (status != PENNA_OK)
+        return status;
+    /* So that a few signals never keep a large array's memory from the system. */
+    heap->windows->list[*window].least_block = bytes == smallest ? 0 : (size_t)block_bytes / 2;
+    heap->size += bytes;
+    heap->segments++;
+    return PENNA_OK;
+}
+
 static penna_status place(struct pgas_heap *heap, struct pgas_block *block, size_t alignment, bool pinned)
 {
     block->address = find_gap(heap, block->bytes, alignment, pinned);
     if (block->address == 0) {
-        const int64_t bytes = round_up((int64_t)block->bytes, (int64_t)granularity(heap));
         int window = 0;
-        const penna_status status =
-            (pinned ? pgas_window_pin : pgas_window_create)(heap->windows, (size_t)bytes, &window);
+        const penna_status status = add_segment(heap, (int64_t)block->bytes, pinned, &window);
 
         if (status != PENNA_OK)
             return status;
         block->address = pgas_window_address(window, 0);
-        heap->size += bytes;
     }
     block->memory = pgas_window_resolve(heap->windows, heap->windows->node->local_rank, block->address);
     heap->used += (int64_t)block->bytes;
@@ -178,6 +211,7 @@ void pgas_heap_free(struct pgas_heap *heap, struct pgas_block *block)
     free(block);
     if (!shared) {
         heap->size -= (int64_t)heap->windows->list[window].bytes;
+        heap->segments--;
         pgas_window_close(heap->windows, window);
     }
 }

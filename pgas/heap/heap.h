@@ -20,6 +20,8 @@ struct pgas_heap {
     int64_t limit; /* on `used`; 0 for none */
     int64_t used;
     int64_t size; /* of the segments */
+    int segments;
+    int largest_node; /* the most ranks that map each other */
 };
 
 /** Local. Fails, with the limit that would do, unless the heap may hold so many more @p bytes. */

@@ -1,7 +1,7 @@
 #include "pgas/heap/windows.h"
 
 #include "pgas/base/agree.h"
-#include "pgas/memory/room.h"
+#include "pgas/transports/descriptors.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -66,24 +66,61 @@ static penna_status publish(struct pgas_windows *windows, int number, penna_stat
     return status;
 }
 
+struct mapping {
+    struct pgas_windows *windows;
+    int number;
+    struct pgas_error error;
+};
+
+/** Keeps the outcome of mapping a peer's segment. */
+static void note_peer(struct mapping *mapping, int local_rank, penna_status status, const char *remedy)
+{
+    if (status != PENNA_OK && status != PENNA_NO_MEMORY && remedy)
+        pgas_describe("rank %d cannot be mapped (%s); %s", mapping->windows->node->members[local_rank].rank,
+                      pgas_message(), remedy);
+    pgas_error_keep(&mapping->error, status);
+}
+
+static void map_peer(void *own, int local_rank, int descriptor)
+{
+    struct mapping *mapping = own;
+    const struct pgas_windows *windows = mapping->windows;
+    const struct pgas_transport *transport = windows->transport;
+    char **base = &bases_of(windows, mapping->number)[local_rank];
+    const char *remedy = transport->remedy ? transport->remedy() : NULL;
+
+    if (!*base)
+        note_peer(mapping, local_rank,
+                  transport->map(windows->device, descriptor, windows->list[mapping->number].bytes, base),
+                  remedy);
+}
+
+static penna_status conclude_mapping(struct mapping *mapping)
+{
+    const penna_status status = pgas_error_take(&mapping->error);
+
+    if (!mapping->windows->unmapped)
+        return status;
+    pgas_error_keep(mapping->windows->unmapped, status);
+    return pgas_group_health(mapping->windows->group);
+}
+
 static penna_status map_peers(struct pgas_windows *windows, int number, int descriptor)
 {
     const struct pgas_node *node = windows->node;
-    struct pgas_error error = {0};
+    struct mapping mapping = {.windows = windows, .number = number};
+    penna_status status = pgas_descriptors_share(node, descriptor, map_peer, &mapping);
 
-    for (int distance = 1; distance < node->local_size; distance++) {
-        char **base =
-            &bases_of(windows, number)[(node->local_rank + node->local_size - distance) % node->local_size];
-        int received = -1;
-
-        pgas_error_keep(&error, pgas_node_pass(node, distance, descriptor, &received));
-        if (error.status == PENNA_OK)
-            pgas_error_keep(&error, windows->transport->map(windows->device, received,
-                                                            windows->list[number].bytes, base));
-        if (received >= 0)
-            close(received);
-    }
-    return pgas_error_take(&error);
+    for (int local_rank = 0; local_rank < node->local_size && status == PENNA_OK; local_rank++)
+        if (!bases_of(windows, number)[local_rank])
+            status = PGAS_FAIL(PENNA_SYSTEM_ERROR, "no descriptor came from rank %d",
+                               node->members[local_rank].rank);
+    if (status == PENNA_SYSTEM_ERROR)
+        pgas_describe("%s; the ranks of a machine must share a user and a network namespace, and have "
+                      "descriptors to spare (ulimit -n)",
+                      pgas_message());
+    pgas_error_keep(&mapping.error, status);
+    return conclude_mapping(&mapping);
 }
 
 static penna_status create_by_descriptor(struct pgas_windows *windows, int number)
@@ -110,6 +147,7 @@ static penna_status create_by_fabric(struct pgas_windows *windows, int number)
     const struct pgas_node *node = windows->node;
     const size_t bytes = windows->list[number].bytes;
     char **bases = bases_of(windows, number);
+    struct mapping mapping = {.windows = windows, .number = number};
     struct pgas_fabric_handle *handles = pgas_calloc((size_t)node->local_size, sizeof *handles);
     penna_status status = pgas_agree(
         windows->group,
@@ -121,9 +159,11 @@ static penna_status create_by_fabric(struct pgas_windows *windows, int number)
                                     sizeof *handles);
     for (int local_rank = 0; local_rank < node->local_size && status == PENNA_OK; local_rank++)
         if (local_rank != node->local_rank)
-            status = fabric->map(windows->device, &handles[local_rank], bytes, &bases[local_rank]);
+            note_peer(&mapping, local_rank,
+                      fabric->map(windows->device, &handles[local_rank], bytes, &bases[local_rank]),
+                      "see that IMEX runs on both machines, and grants this user a channel");
     free(handles);
-    return status;
+    return status == PENNA_OK ? conclude_mapping(&mapping) : status;
 }
 
 penna_status pgas_window_create(struct pgas_windows *windows, size_t bytes, int *number)
@@ -135,7 +175,7 @@ penna_status pgas_window_create(struct pgas_windows *windows, size_t bytes, int 
         return status;
     /* Every rank looks before any takes, or the slow ones would count the quick ones' pages twice. */
     if (transport->has_room)
-        status = pgas_agree(windows->group, transport->has_room(bytes, windows->node->machine_ranks));
+        status = pgas_agree(windows->group, transport->has_room(bytes, &windows->node->sharers));
     if (status == PENNA_OK)
         status = (windows->node->by_fabric ? create_by_fabric : create_by_descriptor)(windows, *number);
     windows->list[*number].base = bases_of(windows, *number)[windows->node->local_rank];
@@ -149,7 +189,7 @@ penna_status pgas_window_pin(struct pgas_windows *windows, size_t bytes, int *nu
 
     if (status != PENNA_OK)
         return status;
-    status = pgas_agree(windows->group, pgas_host_has_room(bytes, windows->node->machine_ranks));
+    status = pgas_agree(windows->group, pgas_host_has_room(bytes, &windows->node->sharers));
     if (status == PENNA_OK)
         status = windows->transport->space->allocate(PGAS_ON_HOST, bytes, &memory);
     windows->list[*number].pinned = true;
@@ -183,7 +223,7 @@ static bool import_array(const struct pgas_windows *windows, int number, int loc
     return true;
 }
 
-/** Collective over the node. Leaves this rank's export standing only if all of its peers could map it. */
+/** Collective over the node. Leaves this rank's export standing only if all of its island could map it. */
 static penna_status import_arrays(struct pgas_windows *windows, int number, int refused[])
 {
     const struct pgas_node *node = windows->node;
@@ -196,7 +236,8 @@ static penna_status import_arrays(struct pgas_windows *windows, int number, int 
     if (status != PENNA_OK)
         return status;
     for (int local_rank = 0; local_rank < node->local_size; local_rank++)
-        if (local_rank != node->local_rank && window->exports[local_rank].id != 0)
+        if (local_rank != node->local_rank && window->exports[local_rank].id != 0 &&
+            pgas_shares_island(node, local_rank))
             refused[local_rank] = !import_array(windows, number, local_rank);
     status = pgas_mpi_allreduce(windows->group, node->comm, refused, node->local_size, MPI_INT, MPI_MAX);
     if (refused[node->local_rank])
@@ -217,8 +258,7 @@ penna_status pgas_window_register(struct pgas_windows *windows, void *array, siz
     if (window->exports)
         bases_of(windows, *number)[windows->node->local_rank] = window->base = array;
     status = pgas_agree(windows->group, window->exports ? PENNA_OK : PENNA_NO_MEMORY);
-    /* An array's handle means nothing on another machine. */
-    if (status == PENNA_OK && windows->transport->export_array && !windows->node->by_fabric)
+    if (status == PENNA_OK && windows->transport->export_array)
         status = import_arrays(windows, *number, refused);
     free(refused);
     return publish(windows, *number, status);

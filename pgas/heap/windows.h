@@ -10,6 +10,7 @@ struct pgas_window {
     bool pinned; /* host memory beside a GPU's heap, which no peer maps */
     char *base;  /* this rank's part */
     size_t bytes;
+    size_t least_block;          /* that the heap places in it */
     struct pgas_export *exports; /* by local rank, for a registered array; NULL for a segment */
 };
 
@@ -27,6 +28,7 @@ struct pgas_windows {
     const struct pgas_transport *transport;
     const struct pgas_device *device;
 
+    struct pgas_error *unmapped; /* if set, a peer that cannot be mapped is left NULL, and this says why */
     struct pgas_window_observer observer;
     bool must_pin;    /* the network cannot reach the space's memory, so blocks for it are pinned */
     bool keep_mapped; /* another library may still use this rank's part, so that is never unmapped */
@@ -36,7 +38,7 @@ struct pgas_windows {
     void *kernels_bases; /* a copy of those, in the memory space */
 };
 
-/** Local. The first four members are set, and the rest zero. */
+/** Local. The first four members are set, and those after `unmapped` zero. */
 penna_status pgas_windows_open(struct pgas_windows *windows);
 
 /** Local. Closes every window that is left. */
@@ -48,7 +50,8 @@ penna_status pgas_window_create(struct pgas_windows *windows, size_t bytes, int 
 /** Collective. The same, on pinned memory. */
 penna_status pgas_window_pin(struct pgas_windows *windows, size_t bytes, int *number);
 
-/** Collective. Opens a window on the solver's own array, which is left unmapped if it cannot be mapped. */
+/** Collective. Opens a window on the solver's own array, which is left unmapped if it cannot be mapped.
+ *  Only the ranks of its island map it. */
 penna_status pgas_window_register(struct pgas_windows *windows, void *array, size_t bytes, int *number);
 
 /** Local. No rank may still be using the window. */

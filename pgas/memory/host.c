@@ -31,7 +31,7 @@ static void host_activate(const struct pgas_device *device)
 
 static penna_status host_allocate(enum pgas_placement placement, size_t bytes, void **memory)
 {
-    const penna_status status = bytes > (1 << 20) ? pgas_host_has_room(bytes, 1) : PENNA_OK;
+    const penna_status status = bytes > (1 << 20) ? pgas_host_has_room(bytes, NULL) : PENNA_OK;
     const bool large = bytes >= PGAS_HUGE_PAGE_BYTES;
 
     (void)placement;

@@ -2,8 +2,7 @@
 #ifndef PGAS_TRANSPORTS_FABRIC_H
 #define PGAS_TRANSPORTS_FABRIC_H
 
-#include "pgas/base/group.h"
-#include "pgas/memory/space.h"
+#include "pgas/transports/node.h"
 
 /** Names a segment, for as long as its owner has it mapped. */
 struct pgas_fabric_handle {
@@ -20,9 +19,11 @@ struct pgas_fabric {
     void (*unmap)(char *base, size_t bytes);
 };
 
-/** Collective. Sets @p domain to the lowest rank whose memory this one can map, by trying segments of @p
- * bytes. Fails on all ranks if any is granted no handle. */
-penna_status pgas_fabric_find_domain(const struct pgas_fabric *fabric, struct pgas_group *group,
-                                     const struct pgas_device *device, size_t bytes, int *domain);
+/** Collective over the node's group, in a fixed number of steps. Gives all members the @p domain: the first
+ *  rank of the first node whose memory theirs can map, as tried with segments of @p bytes. A node in which a
+ *  rank is granted no handle stays by itself, and that rank has the @p refusal. */
+penna_status pgas_fabric_find_domain(const struct pgas_fabric *fabric, const struct pgas_node *node,
+                                     const struct pgas_device *device, size_t bytes, int *domain,
+                                     struct pgas_error *refusal);
 
 #endif

@@ -14,21 +14,33 @@ static uint64_t read_heartbeat(const struct pgas_view *view, int rank)
     return __atomic_load_n(word_at(view, view->local_rank, pgas_heartbeat_of(rank)), __ATOMIC_RELAXED);
 }
 
+static void send_heartbeat(const struct pgas_view *view, const struct pgas_deadline *deadline)
+{
+    const uint64_t own = pgas_next_heartbeat(deadline, read_heartbeat(view, view->rank));
+
+    for (int local_rank = 0; local_rank < view->local_size; local_rank++)
+        __atomic_store_n(word_at(view, local_rank, pgas_heartbeat_of(view->rank)), own, __ATOMIC_RELAXED);
+}
+
 bool pgas_wait_pause(struct pgas_group *group, const struct pgas_view *view, struct pgas_wait_state *wait,
                      int rank)
 {
-    pgas_pause(group, &wait->backoff);
-    if (group->timeout == 0 || pgas_waited(&wait->backoff) * PGAS_BEATS < (wait->beats + 1) * group->timeout)
-        return true;
+    struct pgas_deadline *deadline = &wait->deadline;
 
-    const uint64_t own = read_heartbeat(view, view->rank) + 1;
-    for (int local_rank = 0; local_rank < view->local_size; local_rank++)
-        __atomic_store_n(word_at(view, local_rank, pgas_heartbeat_of(view->rank)), own, __ATOMIC_RELAXED);
-    if (++wait->beats == 1 || rank != wait->rank) {
-        wait->rank = rank;
-        wait->heartbeat = read_heartbeat(view, rank);
-    }
-    return wait->beats < PGAS_BEATS * (read_heartbeat(view, rank) != wait->heartbeat ? 2 : 1);
+    pgas_pause(group, &wait->backoff);
+
+    const double waited = pgas_waited(&wait->backoff);
+    if (group->timeout == 0 || waited == 0)
+        return true;
+    if (rank != wait->rank)
+        deadline->heard = read_heartbeat(view, rank);
+    wait->rank = rank;
+
+    const bool is_deeper = pgas_deadline_hear(deadline, read_heartbeat(view, rank), view->ranks);
+    const bool is_due = waited * PGAS_BEATS >= (deadline->beats + 1) * group->timeout;
+    if (is_deeper || is_due)
+        send_heartbeat(view, deadline);
+    return !is_due || pgas_deadline_beat(deadline);
 }
 
 penna_status pgas_wait_fail(struct pgas_group *group, const struct pgas_view *view, int silent_rank)

@@ -1,16 +1,16 @@
-/* The timeout of the host's wait for one rank, with the heartbeats of view.h, on a heap in host memory. */
+/* The timeout of the host's wait for one rank, with the heartbeats of deadline.h, on a heap in host memory.
+ */
 #ifndef PGAS_TRANSPORTS_HOST_WAIT_H
 #define PGAS_TRANSPORTS_HOST_WAIT_H
 
 #include "pgas/base/group.h"
-#include "pgas/device/view.h"
+#include "pgas/device/deadline.h"
 
 /** Start it zeroed, and zero it again whenever the awaited work advances. */
 struct pgas_wait_state {
     struct pgas_backoff backoff;
-    int beats;
+    struct pgas_deadline deadline;
     int rank; /* whose heartbeat was last read */
-    uint64_t heartbeat;
 };
 
 /** As pgas_pause(), in a wait for that @p rank. It also sends this rank's heartbeats. */

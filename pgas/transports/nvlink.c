@@ -123,6 +123,14 @@ static penna_status nvlink_map(const struct pgas_device *device, int descriptor,
     return import(device, by_descriptor, (void *)(intptr_t)descriptor, bytes, base);
 }
 
+static const char *nvlink_remedy(void)
+{
+    if (pgas_space_cuda.count_devices() == 1)
+        return "this rank sees only one GPU: let it see all (srun --gpu-bind=none), and choose by "
+               "cudaSetDevice";
+    return "where GPUs have no peer access (nvidia-smi topo -p2p w), give neighbouring ranks those that have";
+}
+
 static penna_status fabric_create(const struct pgas_device *device, size_t bytes,
                                   struct pgas_fabric_handle *shared, char **base)
 {
@@ -260,6 +268,7 @@ const struct pgas_transport pgas_transport_nvlink = {
     .create = nvlink_create,
     .map = nvlink_map,
     .unmap = nvlink_unmap,
+    .remedy = nvlink_remedy,
     .fabric = &fabric,
     .enable_rdma = nvlink_enable_rdma,
     .export_array = nvlink_export_array,

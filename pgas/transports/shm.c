@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #ifndef MADV_POPULATE_WRITE /* of Linux 5.14, which the C library's headers may be older than */
@@ -42,6 +43,24 @@ static penna_status reserve(int descriptor, size_t bytes)
     return PENNA_OK;
 }
 
+/** Every rank maps the segments of its whole node, so these limits are met long before memory runs out. */
+static penna_status mapping_failure(size_t bytes)
+{
+    struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+
+    if (errno != ENOMEM)
+        return pgas_errno("mapping shared memory");
+    getrlimit(RLIMIT_AS, &limit);
+    if (limit.rlim_cur == RLIM_INFINITY)
+        return PGAS_FAIL(PENNA_NO_MEMORY,
+                         "%zu bytes of shared memory cannot be mapped: raise vm.max_map_count", bytes);
+    return PGAS_FAIL(
+        PENNA_NO_MEMORY,
+        "mapping %zu bytes for each rank of the node passes ulimit -v, which is %llu KiB: lift it, "
+        "or map fewer ranks by PENNA_NODE_SIZE",
+        bytes, (unsigned long long)limit.rlim_cur >> 10);
+}
+
 /** mmap() aligns only to a page, so this reserves more than it needs, and gives back both ends. */
 static penna_status shm_map(const struct pgas_device *device, int descriptor, size_t bytes, char **base)
 {
@@ -50,10 +69,10 @@ static penna_status shm_map(const struct pgas_device *device, int descriptor, si
 
     (void)device;
     if (range == MAP_FAILED)
-        return pgas_errno("mapping shared memory");
+        return mapping_failure(bytes);
     if (mmap(range + lead, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, descriptor, 0) ==
         MAP_FAILED) {
-        const penna_status status = pgas_errno("mapping shared memory");
+        const penna_status status = mapping_failure(bytes);
 
         munmap(range, bytes + PGAS_MOST_ALIGNMENT);
         return status;

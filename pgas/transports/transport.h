@@ -21,13 +21,15 @@ struct pgas_transport {
     penna_status (*load)(const struct pgas_device *device);
     /** Segments are multiples of this. */
     size_t (*granularity)(const struct pgas_device *device);
-    /** Whether each of the node's @p ranks can have @p bytes. NULL if `create` is sure to tell. */
-    penna_status (*has_room)(size_t bytes, int ranks);
+    /** Whether each of the machine's ranks can have @p bytes. NULL if `create` is sure to tell. */
+    penna_status (*has_room)(size_t bytes, const struct pgas_sharers *sharers);
     /** Makes a segment with all its pages. The caller closes the descriptor, even after a failure. */
     penna_status (*create)(const struct pgas_device *device, size_t bytes, int *descriptor);
     /** Maps this rank's segment or a peer's, aligned to PGAS_MOST_ALIGNMENT. Leaves @p descriptor open. */
     penna_status (*map)(const struct pgas_device *device, int descriptor, size_t bytes, char **base);
     void (*unmap)(char *base, size_t bytes);
+    /** What the user can change, if `map` fails for a peer's segment. */
+    const char *(*remedy)(void);
 
     const struct pgas_fabric *fabric; /* for a node of several machines; NULL if there can be none */
 

@@ -34,18 +34,46 @@ TEST(ControlGroups, TheTightestOfEitherVersionHolds)
         write_file(root / path, text);
     };
 
-    EXPECT_EQ(pgas_room_in_control_groups(root.c_str()), INT64_MAX);
+    EXPECT_EQ(pgas_room_in_control_groups(root.c_str(), nullptr), INT64_MAX);
     make("proc/self/cgroup", "0::/job/step\n");
     make("sys/fs/cgroup/job/step/memory.max", "max\n");
     make("sys/fs/cgroup/job/memory.max", "1000\n");
     make("sys/fs/cgroup/job/memory.stat", "anon 100\nfile 700\nshmem 50\n");
-    EXPECT_EQ(pgas_room_in_control_groups(root.c_str()), 850);
+    EXPECT_EQ(pgas_room_in_control_groups(root.c_str(), nullptr), 850);
 
     make("proc/self/cgroup", "11:cpuset:/other\n4:memory:/job/step\n0::/\n");
     make("sys/fs/cgroup/memory/job/step/memory.limit_in_bytes", "9223372036854771712\n");
     make("sys/fs/cgroup/memory/job/memory.limit_in_bytes", "500\n");
     make("sys/fs/cgroup/memory/job/memory.stat", "rss 0\ntotal_rss 30\ntotal_shmem 20\n");
-    EXPECT_EQ(pgas_room_in_control_groups(root.c_str()), 450);
+    EXPECT_EQ(pgas_room_in_control_groups(root.c_str(), nullptr), 450);
+}
+
+TEST(ControlGroups, ALimitIsDividedAmongTheRanksThatShareIt)
+{
+    const Folder folder;
+    const std::string root = folder / "root";
+    const auto make = [&](const std::filesystem::path &path, const std::string &text) {
+        std::filesystem::create_directories((root / path).parent_path());
+        write_file(root / path, text);
+    };
+    std::array<pgas_sharers, 8> tasks{};
+
+    make("sys/fs/cgroup/job/memory.max", "8000\n");
+    for (size_t task = 0; task < tasks.size(); task++) { // the last two share a group
+        const std::string name = "job/task_" + std::to_string(std::min<size_t>(task, 6));
+
+        make("proc/self/cgroup", "0::/" + name + "\n");
+        make("sys/fs/cgroup/" + name + "/memory.max", "512\n");
+        pgas_sharers_start(&tasks[task], root.c_str());
+    }
+    for (pgas_sharers &task : tasks)
+        for (const pgas_sharers &other : tasks)
+            pgas_sharers_add(&task, other.control_groups);
+    EXPECT_EQ(pgas_room_in_control_groups(root.c_str(), &tasks[7]), 256);
+    make("proc/self/cgroup", "0::/job/task_0\n");
+    EXPECT_EQ(pgas_room_in_control_groups(root.c_str(), tasks.data()), 512);
+    make("sys/fs/cgroup/job/memory.stat", "anon 7200\n");
+    EXPECT_EQ(pgas_room_in_control_groups(root.c_str(), tasks.data()), 100);
 }
 
 PENNA_POINTWISE(summed_squares, PENNA_F32, 1, 1, point->sums[0] = out[0] = in[0] * in[0];)

@@ -1,20 +1,21 @@
 #include "decomp/backends/pgas/rounds.h"
 
 #include "decomp/backends/packing.h"
+#include "decomp/backends/pgas/short_rows.h"
 
 /* A batch has so many peers, if a slot has room for a put of the usual size from each. */
 enum { PEERS_AT_ONCE = 4, USUAL_PUT_BYTES = 4 * LEAST_PUT_BYTES };
 
-bool link_is_staged(const struct exchange *exchange, const struct link *link)
+bool link_is_staged(const struct exchange *exchange, bool has_short_rows, const struct link *link)
 {
     const bool is_own = link == &exchange->traffic.links[exchange->traffic.self];
 
     return exchange->in_place || link_is_remote(exchange, link) ||
-           (!is_own && (exchange->narrow_wire || !exchange->always_peer_accessible));
+           (!is_own && (has_short_rows || exchange->narrow_wire || !exchange->always_peer_accessible));
 }
 
 /** In place, nothing can be unpacked before everything is packed, so there is one round. */
-static int64_t rounds_wanted(const struct exchange *exchange, int64_t ring_bytes)
+static int64_t rounds_wanted(const struct exchange *exchange, bool has_short_rows, int64_t ring_bytes)
 {
     const struct traffic *traffic = &exchange->traffic;
     int64_t received = 0;
@@ -24,12 +25,12 @@ static int64_t rounds_wanted(const struct exchange *exchange, int64_t ring_bytes
     for (const struct link *link = traffic->links; link < traffic->links + traffic->count; link++) {
         const bool remote = link_is_remote(exchange, link);
 
-        received += link_is_staged(exchange, link) ? link->receives.cells : 0;
+        received += link_is_staged(exchange, has_short_rows, link) ? link->receives.cells : 0;
         sent_remote += remote ? link->sends.cells : 0;
         any_remote |= remote;
     }
     if (exchange->in_place ||
-        (exchange->always_peer_accessible && !any_remote && !exchange_narrows(exchange)))
+        (exchange->always_peer_accessible && !any_remote && !has_short_rows && !exchange_narrows(exchange)))
         return exchange->in_place;
 
     const int64_t bytes = max64(received, sent_remote) * (int64_t)wire_element(exchange) * exchange->fields;
@@ -41,9 +42,10 @@ struct round_needs rounds_needed(const struct exchange *exchange, int64_t ring_b
     const struct link *links = exchange->traffic.links;
     const int64_t setting = exchange->platform->settings.ring_size;
     struct round_needs needs = {.ring_bytes = setting ? setting : ring_bytes,
-                                .peers = exchange->traffic.count - 1};
+                                .peers = exchange->traffic.count - 1,
+                                .has_short_rows = stores_short_rows(exchange)};
 
-    needs.rounds = rounds_wanted(exchange, needs.ring_bytes);
+    needs.rounds = rounds_wanted(exchange, needs.has_short_rows, needs.ring_bytes);
     needs.span = links[needs.peers].rank - links[0].rank;
     for (int i = 0; i < needs.peers; i++)
         needs.closeness = max64(needs.closeness, INT32_MAX - (links[i + 1].rank - links[i].rank));
@@ -63,6 +65,7 @@ struct rounds rounds_for(struct round_needs agreed)
         .span = agreed.span,
         .step = step,
         .is_regular = agreed.span <= step * agreed.peers,
+        .has_short_rows = agreed.has_short_rows,
         .least_put_bytes =
             min64(LEAST_PUT_BYTES, slot_bytes / (PEERS_AT_ONCE * USUAL_PUT_BYTES / LEAST_PUT_BYTES)),
     };
@@ -99,7 +102,7 @@ struct round_range rounds_of_link(const struct rounds *rounds, const struct exch
 
     if (rounds->count <= 1) /* in place, a rank waits for its own reads by its own link */
         return (struct round_range){0, (int16_t)rounds->count};
-    if (moves->count == 0 || !link_is_staged(exchange, link))
+    if (moves->count == 0 || !link_is_staged(exchange, rounds->has_short_rows, link))
         return (struct round_range){0};
 
     const int first =

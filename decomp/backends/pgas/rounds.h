@@ -17,6 +17,7 @@ struct round_needs {
     int64_t peers;
     int64_t span;      /* from the lowest rank of its links to the highest */
     int64_t closeness; /* INT32_MAX, less the smallest step between two of them */
+    int64_t has_short_rows;
 };
 
 struct rounds {
@@ -24,7 +25,8 @@ struct rounds {
     int batches;
     int64_t span;
     int64_t step;
-    bool is_regular; /* the ranks of the links are a step apart */
+    bool is_regular;     /* the ranks of the links are a step apart */
+    bool has_short_rows; /* on some rank, so every call is staged */
     int64_t least_put_bytes;
 };
 
@@ -34,7 +36,7 @@ static inline bool link_is_remote(const struct exchange *exchange, const struct 
 }
 
 /** Whether some call may pass the link's cells through a ring. */
-bool link_is_staged(const struct exchange *exchange, const struct link *link);
+bool link_is_staged(const struct exchange *exchange, bool has_short_rows, const struct link *link);
 
 /** @p ring_bytes suits the memory space, and yields to the setting. */
 struct round_needs rounds_needed(const struct exchange *exchange, int64_t ring_bytes);

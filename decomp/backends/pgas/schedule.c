@@ -49,6 +49,7 @@ static penna_status lay_out_slots(struct schedule *schedule, const struct exchan
     int64_t sent[MOST_ROUNDS] = {0};
 
     schedule->rounds = rounds.count;
+    schedule->has_short_rows = rounds.has_short_rows;
     schedule->channels = pgas_calloc((size_t)traffic->count, sizeof *schedule->channels);
     schedule->remote = pgas_calloc((size_t)traffic->count, sizeof *schedule->remote);
     if (!schedule->channels || !schedule->remote)
@@ -60,7 +61,7 @@ static penna_status lay_out_slots(struct schedule *schedule, const struct exchan
 
         channel->sends = rounds_of_link(&rounds, exchange, link, true);
         channel->receives = rounds_of_link(&rounds, exchange, link, false);
-        if (link_is_staged(exchange, link))
+        if (link_is_staged(exchange, rounds.has_short_rows, link))
             channel->staging_offset = take_part(schedule, exchange, i, false, received[remote]);
         if (!remote)
             continue;
@@ -78,6 +79,7 @@ static void size_rings(struct schedule *schedule, const struct exchange *exchang
     const int64_t slots = schedule_slots(schedule) * exchange->fields;
 
     prepared->takes_producer = schedule->rounds == 0; /* the one phase is then direct */
+    prepared->has_short_rows = schedule->has_short_rows;
     prepared->mailbox_bytes =
         mailboxes_bytes(exchange, agreed.peers + 1, exchange->platform->team.windows.must_pin);
     prepared->staging_bytes = slots * schedule->slot_bytes[false];
@@ -118,7 +120,7 @@ static penna_status add_link(struct schedule *schedule, const struct exchange *e
         return link_is_remote(exchange, link) || link_narrows(exchange, index)
                    ? PENNA_OK
                    : add_direct_copies(&schedule->copies, &link->sends, exchange->element, index);
-    if (!has_round(range, phase.round) || !link_is_staged(exchange, link))
+    if (!has_round(range, phase.round) || !link_is_staged(exchange, schedule->has_short_rows, link))
         return PENNA_OK;
 
     const int64_t slot_bytes = schedule->slot_bytes[link_is_remote(exchange, link)];
@@ -208,7 +210,8 @@ enum arrival schedule_arrival(const struct schedule *schedule, struct call *call
 
     if (call->fields > 0 && call->in_place)
         arrival = ARRIVE_IN_PLACE;
-    else if (call->fields > 0 && !call->peer_accessible && call->exchange->traffic.count > 1)
+    else if (call->fields > 0 && (!call->peer_accessible || schedule->has_short_rows) &&
+             call->exchange->traffic.count > 1)
         arrival = ARRIVE_STAGED;
     call->route = arrival == ARRIVE_DIRECT && !schedule->put_bytes ? PENNA_ROUTE_DIRECT : PENNA_ROUTE_STAGED;
     return arrival;

@@ -19,6 +19,7 @@ struct schedule {
     int64_t *put_bytes; /* of a field, in each round of each remote link; NULL if there is no such link */
     int64_t puts;
     int rounds;            /* the same on all ranks; 0 if no call can be staged */
+    bool has_short_rows;   /* likewise: every call is staged */
     int64_t slot_bytes[2]; /* likewise: of the ring for mapped peers, and of the two for remote ones */
     struct phase_links phase_links;
     struct copy_list copies; /* a section for each phase */
@@ -30,7 +31,7 @@ penna_status schedule_create(struct schedule *schedule, const struct exchange *e
                              struct prepared *prepared, int64_t ring_bytes, penna_status status);
 
 /** Local. The same, if no rank needs more than this one, but with no mailboxes and no copy engine. Of the
- *  platform it reads only the settings and the node's members. */
+ *  platform it reads only the settings, the node's members and whether the space is a GPU's. */
 penna_status schedule_predict(struct schedule *schedule, const struct exchange *exchange,
                               struct prepared *prepared, int64_t ring_bytes);
 

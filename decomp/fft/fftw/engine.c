@@ -15,7 +15,7 @@ static penna_status check_room(const struct transform *transform, const struct p
 
     if (transform->block_bytes <= SMALL_BLOCK_BYTES)
         return PENNA_OK;
-    return pgas_host_has_room(blocks * transform->block_bytes, platform->team.node.machine_ranks);
+    return pgas_host_has_room(blocks * transform->block_bytes, &platform->team.node.sharers);
 }
 
 static penna_status allocate_buffers(const struct transform *transform, struct block_buffers *buffers)

@@ -67,7 +67,7 @@ static penna_status allocate(const struct platform *platform, struct vector_plan
         bytes += (size_t)line_plan_bytes(&plan->lines[axis]);
 
     penna_status status =
-        bytes > SMALL_BYTES ? pgas_host_has_room(bytes, platform->team.node.machine_ranks) : PENNA_OK;
+        bytes > SMALL_BYTES ? pgas_host_has_room(bytes, &platform->team.node.sharers) : PENNA_OK;
     if (status == PENNA_OK)
         status = pgas_space_host.allocate(PGAS_IN_SPACE, buffer_bytes, &memory);
     plan->buffers.memory = memory;

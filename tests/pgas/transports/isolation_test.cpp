@@ -1,6 +1,10 @@
 /* Foreign processes at the socket over which a node's ranks pass the heap's descriptors. */
 #include "tests/support/shapes.h"
 
+extern "C" {
+#include "pgas/transports/descriptors.h"
+}
+
 #include <cstring>
 #include <sys/mman.h>
 #include <sys/prctl.h>
@@ -43,7 +47,8 @@ protected:
         const pgas_member &self = node().members[node().local_rank];
         const int connection = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK, 0);
         sockaddr_un address = {AF_UNIX, {}};
-        iovec body = {&token, sizeof token};
+        uint64_t words[] = {token, 0};
+        iovec body = {words, sizeof words};
         alignas(cmsghdr) char control[CMSG_SPACE(sizeof descriptor)] = {};
         const msghdr message = {nullptr, 0, &body, 1, control, sizeof control, 0};
 
@@ -61,15 +66,16 @@ protected:
     {
         const int bait = memfd_create("bait", 0);
         int connection = -1;
-        int received = -1;
+        bool taken = false;
         char byte = 0;
 
         as_user(user, [&] { connection = intrude(token, bait); });
-        pgas_node_pass(&node(), 1, -1, &received);
+        OK(pgas_descriptors_share(
+            &node(), -1, [](void *owner, int, int) { *static_cast<bool *>(owner) = true; }, &taken));
         EXPECT_LE(recv(connection, &byte, 1, 0), 0) << "it was sent something";
-        for (const int descriptor : {bait, connection, received})
+        for (const int descriptor : {bait, connection})
             close(descriptor);
-        return received >= 0;
+        return taken;
     }
 };
 

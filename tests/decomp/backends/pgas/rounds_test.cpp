@@ -26,6 +26,7 @@ struct PlannedRank {
         pencils[0].tiling.pencil = axes[0];
         pencils[1].tiling.pencil = axes[1];
         member.rank = rank;
+        own.team.space = &pgas_space_host;
         own.team.node.members = &member;
         own.team.node.local_size = 1;
         problem.platform = &own;
