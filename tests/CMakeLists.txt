@@ -130,7 +130,7 @@ set(mpirun ${MPIEXEC_EXECUTABLE} ${MPIEXEC_PREFLAGS} ${MPIEXEC_NUMPROC_FLAG})
 
 # These get the label "long", which scripts/test leaves to --all so as to stay within 10 minutes on two cores.
 set(long_tests
-    host.fft-errors host.3-ranks host.6-ranks host.plans host.soak host.rank-failure.mpi-pipelined host.rank-failure.mpi-alltoall
+    host.fft-errors host.3-ranks host.6-ranks host.128-ranks host.plans host.soak host.rank-failure.mpi-pipelined host.rank-failure.mpi-alltoall
     ucx.4-ranks ofi.tcp.4-ranks ofi.tcp.rank-failure ofi.sockets.3-ranks ofi.sockets.4-ranks ofi.sockets.rank-failure
     ucx.32-ranks verbs.3-ranks verbs.rank-failure install.from-source)
 
@@ -202,6 +202,7 @@ endif()
 foreach(ranks 5 7)
     penna_test(host.${ranks}-ranks host ${mpirun} ${ranks} ${suite} --labels=host,${ranks}-ranks)
 endforeach()
+penna_test(host.128-ranks host sh -c "ulimit -n 1024 && exec \"$@\"" sh ${mpirun} 128 ${suite} --labels=host,128-ranks)
 
 include(network.cmake)
 

@@ -88,7 +88,7 @@ LABELLED_TEST_P(Segments, AFullNodeHas2000ArraysAndAnFft, "128-ranks")
     const penna_layout *layout = pencil(grid({64, 64, 64}, {0, 0}), PENNA_X);
     const penna_fft_options options = fft_options();
     const auto cells = size_t(info_of(layout).count);
-    const std::vector<char *> arrays = allocate(2000, cells * sizeof(Complex));
+    const std::vector<char *> arrays = allocate(case_count(2000), cells * sizeof(Complex));
 
     EXPECT_EQ(context_info().mapped_ranks, ranks);
     OK(penna_plan_fft(layout, PENNA_C128, &options, &fft));
