@@ -71,9 +71,19 @@ target_sources(penna_objects PRIVATE
     geometry/rank_list.c
     geometry/tiling.c
     geometry/traffic.c
+    io/attributes.c
+    io/background.c
     io/chunks.c
-    io/contents.c
+    io/coordinates.c
+    io/datasets.c
+    io/fields.c
     io/file.c
+    io/precision.c
+    io/raw.c
+    io/request.c
+    io/rows.c
+    io/selection.c
+    io/series.c
     io/store.c
     io/xdmf.c
     plan/validate.c
@@ -189,7 +199,8 @@ endif()
 
 penna_have(HDF5 ${PENNA_HAVE_HDF5})
 if(PENNA_HAVE_HDF5)
-    target_sources(penna_objects PRIVATE io/hdf5.c io/hdf5_types.c)
+    target_sources(penna_objects PRIVATE io/hdf5/attributes.c io/hdf5/datasets.c io/hdf5/packing.c io/hdf5/scope.c
+                                         io/hdf5/storage.c io/hdf5/store.c io/hdf5/types.c io/hdf5/values.c)
     target_link_libraries(penna_objects PUBLIC penna::hdf5)
 endif()
 

@@ -5,9 +5,11 @@
  * The velocity is kept as Fourier modes. The product is taken on the grid and dealiased by the 2/3 rule,
  * P removes the part along k (that is the pressure), and time goes by classical Runge-Kutta.
  * It prints rows of t, kinetic energy and dissipation. --save writes the velocity at the end, and --load goes
- * on from such a file, on any number of ranks. --unfused takes the product between plain FFTs, to compare. */
+ * on from such a file, on any number of ranks. --series writes u as it goes, for ParaView to play, and with
+ * --background does not wait for the disk. --unfused takes the product between plain FFTs, to compare. */
 #include "solver.h"
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -131,18 +133,23 @@ struct Solver {
         });
     }
 
-    void save(const std::string &path, double t) const
+    /** Writes the first @p count components, and leaves the file for the caller to close. */
+    penna_file *write(const std::string &path, penna_file_options options, int count, double t) const
     {
-        const double h = 2 * pi / double(grid.dims[0]);
-        const penna_file_options options = {sizeof options, 0, 0, 0, 0, {}, {h, h, h}};
         penna_file *file = nullptr;
 
-        check(penna_fft_backward(fft, 3, u.list(), values.list(), machine.stream));
+        std::fill_n(options.spacing, 3, 2 * pi / double(grid.dims[0]));
         machine.check_file(penna_file_create(machine.context, path.c_str(), &options, &file));
-        for (int c = 0; c < 3; c++)
+        for (int c = 0; c < count; c++)
             machine.check_file(penna_file_write(file, components[c], physical, PENNA_F64, values.of[c]));
         machine.check_file(penna_file_write_attribute(file, "time", PENNA_F64, &t));
-        machine.check_file(penna_file_close(file));
+        return file;
+    }
+
+    void transform_back(int count) const
+    {
+        check(penna_fft_backward(fft, count, u.list(), values.list(), machine.stream));
+        check(penna_context_synchronize(machine.context, machine.stream));
     }
 
     void multiply_unfused() const
@@ -222,6 +229,42 @@ struct Solver {
     }
 };
 
+/** A file for u at each time that is reported. One that is written in the background stays open until the
+ * next. */
+struct Series {
+    const std::string &path;
+    bool background;
+    penna_file *file = nullptr;
+    double seconds = 0; // in the calls on files
+    int count = 0;
+
+    void add(const Solver &solver, double t)
+    {
+        penna_file_options options = {sizeof options};
+        char ending[40];
+
+        options.no_xdmf = 1;
+        options.background = int(background);
+        options.series = path.c_str();
+        std::snprintf(ending, sizeof ending, "-%.10g.h5", t);
+        solver.transform_back(1);
+        close(solver);
+        seconds -= MPI_Wtime();
+        file = solver.write(path.substr(0, path.rfind(".xdmf")) + ending, options, 1, t);
+        seconds += MPI_Wtime();
+        count++;
+        if (!background)
+            close(solver);
+    }
+
+    void close(const Solver &solver)
+    {
+        seconds -= MPI_Wtime();
+        solver.machine.check_file(penna_file_close(std::exchange(file, nullptr)));
+        seconds += MPI_Wtime();
+    }
+};
+
 int main(int argc, char **argv)
 {
     MPI_Init(&argc, &argv);
@@ -233,7 +276,9 @@ int main(int argc, char **argv)
                            {"--memory", "auto"},
                            {"--unfused", Options::absent},
                            {"--load", ""},
-                           {"--save", ""}});
+                           {"--save", ""},
+                           {"--series", ""},
+                           {"--background", Options::absent}});
     auto n = int64_t(options.number("--n", 4, 1 << 16, true));
     const auto every = int64_t(options.number("--every", 1, 1e9, true));
     const double dt = options.number("--dt", 1e-9, 1e3);
@@ -266,18 +311,32 @@ int main(int argc, char **argv)
     solver.start(file);
     check(penna_file_close(file));
     solver.report(start);
+    Series series = {options.text("--series"), options.has("--background")};
     const double began = MPI_Wtime();
     for (int64_t step = 1; step <= steps; step++) {
         const double t = step == steps ? until : start + double(step) * dt;
 
         solver.step(t - start - double(step - 1) * dt);
-        if ((step % every == 0 || step == steps) && !(solver.report(t) < 1))
+        if (step % every != 0 && step != steps)
+            continue;
+        if (!(solver.report(t) < 1)) {
+            series.close(solver);
             quit(1, "the solution has blown up: take a smaller --dt");
+        }
+        if (!series.path.empty())
+            series.add(solver, t);
     }
+    series.close(solver);
+    if (is_first_rank() && series.count > 0)
+        std::printf("# held up for %.3g ms by each of %d files\n", 1e3 * series.seconds / series.count,
+                    series.count);
     if (is_first_rank() && steps > 0)
         std::printf("# %.3g ms a step\n", 1e3 * (MPI_Wtime() - began) / double(steps));
-    if (!saved.empty())
-        solver.save(saved, steps > 0 ? until : start);
+    if (!saved.empty()) {
+        solver.transform_back(3);
+        machine.check_file(penna_file_close(
+            solver.write(saved, {sizeof(penna_file_options)}, 3, steps > 0 ? until : start)));
+    }
     check(penna_context_destroy(machine.context));
     return MPI_Finalize();
 }

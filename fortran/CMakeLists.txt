@@ -2,10 +2,12 @@
 penna_add_library(penna_fortran EXPORT_NAME fortran OUTPUT_NAME penna_fortran PKG_CONFIG penna-fortran
     DESCRIPTION "Penna's Fortran module" FORTRAN USES penna
     SOURCES
+    attributes.f90
     c_calls.f90
     constants.f90
     contexts.f90
     contiguity.F90
+    datasets.f90
     ffts.f90
     fields.f90
     files.f90

@@ -22,9 +22,11 @@ module penna
         penna_fft_wavenumbers, penna_fft_weights
     use penna_products, only: penna_pointwise, penna_pointwise_arguments, penna_plan_product, penna_plan_convolution
     use penna_c_structs, only: penna_point => c_point
-    use penna_files, only: penna_file_options, penna_dataset_info, penna_file_create, penna_file_open, &
-        penna_file_close, penna_file_discard, penna_file_inspect, &
-        penna_file_write_attribute, penna_file_read_attribute
+    use penna_files, only: penna_file_options, penna_file_create, penna_file_open, penna_file_close, &
+        penna_file_discard, penna_file_seek, penna_file_write_coordinates
+    use penna_datasets, only: penna_dataset_options, penna_dataset_info, penna_file_inspect
+    use penna_attributes, only: penna_file_write_attribute, penna_file_read_attribute, penna_file_write_text, &
+        penna_file_read_text
     use penna_tuning, only: penna_operation, penna_candidate, penna_tune_options, penna_choice, penna_report, &
         penna_tune, penna_plan_tune
     implicit none

@@ -40,7 +40,7 @@ module penna_refusals
     character(*), parameter :: subjects(*) = [character(16) :: &
         "in", "out", "arrays", "array", "values", "workspace", "axis", "pencil", "from", "to", "order", &
         "index", "cell", "the brick", "x_over_rows", "y_over_rows", "y_over_columns", "z_over_columns", &
-        "value", "parameters", "maxima", "sums", "layout"]
+        "value", "parameters", "maxima", "sums", "rows", "start", "first", "layout"]
 
     ! A code is -197, two digits for the subject, two for the fault, and three for the field. In the size of a
     ! struct it has no sign.

@@ -663,9 +663,9 @@ PENNA_API penna_status penna_convolve(penna_plan *plan, void *const in[], void *
 
 /* ---- Files ------------------------------------------------------------------------------------------- */
 
-/** An HDF5 file of whole arrays, each stored as [z][y][x], and of single numbers. It does not depend on the
- *  layout or the ranks that wrote it. A name may have groups, as in "flow/u". Every call is set-up, and one
- *  that takes an array first waits for all work on the device. */
+/** An HDF5 file of arrays, each stored as [z][y][x], of rows such as particles', and of attributes. It does
+ *  not depend on the layout or the ranks that wrote it. A name may have groups, as in "flow/u". Every call is
+ *  set-up, and one that takes an array first waits for all work on the device. */
 typedef struct penna_file penna_file;
 
 typedef struct {
@@ -676,26 +676,61 @@ typedef struct {
     int32_t reserved;    /**< must be 0 */
     double origin[3];    /**< of the first cell, for the XDMF file */
     double spacing[3];   /**< between cells, likewise; 1 by default */
+    /** Nonzero: not HDF5 but bare numbers, x fastest. Each call reads or writes where the last one ended, or
+     *  at penna_file_seek()'s offset, and names serve only messages and the XDMF file. */
+    int32_t raw;
+    /** Nonzero: a call that writes an array returns once it is copied aside, and threads write it. Closing
+     *  waits for them, and reports any failure. Not with `compression`. */
+    int32_t background;
+    int64_t background_bytes; /**< that a rank keeps aside before it waits for the disk; 1 GiB by default */
+    /** The path of an XDMF file for the whole run. Closing adds this file to it, at its attribute "time". */
+    const char *series;
 } penna_file_options;
+
+/** The most axes that a dataset can have. */
+enum { PENNA_MAX_DATASET_AXES = 8 };
 
 typedef struct {
     size_t size;
-    int64_t dims[3];
+    int64_t dims[3]; /**< 0 if it has more than three axes, and those of length 1 do not make up for it */
     penna_type type; /**< the smallest that holds its values exactly */
     int32_t reserved;
+    int64_t axes;                          /**< as it is stored */
+    int64_t shape[PENNA_MAX_DATASET_AXES]; /**< their lengths, the slowest first, as h5dump lists them */
 } penna_dataset_info;
 
+/** The cells that a call takes: of the field if it writes, and of the dataset if it reads. */
+typedef struct {
+    size_t size;
+    int64_t start[3];
+    int64_t count[3]; /**< as many as there are, by default; in reading, it must come to the layout's dims */
+    int64_t step[3];  /**< every so many; 1 by default */
+    /** In the file: PENNA_F32 for an array of PENNA_F64, or PENNA_C64 for one of PENNA_C128. In reading, only
+     *  a raw file needs it. By default it is the array's. */
+    penna_type stored;
+
+    /* These are for reading. */
+    int32_t convert;     /**< nonzero: the dataset's type may be wider than the array's, or an integer */
+    int32_t keep_packed; /**< nonzero: netCDF's scale factor, offset and missing values are not applied */
+    int32_t outer_axes;  /**< the dataset's slowest, such as time, that are not x, y or z */
+    int32_t inner_axes;  /**< its fastest that are not, such as components */
+    int32_t reserved;    /**< must be 0 */
+    int64_t
+        index[PENNA_MAX_DATASET_AXES]; /**< along each outer and then each inner axis, the slowest first */
+} penna_dataset_options;
+
 /** Set-up. Begins a file for writing. Whatever is at @p path stays until penna_file_close() succeeds.
- *  @return PENNA_UNSUPPORTED if Penna was built without HDF5. */
+ *  @return PENNA_UNSUPPORTED if it is not raw, and Penna was built without HDF5. */
 PENNA_API penna_status penna_file_create(penna_context *context, const char *path,
                                          const penna_file_options *options, penna_file **file);
 
-/** Set-up. Opens a file for reading, whichever tool wrote it. Of the options, only `serial` matters. */
+/** Set-up. Opens a file for reading, whichever tool wrote it. Of the options, `serial` and `raw` matter. */
 PENNA_API penna_status penna_file_open(penna_context *context, const char *path,
                                        const penna_file_options *options, penna_file **file);
 
 /** Set-up. Releases the file. One that was being written goes to the disk and takes its place at its path,
- *  unless that, or any call that wrote to it, has failed. Takes NULL. */
+ *  unless that, or any write to it, has failed. A call that was only refused, for its arguments, does not
+ *  count, unless the old file has that dataset and the new one would lack it. Takes NULL. */
 PENNA_API penna_status penna_file_close(penna_file *file);
 
 /** Set-up. Releases the file, and drops what was written, as penna_context_destroy() does. Takes NULL. */
@@ -706,9 +741,42 @@ PENNA_API penna_status penna_file_write(penna_file *file, const char *name, cons
                                         penna_type type, const void *array);
 
 /** Set-up. Fills the interior of each rank's @p array. The dataset has the layout's dims, and @p type or a
- *  narrower one of its kind. If it is missing or does not fit, the array is left as it was. */
+ *  narrower one of its kind. If it is missing or does not fit, the array is left as it was. Another tool's
+ *  dataset may have further axes of length 1, and for a complex @p type a last one of 2; into a real @p type
+ *  it is unpacked as netCDF says, with NaN where a value is missing. */
 PENNA_API penna_status penna_file_read(penna_file *file, const char *name, const penna_layout *layout,
                                        penna_type type, void *array);
+
+/** Set-up. As penna_file_write(), for a plane, a box or every n-th cell, or in single precision. */
+PENNA_API penna_status penna_file_write_part(penna_file *file, const char *name, const penna_layout *layout,
+                                             penna_type type, const void *array,
+                                             const penna_dataset_options *options);
+
+/** Set-up. As penna_file_read(), from a part of a dataset, or one of another type. A value that @p type
+ *  cannot hold is an error. */
+PENNA_API penna_status penna_file_read_part(penna_file *file, const char *name, const penna_layout *layout,
+                                            penna_type type, void *array,
+                                            const penna_dataset_options *options);
+
+/** Set-up. Writes a dataset of one axis: each rank's @p count rows, which may be none, in the order of rank.
+ *  They lie in the context's memory space. The options give no `start`, `count` or `step`. */
+PENNA_API penna_status penna_file_write_rows(penna_file *file, const char *name, penna_type type,
+                                             int64_t count, const void *rows,
+                                             const penna_dataset_options *options);
+
+/** Set-up. Reads @p count rows from the @p first on. Each rank takes any that it likes, or none. In a raw
+ *  file, the dataset ends with the last row that any rank takes. */
+PENNA_API penna_status penna_file_read_rows(penna_file *file, const char *name, penna_type type,
+                                            int64_t first, int64_t count, void *rows,
+                                            const penna_dataset_options *options);
+
+/** Set-up. Has the next call on a raw file read or write so many bytes from its start. */
+PENNA_API penna_status penna_file_seek(penna_file *file, int64_t offset);
+
+/** Set-up. Gives the XDMF file rank 0's @p count coordinates along an @p axis, in host memory, for the fields
+ *  that have so many cells there. An HDF5 file also gets them as a dataset, such as "coordinates/x". */
+PENNA_API penna_status penna_file_write_coordinates(penna_file *file, int axis, int64_t count,
+                                                    const double values[]);
 
 /** Set-up. Describes a dataset of a file that is being read. */
 PENNA_API penna_status penna_file_inspect(penna_file *file, const char *name, penna_dataset_info *info);
@@ -718,10 +786,28 @@ PENNA_API penna_status penna_file_inspect(penna_file *file, const char *name, pe
 PENNA_API penna_status penna_file_write_attribute(penna_file *file, const char *name, penna_type type,
                                                   const void *value);
 
-/** Set-up. Reads one on every rank. A real @p type takes any real number or integer, and an integer type any
- *  integer that it can hold. */
+/** Set-up. Reads one on every rank: from the attribute, or else the dataset, of that name. It takes any
+ *  number that @p type can hold, even one that is stored as text. */
 PENNA_API penna_status penna_file_read_attribute(penna_file *file, const char *name, penna_type type,
                                                  void *value);
+
+/** Set-up. As penna_file_write_attribute(), for @p count numbers, of up to 60,000 bytes in all. */
+PENNA_API penna_status penna_file_write_numbers(penna_file *file, const char *name, penna_type type,
+                                                int64_t count, const void *values);
+
+/** Set-up. As penna_file_read_attribute(), for up to @p capacity numbers; a raw file gives just so many. Sets
+ *  @p count to how many there are, and does only that if @p values is NULL. With no @p count, they must fill
+ *  the capacity. */
+PENNA_API penna_status penna_file_read_numbers(penna_file *file, const char *name, penna_type type,
+                                               int64_t capacity, void *values, int64_t *count);
+
+/** Set-up. Writes rank 0's UTF-8 @p text, of up to 60,000 bytes, as an attribute. */
+PENNA_API penna_status penna_file_write_text(penna_file *file, const char *name, const char *text);
+
+/** Set-up. Reads one on every rank, into @p capacity bytes that must hold its closing NUL too. Sets @p
+ * length, if given, to its bytes without that, and does only that if @p text is NULL. */
+PENNA_API penna_status penna_file_read_text(penna_file *file, const char *name, int64_t capacity, char *text,
+                                            int64_t *length);
 
 /* ---- Tuning ------------------------------------------------------------------------------------------ */
 

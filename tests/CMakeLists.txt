@@ -54,8 +54,12 @@ add_executable(penna-tests
     decomp/geometry/default_grid_test.cpp
     decomp/geometry/geometry_test.cpp
     decomp/huge_test.cpp
+    decomp/io/background_test.cpp
     decomp/io/file_errors_test.cpp
     decomp/io/file_test.cpp
+    decomp/io/foreign_test.cpp
+    decomp/io/output_test.cpp
+    decomp/io/raw_test.cpp
     decomp/misuse_test.cpp
     decomp/plan/explain_test.cpp
     decomp/plan/halo_test.cpp
@@ -84,6 +88,7 @@ add_executable(penna-tests
     pgas/transports/isolation_test.cpp
     pgas/transports/unordered_test.cpp)
 target_link_libraries(penna-tests PRIVATE penna-test-support penna_objects penna-bench-arguments)
+target_link_options(penna-tests PRIVATE LINKER:--wrap=pwrite)
 set_target_properties(penna-test-support penna-tests PROPERTIES UNITY_BUILD ON)
 set_source_files_properties(decomp/fft/callback_test.cpp decomp/backends/nccl_test.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
@@ -92,6 +97,9 @@ if(PENNA_HAVE_CUDA)
                    decomp/fft/callback_test.cpp decomp/plan/gpu_test.cu pgas/device/thread_groups_test.cu)
     target_link_options(penna-test-support PUBLIC
                         LINKER:--wrap=cudaMalloc,--wrap=cudaHostAlloc,--wrap=cudaFree,--wrap=cudaFreeHost)
+endif()
+if(PENNA_HAVE_HDF5)
+    target_sources(penna-tests PRIVATE decomp/io/hdf5_test.cpp)
 endif()
 if(PENNA_HAVE_VERBS)
     target_sources(penna-tests PRIVATE pgas/transports/verbs_test.cpp)

@@ -1,10 +1,12 @@
-/* Two-phase I/O. The global array is cut into *chunks*, each a contiguous range of the file or a set of whole
- * HDF5 chunks. An *aggregator* is a rank that reads or writes some of them, one per round, through a dense
- * host buffer. Each rank sends it, or receives, its *piece*: the cells of the chunk that it owns. The ranks
- * agree on their status in each round, so no wait is longer than one chunk takes.
+/* Two-phase I/O. The cells that a call takes are cut into *chunks*, each a contiguous range of the file or a
+ * set of whole HDF5 chunks. An *aggregator* is a rank that reads or writes some of them, one per round,
+ * through a dense host buffer. Each rank sends it, or receives, its *piece*: the cells of the chunk that it
+ * owns. The ranks agree on their status in each round, so no wait is longer than one chunk takes.
  *
  * MPI-IO's collective calls would do the same, but Open MPI's report success after a write that failed. */
 #include "decomp/io/chunks.h"
+
+#include "decomp/io/precision.h"
 
 #include <stdlib.h>
 
@@ -28,10 +30,12 @@ struct subarray {
 
 struct transfer {
     penna_file *file;
+    const struct dataset *dataset;
+    const struct selection *selection;
     const struct field *field;
     struct platform *platform;
     size_t element;
-    struct array array;
+    struct array array; /* of the field's part, whose own indices all the boxes here have */
 
     int64_t shape[3];  /* of a chunk */
     int64_t counts[3]; /* of chunks along each axis */
@@ -63,7 +67,7 @@ void chunk_grow(int64_t shape[3], const int64_t extent[3], size_t element, int64
  * do not all need data from the same ranks at once. */
 static struct box chunk_of(const struct transfer *io, int aggregator, int64_t round)
 {
-    const int64_t *dims = io->field->layout->tiling.dims;
+    const int64_t *dims = io->field->part.count;
     int64_t index = aggregator * io->rounds + (round + aggregator) % io->rounds;
     struct box box = {0};
 
@@ -181,7 +185,8 @@ static penna_status exchange_pieces(const struct transfer *io, struct subarray c
     int count = 0;
 
     for (size_t i = 0; i < owners->count && status == PENNA_OK; i++) {
-        const struct box theirs = tiling_box(&io->field->layout->tiling, owners->ranks[i]);
+        const struct box owned = tiling_box(&io->field->layout->tiling, owners->ranks[i]);
+        const struct box theirs = part_within(&io->field->part, &owned);
 
         chunk.rank = owners->ranks[i];
         if (chunk.rank != group->rank && box_intersect(&chunk.buffer_box, &theirs, &chunk.box))
@@ -193,6 +198,22 @@ static penna_status exchange_pieces(const struct transfer *io, struct subarray c
     return status == PENNA_OK ? pgas_mpi_waitall(group, count, io->requests) : status;
 }
 
+/** Reads or writes an aggregator's chunk, or hands it to its thread. */
+static penna_status transfer_chunk(const struct transfer *io, const struct subarray *chunk)
+{
+    const penna_file *file = io->file;
+    const struct dataset *dataset = io->dataset;
+    const struct hyperslab slab = selection_hyperslab(io->selection, &chunk->buffer_box);
+    const penna_type type = io->selection->pair_axis < 0 ? io->field->type : real_part_of(io->field->type);
+
+    if (!file->background)
+        return file->store->transfer(file->state, file->writes, &slab, type, chunk->cells);
+
+    const int64_t offset = hyperslab_offset(&slab, dataset) * (int64_t)penna_type_size(dataset->type);
+    return background_write(file->background, dataset->offset + offset, dataset->type, chunk->cells, type,
+                            hyperslab_cells(&slab));
+}
+
 /** Collective. @p status and the result are local, unless it sets @p over: then all ranks have failed. */
 static penna_status move_round(struct transfer *io, int64_t round, penna_status status, bool *over)
 {
@@ -200,19 +221,20 @@ static penna_status move_round(struct transfer *io, int64_t round, penna_status 
     struct pgas_group *group = &io->platform->group;
     struct subarray chunk = {.buffer_box = chunk_of(io, group->rank, round), .cells = io->chunk_buffer};
     const bool aggregates = !box_is_empty(&chunk.buffer_box);
+    const struct box bounds = part_bounds(&io->field->part, &chunk.buffer_box);
     struct rank_list owners = {0};
 
     list_pieces(io, round);
     for (int i = 0; i < io->piece_count; i++)
         chunk.cells = io->pieces[i].rank == group->rank ? io->pieces[i].cells : chunk.cells;
     if (status == PENNA_OK && aggregates)
-        status = tiling_find_owners(&io->field->layout->tiling, &chunk.buffer_box, &owners);
+        status = tiling_find_owners(&io->field->layout->tiling, &bounds, &owners);
     if (status == PENNA_OK && file->writes && file->options.compression)
         status = file_make_room(file, 2 * cells_in(io->shape) * (int64_t)io->element);
     if (file->writes)
         status = copy_pieces(io, status);
     else if (status == PENNA_OK && aggregates)
-        status = file->store->transfer(file->state, false, &chunk.buffer_box, io->field->type, chunk.cells);
+        status = transfer_chunk(io, &chunk);
 
     status = pgas_agree(group, status);
     *over = status != PENNA_OK;
@@ -221,21 +243,27 @@ static penna_status move_round(struct transfer *io, int64_t round, penna_status 
     if (!file->writes)
         status = copy_pieces(io, status);
     else if (status == PENNA_OK && aggregates)
-        status = file->store->transfer(file->state, true, &chunk.buffer_box, io->field->type, chunk.cells);
+        status = transfer_chunk(io, &chunk);
     free(owners.ranks);
     return status;
 }
 
 /** A chunk is made of whole HDF5 chunks where it can be, so that none is decompressed twice. */
-static void cut_into_chunks(struct transfer *io, const struct dataset *dataset)
+static void cut_into_chunks(struct transfer *io)
 {
-    const bool aligns = cells_in(dataset->hdf5_chunk) <= LARGEST_HDF5_CHUNK;
+    const struct selection *selection = io->selection;
+    const int64_t *dims = io->field->part.count;
 
+    for (int axis = 0; axis < 3; axis++) {
+        const int64_t stored = selection->axes[axis] < 0 ? 1 : io->dataset->hdf5_chunk[selection->axes[axis]];
+
+        io->shape[axis] = min64(dims[axis], max64(1, stored / selection->part.step[axis]));
+    }
+    if (cells_in(io->shape) > LARGEST_HDF5_CHUNK)
+        io->shape[0] = io->shape[1] = io->shape[2] = 1;
+    chunk_grow(io->shape, dims, io->element, io->file->shared ? SHARED_BYTES : SERIAL_BYTES);
     for (int axis = 0; axis < 3; axis++)
-        io->shape[axis] = aligns ? dataset->hdf5_chunk[axis] : 1;
-    chunk_grow(io->shape, dataset->dims, io->element, io->file->shared ? SHARED_BYTES : SERIAL_BYTES);
-    for (int axis = 0; axis < 3; axis++)
-        io->counts[axis] = divide_up(dataset->dims[axis], io->shape[axis]);
+        io->counts[axis] = divide_up(dims[axis], io->shape[axis]);
 }
 
 /** Collective. Halves the aggregators until no rank packs over PIECES_BYTES in a round. Sets @p bytes to the
@@ -268,7 +296,8 @@ static penna_status prepare(struct transfer *io)
     int64_t bytes = 0;
 
     io->pieces = pgas_calloc(io->file->shared ? (size_t)group->size : 1, sizeof *io->pieces);
-    io->requests = pgas_calloc(io->file->is_open ? 2 * (size_t)group->size : 1, sizeof(MPI_Request));
+    io->requests =
+        pgas_calloc(io->file->shared || group->rank == 0 ? 2 * (size_t)group->size : 1, sizeof(MPI_Request));
     penna_status status =
         choose_aggregators(io, io->pieces && io->requests ? PENNA_OK : PENNA_NO_MEMORY, &bytes);
     if (status == PENNA_OK && group->rank < io->aggregators)
@@ -282,19 +311,25 @@ static penna_status prepare(struct transfer *io)
     return pgas_mpi(MPI_Type_contiguous((int)io->element, MPI_BYTE, &io->cell), "MPI_Type_contiguous");
 }
 
-penna_status chunks_transfer(penna_file *file, const struct dataset *dataset, const struct field *field)
+penna_status chunks_transfer(penna_file *file, const struct dataset *dataset,
+                             const struct selection *selection, const struct field *field)
 {
     struct platform *platform = &file->object.context->platform;
+    const struct array whole = layout_array(field->layout, platform->group.rank);
     struct transfer io = {
         .file = file,
+        .dataset = dataset,
+        .selection = selection,
         .field = field,
         .platform = platform,
         .element = penna_type_size(field->type),
-        .array = layout_array(field->layout, platform->group.rank),
+        .array = part_array(&field->part, &whole),
         .cell = MPI_DATATYPE_NULL,
     };
 
-    cut_into_chunks(&io, dataset);
+    if (cells_in(field->part.count) == 0)
+        return PENNA_OK;
+    cut_into_chunks(&io);
     penna_status status = pgas_agree(&platform->group, prepare(&io));
     bool over = status != PENNA_OK;
     for (int64_t round = 0; round < io.rounds && !over; round++)

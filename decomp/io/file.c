@@ -1,13 +1,18 @@
 /* Making, opening and closing files. */
 #include "decomp/io/file.h"
 
+#include "decomp/io/series.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { METADATA_BYTES = 64 << 10 }; /* more than any one call adds */
+enum {
+    METADATA_BYTES = 64 << 10, /* more than any one call adds */
+    BACKGROUND_BYTES = 1 << 30
+};
 
 penna_status file_make_room(penna_file *file, int64_t bytes)
 {
@@ -15,9 +20,39 @@ penna_status file_make_room(penna_file *file, int64_t bytes)
 
     if (!file->replacement.file)
         return PENNA_OK;
+    if (file->options.raw)
+        return pgas_replacement_reserve(&file->replacement, file->position + bytes);
     if (fstat(fileno(file->replacement.file), &written) == 0)
         file->bytes = max64(file->bytes, written.st_size);
     return pgas_replacement_reserve(&file->replacement, file->bytes + bytes + METADATA_BYTES);
+}
+
+void file_advance(penna_file *file, int64_t bytes)
+{
+    if (!file->options.raw) {
+        file->bytes += file->writes ? bytes : 0;
+        return;
+    }
+    file->position += bytes;
+    file->bytes = max64(file->bytes, file->position);
+}
+
+void file_note_refusal(penna_file *file, const char *name)
+{
+    struct pgas_error refusal = {0};
+
+    pgas_error_keep(&refusal, PENNA_INVALID_ARGUMENT);
+
+    struct refused_dataset *list =
+        pgas_make_room(file->refused, file->refused_count, &file->refused_capacity, sizeof *list);
+    if (list) {
+        file->refused = list;
+        snprintf(list[file->refused_count].name, sizeof list->name, "%s", name);
+        memcpy(list[file->refused_count++].message, refusal.message, sizeof list->message);
+    } else {
+        file->lost_refusal = refusal;
+    }
+    pgas_error_take(&refusal);
 }
 
 static penna_status close_store(penna_file *file)
@@ -34,9 +69,11 @@ static void release_file(struct object *object)
 
     if (file->needs_close && file_group(file)->rank == 0)
         pgas_warn("%s was not written, since penna_file_close() was not called", file->path);
+    background_stop(file->background);
     close_store(file);
     pgas_replacement_end(&file->replacement);
-    free(file->xdmf.fields);
+    xdmf_release(&file->xdmf);
+    free(file->refused);
     free(file->state);
     free(file);
 }
@@ -49,6 +86,16 @@ static penna_status read_options(const penna_file_options *given, penna_file *fi
 
     status = require_range(status, "compression", options->compression, 0, 9);
     status = require_range(status, "reserved", options->reserved, 0, 0);
+    status = require_range(status, "background_bytes", options->background_bytes, 0, INT64_MAX);
+    if (status == PENNA_OK && file->writes && options->compression && (options->raw || options->background))
+        status =
+            PGAS_FAIL(PENNA_INVALID_ARGUMENT, "compression excludes raw and background, since HDF5 does it");
+    if (status == PENNA_OK && options->series &&
+        snprintf(file->series, sizeof file->series, "%s", options->series) >= (int)sizeof file->series)
+        status = PGAS_FAIL(PENNA_INVALID_ARGUMENT, "series is too long");
+    options->series = NULL; /* which the caller need not keep */
+    file->xdmf.is_raw = options->raw;
+    file->xdmf.time = NAN;
     for (int axis = 0; axis < 3 && status == PENNA_OK; axis++) {
         if (!isfinite(options->origin[axis]) || !isfinite(options->spacing[axis]))
             status = PGAS_FAIL(PENNA_INVALID_ARGUMENT, "origin[%d] or spacing[%d] is not finite", axis, axis);
@@ -57,6 +104,8 @@ static penna_status read_options(const penna_file_options *given, penna_file *fi
     }
     pgas_signature_add(signature, "compression", "%d", options->compression);
     pgas_signature_add(signature, "serial", "%d", options->serial != 0);
+    pgas_signature_add(signature, "raw", "%d", options->raw != 0);
+    pgas_signature_add(signature, "background", "%d", options->background != 0);
     return status;
 }
 
@@ -73,7 +122,7 @@ static penna_status prepare(penna_file *file, const char *path, const penna_file
     const penna_status status = read_options(options, file, signature);
     if (status != PENNA_OK)
         return status;
-    file->store = store_find();
+    file->store = file->options.raw ? &store_raw : store_find();
     if (!file->store)
         return PENNA_UNSUPPORTED;
     file->state = pgas_calloc(1, file->store->state_bytes);
@@ -112,21 +161,36 @@ static penna_status open_on_all(penna_file *file, penna_status status, char name
     status = pgas_agree_on_largest(group, status, &unseen, 1);
     if (status != PENNA_OK || unseen)
         return status;
-    status = pgas_agree(group, close_store(file));
     file->shared = true;
-    return status == PENNA_OK ? open_store(file, name, file->writes ? group->comm : MPI_COMM_NULL) : status;
+    if (file->writes && file->options.background) /* the others only put cells where rank 0 has made room */
+        return PENNA_OK;
+    status = pgas_agree(group, close_store(file));
+    file->is_collective = file->writes && file->store->parallel;
+    return status == PENNA_OK ? open_store(file, name, file->is_collective ? group->comm : MPI_COMM_NULL)
+                              : status;
 }
 
-/** Collective. Ranks that share a compressed HDF5 chunk would each rewrite it, so rank 0 writes those. */
+/** Ranks that share a compressed HDF5 chunk would each rewrite it, so rank 0 writes those. */
+static bool can_share(const penna_file *file)
+{
+    const penna_file_options *options = &file->options;
+
+    return !options->serial && (!file->writes || options->raw || options->background ||
+                                (file->store->parallel && !options->compression));
+}
+
+/** Collective. */
 static penna_status open_file(penna_file *file)
 {
     struct pgas_group *group = file_group(file);
+    const int64_t bound = file->options.background_bytes;
     char name[PATH_MAX] = "";
     penna_status status = group->rank == 0 ? open_alone(file, name) : PENNA_OK;
 
-    if (group->size > 1 && !file->options.serial &&
-        (!file->writes || (file->store->parallel && !file->options.compression)))
+    if (group->size > 1 && can_share(file))
         status = open_on_all(file, status, name);
+    if (status == PENNA_OK && file->writes && file->options.background && (file->shared || group->rank == 0))
+        status = background_start(name, bound ? bound : BACKGROUND_BYTES, &file->background);
     status = pgas_agree(group, status == PENNA_OK ? file_make_room(file, 0) : status);
     if (status != PENNA_OK)
         return PGAS_FAIL(status, "cannot %s %s: %s", file->writes ? "write" : "read", file->path,
@@ -182,6 +246,55 @@ penna_status penna_file_open(penna_context *context, const char *path, const pen
     return make_file(__func__, false, context, path, options, file);
 }
 
+penna_status penna_file_seek(penna_file *file, int64_t offset)
+{
+    struct pgas_signature signature;
+
+    if (!file)
+        return require(file, "file");
+
+    penna_status status = require_range(PENNA_OK, "offset", offset, 0, INT64_MAX / 2);
+    if (!file->options.raw)
+        status = PGAS_FAIL(PENNA_INVALID_ARGUMENT, "only a raw file has offsets");
+    pgas_signature_begin(&signature, __func__);
+    pgas_signature_add(&signature, "file", "number %lld", (long long)file->object.serial);
+    pgas_signature_add(&signature, "offset", "%lld", (long long)offset);
+    if (status == PENNA_OK && offset < file->bytes) /* or an earlier write could land on a later one */
+        background_wait(file->background);
+    status = context_agree(file->object.context, status, &signature);
+    if (status == PENNA_OK)
+        file->position = offset;
+    return status;
+}
+
+/** A raw file does not say what it holds, so it may hold anything. */
+static bool old_file_has(const penna_file *file, const char *name)
+{
+    const struct store *store = file->store;
+    struct dataset dataset = {0};
+    const bool has = store->open(file->replacement.target, false, MPI_COMM_NULL, file->state) == PENNA_OK &&
+                     store->open_dataset(file->state, name, false, &dataset) == PENNA_OK;
+
+    store->close_dataset(file->state);
+    store->close(file->state);
+    return has;
+}
+
+/** With the store closed. Fails if replacing the old file would lose a dataset that the caller meant to
+ * renew. */
+static penna_status check_refusals(penna_file *file)
+{
+    for (size_t i = 0; i < file->refused_count; i++) {
+        const struct refused_dataset *refused = &file->refused[i];
+
+        if (!xdmf_has(&file->xdmf, refused->name) && old_file_has(file, refused->name))
+            return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
+                             "it lacks the old file's \"%.100s\", which was refused: %s", refused->name,
+                             refused->message);
+    }
+    return pgas_error_take(&file->lost_refusal);
+}
+
 /** The XDMF file can be made again, so its failure costs a warning, and never the data. */
 static void write_xdmf(const penna_file *file)
 {
@@ -189,7 +302,7 @@ static void write_xdmf(const penna_file *file)
     char path[PATH_MAX + 8];
 
     xdmf_path(file->replacement.target, path);
-    if (file->xdmf.count == 0) {
+    if (xdmf_count_grids(&file->xdmf) == 0) {
         unlink(path); /* it would describe the old file */
         return;
     }
@@ -206,12 +319,19 @@ static void write_xdmf(const penna_file *file)
 
 static penna_status commit(penna_file *file)
 {
-    penna_status status = pgas_replacement_flush(&file->replacement);
+    penna_status status = check_refusals(file);
 
     if (status == PENNA_OK)
+        status = pgas_replacement_flush(&file->replacement);
+    if (status == PENNA_OK)
         status = pgas_replacement_commit(&file->replacement);
+    if (status == PENNA_OK)
+        xdmf_check_coordinates(&file->xdmf, file->path);
     if (status == PENNA_OK && !file->options.no_xdmf)
         write_xdmf(file);
+    if (status == PENNA_OK && *file->series &&
+        series_add(file->series, &file->xdmf, file->replacement.target) != PENNA_OK)
+        pgas_warn("%s could not be added to %s: %s", file->path, file->series, pgas_message());
     return status;
 }
 
@@ -231,7 +351,9 @@ penna_status penna_file_close(penna_file *file)
     if (status != PENNA_OK)
         return status;
 
-    status = pgas_agree(group, close_store(file));
+    pgas_error_keep(&error, background_wait(file->background));
+    pgas_error_keep(&error, close_store(file));
+    status = pgas_agree(group, pgas_error_take(&error));
     if (file->write_error.status != PENNA_OK)
         status = pgas_error_take(&file->write_error);
     else if (status == PENNA_OK)

@@ -12,6 +12,6 @@ static const struct store *const stores[] = {
 const struct store *store_find(void)
 {
     if (!stores[0])
-        pgas_describe("Penna was built without HDF5, so it has no files");
+        pgas_describe("Penna was built without HDF5, so it has only raw files");
     return stores[0];
 }

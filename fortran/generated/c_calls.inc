@@ -381,6 +381,63 @@ integer(c_int) function c_file_read(file, name, layout, type, array) bind(C, nam
     type(c_ptr), value :: array
 end function
 
+integer(c_int) function c_file_write_part(file, name, layout, type, array, options) bind(C, &
+    name="penna_file_write_part")
+    import
+    type(c_ptr), value :: file
+    character(kind=c_char), intent(in) :: name(*)
+    type(c_ptr), value :: layout
+    integer(c_int32_t), value :: type
+    type(c_ptr), value :: array
+    type(c_dataset_options), intent(in) :: options
+end function
+
+integer(c_int) function c_file_read_part(file, name, layout, type, array, options) bind(C, name="penna_file_read_part")
+    import
+    type(c_ptr), value :: file
+    character(kind=c_char), intent(in) :: name(*)
+    type(c_ptr), value :: layout
+    integer(c_int32_t), value :: type
+    type(c_ptr), value :: array
+    type(c_dataset_options), intent(in) :: options
+end function
+
+integer(c_int) function c_file_write_rows(file, name, type, count, rows, options) bind(C, name="penna_file_write_rows")
+    import
+    type(c_ptr), value :: file
+    character(kind=c_char), intent(in) :: name(*)
+    integer(c_int32_t), value :: type
+    integer(c_int64_t), value :: count
+    type(c_ptr), value :: rows
+    type(c_dataset_options), intent(in) :: options
+end function
+
+integer(c_int) function c_file_read_rows(file, name, type, first, count, rows, options) bind(C, &
+    name="penna_file_read_rows")
+    import
+    type(c_ptr), value :: file
+    character(kind=c_char), intent(in) :: name(*)
+    integer(c_int32_t), value :: type
+    integer(c_int64_t), value :: first
+    integer(c_int64_t), value :: count
+    type(c_ptr), value :: rows
+    type(c_dataset_options), intent(in) :: options
+end function
+
+integer(c_int) function c_file_seek(file, offset) bind(C, name="penna_file_seek")
+    import
+    type(c_ptr), value :: file
+    integer(c_int64_t), value :: offset
+end function
+
+integer(c_int) function c_file_write_coordinates(file, axis, count, values) bind(C, name="penna_file_write_coordinates")
+    import
+    type(c_ptr), value :: file
+    integer(c_int), value :: axis
+    integer(c_int64_t), value :: count
+    real(c_double), intent(in) :: values(*)
+end function
+
 integer(c_int) function c_file_inspect(file, name, info) bind(C, name="penna_file_inspect")
     import
     type(c_ptr), value :: file
@@ -402,6 +459,42 @@ integer(c_int) function c_file_read_attribute(file, name, type, value) bind(C, n
     character(kind=c_char), intent(in) :: name(*)
     integer(c_int32_t), value :: type
     type(c_ptr), value :: value
+end function
+
+integer(c_int) function c_file_write_numbers(file, name, type, count, values) bind(C, name="penna_file_write_numbers")
+    import
+    type(c_ptr), value :: file
+    character(kind=c_char), intent(in) :: name(*)
+    integer(c_int32_t), value :: type
+    integer(c_int64_t), value :: count
+    type(c_ptr), value :: values
+end function
+
+integer(c_int) function c_file_read_numbers(file, name, type, capacity, values, count) bind(C, &
+    name="penna_file_read_numbers")
+    import
+    type(c_ptr), value :: file
+    character(kind=c_char), intent(in) :: name(*)
+    integer(c_int32_t), value :: type
+    integer(c_int64_t), value :: capacity
+    type(c_ptr), value :: values
+    integer(c_int64_t), intent(inout) :: count
+end function
+
+integer(c_int) function c_file_write_text(file, name, text) bind(C, name="penna_file_write_text")
+    import
+    type(c_ptr), value :: file
+    character(kind=c_char), intent(in) :: name(*)
+    character(kind=c_char), intent(in) :: text(*)
+end function
+
+integer(c_int) function c_file_read_text(file, name, capacity, text, length) bind(C, name="penna_file_read_text")
+    import
+    type(c_ptr), value :: file
+    character(kind=c_char), intent(in) :: name(*)
+    integer(c_int64_t), value :: capacity
+    character(kind=c_char), intent(inout) :: text(*)
+    integer(c_int64_t), intent(inout) :: length
 end function
 
 integer(c_int) function c_tune(context, workload, options, choice) bind(C, name="penna_tune")

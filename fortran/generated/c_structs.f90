@@ -191,6 +191,10 @@ module penna_c_structs
         integer(c_int32_t) :: reserved = 0
         real(c_double) :: origin(3) = 0
         real(c_double) :: spacing(3) = 0
+        integer(c_int32_t) :: raw = 0
+        integer(c_int32_t) :: background = 0
+        integer(c_int64_t) :: background_bytes = 0
+        type(c_ptr) :: series = c_null_ptr
     end type
 
     type, bind(C) :: c_dataset_info
@@ -198,6 +202,22 @@ module penna_c_structs
         integer(c_int64_t) :: dims(3) = 0
         integer(c_int32_t) :: type = 0
         integer(c_int32_t) :: reserved = 0
+        integer(c_int64_t) :: axes = 0
+        integer(c_int64_t) :: shape(PENNA_MAX_DATASET_AXES) = 0
+    end type
+
+    type, bind(C) :: c_dataset_options
+        integer(c_size_t) :: size = 0
+        integer(c_int64_t) :: start(3) = 0
+        integer(c_int64_t) :: count(3) = 0
+        integer(c_int64_t) :: step(3) = 0
+        integer(c_int32_t) :: stored = 0
+        integer(c_int32_t) :: convert = 0
+        integer(c_int32_t) :: keep_packed = 0
+        integer(c_int32_t) :: outer_axes = 0
+        integer(c_int32_t) :: inner_axes = 0
+        integer(c_int32_t) :: reserved = 0
+        integer(c_int64_t) :: index(PENNA_MAX_DATASET_AXES) = 0
     end type
 
     type, bind(C) :: c_operation

@@ -68,6 +68,7 @@ integer(c_int), parameter :: PENNA_MULTIPLY = 1
 integer(c_int), parameter :: PENNA_MULTIPLY_REAL = 2
 integer(c_int), parameter :: PENNA_DERIVATIVE = 3
 integer(c_int), parameter :: PENNA_INVERSE_LAPLACIAN = 4
+integer(c_int), parameter :: PENNA_MAX_DATASET_AXES = 8
 integer(c_int), parameter :: PENNA_OPERATION_TRANSPOSE = 0
 integer(c_int), parameter :: PENNA_OPERATION_HALO = 1
 integer(c_int), parameter :: PENNA_OPERATION_FFT = 2

@@ -6,7 +6,8 @@ module penna_generics
     use penna_fields
     use penna_handles
     use penna_layouts
-    use penna_files
+    use penna_attributes
+    use penna_datasets
     use penna_heap
     use penna_messages
     use penna_products
@@ -248,6 +249,17 @@ module penna_generics
         module procedure write_field_i64
     end interface
 
+    public :: penna_file_write_part
+    interface penna_file_write_part
+        module procedure write_part
+        module procedure write_part_f32
+        module procedure write_part_f64
+        module procedure write_part_c64
+        module procedure write_part_c128
+        module procedure write_part_i32
+        module procedure write_part_i64
+    end interface
+
     public :: penna_file_read
     interface penna_file_read
         module procedure read_field
@@ -257,6 +269,68 @@ module penna_generics
         module procedure read_field_c128
         module procedure read_field_i32
         module procedure read_field_i64
+    end interface
+
+    public :: penna_file_read_part
+    interface penna_file_read_part
+        module procedure read_part
+        module procedure read_part_f32
+        module procedure read_part_f64
+        module procedure read_part_c64
+        module procedure read_part_c128
+        module procedure read_part_i32
+        module procedure read_part_i64
+    end interface
+
+    public :: penna_file_write_rows
+    interface penna_file_write_rows
+        module procedure write_rows
+        module procedure write_rows_f32
+        module procedure write_rows_f64
+        module procedure write_rows_c64
+        module procedure write_rows_c128
+        module procedure write_rows_i32
+        module procedure write_rows_i64
+    end interface
+
+    public :: penna_file_read_rows
+    interface penna_file_read_rows
+        module procedure read_rows32
+        module procedure read_rows32_f32
+        module procedure read_rows32_f64
+        module procedure read_rows32_c64
+        module procedure read_rows32_c128
+        module procedure read_rows32_i32
+        module procedure read_rows32_i64
+        module procedure read_rows64
+        module procedure read_rows64_f32
+        module procedure read_rows64_f64
+        module procedure read_rows64_c64
+        module procedure read_rows64_c128
+        module procedure read_rows64_i32
+        module procedure read_rows64_i64
+    end interface
+
+    public :: penna_file_write_numbers
+    interface penna_file_write_numbers
+        module procedure write_numbers
+        module procedure write_numbers_f32
+        module procedure write_numbers_f64
+        module procedure write_numbers_c64
+        module procedure write_numbers_c128
+        module procedure write_numbers_i32
+        module procedure write_numbers_i64
+    end interface
+
+    public :: penna_file_read_numbers
+    interface penna_file_read_numbers
+        module procedure read_numbers
+        module procedure read_numbers_f32
+        module procedure read_numbers_f64
+        module procedure read_numbers_c64
+        module procedure read_numbers_c128
+        module procedure read_numbers_i32
+        module procedure read_numbers_i64
     end interface
 
     public :: penna_alloc
@@ -2308,6 +2382,78 @@ contains
         call write_field(file, name, layout, penna_field(array), status)
     end subroutine
 
+    subroutine write_part_f32(file, name, layout, array, options, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        type(penna_layout), intent(in) :: layout
+        real(c_float), intent(in), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        type(penna_dataset_options), intent(in), optional :: options
+        integer(c_int), intent(out), optional :: status
+
+        call write_part(file, name, layout, penna_field(array), options, status)
+    end subroutine
+
+    subroutine write_part_f64(file, name, layout, array, options, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        type(penna_layout), intent(in) :: layout
+        real(c_double), intent(in), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        type(penna_dataset_options), intent(in), optional :: options
+        integer(c_int), intent(out), optional :: status
+
+        call write_part(file, name, layout, penna_field(array), options, status)
+    end subroutine
+
+    subroutine write_part_c64(file, name, layout, array, options, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        type(penna_layout), intent(in) :: layout
+        complex(c_float), intent(in), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        type(penna_dataset_options), intent(in), optional :: options
+        integer(c_int), intent(out), optional :: status
+
+        call write_part(file, name, layout, penna_field(array), options, status)
+    end subroutine
+
+    subroutine write_part_c128(file, name, layout, array, options, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        type(penna_layout), intent(in) :: layout
+        complex(c_double), intent(in), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        type(penna_dataset_options), intent(in), optional :: options
+        integer(c_int), intent(out), optional :: status
+
+        call write_part(file, name, layout, penna_field(array), options, status)
+    end subroutine
+
+    subroutine write_part_i32(file, name, layout, array, options, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        type(penna_layout), intent(in) :: layout
+        integer(c_int32_t), intent(in), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        type(penna_dataset_options), intent(in), optional :: options
+        integer(c_int), intent(out), optional :: status
+
+        call write_part(file, name, layout, penna_field(array), options, status)
+    end subroutine
+
+    subroutine write_part_i64(file, name, layout, array, options, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        type(penna_layout), intent(in) :: layout
+        integer(c_int64_t), intent(in), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        type(penna_dataset_options), intent(in), optional :: options
+        integer(c_int), intent(out), optional :: status
+
+        call write_part(file, name, layout, penna_field(array), options, status)
+    end subroutine
+
     subroutine read_field_f32(file, name, layout, array, status)
         type(penna_file), intent(in) :: file
         character(*), intent(in) :: name
@@ -2372,6 +2518,414 @@ contains
         integer(c_int), intent(out), optional :: status
 
         call read_field(file, name, layout, penna_field(array), status)
+    end subroutine
+
+    subroutine read_part_f32(file, name, layout, array, options, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        type(penna_layout), intent(in) :: layout
+        real(c_float), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        type(penna_dataset_options), intent(in), optional :: options
+        integer(c_int), intent(out), optional :: status
+
+        call read_part(file, name, layout, penna_field(array), options, status)
+    end subroutine
+
+    subroutine read_part_f64(file, name, layout, array, options, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        type(penna_layout), intent(in) :: layout
+        real(c_double), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        type(penna_dataset_options), intent(in), optional :: options
+        integer(c_int), intent(out), optional :: status
+
+        call read_part(file, name, layout, penna_field(array), options, status)
+    end subroutine
+
+    subroutine read_part_c64(file, name, layout, array, options, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        type(penna_layout), intent(in) :: layout
+        complex(c_float), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        type(penna_dataset_options), intent(in), optional :: options
+        integer(c_int), intent(out), optional :: status
+
+        call read_part(file, name, layout, penna_field(array), options, status)
+    end subroutine
+
+    subroutine read_part_c128(file, name, layout, array, options, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        type(penna_layout), intent(in) :: layout
+        complex(c_double), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        type(penna_dataset_options), intent(in), optional :: options
+        integer(c_int), intent(out), optional :: status
+
+        call read_part(file, name, layout, penna_field(array), options, status)
+    end subroutine
+
+    subroutine read_part_i32(file, name, layout, array, options, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        type(penna_layout), intent(in) :: layout
+        integer(c_int32_t), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        type(penna_dataset_options), intent(in), optional :: options
+        integer(c_int), intent(out), optional :: status
+
+        call read_part(file, name, layout, penna_field(array), options, status)
+    end subroutine
+
+    subroutine read_part_i64(file, name, layout, array, options, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        type(penna_layout), intent(in) :: layout
+        integer(c_int64_t), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        type(penna_dataset_options), intent(in), optional :: options
+        integer(c_int), intent(out), optional :: status
+
+        call read_part(file, name, layout, penna_field(array), options, status)
+    end subroutine
+
+    subroutine write_rows_f32(file, name, rows, options, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        real(c_float), intent(in), target :: rows(..)
+        !dir$ ignore_tkr (d) rows
+        type(penna_dataset_options), intent(in), optional :: options
+        integer(c_int), intent(out), optional :: status
+
+        call write_rows(file, name, penna_field(rows), options, status)
+    end subroutine
+
+    subroutine write_rows_f64(file, name, rows, options, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        real(c_double), intent(in), target :: rows(..)
+        !dir$ ignore_tkr (d) rows
+        type(penna_dataset_options), intent(in), optional :: options
+        integer(c_int), intent(out), optional :: status
+
+        call write_rows(file, name, penna_field(rows), options, status)
+    end subroutine
+
+    subroutine write_rows_c64(file, name, rows, options, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        complex(c_float), intent(in), target :: rows(..)
+        !dir$ ignore_tkr (d) rows
+        type(penna_dataset_options), intent(in), optional :: options
+        integer(c_int), intent(out), optional :: status
+
+        call write_rows(file, name, penna_field(rows), options, status)
+    end subroutine
+
+    subroutine write_rows_c128(file, name, rows, options, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        complex(c_double), intent(in), target :: rows(..)
+        !dir$ ignore_tkr (d) rows
+        type(penna_dataset_options), intent(in), optional :: options
+        integer(c_int), intent(out), optional :: status
+
+        call write_rows(file, name, penna_field(rows), options, status)
+    end subroutine
+
+    subroutine write_rows_i32(file, name, rows, options, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        integer(c_int32_t), intent(in), target :: rows(..)
+        !dir$ ignore_tkr (d) rows
+        type(penna_dataset_options), intent(in), optional :: options
+        integer(c_int), intent(out), optional :: status
+
+        call write_rows(file, name, penna_field(rows), options, status)
+    end subroutine
+
+    subroutine write_rows_i64(file, name, rows, options, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        integer(c_int64_t), intent(in), target :: rows(..)
+        !dir$ ignore_tkr (d) rows
+        type(penna_dataset_options), intent(in), optional :: options
+        integer(c_int), intent(out), optional :: status
+
+        call write_rows(file, name, penna_field(rows), options, status)
+    end subroutine
+
+    subroutine read_rows32_f32(file, name, first, rows, options, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        integer(c_int32_t), intent(in) :: first
+        real(c_float), intent(inout), target :: rows(..)
+        !dir$ ignore_tkr (d) rows
+        type(penna_dataset_options), intent(in), optional :: options
+        integer(c_int), intent(out), optional :: status
+
+        call read_rows32(file, name, first, penna_field(rows), options, status)
+    end subroutine
+
+    subroutine read_rows32_f64(file, name, first, rows, options, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        integer(c_int32_t), intent(in) :: first
+        real(c_double), intent(inout), target :: rows(..)
+        !dir$ ignore_tkr (d) rows
+        type(penna_dataset_options), intent(in), optional :: options
+        integer(c_int), intent(out), optional :: status
+
+        call read_rows32(file, name, first, penna_field(rows), options, status)
+    end subroutine
+
+    subroutine read_rows32_c64(file, name, first, rows, options, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        integer(c_int32_t), intent(in) :: first
+        complex(c_float), intent(inout), target :: rows(..)
+        !dir$ ignore_tkr (d) rows
+        type(penna_dataset_options), intent(in), optional :: options
+        integer(c_int), intent(out), optional :: status
+
+        call read_rows32(file, name, first, penna_field(rows), options, status)
+    end subroutine
+
+    subroutine read_rows32_c128(file, name, first, rows, options, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        integer(c_int32_t), intent(in) :: first
+        complex(c_double), intent(inout), target :: rows(..)
+        !dir$ ignore_tkr (d) rows
+        type(penna_dataset_options), intent(in), optional :: options
+        integer(c_int), intent(out), optional :: status
+
+        call read_rows32(file, name, first, penna_field(rows), options, status)
+    end subroutine
+
+    subroutine read_rows32_i32(file, name, first, rows, options, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        integer(c_int32_t), intent(in) :: first
+        integer(c_int32_t), intent(inout), target :: rows(..)
+        !dir$ ignore_tkr (d) rows
+        type(penna_dataset_options), intent(in), optional :: options
+        integer(c_int), intent(out), optional :: status
+
+        call read_rows32(file, name, first, penna_field(rows), options, status)
+    end subroutine
+
+    subroutine read_rows32_i64(file, name, first, rows, options, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        integer(c_int32_t), intent(in) :: first
+        integer(c_int64_t), intent(inout), target :: rows(..)
+        !dir$ ignore_tkr (d) rows
+        type(penna_dataset_options), intent(in), optional :: options
+        integer(c_int), intent(out), optional :: status
+
+        call read_rows32(file, name, first, penna_field(rows), options, status)
+    end subroutine
+
+    subroutine read_rows64_f32(file, name, first, rows, options, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        integer(c_int64_t), intent(in) :: first
+        real(c_float), intent(inout), target :: rows(..)
+        !dir$ ignore_tkr (d) rows
+        type(penna_dataset_options), intent(in), optional :: options
+        integer(c_int), intent(out), optional :: status
+
+        call read_rows64(file, name, first, penna_field(rows), options, status)
+    end subroutine
+
+    subroutine read_rows64_f64(file, name, first, rows, options, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        integer(c_int64_t), intent(in) :: first
+        real(c_double), intent(inout), target :: rows(..)
+        !dir$ ignore_tkr (d) rows
+        type(penna_dataset_options), intent(in), optional :: options
+        integer(c_int), intent(out), optional :: status
+
+        call read_rows64(file, name, first, penna_field(rows), options, status)
+    end subroutine
+
+    subroutine read_rows64_c64(file, name, first, rows, options, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        integer(c_int64_t), intent(in) :: first
+        complex(c_float), intent(inout), target :: rows(..)
+        !dir$ ignore_tkr (d) rows
+        type(penna_dataset_options), intent(in), optional :: options
+        integer(c_int), intent(out), optional :: status
+
+        call read_rows64(file, name, first, penna_field(rows), options, status)
+    end subroutine
+
+    subroutine read_rows64_c128(file, name, first, rows, options, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        integer(c_int64_t), intent(in) :: first
+        complex(c_double), intent(inout), target :: rows(..)
+        !dir$ ignore_tkr (d) rows
+        type(penna_dataset_options), intent(in), optional :: options
+        integer(c_int), intent(out), optional :: status
+
+        call read_rows64(file, name, first, penna_field(rows), options, status)
+    end subroutine
+
+    subroutine read_rows64_i32(file, name, first, rows, options, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        integer(c_int64_t), intent(in) :: first
+        integer(c_int32_t), intent(inout), target :: rows(..)
+        !dir$ ignore_tkr (d) rows
+        type(penna_dataset_options), intent(in), optional :: options
+        integer(c_int), intent(out), optional :: status
+
+        call read_rows64(file, name, first, penna_field(rows), options, status)
+    end subroutine
+
+    subroutine read_rows64_i64(file, name, first, rows, options, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        integer(c_int64_t), intent(in) :: first
+        integer(c_int64_t), intent(inout), target :: rows(..)
+        !dir$ ignore_tkr (d) rows
+        type(penna_dataset_options), intent(in), optional :: options
+        integer(c_int), intent(out), optional :: status
+
+        call read_rows64(file, name, first, penna_field(rows), options, status)
+    end subroutine
+
+    subroutine write_numbers_f32(file, name, values, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        real(c_float), intent(in), target :: values(..)
+        !dir$ ignore_tkr (d) values
+        integer(c_int), intent(out), optional :: status
+
+        call write_numbers(file, name, penna_field(values), status)
+    end subroutine
+
+    subroutine write_numbers_f64(file, name, values, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        real(c_double), intent(in), target :: values(..)
+        !dir$ ignore_tkr (d) values
+        integer(c_int), intent(out), optional :: status
+
+        call write_numbers(file, name, penna_field(values), status)
+    end subroutine
+
+    subroutine write_numbers_c64(file, name, values, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        complex(c_float), intent(in), target :: values(..)
+        !dir$ ignore_tkr (d) values
+        integer(c_int), intent(out), optional :: status
+
+        call write_numbers(file, name, penna_field(values), status)
+    end subroutine
+
+    subroutine write_numbers_c128(file, name, values, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        complex(c_double), intent(in), target :: values(..)
+        !dir$ ignore_tkr (d) values
+        integer(c_int), intent(out), optional :: status
+
+        call write_numbers(file, name, penna_field(values), status)
+    end subroutine
+
+    subroutine write_numbers_i32(file, name, values, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        integer(c_int32_t), intent(in), target :: values(..)
+        !dir$ ignore_tkr (d) values
+        integer(c_int), intent(out), optional :: status
+
+        call write_numbers(file, name, penna_field(values), status)
+    end subroutine
+
+    subroutine write_numbers_i64(file, name, values, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        integer(c_int64_t), intent(in), target :: values(..)
+        !dir$ ignore_tkr (d) values
+        integer(c_int), intent(out), optional :: status
+
+        call write_numbers(file, name, penna_field(values), status)
+    end subroutine
+
+    subroutine read_numbers_f32(file, name, values, count, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        real(c_float), intent(inout), target :: values(..)
+        !dir$ ignore_tkr (d) values
+        integer(c_int64_t), intent(out), optional :: count
+        integer(c_int), intent(out), optional :: status
+
+        call read_numbers(file, name, penna_field(values), count, status)
+    end subroutine
+
+    subroutine read_numbers_f64(file, name, values, count, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        real(c_double), intent(inout), target :: values(..)
+        !dir$ ignore_tkr (d) values
+        integer(c_int64_t), intent(out), optional :: count
+        integer(c_int), intent(out), optional :: status
+
+        call read_numbers(file, name, penna_field(values), count, status)
+    end subroutine
+
+    subroutine read_numbers_c64(file, name, values, count, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        complex(c_float), intent(inout), target :: values(..)
+        !dir$ ignore_tkr (d) values
+        integer(c_int64_t), intent(out), optional :: count
+        integer(c_int), intent(out), optional :: status
+
+        call read_numbers(file, name, penna_field(values), count, status)
+    end subroutine
+
+    subroutine read_numbers_c128(file, name, values, count, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        complex(c_double), intent(inout), target :: values(..)
+        !dir$ ignore_tkr (d) values
+        integer(c_int64_t), intent(out), optional :: count
+        integer(c_int), intent(out), optional :: status
+
+        call read_numbers(file, name, penna_field(values), count, status)
+    end subroutine
+
+    subroutine read_numbers_i32(file, name, values, count, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        integer(c_int32_t), intent(inout), target :: values(..)
+        !dir$ ignore_tkr (d) values
+        integer(c_int64_t), intent(out), optional :: count
+        integer(c_int), intent(out), optional :: status
+
+        call read_numbers(file, name, penna_field(values), count, status)
+    end subroutine
+
+    subroutine read_numbers_i64(file, name, values, count, status)
+        type(penna_file), intent(in) :: file
+        character(*), intent(in) :: name
+        integer(c_int64_t), intent(inout), target :: values(..)
+        !dir$ ignore_tkr (d) values
+        integer(c_int64_t), intent(out), optional :: count
+        integer(c_int), intent(out), optional :: status
+
+        call read_numbers(file, name, penna_field(values), count, status)
     end subroutine
 
     subroutine alloc_f32(context, layout, array, global, status)

@@ -113,20 +113,45 @@ TEST_P(File, TheOldFileStaysUntilAllOfTheNewIsWritten)
     expect_saved(layout, 1);
 
     OK(create());
-    OK(write("u", layout, PENNA_F64, cells));
-    EXPECT_ALL_FAIL(write("u", layout, PENNA_F64, cells), PENNA_INVALID_ARGUMENT, "already exists");
-    OK(write("v", layout, PENNA_F64, cells));
-    EXPECT_ALL_FAIL(close(), PENNA_INVALID_ARGUMENT, path + " was not written: cannot write \"u\"");
-    expect_saved(layout, 1);
-
-    OK(create());
     EXPECT_ALL_FAIL(write("u", layout, PENNA_F64, rank == 0 ? Bytes() : cells), PENNA_INVALID_ARGUMENT,
                     "array is NULL");
-    EXPECT_ALL_FAIL(close(), PENNA_INVALID_ARGUMENT, "was not written");
+    EXPECT_ALL_FAIL(close(), PENNA_INVALID_ARGUMENT,
+                    "was not written: on rank 0: it lacks the old file's \"u\", which was refused");
     OK(create());
     OK(write("u", layout, PENNA_F64, cells));
     reopen();
     expect_saved(small(), 1);
+}
+
+TEST_P(File, ARefusedArgumentSpoilsNothing)
+{
+    const penna_layout *layout = small();
+    const Bytes cells = numbered(info_of(layout), 8, 2);
+    const std::vector<double> many(8000);
+    auto beyond = sized<penna_dataset_options>();
+
+    beyond.start[2] = 3;
+    save(layout, 1);
+    OK(create());
+    EXPECT_ALL_FAIL(write("u", layout, PENNA_F64, rank == 0 ? Bytes() : cells), PENNA_INVALID_ARGUMENT,
+                    "is NULL");
+    OK(write("u", layout, PENNA_F64, cells));
+    EXPECT_ALL_FAIL(write("u", layout, PENNA_F64, cells), PENNA_INVALID_ARGUMENT, "already exists");
+    EXPECT_ALL_FAIL(write("u/v", layout, PENNA_F64, cells), PENNA_INVALID_ARGUMENT, "u/v");
+    EXPECT_ALL_FAIL(write("v", layout, PENNA_F64, cells, Kind::plain, &beyond), PENNA_INVALID_ARGUMENT,
+                    "the part reaches cell 4 of the 3 along z");
+    EXPECT_ALL_FAIL(penna_file_write_rows(file, "v", PENNA_F64, -1, nullptr, nullptr), PENNA_INVALID_ARGUMENT,
+                    "count is -1");
+    EXPECT_ALL_FAIL(penna_file_write_attribute(file, "time", PENNA_BYTES(8), many.data()),
+                    PENNA_INVALID_ARGUMENT, "type is 8");
+    OK(penna_file_write_attribute(file, "time", PENNA_F64, many.data()));
+    for (const char *name : {"time", "v/time", "u/", "penna_format", "u/v/time"})
+        EXPECT_ALL_FAIL(penna_file_write_text(file, name, "x"), PENNA_INVALID_ARGUMENT, name);
+    EXPECT_ALL_FAIL(penna_file_write_numbers(file, "many", PENNA_F64, 8000, many.data()),
+                    PENNA_INVALID_ARGUMENT, "write them as rows");
+    EXPECT_ALL_FAIL(penna_file_seek(file, 0), PENNA_INVALID_ARGUMENT, "only a raw file");
+    OK(close());
+    expect_saved(layout, 2);
 }
 
 TEST_P(File, AFileSizeLimitIsAnErrorAndNoSignal)
@@ -199,6 +224,7 @@ TEST_P(File, AnyAllocationMayFailOnOneRank)
     array.write(numbered(info_of(layout), 8, 1));
     save(layout, 1);
     for (const int unlucky : {0, ranks - 1}) {
+        options.background ^= 1;
         for (long successes = 0, failed = 1; failed != 0; successes++) {
             if (rank == unlucky)
                 fail_allocation_after(successes);
@@ -207,7 +233,9 @@ TEST_P(File, AnyAllocationMayFailOnOneRank)
             const penna_status status = file != nullptr ? close() : PENNA_NO_MEMORY;
             failed = long(allocation_failed());
             MPI_Allreduce(MPI_IN_PLACE, &failed, 1, MPI_LONG, MPI_MAX, MPI_COMM_WORLD);
-            EXPECT_EQ(status, failed != 0 ? PENNA_NO_MEMORY : PENNA_OK);
+            if (options.background == 0 || status != PENNA_OK) { // which tries again once its queue is empty
+                EXPECT_EQ(status, failed != 0 ? PENNA_NO_MEMORY : PENNA_OK);
+            }
             expect_saved(layout, 1);
         }
     }

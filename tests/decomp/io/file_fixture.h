@@ -21,6 +21,14 @@ Bytes bytes_of(const penna_layout_info &info, const std::function<T(Index)> &val
     return made;
 }
 
+template <typename T>
+Bytes as_bytes(const std::vector<T> &values)
+{
+    const auto *first = reinterpret_cast<const unsigned char *>(values.data());
+
+    return {first, first + values.size() * sizeof(T)};
+}
+
 /** What the stored files and h5py's have in each cell. */
 template <typename T>
 T place(Index cell)
@@ -47,7 +55,7 @@ protected:
     void SetUp() override
     {
         Fixture::SetUp();
-        if (!IsSkipped() && store_find() == nullptr)
+        if (!IsSkipped() && options.raw == 0 && store_find() == nullptr)
             GTEST_SKIP() << penna_error_message();
         folder.resize(PATH_MAX);
         MPI_Bcast(folder.data(), PATH_MAX, MPI_CHAR, 0, MPI_COMM_WORLD);
@@ -62,26 +70,65 @@ protected:
     penna_layout *small() const { return pencil(grid({5, 4, 3}, squarest()), PENNA_Y, with_halo({1, 0, 2})); }
 
     penna_status write(const char *name, const penna_layout *layout, penna_type type, const Bytes &cells,
-                       Kind kind = Kind::plain) const
+                       Kind kind = Kind::plain, const penna_dataset_options *part = nullptr) const
     {
         const Array array(*this, kind, cells.size());
 
         array.write(cells);
-        const penna_status status = penna_file_write(file, name, layout, type, array.data());
+        const penna_status status = part != nullptr
+                                        ? penna_file_write_part(file, name, layout, type, array.data(), part)
+                                        : penna_file_write(file, name, layout, type, array.data());
         EXPECT_TRUE(same_bytes(array.read(), cells));
         return status;
     }
 
     /** A read that fails leaves the array as it was. */
     penna_status read(const char *name, const penna_layout *layout, penna_type type,
-                      const Bytes &expected = {}) const
+                      const Bytes &expected = {}, const penna_dataset_options *part = nullptr) const
     {
         const size_t bytes = info_of(layout).count * penna_type_size(type);
         const Array array(*this, Kind::plain, bytes);
-        const penna_status status = penna_file_read(file, name, layout, type, array.data());
+        const penna_status status = part != nullptr
+                                        ? penna_file_read_part(file, name, layout, type, array.data(), part)
+                                        : penna_file_read(file, name, layout, type, array.data());
 
         EXPECT_TRUE(same_bytes(array.read(), status == PENNA_OK ? expected : Bytes(bytes, poison))) << name;
         return status;
+    }
+
+    template <typename T>
+    penna_status write_rows(const char *name, penna_type type, const std::vector<T> &rows,
+                            const penna_dataset_options *how = nullptr) const
+    {
+        const Array array(*this, Kind::plain, rows.size() * sizeof(T));
+
+        array.write(as_bytes(rows));
+        return penna_file_write_rows(file, name, type, int64_t(rows.size()), array.data(), how);
+    }
+
+    template <typename T>
+    std::vector<T> read_rows(const char *name, penna_type type, int64_t first, int64_t count,
+                             const penna_dataset_options *how = nullptr) const
+    {
+        const Array array(*this, Kind::plain, size_t(count) * sizeof(T));
+        std::vector<T> rows(count);
+
+        OK(penna_file_read_rows(file, name, type, first, count, array.data(), how));
+
+        const Bytes found = array.read();
+        std::copy(found.begin(), found.end(), reinterpret_cast<unsigned char *>(rows.data()));
+        return rows;
+    }
+
+    std::string text(const char *name) const
+    {
+        int64_t length = -1;
+
+        OK(penna_file_read_text(file, name, 0, nullptr, &length));
+
+        std::string found(length, '?');
+        OK(penna_file_read_text(file, name, length + 1, found.data(), nullptr));
+        return found;
     }
 
     void save(const penna_layout *layout, uint64_t seed)

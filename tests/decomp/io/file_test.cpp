@@ -20,6 +20,7 @@ TEST_P(File, WhatOneLayoutWritesAnyOtherReads)
         auto info = sized<penna_dataset_info>();
 
         options.compression = dice.among({0, 0, 1});
+        options.background = int(options.compression == 0 && seed % 2 == 0);
         OK(create());
         OK(write("a", from, type, numbered(info_of(from), penna_type_size(type), 1), dice.kind()));
         OK(write("in/a group", to, type, numbered(info_of(to), penna_type_size(type), 2)));
@@ -72,7 +73,7 @@ TEST_P(File, OffsetsBeyond32Bits)
     const int64_t n = 1536;
     const store *format = store_find();
     const std::string own = own_folder / "sparse.h5";
-    const dataset whole = {{n, n, n}, {1, 1, 1}, PENNA_I64};
+    dataset whole = {3, {n, n, n}, {}, PENNA_I64};
     const std::vector<Index> cells = {{n - 1, n / 2 - 1, n / 2 - 1},
                                       {n - 1, n - 1, n / 2 - 1},
                                       {n - 1, n / 2 - 1, n - 1},
@@ -84,9 +85,9 @@ TEST_P(File, OffsetsBeyond32Bits)
     for (const bool writes : {true, false}) {
         OK(format->open(own.c_str(), writes, MPI_COMM_NULL, state.data()));
         OK(writes ? format->create_dataset(state.data(), "u", &whole, 0)
-                  : format->open_dataset(state.data(), "u", &found));
+                  : format->open_dataset(state.data(), "u", false, &found));
         for (const Index &cell : cells) {
-            const box one = {{cell[0], cell[1], cell[2]}, {1, 1, 1}};
+            const hyperslab one = {{cell[2], cell[1], cell[0]}, {1, 1, 1}, {1, 1, 1, 1, 1, 1, 1, 1}};
             int64_t value = writes ? index(cell) : 0;
 
             OK(format->transfer(state.data(), writes, &one, PENNA_I64, &value));
@@ -95,7 +96,7 @@ TEST_P(File, OffsetsBeyond32Bits)
         OK(format->close_dataset(state.data()));
         OK(format->close(state.data()));
     }
-    EXPECT_EQ(cells_in(found.dims), 3623878656);
+    EXPECT_EQ(cells_in(found.shape), 3623878656);
 
     std::ifstream raw(own, std::ios::binary);
     for (const Index &cell : cells) {
@@ -164,7 +165,7 @@ LABELLED_TEST_P(File, WhatH5pyWroteReadsToo, "h5py")
     EXPECT_ALL_FAIL(read("4d", layout, PENNA_F64), PENNA_INVALID_ARGUMENT, "it is 5 x 4 x 3 x 2 f64");
     EXPECT_ALL_FAIL(penna_file_inspect(file, "text", &described), PENNA_UNSUPPORTED, "a scalar text");
     EXPECT_ALL_FAIL(penna_file_read_attribute(file, "list", PENNA_I32, &number), PENNA_INVALID_ARGUMENT,
-                    "2 of i64");
+                    "it holds 2 numbers, and the call takes 1");
     const Array array(*this, Kind::plain, 8 * info.count);
     EXPECT_ALL_FAIL(penna_file_read(file, "damaged", layout, PENNA_F64, array.data()), PENNA_SYSTEM_ERROR,
                     "\"damaged\"");

@@ -24,23 +24,34 @@ expect_rows "END { exit \$1 != 2 || abs(\$2 - $energy) > 2e-12 || abs(\$3 - $dis
 run 2 taylor-green --load "$folder/none.h5" "${flow[@]}"
 expect 1 'cannot read .*none.h5: .*No such file'
 
+run 2 taylor-green --n 18 --until 0.3 --every 2 --series "$folder/flow.xdmf" --background "${flow[@]}"
+expect 0 '^# held up for .* each of 3 files'
+[[ $(grep -c '<Time ' "$folder/flow.xdmf") == 3 && -e $folder/flow-0.2.h5 ]] || fail "the series lacks a file"
+
 run 2 penna-bench file --dims 12x10x9 --fields 2 --folder "$folder" --memory "$memory" --samples 1
 expect 0 '^none +verified .* as fast as one plain HDF5 write'
 
 [[ $memory == host ]] || { finish; exit; }
 
-# A writer that is killed once the new file has grown.
+# killed_writer OPTION...: one that would replace $state is killed once the new file has grown.
+killed_writer() {
+    cp "$folder/before" "$state"
+    "$bin/taylor-green" --n 160 --memory host "$@" >/dev/null 2>&1 </dev/null &
+    local writer=$!
+    while kill -0 $writer 2>/dev/null && [[ -z $(find "$folder" -name '*.part' -size +1M) ]]; do :; done
+    kill -KILL $writer 2>/dev/null || true
+    wait $writer 2>/dev/null || true
+    if compgen -G "$state.*.part" >/dev/null; then
+        cmp "$state" "$folder/before" || fail "the writer that was killed harmed the old file"
+    else
+        echo "The writer ended before it could be killed."
+    fi
+    rm -f "$folder"/*.part
+}
+
 cp "$state" "$folder/before"
-"$bin/taylor-green" --n 160 --until 0 --save "$state" --memory host >/dev/null 2>&1 </dev/null &
-writer=$!
-while kill -0 $writer 2>/dev/null && [[ -z $(find "$folder" -name '*.part' -size +1M) ]]; do :; done
-kill -KILL $writer 2>/dev/null || true
-wait $writer 2>/dev/null || true
-if compgen -G "$folder/*.part" >/dev/null; then
-    cmp "$state" "$folder/before" || fail "the writer that was killed harmed the old file"
-else
-    echo "The writer ended before it could be killed."
-fi
+killed_writer --until 0 --save "$state"
+state=$folder/killed-0.01.h5 killed_writer --until 0.02 --every 1 --series "$folder/killed.xdmf" --background
 
 # A small disk of the test's own, in a mount namespace.
 mkdir "$folder/disk"
@@ -59,9 +70,15 @@ fi
 
 if python3 -c 'import h5py' 2>/dev/null; then
     python3 "$(dirname "$0")/h5py_peer.py" write "$folder"
+    python3 "$(dirname "$0")/foreign.py" "$folder"
     TEST_FOLDER=$folder run 3 penna-tests --labels=host,h5py
-    expect 0 'PASSED.*4 tests'
+    expect 0 'PASSED.*22 tests'
     python3 "$(dirname "$0")/h5py_peer.py" read "$folder" || fail "h5py does not read what Penna wrote"
+    if python3 -c 'import vtkmodules.vtkIOXdmf2' 2>/dev/null; then
+        python3 "$(dirname "$0")/vtk_peer.py" "$folder" || fail "VTK does not see what Penna wrote"
+    else
+        echo "VTK is skipped: python3 does not have it."
+    fi
 else
     echo "h5py is skipped: python3 does not have it."
 fi

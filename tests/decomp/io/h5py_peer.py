@@ -43,6 +43,18 @@ def read(folder):
         assert dict(file.attrs) == {"penna_format": 1, "time": 2.5, "phase": 1 - 2j}
         assert file["u"].attrs["step"] == 2**40
 
+    with h5py.File(folder / "run/all.h5") as file:
+        assert dict(file.attrs)["penna_format"] == 1
+        assert file.attrs["solver"].decode() == "Navier-Stokes à 3D"
+        assert list(file.attrs["forces"]) == [1, 2, 4]
+        assert list(file["coordinates/z"]) == [0, 1, 4]
+        assert file["plane"].dtype == "f4"
+        assert np.array_equal(file["plane"], PLACES[:, 2:3, :])
+        assert np.array_equal(file["coarse"], PLACES[::2, 1::2, ::2])
+        assert list(file["particles/id"]) == [10, 20, 21]
+        assert file["none/x"].shape == (0,)
+    assert np.array_equal(np.fromfile(folder / "run/raw.bin", "f8", offset=24).reshape(PLACES.shape), PLACES)
+
     (grid,) = ElementTree.parse(folder / "état <&> 1.xdmf").iterfind("Domain/Grid")
     assert grid.find("Topology").get("Dimensions") == "3 4 5"
     assert [item.text for item in grid.find("Geometry")] == ["0 0 -1", "0.25 1 1"]
