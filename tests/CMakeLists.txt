@@ -36,6 +36,7 @@ add_executable(penna-tests
     decomp/backends/pgas/rounds_test.cpp
     decomp/backends/pgas/short_rows_test.cpp
     decomp/backends/pgas/two_levels_test.cpp
+    decomp/backends/watchdog_test.cpp
     decomp/compile/kernel_cache_test.cpp
     decomp/compile/operation_test.cpp
     decomp/context/layout_test.cpp
@@ -196,6 +197,10 @@ endforeach()
 if(PENNA_HAVE_CUDA) # without it these backends have no cases, which would be a failure
     penna_test(cuda.rank-failure sliced ${rank_failure} cuda pgas 4 ${mpirun})
     penna_test(cuda.rank-failure.pgas-ce sliced ${rank_failure} cuda pgas-ce 4 ${mpirun})
+endif()
+if(PENNA_HAVE_NCCL) # which takes seconds to start
+    penna_test(cuda.rank-failure.nccl sliced ${CMAKE_COMMAND} -E env TEST_DEADLINE=15
+               ${rank_failure} cuda nccl 4 ${mpirun})
 endif()
 
 # Cases that need another number of ranks than the suites have.

@@ -7,17 +7,7 @@
 #include "decomp/platform/space.h"
 #include "pgas/team.h"
 
-/** A backend's state for the whole context, such as an NCCL communicator, at the start of a struct of its
- * own. */
-struct attachment {
-    struct attachment *next;
-    /** Its kernels have no deadline. This says whether they have failed or are overdue, and that ends them.
-     */
-    penna_status (*health)(struct attachment *attachment);
-    void (*abort)(struct attachment *attachment);
-    void (*release)(struct attachment *attachment, bool failed);
-};
-
+struct attachment;
 struct platform;
 
 /** Makes the buffer of BUFFERS_IN_SPACE, for a library that is faster with memory of its own. */

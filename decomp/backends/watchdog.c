@@ -1,64 +1,179 @@
 #include "decomp/backends/watchdog.h"
 
-/* Penna's own kernels end by themselves, and so do another library's that still hear from their peers. */
-static const double seconds_before_aborting = 2;
+#include "pgas/base/thread.h"
 
-static void abort_all(const struct platform *platform)
+#include <string.h>
+#include <time.h>
+
+enum { POLL_NANOSECONDS = 20000000 };
+
+/* How long a failed group's kernels may go on, as those that still hear from their peers end by themselves.
+ * An abort waits as long again for a call of the library, which may itself be waiting for those kernels. */
+static const double grace_seconds = 1;
+
+static double now(void)
 {
-    for (struct attachment *attachment = platform->attachments; attachment; attachment = attachment->next)
-        attachment->abort(attachment);
+    struct timespec time;
+
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-static void check_health(struct platform *platform, struct pgas_backoff *since_failure)
+static penna_status check_deadline(const struct attachment *attachment)
 {
-    if (pgas_group_health(&platform->group) != PENNA_OK) {
-        pgas_pause(&platform->group, since_failure);
-        if (pgas_waited(since_failure) > seconds_before_aborting)
-            abort_all(platform);
+    double timeout = 0;
+
+    __atomic_load(&attachment->group->timeout, &timeout, __ATOMIC_RELAXED);
+    if (timeout == 0 || now() - attachment->since < (attachment->is_on_trial ? timeout / 2 : timeout))
+        return PENNA_OK;
+    if (attachment->is_on_trial)
+        return PGAS_FAIL(PENNA_SYSTEM_ERROR,
+                         "%s's first transfer did not end within %g s (half of PENNA_TIMEOUT)",
+                         attachment->name, timeout / 2);
+    return PGAS_FAIL(PENNA_TIMED_OUT, "some rank did not join %s's transfer within %g s (PENNA_TIMEOUT)",
+                     attachment->name, timeout);
+}
+
+/** Under the lock, as are the next two. */
+static void note_failure(struct attachment *attachment, penna_status status)
+{
+    if (status == PENNA_OK || attachment->failure.status != PENNA_OK)
         return;
-    }
-    for (struct attachment *attachment = platform->attachments; attachment; attachment = attachment->next) {
-        const penna_status status = attachment->health(attachment);
-
-        if (status != PENNA_OK)
-            pgas_group_fail_with(&platform->group, status, PGAS_UNKNOWN_RANK);
-    }
+    pgas_error_keep(&attachment->failure, status);
+    attachment->failed_at = now();
+    if (!attachment->is_on_trial)
+        pgas_group_fail_with(attachment->group, status, PGAS_UNKNOWN_RANK);
 }
 
-static penna_status wait_for_event(struct platform *platform, void *event)
+static void check_health(struct attachment *attachment)
 {
-    struct pgas_backoff since_failure = {0};
-    penna_status status = PENNA_OK;
+    if (attachment->failure.status == PENNA_OK && !attachment->is_in_call)
+        note_failure(attachment, attachment->health(attachment));
+}
 
-    for (bool over = false; status == PENNA_OK && !over;) {
-        check_health(platform, &since_failure);
-        status = platform->team.space->test(event, &over);
+static bool should_abort(struct attachment *attachment)
+{
+    const uint64_t progress = __atomic_load_n(attachment->progress, __ATOMIC_RELAXED);
+
+    if (progress != attachment->seen) {
+        attachment->seen = progress;
+        attachment->since = now();
     }
+    if (progress % 2 == 1) {
+        note_failure(attachment, pgas_group_health(attachment->group));
+        check_health(attachment);
+        note_failure(attachment, check_deadline(attachment));
+    }
+    if (attachment->failure.status == PENNA_OK)
+        return false;
+
+    const int graces = !attachment->is_aborted + attachment->is_in_call;
+    return attachment->is_stopping || now() - attachment->failed_at >= graces * grace_seconds;
+}
+
+static void *watch(void *owner)
+{
+    const struct timespec interval = {.tv_nsec = POLL_NANOSECONDS};
+    struct attachment *attachment = owner;
+    bool aborts = false;
+
+    for (bool stops = false; !stops && !aborts;) {
+        nanosleep(&interval, NULL);
+        pthread_mutex_lock(&attachment->lock);
+        stops = attachment->is_stopping;
+        aborts = should_abort(attachment);
+        attachment->is_aborted |= aborts;
+        pthread_mutex_unlock(&attachment->lock);
+    }
+    if (aborts)
+        attachment->abort(attachment);
+    return NULL;
+}
+
+penna_status watchdog_start(struct attachment *attachment)
+{
+    pthread_mutex_init(&attachment->lock, NULL);
+
+    const int error = pgas_spawn(&attachment->thread, watch, attachment);
+    attachment->is_watched = error == 0;
+    if (error == 0)
+        return PENNA_OK;
+    return PGAS_FAIL(PENNA_SYSTEM_ERROR, "starting the thread that watches %s: %s", attachment->name,
+                     strerror(error));
+}
+
+bool watchdog_stop(struct attachment *attachment, bool failed)
+{
+    if (!attachment->is_watched)
+        return attachment->is_aborted;
+    if (failed)
+        watchdog_abort(attachment, PENNA_SYSTEM_ERROR);
+    pthread_mutex_lock(&attachment->lock);
+    attachment->is_stopping = true;
+    pthread_mutex_unlock(&attachment->lock);
+    pthread_join(attachment->thread, NULL);
+    attachment->is_watched = false;
+    return attachment->is_aborted;
+}
+
+static penna_status failure_of(const struct attachment *attachment)
+{
+    const struct pgas_error *failure = &attachment->failure;
+
+    return failure->status == PENNA_OK ? PENNA_OK : PGAS_FAIL(failure->status, "%s", failure->message);
+}
+
+penna_status watchdog_enter(struct attachment *attachment)
+{
+    pthread_mutex_lock(&attachment->lock);
+
+    const penna_status status = failure_of(attachment);
+    attachment->is_in_call = status == PENNA_OK;
+    pthread_mutex_unlock(&attachment->lock);
+    return status;
+}
+
+void watchdog_leave(struct attachment *attachment)
+{
+    pthread_mutex_lock(&attachment->lock);
+    attachment->is_in_call = false;
+    pthread_mutex_unlock(&attachment->lock);
+}
+
+void watchdog_abort(struct attachment *attachment, penna_status status)
+{
+    pthread_mutex_lock(&attachment->lock);
+    pgas_error_keep(&attachment->failure, status);
+    attachment->failed_at = now();
+    attachment->is_aborted = true;
+    pthread_mutex_unlock(&attachment->lock);
+}
+
+void watchdog_begin_trial(struct attachment *attachment)
+{
+    pthread_mutex_lock(&attachment->lock);
+    attachment->is_on_trial = true;
+    pthread_mutex_unlock(&attachment->lock);
+}
+
+penna_status watchdog_end_trial(struct attachment *attachment)
+{
+    pthread_mutex_lock(&attachment->lock);
+    attachment->is_on_trial = false;
+
+    const penna_status status = failure_of(attachment);
+    pthread_mutex_unlock(&attachment->lock);
     return status;
 }
 
 penna_status watchdog_wait(struct platform *platform, void *stream)
 {
-    const struct pgas_space *space = platform->team.space;
-    void *end = NULL;
-
-    if (!platform->attachments)
-        return space->wait_for_stream(stream);
-
-    penna_status status = space->create_event(&end);
-    if (status == PENNA_OK)
-        status = space->record(end, stream);
-    if (status == PENNA_OK)
-        status = wait_for_event(platform, end);
-    space->destroy_event(end);
-    return status;
-}
-
-penna_status watchdog_wait_device(struct platform *platform, void *latest)
-{
-    if (platform->attachments)
-        wait_for_event(platform, latest); /* its failure is the device's too */
-    if (pgas_group_health(&platform->group) != PENNA_OK)
-        abort_all(platform);
-    return platform->team.space->wait_for_device();
+    for (struct attachment *attachment = platform->attachments; attachment; attachment = attachment->next) {
+        if (!attachment->is_watched)
+            continue;
+        pthread_mutex_lock(&attachment->lock);
+        check_health(attachment);
+        pthread_mutex_unlock(&attachment->lock);
+    }
+    return platform->team.space->wait_for_stream(stream);
 }

@@ -201,7 +201,7 @@ penna_status context_quiesce(penna_context *context)
     struct pgas_team *team = &context->platform.team;
 
     queue_drain(&context->queue);
-    const penna_status status = watchdog_wait_device(&context->platform, context->queue.eager_event);
+    const penna_status status = team->space->wait_for_device();
     return pgas_agree(team->group, status == PENNA_OK ? pgas_network_quiet(&team->network) : status);
 }
 
@@ -220,7 +220,7 @@ penna_status penna_context_destroy(penna_context *context)
     if (error.status == PENNA_OK)
         pgas_error_keep(&error, context_quiesce(context));
     else
-        watchdog_wait_device(&context->platform, context->queue.eager_event);
+        context->platform.team.space->wait_for_device();
     if (error.status == PENNA_OK)
         pgas_error_keep(&error, profile_print(&context->profile));
 

@@ -20,7 +20,7 @@ TEST_P(Failure, ASilentRankIsNamedAndNothingIsStored)
     if (ranks == 1)
         GTEST_SKIP() << "one rank waits for nobody";
     if (is_a("nccl"))
-        GTEST_SKIP() << "only the host can end NCCL's kernels: see Nccl.ASilentRank";
+        GTEST_SKIP() << "NCCL names no rank: see Nccl.ASilentRank";
     const bool names = !is_a("mpi-alltoall");
 
     penna_grid *made = grid({12, 12, 12}, {1, ranks});

@@ -42,7 +42,9 @@ protected:
     void survive(int victim, int signal)
     {
         const double deadline = context->platform.group.timeout;
-        const std::string blame = is_a("mpi-alltoall") ? "some rank" : "rank " + std::to_string(victim);
+        const std::string blame = is_a("nccl")           ? "NCCL"
+                                  : is_a("mpi-alltoall") ? "some rank"
+                                                         : "rank " + std::to_string(victim);
         const MixedWorkload workload(*this, {GetParam().backend});
 
         OK(workload.run(0, 0));
@@ -83,8 +85,8 @@ TEST_P(RankFailure, EverySurvivorNamesItAndGoesOnAlone)
 
     EXPECT_NO_THROW(survive(victim, stops ? SIGSTOP : SIGKILL));
     EXPECT_NE(penna_context_destroy(std::exchange(context, nullptr)), PENNA_OK);
-    EXPECT_LE(open_descriptors(), descriptors);
-    EXPECT_TRUE(is_a("mpi") || heap_mappings() == 0); // MPI may still use the arrays
+    EXPECT_TRUE(is_a("nccl") || open_descriptors() <= descriptors); // NCCL keeps some for the process
+    EXPECT_TRUE(is_a("mpi") || heap_mappings() == 0);               // MPI may still use the arrays
     EXPECT_NO_THROW(work_alone());
 
     if (stops && own_rank == 0)

@@ -16,6 +16,7 @@ struct words {
 struct nccl_state {
     struct streamed streamed;
     struct words *words;
+    bool is_warm;
 };
 
 static ncclResult_t send_recv(const struct exchange *exchange, const struct streamed *streamed, int link,
@@ -78,19 +79,35 @@ static penna_status make_words(const struct exchange *exchange, struct nccl_stat
     return pgas_transfer(&team->device, memory, numbers, sizeof numbers);
 }
 
+static penna_status post_warm_up(const struct exchange *exchange, const struct streamed *streamed)
+{
+    const struct platform *platform = exchange->platform;
+    struct pgas_error error = {0};
+
+    pgas_error_keep(&error, nccl_progress(platform, true, streamed->stream));
+    pgas_error_keep(&error, watchdog_enter(nccl_attachment(platform)));
+    if (error.status == PENNA_OK)
+        pgas_error_keep(&error, post_group(exchange, streamed, 0, 0, NULL));
+    watchdog_leave(nccl_attachment(platform));
+    pgas_error_keep(&error, nccl_progress(platform, false, streamed->stream));
+    return pgas_error_take(&error);
+}
+
 /* NCCL connects two ranks when they first communicate, which allocates and waits, so that is done now. */
 static penna_status nccl_warm_up(const struct exchange *exchange, struct streamed *streamed,
                                  struct channel channels[])
 {
     struct platform *platform = exchange->platform;
-    penna_status status =
-        pgas_agree(&platform->group, make_words(exchange, (struct nccl_state *)streamed, channels));
+    struct nccl_state *state = (struct nccl_state *)streamed;
+    penna_status status = pgas_agree(&platform->group, make_words(exchange, state, channels));
 
-    if (status == PENNA_OK)
-        status = post_group(exchange, streamed, 0, 0, NULL);
-    if (status == PENNA_OK)
-        status = watchdog_wait(platform, streamed->stream);
-    return pgas_agree(&platform->group, status);
+    if (status != PENNA_OK)
+        return status;
+    nccl_begin_warm_up(platform);
+    status = nccl_end_warm_up(platform, post_warm_up(exchange, streamed), exchange->traffic.count > 1,
+                              streamed->stream);
+    state->is_warm = status == PENNA_OK;
+    return status;
 }
 
 /** ncclAlltoAll cannot leave a rank out, so it also copies the padding that stands for this one. */
@@ -114,10 +131,13 @@ static penna_status nccl_transfer(const struct call *call, struct streamed *stre
     const struct exchange *exchange = call->exchange;
     penna_status status = round == 0 ? nccl_progress(exchange->platform, true, streamed->stream) : PENNA_OK;
 
+    if (status == PENNA_OK)
+        status = watchdog_enter(nccl_attachment(exchange->platform));
     if (status != PENNA_OK)
         return status;
     status = (streamed->ops->pads_self ? post_all_to_all : post_group)(exchange, streamed, call->fields,
                                                                        round, call->messages);
+    watchdog_leave(nccl_attachment(exchange->platform));
     if (status == PENNA_OK && round == streamed->messages.rounds - 1)
         status = nccl_progress(exchange->platform, false, streamed->stream);
     return status == PENNA_OK && round == 0
@@ -127,7 +147,11 @@ static penna_status nccl_transfer(const struct call *call, struct streamed *stre
 
 static void nccl_release(const struct exchange *exchange, struct streamed *streamed)
 {
-    exchange->platform->team.space->release(PGAS_IN_SPACE, ((struct nccl_state *)streamed)->words);
+    const struct nccl_state *state = (const struct nccl_state *)streamed;
+
+    if (state->is_warm)
+        nccl_forget_exchange(exchange->platform);
+    exchange->platform->team.space->release(PGAS_IN_SPACE, state->words);
 }
 
 static const struct streamed_ops by_pairs = {nccl_warm_up, nccl_transfer, NULL, nccl_release, false};

@@ -13,7 +13,7 @@ extern "C" {
 
 cudaError_t progress_kernel_load(void);
 
-/** @p progress is in pinned host memory. */
+/** @p progress is the GPU's address of pinned host memory. */
 cudaError_t progress_kernel_launch(uint64_t *progress, bool inside, cudaStream_t stream);
 
 #ifdef __cplusplus

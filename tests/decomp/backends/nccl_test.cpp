@@ -222,6 +222,23 @@ TEST_P(Nccl, ASilentRankEndsItsKernelsAtTheDeadline)
     check_slabs(even());
 }
 
+TEST_P(Nccl, TheDeadlineHoldsInTheSolversOwnWait)
+{
+    const auto exchange = any_exchange();
+
+    MPI_Barrier(MPI_COMM_WORLD);
+    pgas_team_set_timeout(&context->platform.team, 0.3);
+    if (is_prompt()) {
+        exchange();
+        EXPECT_EQ(cudaStreamSynchronize(static_cast<cudaStream_t>(streams[0])), cudaSuccess);
+        EXPECT_NE(penna_context_status(context), PENNA_OK);
+        EXPECT_NE(std::string(penna_error_message()).find("NCCL"), std::string::npos)
+            << penna_error_message();
+    }
+    MPI_Barrier(MPI_COMM_WORLD);
+    EXPECT_NE(penna_context_destroy(std::exchange(context, nullptr)), PENNA_OK);
+}
+
 TEST_P(Nccl, TheSolversOwnWorkMayTakeLongerThanTheDeadline)
 {
     check_slabs(even());
