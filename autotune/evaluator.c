@@ -2,6 +2,7 @@
 
 #include "autotune/kinds.h"
 #include "autotune/verify.h"
+#include "decomp/backends/fallback.h"
 #include "decomp/plan/binding.h"
 
 struct plan_evaluator {
@@ -15,6 +16,7 @@ struct plan_evaluator {
     int64_t serials; /* the context's last object number before this grid's objects */
     struct unbound_plan plans[PENNA_MAX_OPERATIONS];
     int64_t array_bytes[PENNA_MAX_OPERATIONS][2];
+    bool crosses_nodes[PENNA_MAX_OPERATIONS];
 
     struct trial trial;
     penna_plan *bound;
@@ -39,6 +41,7 @@ static penna_status describe(struct plan_evaluator *self, int operation, struct 
         pgas_agree_on_largest(&self->context->platform.group, PENNA_OK, most, PGAS_COUNT(most));
     self->array_bytes[operation][0] = most[INPUT];
     self->array_bytes[operation][1] = most[OUTPUT];
+    self->crosses_nodes[operation] = most[FAR];
     *traits = (struct traits){
         .family = plan->kind->operation << 5 | plan->narrow_wire << 4 | usage->arrays << 2 |
                   usage->in_place << 1 | (int)most[FAR],
@@ -67,6 +70,23 @@ static struct binding trial_binding(int backend, int recipe)
     return (struct binding){.backend = backends[backend]->name, .recipe = recipe, .trial = true};
 }
 
+/** Passes on the @p status of binding a backend. A lack of memory or of a library is only reported. */
+static penna_status warn_if_left_out(struct plan_evaluator *self, int operation, int backend,
+                                     penna_status status)
+{
+    struct platform *platform = &self->context->platform;
+    const enum drawback drawback =
+        backend_drawback(backends[backend], &platform->findings, self->crosses_nodes[operation]);
+    struct pgas_error error = {0};
+
+    pgas_error_keep(&error, status);
+    if (drawback == DRAWBACK_NO_TRANSPORT)
+        fallback_warn_of_drawback(platform, backends[backend], drawback, NULL);
+    else if (status == PENNA_SYSTEM_ERROR && pgas_group_health(&platform->group) == PENNA_OK)
+        fallback_warn_of_failure(platform, backends[backend], &error, NULL);
+    return pgas_error_take(&error);
+}
+
 static penna_status size(struct evaluator *evaluator, int operation, int backend, int recipe,
                          struct footprint *needs)
 {
@@ -76,7 +96,9 @@ static penna_status size(struct evaluator *evaluator, int operation, int backend
 
     if (status == PENNA_OK)
         status = unbound_plan_for(&self->plans[operation], recipe, &plan);
-    return status == PENNA_OK ? plan_size(plan, trial_binding(backend, recipe), needs) : status;
+    if (status != PENNA_OK)
+        return status;
+    return warn_if_left_out(self, operation, backend, plan_size(plan, trial_binding(backend, recipe), needs));
 }
 
 static penna_status prepare(struct evaluator *evaluator, int operation, int backend, int recipe,
@@ -90,7 +112,7 @@ static penna_status prepare(struct evaluator *evaluator, int operation, int back
         return status;
     status = trial_open(&self->trial, plan, &self->problem->usages[operation], self->array_bytes[operation]);
     if (status == PENNA_OK)
-        status = plan_bind(plan, trial_binding(backend, recipe));
+        status = warn_if_left_out(self, operation, backend, plan_bind(plan, trial_binding(backend, recipe)));
     self->bound = status == PENNA_OK ? plan : NULL;
     if (status == PENNA_OK)
         status = unbound_plan_effective_bits(&self->plans[operation], plan, effective_bits);

@@ -1,10 +1,13 @@
 target_sources(penna_objects PRIVATE
     backends/backend.c
+    backends/fallback.c
+    backends/findings.c
     backends/messages.c
     backends/mpi/alltoall.c
     backends/mpi/device_pointers.c
     backends/mpi/p2p.c
     backends/mpi/unit.c
+    backends/order.c
     backends/packing.c
     backends/pgas/grouping.c
     backends/pgas/host.c
@@ -15,6 +18,7 @@ target_sources(penna_objects PRIVATE
     backends/pgas/short_rows.c
     backends/pgas/two_levels.c
     backends/refusal.c
+    backends/survey.c
     backends/watchdog.c
     compile/cc.c
     compile/compiler.c

@@ -1,4 +1,5 @@
 /* What was built, what was found, and why anything was passed over. */
+#include "decomp/backends/fallback.h"
 #include "decomp/backends/mpi/device_pointers.h"
 #include "decomp/context/context.h"
 #include "decomp/fft/steps.h"
@@ -65,23 +66,40 @@ static void add_cuda_aware_mpi(struct feature_list *list, const struct library_s
         aware ? "the MPI backends pass device pointers" : pgas_message());
 }
 
+static bool is_available(const struct backend *backend, const struct platform *platform)
+{
+    return !backend->probe || backend->probe(platform) == PENNA_OK;
+}
+
+/** What a plan that names no backend would try first, or NULL. */
+static const struct backend *first_backend(const struct platform *platform, bool crosses_nodes)
+{
+    const struct backend_order order =
+        backends_in_order(backends, platform->team.space, &platform->findings, crosses_nodes);
+
+    for (const struct backend *const *row = order.rows; *row; row++)
+        if (backend_answers_to(*row, platform, platform->settings.backend) && is_available(*row, platform))
+            return *row;
+    return NULL;
+}
+
 static void add_backends(struct feature_list *list, const struct platform *platform)
 {
-    bool chosen = false;
+    const bool crosses_nodes = platform->team.node.local_size < platform->group.size;
+    const struct backend *first = first_backend(platform, crosses_nodes);
 
     for (const struct backend *const *row = backends; *row; row++) {
+        const enum drawback drawback = backend_drawback(*row, &platform->findings, crosses_nodes);
+
         if (!backend_serves(*row, platform))
             continue;
-        const bool available = !(*row)->probe || (*row)->probe(platform) == PENNA_OK;
-        const bool everywhere = !(*row)->needs_mapping || backend_uses_network(*row, platform) ||
-                                platform->team.node.local_size == platform->group.size;
-        const bool first = !chosen && available && everywhere &&
-                           backend_answers_to(*row, platform, platform->settings.backend);
-
-        add(list, "backend", (*row)->name, available, first, "%s%s",
-            available ? (*row)->summary : pgas_message(),
-            everywhere ? "" : "; only for plans whose peers are all mapped");
-        chosen |= first;
+        if (!is_available(*row, platform))
+            add(list, "backend", (*row)->name, false, false, "%s", pgas_message());
+        else if (drawback_only_slows(drawback) && fallback_describe(platform, drawback))
+            add(list, "backend", (*row)->name, true, *row == first, "slow between nodes: %s", pgas_message());
+        else
+            add(list, "backend", (*row)->name, true, *row == first, "%s%s", (*row)->summary,
+                drawback == DRAWBACK_NONE ? "" : "; only for plans whose peers are all mapped");
     }
 }
 

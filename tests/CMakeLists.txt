@@ -33,6 +33,8 @@ add_executable(penna-tests
     autotune/tune_memory_test.cpp
     autotune/tune_test.cpp
     decomp/backends/device_pointers_test.cpp
+    decomp/backends/fallback_test.cpp
+    decomp/backends/order_test.cpp
     decomp/backends/pgas/rounds_test.cpp
     decomp/backends/pgas/short_rows_test.cpp
     decomp/backends/pgas/two_levels_test.cpp

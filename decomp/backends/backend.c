@@ -35,6 +35,8 @@ const char *const backend_names[] = {
 };
 /* clang-format on */
 
+_Static_assert(sizeof backends / sizeof(void *) <= MOST_BACKEND_ROWS + 1, "an order holds all backends");
+
 bool backend_answers_to(const struct backend *backend, const struct platform *platform, const char *name)
 {
     return backend_serves(backend, platform) &&
@@ -53,6 +55,33 @@ penna_status backend_check_name(const struct platform *platform, const char *nam
     }
     return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "the backend is \"%.64s\", and in %s memory this build has %s",
                      name, platform->team.space->name, names);
+}
+
+const struct backend *backend_named(const struct platform *platform, const char *name)
+{
+    const struct backend *const *row = backends;
+
+    while (!backend_answers_to(*row, platform, name))
+        row++;
+    return *row;
+}
+
+penna_status backend_crosses_nodes(struct platform *platform, struct exchange *const exchanges[], int count,
+                                   bool *crosses)
+{
+    const struct pgas_node *node = &platform->team.node;
+    int64_t any = 0;
+
+    *crosses = false;
+    if (node->local_size == platform->group.size)
+        return PENNA_OK;
+    for (int i = 0; i < count; i++)
+        for (int link = 0; link < exchanges[i]->traffic.count; link++)
+            any |= pgas_local_rank(node, exchanges[i]->traffic.links[link].rank) < 0;
+
+    const penna_status status = pgas_agree_on_largest(&platform->group, PENNA_OK, &any, 1);
+    *crosses = any;
+    return status;
 }
 
 static penna_status check_mapped(const struct pgas_team *team, const struct traffic *traffic)
@@ -96,22 +125,14 @@ penna_status backend_connect_peers(struct pgas_team *team, struct exchange *cons
     return status;
 }
 
-penna_status backend_choose(struct platform *platform, const char *name, struct exchange *const exchanges[],
-                            int count, const struct backend **backend)
+penna_status backend_open(const struct backend *backend, struct platform *platform,
+                          struct exchange *const exchanges[], int count)
 {
-    penna_status status = PENNA_UNSUPPORTED;
+    penna_status status = pgas_agree(&platform->group, accepts(backend, platform, exchanges, count));
 
-    for (const struct backend *const *row = backends; *row && status == PENNA_UNSUPPORTED; row++) {
-        if (!backend_answers_to(*row, platform, name))
-            continue;
-        *backend = *row;
-        status = pgas_agree(&platform->group, accepts(*row, platform, exchanges, count));
-        if (status == PENNA_OK && backend_uses_network(*row, platform))
-            status = backend_connect_peers(&platform->team, exchanges, count);
-        if (status == PENNA_OK && (*row)->connect)
-            status = (*row)->connect(platform);
-    }
-    return status;
+    if (status == PENNA_OK && backend_uses_network(backend, platform))
+        status = backend_connect_peers(&platform->team, exchanges, count);
+    return status == PENNA_OK && backend->connect ? backend->connect(platform) : status;
 }
 
 penna_status backend_prepare(const struct backend *backend, const struct exchange *exchange, bool sizing,

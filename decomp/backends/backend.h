@@ -2,6 +2,7 @@
 #ifndef DECOMP_BACKENDS_BACKEND_H
 #define DECOMP_BACKENDS_BACKEND_H
 
+#include "decomp/backends/findings.h"
 #include "decomp/copy/engine.h"
 #include "decomp/platform/settings.h"
 #include "decomp/platform/space.h"
@@ -25,6 +26,8 @@ struct platform {
     const struct memory_space *memory;
     struct pgas_team team;
     const struct copy_engine *copy;
+    struct findings findings; /* the same on all ranks */
+    uint64_t warned;          /* a bit for each cause in fallback.h */
     struct attachment *attachments;
     const struct message_allocator *allocator; /* or NULL */
     bool messages_abandoned;                   /* MPI may still use its buffers, so they are never freed */
@@ -143,6 +146,7 @@ struct backend {
     bool stores_directly; /* into peers' arrays, so a plan's own buffers are best on the heap */
     bool only_enqueues;   /* on a GPU, and so can be captured in a graph */
     bool pipelined;       /* it sends each round while it packs the next */
+    bool uses_nccl;       /* which chooses a network for itself */
     size_t state_bytes;
 
     /** Local. PENNA_UNSUPPORTED, with the reason, if it cannot run here. May be NULL. */
@@ -162,7 +166,9 @@ struct backend {
     void (*release)(const struct exchange *exchange, void *state);
 };
 
-/** In the order that "auto" tries them, and NULL at the end. */
+enum { MOST_BACKEND_ROWS = 16 };
+
+/** In the order that "auto" tries them, but for drawbacks (order.h), and NULL at the end. */
 extern const struct backend *const backends[];
 
 /** The names of all backends, be they built or not, and NULL at the end. */
@@ -184,11 +190,18 @@ bool backend_answers_to(const struct backend *backend, const struct platform *pl
 /** Local. Checks that @p name is "auto" or a backend's. */
 penna_status backend_check_name(const struct platform *platform, const char *name);
 
-/** Collective. Finds the backend called @p name, or the first, that all ranks accept for all @p exchanges. */
-penna_status backend_choose(struct platform *platform, const char *name, struct exchange *const exchanges[],
-                            int count, const struct backend **backend);
+/** The backend called @p name, which backend_check_name() has passed. */
+const struct backend *backend_named(const struct platform *platform, const char *name);
 
-/** Collective. Connects to the remote peers of the @p exchanges, as backend_choose() has done for its own. */
+/** Collective. Whether any rank has a peer on another node. */
+penna_status backend_crosses_nodes(struct platform *platform, struct exchange *const exchanges[], int count,
+                                   bool *crosses);
+
+/** Collective. Checks that all ranks accept @p backend for all @p exchanges, and connects it. */
+penna_status backend_open(const struct backend *backend, struct platform *platform,
+                          struct exchange *const exchanges[], int count);
+
+/** Collective. Connects to the remote peers of the @p exchanges, as backend_open() has done for its own. */
 penna_status backend_connect_peers(struct pgas_team *team, struct exchange *const exchanges[], int count);
 
 /** Collective. Fills a zeroed @p prepared, which backend_release() zeroes again, even after a failure. */

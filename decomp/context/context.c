@@ -1,6 +1,7 @@
 #include "decomp/context/context.h"
 
 #include "decomp/backends/refusal.h"
+#include "decomp/backends/survey.h"
 #include "decomp/backends/watchdog.h"
 #include "decomp/platform/threads.h"
 
@@ -160,6 +161,8 @@ static penna_status set_up(penna_context *context, const penna_context_options *
                             &platform->settings.pgas);
     if (status == PENNA_OK)
         status = agree_on_nodes(context, open_parts(context));
+    if (status == PENNA_OK)
+        status = survey_take(platform);
     if (status == PENNA_OK)
         status = pgas_reducer_open(&context->reducer, &platform->team, threads_parallel_for);
     if (status != PENNA_OK)

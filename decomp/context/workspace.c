@@ -1,10 +1,12 @@
 #include "decomp/context/workspace.h"
 
+#include "decomp/backends/fallback.h"
 #include "decomp/backends/mpi/device_pointers.h"
 #include "pgas/memory/room.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 enum {
     FOR_MPI = WORKSPACE_MESSAGES + BUFFERS_FOR_MPI,
@@ -66,6 +68,17 @@ static void release_all(struct platform *platform, int kind, struct buffer *buff
     }
 }
 
+/** Adds to a failure to allocate what may be its cause. */
+static penna_status name_address_limit(penna_status status)
+{
+    struct rlimit limit;
+
+    if (status != PENNA_NO_MEMORY || getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
+        return status;
+    return PGAS_FAIL(status, "%s; ulimit -v is %llu KiB: lift it, or use more ranks", pgas_message(),
+                     (unsigned long long)limit.rlim_cur >> 10);
+}
+
 /* Linux promises memory that it does not have, so all of a node's ranks look first, and then touch their
  * pages, so that the next look counts them. */
 penna_status allocate_ordinary(struct platform *platform, enum pgas_placement where, size_t bytes,
@@ -77,7 +90,7 @@ penna_status allocate_ordinary(struct platform *platform, enum pgas_placement wh
         pgas_agree(&platform->group, on_host ? pgas_host_has_room(bytes, &team->node.sharers) : PENNA_OK);
 
     if (status == PENNA_OK)
-        status = team->space->allocate(where, bytes, memory);
+        status = name_address_limit(team->space->allocate(where, bytes, memory));
     if (status == PENNA_OK && on_host)
         memset(*memory, 0, bytes);
     return pgas_agree(&platform->group, status);
@@ -241,7 +254,7 @@ void workspaces_drop(struct workspaces *workspaces, struct claim *claim)
 
 void workspaces_warn_of_host_memory(struct workspaces *workspaces, const struct claim *claim)
 {
-    const struct platform *platform = workspaces->queue->platform;
+    struct platform *platform = workspaces->queue->platform;
     const int64_t *bytes = claim->needs.bytes;
     const char *cause = NULL;
 
@@ -252,10 +265,9 @@ void workspaces_warn_of_host_memory(struct workspaces *workspaces, const struct 
     else if (bytes[FOR_NETWORK] >= LARGE_MESSAGES && platform->team.windows.must_pin)
         cause = "pgas has no GPUDirect between nodes, and `penna-bench info` says why: enable it, or use "
                 "PENNA_BACKEND=nccl";
-    if (cause && !workspaces->warned && platform->group.rank == 0)
+    if (cause && fallback_should_warn(platform, WARNED_OF_HOST_MEMORY))
         pgas_warn("a large exchange between GPUs goes through host memory, which is many times slower: %s",
                   cause);
-    workspaces->warned |= cause != NULL;
 }
 
 struct footprint workspaces_footprint(const struct workspaces *workspaces)

@@ -55,7 +55,6 @@ struct workspaces {
     struct queue *queue;
     struct claim *claims;
     struct buffer buffers[WORKSPACE_KINDS];
-    bool warned; /* of host memory */
 };
 
 /** Local. Where a buffer of that kind is wanted, if it is not on the heap. */

@@ -5,11 +5,12 @@
 
 #include "decomp/plan/plan.h"
 
-/** Collective. What an unbound plan would need with that @p binding, its workspace counted
+/** Collective. What an unbound plan would need with the backend that @p binding names, its workspace counted
  *  even if it is borrowed. Takes nothing from the heap, and no workspace. */
 penna_status plan_size(penna_plan *plan, struct binding binding, struct footprint *needs);
 
-/** Collective. Makes an unbound plan ready to run, or else leaves it as it was. */
+/** Collective. Makes an unbound plan ready to run, or else leaves it as it was. "auto" takes the first
+ * backend of its order (backends/order.h) that works on all ranks, and warns if that is a fallback. */
 penna_status plan_bind(penna_plan *plan, struct binding binding);
 
 /** Local, though all ranks do it. The shared workspace shrinks at the next workspaces_fit(). */

@@ -60,6 +60,7 @@ struct penna_plan {
 
     const struct backend *backend; /* NULL while it is unbound */
     struct binding binding;
+    struct pgas_error unfused; /* PENNA_UNSUPPORTED, and why, if `bound` has failed to fuse a step here */
 
     /* The workspace holds each field of each buffer, the steps' scratch, and then the exchanges' staging. */
     int64_t field_bytes;

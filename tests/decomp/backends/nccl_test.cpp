@@ -239,6 +239,30 @@ TEST_P(Nccl, TheDeadlineHoldsInTheSolversOwnWait)
     EXPECT_NE(penna_context_destroy(std::exchange(context, nullptr)), PENNA_OK);
 }
 
+/* The first transfer fails, as it does where each task sees only its own GPU. */
+TEST_P(Nccl, AutoGoesOnToMpiIfItFailsToPrepare)
+{
+    const Setting apart("PENNA_NODE_SIZE", "1");
+    const Setting no_fabric("PENNA_FABRIC", "no");
+    const Setting no_transport("PENNA_TRANSPORT", "none");
+    const nccl_calls usual = nccl;
+    penna_plan *plan = nullptr;
+
+    reopen();
+    penna_grid *made = grid(even(), {1, ranks});
+    const penna_layout *from = pencil(made, PENNA_Y);
+    const penna_layout *to = pencil(made, PENNA_Z);
+    const penna_plan_options named = plan_options();
+
+    nccl.ncclSend = [](auto...) { return ncclUnhandledCudaError; };
+    const std::string said =
+        warnings_of([&] { EXPECT_EQ(penna_plan_transpose(from, to, PENNA_F64, nullptr, &plan), PENNA_OK); });
+    nccl = usual;
+    EXPECT_STREQ(info_of(plan).backend, "mpi-p2p");
+    EXPECT_EQ(said.find("--gpu-bind=none") != std::string::npos, rank == 0) << said;
+    EXPECT_ALL_FAIL(penna_plan_transpose(from, to, PENNA_F64, &named, &plan), PENNA_UNSUPPORTED, "ncclSend");
+}
+
 TEST_P(Nccl, TheSolversOwnWorkMayTakeLongerThanTheDeadline)
 {
     check_slabs(even());
