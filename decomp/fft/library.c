@@ -177,10 +177,7 @@ static penna_status fuse_step(struct fft_plan *fft, const struct step *step)
     if (always)
         return PGAS_FAIL(PENNA_UNSUPPORTED, "PENNA_FFT_FUSION is always, and a step cannot be fused: %s",
                          pgas_message());
-    if (!fft->has_warned)
-        pgas_warn("rank %d leaves a step of an FFT unfused, and so slower: %s", platform->group.rank,
-                  pgas_message());
-    fft->has_warned = true;
+    pgas_error_keep(&fft->plan.unfused, PENNA_UNSUPPORTED);
     return PENNA_OK;
 }
 

@@ -1,3 +1,4 @@
+#include "decomp/backends/fallback.h"
 #include "decomp/fft/arrays.h"
 #include "decomp/fft/layouts.h"
 #include "decomp/fft/library.h"
@@ -118,7 +119,7 @@ static penna_status try_passes(struct fft_plan *fft, struct fft_problem *problem
         status = load_programs(fft, problem, list, PENNA_OK);
     if (status != PENNA_SYSTEM_ERROR || insists || pgas_group_health(&platform->group) != PENNA_OK)
         return status;
-    if (platform->group.rank == 0)
+    if (fallback_should_warn(platform, WARNED_OF_FFT_LIBRARY))
         pgas_warn("an FFT is left to %s, and so slower: %s", problem->engine->name, pgas_message());
     problem->by_passes = false;
     fft->plan.planned_bits = 0;

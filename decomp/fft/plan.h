@@ -60,7 +60,6 @@ struct fft_plan {
     struct fft_end ends[2];
     int64_t scratch_offset; /* of the engine's work area, which follows the buffers in the workspace */
     int64_t scratch_bytes;
-    bool has_warned; /* of a step that could not be fused */
     struct program programs[PROGRAMS];
 
     int middle; /* the side that has the operation, or NO_MIDDLE */
