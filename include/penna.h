@@ -316,8 +316,8 @@ PENNA_API penna_status penna_layout_owner(const penna_layout *layout, const int6
  *  on the caller's stream. There the PGAS and NCCL backends only enqueue work, and can be captured in a
  *  CUDA graph; an MPI backend blocks the caller and refuses capture. A context's calls run one after
  *  another, in the order made, whatever their streams. Graph launches are the caller's to order against
- *  them, and a graph is destroyed before its plans. The deadline ends NCCL's kernels only while the host
- *  waits for them in penna_context_synchronize().
+ *  them, and a graph is destroyed before its plans. The deadline ends NCCL's kernels wherever the host
+ *  waits for them; after a wait of your own, penna_context_status() tells whether it has.
  *
  *  A plan's `wire` is the type in which real numbers, and the parts of complex ones, travel between ranks:
  *  0 or their own type, which changes nothing, or PENNA_F32 for PENNA_F64 and PENNA_C128, which halves the
