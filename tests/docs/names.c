@@ -15,7 +15,7 @@ extern penna_plan_options plan_options;
 extern penna_halo_options halo_options;
 extern penna_stream stream;
 extern void *u, *v, *w, *u_y, *v_y, *w_y, *u_hat;
-extern int64_t *ky, count;
+extern int64_t *ky, count, first;
 extern double t;
 
 int cudaSetDevice(int device);

@@ -78,6 +78,8 @@ static penna_status hdf5_open(const char *path, bool create, MPI_Comm comm, void
     /* Parallel file systems often have no locks, and a file is written under a name of its own. */
     scope_check(&scope, H5Pset_file_locking(access, false, true));
 #endif
+    if (create) /* chunks are written whole, and those that a cache held back would have no room reserved */
+        scope_check(&scope, H5Pset_cache(access, 0, 1, 0, 1));
     if (comm != MPI_COMM_NULL)
         scope_check(&scope, use_mpi_io(access, comm));
     if (scope_is_ok(&scope))
