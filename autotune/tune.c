@@ -285,6 +285,8 @@ penna_status penna_plan_tune(penna_plan *plan, int arrays, const penna_tune_opti
         .rules = &tuning.rules, .usages = &usage, .operations = 1, .grids = &only, .grid_count = 1};
     set_remark(&tuning, plan->kind->name, plan->dims);
     status = tune_plan(&tuning, plan);
+    if (status == PENNA_OK)
+        status = context_trim(tuning.context);
     if (status != PENNA_OK)
         return status;
     workspaces_warn_of_host_memory(&tuning.context->workspaces, &plan->claim);

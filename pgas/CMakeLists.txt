@@ -12,10 +12,13 @@ target_sources(penna_objects PRIVATE
     heap/windows.c
     memory/host.c
     memory/room.c
+    network/descriptors.c
     network/failure_broadcast.c
     network/network.c
     network/open.c
     network/peers.c
+    network/port.c
+    network/probe.c
     network/proxy.c
     rma/collectives.c
     rma/merge.c
@@ -28,6 +31,8 @@ target_sources(penna_objects PRIVATE
     transports/adapters.c
     transports/fabric.c
     transports/host_wait.c
+    transports/locality.c
+    transports/locality_sysfs.c
     transports/node.c
     transports/shm.c)
 
@@ -46,7 +51,7 @@ if(PENNA_HAVE_VERBS)
 endif()
 penna_have(HWLOC ${PENNA_HAVE_HWLOC})
 if(PENNA_HAVE_HWLOC)
-    target_sources(penna_objects PRIVATE transports/adapters_hwloc.c)
+    target_sources(penna_objects PRIVATE transports/locality_hwloc.c)
     target_include_directories(penna_objects SYSTEM PRIVATE ${HWLOC_INCLUDE_DIR})
 endif()
 penna_have(UCX ${PENNA_HAVE_UCX})

@@ -9,6 +9,7 @@ endif()
 add_library(penna-test-support OBJECT
     support/allocations.cpp
     support/emulation.cpp
+    support/faulty_transport.cpp
     support/fixture.cpp
     support/labels.cpp
     support/main.cpp
@@ -72,6 +73,8 @@ add_executable(penna-tests
     pgas/base/collectives_test.cpp
     pgas/memory/huge_pages_test.cpp
     pgas/network/network_test.cpp
+    pgas/network/peers_test.cpp
+    pgas/network/probe_test.cpp
     pgas/network/proxy_test.cpp
     pgas/pgas_test.cpp
     pgas/rma/rma_test.cpp

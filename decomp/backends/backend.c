@@ -114,6 +114,17 @@ penna_status backend_choose(struct platform *platform, const char *name, struct 
     return status;
 }
 
+/** Tells the network that an exchange has begun or ceased to use its remote peers. */
+static void count_use(const struct backend *backend, const struct exchange *exchange,
+                      void (*count)(struct pgas_network *, int))
+{
+    struct pgas_team *team = &exchange->platform->team;
+
+    for (int i = 0; i < exchange->traffic.count && backend->crosses_network; i++)
+        if (pgas_local_rank(&team->node, exchange->traffic.links[i].rank) < 0)
+            count(&team->network, exchange->traffic.links[i].rank);
+}
+
 penna_status backend_prepare(const struct backend *backend, const struct exchange *exchange, bool sizing,
                              struct prepared *prepared)
 {
@@ -125,13 +136,16 @@ penna_status backend_prepare(const struct backend *backend, const struct exchang
         return status;
     prepared->backend = backend;
     prepared->sizing = sizing;
+    count_use(backend, exchange, pgas_network_retain);
     return backend->prepare(exchange, prepared);
 }
 
 void backend_release(const struct exchange *exchange, struct prepared *prepared)
 {
-    if (prepared->backend)
+    if (prepared->backend) {
+        count_use(prepared->backend, exchange, pgas_network_release);
         prepared->backend->release(exchange, prepared->state);
+    }
     free(prepared->state);
     *prepared = (struct prepared){0};
 }

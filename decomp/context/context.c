@@ -309,6 +309,13 @@ void object_adopt(struct object *object)
     object->context->objects = object;
 }
 
+penna_status context_trim(penna_context *context)
+{
+    const penna_status status = workspaces_fit(&context->workspaces);
+
+    return status == PENNA_OK ? pgas_network_disconnect_unused(&context->platform.team.network) : status;
+}
+
 penna_status objects_destroy_since(penna_context *context, int64_t serials)
 {
     const penna_status status = context_quiesce(context);
@@ -316,7 +323,7 @@ penna_status objects_destroy_since(penna_context *context, int64_t serials)
     if (status != PENNA_OK)
         return status;
     release_objects(context, serials);
-    return workspaces_fit(&context->workspaces);
+    return context_trim(context);
 }
 
 penna_status object_destroy(struct object *object, const char *call)
@@ -341,5 +348,5 @@ penna_status object_destroy(struct object *object, const char *call)
         return status;
     *link = object->next;
     object->release(object);
-    return workspaces_fit(&context->workspaces);
+    return context_trim(context);
 }

@@ -52,6 +52,9 @@ static inline penna_status context_health(const penna_context *context)
 /** Collective. Returns once no rank has work in flight, so that memory may go. */
 penna_status context_quiesce(penna_context *context);
 
+/** Collective. Gives back the workspace and the connections that no plan needs. */
+penna_status context_trim(penna_context *context);
+
 /** Ends an execution call with this rank's @p refusal, if there is one, or else with @p status. The context
  *  remembers either for penna_context_synchronize(). */
 penna_status context_end_call(penna_context *context, struct pgas_error *refusal, penna_status status);

@@ -106,6 +106,16 @@ static bool parse_nibble(const char *text, void *value)
     return parse_octet(text, value) && *(pgas_nibble *)value < 16;
 }
 
+static bool parse_ack_timer(const char *text, void *value)
+{
+    return strcmp(text, "auto") != 0 && parse_octet(text, value) && *(pgas_ack_timer *)value < 32;
+}
+
+static bool parse_retries(const char *text, void *value)
+{
+    return parse_ack_timer(text, value) && *(pgas_retries *)value < 8;
+}
+
 static bool parse_seconds(const char *text, void *value)
 {
     static const struct {
@@ -193,6 +203,8 @@ const struct pgas_setting_kind pgas_kind_count = {parse_count, "a positive whole
 const struct pgas_setting_kind pgas_kind_index = {parse_index, "a whole number from 0"};
 const struct pgas_setting_kind pgas_kind_octet = {parse_octet, "a whole number from 0 to 255"};
 const struct pgas_setting_kind pgas_kind_nibble = {parse_nibble, "a whole number from 0 to 15"};
+const struct pgas_setting_kind pgas_kind_ack_timer = {parse_ack_timer, "a whole number from 0 to 31"};
+const struct pgas_setting_kind pgas_kind_retries = {parse_retries, "a whole number from 0 to 7"};
 const struct pgas_setting_kind pgas_kind_seconds = {parse_seconds, "a time such as 90, 5min or 1h, or off"};
 const struct pgas_setting_kind pgas_kind_flag = {parse_flag, "yes or no"};
 const struct pgas_setting_kind pgas_kind_word = {parse_word, "a name"};

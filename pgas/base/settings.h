@@ -12,6 +12,8 @@ typedef int64_t pgas_index;  /* from 0; -1 for "auto" */
 typedef double pgas_seconds; /* 0 for "off" */
 typedef uint8_t pgas_octet;
 typedef uint8_t pgas_nibble;
+typedef uint8_t pgas_ack_timer; /* up to 31 */
+typedef uint8_t pgas_retries;   /* up to 7 */
 typedef bool pgas_flag;
 typedef const char *pgas_word;
 typedef const char *pgas_path; /* a word that keeps its case */
@@ -34,7 +36,11 @@ typedef struct {
     ROW(octet,   pkey_index,     "PENNA_PKEY_INDEX",     "0",    "the partition that verbs uses") \
     ROW(nibble,  service_level,  "PENNA_SERVICE_LEVEL",  "0",    "the service level of verbs' packets") \
     ROW(octet,   traffic_class,  "PENNA_TRAFFIC_CLASS",  "0",    "their traffic class") \
-    ROW(flag,    gpudirect,      "PENNA_GPUDIRECT",      "yes",  "an adapter that can reads and writes GPU memory") \
+    ROW(ack_timer, ack_timeout,  "PENNA_ACK_TIMEOUT",    "20",   "verbs sends a packet again after 4.096 us times 2 to this power") \
+    ROW(retries, retry_count,    "PENNA_RETRY_COUNT",    "7",    "how often it does so") \
+    ROW(flag,    relaxed_ordering, "PENNA_RELAXED_ORDERING", "yes", "verbs lets PCIe reorder data, though never signals") \
+    ROW(seconds, probe_timeout,  "PENNA_PROBE_TIMEOUT",  "10",   "seconds to wait for the first writes to new peers, or off") \
+    ROW(policy,  gpudirect,      "PENNA_GPUDIRECT",      "auto", "an adapter reads and writes GPU memory: if it is near, whenever it can, or never") \
     ROW(flag,    heap_on_host,   "PENNA_HEAP_ON_HOST",   "no",   "a GPU's heap lies in host memory, so that stores to it cross PCIe") \
     ROW(flag,    fabric,         "PENNA_FABRIC",         "yes",  "GPUs of one NVLink domain map each other across machines")
 /* clang-format on */
@@ -61,7 +67,7 @@ struct pgas_setting_kind {
 
 extern const struct pgas_setting_kind pgas_kind_size, pgas_kind_count, pgas_kind_index, pgas_kind_octet,
     pgas_kind_nibble, pgas_kind_seconds, pgas_kind_flag, pgas_kind_word, pgas_kind_path, pgas_kind_format,
-    pgas_kind_policy, pgas_kind_range;
+    pgas_kind_policy, pgas_kind_range, pgas_kind_ack_timer, pgas_kind_retries;
 
 struct pgas_setting {
     const char *name;

@@ -59,6 +59,9 @@ static penna_status cuda_open(struct pgas_device *device)
     device->space = &pgas_space_cuda;
     snprintf(device->name, sizeof device->name, "%.100s", properties.name);
     memcpy(device->id, &properties.uuid, sizeof device->id);
+    snprintf(device->pci_address, sizeof device->pci_address, "%04x:%02x:%02x.0", properties.pciDomainID,
+             properties.pciBusID & 0xff, properties.pciDeviceID & 0xff);
+    device->coherent = properties.pageableMemoryAccessUsesHostPageTables;
     device->architecture = 10 * properties.major + properties.minor;
     device->multiprocessors = properties.multiProcessorCount;
 

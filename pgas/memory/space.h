@@ -11,6 +11,8 @@ struct pgas_device {
     const struct pgas_space *space;
     char name[128];
     unsigned char id[16]; /* the same for ranks that share a GPU */
+    char pci_address[16]; /* as "0000:3b:00.0" */
+    bool coherent;        /* a GPU that uses the host's page tables, over a link other than PCIe */
     int ordinal;
     int architecture; /* as in sm_90 */
     int multiprocessors;

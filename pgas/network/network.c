@@ -127,7 +127,7 @@ void pgas_network_flush(struct pgas_network *network, struct pgas_peer *peer, in
     check(network, peer->rank, network->ops->flush(peer->lanes[lane]));
 }
 
-static bool all_lanes_are_idle(const struct pgas_network *network, const struct pgas_peer *peer)
+bool pgas_peer_is_idle(const struct pgas_network *network, const struct pgas_peer *peer)
 {
     for (int lane = 0; lane < PGAS_LANES; lane++)
         if (!pgas_network_is_idle(network, peer, lane))
@@ -148,7 +148,7 @@ static penna_status quiet(struct pgas_network *network)
     for (struct pgas_peer *peer = network->peers; peer; peer = peer->next) {
         struct pgas_backoff backoff = {0};
 
-        while (!all_lanes_are_idle(network, peer) && network->first_error.status == PENNA_OK)
+        while (!pgas_peer_is_idle(network, peer) && network->first_error.status == PENNA_OK)
             if (pgas_group_health(group) != PENNA_OK || !pgas_pause(group, &backoff))
                 return pgas_group_fail(group, peer->rank);
     }

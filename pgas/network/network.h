@@ -10,9 +10,6 @@
 
 enum { PGAS_NET_TRANSPORTS = 3 };
 
-/** Lanes (net_transport.h) to each peer. Nothing on one waits for, or is ordered with, what is on another. */
-enum { PGAS_LANES = 2 };
-
 /** A transport between nodes. `ops` is NULL if it was not built. */
 struct pgas_net_transport {
     const char *name;
@@ -45,6 +42,7 @@ struct pgas_peer {
     struct pgas_peer *next;
     struct pgas_lane *lanes[PGAS_LANES];
     int rank;
+    int users;                           /* see pgas_network_retain() */
     bool is_new;                         /* while it is being connected */
     struct pgas_peer_segment segments[]; /* by window */
 };
@@ -69,12 +67,22 @@ struct pgas_last_broadcast {
     uint64_t heartbeat;
 };
 
+/** The state of probe.h. */
+struct pgas_probe {
+    pgas_address address; /* of its segment; 0 for none */
+    double seconds;       /* its deadline; 0 for none */
+    uint32_t count;       /* of the probes so far */
+};
+
 struct pgas_network {
     struct pgas_windows *windows;
     const struct pgas_net_ops *ops; /* NULL if there is none */
     void *state;
+    struct pgas_port port; /* this rank's; its name is empty if there is none, or the transport chooses */
     char notes[PGAS_NET_TRANSPORTS]
               [PGAS_MESSAGE_BYTES]; /* what each transport found, or why it is not in use */
+    char *note;                     /* that of the transport in use */
+    struct pgas_probe probe;
     struct pgas_peer *peers;
     struct pgas_peer **peer_of_rank;          /* NULL until it has had a peer */
     struct pgas_registration **registrations; /* by window */
@@ -86,6 +94,7 @@ struct pgas_network {
     struct pgas_error first_error; /* the transport's first failure */
     struct pgas_error unreachable; /* why connecting failed, so that not every plan tries again */
     bool connecting;               /* meanwhile, a transport's error does not fail the group */
+    bool has_warned;               /* that peers could not be connected */
 };
 
 /** Collective. Opens the transport that the settings name or, for "auto", the first that all ranks can.
@@ -93,12 +102,26 @@ struct pgas_network {
 penna_status pgas_network_open(struct pgas_network *network, struct pgas_windows *windows,
                                const struct pgas_settings *settings);
 
+/** The same, among other @p transports than those that were built. */
+penna_status pgas_network_open_among(struct pgas_network *network, struct pgas_windows *windows,
+                                     const struct pgas_settings *settings,
+                                     const struct pgas_net_transport transports[PGAS_NET_TRANSPORTS]);
+
 /** Local, before the windows are closed. Takes a zeroed network too. */
 void pgas_network_close(struct pgas_network *network);
 
 /** Collective. Connects to those of the @p ranks that are not peers yet, each of which names this rank too.
- *  If one cannot be reached, all ranks get PENNA_UNSUPPORTED, and keep the peers that they had. */
+ *  If one cannot be reached, all ranks get PENNA_UNSUPPORTED and keep the peers that they had, and the first
+ *  time rank 0 warns. */
 penna_status pgas_network_connect(struct pgas_network *network, const int ranks[], size_t count);
+
+/** Local, and done by both ends. Count one more user of the lanes to @p rank, or one less, if it is a peer.
+ */
+void pgas_network_retain(struct pgas_network *network, int rank);
+void pgas_network_release(struct pgas_network *network, int rank);
+
+/** Collective. Disconnects the peers that have no user. Takes a network with no transport too. */
+penna_status pgas_network_disconnect_unused(struct pgas_network *network);
 
 /** NULL if it is not a peer. */
 struct pgas_peer *pgas_network_peer(const struct pgas_network *network, int rank);
@@ -140,6 +163,8 @@ static inline bool pgas_network_is_idle(const struct pgas_network *network, cons
 {
     return network->ops->is_idle(peer->lanes[lane]);
 }
+
+bool pgas_peer_is_idle(const struct pgas_network *network, const struct pgas_peer *peer);
 
 /** Waits until all that this rank has sent, or posted to the proxy, has arrived. The peers must be waiting in
  *  some call too. */

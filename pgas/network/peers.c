@@ -1,7 +1,10 @@
 #include "pgas/network/peers.h"
 
 #include "pgas/base/agree.h"
+#include "pgas/network/descriptors.h"
+#include "pgas/network/probe.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -145,16 +148,16 @@ static void forget_segment(void *owner, int window)
     pthread_mutex_unlock(&network->lock);
 }
 
-static void drop_first_peer(struct pgas_network *network)
+static void drop_peer(struct pgas_network *network, struct pgas_peer **link)
 {
-    struct pgas_peer *peer = network->peers;
+    struct pgas_peer *peer = *link;
 
     for (int window = 0; window < network->windows->count; window++)
         drop_rkey(network, peer, window);
     for (int lane = 0; lane < PGAS_LANES; lane++)
         if (peer->lanes[lane])
             network->ops->disconnect(peer->lanes[lane]);
-    network->peers = peer->next;
+    *link = peer->next;
     network->peer_of_rank[peer->rank] = NULL;
     free(peer);
 }
@@ -190,38 +193,148 @@ static penna_status connect_new_peers(struct pgas_network *network)
     for (int window = 0; window < windows->count && status == PENNA_OK; window++)
         if (pgas_network_reaches(network, pgas_window_address(window, 0)))
             status = swap(network, true, sizeof(struct pgas_rkey), window, pack_rkey, unpack_rkey);
-    if (status != PENNA_OK)
-        return status;
-    for (struct pgas_peer *peer = network->peers; peer && peer->is_new; peer = peer->next)
-        for (int lane = 0; lane < PGAS_LANES; lane++)
-            pgas_network_signal(network, peer, lane, network->control + PGAS_PROBE_TARGET,
-                                0); /* shows that the lane works */
-    return pgas_agree(windows->group, pgas_network_quiet(network));
+    return status == PENNA_OK ? pgas_probe_new_peers(network) : status;
 }
 
-penna_status pgas_network_connect(struct pgas_network *network, const int ranks[], size_t count)
+static penna_status check_descriptors(const struct pgas_network *network, int64_t peers)
+{
+    const struct pgas_net_ops *ops = network->ops;
+
+    return ops->descriptors_per_peer
+               ? pgas_check_descriptors(ops->name, peers * ops->descriptors_per_peer(network->state))
+               : PENNA_OK;
+}
+
+/* Between these two, peers may close their lanes, so no heartbeat is sent and no error fails the group. */
+
+static void begin_connecting(struct pgas_network *network)
+{
+    pthread_mutex_lock(&network->lock);
+    network->connecting = true;
+}
+
+static void end_connecting(struct pgas_network *network)
+{
+    network->connecting = false;
+    network->first_error.status = PENNA_OK;
+    pthread_mutex_unlock(&network->lock);
+}
+
+static penna_status connect_peers(struct pgas_network *network, const int ranks[], size_t count)
 {
     int64_t added = 0;
-
-    pthread_mutex_lock(&network->lock);
-
     penna_status status = add_peers(network, ranks, count, &added);
-    network->connecting = true;
+
+    if (status == PENNA_OK)
+        status = check_descriptors(network, added);
     status = pgas_agree_on_largest(network->windows->group, status, &added, 1);
     if (status == PENNA_OK && added > 0)
         status = network->unreachable.status == PENNA_OK
                      ? connect_new_peers(network)
                      : PGAS_FAIL(PENNA_UNSUPPORTED, "%s", network->unreachable.message);
-    if (status == PENNA_SYSTEM_ERROR)
-        pgas_error_keep(&network->unreachable, status);
     while (status != PENNA_OK && network->peers && network->peers->is_new)
-        drop_first_peer(network);
+        drop_peer(network, &network->peers);
     for (struct pgas_peer *peer = network->peers; peer; peer = peer->next)
         peer->is_new = false;
-    network->connecting = false;
-    network->first_error.status = PENNA_OK;
-    pthread_mutex_unlock(&network->lock);
-    return status == PENNA_SYSTEM_ERROR ? PENNA_UNSUPPORTED : status;
+    return status;
+}
+
+/** Adds this thread's message to the transport's note too. */
+static void warn_once(struct pgas_network *network)
+{
+    const size_t length = strlen(network->note);
+
+    if (network->has_warned)
+        return;
+    network->has_warned = true;
+    snprintf(network->note + length, PGAS_MESSAGE_BYTES - length, "; it failed to connect: %s",
+             pgas_message());
+    if (network->windows->group->rank == 0)
+        pgas_warn("%s cannot connect to more ranks, so plans that need them take another backend, which may "
+                  "be slower: %s",
+                  network->ops->name, pgas_message());
+}
+
+penna_status pgas_network_connect(struct pgas_network *network, const int ranks[], size_t count)
+{
+    begin_connecting(network);
+
+    penna_status status = connect_peers(network, ranks, count);
+    end_connecting(network);
+    if (status != PENNA_SYSTEM_ERROR && status != PENNA_UNSUPPORTED)
+        return status;
+    if (pgas_group_health(network->windows->group) != PENNA_OK)
+        return pgas_group_health(network->windows->group);
+    if (status == PENNA_SYSTEM_ERROR) {
+        status = PGAS_FAIL(PENNA_UNSUPPORTED,
+                           "%s; name other adapters in PENNA_ADAPTERS, or set PENNA_TRANSPORT=none",
+                           pgas_message());
+        pgas_error_keep(&network->unreachable, status);
+    }
+    warn_once(network);
+    return status;
+}
+
+void pgas_network_retain(struct pgas_network *network, int rank)
+{
+    struct pgas_peer *peer = pgas_network_peer(network, rank);
+
+    if (peer)
+        peer->users++;
+}
+
+void pgas_network_release(struct pgas_network *network, int rank)
+{
+    struct pgas_peer *peer = pgas_network_peer(network, rank);
+
+    if (peer)
+        peer->users--;
+}
+
+static void drop_unused_peers(struct pgas_network *network)
+{
+    for (struct pgas_peer **link = &network->peers; *link;) {
+        if ((*link)->users == 0)
+            drop_peer(network, link);
+        else
+            link = &(*link)->next;
+    }
+}
+
+penna_status pgas_network_disconnect_unused(struct pgas_network *network)
+{
+    int64_t unused = 0;
+
+    if (!network->ops)
+        return PENNA_OK;
+    for (const struct pgas_peer *peer = network->peers; peer; peer = peer->next)
+        unused += peer->users == 0;
+
+    struct pgas_group *group = network->windows->group;
+    penna_status status = pgas_agree_on_largest(group, PENNA_OK, &unused, 1);
+    if (status != PENNA_OK || unused == 0)
+        return status;
+    begin_connecting(network);
+    status = pgas_agree(group, pgas_network_quiet(network));
+    if (status == PENNA_OK)
+        drop_unused_peers(network);
+    else /* a lane that is in use may be the one that has failed */
+        pgas_group_fail_with(group, status, PGAS_UNKNOWN_RANK);
+    end_connecting(network);
+    return status;
+}
+
+penna_status pgas_peers_try_ring(struct pgas_network *network)
+{
+    const struct pgas_group *group = network->windows->group;
+    const int ranks[] = {(group->rank + 1) % group->size, (group->rank + group->size - 1) % group->size};
+
+    begin_connecting(network);
+
+    const penna_status status = connect_peers(network, ranks, 2);
+    drop_unused_peers(network);
+    end_connecting(network);
+    return status;
 }
 
 penna_status pgas_peers_try_register(const struct pgas_network *network, int window)
@@ -242,7 +355,7 @@ void pgas_peers_open(struct pgas_network *network)
 void pgas_peers_close(struct pgas_network *network)
 {
     while (network->peers)
-        drop_first_peer(network);
+        drop_peer(network, &network->peers);
     free(network->peer_of_rank);
     network->peer_of_rank = NULL;
     for (int window = 0; network->registrations && window < network->windows->count; window++)

@@ -13,4 +13,8 @@ void pgas_peers_close(struct pgas_network *network);
 /** Local. Whether the transport can register that segment. */
 penna_status pgas_peers_try_register(const struct pgas_network *network, int window);
 
+/** Collective, while there are no peers. Connects each rank to the two next to it, which probes its adapter
+ *  in both directions, and disconnects them. */
+penna_status pgas_peers_try_ring(struct pgas_network *network);
+
 #endif

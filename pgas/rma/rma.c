@@ -32,8 +32,11 @@ penna_status pgas_connect(struct pgas_team *team, const int ranks[], size_t coun
         else if (!team->network.ops && pgas_local_rank(&team->node, ranks[i]) < 0)
             status = PGAS_FAIL(PENNA_UNSUPPORTED, "no transport reaches rank %d", ranks[i]);
     status = pgas_agree(team->group, status);
-    return status == PENNA_OK && team->network.ops ? pgas_network_connect(&team->network, ranks, count)
-                                                   : status;
+    if (status == PENNA_OK && team->network.ops)
+        status = pgas_network_connect(&team->network, ranks, count);
+    for (size_t i = 0; i < count && status == PENNA_OK; i++)
+        pgas_network_retain(&team->network, ranks[i]);
+    return status;
 }
 
 static char *resolve(const struct pgas_path *path)

@@ -14,7 +14,7 @@
 
 #include "pgas/team.h"
 
-/** Collective. Makes the @p ranks reachable, each of which names this rank too. Mapped ranks, and this one,
+/** Collective. Makes the @p ranks reachable for good; each names this rank too. Mapped ranks, and this one,
  * need naming only for pinned blocks, and for atomics and adds: where there is a network, all go over it. */
 penna_status pgas_connect(struct pgas_team *team, const int ranks[], size_t count);
 

@@ -1,6 +1,7 @@
 #include "pgas/transports/adapters.h"
 
-#include <stdio.h>
+#include "pgas/base/arithmetic.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -21,67 +22,106 @@ bool pgas_adapter_is_allowed(const char *list, const char *name)
     return excludes;
 }
 
-static bool is_on_numa_node(const char *device_class, const char *adapter, unsigned node)
+/* Each code is one bit. The rates are SDR, DDR, QDR, FDR10, FDR, EDR, HDR, NDR and XDR. */
+int32_t pgas_link_megabits(unsigned rate, unsigned width)
 {
-    char path[256];
-    char line[16] = "";
+    static const int32_t megabits[] = {2500, 5000, 10000, 10000, 14000, 25000, 50000, 100000, 200000};
+    static const int32_t lanes[] = {1, 4, 8, 12, 2};
+    const int rate_bit = ffs((int)rate) - 1;
+    const int width_bit = ffs((int)width) - 1;
 
-    snprintf(path, sizeof path, "/sys/class/%s/%s/device/numa_node", device_class, adapter);
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return false;
-    const bool known = fgets(line, sizeof line, file);
-    fclose(file);
-    return known && strtol(line, NULL, 10) == (long)node;
+    if (rate_bit < 0 || rate_bit >= PGAS_COUNT(megabits) || width_bit < 0 || width_bit >= PGAS_COUNT(lanes))
+        return 0;
+    return megabits[rate_bit] * lanes[width_bit];
 }
 
-/** This cannot tell another NUMA node of the same package from one of another. */
-static bool rate_by_numa_node(struct pgas_port ports[], int count, struct pgas_affinity affinity)
+/** So that ranks share one fabric, and avoid a network for storage. */
+static int64_t score_of(const struct pgas_port *port)
 {
-    for (int i = 0; i < count; i++)
-        ports[i].locality = is_on_numa_node("infiniband", ports[i].adapter, affinity.numa_node) ||
-                            is_on_numa_node("cxi", ports[i].adapter, affinity.numa_node);
-    return true;
+    return (int64_t)port->is_infiniband << 32 | port->megabits;
 }
 
-/* In the order that they are tried. The last always answers. */
-static bool (*const raters[])(struct pgas_port[], int, struct pgas_affinity) = {
-#if PENNA_HAVE_HWLOC
-    pgas_ports_rate_by_hwloc,
-#endif
-    rate_by_numa_node,
+/** What a rank asks of a port, and the number of ranks that have taken each of its ports. */
+struct demand {
+    int64_t score;
+    int locality;
+    int users[PGAS_MOST_PORTS];
 };
 
-static int score_of(const struct pgas_port *port)
+static struct demand demand_of(const struct pgas_ports *ports)
 {
-    return port->score;
+    struct demand demand = {0};
+
+    for (int i = 0; i < ports->count; i++)
+        demand.score = max64(demand.score, score_of(&ports->list[i]));
+    for (int i = 0; i < ports->count; i++)
+        if (score_of(&ports->list[i]) == demand.score)
+            demand.locality = (int)max64(demand.locality, ports->list[i].locality);
+    if (ports->near_gpu && demand.locality >= PGAS_SAME_SWITCH)
+        demand.locality = PGAS_SAME_SWITCH;
+    else
+        demand.locality =
+            (int)min64(demand.locality, ports->near_gpu ? PGAS_SAME_NUMA_NODE : PGAS_SAME_PACKAGE);
+    return demand;
 }
 
-static int locality_of(const struct pgas_port *port)
+/** The first port with that @p locality that meets the demand and has under @p most_users, or -1. */
+static int find_port(const struct pgas_ports *ports, const struct demand *demand, int locality,
+                     int most_users)
 {
-    return port->locality;
+    for (int i = 0; i < ports->count && locality >= demand->locality; i++)
+        if (ports->list[i].locality == locality && score_of(&ports->list[i]) == demand->score &&
+            demand->users[i] < most_users)
+            return i;
+    return -1;
 }
 
-/** Moves the ports with the highest @p key to the front, and returns how many they are. */
-static int keep_best(struct pgas_port ports[], int count, int (*key)(const struct pgas_port *))
+static void add_user(const struct pgas_port *taken, const struct pgas_ports ranks[], int count,
+                     struct demand demands[])
 {
-    int best = 1;
+    for (int rank = 0; rank < count; rank++)
+        for (int i = 0; i < ranks[rank].count; i++)
+            demands[rank].users[i] += ranks[rank].list[i].number == taken->number &&
+                                      strcmp(ranks[rank].list[i].adapter, taken->adapter) == 0;
+}
 
-    for (int i = 1; i < count; i++) {
-        if (key(&ports[i]) > key(&ports[0]))
-            best = 0;
-        if (key(&ports[i]) >= key(&ports[0]))
-            ports[best++] = ports[i];
+/** Gives each port at most one more rank. Returns the number of ranks that have got one. */
+static int assign_round(const struct pgas_ports ranks[], int count, struct demand demands[], int most_users,
+                        int chosen[])
+{
+    int served = 0;
+
+    for (int locality = PGAS_MOST_LOCALITY; locality >= 0; locality--) {
+        for (int rank = 0; rank < count; rank++) {
+            if (chosen[rank] >= 0)
+                continue;
+            chosen[rank] = find_port(&ranks[rank], &demands[rank], locality, most_users);
+            if (chosen[rank] >= 0)
+                add_user(&ranks[rank].list[chosen[rank]], ranks, count, demands);
+            served += chosen[rank] >= 0;
+        }
     }
-    return best;
+    return served;
 }
 
-struct pgas_port pgas_port_choose(struct pgas_port ports[], int count, struct pgas_affinity affinity)
+penna_status pgas_ports_assign(const struct pgas_ports ranks[], int count, int chosen[])
 {
-    count = keep_best(ports, count, score_of);
+    struct demand *demands = pgas_calloc((size_t)count, sizeof *demands);
 
-    bool rated = count == 1; /* discovering the topology takes a while */
-    for (size_t i = 0; i < sizeof raters / sizeof *raters && !rated; i++)
-        rated = raters[i](ports, count, affinity);
-    return ports[affinity.local_rank % keep_best(ports, count, locality_of)];
+    if (!demands)
+        return PENNA_NO_MEMORY;
+    for (int rank = 0; rank < count; rank++) {
+        demands[rank] = demand_of(&ranks[rank]);
+        chosen[rank] = -1;
+    }
+    for (int served = 0, most_users = 1; served < count && most_users <= count; most_users++)
+        served += assign_round(ranks, count, demands, most_users, chosen);
+    free(demands);
+    return PENNA_OK;
+}
+
+bool pgas_port_suits_gpudirect(const struct pgas_port *port, bool coherent)
+{
+    return port->locality >=
+           (coherent || port->gpudirect_through_cpu ? PGAS_SAME_NUMA_NODE : PGAS_SAME_SWITCH);
 }

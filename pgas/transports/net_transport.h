@@ -5,8 +5,12 @@
 #include "pgas/base/settings.h"
 #include "pgas/device/operations.h"
 #include "pgas/memory/space.h"
+#include "pgas/transports/adapters.h"
 
 enum { PGAS_LANE_ADDRESS_BYTES = 4096, PGAS_KEY_BYTES = 504 };
+
+/** Lanes to each peer. Nothing on one waits for, or is ordered with, what is on another. */
+enum { PGAS_LANES = 2 };
 
 /** A lane is one connection to a peer, such as a queue pair. The transport's struct begins so. */
 struct pgas_lane {
@@ -26,13 +30,18 @@ struct pgas_net_ops {
     const char *not_auto; /* why "auto" never takes it, or NULL */
     bool has_swap;        /* `atomic` takes PGAS_SWAP too */
 
+    /** Adds the ports that the settings allow, or fails if there is none. NULL if it chooses for itself. */
+    penna_status (*list_ports)(const struct pgas_settings *settings, const struct pgas_device *device,
+                               struct pgas_ports *ports);
     /** For a heap on that @p device. Says in @p detail what it found. `close` follows a failure too. */
     penna_status (*open)(const struct pgas_settings *settings, const struct pgas_device *device,
-                         int local_rank, void **state, char *detail, size_t bytes);
+                         const struct pgas_port *port, void **state, char *detail, size_t bytes);
     void (*close)(void *state);
     /** Progresses every lane. A failure names the peer and the cause, and sets @p lost_rank. */
     penna_status (*progress)(void *state, int *lost_rank);
 
+    /** The most file descriptors that the lanes to a new peer take. NULL for none. */
+    int (*descriptors_per_peer)(const void *state);
     /** Makes a lane, and its @p address for the peer. `disconnect` any lane, even after a failure. */
     penna_status (*create_lane)(void *state, int rank, struct pgas_lane **lane, void *address);
     penna_status (*connect)(struct pgas_lane *lane, const void *peers_address);

@@ -115,13 +115,24 @@ static bool has_atomics(const struct ofi_endpoint *endpoint)
            fi_compare_atomicvalid(endpoint->ep, FI_UINT64, FI_CSWAP, &count) == 0;
 }
 
+static bool wants_hmem(const struct pgas_settings *settings, const struct pgas_device *device)
+{
+    return device->space->asynchronous && settings->gpudirect != PGAS_NEVER;
+}
+
+static penna_status ofi_list_ports(const struct pgas_settings *settings, const struct pgas_device *device,
+                                   struct pgas_ports *ports)
+{
+    return ofi_ports_list(settings, wants_hmem(settings, device), ports);
+}
+
 static penna_status ofi_open(const struct pgas_settings *settings, const struct pgas_device *device,
-                             int local_rank, void **state, char *detail, size_t bytes)
+                             const struct pgas_port *port, void **state, char *detail, size_t bytes)
 {
     struct ofi_endpoint *endpoint = *state = pgas_calloc(1, sizeof *endpoint);
-    const bool wants_hmem = device->space->asynchronous && settings->gpudirect;
-    penna_status status =
-        endpoint ? ofi_provider_choose(settings, wants_hmem, local_rank, &endpoint->info) : PENNA_NO_MEMORY;
+    penna_status status = endpoint
+                              ? ofi_port_find(settings, wants_hmem(settings, device), port, &endpoint->info)
+                              : PENNA_NO_MEMORY;
 
     if (status != PENNA_OK)
         return status;
@@ -175,6 +186,14 @@ static penna_status own_address(const struct ofi_endpoint *endpoint, struct addr
     return check(fi_getname(&endpoint->ep->fid, address->name, &bytes), "fi_getname");
 }
 
+/* A provider over TCP has a socket for each peer, and two while both ends connect at once. */
+static int ofi_descriptors_per_peer(const void *state)
+{
+    const char *provider = ((const struct ofi_endpoint *)state)->info->fabric_attr->prov_name;
+
+    return strstr(provider, "tcp") || strstr(provider, "sockets") || strcmp(provider, "net") == 0 ? 2 : 0;
+}
+
 static penna_status ofi_create_lane(void *state, int rank, struct pgas_lane **made, void *address)
 {
     struct ofi_endpoint *endpoint = state;
@@ -192,14 +211,19 @@ static penna_status ofi_create_lane(void *state, int rank, struct pgas_lane **ma
 }
 
 /** The lanes to a rank share its entry, since not every provider takes an address twice. */
+static fi_addr_t entry_of(const struct ofi_endpoint *endpoint, int rank)
+{
+    for (const struct ofi_lane *lane = endpoint->lanes; lane; lane = lane->next)
+        if (lane->base.rank == rank && lane->peer != FI_ADDR_NOTAVAIL)
+            return lane->peer;
+    return FI_ADDR_NOTAVAIL;
+}
+
 static penna_status insert_address(struct ofi_lane *lane, const struct address *peer)
 {
-    for (const struct ofi_lane *other = lane->endpoint->lanes; other; other = other->next) {
-        if (other->base.rank == lane->base.rank && other->peer != FI_ADDR_NOTAVAIL) {
-            lane->peer = other->peer;
-            return PENNA_OK;
-        }
-    }
+    lane->peer = entry_of(lane->endpoint, lane->base.rank);
+    if (lane->peer != FI_ADDR_NOTAVAIL)
+        return PENNA_OK;
 
     const int count = fi_av_insert(lane->endpoint->av, peer->name, 1, &lane->peer, 0, NULL);
     if (count == 1)
@@ -226,7 +250,8 @@ static penna_status ofi_connect(struct pgas_lane *base, const void *peers_addres
     return insert_address(lane, peer);
 }
 
-/* RMA cannot be cancelled, so the lane's requests stay with the provider. */
+/* RMA cannot be cancelled, so the lane's requests stay with the provider, and may need any peer's entry.
+ * Otherwise the last lane to a rank removes the entry, which lets the provider close its connection. */
 static void ofi_disconnect(struct pgas_lane *base)
 {
     struct ofi_lane *lane = (struct ofi_lane *)base;
@@ -238,6 +263,10 @@ static void ofi_disconnect(struct pgas_lane *base)
     while (*link != lane)
         link = &(*link)->next;
     *link = lane->next;
+    lane->endpoint->has_orphans |= lane->in_flight > 0;
+    if (lane->peer != FI_ADDR_NOTAVAIL && !lane->endpoint->has_orphans &&
+        entry_of(lane->endpoint, base->rank) == FI_ADDR_NOTAVAIL)
+        fi_av_remove(lane->endpoint->av, &lane->peer, 1, 0);
     free(lane);
 }
 
@@ -292,9 +321,11 @@ static penna_status ofi_unpack_key(struct pgas_lane *lane, const void *packed, v
 const struct pgas_net_ops pgas_net_ofi = {
     .name = "ofi",
     .has_swap = true,
+    .list_ports = ofi_list_ports,
     .open = ofi_open,
     .close = ofi_close,
     .progress = ofi_progress,
+    .descriptors_per_peer = ofi_descriptors_per_peer,
     .create_lane = ofi_create_lane,
     .connect = ofi_connect,
     .disconnect = ofi_disconnect,

@@ -63,6 +63,7 @@ struct ofi_endpoint {
     uint64_t keys_made;     /* without FI_MR_PROV_KEY */
     struct ofi_lane *lanes; /* the newest first */
     bool must_retry;        /* a lane has found no free request, or no room in the provider's queue */
+    bool has_orphans;       /* a lane was disconnected while the provider had requests of it */
     struct ofi_request *free_requests;
     struct fid_mr *requests_region;
     struct ofi_request requests[OFI_REQUESTS];

@@ -1,9 +1,8 @@
 #include "pgas/transports/ofi_provider.h"
 
 #include "pgas/base/arithmetic.h"
-#include "pgas/transports/adapters.h"
 
-#include <sched.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -11,8 +10,6 @@
 struct ofi_calls ofi;
 static const char *const names[] = {OFI_CALLS(PGAS_CALL_NAME) NULL};
 static struct pgas_library library = {"libfabric.so.1", names, &ofi, false};
-
-enum { MOST_ADAPTERS = 64 };
 
 /* Unless it is asked for, libfabric is loaded only where one of these drivers is: some of the libraries that
  * it links install signal handlers, and starting all its providers is slow. */
@@ -92,53 +89,79 @@ const char *ofi_adapter_name(const struct fi_info *info)
 
 /** Whether ranks may be spread over this entry's adapter too: it is another of the first's provider. The
  *  interfaces of a provider over IP have no device, and need not reach each other. */
-static bool is_alternative(const struct fi_info *info, const struct pgas_port ports[], int count)
+static bool is_alternative(const struct fi_info *info, const struct fi_info *first,
+                           const struct pgas_ports *ports)
 {
-    const struct fi_info *first = ports[0].device;
-
-    for (int i = 0; i < count; i++)
-        if (strcmp(ports[i].adapter, ofi_adapter_name(info)) == 0)
+    for (int i = 0; i < ports->count; i++)
+        if (strcmp(ports->list[i].adapter, ofi_adapter_name(info)) == 0)
             return false;
     return has_device(info) && strcmp(info->fabric_attr->prov_name, first->fabric_attr->prov_name) == 0 &&
            info->addr_format == first->addr_format;
 }
 
-/** libfabric lists the best first. */
-static penna_status choose_adapter(struct fi_info *list, const char *allowed, int local_rank,
-                                   struct fi_info **chosen)
+/* Slingshot's machines join each GPU to its adapter through the processor, and EFA's are virtual ones, which
+ * need not show their PCIe switches. */
+static struct pgas_port port_of(const struct fi_info *info)
 {
-    struct pgas_port ports[MOST_ADAPTERS];
-    struct pgas_affinity affinity = {.local_rank = local_rank};
-    int count = 0;
+    struct pgas_port port = {.gpudirect_through_cpu = true};
 
-    for (struct fi_info *info = list; info && count < MOST_ADAPTERS; info = info->next)
-        if (pgas_adapter_is_allowed(allowed, ofi_adapter_name(info)) &&
-            (count == 0 || is_alternative(info, ports, count)))
-            ports[count++] = (struct pgas_port){.adapter = ofi_adapter_name(info), .device = info};
-    if (count == 0)
-        return PGAS_FAIL(PENNA_UNSUPPORTED, "PENNA_ADAPTERS allows none of those that libfabric lists");
-    getcpu(&affinity.processor, &affinity.numa_node);
-    *chosen = ofi.fi_dupinfo(pgas_port_choose(ports, count, affinity).device);
-    return *chosen ? PENNA_OK : PGAS_FAIL(PENNA_NO_MEMORY, "fi_dupinfo is out of memory");
+    snprintf(port.adapter, sizeof port.adapter, "%s", ofi_adapter_name(info));
+    if (info->nic && info->nic->link_attr)
+        port.megabits = (int32_t)(info->nic->link_attr->speed / 1000000);
+    return port;
 }
 
-penna_status ofi_provider_choose(const struct pgas_settings *settings, bool wants_hmem, int local_rank,
-                                 struct fi_info **chosen)
+/** libfabric lists the best first. */
+static penna_status list_providers(const struct pgas_settings *settings, bool wants_hmem,
+                                   struct fi_info **list)
 {
     const bool named = user_names_provider(settings);
     const char *provider = named ? NULL : provider_with_driver();
-    struct fi_info *list = NULL;
 
     if (!named && !provider)
         return PGAS_FAIL(PENNA_UNSUPPORTED, "there is no Slingshot or EFA adapter; another provider needs "
                                             "PENNA_TRANSPORT=ofi and its name in FI_PROVIDER");
 
-    penna_status status = pgas_library_load(&library);
-    if (status == PENNA_OK)
-        status = query_best(provider, wants_hmem, &list);
+    const penna_status status = pgas_library_load(&library);
+    return status == PENNA_OK ? query_best(provider, wants_hmem, list) : status;
+}
+
+penna_status ofi_ports_list(const struct pgas_settings *settings, bool wants_hmem, struct pgas_ports *ports)
+{
+    struct fi_info *list = NULL;
+    const struct fi_info *first = NULL;
+    const penna_status status = list_providers(settings, wants_hmem, &list);
+
     if (status != PENNA_OK)
         return status;
-    status = choose_adapter(list, settings->adapters, local_rank, chosen);
+    for (const struct fi_info *info = list; info && ports->count < PGAS_MOST_PORTS; info = info->next) {
+        if (pgas_adapter_is_allowed(settings->adapters, ofi_adapter_name(info)) &&
+            (!first || is_alternative(info, first, ports))) {
+            first = first ? first : info;
+            ports->list[ports->count++] = port_of(info);
+        }
+    }
+    ofi.fi_freeinfo(list);
+    if (ports->count == 0)
+        return PGAS_FAIL(PENNA_UNSUPPORTED, "PENNA_ADAPTERS allows none of those that libfabric lists");
+    return PENNA_OK;
+}
+
+penna_status ofi_port_find(const struct pgas_settings *settings, bool wants_hmem,
+                           const struct pgas_port *port, struct fi_info **found)
+{
+    struct fi_info *list = NULL;
+    penna_status status = list_providers(settings, wants_hmem, &list);
+    const struct fi_info *info = list;
+
+    if (status != PENNA_OK)
+        return status;
+    while (info && strcmp(port_of(info).adapter, port->adapter) != 0)
+        info = info->next;
+    *found = info ? ofi.fi_dupinfo(info) : NULL;
+    if (!*found)
+        status = info ? PGAS_FAIL(PENNA_NO_MEMORY, "fi_dupinfo is out of memory")
+                      : PGAS_FAIL(PENNA_UNSUPPORTED, "libfabric no longer lists %s", port->adapter);
     ofi.fi_freeinfo(list);
     return status;
 }

@@ -4,6 +4,7 @@
 
 #include "pgas/base/library.h"
 #include "pgas/base/settings.h"
+#include "pgas/transports/adapters.h"
 
 #include <rdma/fabric.h>
 #include <rdma/fi_errno.h>
@@ -21,14 +22,17 @@ struct ofi_calls {
     OFI_CALLS(PGAS_CALL_MEMBER)
 };
 
-/** Valid once ofi_provider_choose() has succeeded. */
+/** Valid once ofi_ports_list() has succeeded. */
 extern struct ofi_calls ofi;
 
 /** Takes cxi or efa, or else the provider that FI_PROVIDER names if PENNA_TRANSPORT names this transport.
- *  It prefers one that takes GPU memory, if it @p wants_hmem, and then one with atomics. The caller frees
- *  the result with fi_freeinfo(). */
-penna_status ofi_provider_choose(const struct pgas_settings *settings, bool wants_hmem, int local_rank,
-                                 struct fi_info **chosen);
+ *  It prefers one that takes GPU memory, if it @p wants_hmem, and then one with atomics. Adds those of its
+ *  adapters that the settings allow, or fails if there is none. */
+penna_status ofi_ports_list(const struct pgas_settings *settings, bool wants_hmem, struct pgas_ports *ports);
+
+/** Describes one of those. The caller frees the result with fi_freeinfo(). */
+penna_status ofi_port_find(const struct pgas_settings *settings, bool wants_hmem,
+                           const struct pgas_port *port, struct fi_info **found);
 
 /** As PENNA_ADAPTERS names it. */
 const char *ofi_adapter_name(const struct fi_info *info);

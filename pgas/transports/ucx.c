@@ -14,6 +14,7 @@ struct ucx_worker {
     ucp_worker_h worker;
     struct ucx_lane *lanes;
     uint32_t lanes_made;
+    bool has_used_tcp;
 };
 
 struct lane_address {
@@ -96,7 +97,7 @@ static penna_status make_worker(struct ucx_worker *worker)
 }
 
 static penna_status ucx_open(const struct pgas_settings *settings, const struct pgas_device *device,
-                             int local_rank, void **state, char *detail, size_t bytes)
+                             const struct pgas_port *port, void **state, char *detail, size_t bytes)
 {
     const ucp_params_t wanted = {.field_mask = UCP_PARAM_FIELD_FEATURES,
                                  .features = UCP_FEATURE_RMA | UCP_FEATURE_AMO64 | UCP_FEATURE_AM};
@@ -105,7 +106,7 @@ static penna_status ucx_open(const struct pgas_settings *settings, const struct 
 
     (void)settings;
     (void)device;
-    (void)local_rank;
+    (void)port;
     if (status != PENNA_OK)
         return status;
     struct ucx_worker *worker = *state = pgas_calloc(1, sizeof *worker);
@@ -144,6 +145,14 @@ static penna_status ucx_progress(void *state, int *lost_rank)
         }
     }
     return status;
+}
+
+/* Over TCP a lane is a socket, and two while both ends connect at once. Only a lane shows whether it is. */
+static int ucx_descriptors_per_peer(const void *state)
+{
+    const struct ucx_worker *worker = state;
+
+    return worker->has_used_tcp || !worker->lanes ? 2 * PGAS_LANES : 0;
 }
 
 static penna_status ucx_create_lane(void *state, int rank, struct pgas_lane **made, void *address)
@@ -221,6 +230,7 @@ static penna_status ucx_connect(struct pgas_lane *base, const void *peers_addres
     lane->messages.endpoint = lane->endpoint;
     lane->messages.peers_lane = (uint32_t)address->number;
     lane->uses_am = is_on_tcp(lane->endpoint);
+    lane->worker->has_used_tcp |= lane->uses_am;
     return PENNA_OK;
 }
 
@@ -301,6 +311,7 @@ const struct pgas_net_ops pgas_net_ucx = {
     .open = ucx_open,
     .close = ucx_close,
     .progress = ucx_progress,
+    .descriptors_per_peer = ucx_descriptors_per_peer,
     .create_lane = ucx_create_lane,
     .connect = ucx_connect,
     .disconnect = ucx_disconnect,

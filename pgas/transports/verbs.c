@@ -11,8 +11,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* The timer is 4.096 us << 16, about a quarter of a second, and a write is tried eight times. */
-enum { ACK_TIMER = 16, RETRIES = 7, NOT_READY_TIMER = 12, HOPS = 64 };
+/* Nothing is ever received, so a peer is never "not ready". */
+enum { NOT_READY_RETRIES = 7, NOT_READY_TIMER = 12, HOPS = 64 };
 
 /* RDMA reads and atomics that a lane has outstanding at once, if the adapters allow. */
 enum { MOST_RD_ATOMIC = 16 };
@@ -61,12 +61,18 @@ static penna_status learn_limits(struct adapter *adapter)
     return check(error, "ibv_query_device");
 }
 
+static penna_status verbs_list_ports(const struct pgas_settings *settings, const struct pgas_device *device,
+                                     struct pgas_ports *ports)
+{
+    (void)device;
+    return verbs_ports_list(settings, ports);
+}
+
 static penna_status verbs_open(const struct pgas_settings *settings, const struct pgas_device *device,
-                               int local_rank, void **state, char *detail, size_t bytes)
+                               const struct pgas_port *port, void **state, char *detail, size_t bytes)
 {
     struct adapter *adapter = *state = pgas_calloc(1, sizeof *adapter);
-    const penna_status status =
-        adapter ? verbs_port_open(settings, local_rank, &adapter->port) : PENNA_NO_MEMORY;
+    const penna_status status = adapter ? verbs_port_open(settings, port, &adapter->port) : PENNA_NO_MEMORY;
 
     (void)device;
     if (status != PENNA_OK)
@@ -76,6 +82,7 @@ static penna_status verbs_open(const struct pgas_settings *settings, const struc
                          "the heap must be locked in memory, and ulimit -l is not unlimited");
     snprintf(detail, bytes, "%s, port %d, GID %d", adapter->port.context->device->name, adapter->port.number,
              adapter->port.gid_index);
+    adapter->relaxed_ordering = settings->relaxed_ordering;
     adapter->pd = verbs.ibv_alloc_pd(adapter->port.context);
     if (!adapter->pd)
         return failure("ibv_alloc_pd");
@@ -180,9 +187,9 @@ static penna_status verbs_connect(struct pgas_lane *base, const void *peers_addr
             },
     };
     struct ibv_qp_attr sending = {.qp_state = IBV_QPS_RTS,
-                                  .timeout = ACK_TIMER,
-                                  .retry_cnt = RETRIES,
-                                  .rnr_retry = RETRIES,
+                                  .timeout = port->ack_timeout,
+                                  .retry_cnt = port->retry_count,
+                                  .rnr_retry = NOT_READY_RETRIES,
                                   .max_rd_atomic = (uint8_t)min64(lane->adapter->rd_atomic, peer.rd_atomic)};
     int error = verbs.ibv_modify_qp(lane->qp, &receiving,
                                     IBV_QP_STATE | IBV_QP_AV | IBV_QP_PATH_MTU | IBV_QP_DEST_QPN |
@@ -212,21 +219,34 @@ static void verbs_disconnect(struct pgas_lane *base)
 }
 
 /* With no dma-buf, or an adapter that takes none, GPU memory needs the kernel's peer memory module. */
+static struct ibv_mr *register_range(const struct adapter *adapter, void *memory, size_t bytes,
+                                     int descriptor, unsigned access)
+{
+    struct ibv_mr *made = NULL;
+
+    access |= IBV_ACCESS_LOCAL_WRITE;
+    if (descriptor >= 0)
+        made = verbs.ibv_reg_dmabuf_mr(adapter->pd, 0, bytes, (uintptr_t)memory, descriptor, (int)access);
+    return made ? made : verbs.ibv_reg_mr_iova2(adapter->pd, memory, bytes, (uintptr_t)memory, access);
+}
+
 static penna_status verbs_reg_device(void *state, void *memory, size_t bytes, int descriptor, void **region,
                                      void *key)
 {
     const struct adapter *adapter = state;
-    const int access = (int)(IBV_ACCESS_LOCAL_WRITE | adapter->access);
-    struct ibv_mr *registered = NULL;
+    struct region *made = *region = pgas_calloc(1, sizeof *made);
 
-    if (descriptor >= 0)
-        registered = verbs.ibv_reg_dmabuf_mr(adapter->pd, 0, bytes, (uintptr_t)memory, descriptor, access);
-    if (!registered)
-        registered = verbs.ibv_reg_mr(adapter->pd, memory, bytes, access);
-    *region = registered;
-    if (!registered)
+    if (!made)
+        return PENNA_NO_MEMORY;
+    made->ordered = register_range(adapter, memory, bytes, descriptor, adapter->access);
+    if (!made->ordered)
         return failure("ibv_reg_mr");
-    memcpy(key, &registered->rkey, sizeof registered->rkey);
+    if (adapter->relaxed_ordering)
+        made->for_puts = register_range(adapter, memory, bytes, descriptor,
+                                        IBV_ACCESS_REMOTE_WRITE | IBV_ACCESS_RELAXED_ORDERING);
+    if (!made->for_puts)
+        made->for_puts = made->ordered;
+    memcpy(key, &(struct rkeys){made->ordered->rkey, made->for_puts->rkey}, sizeof(struct rkeys));
     return PENNA_OK;
 }
 
@@ -235,20 +255,22 @@ static penna_status verbs_reg(void *state, void *memory, size_t bytes, void **re
     return verbs_reg_device(state, memory, bytes, -1, region, key);
 }
 
-static void verbs_dereg(void *state, void *region)
+static void verbs_dereg(void *state, void *registered)
 {
+    struct region *region = registered;
+
     (void)state;
-    verbs.ibv_dereg_mr(region);
+    if (region->for_puts != region->ordered)
+        verbs.ibv_dereg_mr(region->for_puts);
+    if (region->ordered)
+        verbs.ibv_dereg_mr(region->ordered);
+    free(region);
 }
 
-/* A key is a number, which the pointer holds. */
 static penna_status verbs_unpack_key(struct pgas_lane *lane, const void *packed, void **key)
 {
-    uint32_t number = 0;
-
     (void)lane;
-    memcpy(&number, packed, sizeof number);
-    *key = (void *)(uintptr_t)number;
+    memcpy((void *)key, packed, sizeof(struct rkeys));
     return PENNA_OK;
 }
 
@@ -259,6 +281,7 @@ static void verbs_drop_key(void *key)
 
 const struct pgas_net_ops pgas_net_verbs = {
     .name = "verbs",
+    .list_ports = verbs_list_ports,
     .open = verbs_open,
     .close = verbs_close,
     .progress = verbs_progress,

@@ -14,10 +14,19 @@ static const char *name_of(enum ibv_wr_opcode opcode)
     return opcode == IBV_WR_RDMA_READ ? "a read from" : "a write to";
 }
 
+static uint32_t rkey_of(const struct work *work)
+{
+    struct rkeys keys;
+
+    _Static_assert(sizeof keys == sizeof work->target.key, "a pointer holds the keys");
+    memcpy(&keys, (const void *)&work->target.key, sizeof keys);
+    return work->opcode == IBV_WR_RDMA_WRITE && work->local ? keys.for_puts : keys.ordered;
+}
+
 /** Posts the next @p bytes of the work. Returns 0, or an errno. */
 static int post_message(const struct lane *lane, const struct work *work, uint32_t bytes)
 {
-    const uint32_t key = (uint32_t)(uintptr_t)work->target.key;
+    const uint32_t key = rkey_of(work);
     const bool fenced =
         is_atomic(lane->last) || (lane->last == IBV_WR_RDMA_READ && work->opcode != lane->last);
     const bool adds = work->opcode == IBV_WR_ATOMIC_FETCH_AND_ADD;
@@ -111,13 +120,15 @@ static penna_status enqueue(struct pgas_lane *base, struct work work, const void
 penna_status verbs_put(struct pgas_lane *lane, struct pgas_target target, const void *source, void *region,
                        size_t bytes)
 {
-    return enqueue(lane, (struct work){IBV_WR_RDMA_WRITE, .target = target, .bytes = bytes}, source, region);
+    return enqueue(lane, (struct work){IBV_WR_RDMA_WRITE, .target = target, .bytes = bytes}, source,
+                   ((const struct region *)region)->for_puts);
 }
 
 penna_status verbs_get(struct pgas_lane *lane, struct pgas_target source, void *into, void *region,
                        size_t bytes)
 {
-    return enqueue(lane, (struct work){IBV_WR_RDMA_READ, .target = source, .bytes = bytes}, into, region);
+    return enqueue(lane, (struct work){IBV_WR_RDMA_READ, .target = source, .bytes = bytes}, into,
+                   ((const struct region *)region)->ordered);
 }
 
 penna_status verbs_atomic(struct pgas_lane *lane, struct pgas_target target, struct pgas_atomic atomic,
@@ -133,7 +144,7 @@ penna_status verbs_atomic(struct pgas_lane *lane, struct pgas_target target, str
 
     if (!((struct lane *)lane)->has_atomics)
         return PGAS_FAIL(PENNA_UNSUPPORTED, "this rank's adapter or rank %d's has no atomics", lane->rank);
-    return enqueue(lane, work, old, region);
+    return enqueue(lane, work, old, ((const struct region *)region)->ordered);
 }
 
 /** Orders earlier writes by a fetch-add of zero or, with no atomics, a read, which flushes writes on PCIe. */

@@ -2,7 +2,10 @@
  *
  * One write may be placed before an earlier one, as with adaptive routing or relaxed ordering on PCIe. Only a
  * later atomic shows that it is there (the InfiniBand specification, o9-20). So a signal after a write is a
- * fetch-add of zero, and then a fenced write. Whatever follows an atomic or a read has IBV_SEND_FENCE. */
+ * fetch-add of zero, and then a fenced write. Whatever follows an atomic or a read has IBV_SEND_FENCE.
+ *
+ * Only puts use a registration with relaxed ordering. All else uses a second one without it, so that on PCIe
+ * it passes no earlier write. */
 #ifndef PGAS_TRANSPORTS_VERBS_LANE_H
 #define PGAS_TRANSPORTS_VERBS_LANE_H
 
@@ -12,6 +15,18 @@
 /* Work that does not fit the send queue waits in the backlog. That holds three rounds of PENNA_MAX_FIELDS
  * fields, which is all that an exchange has in flight. */
 enum { QUEUE_DEPTH = 64, BACKLOG = 512 };
+
+/** The two are the same if nothing is relaxed. */
+struct region {
+    struct ibv_mr *ordered;
+    struct ibv_mr *for_puts;
+};
+
+/** A region's remote keys. A target holds them in the place of its pointer. */
+struct rkeys {
+    uint32_t ordered;
+    uint32_t for_puts;
+};
 
 struct work {
     enum ibv_wr_opcode opcode;
@@ -45,6 +60,7 @@ struct adapter {
     struct ibv_pd *pd;
     unsigned access;   /* that peers have */
     uint8_t rd_atomic; /* reads and atomics that a lane has outstanding, or serves, at once */
+    bool relaxed_ordering;
     struct lane *lanes;
     uint64_t sink; /* for results that nobody reads */
     struct ibv_mr *sink_region;

@@ -1,15 +1,11 @@
 #include "pgas/transports/verbs_port.h"
 
-#include "pgas/transports/adapters.h"
-
-#include <sched.h>
+#include <stdio.h>
 #include <string.h>
 
 struct verbs_calls verbs;
 static const char *const names[] = {VERBS_CALLS(PGAS_CALL_NAME) NULL};
 static struct pgas_library library = {"libibverbs.so.1", names, &verbs, false};
-
-enum { MOST_PORTS = 64 };
 
 static bool is_active(struct ibv_context *context, uint8_t port, struct ibv_port_attr *attributes)
 {
@@ -18,14 +14,8 @@ static bool is_active(struct ibv_context *context, uint8_t port, struct ibv_port
            attributes->state == IBV_PORT_ACTIVE;
 }
 
-/** InfiniBand before Ethernet, then by speed, so that ranks share one fabric and avoid a storage network. */
-static int port_score(const struct ibv_port_attr *attributes)
-{
-    return (attributes->link_layer != IBV_LINK_LAYER_ETHERNET) << 8 | attributes->active_speed;
-}
-
-/** Returns the new count. iWARP needs a connection manager, and other kinds have no reliable connections. */
-static int add_ports(struct ibv_device *device, struct pgas_port candidates[MOST_PORTS], int count)
+/** iWARP needs a connection manager, and other kinds have no reliable connections. */
+static void add_ports(struct ibv_device *device, struct pgas_ports *ports)
 {
     struct ibv_context *context =
         device->transport_type == IBV_TRANSPORT_IB ? verbs.ibv_open_device(device) : NULL;
@@ -33,14 +23,19 @@ static int add_ports(struct ibv_device *device, struct pgas_port candidates[MOST
     struct ibv_port_attr attributes;
 
     if (!context)
-        return count;
+        return;
     verbs.ibv_query_device(context, &limits);
-    for (int port = 1; port <= limits.phys_port_cnt && count < MOST_PORTS; port++)
-        if (is_active(context, (uint8_t)port, &attributes))
-            candidates[count++] =
-                (struct pgas_port){device->name, port_score(&attributes), 0, device, (uint8_t)port};
+    for (int number = 1; number <= limits.phys_port_cnt && ports->count < PGAS_MOST_PORTS; number++) {
+        if (!is_active(context, (uint8_t)number, &attributes))
+            continue;
+
+        struct pgas_port *port = &ports->list[ports->count++];
+        snprintf(port->adapter, sizeof port->adapter, "%s", device->name);
+        port->number = (uint8_t)number;
+        port->megabits = pgas_link_megabits(attributes.active_speed, attributes.active_width);
+        port->is_infiniband = attributes.link_layer != IBV_LINK_LAYER_ETHERNET;
+    }
     verbs.ibv_close_device(context);
-    return count;
 }
 
 /** RoCE v2 over IPv4 is what routed Ethernet fabrics are set up for. */
@@ -75,40 +70,54 @@ static penna_status choose_gid(int64_t wanted, struct verbs_port *port)
                      port->context->device->name);
 }
 
-penna_status verbs_port_open(const struct pgas_settings *settings, int local_rank, struct verbs_port *port)
+penna_status verbs_ports_list(const struct pgas_settings *settings, struct pgas_ports *ports)
 {
-    struct pgas_port candidates[MOST_PORTS];
     const penna_status status = pgas_library_load(&library);
     int adapters = 0;
-    int count = 0;
 
     if (status != PENNA_OK)
         return status;
     struct ibv_device **devices = verbs.ibv_get_device_list(NULL);
     for (; devices && devices[adapters]; adapters++)
         if (pgas_adapter_is_allowed(settings->adapters, devices[adapters]->name))
-            count = add_ports(devices[adapters], candidates, count);
-    if (count > 0) {
-        struct pgas_affinity affinity = {.local_rank = local_rank};
-
-        getcpu(&affinity.processor, &affinity.numa_node);
-
-        const struct pgas_port chosen = pgas_port_choose(candidates, count, affinity);
-        port->context = verbs.ibv_open_device(chosen.device);
-        port->number = chosen.number;
-    }
+            add_ports(devices[adapters], ports);
     if (devices)
         verbs.ibv_free_device_list(devices);
     if (adapters == 0)
         return PGAS_FAIL(PENNA_UNSUPPORTED, "there is no InfiniBand or RoCE adapter");
-    if (!port->context || !is_active(port->context, port->number, &port->attributes))
+    if (ports->count == 0)
         return PGAS_FAIL(PENNA_UNSUPPORTED,
                          "of %d adapters, none that PENNA_ADAPTERS allows has an active port", adapters);
+    return PENNA_OK;
+}
+
+static struct ibv_context *open_adapter(const char *name)
+{
+    struct ibv_device **devices = verbs.ibv_get_device_list(NULL);
+    struct ibv_context *context = NULL;
+
+    for (int i = 0; devices && devices[i] && !context; i++)
+        if (strcmp(devices[i]->name, name) == 0)
+            context = verbs.ibv_open_device(devices[i]);
+    if (devices)
+        verbs.ibv_free_device_list(devices);
+    return context;
+}
+
+penna_status verbs_port_open(const struct pgas_settings *settings, const struct pgas_port *chosen,
+                             struct verbs_port *port)
+{
+    port->context = open_adapter(chosen->adapter);
+    port->number = chosen->number;
+    if (!port->context || !is_active(port->context, port->number, &port->attributes))
+        return PGAS_FAIL(PENNA_UNSUPPORTED, "port %d of %s cannot be opened", port->number, chosen->adapter);
     if (settings->pkey_index >= port->attributes.pkey_tbl_len)
         return PGAS_FAIL(PENNA_UNSUPPORTED, "PENNA_PKEY_INDEX is %d, and %s has %d partition keys",
                          settings->pkey_index, port->context->device->name, port->attributes.pkey_tbl_len);
     port->pkey_index = settings->pkey_index;
     port->service_level = settings->service_level;
     port->traffic_class = settings->traffic_class;
+    port->ack_timeout = settings->ack_timeout;
+    port->retry_count = settings->retry_count;
     return choose_gid(settings->gid_index, port);
 }

@@ -1,9 +1,10 @@
-/* Calling rdma-core, and choosing the port of an InfiniBand or RoCE adapter. */
+/* Calling rdma-core, and the ports of InfiniBand and RoCE adapters. */
 #ifndef PGAS_TRANSPORTS_VERBS_PORT_H
 #define PGAS_TRANSPORTS_VERBS_PORT_H
 
 #include "pgas/base/library.h"
 #include "pgas/base/settings.h"
+#include "pgas/transports/adapters.h"
 
 #include <infiniband/verbs.h>
 
@@ -29,13 +30,14 @@
     ROW(ibv_query_port)       \
     ROW(ibv_reg_dmabuf_mr)    \
     ROW(ibv_reg_mr)           \
+    ROW(ibv_reg_mr_iova2)     \
     ROW(ibv_wc_status_str)
 
 struct verbs_calls {
     VERBS_CALLS(PGAS_CALL_MEMBER)
 };
 
-/** Valid once verbs_port_open() has succeeded. */
+/** Valid once verbs_ports_list() has succeeded. */
 extern struct verbs_calls verbs;
 
 struct verbs_port {
@@ -47,9 +49,15 @@ struct verbs_port {
     uint16_t pkey_index;
     uint8_t service_level;
     uint8_t traffic_class;
+    uint8_t ack_timeout;
+    uint8_t retry_count;
 };
 
-/** Opens the best active port that the settings allow. Local ranks spread over equally good ones. */
-penna_status verbs_port_open(const struct pgas_settings *settings, int local_rank, struct verbs_port *port);
+/** Adds the active ports that the settings allow, or fails if there is none. */
+penna_status verbs_ports_list(const struct pgas_settings *settings, struct pgas_ports *ports);
+
+/** Opens one of those. */
+penna_status verbs_port_open(const struct pgas_settings *settings, const struct pgas_port *chosen,
+                             struct verbs_port *port);
 
 #endif

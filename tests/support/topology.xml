@@ -30,12 +30,15 @@
    <object type="L3Cache" cpuset="0x8" complete_cpuset="0x8" nodeset="0x8" complete_nodeset="0x8" cache_size="1048576" depth="3" cache_type="0">
     <object type="NUMANode" os_index="3" cpuset="0x8" complete_cpuset="0x8" nodeset="0x8" complete_nodeset="0x8"/>
     <object type="PU" os_index="3" cpuset="0x8" complete_cpuset="0x8" nodeset="0x8" complete_nodeset="0x8"/>
-    <object type="Bridge" bridge_type="0-1" depth="0" bridge_pci="0000:[03-03]">
+    <object type="Bridge" bridge_type="0-1" depth="0" bridge_pci="0000:[03-04]">
      <object type="PCIDev" pci_busid="0000:03:00.0" pci_type="0207 [15b3:101b] [15b3:0007] 00">
       <object type="OSDev" name="test_3a" osdev_type="3"/>
      </object>
-     <object type="PCIDev" pci_busid="0000:03:01.0" pci_type="0207 [15b3:101b] [15b3:0007] 00">
-      <object type="OSDev" name="test_3b" osdev_type="3"/>
+     <object type="Bridge" bridge_type="1-1" depth="1" bridge_pci="0000:[04-04]" pci_busid="0000:03:01.0" pci_type="0604 [1000:c010] [0000:0000] 00">
+      <object type="PCIDev" pci_busid="0000:04:00.0" pci_type="0207 [15b3:101b] [15b3:0007] 00">
+       <object type="OSDev" name="test_3b" osdev_type="3"/>
+      </object>
+      <object type="PCIDev" pci_busid="0000:04:01.0" pci_type="0302 [10de:2330] [10de:16c1] 00"/>
      </object>
     </object>
    </object>

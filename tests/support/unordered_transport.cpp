@@ -1,5 +1,6 @@
 #include "tests/support/unordered_transport.h"
 
+#include "tests/support/faulty_transport.h"
 #include "tests/support/shapes.h"
 
 #include <algorithm>
@@ -165,6 +166,9 @@ penna_status __real_pgas_network_open(pgas_network *network, pgas_windows *windo
 penna_status __wrap_pgas_network_open(pgas_network *network, pgas_windows *windows,
                                       const pgas_settings *settings)
 {
+    if (const pgas_net_transport *faulty = FaultyTransport::table())
+        return pgas_network_open_among(network, windows, settings, faulty);
+
     const penna_status status = __real_pgas_network_open(network, windows, settings);
     const char *wanted = std::getenv("TEST_TRANSPORT");
 

@@ -52,6 +52,18 @@ TEST(Settings, TheDeadlineCanBeTurnedOff)
     EXPECT_EQ(settings.pgas.timeout, 600);
 }
 
+TEST(Settings, TheTimerAndTheRetriesOfVerbsFitTheirFields)
+{
+    library_settings settings{};
+
+    OK(read_with("PENNA_ACK_TIMEOUT", "31", &settings));
+    EXPECT_EQ(settings.pgas.ack_timeout, 31);
+    EXPECT_EQ(settings.pgas.retry_count, 7);
+    for (const char *text : {"32", "30s", "auto"})
+        EXPECT_FAILS(read_with("PENNA_ACK_TIMEOUT", text, &settings), PENNA_INVALID_ARGUMENT, "from 0 to 31");
+    EXPECT_FAILS(read_with("PENNA_RETRY_COUNT", "8", &settings), PENNA_INVALID_ARGUMENT, "from 0 to 7");
+}
+
 TEST(Settings, ARangeHasOneEndOrTwo)
 {
     library_settings settings{};

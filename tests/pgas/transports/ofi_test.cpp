@@ -166,7 +166,8 @@ TEST_P(Ofi, GpuMemoryNeedsAProviderThatMakesNoCudaCalls)
         void *state = nullptr;
         void *region = nullptr;
 
-        OK(ops->open(&context->platform.settings.pgas, &gpu, 0, &state, text.data(), text.size()));
+        OK(ops->open(&context->platform.settings.pgas, &gpu, &team()->network.port, &state, text.data(),
+                     text.size()));
         const penna_status status = ops->reg_device(state, text.data(), text.size(), -1, &region, key.data());
         if (region != nullptr)
             ops->dereg(state, region);
