@@ -18,6 +18,9 @@ if(PENNA_HAVE_UCX)
     endforeach()
     penna_test(ucx.12-ranks network ${over_ucx} PENNA_NODE_SIZE=4 ${mpirun} 12 ${suite} --labels=host,12-ranks)
 
+    penna_test(ucx.probe network ${over_ucx} PENNA_NODE_SIZE=1 ${mpirun} 4 ${suite} --labels=host,probe)
+    penna_test(ucx.peers network ${over_ucx} PENNA_NODE_SIZE=1 ${mpirun} 16 ${suite} --labels=host,peers)
+
     # Nodes of three have groups of two ranks and of one.
     set(two_levels ${over_ucx} PENNA_TWO_LEVELS=always)
     set(gathered random+two-levels+back-to-back+fft+step,-large)
@@ -47,6 +50,8 @@ if(PENNA_HAVE_LIBFABRIC)
         FI_TCP_IFACE=lo FI_SOCKETS_IFACE=lo FI_OFI_RXM_MSG_RX_SIZE=16 FI_OFI_RXM_BUFFER_SIZE=1024)
     penna_test(ofi.modes network ${over_ofi} FI_PROVIDER=tcp PENNA_NODE_SIZE=1 ${mpirun} 2 ${suite}
                --labels=host,ofi)
+    penna_test(ofi.peers network ${over_ofi} FI_PROVIDER=tcp PENNA_NODE_SIZE=1 ${mpirun} 8 ${suite}
+               --labels=host,peers)
     foreach(provider tcp sockets)
         set(mixed ${over_ofi} FI_PROVIDER=${provider} PENNA_NODE_SIZE=2)
         penna_test(ofi.${provider}.3-ranks network ${mixed} ${mpirun} 3 ${suite}

@@ -196,13 +196,15 @@ static penna_status connect_new_peers(struct pgas_network *network)
     return status == PENNA_OK ? pgas_probe_new_peers(network) : status;
 }
 
-static penna_status check_descriptors(const struct pgas_network *network, int64_t peers)
+static penna_status check_descriptors(const struct pgas_network *network)
 {
     const struct pgas_net_ops *ops = network->ops;
+    int64_t count = 0;
 
-    return ops->descriptors_per_peer
-               ? pgas_check_descriptors(ops->name, peers * ops->descriptors_per_peer(network->state))
-               : PENNA_OK;
+    for (const struct pgas_peer *peer = network->peers; ops->descriptors_for && peer && peer->is_new;
+         peer = peer->next)
+        count += ops->descriptors_for(network->state, peer->rank);
+    return pgas_check_descriptors(ops->name, count);
 }
 
 /* Between these two, peers may close their lanes, so no heartbeat is sent and no error fails the group. */
@@ -226,7 +228,7 @@ static penna_status connect_peers(struct pgas_network *network, const int ranks[
     penna_status status = add_peers(network, ranks, count, &added);
 
     if (status == PENNA_OK)
-        status = check_descriptors(network, added);
+        status = check_descriptors(network);
     status = pgas_agree_on_largest(network->windows->group, status, &added, 1);
     if (status == PENNA_OK && added > 0)
         status = network->unreachable.status == PENNA_OK

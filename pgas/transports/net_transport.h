@@ -40,8 +40,8 @@ struct pgas_net_ops {
     /** Progresses every lane. A failure names the peer and the cause, and sets @p lost_rank. */
     penna_status (*progress)(void *state, int *lost_rank);
 
-    /** The most file descriptors that the lanes to a new peer take. NULL for none. */
-    int (*descriptors_per_peer)(const void *state);
+    /** The most file descriptors that new lanes to @p rank take. NULL for none. */
+    int (*descriptors_for)(const void *state, int rank);
     /** Makes a lane, and its @p address for the peer. `disconnect` any lane, even after a failure. */
     penna_status (*create_lane)(void *state, int rank, struct pgas_lane **lane, void *address);
     penna_status (*connect)(struct pgas_lane *lane, const void *peers_address);

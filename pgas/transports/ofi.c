@@ -171,6 +171,7 @@ static void ofi_close(void *state)
         fi_close(&endpoint->fabric->fid);
     if (endpoint->info)
         ofi.fi_freeinfo(endpoint->info);
+    free(endpoint->entries);
     free(endpoint);
 }
 
@@ -186,12 +187,22 @@ static penna_status own_address(const struct ofi_endpoint *endpoint, struct addr
     return check(fi_getname(&endpoint->ep->fid, address->name, &bytes), "fi_getname");
 }
 
-/* A provider over TCP has a socket for each peer, and two while both ends connect at once. */
-static int ofi_descriptors_per_peer(const void *state)
+static fi_addr_t entry_of(const struct ofi_endpoint *endpoint, int rank)
+{
+    for (size_t i = 0; i < endpoint->entry_count; i++)
+        if (endpoint->entries[i].rank == rank)
+            return endpoint->entries[i].address;
+    return FI_ADDR_NOTAVAIL;
+}
+
+/* A provider over TCP has a socket for each entry, and two while both ends connect at once. */
+static int ofi_descriptors_for(const void *state, int rank)
 {
     const char *provider = ((const struct ofi_endpoint *)state)->info->fabric_attr->prov_name;
+    const bool over_tcp =
+        strstr(provider, "tcp") || strstr(provider, "sockets") || strcmp(provider, "net") == 0;
 
-    return strstr(provider, "tcp") || strstr(provider, "sockets") || strcmp(provider, "net") == 0 ? 2 : 0;
+    return over_tcp && entry_of(state, rank) == FI_ADDR_NOTAVAIL ? 2 : 0;
 }
 
 static penna_status ofi_create_lane(void *state, int rank, struct pgas_lane **made, void *address)
@@ -210,24 +221,27 @@ static penna_status ofi_create_lane(void *state, int rank, struct pgas_lane **ma
     return own_address(endpoint, address);
 }
 
-/** The lanes to a rank share its entry, since not every provider takes an address twice. */
-static fi_addr_t entry_of(const struct ofi_endpoint *endpoint, int rank)
-{
-    for (const struct ofi_lane *lane = endpoint->lanes; lane; lane = lane->next)
-        if (lane->base.rank == rank && lane->peer != FI_ADDR_NOTAVAIL)
-            return lane->peer;
-    return FI_ADDR_NOTAVAIL;
-}
-
+/** All lanes to a rank share its entry, since not every provider takes an address twice. It is never removed:
+ *  the providers over TCP would keep their socket, and one would open another for the next entry. */
 static penna_status insert_address(struct ofi_lane *lane, const struct address *peer)
 {
-    lane->peer = entry_of(lane->endpoint, lane->base.rank);
+    struct ofi_endpoint *endpoint = lane->endpoint;
+
+    lane->peer = entry_of(endpoint, lane->base.rank);
     if (lane->peer != FI_ADDR_NOTAVAIL)
         return PENNA_OK;
 
-    const int count = fi_av_insert(lane->endpoint->av, peer->name, 1, &lane->peer, 0, NULL);
-    if (count == 1)
+    struct ofi_entry *entries =
+        pgas_make_room(endpoint->entries, endpoint->entry_count, &endpoint->entry_capacity, sizeof *entries);
+    if (!entries)
+        return PENNA_NO_MEMORY;
+    endpoint->entries = entries;
+
+    const int count = fi_av_insert(endpoint->av, peer->name, 1, &lane->peer, 0, NULL);
+    if (count == 1) {
+        entries[endpoint->entry_count++] = (struct ofi_entry){lane->base.rank, lane->peer};
         return PENNA_OK;
+    }
     return PGAS_FAIL(PENNA_SYSTEM_ERROR, "fi_av_insert of rank %d's address: %s", lane->base.rank,
                      ofi.fi_strerror(count < 0 ? -count : FI_EADDRNOTAVAIL));
 }
@@ -250,8 +264,7 @@ static penna_status ofi_connect(struct pgas_lane *base, const void *peers_addres
     return insert_address(lane, peer);
 }
 
-/* RMA cannot be cancelled, so the lane's requests stay with the provider, and may need any peer's entry.
- * Otherwise the last lane to a rank removes the entry, which lets the provider close its connection. */
+/* RMA cannot be cancelled, so the lane's requests stay with the provider. */
 static void ofi_disconnect(struct pgas_lane *base)
 {
     struct ofi_lane *lane = (struct ofi_lane *)base;
@@ -263,10 +276,6 @@ static void ofi_disconnect(struct pgas_lane *base)
     while (*link != lane)
         link = &(*link)->next;
     *link = lane->next;
-    lane->endpoint->has_orphans |= lane->in_flight > 0;
-    if (lane->peer != FI_ADDR_NOTAVAIL && !lane->endpoint->has_orphans &&
-        entry_of(lane->endpoint, base->rank) == FI_ADDR_NOTAVAIL)
-        fi_av_remove(lane->endpoint->av, &lane->peer, 1, 0);
     free(lane);
 }
 
@@ -325,7 +334,7 @@ const struct pgas_net_ops pgas_net_ofi = {
     .open = ofi_open,
     .close = ofi_close,
     .progress = ofi_progress,
-    .descriptors_per_peer = ofi_descriptors_per_peer,
+    .descriptors_for = ofi_descriptors_for,
     .create_lane = ofi_create_lane,
     .connect = ofi_connect,
     .disconnect = ofi_disconnect,

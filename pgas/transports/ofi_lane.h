@@ -51,6 +51,12 @@ struct ofi_lane {
     struct ofi_work backlog[OFI_BACKLOG];
 };
 
+/** A rank's place in the address vector. */
+struct ofi_entry {
+    int rank;
+    fi_addr_t address;
+};
+
 struct ofi_endpoint {
     struct fi_info *info;
     struct fid_fabric *fabric;
@@ -63,7 +69,9 @@ struct ofi_endpoint {
     uint64_t keys_made;     /* without FI_MR_PROV_KEY */
     struct ofi_lane *lanes; /* the newest first */
     bool must_retry;        /* a lane has found no free request, or no room in the provider's queue */
-    bool has_orphans;       /* a lane was disconnected while the provider had requests of it */
+    struct ofi_entry *entries;
+    size_t entry_count;
+    size_t entry_capacity;
     struct ofi_request *free_requests;
     struct fid_mr *requests_region;
     struct ofi_request requests[OFI_REQUESTS];

@@ -148,10 +148,11 @@ static penna_status ucx_progress(void *state, int *lost_rank)
 }
 
 /* Over TCP a lane is a socket, and two while both ends connect at once. Only a lane shows whether it is. */
-static int ucx_descriptors_per_peer(const void *state)
+static int ucx_descriptors_for(const void *state, int rank)
 {
     const struct ucx_worker *worker = state;
 
+    (void)rank;
     return worker->has_used_tcp || !worker->lanes ? 2 * PGAS_LANES : 0;
 }
 
@@ -311,7 +312,7 @@ const struct pgas_net_ops pgas_net_ucx = {
     .open = ucx_open,
     .close = ucx_close,
     .progress = ucx_progress,
-    .descriptors_per_peer = ucx_descriptors_per_peer,
+    .descriptors_for = ucx_descriptors_for,
     .create_lane = ucx_create_lane,
     .connect = ucx_connect,
     .disconnect = ucx_disconnect,

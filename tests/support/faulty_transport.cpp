@@ -1,8 +1,6 @@
 #include "tests/support/faulty_transport.h"
 
 #include <array>
-#include <cstdio>
-#include <memory>
 #include <set>
 
 namespace faulty
@@ -18,23 +16,11 @@ pgas_net_ops ops;
 std::array<pgas_net_transport, PGAS_NET_TRANSPORTS> rows;
 std::set<void *> device_regions;
 
-penna_status list_ports(const pgas_settings *settings, const pgas_device * /*device*/, pgas_ports *ports)
+penna_status list_ports(const pgas_settings * /*settings*/, const pgas_device * /*device*/, pgas_ports *ports)
 {
     for (const std::string &name : current->ports)
-        if (pgas_adapter_is_allowed(settings->adapters, name.c_str()))
-            std::snprintf(ports->list[ports->count++].adapter, sizeof ports->list->adapter, "%s",
-                          name.c_str());
+        name.copy(ports->list[ports->count++].adapter, sizeof ports->list->adapter - 1);
     return PENNA_OK;
-}
-
-penna_status open(const pgas_settings *settings, const pgas_device *device, const pgas_port * /*port*/,
-                  void **state, char *detail, size_t bytes)
-{
-    const auto ports = std::make_unique<pgas_ports>();
-    const penna_status status =
-        real->list_ports != nullptr ? real->list_ports(settings, device, ports.get()) : PENNA_OK;
-
-    return status == PENNA_OK ? real->open(settings, device, ports->list, state, detail, bytes) : status;
 }
 
 penna_status create_lane(void *state, int rank, pgas_lane **lane, void *address)
@@ -90,7 +76,6 @@ void install(FaultyTransport *transport, const pgas_net_ops &working)
     ops = working;
     ops.not_auto = nullptr;
     ops.list_ports = list_ports;
-    ops.open = open;
     ops.create_lane = create_lane;
     ops.disconnect = disconnect;
     ops.reg_device = reg_device;

@@ -1,5 +1,5 @@
 /* An adapter that misbehaves. For its scope, it is the only transport that new teams find, and "auto" takes
- * it. It passes on to a real transport whatever it does not spoil. */
+ * it. It passes on whatever it does not spoil to a real transport that has no ports of its own. */
 #pragma once
 
 #include "tests/support/internal.h"
@@ -17,7 +17,7 @@ struct FaultyTransport {
     };
 
     Fault fault = Fault::none;      // of this rank's operations
-    std::vector<std::string> ports; // to list in place of the real ones, which are used all the same
+    std::vector<std::string> ports; // that it lists
     int lanes = 0;                  // that exist
 
     explicit FaultyTransport(const pgas_net_ops &real);

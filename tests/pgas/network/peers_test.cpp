@@ -58,6 +58,13 @@ protected:
         return transpose(pencil(slabs, PENNA_X), pencil(slabs, PENNA_Y), PENNA_F64);
     }
 
+    /** UCX closes a socket in a later poll than its endpoint. */
+    void await_descriptors(int64_t most) const
+    {
+        for (pgas_backoff backoff{}; open_descriptors() > most;)
+            ASSERT_TRUE(pgas_pause(&context->platform.group, &backoff)) << open_descriptors() << " are open";
+    }
+
     void check_results() const
     {
         const MixedWorkload workload(*this, {"auto"});
@@ -82,10 +89,8 @@ TEST_P(Peers, TheyGoWithTheLastPlanThatNamesThemAndCanComeBack)
         EXPECT_EQ(int(peers().size()), ranks - 1);
         OK(penna_plan_destroy(second));
         EXPECT_EQ(peers(), of_reduction);
-        if (std::string(context->platform.team.network.ops->name) ==
-            "ucx") { // a provider may keep its sockets
-            EXPECT_LE(open_descriptors(), descriptors - PGAS_LANES * (ranks - 1 - int(of_reduction.size())));
-        }
+        if (std::string(context->platform.team.network.ops->name) == "ucx") // libfabric keeps its sockets
+            await_descriptors(descriptors - PGAS_LANES * (ranks - 1 - int64_t(of_reduction.size())));
     }
     check_results();
 }

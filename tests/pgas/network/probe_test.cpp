@@ -21,8 +21,9 @@ protected:
             const Setting patient("PENNA_PROBE_TIMEOUT", "");
             Fixture::SetUp();
         }
-        if (!crosses_network() || context->platform.team.node.local_size > 1 || ranks != 4)
-            GTEST_SKIP() << "it needs 4 ranks, PENNA_NODE_SIZE=1 and PENNA_TRANSPORT";
+        if (!crosses_network() || network().ops->list_ports != nullptr ||
+            context->platform.team.node.local_size > 1 || ranks != 4)
+            GTEST_SKIP() << "it needs 4 ranks, PENNA_NODE_SIZE=1 and PENNA_TRANSPORT=ucx";
         adapter.emplace(*network().ops);
     }
 
