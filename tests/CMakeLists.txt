@@ -35,6 +35,7 @@ add_executable(penna-tests
     autotune/tune_test.cpp
     decomp/backends/device_pointers_test.cpp
     decomp/backends/pgas/rounds_test.cpp
+    decomp/backends/pgas/short_rows_test.cpp
     decomp/backends/pgas/two_levels_test.cpp
     decomp/compile/kernel_cache_test.cpp
     decomp/compile/operation_test.cpp
@@ -71,6 +72,8 @@ add_executable(penna-tests
     fuzz_test.cpp
     pgas/base/settings_test.cpp
     pgas/base/collectives_test.cpp
+    pgas/device/deadline_test.cpp
+    pgas/heap/segments_test.cpp
     pgas/memory/huge_pages_test.cpp
     pgas/network/network_test.cpp
     pgas/network/peers_test.cpp
@@ -78,8 +81,9 @@ add_executable(penna-tests
     pgas/network/proxy_test.cpp
     pgas/pgas_test.cpp
     pgas/rma/rma_test.cpp
+    pgas/start_up_test.cpp
     pgas/transports/adapters_test.cpp
-    pgas/transports/fabric_test.cpp
+    pgas/transports/cliques_test.cpp
     pgas/transports/isolation_test.cpp
     pgas/transports/unordered_test.cpp)
 target_link_libraries(penna-tests PRIVATE penna-test-support penna_objects penna-bench-arguments)
@@ -129,7 +133,7 @@ set(mpirun ${MPIEXEC_EXECUTABLE} ${MPIEXEC_PREFLAGS} ${MPIEXEC_NUMPROC_FLAG})
 
 # These get the label "long", which scripts/test leaves to --all so as to stay within 10 minutes on two cores.
 set(long_tests
-    host.fft-errors host.3-ranks host.6-ranks host.plans host.soak host.rank-failure.mpi-pipelined host.rank-failure.mpi-alltoall
+    host.fft-errors host.3-ranks host.6-ranks host.128-ranks host.plans host.soak host.rank-failure.mpi-pipelined host.rank-failure.mpi-alltoall
     ucx.4-ranks ofi.tcp.4-ranks ofi.tcp.rank-failure ofi.sockets.3-ranks ofi.sockets.4-ranks ofi.sockets.rank-failure
     ucx.32-ranks verbs.3-ranks verbs.rank-failure install.from-source)
 
@@ -201,6 +205,7 @@ endif()
 foreach(ranks 5 7)
     penna_test(host.${ranks}-ranks host ${mpirun} ${ranks} ${suite} --labels=host,${ranks}-ranks)
 endforeach()
+penna_test(host.128-ranks host sh -c "ulimit -n 1024 && exec \"$@\"" sh ${mpirun} 128 ${suite} --labels=host,128-ranks)
 
 include(network.cmake)
 
