@@ -13,7 +13,7 @@ target_sources(penna_objects PRIVATE
     heap/windows.c
     memory/host.c
     memory/room.c
-    network/descriptors.c
+    network/descriptor_limit.c
     network/failure_broadcast.c
     network/network.c
     network/open.c

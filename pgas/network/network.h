@@ -68,7 +68,7 @@ struct pgas_last_broadcast {
 };
 
 /** The state of probe.h. */
-struct pgas_probe {
+struct pgas_lane_probe {
     pgas_address address; /* of its segment; 0 for none */
     double seconds;       /* its deadline; 0 for none */
     uint32_t count;       /* of the probes so far */
@@ -82,7 +82,7 @@ struct pgas_network {
     char notes[PGAS_NET_TRANSPORTS]
               [PGAS_MESSAGE_BYTES]; /* what each transport found, or why it is not in use */
     char *note;                     /* that of the transport in use */
-    struct pgas_probe probe;
+    struct pgas_lane_probe probe;
     struct pgas_peer *peers;
     struct pgas_peer **peer_of_rank;          /* NULL until it has had a peer */
     struct pgas_registration **registrations; /* by window */

@@ -1,6 +1,6 @@
 /* Choosing a transport between nodes, and opening the network on it. */
 #include "pgas/base/agree.h"
-#include "pgas/network/descriptors.h"
+#include "pgas/network/descriptor_limit.h"
 #include "pgas/network/peers.h"
 #include "pgas/network/port.h"
 #include "pgas/network/probe.h"
@@ -81,7 +81,7 @@ static penna_status start(struct pgas_network *network, const struct pgas_net_op
                            PGAS_MESSAGE_BYTES);
     status = pgas_agree(group, status);
     if (status == PENNA_OK)
-        status = pgas_probe_open(network);
+        status = pgas_lane_probe_open(network);
     if (status != PENNA_OK)
         return status;
     pgas_peers_open(network);
@@ -257,7 +257,7 @@ void pgas_network_close(struct pgas_network *network)
     network->windows->group->poll = NULL;
     if (network->state)
         network->ops->close(network->state);
-    pgas_probe_close(network);
+    pgas_lane_probe_close(network);
     free(network->registrations);
     pthread_mutex_destroy(&network->lock);
     network->registrations = NULL;

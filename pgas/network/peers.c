@@ -1,7 +1,7 @@
 #include "pgas/network/peers.h"
 
 #include "pgas/base/agree.h"
-#include "pgas/network/descriptors.h"
+#include "pgas/network/descriptor_limit.h"
 #include "pgas/network/probe.h"
 
 #include <stdio.h>
@@ -193,7 +193,7 @@ static penna_status connect_new_peers(struct pgas_network *network)
     for (int window = 0; window < windows->count && status == PENNA_OK; window++)
         if (pgas_network_reaches(network, pgas_window_address(window, 0)))
             status = swap(network, true, sizeof(struct pgas_rkey), window, pack_rkey, unpack_rkey);
-    return status == PENNA_OK ? pgas_probe_new_peers(network) : status;
+    return status == PENNA_OK ? pgas_lane_probe_run(network) : status;
 }
 
 static penna_status check_descriptors(const struct pgas_network *network)

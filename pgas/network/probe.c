@@ -35,7 +35,7 @@ static struct slot pattern_of(const struct pgas_network *network, int rank)
     return slot;
 }
 
-penna_status pgas_probe_open(struct pgas_network *network)
+penna_status pgas_lane_probe_open(struct pgas_network *network)
 {
     struct pgas_windows *windows = network->windows;
     const int64_t used = (windows->group->size + 1) * (int64_t)sizeof(struct slot);
@@ -51,7 +51,7 @@ penna_status pgas_probe_open(struct pgas_network *network)
                       pgas_transfer(windows->device, slot_memory(network, 0), NULL, (size_t)used));
 }
 
-void pgas_probe_close(struct pgas_network *network)
+void pgas_lane_probe_close(struct pgas_network *network)
 {
     if (network->probe.address != 0)
         pgas_window_close(network->windows, (int)(network->probe.address >> PGAS_OFFSET_BITS));
@@ -145,7 +145,7 @@ static penna_status agree_on_outcome(const struct pgas_network *network, penna_s
     return pgas_agree(group, pgas_group_health(group) == PENNA_OK ? status : pgas_group_health(group));
 }
 
-penna_status pgas_probe_new_peers(struct pgas_network *network)
+penna_status pgas_lane_probe_run(struct pgas_network *network)
 {
     struct pgas_group *group = network->windows->group;
     const double timeout = group->timeout;

@@ -8,7 +8,7 @@
 #include <sys/resource.h>
 
 extern "C" {
-#include "pgas/network/descriptors.h"
+#include "pgas/network/descriptor_limit.h"
 }
 
 namespace

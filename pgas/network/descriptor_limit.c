@@ -1,4 +1,4 @@
-#include "pgas/network/descriptors.h"
+#include "pgas/network/descriptor_limit.h"
 
 #include <dirent.h>
 #include <errno.h>

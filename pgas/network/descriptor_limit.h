@@ -1,6 +1,6 @@
 /* Room for a transport's sockets. UCX aborts the process where it runs out of file descriptors. */
-#ifndef PGAS_NETWORK_DESCRIPTORS_H
-#define PGAS_NETWORK_DESCRIPTORS_H
+#ifndef PGAS_NETWORK_DESCRIPTOR_LIMIT_H
+#define PGAS_NETWORK_DESCRIPTOR_LIMIT_H
 
 #include "pgas/base/status.h"
 
