@@ -88,7 +88,7 @@ if(PENNA_HAVE_CUDA)
     penna_find_header(NCCL nccl.h ncclGetLastError "no NCCL backends" ${CUDAToolkit_INCLUDE_DIRS})
 endif()
 penna_find_header(verbs infiniband/verbs.h ibv_reg_dmabuf_mr "no PGAS over InfiniBand or RoCE")
-penna_find_header(hwloc hwloc.h hwloc_topology_set_io_types_filter "verbs finds a near adapter by its NUMA node alone")
+penna_find_header(hwloc hwloc.h hwloc_topology_set_io_types_filter "the choice of an adapter ignores HWLOC_XMLFILE")
 penna_find_header(UCX ucp/api/ucp.h ucp_ep_flush_nbx "no PGAS over UCX")
 penna_find_header(libfabric rdma/fi_domain.h FI_HMEM_CUDA "no PGAS over Slingshot or EFA")
 

@@ -17,7 +17,7 @@ typedef uint64_t pgas_address;
 
 enum { PGAS_OFFSET_BITS = 48, PGAS_MAX_WINDOWS = 8192 };
 
-/** The control words after the failure word: a target for probes and unwanted results, which nobody reads;
+/** The control words after the failure word: a target for unwanted results, which nobody reads;
  *  the old value of this rank's pending atomic; the work queue's next sequence number; and the heartbeats. */
 enum { PGAS_PROBE_TARGET = 8, PGAS_FETCH_RESULT = 16, PGAS_NEXT_SEQ = 24, PGAS_HEARTBEATS = 32 };
 
