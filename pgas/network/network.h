@@ -115,8 +115,7 @@ void pgas_network_close(struct pgas_network *network);
  *  time rank 0 warns. */
 penna_status pgas_network_connect(struct pgas_network *network, const int ranks[], size_t count);
 
-/** Local, and done by both ends. Count one more user of the lanes to @p rank, or one less, if it is a peer.
- */
+/** Local, at both ends. These add and remove a user of the lanes to @p rank, if it is a peer. */
 void pgas_network_retain(struct pgas_network *network, int rank);
 void pgas_network_release(struct pgas_network *network, int rank);
 

@@ -32,7 +32,7 @@ private:
     rlimit before{};
 };
 
-class Peers : public Fixture
+class Connections : public Fixture
 {
 protected:
     void SetUp() override
@@ -75,7 +75,7 @@ protected:
     }
 };
 
-TEST_P(Peers, TheyGoWithTheLastPlanThatNamesThemAndCanComeBack)
+TEST_P(Connections, TheyGoWithTheLastPlanThatNamesThemAndCanComeBack)
 {
     const std::set<int> of_reduction = peers();
 
@@ -95,7 +95,7 @@ TEST_P(Peers, TheyGoWithTheLastPlanThatNamesThemAndCanComeBack)
     check_results();
 }
 
-TEST_P(Peers, TuningLeavesNone)
+TEST_P(Connections, TuningLeavesNone)
 {
     const std::set<int> of_reduction = peers();
     const penna_grid_options shape = {sizeof shape, {16, 16, 16}};
@@ -120,7 +120,7 @@ TEST_P(Peers, TuningLeavesNone)
     EXPECT_EQ(peers(), of_reduction);
 }
 
-TEST_P(Peers, WithTooFewDescriptorsAPlanFallsBack)
+TEST_P(Connections, WithTooFewDescriptorsAPlanFallsBack)
 {
     const std::string warnings = warnings_of([&] {
         const DescriptorsLeft few(rank == 2 ? 10 : 1000);
@@ -136,7 +136,7 @@ TEST_P(Peers, WithTooFewDescriptorsAPlanFallsBack)
 }
 
 /* The limit rises as each refusal advises, so that every step has the least that it accepts. */
-TEST_P(Peers, TheLimitThatIsAdvisedIsEnough)
+TEST_P(Connections, TheLimitThatIsAdvisedIsEnough)
 {
     penna_context_destroy(std::exchange(context, nullptr));
     warnings_of([&] {
@@ -170,6 +170,6 @@ TEST_P(Peers, TheLimitThatIsAdvisedIsEnough)
     });
 }
 
-INSTANTIATE_TEST_SUITE_P(host, Peers, testing::Values(Target{PENNA_MEMORY_HOST, "auto"}), target_name);
+INSTANTIATE_TEST_SUITE_P(host, Connections, testing::Values(Target{PENNA_MEMORY_HOST, "auto"}), target_name);
 
 } // namespace

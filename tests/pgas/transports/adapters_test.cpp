@@ -15,7 +15,7 @@ namespace
 
 using Names = std::vector<std::string>;
 
-constexpr int unbound = -1;
+constexpr int not_bound = -1;
 
 struct Task {
     int processor;
@@ -69,7 +69,7 @@ protected:
         const std::string bridges = switched
                                         ? address(bus) + "/" + address(bus + 1) + "/" + address(bus + 2, port)
                                         : address(bus, port + 1);
-        const std::string name = address(bus + 3 + port);
+        std::string name = address(bus + 3 + port);
         const std::string path =
             root + "/devices/pci" + address(bus).substr(0, 7) + "/" + bridges + "/" + name;
         const int first = std::max(0, numa_node) * cores_per_numa_node;
@@ -178,7 +178,7 @@ TEST_F(Adapters, OnAnNvswitchNodeEachRankHasItsGpusOwn)
 
     for (int i = 0; i < 8; i++) {
         cyclic.push_back({i % 2 * 16 + i / 2, gpus[i]});
-        backwards.push_back({unbound, gpus[7 - i]});
+        backwards.push_back({not_bound, gpus[7 - i]});
     }
     EXPECT_EQ(chosen(cyclic), "01234567");
     EXPECT_EQ(chosen(backwards), "67452301");
@@ -204,7 +204,7 @@ TEST_F(Adapters, RanksWithNoGpuUseAllThoseOfTheirSockets)
 {
     add_nvswitch_node();
     EXPECT_EQ(chosen({{0}, {16}, {1}, {17}, {2}, {18}, {3}, {19}}), "04152637");
-    EXPECT_EQ(chosen(std::vector<Task>(8, {unbound})), "01234567");
+    EXPECT_EQ(chosen(std::vector<Task>(8, {not_bound})), "01234567");
 }
 
 TEST_F(Adapters, ARanksOwnListCountsForTheOthers)

@@ -115,6 +115,7 @@ TEST_P(Verbs, OnlyAPutHasRelaxedOrdering)
         pgas_network_put(network, peer, 0, block->address + 8,
                          pgas_network_local(network, block->address + 16), 8);
         pgas_network_signal(network, peer, 0, block->address, 7);
+        relaxed.reserve(remote_keys.size());
         for (const uint32_t key : remote_keys)
             relaxed.push_back((access_of_key.at(key) & IBV_ACCESS_RELAXED_ORDERING) != 0);
         EXPECT_EQ(relaxed, (std::vector<bool>{relaxes, false, false}));
