@@ -135,6 +135,17 @@ penna_status backend_open(const struct backend *backend, struct platform *platfo
     return status == PENNA_OK && backend->connect ? backend->connect(platform) : status;
 }
 
+/** Tells the network that an exchange has begun or ceased to use its remote peers. */
+static void count_use(const struct backend *backend, const struct exchange *exchange,
+                      void (*count)(struct pgas_network *, int))
+{
+    struct pgas_team *team = &exchange->platform->team;
+
+    for (int i = 0; i < exchange->traffic.count && backend->crosses_network; i++)
+        if (pgas_local_rank(&team->node, exchange->traffic.links[i].rank) < 0)
+            count(&team->network, exchange->traffic.links[i].rank);
+}
+
 penna_status backend_prepare(const struct backend *backend, const struct exchange *exchange, bool sizing,
                              struct prepared *prepared)
 {
@@ -146,13 +157,16 @@ penna_status backend_prepare(const struct backend *backend, const struct exchang
         return status;
     prepared->backend = backend;
     prepared->sizing = sizing;
+    count_use(backend, exchange, pgas_network_retain);
     return backend->prepare(exchange, prepared);
 }
 
 void backend_release(const struct exchange *exchange, struct prepared *prepared)
 {
-    if (prepared->backend)
+    if (prepared->backend) {
+        count_use(prepared->backend, exchange, pgas_network_release);
         prepared->backend->release(exchange, prepared->state);
+    }
     free(prepared->state);
     *prepared = (struct prepared){0};
 }

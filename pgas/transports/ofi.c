@@ -115,13 +115,24 @@ static bool has_atomics(const struct ofi_endpoint *endpoint)
            fi_compare_atomicvalid(endpoint->ep, FI_UINT64, FI_CSWAP, &count) == 0;
 }
 
+static bool wants_hmem(const struct pgas_settings *settings, const struct pgas_device *device)
+{
+    return device->space->asynchronous && settings->gpudirect != PGAS_NEVER;
+}
+
+static penna_status ofi_list_ports(const struct pgas_settings *settings, const struct pgas_device *device,
+                                   struct pgas_ports *ports)
+{
+    return ofi_ports_list(settings, wants_hmem(settings, device), ports);
+}
+
 static penna_status ofi_open(const struct pgas_settings *settings, const struct pgas_device *device,
-                             int local_rank, void **state, char *detail, size_t bytes)
+                             const struct pgas_port *port, void **state, char *detail, size_t bytes)
 {
     struct ofi_endpoint *endpoint = *state = pgas_calloc(1, sizeof *endpoint);
-    const bool wants_hmem = device->space->asynchronous && settings->gpudirect;
-    penna_status status =
-        endpoint ? ofi_provider_choose(settings, wants_hmem, local_rank, &endpoint->info) : PENNA_NO_MEMORY;
+    penna_status status = endpoint
+                              ? ofi_port_find(settings, wants_hmem(settings, device), port, &endpoint->info)
+                              : PENNA_NO_MEMORY;
 
     if (status != PENNA_OK)
         return status;
@@ -160,6 +171,7 @@ static void ofi_close(void *state)
         fi_close(&endpoint->fabric->fid);
     if (endpoint->info)
         ofi.fi_freeinfo(endpoint->info);
+    free(endpoint->entries);
     free(endpoint);
 }
 
@@ -173,6 +185,24 @@ static penna_status own_address(const struct ofi_endpoint *endpoint, struct addr
     address->has_atomics = has_atomics(endpoint);
     address->max_msg = endpoint->info->ep_attr->max_msg_size;
     return check(fi_getname(&endpoint->ep->fid, address->name, &bytes), "fi_getname");
+}
+
+static fi_addr_t entry_of(const struct ofi_endpoint *endpoint, int rank)
+{
+    for (size_t i = 0; i < endpoint->entry_count; i++)
+        if (endpoint->entries[i].rank == rank)
+            return endpoint->entries[i].address;
+    return FI_ADDR_NOTAVAIL;
+}
+
+/* A provider over TCP has a socket for each entry, and two while both ends connect at once. */
+static int ofi_descriptors_for(const void *state, int rank)
+{
+    const char *provider = ((const struct ofi_endpoint *)state)->info->fabric_attr->prov_name;
+    const bool over_tcp =
+        strstr(provider, "tcp") || strstr(provider, "sockets") || strcmp(provider, "net") == 0;
+
+    return over_tcp && entry_of(state, rank) == FI_ADDR_NOTAVAIL ? 2 : 0;
 }
 
 static penna_status ofi_create_lane(void *state, int rank, struct pgas_lane **made, void *address)
@@ -191,19 +221,27 @@ static penna_status ofi_create_lane(void *state, int rank, struct pgas_lane **ma
     return own_address(endpoint, address);
 }
 
-/** The lanes to a rank share its entry, since not every provider takes an address twice. */
+/** All lanes to a rank share its entry, since not every provider takes an address twice. It is never removed:
+ *  the providers over TCP would keep their socket, and one would open another for the next entry. */
 static penna_status insert_address(struct ofi_lane *lane, const struct address *peer)
 {
-    for (const struct ofi_lane *other = lane->endpoint->lanes; other; other = other->next) {
-        if (other->base.rank == lane->base.rank && other->peer != FI_ADDR_NOTAVAIL) {
-            lane->peer = other->peer;
-            return PENNA_OK;
-        }
-    }
+    struct ofi_endpoint *endpoint = lane->endpoint;
 
-    const int count = fi_av_insert(lane->endpoint->av, peer->name, 1, &lane->peer, 0, NULL);
-    if (count == 1)
+    lane->peer = entry_of(endpoint, lane->base.rank);
+    if (lane->peer != FI_ADDR_NOTAVAIL)
         return PENNA_OK;
+
+    struct ofi_entry *entries =
+        pgas_make_room(endpoint->entries, endpoint->entry_count, &endpoint->entry_capacity, sizeof *entries);
+    if (!entries)
+        return PENNA_NO_MEMORY;
+    endpoint->entries = entries;
+
+    const int count = fi_av_insert(endpoint->av, peer->name, 1, &lane->peer, 0, NULL);
+    if (count == 1) {
+        entries[endpoint->entry_count++] = (struct ofi_entry){lane->base.rank, lane->peer};
+        return PENNA_OK;
+    }
     return PGAS_FAIL(PENNA_SYSTEM_ERROR, "fi_av_insert of rank %d's address: %s", lane->base.rank,
                      ofi.fi_strerror(count < 0 ? -count : FI_EADDRNOTAVAIL));
 }
@@ -292,9 +330,11 @@ static penna_status ofi_unpack_key(struct pgas_lane *lane, const void *packed, v
 const struct pgas_net_ops pgas_net_ofi = {
     .name = "ofi",
     .has_swap = true,
+    .list_ports = ofi_list_ports,
     .open = ofi_open,
     .close = ofi_close,
     .progress = ofi_progress,
+    .descriptors_for = ofi_descriptors_for,
     .create_lane = ofi_create_lane,
     .connect = ofi_connect,
     .disconnect = ofi_disconnect,
