@@ -1,5 +1,6 @@
-# Apart, because the tests fuzz it.
-add_library(penna-bench-arguments OBJECT EXCLUDE_FROM_ALL arguments.c)
+# Apart, because the tests call these directly.
+add_library(penna-bench-arguments OBJECT EXCLUDE_FROM_ALL arguments.c check/advice.c check/pattern.c)
+target_compile_definitions(penna-bench-arguments PRIVATE _GNU_SOURCE)
 target_include_directories(penna-bench-arguments PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(penna-bench-arguments PRIVATE penna)
 penna_warn(penna-bench-arguments)
@@ -17,6 +18,14 @@ endif()
 
 add_executable(penna-bench
     bench.c
+    check/check.c
+    check/exchange.c
+    check/guard.c
+    check/placement.c
+    check/print.c
+    check/rows.c
+    check/session.c
+    check/warnings.c
     convolution.c
     fft.c
     fields.c

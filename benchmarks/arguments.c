@@ -26,6 +26,7 @@ const char arguments_usage[] =
     "  tune         the best grid and backends for a --workload; --backend may be a list\n"
     "  pgas         latency and bandwidth of puts, gets and atomics from rank 0, on each route\n"
     "  plan         one rank's peers, puts and memory under pgas, for any --ranks; needs no mpirun\n"
+    "  check        try every route and backend of this job, and say what to change\n"
     "  info         what was built, what was found, and why anything was passed over\n"
     "\n"
     "  --dims 512x512x512               or 512, or 512,256,128 (256 on a GPU, 128 on the host)\n"
@@ -49,6 +50,7 @@ const char arguments_usage[] =
     "  --serial                         rank 0 does the writing\n"
     "  --link N                         GB/s out of each rank, for plan (25)\n"
     "  --node-size N                    consecutive ranks on each node, for plan (1)\n"
+    "  --deadline N                     seconds that check waits for a silent rank (5)\n"
     "  --alone                          time no limit or peer beside Penna\n"
     "  --explain                        print rank 0's steps in the timed plan (to stderr with --json)\n"
     "  --json                           one object a line\n"
@@ -154,6 +156,7 @@ static const char *parse_option(const char *name, const char *value, struct argu
         {"--width", "a positive number", NULL, NULL, &arguments->width, 1},
         {"--link", "a whole number of GB/s", NULL, NULL, &arguments->link, 1},
         {"--node-size", "a positive number", NULL, NULL, &arguments->node_size, 1},
+        {"--deadline", "a whole number of seconds", NULL, NULL, &arguments->deadline, 1},
         {"--samples", "a positive number", NULL, NULL, &arguments->samples, 1},
     };
 
@@ -242,7 +245,7 @@ static void note_if_ignored(const char *name, struct arguments *arguments)
 {
     static const char *const uses[][2] = {
         {"--dims --ranks --type --layout --fields", "fft convolution transpose pcie halo file tune plan"},
-        {"--backend", "fft convolution transpose pcie halo tune"},
+        {"--backend", "fft convolution transpose pcie halo tune check"},
         {"--arrays", "fft convolution transpose pcie halo file tune"},
         {"--in-place", "fft convolution transpose tune plan"},
         {"--recipe", "fft convolution tune"},
@@ -251,6 +254,7 @@ static void note_if_ignored(const char *name, struct arguments *arguments)
         {"--alone", "fft convolution transpose pcie halo file"},
         {"--folder --serial", "file"},
         {"--link", "plan"},
+        {"--deadline", "check"},
         {"--workload", "tune plan"},
         {"--trials --exhaustive --compare --no-cache", "tune"},
     };
@@ -271,6 +275,7 @@ bool arguments_parse(int count, char *const words[], struct arguments *arguments
                                     .fields = 1,
                                     .width = 1,
                                     .samples = 11,
+                                    .deadline = 5,
                                     .link = 25};
     for (int i = 1; i < count; i++) {
         const char *equals = strchr(words[i], '=');

@@ -36,6 +36,7 @@ struct arguments {
     int64_t recipe;    /* likewise */
     int64_t link;      /* GB/s */
     int64_t node_size; /* 0 if not given */
+    int64_t deadline;  /* seconds */
     bool in_place;
     bool dealias;
     bool cosine;

@@ -15,6 +15,9 @@ bool bench_pgas(const struct bench *bench, const char *backend);
 bool bench_file(const struct bench *bench, const char *backend);
 bool bench_info(const struct bench *bench, const char *backend);
 
+/** This one makes its own contexts, and returns only if no route failed. */
+void bench_check(const struct bench *bench);
+
 /** This one has no context, and MPI is not running. */
 void bench_plan(struct bench *bench);
 

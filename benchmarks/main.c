@@ -49,6 +49,17 @@ static void warn_of_ignored(const struct bench *bench)
                 bench->arguments.ignored);
 }
 
+static int check(struct bench *bench, int argc, char **argv)
+{
+    int level = 0;
+
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &level);
+    MPI_Comm_rank(MPI_COMM_WORLD, &bench->rank);
+    warn_of_ignored(bench);
+    bench_check(bench);
+    return MPI_Finalize();
+}
+
 int main(int argc, char **argv)
 {
     struct bench bench = {0};
@@ -58,8 +69,11 @@ int main(int argc, char **argv)
     const bool parsed = arguments_parse(argc, argv, &bench.arguments, error, sizeof error);
     if (parsed && bench.arguments.version)
         return printf("penna-bench %s\n", penna_version()) < 0;
-    if (parsed && !bench.arguments.help && bench.arguments.command &&
-        strcmp(bench.arguments.command, "plan") == 0) {
+    const char *name =
+        parsed && !bench.arguments.help && bench.arguments.command ? bench.arguments.command : "";
+    if (strcmp(name, "check") == 0)
+        return check(&bench, argc, argv);
+    if (strcmp(name, "plan") == 0) {
         warn_of_ignored(&bench);
         bench_plan(&bench);
         return 0;

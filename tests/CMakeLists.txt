@@ -32,6 +32,7 @@ add_executable(penna-tests
     autotune/tune_cache_test.cpp
     autotune/tune_memory_test.cpp
     autotune/tune_test.cpp
+    benchmarks/check_test.cpp
     decomp/backends/device_pointers_test.cpp
     decomp/backends/pgas/rounds_test.cpp
     decomp/backends/pgas/two_levels_test.cpp
@@ -81,6 +82,7 @@ add_executable(penna-tests
     pgas/transports/unordered_test.cpp)
 target_link_libraries(penna-tests PRIVATE penna-test-support penna_objects penna-bench-arguments)
 set_target_properties(penna-test-support penna-tests PROPERTIES UNITY_BUILD ON)
+set_source_files_properties(benchmarks/check_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(decomp/fft/callback_test.cpp decomp/backends/nccl_test.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(PENNA_HAVE_CUDA)
@@ -128,7 +130,7 @@ set(mpirun ${MPIEXEC_EXECUTABLE} ${MPIEXEC_PREFLAGS} ${MPIEXEC_NUMPROC_FLAG})
 set(long_tests
     host.fft-errors host.3-ranks host.6-ranks host.plans host.soak host.rank-failure.mpi-pipelined host.rank-failure.mpi-alltoall
     ucx.4-ranks ofi.tcp.4-ranks ofi.tcp.rank-failure ofi.sockets.3-ranks ofi.sockets.4-ranks ofi.sockets.rank-failure
-    ucx.32-ranks verbs.3-ranks verbs.rank-failure install.from-source)
+    ucx.32-ranks verbs.3-ranks verbs.check verbs.rank-failure install.from-source)
 
 # A test that needs a GPU, or an FFT library, says so when there is none.
 function(penna_test name label)
@@ -215,6 +217,7 @@ endif()
 
 add_subdirectory(abi)
 add_subdirectory(arm)
+add_subdirectory(benchmarks)
 add_subdirectory(cudecomp)
 add_subdirectory(decomp/fft/fftw)
 add_subdirectory(docs)

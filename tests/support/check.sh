@@ -6,6 +6,7 @@ bin=$1
 memory=$2
 shift 2
 mpirun=("$@")
+wrapper=()
 failures=0
 
 # run RANKS PROGRAM [ARGUMENT...]: sets $output to all that it printed, and $code to its exit status.
@@ -14,7 +15,17 @@ run() {
     shift 2
     command="$program $*"
     code=0
-    output=$(timeout 200 "${mpirun[@]}" "$ranks" "$bin/$program" "$@" 2>&1 </dev/null) || code=$?
+    output=$(timeout 200 "${mpirun[@]}" "$ranks" "${wrapper[@]}" "$bin/$program" "$@" 2>&1 </dev/null) || code=$?
+}
+
+# through WRAPPER... -- RANKS PROGRAM [ARGUMENT...]: the same, with each rank started by that command.
+through() {
+    local wrapper=()
+    while [[ $1 != -- ]]; do
+        wrapper+=("$1")
+        shift
+    done
+    run "${@:2}"
 }
 
 fail() {
