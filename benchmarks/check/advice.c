@@ -46,10 +46,10 @@ static void advise_on_failure(const struct row *row, struct adviser adviser)
             row->route, memory,
             row->memory == PENNA_MEMORY_HOST ? "" : " If it passes in host memory, set PENNA_GPUDIRECT=no.");
     else
-        say(adviser, "%s fails in %s memory. %s PENNA_NODE_SIZE=1 does without mapped memory.", row->route,
+        say(adviser, "%s fails in %s memory.%s PENNA_BACKEND=mpi-p2p does without mapped memory.", row->route,
             memory,
-            row->memory == PENNA_MEMORY_HOST ? "A machine's ranks must share a user and a network namespace."
-                                             : "Every rank must see all the GPUs of its node "
+            row->memory == PENNA_MEMORY_HOST ? ""
+                                             : " Every rank must see all the GPUs of its node "
                                                "(--gpu-bind=none), and PCIe access control or an IOMMU "
                                                "must not block stores between them.");
 }

@@ -128,11 +128,18 @@ static void share_warnings(struct check *check)
  * again. */
 static void share_outcome(struct check *check)
 {
-    /* A rank that hangs in libpenna is likely waiting for one that hangs in another library. */
-    int severity = 2 * (int)check->row->outcome + (check->library != NULL);
+    /* A rank that hangs in libpenna, or times out in a collective, is likely waiting for one that knows more.
+     */
+    const bool knows_cause =
+        check->row->outcome == ROW_HUNG ? check->library != NULL : !strstr(check->row->detail, "some rank");
+    int severity = 2 * (int)check->row->outcome + knows_cause;
     const int root = find_largest(check, &severity);
 
     or_give_up(check, pgas_mpi_bcast(&check->group, check->group.comm, root, check->row, sizeof *check->row));
+    if (check->row->outcome == ROW_TIMED_OUT && !strstr(check->row->detail, "on rank ")) {
+        pgas_describe("on rank %d: %s", root, check->row->detail);
+        snprintf(check->row->detail, sizeof check->row->detail, "%s", pgas_message());
+    }
     if (row_has_failed(check->row) && check->session->device)
         check->session = must_allocate(1, sizeof *check->session);
     share_warnings(check);
