@@ -235,6 +235,7 @@ static void keep_if_best(struct searcher *searcher)
     for (int i = 0; i < searcher->problem->operations; i++) {
         solution.backends[i] = searcher->backends[i];
         solution.recipes[i] = searcher->recipes[i];
+        solution.times[i] = searcher->times[i];
         solution.seconds += searcher->problem->usages[i].weight * searcher->times[i];
         footprint_add(&total, &searcher->footprints[i]);
     }

@@ -50,6 +50,7 @@ struct solution {
     int backends[PENNA_MAX_OPERATIONS]; /* rows of `backends` */
     int recipes[PENNA_MAX_OPERATIONS];
     double seconds;
+    double times[PENNA_MAX_OPERATIONS]; /* of a call of each */
     int64_t heap_bytes;
     int64_t workspace_bytes;
     /* Not to be cached: a grid or backend expected to be faster had a transient failure, like a full GPU. */

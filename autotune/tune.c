@@ -144,6 +144,7 @@ static penna_status write_choice(const struct tuning *tuning, penna_choice *choi
     for (int i = 0; i < tuning->problem.operations; i++) {
         known.backends[i] = backends[solution->backends[i]]->name;
         known.recipes[i] = solution->recipes[i];
+        known.operation_seconds[i] = solution->times[i];
     }
     return INFO_WRITE(penna_choice, choice, &known);
 }

@@ -35,6 +35,46 @@ static const struct reported *tune_find(const struct tuning *tuning, const penna
     return NULL;
 }
 
+/** The search times only one backend on an operation in which no cell leaves its rank. That time is then all
+ * backends'. */
+static const struct reported *find_timing(const struct tuning *tuning, const penna_candidate *like,
+                                          int operation)
+{
+    const struct reported *own = tune_find(tuning, like, operation);
+
+    for (const struct reported *other = tuning->reported;
+         other < own && strstr(own->reason, "no cell leaves"); other++)
+        if (other->candidate.operation == operation && other->candidate.ranks[0] == like->ranks[0] &&
+            other->candidate.rank_order == like->rank_order &&
+            other->candidate.recipe == own->candidate.recipe && other->candidate.trials > 0)
+            return other;
+    return own;
+}
+
+static bool is_chosen(const penna_choice *choice, const penna_candidate *candidate)
+{
+    return candidate->ranks[0] == choice->ranks[0] && candidate->rank_order == choice->rank_order &&
+           strcmp(candidate->backend, choice->backends[candidate->operation]) == 0 &&
+           candidate->recipe == choice->recipes[candidate->operation];
+}
+
+/** The time that the search decided on, or 0. */
+static double seconds_of(const struct tuning *tuning, const struct reported *reported)
+{
+    const penna_candidate *candidate = &reported->candidate;
+
+    return is_chosen(&tuning->choice, candidate) ? tuning->choice.operation_seconds[candidate->operation]
+                                                 : candidate->seconds;
+}
+
+static const char *chosen_backend(const struct tuning *tuning)
+{
+    for (int i = 1; i < tuning->operation_count; i++)
+        if (strcmp(tuning->choice.backends[i], tuning->choice.backends[0]) != 0)
+            return "mixed";
+    return tuning->choice.backends[0];
+}
+
 static void print_grid(const int32_t ranks[2], int rank_order)
 {
     char text[32];
@@ -120,37 +160,61 @@ static void print_cell(double seconds)
 
 static void print_row(const struct tuning *tuning, const struct row *row)
 {
-    const char *reason = "";
+    const struct reported *untimed = NULL;
 
     print_grid(row->last->ranks, row->last->rank_order);
     printf("%-14s", row->last->backend);
     print_cell(row->missing ? 0 : row->step);
     for (int i = 0; i < tuning->operation_count; i++) {
-        const struct reported *reported = tune_find(tuning, row->last, i);
+        const struct reported *reported = find_timing(tuning, row->last, i);
 
         if (tuning->operation_count > 1)
-            print_cell(reported->candidate.seconds);
-        if (!*reason && reported->candidate.trials == 0)
-            reason = reported->reason;
+            print_cell(seconds_of(tuning, reported));
+        if (!untimed && reported->candidate.trials == 0)
+            untimed = reported;
     }
     if (is_fft(tuning, row->last->operation))
         printf("%8d", row->last->recipe);
-    printf("%s%s\n", *reason ? "   " : "", reason);
+    if (untimed && tuning->operation_count > 1)
+        printf("   %s: %s", tuning->names[untimed->candidate.operation], untimed->reason);
+    else if (untimed)
+        printf("   %s", untimed->reason);
+    else if (row->step < tuning->choice.seconds)
+        printf("   its lead is within the noise");
+    printf("\n");
 }
 
+static void print_chosen_row(const struct tuning *tuning)
+{
+    const penna_choice *choice = &tuning->choice;
+    const int last = tuning->operation_count - 1;
+
+    print_grid(choice->ranks, choice->rank_order);
+    printf("%-14s", chosen_backend(tuning));
+    print_cell(choice->seconds);
+    for (int i = 0; i <= last && last > 0; i++)
+        print_cell(choice->operation_seconds[i]);
+    if (is_fft(tuning, last))
+        printf("%8d", choice->recipes[last]);
+    printf("   the choice\n");
+}
+
+/** The choice comes first, since it may take each operation from another row. */
 static void print_table(const struct tuning *tuning)
 {
     struct row *rows = must_allocate(tuning->count, sizeof *rows);
     const int last = tuning->operation_count - 1;
+    const bool is_mixed = strcmp(chosen_backend(tuning), "mixed") == 0;
     size_t count = 0;
 
     for (const struct reported *reported = tuning->reported; reported < tuning->reported + tuning->count;
          reported++) {
-        if (reported->candidate.operation != last)
+        if (reported->candidate.operation != last ||
+            (!is_mixed && is_chosen(&tuning->choice, &reported->candidate)))
             continue;
         rows[count].last = &reported->candidate;
         for (int i = 0; i < tuning->operation_count; i++) {
-            const double seconds = tune_find(tuning, &reported->candidate, i)->candidate.seconds;
+            const double seconds = seconds_of(tuning, find_timing(tuning, &reported->candidate, i));
 
             rows[count].step += seconds;
             rows[count].missing += seconds == 0;
@@ -162,6 +226,7 @@ static void print_table(const struct tuning *tuning)
     for (int i = 0; i < tuning->operation_count && tuning->operation_count > 1; i++)
         printf("%11s", tuning->names[i]);
     printf("%s\n", is_fft(tuning, last) ? "  recipe" : "");
+    print_chosen_row(tuning);
     for (size_t i = 0; i < count; i++)
         print_row(tuning, &rows[i]);
     printf("\n");
@@ -197,14 +262,14 @@ static void print_choice(const struct tuning *tuning, const struct comparison *c
 static void print_json_choice(const struct tuning *tuning, const struct comparison *comparison)
 {
     const penna_choice *choice = &tuning->choice;
-    const char *backend = choice->backends[0];
 
-    for (int i = 0; i < tuning->operation_count; i++)
-        backend = strcmp(choice->backends[i], choice->backends[0]) == 0 ? backend : "mixed";
-    print_json_start(tuning, choice->ranks, choice->rank_order, backend);
+    print_json_start(tuning, choice->ranks, choice->rank_order, chosen_backend(tuning));
     for (int i = 0; i < tuning->operation_count; i++)
         printf("%s\"%s\": \"%s\"", i ? ", " : ", \"backends\": {", tuning->names[i], choice->backends[i]);
     printf("}");
+    for (int i = 0; i < tuning->operation_count && !choice->cached; i++)
+        printf("%s\"%s\": %.6g%s", i ? ", " : ", \"operation_seconds\": {", tuning->names[i],
+               choice->operation_seconds[i], i == tuning->operation_count - 1 ? "}" : "");
     if (is_fft(tuning, tuning->operation_count - 1))
         printf(", \"recipe\": %d", choice->recipes[tuning->operation_count - 1]);
     printf(", \"heap_bytes\": %lld, \"workspace_bytes\": %lld, \"cached\": %s, \"tuning_seconds\": %.6g",

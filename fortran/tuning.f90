@@ -60,6 +60,7 @@ module penna_tuning
         integer(c_int64_t) :: heap_bytes = 0, workspace_bytes = 0
         character(PENNA_NAME_LENGTH) :: backends(PENNA_MAX_OPERATIONS) = ""
         integer(c_int) :: recipes(PENNA_MAX_OPERATIONS) = 0
+        real(c_double) :: operation_seconds(PENNA_MAX_OPERATIONS) = 0
     end type
 
     abstract interface
@@ -169,6 +170,7 @@ contains
 
         choice = penna_choice(c%ranks, c%rank_order, c%cached /= 0, c%seconds, c%heap_bytes, c%workspace_bytes)
         choice%recipes = c%recipes
+        choice%operation_seconds = c%operation_seconds
         do i = 1, PENNA_MAX_OPERATIONS
             choice%backends(i) = string_at(c%backends(i))
         end do

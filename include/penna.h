@@ -832,6 +832,9 @@ typedef struct {
     /** For each operation's plan options. The strings are static. */
     const char *backends[PENNA_MAX_OPERATIONS];
     int32_t recipes[PENNA_MAX_OPERATIONS]; /**< for each FFT's options; 0 for other operations */
+    /** A call of each operation, as it counts in `seconds`; 0 if `cached`. A candidate that was timed again
+     * may count with another time than `report` was told. */
+    double operation_seconds[PENNA_MAX_OPERATIONS];
 } penna_choice;
 
 /** Set-up. Finds the process grid, a backend for each operation and a recipe for each FFT, that make

@@ -268,5 +268,6 @@ module penna_c_structs
         integer(c_int64_t) :: workspace_bytes = 0
         type(c_ptr) :: backends(PENNA_MAX_OPERATIONS) = c_null_ptr
         integer(c_int32_t) :: recipes(PENNA_MAX_OPERATIONS) = 0
+        real(c_double) :: operation_seconds(PENNA_MAX_OPERATIONS) = 0
     end type
 end module

@@ -188,6 +188,8 @@ TEST_F(Search, TimesABeatenLeaderAgainWhereSpeedDrifts)
         OK(run());
         EXPECT_EQ(choice(), (std::array{1, 0, 0}));
         EXPECT_DOUBLE_EQ(found.seconds, 1);
+        EXPECT_DOUBLE_EQ(found.times[0], 1) << "the choice has the time that it won with";
+        EXPECT_DOUBLE_EQ(told[0].seconds, 1.5);
         EXPECT_EQ(told.size(), 2 * (4 + 1)) << "each is reported once";
     }
 

@@ -48,6 +48,7 @@ contains
         call penna_tune(context, shape, operations, choice, penna_tune_options(trials=2, exhaustive=.true.), note)
 
         call check(product(choice%ranks) == ranks .and. .not. choice%cached .and. choice%seconds > 0, "the choice")
+        call check(all(choice%operation_seconds(:2) > 0) .and. choice%operation_seconds(3) <= 0, "each one's time")
         call check(any(choice%backends(1) == ["pgas        ", "mpi-alltoall"]), "a backend from the operation's list")
         call check(choice%backends(2) == "mpi-p2p" .and. choice%backends(3) == "", "the backend that was named")
         associate (all_heard => heard(:reports))
