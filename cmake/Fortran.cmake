@@ -63,10 +63,25 @@ penna_note(Fortran ${PENNA_HAVE_FORTRAN} "${CMAKE_Fortran_COMPILER}, ${CMAKE_For
            "no Fortran modules (${why_no_fortran})")
 
 if(PENNA_HAVE_FORTRAN)
+    penna_check_mpi_compiler(Fortran)
+    penna_named_wrapper(Fortran named)
     find_package(MPI QUIET COMPONENTS Fortran)
-    if(MPI_Fortran_FOUND AND MPI_Fortran_HAVE_F90_MODULE AND MPI_Fortran_HAVE_F08_MODULE)
+    if(NOT named)
+        set(penna_unnamed_mpi_fortran "${MPI_Fortran_COMPILER}" CACHE INTERNAL "")
+    endif()
+    _penna_mpi_family(Fortran family MPI::MPI_Fortran)
+    if(NOT MPI_Fortran_COMPILER STREQUAL penna_unnamed_mpi_fortran)
+        penna_require_mpi_family("${family}" "MPI_Fortran_COMPILER, ${MPI_Fortran_COMPILER},")
+    endif()
+
+    # Where C's MPI has no Fortran, FindMPI takes any other's.
+    set(why_no_modules "this compiler cannot use the modules mpi and mpi_f08")
+    if(family AND PENNA_MPI_FAMILY AND NOT family STREQUAL PENNA_MPI_FAMILY)
+        set(why_no_modules "${MPI_Fortran_COMPILER} is ${family}'s, and MPI for C is ${PENNA_MPI_FAMILY}'s")
+        set(MPI_Fortran_COMPILER "")
+    elseif(MPI_Fortran_FOUND AND MPI_Fortran_HAVE_F90_MODULE AND MPI_Fortran_HAVE_F08_MODULE)
         set(PENNA_HAVE_MPI_FORTRAN TRUE)
     endif()
     penna_note(MPI-Fortran ${PENNA_HAVE_MPI_FORTRAN} "from ${MPI_Fortran_COMPILER}"
-               "no Fortran tests or examples (this compiler cannot use the modules mpi and mpi_f08)")
+               "no Fortran tests or examples (${why_no_modules})")
 endif()

@@ -19,10 +19,19 @@ static bool mpi_is_running(void)
     return started && !ended;
 }
 
+/** Whether the program's MPI is another than Penna's. With no communicator, that call fails at once either
+ * way. */
+static bool mpi_is_foreign(void)
+{
+    return penna_context_create(MPI_COMM_NULL, NULL, NULL) == PENNA_UNSUPPORTED;
+}
+
 penna_status penna_fortran_context_create(int comm, const penna_context_options *options,
                                           penna_context **context)
 {
-    return penna_context_create(mpi_is_running() ? MPI_Comm_f2c(comm) : MPI_COMM_NULL, options, context);
+    const bool converts = mpi_is_running() && !mpi_is_foreign();
+
+    return penna_context_create(converts ? MPI_Comm_f2c(comm) : MPI_COMM_NULL, options, context);
 }
 
 penna_status penna_fortran_grid_communicators(const penna_grid *grid, int *row, int *column)
@@ -40,7 +49,7 @@ penna_status penna_fortran_grid_communicators(const penna_grid *grid, int *row, 
 /** Ends all ranks, if MPI runs. A peer may be about to print the cause of what this rank met, so it waits. */
 void penna_fortran_abort(void)
 {
-    if (!mpi_is_running())
+    if (!mpi_is_running() || mpi_is_foreign())
         return;
     thrd_sleep(&(struct timespec){.tv_nsec = 300000000}, NULL);
     MPI_Abort(MPI_COMM_WORLD, 1);

@@ -2,12 +2,24 @@
 
 #include <sched.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 enum { SPINS_BEFORE_YIELDING = 256 };
 
 /* How long a failed group still waits in a collective, so that live ranks can tell each other why. */
 static const double grace_seconds = 2;
+
+/* Open MPI's handles are pointers, and those of MPICH and its derivatives are integers. */
+#if defined(OPEN_MPI)
+static const char built_with[] = "Open MPI";
+#elif defined(MPICH_NAME)
+static const char built_with[] = "MPICH";
+#else
+static const char built_with[] = "";
+#endif
+
+enum { LONGEST_VERSION = 8192 }; /* MPICH's MPI_MAX_LIBRARY_VERSION_STRING */
 
 static double now(void)
 {
@@ -17,11 +29,36 @@ static double now(void)
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
+/** The program's MPI takes Penna's calls too. This one has no handle among its arguments, so any MPI can. */
+static penna_status check_library(void)
+{
+    static bool is_same;
+    char version[MPI_MAX_LIBRARY_VERSION_STRING + LONGEST_VERSION];
+    int length = 0;
+
+    if (__atomic_load_n(&is_same, __ATOMIC_RELAXED) || !*built_with)
+        return PENNA_OK;
+    MPI_Get_library_version(version, &length);
+    version[strcspn(version, ",\n")] = '\0';
+
+    const bool is_mpich = strstr(version, "MPICH") || strstr(version, "MVAPICH") || strstr(version, "Intel");
+    if (strcmp(built_with, "MPICH") == 0 ? strstr(version, "Open MPI") != NULL : is_mpich)
+        return PGAS_FAIL(
+            PENNA_UNSUPPORTED,
+            "Penna was built with %s, and the program is linked to another MPI (%.100s); build both with one",
+            built_with, version);
+    __atomic_store_n(&is_same, true, __ATOMIC_RELAXED);
+    return PENNA_OK;
+}
+
 penna_status pgas_check_mpi(void)
 {
+    const penna_status status = check_library();
     int started = 0;
     int ended = 0;
 
+    if (status != PENNA_OK)
+        return status;
     MPI_Initialized(&started);
     MPI_Finalized(&ended);
     return started && !ended ? PENNA_OK : PGAS_FAIL(PENNA_INVALID_ARGUMENT, "MPI is not running");
@@ -34,6 +71,12 @@ penna_status pgas_check_comm(MPI_Comm comm)
 
     if (status != PENNA_OK)
         return status;
+    /* MPI_Comm_f2c() gives this for the other family's MPI_COMM_WORLD. */
+    if (comm != MPI_COMM_NULL && !comm && *built_with)
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
+                         "comm is not a communicator of %s, which Penna was built with; the program may be "
+                         "linked to another MPI",
+                         built_with);
     if (comm != MPI_COMM_NULL)
         MPI_Comm_test_inter(comm, &between_groups);
     if (comm == MPI_COMM_NULL || between_groups)

@@ -48,7 +48,9 @@ struct pgas_group {
 
 enum { PGAS_SCRATCH_BYTES = 2048 };
 
-/** A failure before MPI_Init() and after MPI_Finalize(), when a call of MPI would end the process. */
+/** A failure before MPI_Init() and after MPI_Finalize(), when a call of MPI would end the process.
+ *  PENNA_UNSUPPORTED if the program's MPI is of another family than Penna's, and would not know its handles.
+ */
 penna_status pgas_check_mpi(void);
 
 /** The same, and a failure unless @p comm is an intracommunicator. */

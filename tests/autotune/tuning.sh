@@ -17,6 +17,7 @@ expect 0 '^\{"op": "tune", "dims": \[12, 12, 12\].*"backends": \{"X to Y": .*"ca
 # The first row is the choice, with the times that add up to its step. On slabs, two transposes send nothing.
 run 4 penna-bench tune "${quick[@]}" --workload all --no-cache
 expect 0 'the choice$'
+# shellcheck disable=SC2016 # awk's fields
 expect_rows '
     function microseconds(i) { return $i * ($(i + 1) == "ms" ? 1000 : 1) }
     /^grid / { first = NR + 1 }

@@ -22,14 +22,14 @@ set(settings
     LIBDIR=${CMAKE_INSTALL_LIBDIR} SHARED=$<BOOL:${BUILD_SHARED_LIBS}> SEALED=$<BOOL:${penna_can_seal}>
     CMAKE=${CMAKE_COMMAND} CPACK=${CMAKE_CPACK_COMMAND} CMAKE_GENERATOR=${CMAKE_GENERATOR}
     CC=${CMAKE_C_COMPILER} CXX=${CMAKE_CXX_COMPILER} CFLAGS=${CMAKE_C_FLAGS} CXXFLAGS=${CMAKE_CXX_FLAGS}
-    MPICC=${MPI_C_COMPILER} MPICXX=${mpi_cxx_compiler})
+    "FAMILY=${PENNA_MPI_FAMILY}" MPICC=${MPI_C_COMPILER} MPICXX=${mpi_cxx_compiler})
 if(PENNA_HAVE_MPI_FORTRAN)
     list(APPEND settings FC=${CMAKE_Fortran_COMPILER} FFLAGS=${CMAKE_Fortran_FLAGS} MPIFC=${MPI_Fortran_COMPILER})
 endif()
 
-foreach(script find-package pkg-config cudecomp-folder packages from-source)
+foreach(script find-package pkg-config cudecomp-folder packages from-source one-mpi)
     penna_test(install.${script} install ${CMAKE_COMMAND} -E env ${settings} ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh
                ${mpirun})
 endforeach()
-set_tests_properties(install.find-package install.pkg-config install.cudecomp-folder install.packages
+set_tests_properties(install.find-package install.pkg-config install.cudecomp-folder install.packages install.one-mpi
                      PROPERTIES RESOURCE_LOCK manifest)

@@ -1,0 +1,30 @@
+# Sets <result> to "Open MPI" or "MPICH", whose handles differ, or to "" if it is neither or cannot be told. It compiles
+# in <language>, with the libraries that follow. The installed package uses this too.
+function(_penna_mpi_family language result)
+    set(folder ${CMAKE_BINARY_DIR}/CMakeFiles/penna-mpi)
+    set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+    set(families "Open MPI" MPICH)
+    set(macros OPEN_MPI MPICH_NAME)
+    set(worlds 0 1140850688) # MPI_COMM_WORLD in Fortran
+    set(suffix_C c)
+    set(suffix_CXX cpp)
+    set(suffix_Fortran f90)
+    set(source ${folder}/family.${suffix_${language}})
+    set(${result} "" PARENT_SCOPE)
+    foreach(family macro world IN ZIP_LISTS families macros worlds)
+        if(language STREQUAL Fortran)
+            file(WRITE ${source} "subroutine family()\nimplicit none\ninclude 'mpif.h'\n"
+                                 "integer(merge(kind(0), -1, MPI_COMM_WORLD == ${world})) :: same\nend subroutine\n")
+        else()
+            file(WRITE ${source} "#include <mpi.h>\n#ifndef ${macro}\n#error another MPI\n#endif\n")
+        endif()
+        try_compile(_penna_is_family ${folder}/build ${source} LINK_LIBRARIES ${ARGN}
+                    COMPILE_DEFINITIONS -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX)
+        set(found ${_penna_is_family})
+        unset(_penna_is_family CACHE)
+        if(found)
+            set(${result} "${family}" PARENT_SCOPE)
+            return()
+        endif()
+    endforeach()
+endfunction()
