@@ -11,7 +11,7 @@ if(NOT "HDF5" IN_LIST PENNA_WITHOUT)
     if(HDF5_FOUND)
         list(GET HDF5_C_LIBRARIES 0 library)
         penna_suits_mpi(${library} PENNA_HAVE_HDF5)
-        set(why_no_hdf5 "no files (${library} is for another MPI; try -DHDF5_PREFER_PARALLEL=OFF in a new folder)")
+        set(why_no_hdf5 "no files (${library} is for another MPI: try -DHDF5_PREFER_PARALLEL=OFF in a new folder)")
     endif()
 endif()
 

@@ -4,14 +4,19 @@ include(${CMAKE_CURRENT_LIST_DIR}/MPIFamily.cmake)
 
 # Sets <result> to the wrapper for <language> that was named, as such or as the compiler, or to "".
 function(penna_named_wrapper language result)
-    cmake_path(GET CMAKE_${language}_COMPILER FILENAME compiler)
-    set(${result} "")
-    if(MPI_${language}_COMPILER)
-        find_program(penna_found_wrapper NAMES ${MPI_${language}_COMPILER} NO_CACHE)
-        set(${result} ${penna_found_wrapper})
-    elseif(compiler MATCHES "^mpi")
-        set(${result} ${CMAKE_${language}_COMPILER})
+    set(named "${CMAKE_${language}_COMPILER}")
+    if(NOT named AND language STREQUAL Fortran) # which is enabled later
+        set(named "$ENV{FC}")
     endif()
+    if(MPI_${language}_COMPILER)
+        set(named ${MPI_${language}_COMPILER})
+    elseif(NOT named MATCHES "(^|/)mpi[^/]*$")
+        set(named "")
+    endif()
+    if(named)
+        find_program(penna_found_wrapper NAMES ${named} NO_CACHE)
+    endif()
+    set(${result} "${penna_found_wrapper}")
     return(PROPAGATE ${result})
 endfunction()
 
@@ -48,31 +53,40 @@ function(penna_follow_wrapper wrapper)
     endforeach()
 endfunction()
 
-# Stops if <family>, that of <what>, is known to be another than C's.
+# Stops if <family>, that of <what>, is known to be another than C's. With WARNING after them, it goes on.
 function(penna_require_mpi_family family what)
+    set(severity ${ARGN} FATAL_ERROR)
+    list(GET severity 0 severity)
     if(family AND PENNA_MPI_FAMILY AND NOT family STREQUAL PENNA_MPI_FAMILY)
-        message(FATAL_ERROR "Two MPIs are mixed: ${what} is ${family}'s, and MPI for C, from ${MPI_C_COMPILER}, is "
-                            "${PENNA_MPI_FAMILY}'s. Name only MPI_C_COMPILER, in a new build folder, and the rest follow it.")
+        message(${severity} "Two MPIs are mixed: ${what} is ${family}'s, and MPI for C, from ${MPI_C_COMPILER}, is "
+                "${PENNA_MPI_FAMILY}'s. Name those of one MPI, in a new build folder. What is not named is taken from "
+                "beside MPI_C_COMPILER, if it is there.")
     endif()
 endfunction()
 
 # The same for a compiler that is itself a wrapper.
 function(penna_check_mpi_compiler language)
-    cmake_path(GET CMAKE_${language}_COMPILER FILENAME compiler)
-    if(compiler MATCHES "^mpi")
+    if(CMAKE_${language}_COMPILER MATCHES "/mpi[^/]*$")
         _penna_mpi_family(${language} family)
         penna_require_mpi_family("${family}" "the compiler ${CMAKE_${language}_COMPILER}")
     endif()
 endfunction()
 
-# Another MPI's mpiexec would start each rank as a job of its own. One such as srun serves any.
+# Another MPI's mpiexec would start each rank as a job of its own. One such as srun serves any. Only the tests use it,
+# so one that was merely found stops no build.
 function(penna_check_mpiexec)
     execute_process(COMMAND ${MPIEXEC_EXECUTABLE} --version OUTPUT_VARIABLE version ERROR_QUIET TIMEOUT 10)
+    set(family "")
+    set(severity FATAL_ERROR)
     if(version MATCHES "Open MPI|OpenRTE")
-        penna_require_mpi_family("Open MPI" "MPIEXEC_EXECUTABLE, ${MPIEXEC_EXECUTABLE},")
+        set(family "Open MPI")
     elseif(version MATCHES "HYDRA|Intel")
-        penna_require_mpi_family(MPICH "MPIEXEC_EXECUTABLE, ${MPIEXEC_EXECUTABLE},")
+        set(family MPICH)
     endif()
+    if(MPIEXEC_EXECUTABLE STREQUAL penna_unnamed_mpiexec)
+        set(severity WARNING)
+    endif()
+    penna_require_mpi_family("${family}" "MPIEXEC_EXECUTABLE, ${MPIEXEC_EXECUTABLE}," ${severity})
 endfunction()
 
 foreach(language C CXX Fortran)
@@ -82,7 +96,11 @@ foreach(language C CXX Fortran)
         break()
     endif()
 endforeach()
+set(named "${MPIEXEC_EXECUTABLE}")
 find_package(MPI REQUIRED COMPONENTS C)
+if(NOT named)
+    set(penna_unnamed_mpiexec "${MPIEXEC_EXECUTABLE}" CACHE INTERNAL "")
+endif()
 
 # FindMPI keeps the first wrapper's headers and libraries.
 file(REAL_PATH "${MPI_C_COMPILER}" wrapper)
@@ -94,9 +112,7 @@ set(penna_first_mpi "${wrapper}" CACHE INTERNAL "")
 
 _penna_mpi_family(C PENNA_MPI_FAMILY MPI::MPI_C)
 penna_check_mpi_compiler(C)
-if(CMAKE_CXX_COMPILER)
-    penna_check_mpi_compiler(CXX)
-endif()
+penna_check_mpi_compiler(CXX)
 
 # Penna's C++ needs only MPI's C library, but the installed package suggests this wrapper.
 if(CMAKE_CXX_COMPILER AND MPI_CXX_COMPILER)

@@ -46,7 +46,7 @@ refused "Use a new folder" configure -DMPI_C_COMPILER="$MPICC"
 refused "other/mpiexec, is $other's" configure -DMPI_C_COMPILER="$work/own/mpicc.own" -DPENNA_BUILD_TESTS=ON \
     -DMPIEXEC_EXECUTABLE="$work/other/mpiexec"
 if [[ -n ${MPIFC:-} ]]; then
-    refused "other/mpifort, is $other's" configure --fresh -DMPI_C_COMPILER="$MPICC" -DMPI_Fortran_COMPILER="$work/other/mpifort"
+    refused "other/mpifort, is $other's" configure -U 'MPI_Fortran_*' -DMPI_Fortran_COMPILER="$work/other/mpifort"
 fi
 
 install_and_move
