@@ -50,7 +50,7 @@ const char arguments_usage[] =
     "  --serial                         rank 0 does the writing\n"
     "  --link N                         GB/s out of each rank, for plan (25)\n"
     "  --node-size N                    consecutive ranks on each node, for plan (1)\n"
-    "  --deadline N                     seconds that check waits for a silent rank (5)\n"
+    "  --deadline N                     seconds that check waits for a silent rank (10)\n"
     "  --alone                          time no limit or peer beside Penna\n"
     "  --explain                        print rank 0's steps in the timed plan (to stderr with --json)\n"
     "  --json                           one object a line\n"
@@ -275,7 +275,7 @@ bool arguments_parse(int count, char *const words[], struct arguments *arguments
                                     .fields = 1,
                                     .width = 1,
                                     .samples = 11,
-                                    .deadline = 5,
+                                    .deadline = 10,
                                     .link = 25};
     for (int i = 1; i < count; i++) {
         const char *equals = strchr(words[i], '=');

@@ -74,6 +74,17 @@ static void or_give_up(struct check *check, penna_status status)
         give_up(check);
 }
 
+/** Only a warning tells of these two probes' failure, since libpenna goes on by a slower route. */
+static void fail_if_fallen_back(struct row *row)
+{
+    const bool is_survey = row->outcome == ROW_NOT_RUN;
+    const char *warning =
+        warnings_find_recent(is_survey ? "NVLink domain cannot map" : "GPUDirect has failed");
+
+    if (warning)
+        row_fail(row, PGAS_FAIL(PENNA_UNSUPPORTED, "%.*s", PGAS_MESSAGE_BYTES - 1, warning));
+}
+
 static void guarded(struct check *check, void (*function)(void *), double limit)
 {
     const enum guard_result result = guard_run(function, check, limit, &check->own_warnings);
@@ -81,8 +92,10 @@ static void guarded(struct check *check, void (*function)(void *), double limit)
     int level = MPI_THREAD_SINGLE;
 
     check->library = NULL;
-    if (result == GUARD_RETURNED)
+    if (result == GUARD_RETURNED) {
+        fail_if_fallen_back(row);
         return;
+    }
     check->library = guard_last_library();
     pgas_describe("%s%srank %d hung for %g s while %s%s%s%s", row_has_failed(row) ? row->detail : "",
                   row_has_failed(row) ? "; then " : "", check->bench->rank, limit, guard_last_step(),

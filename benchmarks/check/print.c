@@ -110,10 +110,10 @@ static void spell_cores(const cpu_set_t *cores, char *text, size_t bytes)
     *text = '\0';
     for (size_t core = 0; core < CPU_SETSIZE && used < bytes; core++) {
         const bool follows = core > 0 && CPU_ISSET(core - 1, cores);
+        const char *comma = used > 0 ? "," : "";
 
         if (CPU_ISSET(core, cores) && !(follows && CPU_ISSET(core + 1, cores)))
-            used +=
-                (size_t)snprintf(text + used, bytes - used, "%s%zu", follows ? "-" : &","[used == 0], core);
+            used += (size_t)snprintf(text + used, bytes - used, "%s%zu", follows ? "-" : comma, core);
     }
 }
 

@@ -3,6 +3,7 @@
 #include "benchmarks/bench.h"
 #include "benchmarks/check/guard.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,10 +22,13 @@ penna_status session_open(struct session *session, const struct row *row, const 
 {
     const penna_context_options options = {
         .size = sizeof options, .memory = row->memory, .timeout = deadline};
+    char seconds[32];
 
     guard_step("making a context");
     session->device = device;
     setenv("PENNA_TRANSPORT", row->transport, 1);
+    snprintf(seconds, sizeof seconds, "%.0f", deadline);
+    setenv("PENNA_PROBE_TIMEOUT", seconds, 1);
 
     penna_status status = pgas_group_open(&session->group, MPI_COMM_WORLD, PENNA_OK);
     session->group.timeout = deadline;

@@ -81,3 +81,11 @@ void warnings_end(struct warnings *list)
     for (int i = 0; i < capture.found.count; i++)
         warnings_add(list, capture.found.texts[i]);
 }
+
+const char *warnings_find_recent(const char *part)
+{
+    for (int i = 0; i < capture.found.count; i++)
+        if (strstr(capture.found.texts[i], part))
+            return capture.found.texts[i];
+    return NULL;
+}

@@ -21,6 +21,9 @@ void warnings_forward(void);
 /** Adds the warnings since warnings_begin() to the @p list. */
 void warnings_end(struct warnings *list);
 
+/** The first of the warnings since warnings_begin() that has that @p part, or NULL. */
+const char *warnings_find_recent(const char *part);
+
 /** Adds @p text, unless the list has it or is full. */
 void warnings_add(struct warnings *list, const char *text);
 

@@ -10,8 +10,9 @@ expect 1 '^host +mapped +shm +pgas +wrong data +on rank 0: [0-9]+ of the [0-9]+ 
     '^host +mapped +mpi +mpi-alltoall +passed' '^- shm fails in host memory' \
     "^- The job's own settings fail. The fastest that passed is PENNA_BACKEND=mpi-" '^3 passed, 2 failed$'
 
-PENNA_BACKEND=mpi-p2p PENNA_TRANSPORT=none TEST_FAULT=lost-stores through "${planted[@]}" 2 penna-bench check --memory host --deadline 2
-expect 3 '^host +mapped +shm +pgas +(failed|timed out) .*rank 1' '^host +[a-z]+ +mpi +mpi-alltoall +passed' \
-    '^- shm fails in host memory' '^4 passed, 1 failed$'
+# The probe at start-up finds this one, and libpenna falls back.
+PENNA_TRANSPORT=none TEST_FAULT=lost-stores through "${planted[@]}" 2 penna-bench check --memory host --deadline 60
+expect 3 '^host +mapped +shm +pgas +failed .*rank 1' '^host +remote +mpi +mpi-alltoall +passed' \
+    '^- Penna warns: some ranks of a machine cannot map' '^- shm fails in host memory' '^4 passed, 1 failed$'
 
 finish
