@@ -105,7 +105,7 @@ static bool may_lock_memory(const struct findings *findings)
 {
     for (const struct row *row = findings->rows; row < findings->rows + findings->row_count; row++)
         if ((strcmp(row->route, "verbs") == 0 || strcmp(row->route, "ofi") == 0) &&
-            (row->outcome != ROW_UNAVAILABLE || strstr(row->detail, "ulimit -l")))
+            (row->outcome == ROW_PASSED || row_has_failed(row) || strstr(row->detail, "ulimit -l")))
             return true;
     return false;
 }

@@ -53,12 +53,15 @@ static _Noreturn void give_up(struct check *check)
     const bool json = check->bench->arguments.json;
 
     if (check->bench->rank != 0) {
+        if (check->library)
+            fprintf(stderr, "penna-bench: %s\n", check->row->detail);
         sleep((unsigned)(4 * check->limit));
         _exit(EXIT_FAILED);
     }
-    if (!row_has_failed(check->row))
-        snprintf(check->row->detail, sizeof check->row->detail,
-                 "some rank stopped answering, and MPI cannot go on");
+    pgas_describe("%s%ssome rank is stuck where MPI cannot go on",
+                  row_has_failed(check->row) ? check->row->detail : "",
+                  row_has_failed(check->row) ? "; " : "");
+    snprintf(check->row->detail, sizeof check->row->detail, "%s", pgas_message());
     check->row->outcome = ROW_HUNG;
     for (const struct row *row = check->row; row < findings->rows + findings->row_count; row++)
         print_row(json, row);
@@ -97,10 +100,9 @@ static void guarded(struct check *check, void (*function)(void *), double limit)
         return;
     }
     check->library = guard_last_library();
-    pgas_describe("%s%srank %d hung for %g s while %s%s%s%s", row_has_failed(row) ? row->detail : "",
+    pgas_describe("%s%srank %d hung for %g s while %s%s%s", row_has_failed(row) ? row->detail : "",
                   row_has_failed(row) ? "; then " : "", check->bench->rank, limit, guard_last_step(),
-                  check->library ? ", in " : "", check->library ? check->library : "",
-                  result == GUARD_LOST ? ", and MPI cannot go on" : "");
+                  check->library ? ", in " : "", check->library ? check->library : "");
     snprintf(row->detail, sizeof row->detail, "%s", pgas_message());
     row->outcome = ROW_HUNG;
     if (result == GUARD_STOPPED)

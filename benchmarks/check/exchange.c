@@ -203,6 +203,9 @@ static penna_status measure(struct session *session, struct row *row, enum patte
     snprintf(row->backend, sizeof row->backend, "%s", info.backend);
     *sent = info.sent_bytes;
     status = pgas_agree_on_largest(&session->group, PENNA_OK, sent, 1);
+    if (status == PENNA_OK && *sent == 0 && session->group.size > 1)
+        status =
+            PGAS_FAIL(PENNA_SYSTEM_ERROR, "no rank has such a peer: which ranks map each other has changed");
     for (int end = 0; end < 2 && status == PENNA_OK; end++)
         status = allocate(&exchange, end);
     if (status == PENNA_OK)

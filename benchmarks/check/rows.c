@@ -127,10 +127,14 @@ static void describe_route(const struct session *session, struct row *row, struc
 
     if (!feature.name)
         return;
+
+    const char *remark = strstr(feature.detail, "; ");
     if (!mpi && row->peers == PEERS_REMOTE)
-        snprintf(adapter->text, sizeof adapter->text, "%s: %s", feature.name, feature.detail);
+        snprintf(adapter->text, sizeof adapter->text, "%s: %.*s", feature.name,
+                 remark ? (int)(remark - feature.detail) : PGAS_MESSAGE_BYTES, feature.detail);
     if (row->outcome == ROW_PASSED)
-        snprintf(row->detail, sizeof row->detail, "%s", feature.detail);
+        snprintf(row->detail, sizeof row->detail, "%s",
+                 mpi || feature.available ? feature.detail : "among the ranks that still map each other");
 }
 
 void row_try(struct session *session, struct row *row, struct adapter *adapter)
