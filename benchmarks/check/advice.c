@@ -54,7 +54,7 @@ static void advise_on_failure(const struct row *row, struct adviser adviser)
                                                "must not block stores between them.");
 }
 
-static void advise_on_failures(const struct findings *findings, struct adviser adviser)
+static void advise_on_failures(const struct job_findings *findings, struct adviser adviser)
 {
     for (const struct row *row = findings->rows; row < findings->rows + findings->row_count; row++) {
         bool is_new = row_has_failed(row) && !row->is_default && *row->backend;
@@ -67,7 +67,7 @@ static void advise_on_failures(const struct findings *findings, struct adviser a
     }
 }
 
-static void advise_on_default(const struct findings *findings, const struct row *usual,
+static void advise_on_default(const struct job_findings *findings, const struct row *usual,
                               struct adviser adviser)
 {
     const struct row *best = NULL;
@@ -92,7 +92,7 @@ static void advise_on_default(const struct findings *findings, const struct row 
             settings, best->bandwidth / usual->bandwidth);
 }
 
-static bool has_remote_row(const struct findings *findings)
+static bool has_remote_row(const struct job_findings *findings)
 {
     for (const struct row *row = findings->rows; row < findings->rows + findings->row_count; row++)
         if (row->peers == PEERS_REMOTE)
@@ -101,7 +101,7 @@ static bool has_remote_row(const struct findings *findings)
 }
 
 /** Whether verbs or libfabric found an adapter, even if the limit then kept it from being used. */
-static bool may_lock_memory(const struct findings *findings)
+static bool may_lock_memory(const struct job_findings *findings)
 {
     for (const struct row *row = findings->rows; row < findings->rows + findings->row_count; row++)
         if ((strcmp(row->route, "verbs") == 0 || strcmp(row->route, "ofi") == 0) &&
@@ -110,7 +110,7 @@ static bool may_lock_memory(const struct findings *findings)
     return false;
 }
 
-static bool advise_on_limit(const struct findings *findings, int rank, int which, struct adviser adviser)
+static bool advise_on_limit(const struct job_findings *findings, int rank, int which, struct adviser adviser)
 {
     const long long limit = findings->placements[rank].limits[which];
     const long long descriptors = OTHER_DESCRIPTORS + DESCRIPTORS_A_PEER * (long long)findings->ranks;
@@ -142,7 +142,7 @@ static bool advise_on_limit(const struct findings *findings, int rank, int which
                limit >> 10, rank);
 }
 
-static bool advise_on_own_cores(const struct findings *findings, int rank, struct adviser adviser)
+static bool advise_on_own_cores(const struct job_findings *findings, int rank, struct adviser adviser)
 {
     const struct placement *placement = &findings->placements[rank];
     const int cores = CPU_COUNT(&placement->cores);
@@ -172,7 +172,7 @@ struct totals {
     int least_visible;
 };
 
-static struct totals add_up(const struct findings *findings, int machine)
+static struct totals add_up(const struct job_findings *findings, int machine)
 {
     const struct placement *first = &findings->placements[machine];
     struct totals totals = {.least_visible = first->visible_gpus};
@@ -225,7 +225,7 @@ static bool advise_on_gpus(const char *host, const struct totals *totals, struct
                host, totals->ranks, totals->gpus, totals->gpus == 1 ? "" : "s");
 }
 
-static void advise_on_machines(const struct findings *findings, struct adviser adviser)
+static void advise_on_machines(const struct job_findings *findings, struct adviser adviser)
 {
     bool said_of_binding = false;
     bool said_of_gpus = false;
@@ -241,7 +241,7 @@ static void advise_on_machines(const struct findings *findings, struct adviser a
     }
 }
 
-static bool advise_on_missing_gpu(const struct findings *findings, int rank, struct adviser adviser)
+static bool advise_on_missing_gpu(const struct job_findings *findings, int rank, struct adviser adviser)
 {
     const struct placement *placements = findings->placements;
 
@@ -252,7 +252,7 @@ static bool advise_on_missing_gpu(const struct findings *findings, int rank, str
                placements[0].visible_gpus > 0 ? rank : 0);
 }
 
-void advise(const struct findings *findings, struct adviser adviser)
+void advise(const struct job_findings *findings, struct adviser adviser)
 {
     advise_on_failures(findings, adviser);
     for (const struct row *row = findings->rows; row < findings->rows + findings->row_count; row++)

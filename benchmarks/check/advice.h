@@ -10,6 +10,6 @@ struct adviser {
 };
 
 /** Says each thing once, of the first rank or row that it holds for. */
-void advise(const struct findings *findings, struct adviser adviser);
+void advise(const struct job_findings *findings, struct adviser adviser);
 
 #endif

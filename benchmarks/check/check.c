@@ -30,12 +30,12 @@ struct check {
     struct row *row;     /* that is running */
     const char *library; /* in which it has hung on this rank, if not libpenna */
 
-    struct findings findings;
+    struct job_findings findings;
     struct warnings own_warnings;
     struct warnings warnings; /* of all ranks */
 };
 
-static int exit_code(const struct findings *findings)
+static int exit_code(const struct job_findings *findings)
 {
     int code = 0;
 
@@ -49,7 +49,7 @@ static int exit_code(const struct findings *findings)
  * as soon as another exits, so the others give it time to find that out and to print. */
 static _Noreturn void give_up(struct check *check)
 {
-    struct findings *findings = &check->findings;
+    struct job_findings *findings = &check->findings;
     const bool json = check->bench->arguments.json;
 
     if (check->bench->rank != 0) {
@@ -192,7 +192,7 @@ static void report(const struct check *check)
 static void run_unlisted(struct check *check, void (*function)(void *), int memory, const char *route,
                          double limit)
 {
-    struct findings *findings = &check->findings;
+    struct job_findings *findings = &check->findings;
     struct row *row = check->row = &findings->rows[findings->row_count++];
 
     *row = (struct row){.memory = memory, .transport = "none", .is_required = true};
@@ -282,7 +282,7 @@ static void run_row(void *data)
 
 static void check_memory(struct check *check, int memory)
 {
-    struct findings *findings = &check->findings;
+    struct job_findings *findings = &check->findings;
     const int before = findings->row_count;
 
     run_unlisted(check, survey, memory, "context", check->limit);

@@ -56,7 +56,7 @@ struct adapter {
     char text[160];
 };
 
-struct findings {
+struct job_findings {
     int ranks;
     struct placement *placements; /* by rank; these two are on rank 0 alone */
     struct adapter *adapters;

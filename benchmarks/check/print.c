@@ -167,7 +167,7 @@ static void print_advice(const char *text, void *data)
     printf("}\n");
 }
 
-static void print_verdict(bool json, const struct findings *findings)
+static void print_verdict(bool json, const struct job_findings *findings)
 {
     int passed = 0;
     int failed = 0;
@@ -184,7 +184,7 @@ static void print_verdict(bool json, const struct findings *findings)
     }
 }
 
-void print_conclusion(bool json, const struct findings *findings, const struct warnings *warnings)
+void print_conclusion(bool json, const struct job_findings *findings, const struct warnings *warnings)
 {
     struct advice_list list = {json, "warning", 0};
 

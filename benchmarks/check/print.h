@@ -10,6 +10,6 @@ void print_job(bool json, int ranks, double deadline);
 void print_row(bool json, const struct row *row);
 
 /** The ranks, what to change, and the verdict. It does not call MPI. */
-void print_conclusion(bool json, const struct findings *findings, const struct warnings *warnings);
+void print_conclusion(bool json, const struct job_findings *findings, const struct warnings *warnings);
 
 #endif

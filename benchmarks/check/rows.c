@@ -44,7 +44,7 @@ static void name_route(const struct session *session, struct row *row)
     memcpy(row->route, name, sizeof name);
 }
 
-static struct row *add(const struct session *session, struct findings *findings, struct row like,
+static struct row *add(const struct session *session, struct job_findings *findings, struct row like,
                        const char *backend, const char *transport)
 {
     if (findings->row_count == MOST_ROWS)
@@ -59,7 +59,7 @@ static struct row *add(const struct session *session, struct findings *findings,
 }
 
 /** Between nodes, `pgas` has a row for each transport, and its variants do not run. */
-static void add_backends(const struct session *session, struct findings *findings, struct row like,
+static void add_backends(const struct session *session, struct job_findings *findings, struct row like,
                          const char *wanted)
 {
     penna_feature feature = {.size = sizeof feature};
@@ -76,7 +76,8 @@ static void add_backends(const struct session *session, struct findings *finding
     }
 }
 
-void rows_list(const struct session *session, int memory, struct request request, struct findings *findings)
+void rows_list(const struct session *session, int memory, struct request request,
+               struct job_findings *findings)
 {
     const struct row mapped = {.memory = memory, .peers = PEERS_MAPPED};
     const struct row remote = {.memory = memory, .peers = PEERS_REMOTE};

@@ -15,7 +15,8 @@ bool rows_know_transport(const char *name);
 
 /** Local, with the same result on all ranks. Adds the rows of the session's memory space. Those that need no
  *  transport between nodes come first. */
-void rows_list(const struct session *session, int memory, struct request request, struct findings *findings);
+void rows_list(const struct session *session, int memory, struct request request,
+               struct job_findings *findings);
 
 /** Collective. Sets the row's outcome on this rank, and the @p adapter if it has taken one. */
 void row_try(struct session *session, struct row *row, struct adapter *adapter);

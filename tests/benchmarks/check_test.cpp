@@ -18,7 +18,7 @@ class CheckAdvice : public testing::Test
 protected:
     std::vector<placement> ranks = std::vector<placement>(8);
     std::vector<adapter> adapters = std::vector<adapter>(8, {"verbs: mlx5_0"});
-    findings found{};
+    job_findings found{};
 
     CheckAdvice()
     {
