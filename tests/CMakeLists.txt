@@ -34,9 +34,12 @@ add_executable(penna-tests
     autotune/tune_test.cpp
     benchmarks/check_test.cpp
     decomp/backends/device_pointers_test.cpp
+    decomp/backends/fallback_test.cpp
+    decomp/backends/order_test.cpp
     decomp/backends/pgas/rounds_test.cpp
     decomp/backends/pgas/short_rows_test.cpp
     decomp/backends/pgas/two_levels_test.cpp
+    decomp/backends/watchdog_test.cpp
     decomp/compile/kernel_cache_test.cpp
     decomp/compile/operation_test.cpp
     decomp/context/layout_test.cpp
@@ -55,8 +58,12 @@ add_executable(penna-tests
     decomp/geometry/default_grid_test.cpp
     decomp/geometry/geometry_test.cpp
     decomp/huge_test.cpp
+    decomp/io/background_test.cpp
     decomp/io/file_errors_test.cpp
     decomp/io/file_test.cpp
+    decomp/io/foreign_test.cpp
+    decomp/io/output_test.cpp
+    decomp/io/raw_test.cpp
     decomp/misuse_test.cpp
     decomp/plan/explain_test.cpp
     decomp/plan/halo_test.cpp
@@ -85,6 +92,7 @@ add_executable(penna-tests
     pgas/transports/isolation_test.cpp
     pgas/transports/unordered_test.cpp)
 target_link_libraries(penna-tests PRIVATE penna-test-support penna_objects penna-bench-arguments)
+target_link_options(penna-tests PRIVATE LINKER:--wrap=pwrite)
 set_target_properties(penna-test-support penna-tests PROPERTIES UNITY_BUILD ON)
 set_source_files_properties(benchmarks/check_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(decomp/fft/callback_test.cpp decomp/backends/nccl_test.cpp
@@ -94,6 +102,9 @@ if(PENNA_HAVE_CUDA)
                    decomp/fft/callback_test.cpp decomp/plan/gpu_test.cu pgas/device/thread_groups_test.cu)
     target_link_options(penna-test-support PUBLIC
                         LINKER:--wrap=cudaMalloc,--wrap=cudaHostAlloc,--wrap=cudaFree,--wrap=cudaFreeHost)
+endif()
+if(PENNA_HAVE_HDF5)
+    target_sources(penna-tests PRIVATE decomp/io/hdf5_test.cpp)
 endif()
 if(PENNA_HAVE_VERBS)
     target_sources(penna-tests PRIVATE pgas/transports/verbs_test.cpp)
@@ -199,6 +210,10 @@ endforeach()
 if(PENNA_HAVE_CUDA) # without it these backends have no cases, which would be a failure
     penna_test(cuda.rank-failure sliced ${rank_failure} cuda pgas 4 ${mpirun})
     penna_test(cuda.rank-failure.pgas-ce sliced ${rank_failure} cuda pgas-ce 4 ${mpirun})
+endif()
+if(PENNA_HAVE_NCCL) # which takes seconds to start
+    penna_test(cuda.rank-failure.nccl sliced ${CMAKE_COMMAND} -E env TEST_DEADLINE=15
+               ${rank_failure} cuda nccl 4 ${mpirun})
 endif()
 
 # Cases that need another number of ranks than the suites have.

@@ -1,6 +1,7 @@
 #include "decomp/context/context.h"
 
 #include "decomp/backends/refusal.h"
+#include "decomp/backends/survey.h"
 #include "decomp/backends/watchdog.h"
 #include "decomp/platform/threads.h"
 
@@ -161,6 +162,8 @@ static penna_status set_up(penna_context *context, const penna_context_options *
     if (status == PENNA_OK)
         status = agree_on_nodes(context, open_parts(context));
     if (status == PENNA_OK)
+        status = survey_take(platform);
+    if (status == PENNA_OK)
         status = pgas_reducer_open(&context->reducer, &platform->team, threads_parallel_for);
     if (status != PENNA_OK)
         return status;
@@ -201,7 +204,7 @@ penna_status context_quiesce(penna_context *context)
     struct pgas_team *team = &context->platform.team;
 
     queue_drain(&context->queue);
-    const penna_status status = watchdog_wait_device(&context->platform, context->queue.eager_event);
+    const penna_status status = team->space->wait_for_device();
     return pgas_agree(team->group, status == PENNA_OK ? pgas_network_quiet(&team->network) : status);
 }
 
@@ -220,7 +223,7 @@ penna_status penna_context_destroy(penna_context *context)
     if (error.status == PENNA_OK)
         pgas_error_keep(&error, context_quiesce(context));
     else
-        watchdog_wait_device(&context->platform, context->queue.eager_event);
+        context->platform.team.space->wait_for_device();
     if (error.status == PENNA_OK)
         pgas_error_keep(&error, profile_print(&context->profile));
 
