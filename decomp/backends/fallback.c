@@ -76,6 +76,8 @@ static void warn(const struct backend *backend, const struct backend *taken, con
 void fallback_warn_of_drawback(struct platform *platform, const struct backend *backend,
                                enum drawback drawback, const struct backend *taken)
 {
+    if (drawback == DRAWBACK_NO_TRANSPORT && platform->team.network.has_warned)
+        return;
     if (fallback_describe(platform, drawback) && fallback_should_warn(platform, (int)drawback))
         warn(backend, taken, pgas_message(), "");
 }
@@ -97,6 +99,8 @@ void fallback_warn_of_failure(struct platform *platform, const struct backend *b
 {
     int row = 0;
 
+    if (backend->crosses_network && platform->team.network.has_warned && error->status != PENNA_NO_MEMORY)
+        return;
     while (backends[row] != backend)
         row++;
     if (fallback_should_warn(platform, WARNED_OF_FAILURE + row))

@@ -2,6 +2,7 @@
 
 #include "decomp/io/precision.h"
 #include "decomp/io/raw.h"
+#include "pgas/base/arithmetic.h"
 #include "pgas/base/thread.h"
 #include "pgas/memory/space.h"
 
@@ -12,13 +13,15 @@
 
 struct pending {
     struct pending *next;
-    void *cells;
+    void *memory;
+    char *cells; /* in that, as far into a page as the offset is */
     int64_t bytes;
     int64_t offset;
 };
 
 struct background {
     int descriptor;
+    int direct; /* the same file with O_DIRECT, or -1 */
     int64_t most_bytes;
     pthread_t thread;
     bool is_running;
@@ -33,6 +36,26 @@ struct background {
     struct pgas_error error;
 };
 
+/** Whole pages go past the page cache, since copying them there would take the solver's core for longer than
+ * the copy aside did. No page is written both ways. */
+static penna_status write_pending(const struct background *background, const struct pending *pending)
+{
+    const int64_t page = getpagesize();
+    const int64_t head = min64(pending->bytes, round_up(pending->offset, page) - pending->offset);
+    int64_t pages = (pending->bytes - head) / page * page;
+
+    if (raw_transfer(background->direct, true, pending->cells + head, pages, pending->offset + head) !=
+        PENNA_OK)
+        pages = 0; /* not every file system can, and a real failure is met again */
+
+    const int64_t done = head + pages;
+    const penna_status status =
+        raw_transfer(background->descriptor, true, pending->cells, head, pending->offset);
+    return status == PENNA_OK ? raw_transfer(background->descriptor, true, pending->cells + done,
+                                             pending->bytes - done, pending->offset + done)
+                              : status;
+}
+
 /** Under the lock, which it gives up while it waits for the disk. */
 static void write_first(struct background *background)
 {
@@ -41,10 +64,8 @@ static void write_first(struct background *background)
 
     pthread_mutex_unlock(&background->lock);
 
-    const penna_status status = is_wanted ? raw_transfer(background->descriptor, true, pending->cells,
-                                                         pending->bytes, pending->offset)
-                                          : PENNA_OK;
-    pgas_space_host.release(PGAS_ON_HOST, pending->cells);
+    const penna_status status = is_wanted ? write_pending(background, pending) : PENNA_OK;
+    pgas_space_host.release(PGAS_ON_HOST, pending->memory);
     pthread_mutex_lock(&background->lock);
     pgas_error_keep(&background->error, status);
     background->is_dirty = true;
@@ -90,13 +111,15 @@ penna_status background_start(const char *path, int64_t most_bytes, struct backg
 
     if (!made)
         return PENNA_NO_MEMORY;
-    *made = (struct background){.descriptor = open(path, O_WRONLY | O_CLOEXEC),
+    *made = (struct background){.direct = -1,
+                                .descriptor = open(path, O_WRONLY | O_CLOEXEC),
                                 .most_bytes = most_bytes,
                                 .lock = PTHREAD_MUTEX_INITIALIZER,
                                 .changed = PTHREAD_COND_INITIALIZER,
                                 .end = &made->first};
     if (made->descriptor < 0)
         return raw_failure();
+    made->direct = open(path, O_WRONLY | O_CLOEXEC | O_DIRECT);
     errno = pgas_spawn(&made->thread, run, made);
     made->is_running = errno == 0;
     return made->is_running ? PENNA_OK : pgas_errno("starting a thread");
@@ -117,15 +140,19 @@ static penna_status await(struct background *background, int64_t bytes, bool is_
 /** Memory that has run out may be only what is waiting. */
 static penna_status allocate(struct background *background, struct pending *pending)
 {
+    const size_t page = (size_t)getpagesize();
+    const size_t bytes = (size_t)pending->bytes + page;
     penna_status status = await(background, background->most_bytes - pending->bytes, false);
 
-    if (status != PENNA_OK ||
-        pgas_space_host.allocate(PGAS_ON_HOST, (size_t)pending->bytes, &pending->cells) == PENNA_OK)
-        return status;
-    status = await(background, 0, false);
-    return status == PENNA_OK
-               ? pgas_space_host.allocate(PGAS_ON_HOST, (size_t)pending->bytes, &pending->cells)
-               : status;
+    if (status == PENNA_OK && pgas_space_host.allocate(PGAS_ON_HOST, bytes, &pending->memory) != PENNA_OK) {
+        status = await(background, 0, false);
+        if (status == PENNA_OK)
+            status = pgas_space_host.allocate(PGAS_ON_HOST, bytes, &pending->memory);
+    }
+    if (status == PENNA_OK)
+        pending->cells =
+            (char *)pending->memory + ((size_t)pending->offset - (uintptr_t)pending->memory) % page;
+    return status;
 }
 
 penna_status background_write(struct background *background, int64_t offset, penna_type stored,
@@ -141,7 +168,7 @@ penna_status background_write(struct background *background, int64_t offset, pen
     if (status == PENNA_OK)
         status = copy_in_precision(pending->cells, stored, cells, type, count);
     if (status != PENNA_OK) {
-        pgas_space_host.release(PGAS_ON_HOST, pending->cells);
+        pgas_space_host.release(PGAS_ON_HOST, pending->memory);
         free(pending);
         return status;
     }
@@ -171,5 +198,7 @@ void background_stop(struct background *background)
         pthread_join(background->thread, NULL);
     if (background->descriptor >= 0)
         close(background->descriptor);
+    if (background->direct >= 0)
+        close(background->direct);
     free(background);
 }

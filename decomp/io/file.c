@@ -3,10 +3,12 @@
 
 #include "decomp/io/series.h"
 
+#include <linux/magic.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 enum {
@@ -20,11 +22,12 @@ penna_status file_make_room(penna_file *file, int64_t bytes)
 
     if (!file->replacement.file)
         return PENNA_OK;
-    if (file->options.raw)
-        return pgas_replacement_reserve(&file->replacement, file->position + bytes);
-    if (fstat(fileno(file->replacement.file), &written) == 0)
+    if (!file->options.raw && fstat(fileno(file->replacement.file), &written) == 0)
         file->bytes = max64(file->bytes, written.st_size);
-    return pgas_replacement_reserve(&file->replacement, file->bytes + bytes + METADATA_BYTES);
+    bytes += file->options.raw ? file->position : file->bytes + METADATA_BYTES;
+    /* fallocate() would wait for the threads' writes. */
+    return file->background ? pgas_replacement_check_room(&file->replacement, bytes)
+                            : pgas_replacement_reserve(&file->replacement, bytes);
 }
 
 void file_advance(penna_file *file, int64_t bytes)
@@ -147,6 +150,15 @@ static penna_status open_alone(penna_file *file, char name[PATH_MAX])
     return status == PENNA_OK ? open_store(file, name, MPI_COMM_NULL) : status;
 }
 
+/** NFS may lose what two nodes write to one page, unless they lock it as MPI-IO does. */
+static bool could_lose_writes(const penna_file *file, const char *name)
+{
+    struct statfs system;
+
+    return file->writes && (file->options.raw || file->options.background) && statfs(name, &system) == 0 &&
+           system.f_type == NFS_SUPER_MAGIC;
+}
+
 /** Collective. Opens on all ranks the file that rank 0 has open as @p name, if all can see it. Readers do not
  * use MPI-IO: over Open MPI, HDF5 takes a failed read for the end of the file, and gives zeros. */
 static penna_status open_on_all(penna_file *file, penna_status status, char name[PATH_MAX])
@@ -157,7 +169,7 @@ static penna_status open_on_all(penna_file *file, penna_status status, char name
     if (status == PENNA_OK)
         status = pgas_mpi_bcast(group, group->comm, 0, name, PATH_MAX);
 
-    int64_t unseen = access(name, F_OK) != 0;
+    int64_t unseen = access(name, F_OK) != 0 || could_lose_writes(file, name);
     status = pgas_agree_on_largest(group, status, &unseen, 1);
     if (status != PENNA_OK || unseen)
         return status;
@@ -335,6 +347,23 @@ static penna_status commit(penna_file *file)
     return status;
 }
 
+/** Collective. HDF5 has yet to write its own bytes, so it gets room for them: that of the cells, if they are
+ * lost. */
+static penna_status finish_background(penna_file *file)
+{
+    struct pgas_error error = {0};
+
+    pgas_error_keep(&error, pgas_agree(file_group(file), background_wait(file->background)));
+    background_stop(file->background);
+    file->background = NULL;
+    if (error.status == PENNA_OK && !file->options.raw)
+        pgas_error_keep(&error, pgas_agree(file_group(file), file_make_room(file, 0)));
+    if (error.status != PENNA_OK && file->replacement.file)
+        pgas_error_keep(&error, ftruncate(fileno(file->replacement.file), 0) == 0 ? PENNA_OK
+                                                                                  : pgas_errno("ftruncate"));
+    return pgas_error_take(&error);
+}
+
 penna_status penna_file_close(penna_file *file)
 {
     struct pgas_error error = {0};
@@ -351,9 +380,9 @@ penna_status penna_file_close(penna_file *file)
     if (status != PENNA_OK)
         return status;
 
-    pgas_error_keep(&error, background_wait(file->background));
-    pgas_error_keep(&error, close_store(file));
-    status = pgas_agree(group, pgas_error_take(&error));
+    pgas_error_keep(&error, file->options.background ? finish_background(file) : PENNA_OK);
+    pgas_error_keep(&error, pgas_agree(group, close_store(file)));
+    status = pgas_error_take(&error);
     if (file->write_error.status != PENNA_OK)
         status = pgas_error_take(&file->write_error);
     else if (status == PENNA_OK)

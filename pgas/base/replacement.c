@@ -1,5 +1,6 @@
 #include "pgas/base/replacement.h"
 
+#include "pgas/base/arithmetic.h"
 #include "pgas/base/file_limit.h"
 
 #include <errno.h>
@@ -94,14 +95,25 @@ static bool is_beyond_the_disk(int descriptor, int64_t bytes)
            (double)bytes > (double)disk.f_bfree * (double)disk.f_frsize;
 }
 
+penna_status pgas_replacement_check_room(const struct pgas_replacement *replacement, int64_t bytes)
+{
+    const int descriptor = fileno(replacement->file);
+    struct stat written = {0};
+
+    if (pgas_check_file_size(bytes, "it", PENNA_SYSTEM_ERROR) != PENNA_OK)
+        return PENNA_SYSTEM_ERROR;
+    fstat(descriptor, &written);
+
+    const int64_t held = max64(replacement->reserved, 512 * written.st_blocks);
+    return is_beyond_the_disk(descriptor, bytes - held) ? failure(ENOSPC) : PENNA_OK;
+}
+
 penna_status pgas_replacement_reserve(struct pgas_replacement *replacement, int64_t bytes)
 {
     if (bytes <= replacement->reserved)
         return PENNA_OK;
-    if (pgas_check_file_size(bytes, "it", PENNA_SYSTEM_ERROR) != PENNA_OK)
+    if (pgas_replacement_check_room(replacement, bytes) != PENNA_OK)
         return PENNA_SYSTEM_ERROR;
-    if (is_beyond_the_disk(fileno(replacement->file), bytes - replacement->reserved))
-        return failure(ENOSPC);
     if (fallocate(fileno(replacement->file), FALLOC_FL_KEEP_SIZE, replacement->reserved,
                   bytes - replacement->reserved) != 0 &&
         (errno == ENOSPC || errno == EDQUOT || errno == EFBIG))

@@ -19,6 +19,9 @@ struct pgas_replacement {
 penna_status pgas_replacement_begin(struct pgas_replacement *replacement, const char *path);
 
 /** Fails now if the file could not grow to @p bytes, as far as the file system can tell. */
+penna_status pgas_replacement_check_room(const struct pgas_replacement *replacement, int64_t bytes);
+
+/** The same, and takes that room. */
 penna_status pgas_replacement_reserve(struct pgas_replacement *replacement, int64_t bytes);
 
 /** Returns once the new file is on the disk. */

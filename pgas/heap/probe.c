@@ -121,11 +121,12 @@ static void name_lost_stores(const struct trial *trial, const bool reached[])
 
     for (int peer = 0; peer < node->local_size; peer++)
         if (!reached[peer])
-            pgas_error_keep(&trial->probe->cause,
-                            PGAS_FAIL(PENNA_SYSTEM_ERROR,
-                                      "the stores of rank %d do not arrive, though it maps this rank: have "
-                                      "PCIe access control (ACS) and the IOMMU turned off",
-                                      node->members[peer].rank));
+            pgas_error_keep(
+                &trial->probe->cause,
+                PGAS_FAIL(PENNA_SYSTEM_ERROR,
+                          "the stores of rank %d do not arrive, though it maps this rank; between "
+                          "GPUs, have PCIe access control (ACS) and the IOMMU turned off",
+                          node->members[peer].rank));
 }
 
 static penna_status find_sets(struct trial *trial)

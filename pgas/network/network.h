@@ -94,7 +94,7 @@ struct pgas_network {
     struct pgas_error first_error; /* the transport's first failure */
     struct pgas_error unreachable; /* why connecting failed, so that not every plan tries again */
     bool connecting;               /* meanwhile, a transport's error does not fail the group */
-    bool has_warned;               /* that peers could not be connected */
+    bool has_warned;               /* that an adapter could not be used, or peers not connected */
 };
 
 /** Collective. Opens the transport that the settings name or, for "auto", the first that all ranks can.

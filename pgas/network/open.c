@@ -236,7 +236,8 @@ penna_status pgas_network_open_among(struct pgas_network *network, struct pgas_w
     for (int i = 0; i < PGAS_NET_TRANSPORTS && status == PENNA_OK && windows->node->local_size < group->size;
          i++)
         status = try_open(&opening, &transports[i], network->notes[i]);
-    if (status == PENNA_OK && !network->ops && opening.unused_adapter.status != PENNA_OK && group->rank == 0)
+    network->has_warned = status == PENNA_OK && !network->ops && opening.unused_adapter.status != PENNA_OK;
+    if (network->has_warned && group->rank == 0)
         pgas_warn("plans between nodes take another backend than pgas, which may be slower. It cannot use %s",
                   opening.unused_adapter.message);
     return status;
