@@ -14,11 +14,13 @@ static penna_status share_cause(struct pgas_group *group, struct pgas_error *cau
 }
 
 /** Collective. Probes the nodes, and if any is not whole, has them all @p regroup and gives the @p reason. */
-static penna_status keep_what_works(struct pgas_team *team, penna_status (*regroup)(struct pgas_node *, int),
+static penna_status keep_what_works(struct pgas_team *team, const struct pgas_settings *settings,
+                                    penna_status (*regroup)(struct pgas_node *, int),
                                     char reason[PGAS_MESSAGE_BYTES])
 {
     struct pgas_probe probe;
-    penna_status status = pgas_probe_node(&team->node, team->transport, &team->device, &probe);
+    penna_status status =
+        pgas_probe_node(&team->node, team->transport, &team->device, settings->probe_timeout, &probe);
     int64_t is_divided = !probe.is_whole;
 
     if (status == PENNA_OK)
@@ -29,9 +31,9 @@ static penna_status keep_what_works(struct pgas_team *team, penna_status (*regro
     return status == PENNA_OK ? regroup(&team->node, probe.first) : status;
 }
 
-static penna_status find_islands(struct pgas_team *team, int64_t node_size)
+static penna_status find_islands(struct pgas_team *team, const struct pgas_settings *settings)
 {
-    penna_status status = pgas_node_open(&team->node, team->group, &team->device, node_size);
+    penna_status status = pgas_node_open(&team->node, team->group, &team->device, settings->node_size);
     int64_t largest = team->node.local_size;
 
     if (status == PENNA_SYSTEM_ERROR) { /* as when a rank may open no socket */
@@ -41,11 +43,12 @@ static penna_status find_islands(struct pgas_team *team, int64_t node_size)
     }
     if (status == PENNA_OK)
         status = pgas_agree_on_largest(team->group, status, &largest, 1);
-    return status == PENNA_OK && largest > 1 ? keep_what_works(team, pgas_node_divide, team->isolation)
-                                             : status;
+    return status == PENNA_OK && largest > 1
+               ? keep_what_works(team, settings, pgas_node_divide, team->isolation)
+               : status;
 }
 
-static penna_status join_domains(struct pgas_team *team)
+static penna_status join_domains(struct pgas_team *team, const struct pgas_settings *settings)
 {
     struct pgas_node *node = &team->node;
     struct pgas_error refusal = {0};
@@ -67,7 +70,7 @@ static penna_status join_domains(struct pgas_team *team)
     char lost[PGAS_MESSAGE_BYTES] = "";
     status = pgas_node_join(node, domain);
     if (status == PENNA_OK)
-        status = keep_what_works(team, pgas_node_join, lost);
+        status = keep_what_works(team, settings, pgas_node_join, lost);
     if (*lost)
         snprintf(team->no_fabric, sizeof team->no_fabric, "%s", lost);
     if (*lost && team->group->rank == 0)
@@ -95,7 +98,7 @@ static penna_status warn_of_isolation(struct pgas_team *team)
 
 penna_status pgas_team_find_node(struct pgas_team *team, const struct pgas_settings *settings)
 {
-    penna_status status = find_islands(team, settings->node_size);
+    penna_status status = find_islands(team, settings);
 
     if (status == PENNA_OK && team->transport->fabric) {
         if (team->node.local_size == team->group->size)
@@ -103,7 +106,7 @@ penna_status pgas_team_find_node(struct pgas_team *team, const struct pgas_setti
         else if (!settings->fabric)
             snprintf(team->no_fabric, sizeof team->no_fabric, "PENNA_FABRIC is off");
         else
-            status = join_domains(team);
+            status = join_domains(team, settings);
     }
     return status == PENNA_OK && *team->isolation ? warn_of_isolation(team) : status;
 }

@@ -55,7 +55,8 @@ static bool should_abort(struct attachment *attachment)
 {
     const uint64_t progress = __atomic_load_n(attachment->progress, __ATOMIC_RELAXED);
 
-    if (progress != attachment->seen) {
+    /* NCCL connects its peers within the first call, and must not be aborted there merely for being slow. */
+    if (progress != attachment->seen || (attachment->is_on_trial && attachment->is_in_call)) {
         attachment->seen = progress;
         attachment->since = now();
     }

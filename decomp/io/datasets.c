@@ -174,11 +174,10 @@ penna_status dataset_open(const struct request *request, penna_type type, const 
 
     const penna_type taken = selection->pair_axis < 0 ? type : real_part_of(type);
     if (holds_exactly(taken, dataset, unpacks && cell_kind_of(taken) == CELL_REAL) ||
-        (options->convert && can_convert(taken, dataset)))
+        ((options->convert || file->options.raw) && can_convert(taken, dataset)))
         return PENNA_OK;
     return dataset_misfit(dataset, dims, type,
-                          can_convert(taken, dataset) ? ", which needs penna_file_read_part()'s convert"
-                                                      : "");
+                          can_convert(taken, dataset) ? ", which needs the option convert" : "");
 }
 
 /** Local. */
@@ -205,6 +204,8 @@ penna_status dataset_read(const struct request *request, const struct dataset *d
 {
     penna_status status = pgas_agree(file_group(request->file), check_storage(request, selection));
 
+    if (status == PENNA_OK && *dataset->doubt && file_group(request->file)->rank == 0)
+        pgas_warn("\"%s\" in %s: %s", request->name, request->file->path, dataset->doubt);
     if (status == PENNA_OK)
         status = chunks_transfer(request->file, dataset, selection, field);
     if (status == PENNA_OK)

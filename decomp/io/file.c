@@ -58,6 +58,13 @@ void file_note_refusal(penna_file *file, const char *name)
     pgas_error_take(&refusal);
 }
 
+void file_forget_refusal(penna_file *file, const char *name)
+{
+    for (size_t i = file->refused_count; i-- > 0;)
+        if (strcmp(file->refused[i].name, name) == 0)
+            file->refused[i] = file->refused[--file->refused_count];
+}
+
 static penna_status close_store(penna_file *file)
 {
     const bool closes = file_can_close(file);
@@ -299,7 +306,7 @@ static penna_status check_refusals(penna_file *file)
     for (size_t i = 0; i < file->refused_count; i++) {
         const struct refused_dataset *refused = &file->refused[i];
 
-        if (!xdmf_has(&file->xdmf, refused->name) && old_file_has(file, refused->name))
+        if ((file->options.raw || !xdmf_has(&file->xdmf, refused->name)) && old_file_has(file, refused->name))
             return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
                              "it lacks the old file's \"%.100s\", which was refused: %s", refused->name,
                              refused->message);

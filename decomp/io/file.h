@@ -7,7 +7,7 @@
 #include "decomp/io/xdmf.h"
 #include "pgas/base/replacement.h"
 
-/** A dataset that the caller meant to write. */
+/** A dataset that the caller meant to write, or in a raw file an attribute too. */
 struct refused_dataset {
     char name[LONGEST_NAME + 1];
     char message[PGAS_MESSAGE_BYTES];
@@ -59,5 +59,8 @@ void file_advance(penna_file *file, int64_t bytes);
 
 /** On rank 0. Remembers that a dataset was refused, with this thread's message, which it leaves as it is. */
 void file_note_refusal(penna_file *file, const char *name);
+
+/** Forgets those of that name, which has now been written. */
+void file_forget_refusal(penna_file *file, const char *name);
 
 #endif

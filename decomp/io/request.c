@@ -52,7 +52,7 @@ static void note_failure(const struct request *request, penna_status status)
 
     if (!is_refusal)
         pgas_error_keep(&file->write_error, status);
-    else if (request->is_dataset && *request->name && file_group(file)->rank == 0)
+    else if ((request->is_dataset || file->options.raw) && file_group(file)->rank == 0)
         file_note_refusal(file, request->name);
 }
 
@@ -67,5 +67,7 @@ penna_status request_finish(const struct request *request, penna_status status)
                       file->path, pgas_message());
     if (status != PENNA_OK && request->writes && file->writes)
         note_failure(request, status);
+    if (status == PENNA_OK && request->writes)
+        file_forget_refusal(file, request->name);
     return status;
 }

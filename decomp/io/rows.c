@@ -90,6 +90,14 @@ static penna_status read_rows(const struct request *request, struct layout *layo
     dims[0] = field->part.start[0] + field->part.count[0];
 
     penna_status status = dataset_open(request, field->type, dims, options, &dataset, &selection);
+    for (int axis = 1; axis < 3 && status == PENNA_OK; axis++) {
+        if (selection.part.count[0] != 1 || selection.axes[axis] < 0) /* as for a dataset of [n][1] */
+            continue;
+        selection.axes[0] = selection.axes[axis];
+        selection.axes[axis] = -1;
+        selection.part.count[0] = selection.part.count[axis];
+        selection.part.count[axis] = 1;
+    }
     if (status == PENNA_OK && (selection.part.count[1] != 1 || selection.part.count[2] != 1))
         status = PGAS_FAIL(PENNA_INVALID_ARGUMENT, "it is %s: choose a column by inner_axes and index",
                            dataset.described);

@@ -96,18 +96,15 @@ static double time_after_last(const char *text, const struct entry *entry)
     return next;
 }
 
+/** Even one grid is a collection, since VTK draws nothing of an entry that is of another kind than the first.
+ */
 static void print_entry(FILE *file, const struct entry *entry)
 {
-    const bool has_several = xdmf_count_grids(entry->xdmf) > 1;
-
     fprintf(file, MARK "%.17g %llx -->\n", entry->time, (unsigned long long)entry->digest);
-    if (has_several) {
-        fputs("  <Grid Name=\"grids\" GridType=\"Collection\" CollectionType=\"Spatial\">\n", file);
-        xdmf_print_time(file, entry->time);
-    }
+    fputs("  <Grid Name=\"grids\" GridType=\"Collection\" CollectionType=\"Spatial\">\n", file);
+    xdmf_print_time(file, entry->time);
     xdmf_print_grids(entry->xdmf, entry->name, entry->time, file);
-    if (has_several)
-        fputs("  </Grid>\n", file);
+    fputs("  </Grid>\n", file);
 }
 
 /** The @p text has the last mark. */

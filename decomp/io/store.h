@@ -5,7 +5,7 @@
 #include "decomp/geometry/box.h"
 #include "pgas/base/status.h"
 
-enum { FILE_FORMAT = 1, LONGEST_NAME = 1023, MOST_AXES = PENNA_MAX_DATASET_AXES };
+enum { FILE_FORMAT = 1, LONGEST_NAME = 1023, DOUBT_BYTES = 256, MOST_AXES = PENNA_MAX_DATASET_AXES };
 
 enum cell_kind { CELL_OTHER, CELL_INTEGER, CELL_REAL, CELL_COMPLEX };
 
@@ -25,9 +25,10 @@ struct dataset {
     int64_t hdf5_chunk[MOST_AXES]; /* the extent of an HDF5 chunk; all 0 if the dataset is contiguous */
     penna_type type;               /* the smallest that holds its cells exactly, or 0 */
     enum cell_kind kind;
-    bool is_scaled;      /* by netCDF's scale factor or offset */
-    int64_t offset;      /* of its first byte in the file, if it is raw, or contiguous and being written */
-    char described[128]; /* its shape and type as the file has them, for a message */
+    bool is_scaled; /* by netCDF's scale factor or offset, or marked as unsigned */
+    int64_t offset; /* of its first byte in the file, if it is raw, or contiguous and being written */
+    char doubt[DOUBT_BYTES]; /* of how it is to be unpacked, for a warning; or empty */
+    char described[128];     /* its shape and type as the file has them, for a message */
 };
 
 /** Some cells of a dataset. In memory they are dense, in the dataset's order. Beyond its axes, each count

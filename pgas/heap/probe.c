@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { DEADLINE_SECONDS = 10, PATTERN_WORDS = 32 };
+enum { PATTERN_WORDS = 32 };
 
 /** A segment has a slot for each member's pattern, and then one whose zeros serve as a failure word. */
 struct slot {
@@ -15,6 +15,7 @@ struct slot {
 struct trial {
     struct pgas_windows windows;
     struct pgas_probe *probe;
+    double seconds;     /* 0 for no deadline */
     struct slot *slots; /* a copy on the host */
     bool *reached;      /* as pgas_find_cliques() takes it */
     int *units;
@@ -68,15 +69,15 @@ static penna_status await_stores(const struct trial *trial, void *event)
     struct pgas_backoff backoff = {0};
 
     for (bool done = false; status == PENNA_OK && !done; pgas_pause(trial->windows.group, &backoff)) {
-        const bool is_overdue = pgas_waited(&backoff) > DEADLINE_SECONDS;
+        const bool is_overdue = trial->seconds > 0 && pgas_waited(&backoff) > trial->seconds;
 
         status = device->space->test(event, &done);
         if (status == PENNA_OK && !done && is_overdue)
             return PGAS_FAIL(
                 PENNA_TIMED_OUT,
-                "stores to the other GPUs did not end within %d s: have PCIe access control (ACS) "
+                "stores to the other GPUs did not end within %g s: have PCIe access control (ACS) "
                 "and the IOMMU turned off, or do without such stores by PENNA_NODE_SIZE=1",
-                DEADLINE_SECONDS);
+                trial->seconds);
     }
     return status;
 }
@@ -170,7 +171,7 @@ static penna_status open_trial(struct trial *trial)
 }
 
 penna_status pgas_probe_node(const struct pgas_node *node, const struct pgas_transport *transport,
-                             const struct pgas_device *device, struct pgas_probe *probe)
+                             const struct pgas_device *device, double seconds, struct pgas_probe *probe)
 {
     struct pgas_group *group = node->group;
     struct trial trial = {
@@ -180,6 +181,8 @@ penna_status pgas_probe_node(const struct pgas_node *node, const struct pgas_tra
                     .device = device,
                     .unmapped = &probe->cause},
         .probe = probe,
+        .seconds = node->device_ranks < node->machine_ranks || node->by_fabric ? seconds
+                                                                               : 0, /* one GPU has no link */
     };
     int number = 0;
 

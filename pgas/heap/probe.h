@@ -13,8 +13,9 @@ struct pgas_probe {
 
 /** Collective over the node's group. Each member maps a segment of every other, and stores a pattern there,
  *  by a kernel if it has a GPU. An island of a node that is `by_fabric` is never divided. PENNA_TIMED_OUT if
- *  a rank's stores never end, after which any call that waits for its GPU may hang. */
+ *  a rank's stores to another GPU take over so many @p seconds, after which any call that waits for its GPU
+ * may hang. */
 penna_status pgas_probe_node(const struct pgas_node *node, const struct pgas_transport *transport,
-                             const struct pgas_device *device, struct pgas_probe *probe);
+                             const struct pgas_device *device, double seconds, struct pgas_probe *probe);
 
 #endif

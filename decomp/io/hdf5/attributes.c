@@ -1,5 +1,6 @@
 /* HDF5's attributes, and small datasets that serve as such. */
 #include "decomp/io/hdf5/handles.h"
+#include "decomp/io/hdf5/storage.h"
 #include "decomp/io/hdf5/types.h"
 #include "decomp/io/hdf5/values.h"
 #include "decomp/io/precision.h"
@@ -70,13 +71,21 @@ static void read_unpacked(struct scope *scope, hid_t dataset, const struct packi
     free(stored.values);
 }
 
-static void read_dataset(struct scope *scope, const struct handles *handles, hid_t dataset,
+static void read_dataset(struct scope *scope, const struct handles *handles, const char *name, hid_t dataset,
                          struct attribute *attribute)
 {
+    const struct hyperslab all = storage_bounds(scope_hold(scope, H5Dget_space(dataset)));
     struct packing packing = {0};
+    int64_t unwritten = 0;
 
+    scope_fail(scope, storage_check(dataset, &all, &unwritten));
+    if (unwritten > 0 && attribute->count > 0)
+        pgas_warn("%lld values of \"%s\" were never written, and are its fill value", (long long)unwritten,
+                  name);
     if (handles->is_foreign && cell_kind_of(attribute->type) == CELL_REAL)
         scope_fail(scope, packing_read(dataset, &packing));
+    if (*packing.doubt && attribute->count > 0)
+        pgas_warn("\"%s\": %s", name, packing.doubt);
     if (packing_applies(&packing))
         read_unpacked(scope, dataset, &packing, attribute);
     else
@@ -96,7 +105,7 @@ penna_status hdf5_read_attribute(void *file, const char *name, struct attribute 
     const bool is_there = H5Aexists_by_name(handles->file, object, own, H5P_DEFAULT) > 0;
     const hid_t dataset = is_there ? H5I_INVALID_HID : H5Dopen2(handles->file, name, H5P_DEFAULT);
     if (dataset >= 0)
-        read_dataset(&scope, handles, scope_hold(&scope, dataset), attribute);
+        read_dataset(&scope, handles, name, scope_hold(&scope, dataset), attribute);
     else
         values_read(&scope,
                     scope_hold(&scope, H5Aopen_by_name(handles->file, object, own, H5P_DEFAULT, H5P_DEFAULT)),

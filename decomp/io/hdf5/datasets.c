@@ -112,7 +112,8 @@ penna_status hdf5_open_dataset(void *file, const char *name, bool unpacks, struc
     /* In a file of Penna's, "u/scale_factor" is the solver's own, such as a cosmologist's. */
     if (unpacks && handles->is_foreign && (dataset->kind == CELL_REAL || dataset->kind == CELL_INTEGER))
         scope_fail(&scope, packing_read(handles->dataset, &handles->packing));
-    dataset->is_scaled = handles->packing.is_scaled;
+    dataset->is_scaled = handles->packing.is_scaled || handles->packing.wrap != 0;
+    memcpy(dataset->doubt, handles->packing.doubt, sizeof dataset->doubt);
     return scope_end(&scope);
 }
 
@@ -133,10 +134,8 @@ penna_status hdf5_check_storage(void *file, const struct hyperslab *slab, int64_
     const struct handles *handles = file;
     struct scope scope;
 
-    if (handles_begin(handles, &scope) && handles->is_foreign) {
-        scope_fail(&scope, storage_check_sources(handles->dataset, slab));
-        scope_fail(&scope, storage_count_unwritten(handles->dataset, slab, unwritten));
-    }
+    if (handles_begin(handles, &scope))
+        scope_fail(&scope, storage_check(handles->dataset, slab, unwritten));
     return scope_end(&scope);
 }
 
@@ -178,11 +177,10 @@ static penna_status transfer_as_stored(const struct handles *handles, bool write
     const hid_t in_memory = scope_hold(&scope, storage_select(in_file, slab));
     const hid_t options = scope_hold(&scope, H5Pcreate(H5P_DATASET_XFER));
     scope_check(&scope, H5Pset_type_conv_cb(options, note_overflow, &overflows));
-    if (scope_is_ok(&scope) && handles->is_foreign) {
-        scope_fail(&scope, storage_check_sources(dataset, slab)); /* which this node may not see */
-        /* HDF5 skips what was never written, if the dataset has no fill value. */
+    if (scope_is_ok(&scope) && !writes)
+        scope_fail(&scope, storage_check(dataset, slab, NULL)); /* this node may not see what rank 0 does */
+    if (scope_is_ok(&scope) && handles->is_foreign)             /* HDF5 may skip what was never written */
         memset(cells, 0, (size_t)H5Sget_select_npoints(in_memory) * penna_type_size(type));
-    }
     if (scope_is_ok(&scope))
         scope_check(&scope, writes ? H5Dwrite(dataset, cell, in_memory, in_file, options, cells)
                                    : H5Dread(dataset, cell, in_memory, in_file, options, cells));

@@ -3,6 +3,7 @@
 #include "decomp/io/hdf5/values.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -23,25 +24,44 @@ static penna_status read_if_there(hid_t dataset, const char *name, struct attrib
     if (attribute->count > most)
         scope_fail(&scope, PGAS_FAIL(PENNA_INVALID_ARGUMENT, "it is too long"));
 
-    const penna_status status = scope_end(&scope);
-    return status == PENNA_OK ? status
-                              : PGAS_FAIL(status,
-                                          "its attribute %s cannot be applied, since %s; keep_packed reads "
-                                          "the values as they are stored",
-                                          name, pgas_message());
+    return scope_end(&scope);
 }
 
-/** Returns how many it has put in @p numbers. */
-static int read_numbers(struct scope *scope, hid_t dataset, const char *name, double numbers[], int most)
+/** Returns how many it has put in @p numbers: none, if the attribute must mean something else. */
+static int read_numbers(struct scope *scope, hid_t dataset, const char *name, double numbers[], int most,
+                        struct packing *packing)
 {
     struct attribute attribute = {.type = PENNA_F64, .count = most};
     const penna_status status = read_if_there(dataset, name, &attribute);
 
-    scope_fail(scope, status);
+    if (status == PENNA_INVALID_ARGUMENT)
+        snprintf(packing->doubt, sizeof packing->doubt, "its attribute %s is not applied, since %.150s", name,
+                 pgas_message());
+    else
+        scope_fail(scope, status);
     if (status == PENNA_OK && attribute.values)
         memcpy(numbers, attribute.values, (size_t)attribute.count * sizeof *numbers);
     free(attribute.values);
     return status == PENNA_OK ? (int)attribute.count : 0;
+}
+
+static bool is_netcdf(hid_t dataset)
+{
+    return H5Aexists(dataset, "_Netcdf4Coordinates") > 0 || H5Aexists(dataset, "DIMENSION_LIST") > 0 ||
+           H5Aexists_by_name(dataset, "/", "_NCProperties", H5P_DEFAULT) > 0;
+}
+
+static void read_scaling(struct scope *scope, hid_t dataset, bool is_real, struct packing *packing)
+{
+    const int found = read_numbers(scope, dataset, "scale_factor", &packing->scale, 1, packing) +
+                      read_numbers(scope, dataset, "add_offset", &packing->offset, 1, packing);
+
+    packing->is_scaled = found > 0 && !*packing->doubt;
+    if (packing->is_scaled && is_real && (packing->scale != 1 || packing->offset != 0) && !is_netcdf(dataset))
+        snprintf(packing->doubt, sizeof packing->doubt,
+                 "its scale_factor and add_offset are applied as netCDF's, though the file is not marked as "
+                 "netCDF; "
+                 "if they mean something else, read it with keep_packed");
 }
 
 static bool is_marked_unsigned(hid_t dataset)
@@ -86,16 +106,15 @@ penna_status packing_read(hid_t dataset, struct packing *packing)
 
     const hid_t stored = scope_hold(&scope, H5Dget_type(dataset));
     const bool is_real = H5Tget_class(stored) == H5T_FLOAT;
-    read_numbers(&scope, dataset, "scale_factor", &packing->scale, 1);
-    read_numbers(&scope, dataset, "add_offset", &packing->offset, 1);
-    packing->is_scaled = H5Aexists(dataset, "scale_factor") > 0 || H5Aexists(dataset, "add_offset") > 0;
+    read_scaling(&scope, dataset, is_real, packing);
     if (!is_real && H5Tget_sign(stored) == H5T_SGN_2 && is_marked_unsigned(dataset))
         packing->wrap = ldexp(1, 8 * (int)H5Tget_size(stored));
 
-    int count = read_numbers(&scope, dataset, "_FillValue", missing, 1);
+    int count = read_numbers(&scope, dataset, "_FillValue", missing, 1, packing);
     if (count == 0 && has_default_fill(&scope, dataset, default_fill(stored)))
         missing[count++] = default_fill(stored);
-    count += read_numbers(&scope, dataset, "missing_value", missing + count, MOST_MISSING_VALUES - count);
+    count +=
+        read_numbers(&scope, dataset, "missing_value", missing + count, MOST_MISSING_VALUES - count, packing);
     for (int i = 0; i < count; i++) {
         const double as_stored =
             is_real && H5Tget_size(stored) == sizeof(float) ? (double)(float)missing[i] : missing[i];

@@ -4,6 +4,7 @@
 #define DECOMP_IO_HDF5_PACKING_H
 
 #include "decomp/io/hdf5/scope.h"
+#include "decomp/io/store.h"
 
 enum { MOST_MISSING_VALUES = 16 };
 
@@ -15,6 +16,7 @@ struct packing {
     double wrap; /* that a negative value lacks, if integers are stored as signed and marked `_Unsigned` */
     double missing[MOST_MISSING_VALUES];
     int missing_count;
+    char doubt[DOUBT_BYTES]; /* as in a dataset */
 };
 
 static inline bool packing_applies(const struct packing *packing)

@@ -25,6 +25,23 @@ hid_t storage_select(hid_t space, const struct hyperslab *slab)
     return H5Screate_simple(rank, count, NULL);
 }
 
+struct hyperslab storage_bounds(hid_t space)
+{
+    hsize_t low[H5S_MAX_RANK] = {0};
+    hsize_t high[H5S_MAX_RANK] = {0};
+    struct hyperslab slab;
+
+    H5Sget_select_bounds(space, low, high);
+    for (int axis = 0; axis < MOST_AXES; axis++) {
+        slab.start[axis] = (int64_t)low[axis];
+        slab.step[axis] = 1;
+        slab.count[axis] = (int64_t)(high[axis] - low[axis]) + 1;
+    }
+    if (H5Sget_select_npoints(space) == 0)
+        slab.count[0] = 0;
+    return slab;
+}
+
 /** The slab's cells from @p low to @p high, both included. */
 static int64_t cells_within(const struct hyperslab *slab, int rank, const hsize_t low[], const hsize_t high[])
 {
@@ -101,76 +118,6 @@ static bool unescape(char *name)
     return true;
 }
 
-static penna_status check_sources(hid_t dataset, const struct hyperslab *slab, int depth);
-
-// NOLINTNEXTLINE(misc-no-recursion): to DEEPEST_SOURCE
-static penna_status check_part(hid_t file, hid_t creation, size_t part, int depth)
-{
-    struct scope scope;
-    char path[PATH_MAX] = "";
-    char name[LONGEST_NAME + 1] = "";
-
-    scope_begin(&scope);
-    scope_check(&scope, H5Pget_virtual_filename(creation, part, path, sizeof path - 1));
-    scope_check(&scope, H5Pget_virtual_dsetname(creation, part, name, sizeof name - 1));
-    if (!scope_is_ok(&scope) || !unescape(path) || !unescape(name))
-        return scope_end(&scope);
-
-    const hid_t source = open_source(file, scope_hold(&scope, H5Fget_access_plist(file)), path);
-    if (source < 0) {
-        scope_fail(&scope, PGAS_FAIL(PENNA_SYSTEM_ERROR,
-                                     "it is virtual, and its part %.200s is missing or damaged", path));
-        return scope_end(&scope);
-    }
-
-    const hid_t dataset = scope_hold(&scope, H5Dopen2(scope_hold(&scope, source), name, H5P_DEFAULT));
-    if (dataset >= 0)
-        scope_fail(&scope, check_sources(dataset, NULL, depth + 1));
-    if (scope_end(&scope) == PENNA_OK)
-        return PENNA_OK;
-    return PGAS_FAIL(PENNA_SYSTEM_ERROR,
-                     "it is virtual, and its part \"%.100s\" in %.200s cannot be read: %s", name, path,
-                     pgas_message());
-}
-
-/** With no @p slab, all of its parts. */
-// NOLINTNEXTLINE(misc-no-recursion): to DEEPEST_SOURCE
-static penna_status check_sources(hid_t dataset, const struct hyperslab *slab, int depth)
-{
-    struct scope scope;
-    size_t parts = 0;
-
-    if (depth > DEEPEST_SOURCE)
-        return PGAS_FAIL(PENNA_SYSTEM_ERROR, "it is a part of itself");
-    scope_begin(&scope);
-
-    const hid_t creation = scope_hold(&scope, H5Dget_create_plist(dataset));
-    const hid_t file = scope_hold(&scope, H5Iget_file_id(dataset));
-    if (H5Pget_layout(creation) == H5D_VIRTUAL)
-        scope_check(&scope, H5Pget_virtual_count(creation, &parts));
-    for (size_t part = 0; part < parts && scope_is_ok(&scope); part++)
-        if (!slab || cells_of_part(creation, part, slab) > 0)
-            scope_fail(&scope, check_part(file, creation, part, depth));
-    return scope_end(&scope);
-}
-
-penna_status storage_check_sources(hid_t dataset, const struct hyperslab *slab)
-{
-    return check_sources(dataset, slab, 0);
-}
-
-/** Parts that interleave are counted by their bounds, so this errs on the side of no warning. */
-static int64_t count_unmapped(hid_t creation, const struct hyperslab *slab)
-{
-    int64_t cells = hyperslab_cells(slab);
-    size_t parts = 0;
-
-    H5Pget_virtual_count(creation, &parts);
-    for (size_t part = 0; part < parts && cells > 0; part++)
-        cells -= cells_of_part(creation, part, slab);
-    return max64(0, cells);
-}
-
 static int64_t count_in_missing_chunks(hid_t dataset, hid_t creation, const struct hyperslab *slab)
 {
     hsize_t chunk[MOST_AXES];
@@ -179,6 +126,8 @@ static int64_t count_in_missing_chunks(hid_t dataset, hid_t creation, const stru
     const int rank = H5Pget_chunk(creation, MOST_AXES, chunk);
     int64_t cells = 0;
 
+    if (rank > MOST_AXES)
+        return 0;
     for (int axis = 0; axis < rank; axis++)
         low[axis] = (hsize_t)slab->start[axis] / chunk[axis] * chunk[axis];
     for (int axis = rank - 1; axis >= 0;) {
@@ -198,19 +147,97 @@ static int64_t count_in_missing_chunks(hid_t dataset, hid_t creation, const stru
     return cells;
 }
 
-penna_status storage_count_unwritten(hid_t dataset, const struct hyperslab *slab, int64_t *unwritten)
+static penna_status check(hid_t dataset, const struct hyperslab *slab, int64_t *unwritten, int depth);
+
+/** A part that takes all of its source may not know that one's shape. */
+static struct hyperslab source_cells(struct scope *scope, hid_t creation, size_t part, hid_t source)
+{
+    const hid_t taken = H5Pget_virtual_srcspace(creation, part);
+    const bool is_box = taken >= 0 && H5Sget_select_type(scope_hold(scope, taken)) == H5S_SEL_HYPERSLABS &&
+                        H5Sget_select_npoints(taken) > 0;
+
+    return storage_bounds(is_box ? taken : scope_hold(scope, H5Dget_space(source)));
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): to DEEPEST_SOURCE
+static penna_status check_part(hid_t file, hid_t creation, size_t part, int64_t *unwritten, int depth)
+{
+    struct scope scope;
+    char path[PATH_MAX] = "";
+    char name[LONGEST_NAME + 1] = "";
+
+    scope_begin(&scope);
+    scope_check(&scope, H5Pget_virtual_filename(creation, part, path, sizeof path - 1));
+    scope_check(&scope, H5Pget_virtual_dsetname(creation, part, name, sizeof name - 1));
+    if (!scope_is_ok(&scope) || !unescape(path) || !unescape(name))
+        return scope_end(&scope);
+
+    const hid_t source = open_source(file, scope_hold(&scope, H5Fget_access_plist(file)), path);
+    if (source < 0) {
+        scope_fail(&scope, PGAS_FAIL(PENNA_SYSTEM_ERROR,
+                                     "it is virtual, and its part %.200s is missing or damaged", path));
+        return scope_end(&scope);
+    }
+
+    const hid_t dataset = scope_hold(&scope, H5Dopen2(scope_hold(&scope, source), name, H5P_DEFAULT));
+    if (dataset >= 0) {
+        const struct hyperslab cells = source_cells(&scope, creation, part, dataset);
+
+        scope_fail(&scope, check(dataset, &cells, unwritten, depth + 1));
+    }
+    if (scope_end(&scope) == PENNA_OK)
+        return PENNA_OK;
+    return PGAS_FAIL(PENNA_SYSTEM_ERROR,
+                     "it is virtual, and its part \"%.100s\" in %.200s cannot be read: %s", name, path,
+                     pgas_message());
+}
+
+/** Parts are counted by their bounds, so the count is an estimate if they interleave, or the slab cuts them.
+ */
+// NOLINTNEXTLINE(misc-no-recursion): to DEEPEST_SOURCE
+static void check_parts(struct scope *scope, hid_t dataset, hid_t creation, const struct hyperslab *slab,
+                        int64_t *unwritten, int depth)
+{
+    const hid_t file = scope_hold(scope, H5Iget_file_id(dataset));
+    int64_t unmapped = hyperslab_cells(slab);
+    size_t parts = 0;
+
+    scope_check(scope, H5Pget_virtual_count(creation, &parts));
+    for (size_t part = 0; part < parts && scope_is_ok(scope); part++) {
+        const int64_t cells = cells_of_part(creation, part, slab);
+        int64_t in_source = 0;
+
+        if (cells > 0)
+            scope_fail(scope, check_part(file, creation, part, unwritten ? &in_source : NULL, depth));
+        unmapped = max64(0, unmapped - cells + min64(cells, in_source));
+    }
+    if (unwritten)
+        *unwritten += unmapped;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): to DEEPEST_SOURCE
+static penna_status check(hid_t dataset, const struct hyperslab *slab, int64_t *unwritten, int depth)
 {
     struct scope scope;
 
+    if (depth > DEEPEST_SOURCE)
+        return PGAS_FAIL(PENNA_SYSTEM_ERROR, "it is a part of itself");
     scope_begin(&scope);
 
     const hid_t creation = scope_hold(&scope, H5Dget_create_plist(dataset));
     const H5D_layout_t layout = H5Pget_layout(creation);
-    if (layout == H5D_VIRTUAL)
-        *unwritten = count_unmapped(creation, slab);
-    else if (layout == H5D_CHUNKED)
-        *unwritten = count_in_missing_chunks(dataset, creation, slab);
-    else if (H5Dget_storage_size(dataset) == 0 && H5Pget_external_count(creation) == 0)
-        *unwritten = hyperslab_cells(slab);
+    if (layout == H5D_VIRTUAL &&
+        H5Sget_simple_extent_ndims(scope_hold(&scope, H5Dget_space(dataset))) <= MOST_AXES)
+        check_parts(&scope, dataset, creation, slab, unwritten, depth);
+    else if (unwritten && layout == H5D_CHUNKED)
+        *unwritten += count_in_missing_chunks(dataset, creation, slab);
+    else if (unwritten && layout == H5D_CONTIGUOUS && H5Dget_storage_size(dataset) == 0 &&
+             H5Pget_external_count(creation) == 0)
+        *unwritten += hyperslab_cells(slab);
     return scope_end(&scope);
+}
+
+penna_status storage_check(hid_t dataset, const struct hyperslab *slab, int64_t *unwritten)
+{
+    return check(dataset, slab, unwritten, 0);
 }

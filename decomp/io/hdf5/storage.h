@@ -8,11 +8,12 @@
 /** Selects the @p slab in a dataset's @p space, and returns a new space for its cells in memory. */
 hid_t storage_select(hid_t space, const struct hyperslab *slab);
 
-/** Fails, naming it, if a part of a virtual @p dataset that the @p slab needs cannot be opened. */
-penna_status storage_check_sources(hid_t dataset, const struct hyperslab *slab);
+/** All the cells of a dataset's @p space, or of the bounds of what is selected in it. */
+struct hyperslab storage_bounds(hid_t space);
 
-/** Counts the @p slab's cells that have no storage. HDF5 keeps no such record within a chunk, or within a
- *  contiguous dataset. */
-penna_status storage_count_unwritten(hid_t dataset, const struct hyperslab *slab, int64_t *unwritten);
+/** Fails, naming it, if a part of a virtual @p dataset that the @p slab needs cannot be opened. Unless @p
+ * unwritten is NULL, adds the cells that have no storage. HDF5 keeps no such record within a chunk, a
+ * contiguous dataset or an external file. */
+penna_status storage_check(hid_t dataset, const struct hyperslab *slab, int64_t *unwritten);
 
 #endif

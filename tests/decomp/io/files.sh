@@ -26,7 +26,7 @@ expect 1 'cannot read .*none.h5: .*No such file'
 
 run 2 taylor-green --n 18 --until 0.3 --every 2 --series "$folder/flow.xdmf" --background "${flow[@]}"
 expect 0 '^# held up for .* each of 3 files'
-[[ $(grep -c '<Time ' "$folder/flow.xdmf") == 3 && -e $folder/flow-0.2.h5 ]] || fail "the series lacks a file"
+[[ $(grep -c Spatial "$folder/flow.xdmf") == 3 && -e $folder/flow-0.2.h5 ]] || fail "the series lacks a file"
 
 run 2 penna-bench file --dims 12x10x9 --fields 2 --folder "$folder" --memory "$memory" --samples 1
 expect 0 '^none +verified .* as fast as one plain HDF5 write'

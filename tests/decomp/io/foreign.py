@@ -25,7 +25,7 @@ def write_packed(file):
     add("scaled", stored.astype("f4"), scale_factor=[0.5], add_offset=[100.0])
     add("short", stored.astype(">i2"), scale_factor=np.float32(0.5), add_offset=np.float32(100))
     add("offset", PLACES - 7, add_offset=7)
-    add("unsigned", PLACES.astype("u1").view("i1"), scale_factor=1.0, _Unsigned=np.bytes_("true"))
+    add("unsigned", PLACES.astype("u1").view("i1"), _Unsigned=np.bytes_("true"))
     add("wordy", PLACES, scale_factor="a(t)")
     add("default", with_first(PLACES, DEFAULT_FILL), DEFAULT_FILL)
     add("default-f4", with_first(PLACES, DEFAULT_FILL).astype("f4"), _Netcdf4Coordinates=[0, 1, 2])
@@ -44,6 +44,7 @@ def write_axes(file):
     file["both"] = np.stack([0 * file["vector"][()], file["vector"][()]])
     file["pairs"] = np.stack([PLACES, np.full(PLACES.shape, -0.5)], axis=-1).astype("f4")
     file["positions"] = PLACES[0, :, :3]
+    file["column"] = PLACES[0, :, :1]
 
 
 def write_types(file):
@@ -78,14 +79,18 @@ def write_gaps(folder):
     with h5py.File(folder / "parts/there.h5", "w") as file:
         file["u"] = PLACES
     with h5py.File(folder / "gaps.h5", "w") as file:
+        file.attrs["penna_format"] = 1  # as a script that joins restarts copies it
         there = ("parts/there.h5", "u")
         add_virtual("whole", there, there, there)
         add_virtual("gone", there, there, ("parts/gone.h5", "u"))
         add_virtual("renamed", there, ("parts/there.h5", "v"), there)
         add_virtual("nested", there, there, (".", "gone"))
+        add_virtual("hollow", there, there, (".", "unwritten"))
         add_virtual("unmapped", there, there)
         file.create_dataset("unwritten", PLACES.shape, "f8")
-        file.create_dataset("begun", PLACES.shape, "f8", chunks=(2, 3, 5), compression="gzip")[:2] = PLACES[:2]
+        file.create_dataset("begun", PLACES.shape, "f8", chunks=(2, 3, 5), compression="gzip")[:2] = PLACES[
+            :2
+        ]
         file.create_dataset("complete", data=PLACES, chunks=(2, 3, 2), compression="gzip")
 
 
@@ -93,7 +98,9 @@ def write_other_formats(folder):
     (folder / "classic.nc").write_bytes(b"CDF\x01" + bytes(1100))
     with h5py.File(folder / "newer.h5", "w", libver="earliest") as file:
         file["u"] = PLACES
-    double = bytes([0x11, 0x20, 0x3F, 0, 8, 0, 0, 0])  # a datatype message of version 1, and one of version 15
+    double = bytes(
+        [0x11, 0x20, 0x3F, 0, 8, 0, 0, 0]
+    )  # a datatype message of version 1, and one of version 15
     content = (folder / "newer.h5").read_bytes()
     assert content.count(double) == 1
     (folder / "newer.h5").write_bytes(content.replace(double, b"\xf1" + double[1:]))

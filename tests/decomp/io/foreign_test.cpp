@@ -53,9 +53,15 @@ LABELLED_TEST_P(File, PackedValuesAreUnpacked, "h5py")
     const auto stored = [](Index cell) { return 2 * place<int>(cell) - 200; };
     OK(read("short", layout, PENNA_I32, bytes_of<int32_t>(info_of(layout), stored)));
     OK(read("scaled", layout, PENNA_F32, bytes_of<float>(info_of(layout), stored), &as_stored));
-    EXPECT_ALL_FAIL(read("wordy", layout, PENNA_F64), PENNA_INVALID_ARGUMENT,
-                    "scale_factor cannot be applied");
-    OK(read("wordy", layout, PENNA_F64, places_of<double>(layout), &as_stored));
+    for (const auto &[name, words] :
+         {std::pair{"wordy", "scale_factor is not applied"}, {"offset", "not marked as netCDF"}}) {
+        const std::string said = warnings_of(
+            [&, dataset = name] { OK(read(dataset, layout, PENNA_F64, places_of<double>(layout))); });
+
+        EXPECT_EQ(said.find(words) != std::string::npos, rank == 0) << said;
+    }
+    OK(penna_file_inspect(file, "unsigned", &info));
+    EXPECT_EQ(info.type, PENNA_F64);
 }
 
 LABELLED_TEST_P(File, MissingValuesAreNan, "h5py")
@@ -96,6 +102,9 @@ LABELLED_TEST_P(File, AMissingPartIsNamed, "h5py")
                         "its part parts/gone.h5 is missing");
     EXPECT_ALL_FAIL(read("renamed", layout, PENNA_F64), PENNA_SYSTEM_ERROR,
                     "its part \"v\" in parts/there.h5");
+    std::array<double, 60> all{};
+    EXPECT_ALL_FAIL(penna_file_read_numbers(file, "gone", PENNA_F64, 60, all.data(), nullptr),
+                    PENNA_SYSTEM_ERROR, "parts/gone.h5");
     part.count[2] = 2;
     OK(read("gone", lower, PENNA_F64, places_of<double>(lower), &part));
 }
@@ -106,7 +115,7 @@ LABELLED_TEST_P(File, WhatWasNeverWrittenIsCounted, "h5py")
     const penna_layout *layout = small();
 
     for (const auto &[name, planes] :
-         {std::pair{"unwritten", 0}, {"begun", 2}, {"unmapped", 2}, {"complete", 3}}) {
+         {std::pair{"unwritten", 0}, {"begun", 2}, {"unmapped", 2}, {"hollow", 2}, {"complete", 3}}) {
         const Bytes expected = bytes_of<double>(info_of(layout), [written = planes](Index cell) {
             return cell[2] < written ? place<double>(cell) : 0;
         });
@@ -155,6 +164,7 @@ LABELLED_TEST_P(File, TimesAndComponentsAreChosenByIndex, "h5py")
     EXPECT_ALL_FAIL(read("time3", layout, PENNA_F64, {}, &late), PENNA_INVALID_ARGUMENT,
                     "entry 4 of an axis of 3");
     EXPECT_EQ(read_rows<double>("positions", PENNA_F64, 1, 2, &column), (std::vector<double>{12, 22}));
+    EXPECT_EQ(read_rows<double>("column", PENNA_F64, 1, 2), (std::vector<double>{10, 20}));
 }
 
 LABELLED_TEST_P(File, NumbersAreConvertedWhereTheCallerAllowsIt, "h5py")

@@ -231,11 +231,12 @@ LABELLED_TEST_P(File, OtherToolsSeePartsParticlesAndTimes, "h5py")
         OK(create());
         OK(write("u", layout, PENNA_F64,
                  bytes_of<double>(info_of(layout), [=](Index cell) { return place<double>(cell) + shift; })));
+        OK(shift == 1 ? write("plane", layout, PENNA_F64, cells, Kind::plain, &plane) : PENNA_OK);
         OK(penna_file_write_attribute(file, "time", PENNA_F64, &shift));
         OK(close());
     }
     const std::string series = read_file(views[1]);
-    EXPECT_EQ(count_of(series, "<Time "), 3U);
+    EXPECT_EQ(count_of(series, "Spatial"), 3U);
     EXPECT_TRUE(series.find("../run/a.h5") < series.find("b.h5") &&
                 series.find("b.h5") < series.find("again.h5"));
 

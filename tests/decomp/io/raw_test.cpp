@@ -86,11 +86,23 @@ TEST_P(RawFile, ALaterWriteToTheSamePlaceWins)
 TEST_P(RawFile, OneThatLacksARefusedFieldReplacesNoOther)
 {
     on_first_rank([&] { write_file(path, "old"); });
+    const penna_layout *layout = small();
+    const std::function<penna_status()> mistakes[] = {
+        [&] { return penna_file_write(file, "u", layout, PENNA_F64, nullptr); },
+        [&] { return penna_file_write(file, "", layout, PENNA_F64, nullptr); },
+        [&] { return penna_file_write_attribute(file, "time", PENNA_F64, nullptr); }};
+
+    for (const auto &mistake : mistakes) {
+        OK(create());
+        OK(write("u", layout, PENNA_F64, numbered(info_of(layout), 8, 1)));
+        EXPECT_EQ(mistake(), PENNA_INVALID_ARGUMENT);
+        EXPECT_ALL_FAIL(close(), PENNA_INVALID_ARGUMENT, "was not written");
+        EXPECT_EQ(read_file(path) + listing(), "oldstate.h5 ");
+    }
     OK(create());
-    EXPECT_ALL_FAIL(penna_file_write(file, "u", small(), PENNA_F64, nullptr), PENNA_INVALID_ARGUMENT,
-                    "is NULL");
-    EXPECT_ALL_FAIL(close(), PENNA_INVALID_ARGUMENT, "was not written");
-    EXPECT_EQ(read_file(path) + listing(), "oldstate.h5 ");
+    EXPECT_EQ(mistakes[0](), PENNA_INVALID_ARGUMENT);
+    OK(write("u", layout, PENNA_F64, numbered(info_of(layout), 8, 1)));
+    OK(close());
 }
 
 ON_TARGETS(RawFile, (std::vector<Target>{{PENNA_MEMORY_HOST, "auto"}, {PENNA_MEMORY_HOST, "serial"}}),

@@ -29,7 +29,7 @@ def at_time(reader, time):
     return values_of(reader.GetOutputDataObject(0))
 
 
-def places(xs=range(5), ys=range(4), zs=range(3), height=lambda z: z, shift=0):
+def places(xs=(0, 1, 2, 3, 4), ys=(0, 1, 2, 3), zs=(0, 1, 2), height=lambda z: z, shift=0):
     return {(-1 + x, 0.5 * y, height(z)): x + 10 * y + 100 * z + shift for x in xs for y in ys for z in zs}
 
 
