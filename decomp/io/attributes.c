@@ -53,7 +53,7 @@ static void note_time(const struct request *request, const struct attribute *att
     if (attribute->type == PENNA_F64)
         xdmf->time = *(const double *)value;
     else if (attribute->type == PENNA_F32)
-        xdmf->time = *(const float *)value;
+        xdmf->time = (double)*(const float *)value;
     else if (attribute->type == PENNA_I64)
         xdmf->time = (double)*(const int64_t *)value;
     else if (attribute->type == PENNA_I32)

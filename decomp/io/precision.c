@@ -27,7 +27,7 @@ static void widen(char *target, const char *source, size_t count)
 
         memcpy(&single, source + i * sizeof single, sizeof single);
 
-        const double wide = single;
+        const double wide = (double)single;
         memcpy(target + i * sizeof wide, &wide, sizeof wide);
     }
 }

@@ -154,7 +154,7 @@ static H5T_conv_ret_t note_overflow(H5T_conv_except_t exception, hid_t source_ty
         double wide = 0;
 
         memcpy(&wide, source, sizeof wide);
-        number = wide;
+        number = (long double)wide;
     } else if (H5Tequal(source_type, H5T_NATIVE_LDOUBLE) > 0) {
         memcpy(&number, source, sizeof number);
     }

@@ -126,7 +126,7 @@ static int64_t count_in_missing_chunks(hid_t dataset, hid_t creation, const stru
     const int rank = H5Pget_chunk(creation, MOST_AXES, chunk);
     int64_t cells = 0;
 
-    if (rank > MOST_AXES)
+    if (rank < 1 || rank > MOST_AXES)
         return 0;
     for (int axis = 0; axis < rank; axis++)
         low[axis] = (hsize_t)slab->start[axis] / chunk[axis] * chunk[axis];

@@ -46,7 +46,7 @@ static char *read_text(struct scope *scope, const struct source *source)
     const size_t length = found ? strlen(found) : 0;
     char *text = allocate(scope, 1, varies ? length + 1 : H5Tget_size(type));
     if (text && found)
-        memcpy(text, found, length);
+        memcpy(text, found, length + 1);
     if (text && !varies && source->count > 0)
         scope_check(scope, read_all(source->object, type, text));
     H5free_memory(found);
@@ -66,7 +66,7 @@ static long double parse_number(struct scope *scope, char *text)
 
     const long double exact = strtold(text, &end);
     const long double number =
-        exact == truncl(exact) ? exact : strtod(text, NULL); /* so as to round only once */
+        exact == truncl(exact) ? exact : (long double)strtod(text, NULL); /* so as to round only once */
     pgas_numerals_end(before);
     if (exponent)
         *exponent = letter;
@@ -83,7 +83,8 @@ static bool can_hold(penna_type type, long double number)
 
     if (cell_kind_of(type) == CELL_INTEGER)
         return number >= -beyond && number < beyond && number == truncl(number);
-    return !isfinite(number) || fabsl(number) <= (type == PENNA_F32 ? (double)FLT_MAX : DBL_MAX);
+    return !isfinite(number) ||
+           fabsl(number) <= (type == PENNA_F32 ? (long double)FLT_MAX : (long double)DBL_MAX);
 }
 
 /** A long double holds any integer of 64 bits. */

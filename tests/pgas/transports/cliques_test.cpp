@@ -57,10 +57,9 @@ TEST(Cliques, RanksOfASetAlwaysReachEachOther)
 
     for (int turn = 0; turn < 200; turn++) {
         const int count = dice.roll(1, 12);
-        std::vector<bool> routes;
+        std::vector<bool> routes(size_t(count) * size_t(count));
 
-        for (int i = 0; i < count * count; i++)
-            routes.push_back(!dice.one_in(8));
+        std::generate(routes.begin(), routes.end(), [&] { return !dice.one_in(8); });
 
         const Reach reaches = [&](int from, int to) { return routes[from * count + to]; };
         const std::vector<int> first = cliques_of(count, reaches);
