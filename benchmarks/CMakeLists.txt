@@ -71,3 +71,9 @@ add_executable(penna-cudecomp-bench cudecomp/bench.c cudecomp/halos.c cudecomp/m
 target_link_libraries(penna-cudecomp-bench PRIVATE penna::cudecomp penna-bench-machine)
 target_compile_definitions(penna-cudecomp-bench PRIVATE _GNU_SOURCE)
 penna_warn(penna-cudecomp-bench)
+
+if(TARGET penna::2decomp)
+    add_executable(penna-2decomp-bench 2decomp/main.f90)
+    target_link_libraries(penna-2decomp-bench PRIVATE penna::2decomp)
+    penna_warn(penna-2decomp-bench)
+endif()

@@ -1,4 +1,4 @@
-# cuDecomp's interface.
+# cuDecomp's interface. 2DECOMP&FFT's has a folder of its own.
 penna_add_library(penna_cudecomp EXPORT_NAME cudecomp OUTPUT_NAME cudecomp
     PKG_CONFIG penna-cudecomp DESCRIPTION "cuDecomp's C interface, carried out by Penna"
     SUBFOLDER penna-cudecomp USES penna EXPORTS cudecomp*
@@ -26,4 +26,7 @@ penna_use_support(penna_cudecomp_objects)
 
 if(PENNA_HAVE_FORTRAN)
     add_subdirectory(fortran)
+endif()
+if(PENNA_HAVE_MPI_FORTRAN)
+    add_subdirectory(2decomp)
 endif()

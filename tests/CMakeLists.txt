@@ -239,6 +239,7 @@ if(PENNA_BUILD_PROGRAMS)
     penna_test(host.compare-ducc0 host ${CMAKE_CURRENT_SOURCE_DIR}/benchmarks/compare-ducc0.sh ${programs} host ${mpirun})
 endif()
 
+add_subdirectory(2decomp)
 add_subdirectory(abi)
 add_subdirectory(arm)
 add_subdirectory(benchmarks)

@@ -53,7 +53,7 @@ build() {
 run() {
     local program=$1 folder=${2:-} loaded library
 
-    loaded=$(ldd "$program" | awk '$1 ~ /^lib(penna|cudecomp)/ { print $3 }')
+    loaded=$(ldd "$program" | awk '$1 ~ /^lib(penna|cudecomp|decomp2d)/ { print $3 }')
     [[ $SHARED == 1 ]] || folder=
     [[ -z $folder || -n $loaded ]] || fail "$program loads no shared library of Penna's"
     for library in $loaded; do

@@ -9,6 +9,7 @@ lib=prefix/$LIBDIR
 ! grep -rIlF -e "$SOURCE" -e "$BUILD" -e "$work" prefix || fail "these name a folder that users do not have"
 ! find "$lib" prefix/include -maxdepth 1 -name '*cudecomp*' ! -name 'penna-*' | grep . ||
     fail "these would clash with a real cuDecomp"
+! find "$lib" prefix/include -maxdepth 1 -name '*decomp*2d*' | grep . || fail "these would clash with a real 2DECOMP&FFT"
 if [[ $SHARED == 1 ]]; then
     readelf -d "$lib/libpenna.so.$VERSION" | grep -qF "soname: [libpenna.so.${VERSION%%.*}]" || fail "the soname"
     ! nm -D --defined-only "$lib/libpenna.so" | grep -v ' penna_' || fail "libpenna.so exports these"

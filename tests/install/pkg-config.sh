@@ -18,7 +18,7 @@ try() {
     run "$source.shared" prefix
 
     read -r -a flags < <(pkg-config --static --cflags --libs "$package" |
-        sed -E 's/ -l((penna|cudecomp)\w*)/ -l:lib\1.a/g')
+        sed -E 's/ -l((penna|cudecomp|decomp2d)\w*)/ -l:lib\1.a/g')
     quietly "$@" "$source" "${flags[@]}" -o "$source.static"
     run "$source.static"
 }
@@ -31,3 +31,4 @@ try penna penna.cpp "${cxx[@]}"
 if has fortran; then try penna-fortran fortran.f90 "${fortran[@]}"; fi
 if has cudecomp; then try penna-cudecomp cudecomp.c "${c[@]}"; fi
 if has cudecomp_fortran; then try penna-cudecomp-fortran cudecomp_fortran.f90 "${fortran[@]}"; fi
+if has 2decomp; then try penna-2decomp 2decomp.f90 "${fortran[@]}"; fi
