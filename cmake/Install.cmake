@@ -75,6 +75,7 @@ function(penna_install_library library)
         set(private_libs "")
     elseif(NOT libdir STREQUAL CMAKE_INSTALL_LIBDIR)
         string(APPEND libs " -Wl,-rpath,\${libdir}") # the loader never looks in a subfolder
+        string(APPEND libs " -Wl,-rpath,\${libdir}/..") # and the program may need Penna's own by name
     endif()
     penna_way(${pkg_config_folder} ${CMAKE_INSTALL_PREFIX} to_prefix)
     penna_way(${CMAKE_INSTALL_PREFIX} ${libdir} libdir)

@@ -1,6 +1,5 @@
 ! Starting and ending, and the names that programs take from this module.
 module decomp_2d
-    use decomp_2d_constants, only: MPI_COMM_NULL, D2D_LOG_QUIET
     use decomp_2d_mpi
     use penna_2decomp_allocate_complex32
     use penna_2decomp_allocate_complex64
@@ -37,7 +36,6 @@ module decomp_2d
 contains
 
     subroutine decomp_2d_init(nx, ny, nz, p_row, p_col, periodic_bc, comm)
-        use mpi
         integer, intent(in) :: nx, ny, nz
         integer, intent(inout) :: p_row, p_col
         logical, intent(in), optional :: periodic_bc(3)

@@ -1,13 +1,12 @@
-! The ranks, and ending the program.
+! The ranks, and ending the program. Programs count on getting the constants, and MPI's names, with it.
 module decomp_2d_mpi
     use, intrinsic :: iso_fortran_env, only: error_unit, output_unit
     use decomp_2d_constants
     implicit none
-    private
-    public :: decomp_2d_abort, decomp_2d_warning
+    private :: error_unit, output_unit, placed, abort_anywhere, abort_at, warn_anywhere, warn_at
 
-    integer, public :: nrank = -1, nproc = -1, decomp_2d_comm = MPI_COMM_NULL
-    integer, public :: mytype_bytes = storage_size(0.0_mytype) / 8
+    integer :: nrank = -1, nproc = -1, decomp_2d_comm = MPI_COMM_NULL
+    integer :: mytype_bytes = storage_size(0.0_mytype) / 8
 
     interface decomp_2d_abort
         module procedure abort_anywhere, abort_at

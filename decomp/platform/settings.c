@@ -36,9 +36,9 @@ void settings_warn_of_unknown(void)
         const char *nearest = NULL;
         int64_t least = INT64_MAX;
 
-        /* Build systems and environment modules name an installation by two, and a layer reads the last. */
+        /* Build systems and environment modules name an installation by the other two. */
         if (strncmp(*entry, "PENNA_", 6) != 0 || strncmp(*entry, "PENNA_ROOT=", 11) == 0 ||
-            strncmp(*entry, "PENNA_DIR=", 10) == 0 || strncmp(*entry, "PENNA_2DECOMP_REMAINDER=", 24) == 0)
+            strncmp(*entry, "PENNA_DIR=", 10) == 0)
             continue;
         for (int i = 0; i < SETTING_COUNT; i++) {
             const int64_t distance = edit_distance(*entry, length, setting_list[i].name);

@@ -29,6 +29,7 @@
     ROW(flag,    literal_names,  "PENNA_CUDECOMP_LITERAL_NAMES", "no", "cuDecomp's backend names are obeyed, and no hints") \
     ROW(flag,    register_seen,  "PENNA_CUDECOMP_REGISTER",      "no", "cuDecomp's calls register the outputs that they see") \
     ROW(flag,    trust_repeats,  "PENNA_CUDECOMP_TRUST_REPEATS", "no", "cuDecomp's repeated calls skip the reduction over all ranks") \
+    ROW(word,    remainder,      "PENNA_2DECOMP_REMAINDER",      "last", "the ranks that get the extra cells in 2DECOMP&FFT's modules") \
     ROW(flag,    strict_shapes,  "PENNA_STRICT_SHAPES",  "no",   "a Fortran array of another shape than its layout is an error")
 /* clang-format on */
 

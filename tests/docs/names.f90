@@ -8,5 +8,5 @@ module names
     type(penna_layout) :: x
     type(penna_plan) :: halo, fft
     real(real64), pointer :: u(:, :, :), v(:, :, :), w(:, :, :)
-    integer :: status, queue
+    integer :: status, queue, nx_global, ny_global, nz_global, xstart(3), xsize(3)
 end module
