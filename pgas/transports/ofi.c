@@ -260,6 +260,8 @@ static penna_status ofi_connect(struct pgas_lane *base, const void *peers_addres
                          "this rank has the provider %s with address format %u, and rank %d has %s with %u",
                          own.provider, own.format, base->rank, peer->provider, peer->format);
     lane->max_msg = peer->max_msg < own.max_msg ? peer->max_msg : own.max_msg;
+    /* The provider sockets can stall for good when both ends have a full lane in flight. */
+    lane->depth = strcmp(own.provider, "sockets") == 0 ? OFI_LANE_DEPTH / 4 : OFI_LANE_DEPTH;
     lane->has_atomics = peer->has_atomics && own.has_atomics;
     return insert_address(lane, peer);
 }

@@ -96,7 +96,7 @@ static penna_status post(struct ofi_lane *lane)
         struct ofi_work *work = &lane->backlog[lane->posted % OFI_BACKLOG];
         const bool is_transfer = work->kind == OFI_PUT || work->kind == OFI_GET;
 
-        if (lane->in_flight >= (is_transfer ? OFI_LANE_DEPTH : 1))
+        if (lane->in_flight >= (is_transfer ? lane->depth : 1))
             break;
 
         const ssize_t result = post_message(lane, work);

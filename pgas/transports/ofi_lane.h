@@ -46,6 +46,7 @@ struct ofi_lane {
     bool has_atomics; /* at both ends */
     bool broken;      /* an operation has failed, so no signal may follow */
     int in_flight;
+    int depth; /* the most that may be */
     unsigned posted;
     unsigned queued;
     struct ofi_work backlog[OFI_BACKLOG];
