@@ -188,7 +188,7 @@ TEST_P(StartUp, EachPcieIslandIsANode)
 {
     start_on({0, [](int from, int to) { return from % 2 == to % 2 ? Route::works : Route::refused; }});
     expect_nodes([](int other) { return other % 2; });
-    expect_one_warning({"rank 1 cannot be mapped (no peer access)"});
+    expect_one_warning({"on rank 0: rank ", " cannot be mapped (no peer access)"});
 }
 
 TEST_P(StartUp, TasksThatSeeOneGpuAreToldOfTheBinding)
