@@ -5,18 +5,10 @@
 #include "decomp/backends/pgas/schedule.h"
 #include "decomp/copy/tiles.h"
 #include "decomp/geometry/halo.h"
+#include "pgas/base/clock.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
-
-static double now(void)
-{
-    struct timespec time;
-
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
 
 static penna_status traffic_of(const struct scenario *scenario, int rank, struct traffic *traffic)
 {
@@ -165,7 +157,7 @@ penna_status predict(const struct scenario *scenario, struct prediction *predict
                                 .narrow_wire = scenario->narrow_wire};
     penna_status status = platform.team.node.members ? settings_read(&platform.settings) : PENNA_NO_MEMORY;
 
-    *prediction = (struct prediction){.planning_seconds = -now()};
+    *prediction = (struct prediction){.planning_seconds = -pgas_now()};
     for (int rank = 0; rank < node_size && status == PENNA_OK; rank++) {
         platform.team.node.members[rank].rank = rank;
         memcpy(platform.team.node.members[rank].device, &rank, sizeof rank); /* each has a GPU of its own */
@@ -180,7 +172,7 @@ penna_status predict(const struct scenario *scenario, struct prediction *predict
         status = size > 0 ? add_two_levels(scenario, exchange, size, prediction)
                           : add_schedule(&exchange, scenario->on_gpu, prediction);
     }
-    prediction->planning_seconds += now();
+    prediction->planning_seconds += pgas_now();
     prediction->array_bytes =
         (int64_t)scenario->element * scenario->fields *
         max64(layout_array(scenario->from, 0).count, scenario->to ? layout_array(scenario->to, 0).count : 0);

@@ -84,6 +84,7 @@ target_sources(penna_objects PRIVATE
     io/file.c
     io/precision.c
     io/raw.c
+    io/refusals.c
     io/request.c
     io/rows.c
     io/selection.c

@@ -8,7 +8,7 @@ module penna_2decomp_plans
     use penna_2decomp_geometry
     implicit none
     private
-    public :: open_context, close_context, pencil_layout, transpose_plan, halo_plan, fft_plan, forget_fft_plans
+    public :: open_context, close_context, transpose_plan, halo_plan, fft_plan, forget_fft_plans
 
     integer, parameter, public :: REAL_CELL = merge(PENNA_F32, PENNA_F64, mytype == kind(0.0))
     integer, parameter, public :: COMPLEX_CELL = merge(PENNA_C64, PENNA_C128, mytype == kind(0.0))

@@ -1,5 +1,6 @@
 #include "decomp/backends/watchdog.h"
 
+#include "pgas/base/clock.h"
 #include "pgas/base/thread.h"
 
 #include <string.h>
@@ -11,20 +12,12 @@ enum { POLL_NANOSECONDS = 20000000 };
  * An abort waits as long again for a call of the library, which may itself be waiting for those kernels. */
 static const double grace_seconds = 1;
 
-static double now(void)
-{
-    struct timespec time;
-
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
-
 static penna_status check_deadline(const struct attachment *attachment)
 {
     double timeout = 0;
 
     __atomic_load(&attachment->group->timeout, &timeout, __ATOMIC_RELAXED);
-    if (timeout == 0 || now() - attachment->since < (attachment->is_on_trial ? timeout / 2 : timeout))
+    if (timeout == 0 || pgas_now() - attachment->since < (attachment->is_on_trial ? timeout / 2 : timeout))
         return PENNA_OK;
     if (attachment->is_on_trial)
         return PGAS_FAIL(PENNA_SYSTEM_ERROR,
@@ -40,7 +33,7 @@ static void note_failure(struct attachment *attachment, penna_status status)
     if (status == PENNA_OK || attachment->failure.status != PENNA_OK)
         return;
     pgas_error_keep(&attachment->failure, status);
-    attachment->failed_at = now();
+    attachment->failed_at = pgas_now();
     if (!attachment->is_on_trial)
         pgas_group_fail_with(attachment->group, status, PGAS_UNKNOWN_RANK);
 }
@@ -58,7 +51,7 @@ static bool should_abort(struct attachment *attachment)
     /* NCCL connects its peers within the first call, and must not be aborted there merely for being slow. */
     if (progress != attachment->seen || (attachment->is_on_trial && attachment->is_in_call)) {
         attachment->seen = progress;
-        attachment->since = now();
+        attachment->since = pgas_now();
     }
     if (progress % 2 == 1) {
         note_failure(attachment, pgas_group_health(attachment->group));
@@ -69,7 +62,7 @@ static bool should_abort(struct attachment *attachment)
         return false;
 
     const int graces = !attachment->is_aborted + attachment->is_in_call;
-    return attachment->is_stopping || now() - attachment->failed_at >= graces * grace_seconds;
+    return attachment->is_stopping || pgas_now() - attachment->failed_at >= graces * grace_seconds;
 }
 
 static void *watch(void *owner)
@@ -145,7 +138,7 @@ void watchdog_abort(struct attachment *attachment, penna_status status)
 {
     pthread_mutex_lock(&attachment->lock);
     pgas_error_keep(&attachment->failure, status);
-    attachment->failed_at = now();
+    attachment->failed_at = pgas_now();
     attachment->is_aborted = true;
     pthread_mutex_unlock(&attachment->lock);
 }

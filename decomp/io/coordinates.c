@@ -1,5 +1,5 @@
 /* The coordinates of a stretched axis. */
-#include "decomp/io/request.h"
+#include "decomp/io/datasets.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -27,20 +27,19 @@ static penna_status write_dataset(struct request *request, int64_t count, double
     struct dataset dataset = {.axes = 1, .shape = {count}, .type = PENNA_F64};
     const struct selection selection = selection_of_all(&dataset);
     const struct hyperslab all = selection_hyperslab(&selection, &(struct box){.extent = {count, 1, 1}});
-    struct pgas_error error = {0};
     penna_status status = pgas_agree(file_group(file), file_make_room(file, dataset_bytes(&dataset)));
 
     if (status == PENNA_OK && file->is_open)
         status = file->store->create_dataset(file->state, request->name, &dataset, 0);
-    pgas_error_keep(&error, pgas_agree(file_group(file), status));
-    request->has_written = error.status == PENNA_OK;
-    if (request->has_written)
-        file_advance(file, dataset_bytes(&dataset));
-    if (request->has_written && file_group(file)->rank == 0)
-        pgas_error_keep(&error, file->store->transfer(file->state, true, &all, PENNA_F64, values));
-    if (file_can_close(file))
-        pgas_error_keep(&error, file->store->close_dataset(file->state));
-    return pgas_error_take(&error);
+    status = pgas_agree(file_group(file), status);
+    if (status != PENNA_OK)
+        return dataset_close(file, status);
+
+    request->has_written = true;
+    file_advance(file, dataset_bytes(&dataset));
+    if (file_group(file)->rank == 0)
+        status = file->store->transfer(file->state, true, &all, PENNA_F64, values);
+    return dataset_close(file, status);
 }
 
 penna_status penna_file_write_coordinates(penna_file *file, int axis, int64_t count, const double values[])

@@ -57,10 +57,4 @@ penna_status file_make_room(penna_file *file, int64_t bytes);
 /** Local. Counts so many @p bytes that a call has written, or read. */
 void file_advance(penna_file *file, int64_t bytes);
 
-/** On rank 0. Remembers that a dataset was refused, with this thread's message, which it leaves as it is. */
-void file_note_refusal(penna_file *file, const char *name);
-
-/** Forgets those of that name, which has now been written. */
-void file_forget_refusal(penna_file *file, const char *name);
-
 #endif

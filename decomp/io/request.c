@@ -1,5 +1,7 @@
 #include "decomp/io/request.h"
 
+#include "decomp/io/refusals.h"
+
 #include <string.h>
 
 static bool is_plain_text(const char *text)

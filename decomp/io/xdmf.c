@@ -91,13 +91,15 @@ static const struct xdmf_dataset *find_positions(const struct xdmf *xdmf, const 
 
 static bool begins_grid(const struct xdmf *xdmf, const struct xdmf_dataset *dataset)
 {
+    if (!is_drawn(dataset))
+        return false;
     for (const struct xdmf_dataset *earlier = xdmf->datasets; earlier < dataset; earlier++)
         if (share_grid(earlier, dataset))
             return false;
     for (int axis = 0; axis < 3 && dataset->is_rows; axis++)
         if (!find_positions(xdmf, dataset, axis))
             return false;
-    return is_drawn(dataset);
+    return true;
 }
 
 int xdmf_count_grids(const struct xdmf *xdmf)
@@ -173,12 +175,12 @@ static bool is_stretched(const struct xdmf *xdmf, const struct xdmf_dataset *fie
 
 void xdmf_check_coordinates(const struct xdmf *xdmf, const char *data_path)
 {
-    for (int axis = 0; axis < 3 && xdmf_count_grids(xdmf) > 0; axis++) {
+    for (int axis = 0; axis < 3; axis++) {
         bool fits = !xdmf->coordinates[axis];
 
         for (size_t i = 0; i < xdmf->count; i++)
             fits |= is_stretched(xdmf, &xdmf->datasets[i], axis);
-        if (!fits)
+        if (!fits && xdmf_count_grids(xdmf) > 0)
             pgas_warn("no field of %s has %lld cells along %c, so those coordinates are not drawn", data_path,
                       (long long)xdmf->coordinate_counts[axis], axis_name(axis));
     }

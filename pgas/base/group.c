@@ -1,9 +1,10 @@
 #include "pgas/base/group.h"
 
+#include "pgas/base/clock.h"
+
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 enum { SPINS_BEFORE_YIELDING = 256 };
 
@@ -20,14 +21,6 @@ static const char built_with[] = "";
 #endif
 
 enum { LONGEST_VERSION = 8192 }; /* MPICH's MPI_MAX_LIBRARY_VERSION_STRING */
-
-static double now(void)
-{
-    struct timespec time;
-
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
-}
 
 /** The program's MPI takes Penna's calls too. This one has no handle among its arguments, so any MPI can. */
 static penna_status check_library(void)
@@ -176,7 +169,7 @@ bool pgas_pause(const struct pgas_group *group, struct pgas_backoff *backoff)
         group->poll(group->network);
     if (backoff->spins < SPINS_BEFORE_YIELDING) {
         if (++backoff->spins == SPINS_BEFORE_YIELDING)
-            backoff->since = now();
+            backoff->since = pgas_now();
         relax();
         return true;
     }
@@ -188,7 +181,7 @@ bool pgas_pause(const struct pgas_group *group, struct pgas_backoff *backoff)
 
 double pgas_waited(const struct pgas_backoff *backoff)
 {
-    return backoff->spins < SPINS_BEFORE_YIELDING ? 0 : now() - backoff->since;
+    return backoff->spins < SPINS_BEFORE_YIELDING ? 0 : pgas_now() - backoff->since;
 }
 
 penna_status pgas_mpi_waitall(struct pgas_group *group, int count, MPI_Request requests[])
@@ -205,8 +198,8 @@ penna_status pgas_mpi_waitall(struct pgas_group *group, int count, MPI_Request r
         if (group->progress)
             group->progress(group->owner);
         if (failed_at == 0 && __atomic_load_n(group->failure, __ATOMIC_RELAXED))
-            failed_at = now();
-        if (!pgas_pause(group, &backoff) || (failed_at > 0 && now() - failed_at > grace_seconds)) {
+            failed_at = pgas_now();
+        if (!pgas_pause(group, &backoff) || (failed_at > 0 && pgas_now() - failed_at > grace_seconds)) {
             group->abandoned = true;
             return pgas_group_fail(group, PGAS_UNKNOWN_RANK);
         }
