@@ -12,6 +12,7 @@ extern "C" {
 #include <regex>
 #include <set>
 #include <sys/sysinfo.h>
+#include <utility>
 
 namespace
 {
@@ -84,7 +85,7 @@ protected:
     /** Descriptors, mappings of the heap, CUDA's allocations, and the heap's bytes. */
     std::array<int64_t, 5> resource_use() const
     {
-        return {open_descriptors(), heap_mappings(), cuda_allocations(), context_info().heap_used,
+        return {open_descriptors(context), heap_mappings(), cuda_allocations(), context_info().heap_used,
                 context_info().heap_size};
     }
 
@@ -155,9 +156,12 @@ protected:
     }
 
     /** Fails every @p step-th allocation of the last rank's set-up. Returns about how many that makes. */
-    long fail_each_in_turn(Allocator allocator, long step, const char *words) const
+    long fail_each_in_turn(Allocator allocator, long step, const char *words)
     {
-        const auto before = resource_use();
+        const auto held = [] { return std::array{open_descriptors(), heap_mappings(), cuda_allocations()}; };
+
+        OK(penna_context_destroy(std::exchange(context, nullptr))); // so that sockets can be counted
+        const auto before = held();
         long successes = ranks % step;
 
         for (int failed = 1; failed != 0; successes += failed * step) {
@@ -178,7 +182,7 @@ protected:
                 OK(penna_context_synchronize(made, nullptr));
             OK(penna_context_destroy(made));
         }
-        EXPECT_EQ(resource_use(), before);
+        EXPECT_EQ(held(), before);
         return successes;
     }
 };
@@ -350,7 +354,6 @@ TEST_P(Resources, AnyCudaAllocationMayFailOnOneRank)
     if (!on_gpu() || ranks != 2)
         GTEST_SKIP() << "it needs a GPU, and takes long on more than two ranks";
     expect_to_work({8, 8, 8}); // for whatever a library keeps once it has started
-    reopen();
     EXPECT_GT(fail_each_in_turn(Allocator::cuda, 1, "out of memory"), 3);
 }
 

@@ -23,7 +23,8 @@ TEST_P(Soak, EveryExchangeIsRightAndMemoryStaysFlat)
                    ? std::vector<std::string>{"pgas", "pgas", "pgas", "pgas-ce", "mpi-p2p"}
                    : std::vector<std::string>{"pgas", "pgas", "mpi-p2p", "mpi-alltoall", "mpi-pipelined"});
     const auto resource_use = [&] {
-        return std::array{open_descriptors(), heap_mappings(), cuda_allocations(), context_info().heap_size};
+        return std::array{open_descriptors(context), heap_mappings(), cuda_allocations(),
+                          context_info().heap_size};
     };
     const auto before = resource_use();
     int64_t warm_bytes = 0;

@@ -6,14 +6,30 @@
 #include <string>
 #include <unistd.h>
 
+static int64_t count_descriptors(bool with_sockets)
+{
+    return std::count_if(std::filesystem::directory_iterator("/proc/self/fd"), {}, [&](const auto &entry) {
+        std::error_code closed;
+        const std::string target = std::filesystem::read_symlink(entry, closed).string();
+
+        return !closed && target.find("penna-library") == std::string::npos &&
+               (with_sockets || target.rfind("socket:", 0) != 0);
+    });
+}
+
 int64_t open_descriptors()
 {
-    return std::count_if(std::filesystem::directory_iterator("/proc/self/fd"), {}, [](const auto &entry) {
-        std::error_code closed;
+    return count_descriptors(true);
+}
 
-        return std::filesystem::read_symlink(entry, closed).string().find("penna-library") ==
-               std::string::npos;
-    });
+int64_t open_descriptors(const penna_context *context)
+{
+    const pgas_network &network = context->platform.team.network;
+    int64_t count = count_descriptors(network.ops == nullptr);
+
+    for (const pgas_peer *peer = network.peers; peer != nullptr; peer = peer->next)
+        count++;
+    return count;
 }
 
 int64_t heap_mappings()

@@ -287,7 +287,7 @@ TEST_P(Fallback, IfEveryBackendFailsTheErrorIsTheFirstOnes)
 TEST_P(Fallback, AFailureAtAnyPointOfPreparingLeavesAllRanksWithOneBackend)
 {
     const Planner planner = transposes(1 << 12);
-    const auto before = std::tuple(open_descriptors(), heap_mappings(), context_info().heap_used);
+    const auto before = std::tuple(open_descriptors(context), heap_mappings(), context_info().heap_used);
     int fallbacks = 0;
 
     for (int failed = 1, successes = 0; failed != 0; successes++) {
@@ -306,7 +306,7 @@ TEST_P(Fallback, AFailureAtAnyPointOfPreparingLeavesAllRanksWithOneBackend)
         OK(penna_plan_destroy(plan));
     }
     EXPECT_GT(fallbacks, 5);
-    EXPECT_EQ(std::tuple(open_descriptors(), heap_mappings(), context_info().heap_used), before);
+    EXPECT_EQ(std::tuple(open_descriptors(context), heap_mappings(), context_info().heap_used), before);
 }
 
 TEST_P(Fallback, AnAdapterThatGoesUnusedIsWarnedOfByPlansAndByTuning)
