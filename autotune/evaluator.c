@@ -34,7 +34,7 @@ static penna_status describe(struct plan_evaluator *self, int operation, struct 
     enum { INPUT, OUTPUT, SENT, FAR };
     const struct step_totals totals = plan_totals(plan, FORWARD);
     /* A dry run of a fused exchange, and work_in_output, keep a stage's array in the caller's. */
-    const int64_t least = operation_kinds[plan->kind->operation].has_transforms ? plan->field_bytes : 0;
+    const int64_t least = plan->kind->has_transforms ? plan->field_bytes : 0;
     int64_t most[] = {max64(least, plan->array_bytes[0]), max64(least, plan->array_bytes[1]),
                       totals.sent_bytes, totals.remote_peers > 0};
     const penna_status status =

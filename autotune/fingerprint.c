@@ -150,12 +150,13 @@ uint64_t fingerprint_plan(const penna_plan *plan)
     add_number(&digest, plan->type);
     if (plan->narrow_wire)
         add_text(&digest, "narrow wire");
+    if (plan->started)
+        add_text(&digest, "buffers of its own");
     add_number(&digest, plan->fields);
     add_number(&digest, plan->binding.recipe & RECIPE_PLANNED);
-    add_number(&digest,
-               operation_kinds[plan->kind->operation].has_transforms ? plan->field_bytes : plan->own_bytes);
+    add_number(&digest, plan->kind->has_transforms ? plan->field_bytes : plan->own_bytes);
     add_number(&digest, plan->array_bytes[1]);
-    if (operation_kinds[plan->kind->operation].has_transforms)
+    if (plan->kind->has_transforms)
         add_transforms(&digest, (const struct fft_plan *)plan);
     for (const struct step *step = list->steps; step < list->steps + list->count; step++) {
         if (!step->job)

@@ -21,7 +21,7 @@ static double extent_of(const struct estimate *estimate, int pencil, int axis)
 
 static double cell_bytes(const struct operation *operation)
 {
-    return (double)penna_type_size(operation->type);
+    return (double)penna_type_size(operation->type) * (double)max64(1, operation->halo.components);
 }
 
 /** A narrow wire halves what crosses the network. Within a node, its second pass takes back what it saves. */

@@ -88,7 +88,7 @@ penna_status trial_call(const struct trial *trial, struct observer *observer)
     void *const *arrays[] = {trial->in, trial->out};
     struct pgas_error error = {0};
 
-    for (int direction = FORWARD; direction <= (plan->kind->has_inverse ? BACKWARD : FORWARD); direction++)
+    for (int direction = FORWARD; direction <= (plan->has_inverse ? BACKWARD : FORWARD); direction++)
         pgas_error_keep(&error, plan_execute(plan, plan->kind,
                                              (struct arguments){"a trial", plan->fields, arrays[direction],
                                                                 arrays[!direction], .direction = direction,
@@ -119,7 +119,7 @@ static penna_status time_calls(const struct trial *trial, double *seconds)
 
 penna_status trial_time(struct trial *trial, double *seconds)
 {
-    const int directions = trial->plan->kind->has_inverse ? 2 : 1;
+    const int directions = trial->plan->has_inverse ? 2 : 1;
     penna_status status = time_calls(trial, seconds);
 
     while (status == PENNA_OK && *seconds < shortest_timing / 2) {

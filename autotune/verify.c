@@ -2,7 +2,6 @@
 #include "autotune/verify.h"
 
 #include "autotune/checker.h"
-#include "autotune/kinds.h"
 #include "decomp/backends/watchdog.h"
 
 struct verifier {
@@ -94,8 +93,8 @@ static penna_status run_and_check(struct verifier *verifier)
     pgas_error_keep(&error, trial_call(trial, &verifier->observer));
     pgas_error_keep(&error, watchdog_wait(&trial->context->platform, NULL));
 
-    /* Transforms are timed on zeros: other data would soon overflow, and the application may trap that. */
-    if (operation_kinds[plan->kind->operation].has_transforms)
+    /* Arithmetic is timed on zeros: other data would soon overflow, and the application may trap that. */
+    if (plan->kind->has_transforms || plan->has_inverse)
         pgas_error_keep(&error,
                         pgas_transfer(&team->device, trial->arena.memory, NULL, (size_t)trial->arena.bytes));
     pgas_error_keep(&error, pgas_group_health(team->group));

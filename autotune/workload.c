@@ -129,6 +129,7 @@ static uint64_t digest_operation(const struct operation *operation, const struct
         .has_output = operation->has_output,
         .fields = (uint64_t)operation->fields,
     };
+    const int32_t halo[] = {operation->halo.components, operation->halo.accumulates};
     struct usage used;
 
     memcpy(&used, usage, sizeof used);
@@ -144,7 +145,8 @@ static uint64_t digest_operation(const struct operation *operation, const struct
     key_options(key.halo, sizeof key.halo, &operation->halo);
     key_options(key.fft, sizeof key.fft, &operation->fft);
     return pgas_digest(&key, sizeof key) ^ pgas_digest(&used, sizeof used) ^ digest_newer_options(operation) ^
-           (operation->wire ? pgas_digest(&operation->wire, sizeof operation->wire) : 0);
+           (operation->wire ? pgas_digest(&operation->wire, sizeof operation->wire) : 0) ^
+           (halo[0] > 1 || halo[1] ? pgas_digest(halo, sizeof halo) : 0);
 }
 
 static penna_status read_operations(const struct platform *platform, const penna_workload *given,

@@ -36,6 +36,8 @@ target_sources(penna_objects PRIVATE
     copy/box.c
     copy/engine.c
     copy/host.c
+    copy/host_indexed.c
+    copy/host_outside.c
     copy/host_share.c
     copy/host_sums.c
     copy/reference.c
@@ -67,12 +69,14 @@ target_sources(penna_objects PRIVATE
     fft/vector/steps.c
     fft/vector/sweep.c
     geometry/aggregation.c
+    geometry/box_tree.c
     geometry/default_grid.c
     geometry/halo.c
     geometry/layout.c
     geometry/nodes.c
     geometry/pieces.c
     geometry/rank_list.c
+    geometry/sort.c
     geometry/tiling.c
     geometry/traffic.c
     io/attributes.c
@@ -91,6 +95,14 @@ target_sources(penna_objects PRIVATE
     io/series.c
     io/store.c
     io/xdmf.c
+    lists/origins.c
+    lists/scatter.c
+    lists/steps.c
+    lists/tables.c
+    particles/border.c
+    particles/domain.c
+    particles/ghosts.c
+    particles/migrate.c
     plan/validate.c
     platform/paths.c
     platform/settings.c
@@ -219,6 +231,7 @@ if(PENNA_HAVE_CUDA)
         backends/streamed/streamed.c
         compile/nvrtc.c
         copy/cuda.c
+        copy/cuda_indexed.cu
         copy/cuda_kernel.cu
         fft/cuda/call.c
         fft/cuda/compile.c

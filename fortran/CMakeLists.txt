@@ -18,8 +18,10 @@ penna_add_library(penna_fortran EXPORT_NAME fortran OUTPUT_NAME penna_fortran PK
     handles.f90
     heap.f90
     layouts.f90
+    lists.f90
     messages.f90
     mpi.c
+    particles.f90
     penna.f90
     plans.f90
     products.f90

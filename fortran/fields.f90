@@ -11,7 +11,7 @@ module penna_fields
     use penna_refusals
     implicit none
     private
-    public :: is_given, span_of, shape_is_refused, list_addresses, list_arrays, list_both_ends
+    public :: is_given, span_of, last_extent, item_bytes, shape_is_refused, list_addresses, list_arrays, list_both_ends
 
     integer, parameter :: MOST_RANKS = 7 ! that are noted
 
@@ -130,11 +130,27 @@ contains
         if (.not. field%contiguous) span_of%code = refusal(name, SCATTERED)
     end function
 
+    !> Or the count, of a field that has no shape.
+    elemental integer(c_int64_t) function last_extent(field)
+        type(penna_field), intent(in) :: field
+
+        last_extent = field%count
+        if (field%rank > 0) last_extent = field%extents(field%rank)
+    end function
+
+    !> The bytes for each index along that last dimension.
+    integer(c_int64_t) function item_bytes(field)
+        type(penna_field), intent(in) :: field
+
+        item_bytes = penna_type_size(field%type) * product(field%extents(:field%rank - 1))
+    end function
+
     logical function has_shape(field, layout)
         type(penna_field), intent(in) :: field
         integer(c_int64_t), intent(in) :: layout(4)
 
-        has_shape = c_shape_fits(field%rank, [penna_type_size(field%type), field%extents], layout)
+        has_shape = layout(4) == ANY_SHAPE
+        if (.not. has_shape) has_shape = c_shape_fits(field%rank, [penna_type_size(field%type), field%extents], layout)
     end function
 
     !> Warns if the field has another shape than the layout, and says whether that is an error.

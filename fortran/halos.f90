@@ -17,6 +17,8 @@ module penna_halos
         integer(c_int) :: sides = 0 !< a sum such as PENNA_X_LOW + PENNA_Y_HIGH; all by default
         integer(c_int64_t) :: width_low(3) = 0, width_high(3) = 0
         integer(c_int) :: wire = 0 !< PENNA_F32: doubles go to other ranks as floats
+        integer(c_int) :: components = 1
+        logical :: accumulates = .false.
     end type
 
 contains
@@ -38,6 +40,8 @@ contains
         c%width_low = options%width_low
         c%width_high = options%width_high
         c%wire = options%wire
+        c%components = options%components
+        c%accumulates = c_flag(options%accumulates)
     end subroutine
 
     subroutine penna_plan_halo(layout, type, plan, options, status)
@@ -51,6 +55,6 @@ contains
 
         call translate_halo_options(options, c, name)
         call conclude(c_plan_halo(layout%handle, type, c, plan%handle), status)
-        call describe_arrays(plan, NEAR_END, layout, type)
+        call describe_arrays(plan, NEAR_END, layout, type, c%components)
     end subroutine
 end module

@@ -6,7 +6,7 @@ module penna_handles
     implicit none
     private
     public :: penna_type_size, released, layout_shape, describe_arrays, fault_against, shape_at
-    public :: describe_counts, counts_of
+    public :: describe_cells, describe_length, describe_counts, counts_of
 
     !> The same type as mpi_f08's, by Fortran's rule for BIND(C) types of one name and the same components.
     type, bind(C), public :: MPI_Comm
@@ -22,6 +22,10 @@ module penna_handles
     end type
 
     type, bind(C), public :: penna_layout
+        type(c_ptr) :: handle = c_null_ptr
+    end type
+
+    type, bind(C), public :: penna_domain
         type(c_ptr) :: handle = c_null_ptr
     end type
 
@@ -47,6 +51,9 @@ module penna_handles
 
     !> A third side, which a ready-made convolution may have: the array that it multiplies by.
     integer, parameter, public :: FACTOR = 3
+
+    !> For both of the last two extents of a 1D array that may be longer, and be declared in any shape.
+    integer(c_int64_t), parameter, public :: ANY_SHAPE = -1
 
 contains
 
@@ -82,11 +89,12 @@ contains
         shape_at = plan%shapes(:, side)
     end function
 
-    subroutine describe_arrays(plan, side, layout, type)
+    subroutine describe_arrays(plan, side, layout, type, components)
         type(penna_plan), intent(inout) :: plan
         integer, intent(in) :: side
         type(penna_layout), intent(in) :: layout
         integer(c_int), intent(in) :: type
+        integer(c_int), intent(in), optional :: components
         type(c_layout_info) :: info
 
         if (.not. c_associated(plan%handle)) return
@@ -94,6 +102,24 @@ contains
         if (c_layout_query(layout%handle, PENNA_THIS_RANK, info) /= PENNA_OK) return
         plan%types(side) = type
         plan%shapes(:, side) = layout_shape(info, type)
+        if (present(components)) plan%shapes(1, side) = plan%shapes(1, side) * max(1, components)
+    end subroutine
+
+    !> For a scatter, whose arrays have no cells yet.
+    subroutine describe_cells(plan, type, components)
+        type(penna_plan), intent(inout) :: plan
+        integer(c_int), intent(in) :: type, components
+
+        if (.not. c_associated(plan%handle)) return
+        plan%types(NEAR_END) = type
+        plan%shapes(:, NEAR_END) = [penna_type_size(type) * max(1, components), 0_c_int64_t, ANY_SHAPE, ANY_SHAPE]
+    end subroutine
+
+    pure subroutine describe_length(plan, cells)
+        type(penna_plan), intent(inout) :: plan
+        integer(c_int64_t), intent(in) :: cells
+
+        plan%shapes(2:, NEAR_END) = [cells, ANY_SHAPE, ANY_SHAPE]
     end subroutine
 
     pure subroutine describe_counts(plan, counts)

@@ -4,7 +4,8 @@ module penna
     use penna_generics
     use penna_streams, only: penna_acc_stream
     use penna_messages, only: penna_status_name, penna_error_message, penna_version
-    use penna_handles, only: penna_context, penna_grid, penna_layout, penna_plan, penna_file, penna_type_size
+    use penna_handles, only: penna_context, penna_grid, penna_layout, penna_plan, penna_domain, penna_file, &
+        penna_type_size
     use penna_fields, only: penna_field
     use penna_contexts, only: penna_context_options, penna_context_info, penna_feature, penna_context_create, &
         penna_context_destroy, penna_context_query, penna_context_feature, penna_context_status, &
@@ -18,6 +19,9 @@ module penna
                            penna_plan_set_workspace
     use penna_transposes, only: penna_plan_options, penna_plan_transpose
     use penna_halos, only: penna_halo_options, penna_plan_halo
+    use penna_lists, only: penna_list, penna_scatter_options, penna_plan_scatter, penna_scatter_set_lists
+    use penna_domains, only: penna_domain_options, penna_domain_create, penna_domain_destroy, penna_domain_owner, &
+        penna_migrate, penna_list_ghosts
     use penna_ffts, only: penna_fft_options, penna_fft_info, penna_plan_fft, penna_fft_query, penna_fft_layout, &
         penna_fft_wavenumbers, penna_fft_weights
     use penna_products, only: penna_pointwise, penna_pointwise_arguments, penna_plan_product, penna_plan_convolution

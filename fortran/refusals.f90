@@ -15,9 +15,11 @@ module penna_refusals
     enum, bind(C)
         enumerator :: SCATTERED = 1, TOO_SMALL, WRONG_TYPE, UNSIZED, UNPAIRED, NO_AXIS, NO_ORDER, BELOW_ONE
         enumerator :: OUTSIDE, WRONG_LENGTH, NOT_MADE, NO_NUMBER, WRONG_SHAPE, WRONG_COUNT, TOO_MANY, NO_RESULTS
+        enumerator :: UNLIKE_RANKS
     end enum
     public :: SCATTERED, TOO_SMALL, WRONG_TYPE, UNSIZED, UNPAIRED, NO_AXIS, NO_ORDER, BELOW_ONE
     public :: OUTSIDE, WRONG_LENGTH, NOT_MADE, NO_NUMBER, WRONG_SHAPE, WRONG_COUNT, TOO_MANY, NO_RESULTS
+    public :: UNLIKE_RANKS
     character(*), parameter :: faults(*) = [character(64) :: &
         "is not contiguous", &
         "is smaller than its layout", &
@@ -34,13 +36,14 @@ module penna_refusals
         "does not have the shape of its layout", &
         "does not have as many arrays as the plan was made for", &
         "has more than PENNA_MAX_PARAMETERS entries", &
-        "must have a real64 for each that the operation feeds"]
+        "must have a real64 for each that the operation feeds", &
+        "does not have one index, and any three shifts, for each rank"]
 
     ! What it is wrong with.
     character(*), parameter :: subjects(*) = [character(16) :: &
         "in", "out", "arrays", "array", "values", "workspace", "axis", "pencil", "from", "to", "order", &
         "index", "cell", "the brick", "x_over_rows", "y_over_rows", "y_over_columns", "z_over_columns", &
-        "value", "parameters", "maxima", "sums", "rows", "start", "first", "layout"]
+        "value", "parameters", "maxima", "sums", "rows", "start", "first", "lists", "layout"]
 
     ! A code is -197, two digits for the subject, two for the fault, and three for the field. In the size of a
     ! struct it has no sign.

@@ -443,6 +443,11 @@ typedef struct {
     int64_t width_high[3];
     penna_type wire;   /**< as in penna_plan_options; accumulation rounds its terms, and sums in doubles */
     int32_t reserved2; /**< must be 0 */
+    /** Values of the plan's type that lie side by side in each cell, such as a vector's; 1 by default. */
+    int32_t components;
+    /** Nonzero: the solver accumulates too, so tuning times both directions. The plan then keeps the cells
+     *  that come back in a buffer of its own, on the heap, which penna_halo_accumulate_start() needs. */
+    int32_t accumulates;
 } penna_halo_options;
 
 /** Set-up. Plans to fill the halos of arrays in any @p layout. A halo may be wider than a neighbour, or
@@ -469,6 +474,138 @@ PENNA_API penna_status penna_halo_finish(penna_plan *plan, penna_stream stream);
  *  every backend. The plan's type is not PENNA_BYTES(n), and the arrays are aligned to its numbers. */
 PENNA_API penna_status penna_halo_accumulate(penna_plan *plan, int fields, void *const arrays[],
                                              penna_stream stream);
+
+/** Execution. Starts penna_halo_accumulate(), under the rules of penna_transpose_start(), for a plan that was
+ *  made with `accumulates`. Until it is finished the planned halo cells are read-only. The interior may be
+ *  read and written. */
+PENNA_API penna_status penna_halo_accumulate_start(penna_plan *plan, int fields, void *const arrays[],
+                                                   penna_stream stream);
+
+/** Execution. Waits for the started accumulation, and makes its sums; on a GPU, on @p stream. */
+PENNA_API penna_status penna_halo_accumulate_finish(penna_plan *plan, penna_stream stream);
+
+/* ---- Index lists ------------------------------------------------------------------------------------- */
+
+/** The most pulses that a plan's lists can come in. */
+enum { PENNA_MAX_PULSES = 32 };
+
+/** One rank's part in one *pulse* of a scatter. A scatter works on 1D arrays, each of a rank's own cells and
+ *  then its *ghosts*, which are copies of other cells. Each entry of a list makes one ghost. Entries come in
+ *  any order, and may repeat, or name this rank. The arrays below are in host memory. */
+typedef struct {
+    size_t size;
+    int64_t count;          /**< of entries; with none, the pointers may be NULL */
+    const int32_t *ranks;   /**< that each is sent to or, with `needs`, comes from */
+    const int64_t *indices; /**< of each in its sender's array: an own cell, or a ghost of an earlier pulse */
+    /** NULL, or three numbers for each entry, as where it crosses a periodic edge. They are added to the
+     *  first three components of the ghost, counting on through the fields if a cell has fewer. The plan's
+     *  type is then PENNA_F32 or PENNA_F64. A forwarded cell gets the sum of its shifts, in one addition. */
+    const double *shifts;
+    /** Zero: the list says what this rank sends, and the pulse's ghosts lie in the order of the senders'
+     *  ranks, and then of their lists. Nonzero: it says what this rank needs, and they lie in its order.
+     *  It is the same on all ranks. */
+    int32_t needs;
+    int32_t reserved; /**< must be 0 */
+} penna_list;
+
+typedef struct {
+    size_t size;
+    const char *backend; /**< as in penna_plan_options */
+    int32_t fields;      /**< likewise */
+    int32_t components;  /**< as in penna_halo_options */
+} penna_scatter_options;
+
+/** Set-up. Plans to fill ghosts by index lists, which are empty until penna_scatter_set_lists(). The plan has
+ *  buffers of its own on the heap, which grow with its lists. */
+PENNA_API penna_status penna_plan_scatter(penna_context *context, penna_type type,
+                                          const penna_scatter_options *options, penna_plan **plan);
+
+/** Set-up. Replaces the plan's lists with copies of these, one for each of the @p pulses. This rank's arrays
+ *  have @p owned cells, and then the ghosts of each pulse in turn; fewer than 2^31 in all. Sets @p ghosts, if
+ *  it is given, to the number of each pulse's. The plan is not in flight, and no graph that captured it is
+ *  launched again. If this fails the plan keeps its old lists, as penna_plan_tune() keeps a backend. */
+PENNA_API penna_status penna_scatter_set_lists(penna_plan *plan, int64_t owned, int pulses,
+                                               const penna_list lists[], int64_t ghosts[]);
+
+/** Execution. Fills the ghosts of each `arrays[i]`, for i < @p fields, which is the same on all ranks. The
+ *  arrays do not overlap. They are aligned to their numbers or, for PENNA_BYTES(n), to 4 bytes if a cell's
+ *  are a multiple of that. */
+PENNA_API penna_status penna_scatter(penna_plan *plan, int fields, void *const arrays[], penna_stream stream);
+
+/** Execution. Starts penna_scatter(), under the rules of penna_transpose_start(). Until it is finished the
+ *  cells that have ghosts anywhere are read-only, and this rank's ghosts are not to be touched. */
+PENNA_API penna_status penna_scatter_start(penna_plan *plan, int fields, void *const arrays[],
+                                           penna_stream stream);
+
+/** Execution. Waits for the started scatter; on a GPU, makes @p stream wait for it. */
+PENNA_API penna_status penna_scatter_finish(penna_plan *plan, penna_stream stream);
+
+/** Execution. The adjoint of penna_scatter() without its shifts: adds each ghost to the own cell that it is a
+ *  copy of, and then sets it to zero. A cell takes its ghosts in the order of their ranks, and then of their
+ *  places there, so sums repeat bit for bit on every backend. The plan's type is not PENNA_BYTES(n). */
+PENNA_API penna_status penna_scatter_accumulate(penna_plan *plan, int fields, void *const arrays[],
+                                                penna_stream stream);
+
+/** Execution. Starts penna_scatter_accumulate(), under the rules of penna_transpose_start(). Until it is
+ *  finished the ghosts are read-only. The own cells may be read and written. */
+PENNA_API penna_status penna_scatter_accumulate_start(penna_plan *plan, int fields, void *const arrays[],
+                                                      penna_stream stream);
+
+/** Execution. Waits for the started accumulation, and makes its sums; on a GPU, on @p stream. */
+PENNA_API penna_status penna_scatter_accumulate_finish(penna_plan *plan, penna_stream stream);
+
+/* ---- Particles --------------------------------------------------------------------------------------- */
+
+/** A box of space, divided among the ranks as a layout's cells are. Along each axis, position x is in cell
+ *  `floor((x - origin) * (dims / lengths))`, worked out in doubles, or in the nearest cell if there is no
+ *  such. A particle belongs to the rank that owns its cell. */
+typedef struct penna_domain penna_domain;
+
+typedef struct {
+    size_t size;
+    double origin[3];    /**< the low corner */
+    double lengths[3];   /**< the layout's dims by default */
+    int32_t periodic[3]; /**< nonzero: the axis wraps around */
+    /** Numbers that a particle has in the first array, of which the first three are its position; 3 by
+     *  default. With 1, the first three arrays are x, y and z. */
+    int32_t components;
+} penna_domain_options;
+
+/** One rank's particles. Each has an item, at the same index, in every array. */
+typedef struct {
+    size_t size;
+    int64_t count;
+    int64_t capacity;     /**< particles that each array has room for; fewer than 2^31 */
+    int64_t needed;       /**< set by penna_migrate(): the capacity that this rank needed */
+    int64_t fields;       /**< arrays, up to PENNA_MAX_FIELDS, and the same on all ranks */
+    void *const *arrays;  /**< the positions, and then any attributes, in the context's memory space */
+    const int64_t *bytes; /**< of an item of each array; the same on all ranks */
+} penna_particles;
+
+/** Set-up. Positions have the @p type PENNA_F32 or PENNA_F64. The domain outlives the layout. */
+PENNA_API penna_status penna_domain_create(const penna_layout *layout, penna_type type,
+                                           const penna_domain_options *options, penna_domain **domain);
+
+/** Set-up. Takes NULL. */
+PENNA_API penna_status penna_domain_destroy(penna_domain *domain);
+
+/** Query the rank that penna_migrate() would give a particle at that @p position. */
+PENNA_API penna_status penna_domain_owner(const penna_domain *domain, const double position[3], int *rank);
+
+/** Set-up. Waits for @p stream, moves each particle to the rank that it belongs to, however far, and updates
+ *  `count`. Along a periodic axis, positions are first wrapped into the box. Arrivals take the places of
+ *  those that left, and then follow the last; places that remain are filled from the end. So the order
+ *  changes, but the same way in every run. If this fails, no rank's particles have changed.
+ *  @return PENNA_NO_MEMORY if any rank's `capacity` is less than its `needed`, and PENNA_INVALID_ARGUMENT for
+ *  a position that is not finite. */
+PENNA_API penna_status penna_migrate(penna_domain *domain, penna_particles *particles, penna_stream stream);
+
+/** Set-up. Waits for @p stream, and makes the @p list that sends each particle, and each of its periodic
+ *  images, to every rank whose cells are within @p cutoff of it along all three axes. The particles are as
+ *  penna_migrate() left them, and only their positions are needed. The list's arrays are the domain's, and
+ *  last until this is next called for it. Set its `shifts` to NULL for a plan that is not for positions. */
+PENNA_API penna_status penna_list_ghosts(penna_domain *domain, const penna_particles *particles,
+                                         double cutoff, penna_list *list, penna_stream stream);
 
 /* ---- Reductions -------------------------------------------------------------------------------------- */
 

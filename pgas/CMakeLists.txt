@@ -6,6 +6,7 @@ target_sources(penna_objects PRIVATE
     base/replacement.c
     base/settings.c
     base/collectives.c
+    base/sparse.c
     base/status.c
     base/thread.c
     heap/heap.c

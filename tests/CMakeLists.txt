@@ -56,6 +56,7 @@ add_executable(penna-tests
     decomp/fft/vector_test.cpp
     decomp/fft/workspace_test.cpp
     decomp/file_limit_test.cpp
+    decomp/geometry/box_tree_test.cpp
     decomp/geometry/default_grid_test.cpp
     decomp/geometry/geometry_test.cpp
     decomp/huge_test.cpp
@@ -65,7 +66,9 @@ add_executable(penna-tests
     decomp/io/foreign_test.cpp
     decomp/io/output_test.cpp
     decomp/io/raw_test.cpp
+    decomp/lists/scatter_test.cpp
     decomp/misuse_test.cpp
+    decomp/particles/particles_test.cpp
     decomp/plan/explain_test.cpp
     decomp/plan/halo_test.cpp
     decomp/plan/transpose_peers_test.cpp
@@ -200,7 +203,7 @@ else()
     penna_test(host.fft-errors host ${CMAKE_COMMAND} -E echo "All skipped: it needs FFTW, in long double too")
 endif()
 penna_test(host.plans host ${mpirun} 2 ${suite} --labels=host,many-plans)
-penna_test(host.allocations host ${mpirun} 2 ${suite} --labels=host,leak-check,backend=pgas)
+penna_test(host.allocations host ${mpirun} 2 ${suite} --labels=host,leak-check,backend=pgas+backend=auto)
 penna_test(host.soak host ${CMAKE_COMMAND} -E env TEST_EXCHANGES=1000000 ${mpirun} 2 ${suite} --labels=host,soak)
 penna_test(cuda.soak cuda ${CMAKE_COMMAND} -E env TEST_EXCHANGES=100000 ${mpirun} 2 ${suite} --labels=cuda,soak)
 penna_test(host.finalized host ${CMAKE_COMMAND} -E env TEST_FINALIZE=1 ${mpirun} 2 ${suite}

@@ -83,6 +83,7 @@ static penna_status share_padding(struct pgas_group *group, struct layout *layou
 static void release_layout(struct object *object)
 {
     layout_release(&((penna_layout *)object)->layout);
+    box_tree_release(&((penna_layout *)object)->bricks);
     free(object);
 }
 
@@ -209,6 +210,8 @@ penna_status penna_layout_brick(penna_context *context, const int64_t dims[3], c
     status = context_agree(context, status, &signature);
     if (status == PENNA_OK)
         status = gather_bricks(group, &made->layout.tiling);
+    if (status == PENNA_OK)
+        status = pgas_agree(group, box_tree_create(&made->layout.tiling, &made->bricks));
     return end_layout(made, status, layout);
 }
 
@@ -252,6 +255,7 @@ penna_status penna_layout_owner(const penna_layout *layout, const int64_t cell[3
     for (int axis = 0; axis < 3 && status == PENNA_OK; axis++)
         status = require_range(status, names[axis], cell[axis], 0, layout->layout.tiling.dims[axis] - 1);
     if (status == PENNA_OK)
-        *rank = tiling_owner(&layout->layout.tiling, cell);
+        *rank = layout->bricks.nodes ? box_tree_owner(&layout->bricks, cell)
+                                     : tiling_owner(&layout->layout.tiling, cell);
     return status;
 }

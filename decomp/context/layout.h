@@ -2,10 +2,12 @@
 #define DECOMP_CONTEXT_LAYOUT_H
 
 #include "decomp/context/context.h"
+#include "decomp/geometry/box_tree.h"
 
 struct penna_layout {
     struct object object;
     struct layout layout;
+    struct box_tree bricks; /* empty for pencils */
 };
 
 /** This rank's array. */

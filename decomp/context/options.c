@@ -7,7 +7,6 @@
 
 /* No struct will grow to this. A larger size is more likely one that was never set. */
 enum { LARGEST_STRUCT = 4096 };
-enum { LARGEST_ELEMENT = 1 << 24 };
 
 static penna_status read_size(const void *given, const char *type, size_t *size)
 {
@@ -97,10 +96,10 @@ penna_status require_type(penna_status status, penna_type type)
 {
     const size_t element = penna_type_size(type);
 
-    if (status == PENNA_OK && (element == 0 || element > LARGEST_ELEMENT))
+    if (status == PENNA_OK && (element == 0 || element > MOST_CELL_BYTES))
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
                          "type is %d, and must be a PENNA_ type, or PENNA_BYTES(n) for n from 1 to %d", type,
-                         LARGEST_ELEMENT);
+                         MOST_CELL_BYTES);
     return status;
 }
 

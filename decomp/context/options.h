@@ -26,6 +26,8 @@ penna_status require_dims(penna_status status, const int64_t dims[3]);
 #define MOST_CELLS_ALONG_AXIS (INT64_C(1) << 40)
 #define MOST_LOCAL_BYTES (INT64_C(1) << 46)
 
+enum { MOST_CELL_BYTES = 1 << 24 };
+
 /** The kind of number in a cell of @p type, and how many of them it holds: none, for PENNA_BYTES(n). */
 int numbers_in(penna_type type, enum pgas_number *number);
 

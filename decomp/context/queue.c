@@ -48,6 +48,8 @@ static penna_status begin(struct queue *queue, struct job *job)
     job->begun = true;
     if (status == PENNA_OK && !queue->is_held)
         status = queue_enter(queue, stream);
+    if (status == PENNA_OK && job->packer)
+        status = job->packer->produce(job->packer, (struct peer_outputs){0});
     if (status != PENNA_OK || !job->call.is_empty)
         return status == PENNA_OK ? job->prepared.backend->begin(job->prepared.state, &job->call) : status;
     job->call.route = PENNA_ROUTE_DIRECT;
@@ -62,6 +64,7 @@ static void end(struct queue *queue, struct job *job)
         pgas_error_keep(&job->error, queue_leave(queue, stream));
     if (job->call.overlaps)
         pgas_error_keep(&job->error, queue->platform->team.space->record(job->ended, stream));
+    job->packer = NULL;
     job->queued = false;
     queue->head = job->next;
 }

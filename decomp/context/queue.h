@@ -13,6 +13,7 @@ struct job {
     struct exchange exchange;
     struct prepared prepared;
     struct call call;
+    struct producer *packer; /* if set, it fills the call's inputs when the queue gets to the job */
     struct job *next;
     bool queued;
     bool begun;

@@ -91,6 +91,33 @@ static penna_status cuda_add(const struct sums_run *run, void *stream)
     return pgas_cuda(sums_kernel_launch(run, stream), "launching the sums");
 }
 
+static penna_status cuda_load_indexed(void)
+{
+    return pgas_cuda(index_kernels_load(), "loading the kernels for index lists");
+}
+
+static penna_status cuda_copy_indexed(const struct indexed_copy *run, void *stream)
+{
+    return pgas_cuda(indexed_copy_launch(run, stream), "launching a copy by index");
+}
+
+static penna_status cuda_add_indexed(const struct indexed_sums *run, void *stream)
+{
+    return pgas_cuda(indexed_sums_launch(run, stream), "launching the sums");
+}
+
+static penna_status cuda_find_outside(const struct outside_search *run, void *stream)
+{
+    return pgas_cuda(outside_search_launch(run, stream), "launching a search of positions");
+}
+
+static const struct index_kernels index_kernels_cuda = {
+    .load = cuda_load_indexed,
+    .copy = cuda_copy_indexed,
+    .add = cuda_add_indexed,
+    .find_outside = cuda_find_outside,
+};
+
 const struct copy_engine copy_engine_cuda = {
     .name = "cuda",
     .needs = "a GPU",
@@ -98,4 +125,5 @@ const struct copy_engine copy_engine_cuda = {
     .release = cuda_release,
     .run = cuda_run,
     .add = cuda_add,
+    .indexed = &index_kernels_cuda,
 };

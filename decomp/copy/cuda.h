@@ -2,6 +2,7 @@
 #ifndef DECOMP_COPY_CUDA_H
 #define DECOMP_COPY_CUDA_H
 
+#include "decomp/copy/indexed.h"
 #include "decomp/copy/sums.h"
 #include "decomp/copy/tiles.h"
 
@@ -32,6 +33,11 @@ cudaError_t copy_kernels_load(const struct tile_list *list);
 cudaError_t sums_kernel_launch(const struct sums_run *run, cudaStream_t stream);
 cudaError_t copy_kernel_launch(const struct tile_list *list, const struct copy_launch *launch,
                                cudaStream_t stream);
+
+cudaError_t index_kernels_load(void);
+cudaError_t indexed_copy_launch(const struct indexed_copy *run, cudaStream_t stream);
+cudaError_t indexed_sums_launch(const struct indexed_sums *run, cudaStream_t stream);
+cudaError_t outside_search_launch(const struct outside_search *run, cudaStream_t stream);
 
 #ifdef __cplusplus
 }

@@ -3,6 +3,7 @@
 #define DECOMP_COPY_ENGINE_H
 
 #include "decomp/copy/box.h"
+#include "decomp/copy/indexed.h"
 #include "decomp/copy/sums.h"
 #include "pgas/memory/space.h"
 
@@ -50,6 +51,8 @@ struct copy_engine {
 
     /** Carries out sums whose tables are in the memory space. */
     penna_status (*add)(const struct sums_run *run, void *stream);
+
+    const struct index_kernels *indexed;
 
     /** Host engines also copy a lone box, given where its offsets count from. @p streaming says that the
      *  target will not stay in cache. The stores are ordered before any that follow. */

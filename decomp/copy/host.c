@@ -256,5 +256,6 @@ const struct copy_engine copy_engine_portable = {
     .needs = "nothing: cache blocking in C",
     .run = host_run,
     .add = host_add,
+    .indexed = &index_kernels_host,
     .copy = portable_copy,
 };

@@ -57,4 +57,8 @@ penna_status host_run(const struct copy_list *list, const struct copy_run *run);
 /** The `add` of every host engine. */
 penna_status host_add(const struct sums_run *run, void *stream);
 
+/** The `indexed` of all but the reference. */
+extern const struct index_kernels index_kernels_host;
+penna_status host_find_outside(const struct outside_search *run, void *stream);
+
 #endif

@@ -20,6 +20,7 @@ const struct copy_engine copy_engine_avx2 = {
     .usable = has_avx2,
     .run = host_run,
     .add = host_add,
+    .indexed = &index_kernels_host,
     .copy = avx2_copy,
 };
 
@@ -39,5 +40,6 @@ const struct copy_engine copy_engine_avx512 = {
     .usable = has_avx512,
     .run = host_run,
     .add = host_add,
+    .indexed = &index_kernels_host,
     .copy = avx512_copy,
 };

@@ -38,7 +38,7 @@ static penna_status check_call(const penna_plan *plan, const struct arguments *a
 
 #define SHARED_MEMBERS                                                                             \
     .size = sizeof(struct fft_plan), .recipe_bits = RECIPES - 1, .fields_at_once = fields_at_once, \
-    .bound = fuse, .release = fft_plan_release
+    .has_transforms = true, .bound = fuse, .release = fft_plan_release
 
 static const struct plan_kind fft_kind = {
     .name = "an FFT",

@@ -30,6 +30,7 @@ void fft_plan_release(penna_plan *plan)
     for (int side = PHYSICAL; side <= SPECTRAL; side++)
         copy_list_release(&fft->ends[side].copies);
     layout_release(&fft->spectrum.layout);
+    box_tree_release(&fft->spectrum.bricks);
 }
 
 /** A convolution's two directions always make up 1 / N. */
@@ -173,7 +174,7 @@ static void set_variants(struct fft_plan *fft, const struct fft_problem *problem
                                               : fft->engine->takes_any_view;
 
     fft->plan.alignment = takes_all ? 0 : fft->complex_bytes;
-    fft->plan.variants = takes_all ? CALL_IN_PLACE : CALL_VARIANTS - 1;
+    fft->plan.variants = takes_all ? CALL_IN_PLACE : CALL_IN_PLACE | CALL_IN_UNALIGNED | CALL_OUT_UNALIGNED;
 }
 
 /** Everything that needs no FFTW or cuFFT plan: the exchanges, the steps, and the size of their buffers. */
@@ -183,6 +184,8 @@ static penna_status build_steps(struct fft_plan *fft, const struct fft_problem *
     static const double usual_lengths[3] = {0};
     penna_status status = layout_copy(&list->spectrum, &fft->spectrum.layout);
 
+    if (status == PENNA_OK && list->spectrum.tiling.bricks)
+        status = box_tree_create(&list->spectrum.tiling, &fft->spectrum.bricks);
     if (status == PENNA_OK)
         status = fft_connect_arrays(fft, problem, list);
     if (status != PENNA_OK)

@@ -70,9 +70,10 @@ static bool can_borrow_messages(const penna_plan *plan)
 /** Each rank takes as much as the one that needs most. */
 static penna_status agree_on_needs(penna_plan *plan, struct footprint *needs)
 {
-    enum { OWN, STAGING, MESSAGES, OWNS_MESSAGES, MAILBOXES };
-    int64_t bytes[MAILBOXES + MOST_EXCHANGES] = {
-        [OWN] = round_up(plan->own_bytes, PGAS_ALIGNMENT), [OWNS_MESSAGES] = !can_borrow_messages(plan)};
+    enum { OWN, STAGING, MESSAGES, OWNS_MESSAGES, BUFFERS, MAILBOXES };
+    int64_t bytes[MAILBOXES + MOST_EXCHANGES] = {[OWN] = round_up(plan->own_bytes, PGAS_ALIGNMENT),
+                                                 [OWNS_MESSAGES] = !can_borrow_messages(plan),
+                                                 [BUFFERS] = plan->started ? plan_buffer_bytes(plan) : 0};
 
     for (int i = 0; i < plan->job_count; i++) {
         for (const struct job *job = job_first(plan->jobs[i]); job < job_end(plan->jobs[i]); job++) {
@@ -89,7 +90,7 @@ static penna_status agree_on_needs(penna_plan *plan, struct footprint *needs)
     plan->own_bytes = bytes[OWN];
     plan->borrowed_message_bytes = bytes[OWNS_MESSAGES] ? 0 : bytes[MESSAGES];
     plan->workspace_bytes = bytes[OWN] + bytes[STAGING] + plan->borrowed_message_bytes;
-    *needs = (struct footprint){0};
+    *needs = (struct footprint){.mailboxes = bytes[BUFFERS]};
     needs->bytes[message_kind_of(plan->backend)] = bytes[MESSAGES] - plan->borrowed_message_bytes;
     needs->bytes[workspace_kind_of(plan->backend)] = plan->workspace_bytes;
     for (int i = 0; i < plan->job_count; i++)
@@ -117,12 +118,28 @@ penna_status plan_size(penna_plan *plan, struct binding binding, struct footprin
     return status;
 }
 
+/** Collective. */
+static penna_status fit_buffers(penna_plan *plan)
+{
+    struct pgas_heap *heap = &platform_of(plan)->team.heap;
+    int64_t bytes = plan_buffer_bytes(plan);
+    const penna_status status = pgas_agree_on_largest(&platform_of(plan)->group, PENNA_OK, &bytes, 1);
+
+    if (status != PENNA_OK || bytes <= (plan->buffers ? (int64_t)plan->buffers->bytes : 0))
+        return status;
+    pgas_heap_free(heap, plan->buffers);
+    plan->buffers = NULL;
+    return pgas_heap_allocate(heap, PENNA_OK, (size_t)bytes, &plan->buffers);
+}
+
 static penna_status bind_to(penna_plan *plan, const struct backend *backend, struct binding binding)
 {
     penna_status status = prepare_exchanges(plan, backend, binding, false);
 
     if (status == PENNA_OK)
         status = agree_on_needs(plan, &plan->claim.needs);
+    if (status == PENNA_OK && plan->started)
+        status = fit_buffers(plan);
     if (status == PENNA_OK && plan_borrows(plan))
         plan->claim.needs.bytes[workspace_kind_of(plan->backend)] = 0;
     if (status == PENNA_OK)
@@ -261,6 +278,13 @@ penna_status plan_bind(penna_plan *plan, struct binding binding)
 }
 
 void plan_unbind(penna_plan *plan)
+{
+    pgas_heap_free(&platform_of(plan)->team.heap, plan->buffers);
+    plan->buffers = NULL;
+    plan_unbind_but_buffers(plan);
+}
+
+void plan_unbind_but_buffers(penna_plan *plan)
 {
     for (int i = 0; i < plan->job_count; i++) {
         for (struct job *job = job_first(plan->jobs[i]); job < job_end(plan->jobs[i]); job++)

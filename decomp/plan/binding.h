@@ -16,4 +16,7 @@ penna_status plan_bind(penna_plan *plan, struct binding binding);
 /** Local, though all ranks do it. The shared workspace shrinks at the next workspaces_fit(). */
 void plan_unbind(penna_plan *plan);
 
+/** The same, but any buffers of its own are kept, for the next binding to use if they are large enough. */
+void plan_unbind_but_buffers(penna_plan *plan);
+
 #endif

@@ -15,14 +15,31 @@ char *execution_array(const struct execution *execution, int buffer, int field)
         return execution->in_bytes > 0 ? execution->arguments->in[field] : NULL;
     if (is_in_output(plan, buffer))
         return execution->out_bytes > 0 ? execution->arguments->out[field] : NULL;
-    return execution->workspace ? execution->workspace + (buffer * plan->fields + field) * plan->field_bytes
-                                : NULL;
+
+    char *buffers = plan->buffers ? plan->buffers->memory : execution->workspace;
+    return buffers ? buffers + (buffer * plan->fields + field) * plan->field_bytes : NULL;
 }
 
 void execution_locate(const struct execution *execution, int buffer, void *arrays[])
 {
     for (int i = 0; i < execution->field_count; i++)
         arrays[i] = execution_array(execution, buffer, execution->first_field + i);
+}
+
+static void locate_targets(const struct execution *execution, const struct step *exchange, void *arrays[])
+{
+    execution_locate(execution, exchange->to, arrays);
+    for (int i = 0; i < execution->field_count; i++)
+        arrays[i] = arrays[i] ? (char *)arrays[i] + exchange->to_offset : NULL;
+}
+
+/** The address by which peers reach a place in a buffer. */
+static pgas_address address_in_buffers(const struct execution *execution, const void *place)
+{
+    const struct pgas_block *own = execution->plan->buffers;
+
+    return (own ? own->address : execution->workspace_address) +
+           ((uintptr_t)place - (uintptr_t)(own ? own->memory : execution->workspace));
 }
 
 /** The most fields that the current step can have. */
@@ -98,12 +115,11 @@ static void fill_call(const struct execution *execution, const struct step *step
                          : messages->memory;
     call->messages_address = messages->block ? messages->block->address : 0;
     execution_locate(execution, step->from, call->in);
-    execution_locate(execution, step->to, call->out);
+    locate_targets(execution, step, call->out);
     for (int i = 0; i < call->fields; i++)
-        call->targets[i] =
-            is_in_output(plan, step->to)
-                ? execution->targets[execution->first_field + i]
-                : execution->workspace_address + ((uintptr_t)call->out[i] - (uintptr_t)workspace);
+        call->targets[i] = is_in_output(plan, step->to)
+                               ? execution->targets[execution->first_field + i] + (uint64_t)step->to_offset
+                               : address_in_buffers(execution, call->out[i]);
     if (plan->is_identity && call->fields > 0)
         drop_fields_in_place(call);
 }
@@ -114,20 +130,48 @@ static void retire_last_call(penna_plan *plan, struct job *job)
     queue_wait(&plan->object.context->queue, job);
     if (plan->in_flight == job)
         pgas_error_keep(&plan->outcome, pgas_error_take(&job->error));
+    /* On a GPU, the refused call that follows leaves a mark that keeps the last step from running. */
+    if (plan->in_flight == job && plan->started && plan->started->last && job->prepared.call_failed)
+        pgas_error_keep(&plan->outcome, PGAS_FAIL(PENNA_BUSY, "the plan was called again before its finish"));
     job->error.status = PENNA_OK;
 }
 
-static void start_exchange(struct execution *execution, const struct step *step)
+/** Keeps a call, since the step before its exchange runs when the queue gets to that, on the context's
+ * stream, and the step after it at the finish. */
+static struct execution *keep_call(const struct execution *execution, const struct step *last)
+{
+    struct started_call *kept = execution->plan->started;
+
+    *kept = (struct started_call){.execution = *execution, .arguments = *execution->arguments, .last = last};
+    for (int field = 0; field < execution->fields; field++)
+        kept->arrays[field] = execution_array(execution, BUFFER_OUT, field);
+    kept->arguments.out = kept->arrays;
+    kept->arguments.stream = execution->plan->object.context->platform.team.device.stream;
+    kept->execution.arguments = &kept->arguments;
+    return &kept->execution;
+}
+
+static void start_steps(struct execution *execution, const struct step_list *list)
 {
     penna_plan *plan = execution->plan;
+    const struct step *exchange = list->steps->job ? list->steps : list->steps + 1;
+    const struct step *last = &list->steps[list->count - 1];
+    struct job *job = exchange->job;
+    struct producer *first = NULL;
 
-    retire_last_call(plan, step->job);
-    fill_call(execution, step, &step->job->call);
-    step->job->call.producer = NULL;
+    execution->step = list->steps;
+    execution->producer.takes_handshake = false;
+    select_fields(execution, 0, execution->fields);
+    retire_last_call(plan, job);
+    fill_call(execution, exchange, &job->call);
+    if (execution->fields > 0 && plan->started)
+        first = &keep_call(execution, last == exchange ? NULL : last)->producer;
+    job->call.producer = list->steps->join == STEP_FUSED ? first : NULL;
+    job->packer = exchange > list->steps && list->steps->join != STEP_FUSED ? first : NULL;
     /* Nobody will finish a refusal, so it stays on the caller's stream, which it does not hold up. */
-    plan->in_flight = execution->fields > 0 ? step->job : plan->in_flight;
-    queue_push(&plan->object.context->queue, step->job, execution->arguments->stream, execution->fields > 0);
-    plan->route = step->job->call.route;
+    plan->in_flight = execution->fields > 0 ? job : plan->in_flight;
+    queue_push(&plan->object.context->queue, job, execution->arguments->stream, execution->fields > 0);
+    plan->route = job->call.route;
 }
 
 /** Runs an exchange, and the step before it if that is joined to it. One that takes a field at a time has a
@@ -218,7 +262,10 @@ static void observe(struct execution *execution, const struct step *step, bool a
     void *arrays[PENNA_MAX_FIELDS];
 
     select_fields(execution, 0, execution->fields);
-    execution_locate(execution, after ? step->to : step->from, arrays);
+    if (after)
+        locate_targets(execution, step, arrays);
+    else
+        execution_locate(execution, step->from, arrays);
     if (execution->fields > 0)
         record_error(execution, observer->observe(observer, &step->job->exchange, after,
                                                   execution->field_count, arrays));
@@ -252,9 +299,7 @@ static int run_step(struct execution *execution, const struct step *step)
         run_chunks(execution, exchange == step ? NULL : step, exchange, has_after ? exchange + 1 : NULL);
         return (int)(exchange - step) + 1 + has_after;
     }
-    if (step->job && execution->arguments->starts)
-        start_exchange(execution, step);
-    else if (step->job)
+    if (step->job)
         run_exchange(execution, step, STEP_ALONE);
     else if (step->join != STEP_ALONE && step[1].job)
         run_exchange(execution, step + 1, step->join);
@@ -311,13 +356,53 @@ penna_status plan_execute(penna_plan *plan, const struct plan_kind *kind, struct
         record->fields += execution.fields;
         stopwatch_start(&record->calls, arguments.stream);
     }
-    run_steps(&execution, &plan->lists[arguments.direction][execution.variant & plan->variants]);
+    (arguments.starts ? start_steps : run_steps)(
+        &execution, &plan->lists[arguments.direction][execution.variant & plan->variants]);
     if (record) {
         stopwatch_stop(&record->calls, arguments.stream);
         record->backend = plan->backend->name;
         record->route = plan->route;
     }
     return context_end_call(plan->object.context, &execution.refusal, pgas_error_take(&execution.error));
+}
+
+penna_status plan_accumulate(penna_plan *plan, const struct plan_kind *kind, struct arguments arguments)
+{
+    enum pgas_number number = PGAS_DOUBLE;
+    const char *obstacle = NULL; /* all ranks meet it, so none need be told */
+
+    if (plan && plan->kind == kind && numbers_in(plan->type, &number) == 0)
+        obstacle = "the plan's type is PENNA_BYTES(n), which has no arithmetic";
+    else if (plan && plan->kind == kind && arguments.starts && !plan->started)
+        obstacle = "the plan was made without accumulates";
+    if (obstacle)
+        return context_end_call(plan->object.context, NULL,
+                                PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s: %s", arguments.call, obstacle));
+    arguments.direction = BACKWARD;
+    arguments.alignment = pgas_number_bytes(number);
+    return plan_execute(plan, kind, arguments);
+}
+
+penna_status plan_allow_start(penna_plan *plan)
+{
+    plan->started = pgas_calloc(1, sizeof *plan->started);
+    return plan->started ? PENNA_OK : PENNA_NO_MEMORY;
+}
+
+/** On a GPU the step takes its place in the context's order, so that the plan's next call follows it. */
+static penna_status run_last_step(struct started_call *started, void *stream)
+{
+    struct execution *execution = &started->execution;
+    struct queue *queue = &execution->plan->object.context->queue;
+
+    started->arguments.stream = stream;
+    execution->step = started->last;
+    if (queue->platform->team.space->asynchronous)
+        queue_drain(queue);
+    record_error(execution, queue_enter(queue, stream));
+    run_local(execution, started->last);
+    record_error(execution, queue_leave(queue, stream));
+    return pgas_error_take(&execution->error);
 }
 
 penna_status plan_finish(penna_plan *plan, const struct plan_kind *kind, void *stream)
@@ -343,6 +428,8 @@ penna_status plan_finish(penna_plan *plan, const struct plan_kind *kind, void *s
     plan->route = job->call.route;
     pgas_error_keep(&plan->outcome, pgas_error_take(&job->error));
     pgas_error_keep(&plan->outcome, team->space->wait_event(stream, job->ended));
+    if (plan->outcome.status == PENNA_OK && plan->started && plan->started->last)
+        pgas_error_keep(&plan->outcome, run_last_step(plan->started, stream));
     if (plan->record) {
         stopwatch_stop(&plan->record->finishes, stream);
         plan->record->route = plan->route;

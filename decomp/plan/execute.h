@@ -17,9 +17,9 @@ struct arguments {
     void *const *out;
     void *stream;
     int direction;
-    bool starts;               /* it only starts its one exchange, which plan_finish() ends */
-    size_t alignment;          /* that the arrays need; 0 for none */
-    struct observer *observer; /* makes it a dry run, of the exchanges alone */
+    bool starts;      /* it goes as far as starting its one exchange, and plan_finish() does the rest */
+    size_t alignment; /* that the arrays need; 0 for none */
+    struct observer *observer;                  /* makes it a dry run, of the exchanges alone */
     const penna_pointwise_arguments *pointwise; /* NULL in a trial */
     const struct pgas_error *unreadable;        /* why those could not be read, or NULL */
 };
@@ -50,6 +50,18 @@ struct execution {
     struct peer_outputs peer_outputs; /* if an exchange runs it; otherwise zero */
 };
 
+/** A call that has been started, and whose list has local steps. Its plan's kind has one array. */
+struct started_call {
+    struct execution execution;
+    struct arguments arguments;
+    void *arrays[PENNA_MAX_FIELDS];
+    const struct step *last; /* that follows the exchange, or NULL */
+};
+
+/** Local, before the plan is bound. Lets it be started though it has a local step before its exchange, or
+ *  after it, by giving it buffers of its own. */
+penna_status plan_allow_start(penna_plan *plan);
+
 /** The address of a field in a @p buffer. A rank with no cells has NULL. */
 char *execution_array(const struct execution *execution, int buffer, int field);
 
@@ -58,6 +70,9 @@ void execution_locate(const struct execution *execution, int buffer, void *array
 
 /** The whole of an execution call, for a plan that should be of that @p kind. */
 penna_status plan_execute(penna_plan *plan, const struct plan_kind *kind, struct arguments arguments);
+
+/** The same, for a call that adds copies of cells to their originals, which is the plan's backward list. */
+penna_status plan_accumulate(penna_plan *plan, const struct plan_kind *kind, struct arguments arguments);
 
 /** The whole of a `_finish` call. */
 penna_status plan_finish(penna_plan *plan, const struct plan_kind *kind, void *stream);

@@ -86,7 +86,7 @@ static penna_status run_sums(const struct step *step, const struct execution *ex
     struct sums_run run = {
         .table = patches->table,
         .call_failed = step[-1].job->prepared.call_failed,
-        .buffer = execution->workspace,
+        .buffer = execution_array(execution, step->from, 0),
         .field_bytes = execution->plan->field_bytes,
         .fields = execution->field_count,
         .threads = platform->team.device.threads,
@@ -124,7 +124,7 @@ static penna_status plan_accumulation(struct halo_plan *made, const struct halo 
                                 .passes = 1,
                                 .bytes = made->patches.table.numbers * (int64_t)pgas_number_bytes(number)});
     made->plan.field_bytes = round_up(cells * (int64_t)update->element, PGAS_ALIGNMENT);
-    made->plan.own_bytes = plan_buffer_bytes(&made->plan);
+    made->plan.own_bytes = made->plan.started ? 0 : plan_buffer_bytes(&made->plan);
     return PENNA_OK;
 }
 
@@ -139,25 +139,32 @@ static penna_status check_array(const penna_plan *plan)
 }
 
 /** Local. */
-static penna_status list_boxes(struct halo_plan *made, const struct halo *halo, penna_type type)
+static penna_status list_boxes(struct halo_plan *made, const struct halo *halo, size_t element)
 {
     const int rank = made->plan.object.context->platform.group.rank;
     enum pgas_number number = PGAS_DOUBLE;
     struct job *update = NULL;
-    penna_status status =
-        plan_array_bytes(halo->layout, rank, penna_type_size(type), &made->plan.array_bytes[0]);
+    penna_status status = plan_array_bytes(halo->layout, rank, element, &made->plan.array_bytes[0]);
 
     if (status == PENNA_OK)
         status = check_array(&made->plan);
     if (status == PENNA_OK)
-        status = plan_add_exchange(&made->plan, penna_type_size(type), &update);
+        status = plan_add_exchange(&made->plan, element, &update);
     if (status == PENNA_OK)
         status = traffic_of_halo(halo, rank, &update->exchange.traffic);
     if (status != PENNA_OK)
         return status;
     steps_add(made->plan.lists[FORWARD], (struct step){.job = update, .from = BUFFER_OUT, .to = BUFFER_OUT});
-    return numbers_in(type, &number) > 0 ? plan_accumulation(made, halo, &update->exchange, number)
-                                         : PENNA_OK;
+    return numbers_in(made->plan.type, &number) > 0 ? plan_accumulation(made, halo, &update->exchange, number)
+                                                    : PENNA_OK;
+}
+
+static penna_status allow_started_accumulation(penna_plan *plan)
+{
+    plan->has_inverse = true;
+    if (plan->type > 0)
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "accumulates is set, and PENNA_BYTES(n) has no arithmetic");
+    return plan_allow_start(plan);
 }
 
 penna_status penna_plan_halo(const penna_layout *layout, penna_type type, const penna_halo_options *options,
@@ -177,6 +184,7 @@ penna_status penna_plan_halo(const penna_layout *layout, penna_type type, const 
     struct plan_request request = {type, known.backend, known.fields, known.borrow_workspace != 0, layout,
                                    0,    known.wire};
     struct halo halo = {.layout = &layout->layout};
+    size_t element = 0;
 
     pgas_signature_begin(&signature, __func__);
     if (status == PENNA_OK)
@@ -187,7 +195,12 @@ penna_status penna_plan_halo(const penna_layout *layout, penna_type type, const 
         status = read_halo(&known, &halo, &signature);
     status = plan_begin(context, &halo_kind, &request, status, &signature, &made);
     if (status == PENNA_OK)
-        status = list_boxes((struct halo_plan *)made, &halo, type);
+        status = plan_cell_bytes(type, known.components, &signature, &element);
+    pgas_signature_add(&signature, "accumulates", "%d", known.accumulates != 0);
+    if (status == PENNA_OK && known.accumulates)
+        status = allow_started_accumulation(made);
+    if (status == PENNA_OK)
+        status = list_boxes((struct halo_plan *)made, &halo, element);
     return plan_end(made, &request, context_agree(context, status, &signature), plan);
 }
 
@@ -210,14 +223,18 @@ penna_status penna_halo_finish(penna_plan *plan, penna_stream stream)
 
 penna_status penna_halo_accumulate(penna_plan *plan, int fields, void *const arrays[], penna_stream stream)
 {
-    struct arguments arguments = {__func__, fields, NULL, arrays, stream, .direction = BACKWARD};
+    return plan_accumulate(plan, &halo_kind,
+                           (struct arguments){__func__, fields, NULL, arrays, stream, .starts = false});
+}
 
-    if (plan && plan->kind == &halo_kind && plan->lists[BACKWARD]->count == 0)
-        return context_end_call(plan->object.context, NULL,
-                                PGAS_FAIL(PENNA_INVALID_ARGUMENT,
-                                          "%s: the plan's type is PENNA_BYTES(n), which has no arithmetic",
-                                          __func__));
-    if (plan && plan->kind == &halo_kind)
-        arguments.alignment = pgas_number_bytes(((struct halo_plan *)plan)->patches.table.number);
-    return plan_execute(plan, &halo_kind, arguments);
+penna_status penna_halo_accumulate_start(penna_plan *plan, int fields, void *const arrays[],
+                                         penna_stream stream)
+{
+    return plan_accumulate(plan, &halo_kind,
+                           (struct arguments){__func__, fields, NULL, arrays, stream, .starts = true});
+}
+
+penna_status penna_halo_accumulate_finish(penna_plan *plan, penna_stream stream)
+{
+    return plan_finish(plan, &halo_kind, stream);
 }

@@ -33,6 +33,7 @@ static void release_plan(struct object *object)
         plan->kind->release(plan);
     for (int i = 0; i < plan->job_count; i++)
         release_job(plan->jobs[i], object->context->platform.team.space);
+    free(plan->started);
     free(plan->explanation);
     free(plan);
 }
@@ -73,11 +74,13 @@ penna_status plan_begin(penna_context *context, const struct plan_kind *kind, st
         .kind = kind,
         .type = request->type,
         .narrow_wire = narrow_wire,
+        .has_inverse = kind->has_inverse,
         .fields = request->fields,
         .borrows_workspace = request->borrow_workspace,
         .binding.recipe = request->recipe,
     };
-    memcpy((*plan)->dims, request->input->layout.tiling.dims, sizeof(*plan)->dims);
+    if (request->input)
+        memcpy((*plan)->dims, request->input->layout.tiling.dims, sizeof(*plan)->dims);
     return PENNA_OK;
 }
 
@@ -100,6 +103,15 @@ penna_status plan_add_exchange(penna_plan *plan, size_t element, struct job **jo
         return PENNA_NO_MEMORY;
     plan->jobs[plan->job_count++] = *job;
     return open_job(plan, element, *job);
+}
+
+penna_status plan_cell_bytes(penna_type type, int components, struct pgas_signature *signature, size_t *bytes)
+{
+    const int64_t number = (int64_t)penna_type_size(type);
+
+    *bytes = (size_t)(number * max64(1, components));
+    pgas_signature_add(signature, "components", "%d", components ? components : 1);
+    return require_range(PENNA_OK, "components", components, 0, MOST_CELL_BYTES / number);
 }
 
 penna_status plan_add_chunks(penna_plan *plan, struct job *job, const struct layout *from,

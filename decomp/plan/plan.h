@@ -6,15 +6,20 @@
 #include "decomp/plan/steps.h"
 
 struct arguments;
+struct started_call;
+
+/** Kinds of plan that a workload cannot name. Keys of the tuning cache hold these numbers. */
+enum { OPERATION_SCATTER = 64 };
 
 struct plan_kind {
     const char *name;                   /* in a sentence: "a transpose" */
     const char *label;                  /* in a table: "transpose" */
     const char *directions[DIRECTIONS]; /* their names */
-    int operation;                      /* one of PENNA_OPERATION_* */
+    int operation;                      /* one of PENNA_OPERATION_*, or of those above */
     size_t size;                        /* of the struct that begins with the penna_plan */
     bool has_one_array;                 /* for each field, and no input apart from it */
     bool has_inverse;                   /* which a solver runs as often, so the tuner times both directions */
+    bool has_transforms;                /* so its struct is a `struct fft_plan` */
     int recipe_bits;                    /* that mean something to it */
     /** How many fields each call of an exchange takes with the plan's backend. NULL if all. */
     int (*fields_at_once)(const penna_plan *plan);
@@ -46,6 +51,7 @@ struct penna_plan {
     const char *method;  /* what does its transforms, for the printout; or NULL */
     int64_t dims[3];
     int64_t array_bytes[2]; /* of this rank's input and output, forward; with one array, the first alone */
+    bool has_inverse;       /* as its kind has, or because it accumulates */
     bool in_place;          /* a transpose's output may be its own input */
     bool works_in_output;   /* each field of buffer 1 lies in its output, and not in the workspace */
     bool is_identity;       /* in place, no rank has a cell to move */
@@ -68,6 +74,11 @@ struct penna_plan {
     int64_t workspace_bytes;
     int64_t borrowed_message_bytes; /* at its end */
     struct claim claim;
+
+    /* Between a start and its finish other plans use the workspace. So a plan that can be started, and has
+     * local steps, has these two. Its `own_bytes` are 0, and its buffers lie in the block. */
+    struct started_call *started;
+    struct pgas_block *buffers;
 
     struct job *in_flight;     /* started, and not finished */
     struct pgas_error outcome; /* of that call */
@@ -102,7 +113,7 @@ struct plan_request {
     const char *backend;
     int fields;
     bool borrow_workspace;
-    const penna_layout *input;
+    const penna_layout *input; /* or NULL */
     int recipe;
     penna_type wire;
 };
@@ -117,6 +128,10 @@ penna_status plan_begin(penna_context *context, const struct plan_kind *kind, st
 
 /** Local. Adds an exchange of @p element bytes a cell, for the caller to give its traffic. */
 penna_status plan_add_exchange(penna_plan *plan, size_t element, struct job **job);
+
+/** Local. The bytes of a cell that has so many @p components, which may be 0 for 1, of a valid @p type. */
+penna_status plan_cell_bytes(penna_type type, int components, struct pgas_signature *signature,
+                             size_t *bytes);
 
 /** Local. Cuts the @p job, which is the transpose between two layouts, into chunks along its `row_axes`. */
 penna_status plan_add_chunks(penna_plan *plan, struct job *job, const struct layout *from,

@@ -16,7 +16,13 @@ enum { BUFFER_IN = -2, BUFFER_OUT = -1 };
 enum { FORWARD, BACKWARD, DIRECTIONS };
 
 /** What may differ from call to call. A plan has a list for each set of these that matters to it. */
-enum { CALL_IN_PLACE = 1, CALL_IN_UNALIGNED = 2, CALL_OUT_UNALIGNED = 4, CALL_VARIANTS = 8 };
+enum {
+    CALL_IN_PLACE = 1,
+    CALL_IN_UNALIGNED = 2,
+    CALL_OUT_UNALIGNED = 4,
+    CALL_OUT_UNREACHABLE = 8, /* by peers: neither on the heap nor registered */
+    CALL_VARIANTS = 16
+};
 
 /** The bits of a recipe. Each departs from what the planner would choose. */
 enum {
@@ -50,7 +56,8 @@ struct step {
     const struct step_kind *kind; /* and a local step has this and the members after `fields` */
     int from;
     int to;
-    int fields; /* that it gives, if the plan fixes that; 0 for those of the call */
+    int64_t to_offset; /* of an exchange: the bytes of each `to` array that come before its own */
+    int fields;        /* that it gives, if the plan fixes that; 0 for those of the call */
 
     void *data;    /* the kind's own */
     int direction; /* of a transform */

@@ -96,6 +96,7 @@ static penna_status check_arrays(struct execution *execution)
                           (find_unaligned(&out, plan->alignment) < 0 ? 0 : CALL_OUT_UNALIGNED);
     for (int field = 0; field < out.count; field++)
         execution->peer_accessible &= execution->targets[field] != 0;
+    execution->variant |= execution->peer_accessible ? 0 : CALL_OUT_UNREACHABLE;
     if (plan->works_in_output && !execution->peer_accessible) /* whose size is then known, too */
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "with work_in_output, outputs must be from penna_alloc()");
     return plan->works_in_output ? check_alignment(&out, plan->alignment) : PENNA_OK;

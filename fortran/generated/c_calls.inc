@@ -239,6 +239,119 @@ integer(c_int) function c_halo_accumulate(plan, fields, arrays, stream) bind(C, 
     integer(c_intptr_t), value :: stream
 end function
 
+integer(c_int) function c_halo_accumulate_start(plan, fields, arrays, stream) bind(C, &
+    name="penna_halo_accumulate_start")
+    import
+    type(c_ptr), value :: plan
+    integer(c_int), value :: fields
+    type(c_ptr), intent(in) :: arrays(*)
+    integer(c_intptr_t), value :: stream
+end function
+
+integer(c_int) function c_halo_accumulate_finish(plan, stream) bind(C, name="penna_halo_accumulate_finish")
+    import
+    type(c_ptr), value :: plan
+    integer(c_intptr_t), value :: stream
+end function
+
+integer(c_int) function c_plan_scatter(context, type, options, plan) bind(C, name="penna_plan_scatter")
+    import
+    type(c_ptr), value :: context
+    integer(c_int32_t), value :: type
+    type(c_scatter_options), intent(in) :: options
+    type(c_ptr), intent(inout) :: plan
+end function
+
+integer(c_int) function c_scatter_set_lists(plan, owned, pulses, lists, ghosts) bind(C, name="penna_scatter_set_lists")
+    import
+    type(c_ptr), value :: plan
+    integer(c_int64_t), value :: owned
+    integer(c_int), value :: pulses
+    type(c_list), intent(in) :: lists(*)
+    integer(c_int64_t), intent(inout) :: ghosts(*)
+end function
+
+integer(c_int) function c_scatter(plan, fields, arrays, stream) bind(C, name="penna_scatter")
+    import
+    type(c_ptr), value :: plan
+    integer(c_int), value :: fields
+    type(c_ptr), intent(in) :: arrays(*)
+    integer(c_intptr_t), value :: stream
+end function
+
+integer(c_int) function c_scatter_start(plan, fields, arrays, stream) bind(C, name="penna_scatter_start")
+    import
+    type(c_ptr), value :: plan
+    integer(c_int), value :: fields
+    type(c_ptr), intent(in) :: arrays(*)
+    integer(c_intptr_t), value :: stream
+end function
+
+integer(c_int) function c_scatter_finish(plan, stream) bind(C, name="penna_scatter_finish")
+    import
+    type(c_ptr), value :: plan
+    integer(c_intptr_t), value :: stream
+end function
+
+integer(c_int) function c_scatter_accumulate(plan, fields, arrays, stream) bind(C, name="penna_scatter_accumulate")
+    import
+    type(c_ptr), value :: plan
+    integer(c_int), value :: fields
+    type(c_ptr), intent(in) :: arrays(*)
+    integer(c_intptr_t), value :: stream
+end function
+
+integer(c_int) function c_scatter_accumulate_start(plan, fields, arrays, stream) bind(C, &
+    name="penna_scatter_accumulate_start")
+    import
+    type(c_ptr), value :: plan
+    integer(c_int), value :: fields
+    type(c_ptr), intent(in) :: arrays(*)
+    integer(c_intptr_t), value :: stream
+end function
+
+integer(c_int) function c_scatter_accumulate_finish(plan, stream) bind(C, name="penna_scatter_accumulate_finish")
+    import
+    type(c_ptr), value :: plan
+    integer(c_intptr_t), value :: stream
+end function
+
+integer(c_int) function c_domain_create(layout, type, options, domain) bind(C, name="penna_domain_create")
+    import
+    type(c_ptr), value :: layout
+    integer(c_int32_t), value :: type
+    type(c_domain_options), intent(in) :: options
+    type(c_ptr), intent(inout) :: domain
+end function
+
+integer(c_int) function c_domain_destroy(domain) bind(C, name="penna_domain_destroy")
+    import
+    type(c_ptr), value :: domain
+end function
+
+integer(c_int) function c_domain_owner(domain, position, rank) bind(C, name="penna_domain_owner")
+    import
+    type(c_ptr), value :: domain
+    real(c_double), intent(in) :: position(3)
+    integer(c_int), intent(inout) :: rank
+end function
+
+integer(c_int) function c_migrate(domain, particles, stream) bind(C, name="penna_migrate")
+    import
+    type(c_ptr), value :: domain
+    type(c_particles), intent(inout) :: particles
+    integer(c_intptr_t), value :: stream
+end function
+
+integer(c_int) function c_list_ghosts(domain, particles, cutoff, list, stream) bind(C, name="penna_list_ghosts")
+    import
+    type(c_ptr), value :: domain
+    type(c_particles), intent(in) :: particles
+    real(c_double), value :: cutoff
+    type(c_list), intent(inout) :: list
+    integer(c_intptr_t), value :: stream
+end function
+
 integer(c_int) function c_allreduce(context, values, count, type, op, stream) bind(C, name="penna_allreduce")
     import
     type(c_ptr), value :: context

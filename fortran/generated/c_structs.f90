@@ -131,6 +131,43 @@ module penna_c_structs
         integer(c_int64_t) :: width_high(3) = 0
         integer(c_int32_t) :: wire = 0
         integer(c_int32_t) :: reserved2 = 0
+        integer(c_int32_t) :: components = 0
+        integer(c_int32_t) :: accumulates = 0
+    end type
+
+    type, bind(C) :: c_list
+        integer(c_size_t) :: size = 0
+        integer(c_int64_t) :: count = 0
+        type(c_ptr) :: ranks = c_null_ptr
+        type(c_ptr) :: indices = c_null_ptr
+        type(c_ptr) :: shifts = c_null_ptr
+        integer(c_int32_t) :: needs = 0
+        integer(c_int32_t) :: reserved = 0
+    end type
+
+    type, bind(C) :: c_scatter_options
+        integer(c_size_t) :: size = 0
+        type(c_ptr) :: backend = c_null_ptr
+        integer(c_int32_t) :: fields = 0
+        integer(c_int32_t) :: components = 0
+    end type
+
+    type, bind(C) :: c_domain_options
+        integer(c_size_t) :: size = 0
+        real(c_double) :: origin(3) = 0
+        real(c_double) :: lengths(3) = 0
+        integer(c_int32_t) :: periodic(3) = 0
+        integer(c_int32_t) :: components = 0
+    end type
+
+    type, bind(C) :: c_particles
+        integer(c_size_t) :: size = 0
+        integer(c_int64_t) :: count = 0
+        integer(c_int64_t) :: capacity = 0
+        integer(c_int64_t) :: needed = 0
+        integer(c_int64_t) :: fields = 0
+        type(c_ptr) :: arrays = c_null_ptr
+        type(c_ptr) :: bytes = c_null_ptr
     end type
 
     type, bind(C) :: c_fft_options

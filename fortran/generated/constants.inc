@@ -42,6 +42,7 @@ integer(c_int), parameter :: PENNA_Y_LOW = 4
 integer(c_int), parameter :: PENNA_Y_HIGH = 8
 integer(c_int), parameter :: PENNA_Z_LOW = 16
 integer(c_int), parameter :: PENNA_Z_HIGH = 32
+integer(c_int), parameter :: PENNA_MAX_PULSES = 32
 integer(c_int), parameter :: PENNA_SUM = 0
 integer(c_int), parameter :: PENNA_MIN = 1
 integer(c_int), parameter :: PENNA_MAX = 2

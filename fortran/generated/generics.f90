@@ -124,6 +124,114 @@ module penna_generics
         module procedure run_halo_accumulate_i64_on_queue
     end interface
 
+    public :: penna_halo_accumulate_start
+    interface penna_halo_accumulate_start
+        module procedure run_halo_accumulate_start
+        module procedure run_halo_accumulate_start_f32
+        module procedure run_halo_accumulate_start_f64
+        module procedure run_halo_accumulate_start_c64
+        module procedure run_halo_accumulate_start_c128
+        module procedure run_halo_accumulate_start_i32
+        module procedure run_halo_accumulate_start_i64
+        module procedure run_halo_accumulate_start_on_queue
+        module procedure run_halo_accumulate_start_f32_on_queue
+        module procedure run_halo_accumulate_start_f64_on_queue
+        module procedure run_halo_accumulate_start_c64_on_queue
+        module procedure run_halo_accumulate_start_c128_on_queue
+        module procedure run_halo_accumulate_start_i32_on_queue
+        module procedure run_halo_accumulate_start_i64_on_queue
+    end interface
+
+    public :: penna_halo_accumulate_finish
+    interface penna_halo_accumulate_finish
+        module procedure penna_halo_accumulate_finish
+        module procedure penna_halo_accumulate_finish_on_queue
+    end interface
+
+    public :: penna_scatter
+    interface penna_scatter
+        module procedure run_scatter
+        module procedure run_scatter_f32
+        module procedure run_scatter_f64
+        module procedure run_scatter_c64
+        module procedure run_scatter_c128
+        module procedure run_scatter_i32
+        module procedure run_scatter_i64
+        module procedure run_scatter_on_queue
+        module procedure run_scatter_f32_on_queue
+        module procedure run_scatter_f64_on_queue
+        module procedure run_scatter_c64_on_queue
+        module procedure run_scatter_c128_on_queue
+        module procedure run_scatter_i32_on_queue
+        module procedure run_scatter_i64_on_queue
+    end interface
+
+    public :: penna_scatter_start
+    interface penna_scatter_start
+        module procedure run_scatter_start
+        module procedure run_scatter_start_f32
+        module procedure run_scatter_start_f64
+        module procedure run_scatter_start_c64
+        module procedure run_scatter_start_c128
+        module procedure run_scatter_start_i32
+        module procedure run_scatter_start_i64
+        module procedure run_scatter_start_on_queue
+        module procedure run_scatter_start_f32_on_queue
+        module procedure run_scatter_start_f64_on_queue
+        module procedure run_scatter_start_c64_on_queue
+        module procedure run_scatter_start_c128_on_queue
+        module procedure run_scatter_start_i32_on_queue
+        module procedure run_scatter_start_i64_on_queue
+    end interface
+
+    public :: penna_scatter_finish
+    interface penna_scatter_finish
+        module procedure penna_scatter_finish
+        module procedure penna_scatter_finish_on_queue
+    end interface
+
+    public :: penna_scatter_accumulate
+    interface penna_scatter_accumulate
+        module procedure run_scatter_accumulate
+        module procedure run_scatter_accumulate_f32
+        module procedure run_scatter_accumulate_f64
+        module procedure run_scatter_accumulate_c64
+        module procedure run_scatter_accumulate_c128
+        module procedure run_scatter_accumulate_i32
+        module procedure run_scatter_accumulate_i64
+        module procedure run_scatter_accumulate_on_queue
+        module procedure run_scatter_accumulate_f32_on_queue
+        module procedure run_scatter_accumulate_f64_on_queue
+        module procedure run_scatter_accumulate_c64_on_queue
+        module procedure run_scatter_accumulate_c128_on_queue
+        module procedure run_scatter_accumulate_i32_on_queue
+        module procedure run_scatter_accumulate_i64_on_queue
+    end interface
+
+    public :: penna_scatter_accumulate_start
+    interface penna_scatter_accumulate_start
+        module procedure run_scatter_accumulate_start
+        module procedure run_scatter_accumulate_start_f32
+        module procedure run_scatter_accumulate_start_f64
+        module procedure run_scatter_accumulate_start_c64
+        module procedure run_scatter_accumulate_start_c128
+        module procedure run_scatter_accumulate_start_i32
+        module procedure run_scatter_accumulate_start_i64
+        module procedure run_scatter_accumulate_start_on_queue
+        module procedure run_scatter_accumulate_start_f32_on_queue
+        module procedure run_scatter_accumulate_start_f64_on_queue
+        module procedure run_scatter_accumulate_start_c64_on_queue
+        module procedure run_scatter_accumulate_start_c128_on_queue
+        module procedure run_scatter_accumulate_start_i32_on_queue
+        module procedure run_scatter_accumulate_start_i64_on_queue
+    end interface
+
+    public :: penna_scatter_accumulate_finish
+    interface penna_scatter_accumulate_finish
+        module procedure penna_scatter_accumulate_finish
+        module procedure penna_scatter_accumulate_finish_on_queue
+    end interface
+
     public :: penna_fft_forward
     interface penna_fft_forward
         module procedure run_fft_forward
@@ -1192,6 +1300,759 @@ contains
         integer(c_int), intent(out), optional :: status
 
         call run_halo_accumulate(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_halo_accumulate_start(plan, arrays, stream, status)
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: arrays(:)
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+        type(c_ptr) :: arrays_at(PENNA_MAX_FIELDS)
+        integer(c_int) :: fields
+
+        fields = list_arrays(plan, NEAR_END, arrays, arrays_at)
+        call conclude(c_halo_accumulate_start(plan%handle, fields, arrays_at, c_stream(stream)), status)
+    end subroutine
+
+    subroutine run_halo_accumulate_start_f32(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_accumulate_start(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_halo_accumulate_start_f64(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_accumulate_start(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_halo_accumulate_start_c64(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_accumulate_start(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_halo_accumulate_start_c128(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_accumulate_start(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_halo_accumulate_start_i32(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int32_t), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_accumulate_start(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_halo_accumulate_start_i64(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int64_t), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_accumulate_start(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_halo_accumulate_start_on_queue(plan, arrays, stream, status)
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: arrays(:)
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_accumulate_start(plan, arrays, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_halo_accumulate_start_f32_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_accumulate_start(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_halo_accumulate_start_f64_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_accumulate_start(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_halo_accumulate_start_c64_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_accumulate_start(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_halo_accumulate_start_c128_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_accumulate_start(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_halo_accumulate_start_i32_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int32_t), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_accumulate_start(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_halo_accumulate_start_i64_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int64_t), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_halo_accumulate_start(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine penna_halo_accumulate_finish(plan, stream, status)
+        type(penna_plan), intent(in) :: plan
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call conclude(c_halo_accumulate_finish(plan%handle, c_stream(stream)), status)
+    end subroutine
+
+    subroutine penna_halo_accumulate_finish_on_queue(plan, stream, status)
+        type(penna_plan), intent(in) :: plan
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call penna_halo_accumulate_finish(plan, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_scatter(plan, arrays, stream, status)
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: arrays(:)
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+        type(c_ptr) :: arrays_at(PENNA_MAX_FIELDS)
+        integer(c_int) :: fields
+
+        fields = list_arrays(plan, NEAR_END, arrays, arrays_at)
+        call conclude(c_scatter(plan%handle, fields, arrays_at, c_stream(stream)), status)
+    end subroutine
+
+    subroutine run_scatter_f32(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_scatter_f64(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_scatter_c64(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_scatter_c128(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_scatter_i32(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int32_t), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_scatter_i64(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int64_t), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_scatter_on_queue(plan, arrays, stream, status)
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: arrays(:)
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter(plan, arrays, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_scatter_f32_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_scatter_f64_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_scatter_c64_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_scatter_c128_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_scatter_i32_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int32_t), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_scatter_i64_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int64_t), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_scatter_start(plan, arrays, stream, status)
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: arrays(:)
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+        type(c_ptr) :: arrays_at(PENNA_MAX_FIELDS)
+        integer(c_int) :: fields
+
+        fields = list_arrays(plan, NEAR_END, arrays, arrays_at)
+        call conclude(c_scatter_start(plan%handle, fields, arrays_at, c_stream(stream)), status)
+    end subroutine
+
+    subroutine run_scatter_start_f32(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_start(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_scatter_start_f64(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_start(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_scatter_start_c64(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_start(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_scatter_start_c128(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_start(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_scatter_start_i32(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int32_t), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_start(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_scatter_start_i64(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int64_t), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_start(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_scatter_start_on_queue(plan, arrays, stream, status)
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: arrays(:)
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_start(plan, arrays, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_scatter_start_f32_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_start(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_scatter_start_f64_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_start(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_scatter_start_c64_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_start(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_scatter_start_c128_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_start(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_scatter_start_i32_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int32_t), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_start(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_scatter_start_i64_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int64_t), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_start(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine penna_scatter_finish(plan, stream, status)
+        type(penna_plan), intent(in) :: plan
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call conclude(c_scatter_finish(plan%handle, c_stream(stream)), status)
+    end subroutine
+
+    subroutine penna_scatter_finish_on_queue(plan, stream, status)
+        type(penna_plan), intent(in) :: plan
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call penna_scatter_finish(plan, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_scatter_accumulate(plan, arrays, stream, status)
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: arrays(:)
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+        type(c_ptr) :: arrays_at(PENNA_MAX_FIELDS)
+        integer(c_int) :: fields
+
+        fields = list_arrays(plan, NEAR_END, arrays, arrays_at)
+        call conclude(c_scatter_accumulate(plan%handle, fields, arrays_at, c_stream(stream)), status)
+    end subroutine
+
+    subroutine run_scatter_accumulate_f32(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_accumulate(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_scatter_accumulate_f64(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_accumulate(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_scatter_accumulate_c64(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_accumulate(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_scatter_accumulate_c128(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_accumulate(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_scatter_accumulate_i32(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int32_t), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_accumulate(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_scatter_accumulate_i64(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int64_t), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_accumulate(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_scatter_accumulate_on_queue(plan, arrays, stream, status)
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: arrays(:)
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_accumulate(plan, arrays, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_scatter_accumulate_f32_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_accumulate(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_scatter_accumulate_f64_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_accumulate(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_scatter_accumulate_c64_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_accumulate(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_scatter_accumulate_c128_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_accumulate(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_scatter_accumulate_i32_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int32_t), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_accumulate(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_scatter_accumulate_i64_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int64_t), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_accumulate(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_scatter_accumulate_start(plan, arrays, stream, status)
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: arrays(:)
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+        type(c_ptr) :: arrays_at(PENNA_MAX_FIELDS)
+        integer(c_int) :: fields
+
+        fields = list_arrays(plan, NEAR_END, arrays, arrays_at)
+        call conclude(c_scatter_accumulate_start(plan%handle, fields, arrays_at, c_stream(stream)), status)
+    end subroutine
+
+    subroutine run_scatter_accumulate_start_f32(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_accumulate_start(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_scatter_accumulate_start_f64(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_accumulate_start(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_scatter_accumulate_start_c64(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_accumulate_start(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_scatter_accumulate_start_c128(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_accumulate_start(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_scatter_accumulate_start_i32(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int32_t), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_accumulate_start(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_scatter_accumulate_start_i64(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int64_t), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_accumulate_start(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_scatter_accumulate_start_on_queue(plan, arrays, stream, status)
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: arrays(:)
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_accumulate_start(plan, arrays, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_scatter_accumulate_start_f32_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_accumulate_start(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_scatter_accumulate_start_f64_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_accumulate_start(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_scatter_accumulate_start_c64_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_accumulate_start(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_scatter_accumulate_start_c128_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_accumulate_start(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_scatter_accumulate_start_i32_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int32_t), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_accumulate_start(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_scatter_accumulate_start_i64_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        integer(c_int64_t), intent(inout), asynchronous, target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_scatter_accumulate_start(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine penna_scatter_accumulate_finish(plan, stream, status)
+        type(penna_plan), intent(in) :: plan
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call conclude(c_scatter_accumulate_finish(plan%handle, c_stream(stream)), status)
+    end subroutine
+
+    subroutine penna_scatter_accumulate_finish_on_queue(plan, stream, status)
+        type(penna_plan), intent(in) :: plan
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call penna_scatter_accumulate_finish(plan, penna_acc_stream(stream), status)
     end subroutine
 
     subroutine run_fft_forward(plan, in, out, stream, status)

@@ -22,6 +22,7 @@ add_executable(penna-fortran-tests
     fft_test.f90
     file_test.f90
     halo_test.f90
+    list_test.f90
     misuse_test.f90
     objects_test.f90
     product_test.f90
@@ -39,7 +40,7 @@ endif()
 
 set(program $<TARGET_FILE:penna-fortran-tests>)
 foreach(ranks 1 3 4)
-    penna_test(fortran.${ranks}-ranks host ${mpirun} ${ranks} ${program} objects transposes halos misuse pointers)
+    penna_test(fortran.${ranks}-ranks host ${mpirun} ${ranks} ${program} objects transposes halos lists misuse pointers)
     penna_test(fortran.ffts.${ranks}-ranks host ${mpirun} ${ranks} ${program} ffts)
     penna_test(fortran.products.${ranks}-ranks host ${mpirun} ${ranks} ${program} products)
 endforeach()

@@ -53,11 +53,11 @@ write_c() {
 write_fortran() {
     echo "use penna_c_structs"
     printf 'use penna, only: %s\n' "${functions[@]}" "${constants[@]}"
-    printf 'use penna, only: penna_%s\n' "${structs[@]}" | grep -v workload
+    printf 'use penna, only: penna_%s\n' "${structs[@]}" | grep -vE 'workload|particles'
     echo "implicit none"
     for struct in "${structs[@]}"; do
         echo "type(c_$struct), target :: raw_$struct"
-        [[ $struct == workload ]] || echo "type(penna_$struct), pointer :: own_$struct"
+        [[ $struct == workload || $struct == particles ]] || echo "type(penna_$struct), pointer :: own_$struct"
     done
     for name in "${constants[@]}"; do
         echo "print '(a, 1x, i0)', '$name', $name"
@@ -69,8 +69,9 @@ write_fortran() {
         echo "print '(a, 2(1x, i0))', '$struct.$member', transfer(c_loc(raw_$struct%$member), 0_c_intptr_t) - &"
         echo "    transfer(c_loc(raw_$struct), 0_c_intptr_t), c_sizeof(raw_$struct%$member)"
         case $struct.$member in
-        *.size | *.reserved*) ;;                                 # which users do not see
-        workload.* | tune_options.report | tune_options.data) ;; # which are arguments
+        *.size | *.reserved*) ;; # which users do not see
+        workload.* | particles.* | tune_options.report | tune_options.data) ;; # which are arguments
+        list.count) ;; # which is its arrays' size
         *) echo "if (rank(own_$struct%$member) < 0) stop" ;;
         esac
     done <members

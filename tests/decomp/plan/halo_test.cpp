@@ -1,3 +1,4 @@
+#include "tests/support/numbers.h"
 #include "tests/support/shapes.h"
 
 #include <cstring>
@@ -5,14 +6,6 @@
 
 namespace
 {
-
-template <typename Number>
-Bytes bytes_of(const std::vector<Number> &numbers)
-{
-    const auto *first = reinterpret_cast<const unsigned char *>(numbers.data());
-
-    return {first, first + numbers.size() * sizeof(Number)};
-}
 
 class Halo : public Fixture
 {
@@ -101,10 +94,11 @@ protected:
 
     /** Small whole numbers, which add exactly in any order. */
     template <typename Number>
-    void check_sums(const Case &test, penna_type type, Kind kind) const
+    void check_sums(const Case &test, penna_type type, Kind kind,
+                    const std::function<void()> &meanwhile = {}) const
     {
         const penna_layout_info info = info_of(test.layout);
-        const size_t parts = penna_type_size(type) / sizeof(Number);
+        const size_t parts = penna_type_size(type) / sizeof(Number) * std::max(1, test.options.components);
         const auto global = [&](Index cell) {
             return size_t(cell[0] + info.dims[0] * (cell[1] + info.dims[1] * cell[2]));
         };
@@ -132,7 +126,12 @@ protected:
             });
             expected.push_back(bytes_of(values));
         }
-        OK(penna_halo_accumulate(plan, test.options.fields, pointers(arrays).data(), streams[0]));
+        OK((test.options.accumulates != 0 ? penna_halo_accumulate_start : penna_halo_accumulate)(
+            plan, test.options.fields, pointers(arrays).data(), streams[0]));
+        if (meanwhile)
+            meanwhile();
+        if (test.options.accumulates != 0)
+            OK(penna_halo_accumulate_finish(plan, streams[0]));
         for (int field = 0; field < test.options.fields; field++)
             EXPECT_TRUE(same_bytes(arrays[field].read(), expected[field]));
         OK(penna_plan_destroy(plan));
@@ -200,9 +199,11 @@ LABELLED_TEST_P(Halo, AccumulationAddsEveryHaloCellToItsOwner, "accumulation")
     for (int seed = 0; seed < case_count(on_gpu() ? 40 : 90); seed++) {
         SCOPED_TRACE(testing::Message() << "seed " << seed);
         Dice dice(seed);
-        const Case test = random_case(dice, 14);
+        Case test = random_case(dice, 14);
         const penna_type type = -1 - seed % 6;
 
+        test.options.components = dice.roll(0, 3);
+        test.options.accumulates = dice.roll(0, 1);
         if (type == PENNA_F32 || type == PENNA_C64)
             check_sums<float>(test, type, dice.kind());
         else if (type == PENNA_F64 || type == PENNA_C128)
@@ -259,6 +260,38 @@ LABELLED_TEST_P(Halo, AccumulationRepeatsBitForBitOnEveryBackend, "accumulation"
     }
 }
 
+LABELLED_TEST_P(Halo, AStartedAccumulationKeepsItsCellsWhileOthersUseTheWorkspace, "accumulation")
+{
+    const Case other = {pencil(grid({9, 8, 7}, squarest()), PENNA_X, with_halo({1, 2, 2})), halo_options(2)};
+    Case started = other;
+
+    started.options.accumulates = 1;
+    check_sums<double>(started, PENNA_F64, Kind::heap,
+                       [&] { check_sums<int64_t>(other, PENNA_I64, Kind::plain); });
+    EXPECT_FAILS(
+        penna_halo_accumulate_start(halo(other.layout, PENNA_F64, other.options), 1, nullptr, nullptr),
+        PENNA_INVALID_ARGUMENT, "made without accumulates");
+    EXPECT_ALL_FAIL(penna_context_synchronize(context, nullptr), PENNA_INVALID_ARGUMENT,
+                    "without accumulates");
+}
+
+TEST_P(Halo, APlanWithComponentsThatAccumulatesCanBeTuned)
+{
+    Case test = {pencil(grid({9, 8, 7}, squarest()), PENNA_X, with_halo({1, 2, 2})), halo_options()};
+    auto options = sized<penna_tune_options>();
+    auto choice = sized<penna_choice>();
+    const int64_t before = context_info().heap_used;
+
+    test.options.components = 3;
+    test.options.accumulates = 1;
+    options.backends = test.options.backend;
+    options.trials = 1;
+    penna_plan *plan = halo(test.layout, PENNA_F32, test.options);
+    OK(penna_plan_tune(plan, PENNA_ARRAYS_PLAIN, &options, &choice));
+    EXPECT_EQ(choice.heap_bytes, context_info().heap_used - before);
+    check(plan, test, 12);
+}
+
 TEST_P(Halo, WaitsForNeighboursAlone)
 {
     if (ranks < 4 || is_a("mpi-alltoall"))
@@ -301,6 +334,7 @@ TEST_P(Halo, WrongOptionsAreNamedOnEveryRank)
     EXPECT_ALL_FAIL(make([](auto &o) { o.width_high[2] = 1; }), PENNA_INVALID_ARGUMENT, "width_high[2] is 1");
     EXPECT_ALL_FAIL(make([](auto &o) { o.width_high[0] = -1; }), PENNA_INVALID_ARGUMENT,
                     "width_high[0] is -1");
+    EXPECT_ALL_FAIL(make([](auto &o) { o.components = -1; }), PENNA_INVALID_ARGUMENT, "components is -1");
     EXPECT_ALL_FAIL(make([](auto &o) { o.sides = 64; }), PENNA_INVALID_ARGUMENT, "sides is 64");
     EXPECT_ALL_FAIL(make([](auto &o) { o.stencil = 2; }), PENNA_INVALID_ARGUMENT, "stencil is 2");
     EXPECT_ALL_FAIL(penna_plan_halo(pencil(grid({1, 1, 1}, squarest()), PENNA_X, with_halo({99, 99, 99})),

@@ -5,6 +5,7 @@ program tests
     use fft_test
     use file_test
     use halo_test
+    use list_test
     use misuse_test
     use objects_test
     use product_test
@@ -33,6 +34,8 @@ program tests
             call test_transposes(context)
         case ("halos")
             call test_halos(context)
+        case ("lists")
+            call test_lists(context)
         case ("ffts")
             call test_ffts(context)
         case ("products")

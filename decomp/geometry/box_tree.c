@@ -1,0 +1,117 @@
+#include "decomp/geometry/box_tree.h"
+
+#include <stdlib.h>
+
+struct leaf {
+    int64_t key; /* that it is being sorted by */
+    struct box box;
+    int rank;
+};
+
+/** Some leaves, and the node that is to be above them. */
+struct subtree {
+    struct leaf *leaves;
+    int count;
+    int node;
+};
+
+static int compare_leaves(const void *a, const void *b)
+{
+    const struct leaf *first = a;
+    const struct leaf *second = b;
+
+    return first->key == second->key ? first->rank - second->rank : first->key < second->key ? -1 : 1;
+}
+
+/** Sets the box around the leaves, and returns the axis along which their starts are furthest apart. */
+static int bound(const struct subtree *subtree, struct box *box)
+{
+    int64_t widest = -1;
+    int best = 0;
+
+    for (int axis = 0; axis < 3; axis++) {
+        int64_t last_start = 0;
+        int64_t end = 0;
+
+        box->start[axis] = INT64_MAX;
+        for (const struct leaf *leaf = subtree->leaves; leaf < subtree->leaves + subtree->count; leaf++) {
+            box->start[axis] = min64(box->start[axis], leaf->box.start[axis]);
+            last_start = max64(last_start, leaf->box.start[axis]);
+            end = max64(end, leaf->box.start[axis] + leaf->box.extent[axis]);
+        }
+        box->extent[axis] = end - box->start[axis];
+        best = last_start - box->start[axis] > widest ? axis : best;
+        widest = max64(widest, last_start - box->start[axis]);
+    }
+    return best;
+}
+
+/** Halves the leaves again and again. A subtree of n leaves has 2n - 1 nodes. */
+static void build(struct subtree whole, struct box_node nodes[])
+{
+    struct subtree pending[32] = {whole}; /* one for each level */
+
+    for (int count = 1; count > 0;) {
+        const struct subtree subtree = pending[--count];
+        struct box_node *node = &nodes[subtree.node];
+        const int axis = bound(&subtree, &node->box);
+        const int half = subtree.count / 2;
+
+        node->rank = half ? -1 : subtree.leaves->rank;
+        node->end = subtree.node + 2 * subtree.count - 1;
+        if (half == 0)
+            continue;
+        for (int i = 0; i < subtree.count; i++)
+            subtree.leaves[i].key = subtree.leaves[i].box.start[axis];
+        qsort(subtree.leaves, (size_t)subtree.count, sizeof *subtree.leaves, compare_leaves);
+        pending[count++] =
+            (struct subtree){subtree.leaves + half, subtree.count - half, subtree.node + 2 * half};
+        pending[count++] = (struct subtree){subtree.leaves, half, subtree.node + 1};
+    }
+}
+
+penna_status box_tree_create(const struct tiling *tiling, struct box_tree *tree)
+{
+    const int ranks = tiling_ranks(tiling);
+    struct subtree whole = {.leaves = pgas_calloc((size_t)ranks, sizeof(struct leaf))};
+
+    tree->nodes = whole.leaves ? pgas_calloc(2 * (size_t)ranks, sizeof *tree->nodes) : NULL;
+    for (int rank = 0; rank < ranks && tree->nodes; rank++) {
+        whole.leaves[whole.count] = (struct leaf){.box = tiling_box(tiling, rank), .rank = rank};
+        whole.count += !box_is_empty(&whole.leaves[whole.count].box);
+    }
+    if (tree->nodes)
+        build(whole, tree->nodes);
+    free(whole.leaves);
+    return tree->nodes ? PENNA_OK : PENNA_NO_MEMORY;
+}
+
+void box_tree_release(struct box_tree *tree)
+{
+    free(tree->nodes);
+    tree->nodes = NULL;
+}
+
+const struct box_node *box_tree_next(const struct box_tree *tree, const struct box *region,
+                                     const struct box_node *last)
+{
+    struct box common;
+
+    for (int i = last ? last->end : 0; i < tree->nodes->end;) {
+        const struct box_node *node = &tree->nodes[i];
+        const bool meets = box_intersect(&node->box, region, &common);
+
+        if (meets && node->rank >= 0)
+            return node;
+        i = meets ? i + 1 : node->end;
+    }
+    return NULL;
+}
+
+int box_tree_owner(const struct box_tree *tree, const int64_t cell[3])
+{
+    const struct box_node *leaf =
+        box_tree_next(tree, &(struct box){{cell[0], cell[1], cell[2]}, {1, 1, 1}}, NULL);
+
+    return leaf ? leaf->rank : -1;
+}
