@@ -17,6 +17,7 @@ if(NOT PENNA_BUILD_PROGRAMS)
 endif()
 
 add_executable(penna-bench
+    atoms.c
     bench.c
     check/check.c
     check/exchange.c
@@ -33,11 +34,13 @@ add_executable(penna-bench
     halo.c
     info.c
     main.c
+    migrate.c
     pcie.c
     pgas.c
     plan.c
     prediction.c
     report.c
+    scatter.c
     sendrecv.c
     signal.c
     transpose.c

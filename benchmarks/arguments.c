@@ -22,6 +22,8 @@ const char arguments_usage[] =
     "  transpose    one X-Y-Z-Y-X cycle\n"
     "  pcie         one X-Y transpose from a GPU's memory into a heap in host memory\n"
     "  halo         one update of the X pencils' halos: periodic, corners included\n"
+    "  scatter      the ghosts of atoms, one in each cell, by index lists in two forwarding pulses\n"
+    "  migrate      moving the one in a hundred of such particles that has left its rank\n"
     "  file         writing an HDF5 file, until it is on the disk\n"
     "  tune         the best grid and backends for a --workload; --backend may be a list\n"
     "  pgas         latency and bandwidth of puts, gets and atomics from rank 0, on each route\n"
@@ -31,7 +33,7 @@ const char arguments_usage[] =
     "\n"
     "  --dims 512x512x512               or 512, or 512,256,128 (256 on a GPU, 128 on the host)\n"
     "  --ranks 2x2                      rows and columns (chosen by Penna); for plan, or their product\n"
-    "  --type f32|f64|c64|c128          (c128; f64 for halo and file)\n"
+    "  --type f32|f64|c64|c128          (c128; f64 for halo, scatter, migrate and file)\n"
     "  --wire f32|f64                   in which numbers go to other ranks (the type's own)\n"
     "  --memory auto|host|cuda          (auto: cuda if every rank has a GPU)\n"
     "  --backend auto|all|NAME          (auto)\n"
@@ -42,7 +44,7 @@ const char arguments_usage[] =
     "  --cosine                         an FFT is a cosine one of type II, and the Fourier one is its peer\n"
     "  --open                           a convolution's axes are open, not periodic\n"
     "  --recipe N                       of an FFT or a convolution, as tune gives it\n"
-    "  --width N                        of a halo (1)\n"
+    "  --width N                        of a halo, or of scatter's ghosts (1)\n"
     "  --haloed                         pcie's output has a halo of that width\n"
     "  --fields N                       in each call (1)\n"
     "  --samples N                      of which the median is taken (11)\n"
@@ -221,8 +223,8 @@ static const char *find_misfit(const struct arguments *arguments)
         return "--dealias is only for fft and convolution";
     if (arguments->open && (!convolution || arguments->dealias))
         return "--open is only for convolution, without --dealias";
-    if (arguments->explain && !fft && !convolution && !moves)
-        return "--explain is only for fft, convolution, transpose and halo";
+    if (arguments->explain && !fft && !convolution && !moves && strcmp(arguments->command, "scatter") != 0)
+        return "--explain is only for fft, convolution, transpose, halo and scatter";
     if (arguments->wire >= 0 && !fft && !convolution && !moves && !plan &&
         strcmp(arguments->command, "tune") != 0)
         return "--wire is only for fft, convolution, transpose, halo, tune and plan";
@@ -244,14 +246,15 @@ static bool is_among(const char *word, const char *words)
 static void note_if_ignored(const char *name, struct arguments *arguments)
 {
     static const char *const uses[][2] = {
-        {"--dims --ranks --type --layout --fields", "fft convolution transpose pcie halo file tune plan"},
-        {"--backend", "fft convolution transpose pcie halo tune check"},
-        {"--arrays", "fft convolution transpose pcie halo file tune"},
+        {"--dims --ranks --type", "fft convolution transpose pcie halo scatter migrate file tune plan"},
+        {"--layout --fields", "fft convolution transpose pcie halo file tune plan"},
+        {"--backend", "fft convolution transpose pcie halo scatter tune check"},
+        {"--arrays", "fft convolution transpose pcie halo scatter file tune"},
         {"--in-place", "fft convolution transpose tune plan"},
         {"--recipe", "fft convolution tune"},
-        {"--width", "pcie halo tune plan"},
-        {"--samples", "fft convolution transpose pcie halo file pgas"},
-        {"--alone", "fft convolution transpose pcie halo file"},
+        {"--width", "pcie halo scatter tune plan"},
+        {"--samples", "fft convolution transpose pcie halo scatter migrate file pgas"},
+        {"--alone", "fft convolution transpose pcie halo scatter migrate file"},
         {"--folder --serial", "file"},
         {"--link", "plan"},
         {"--deadline", "check"},

@@ -9,6 +9,8 @@ bool bench_convolution(const struct bench *bench, const char *backend);
 bool bench_transpose(const struct bench *bench, const char *backend);
 bool bench_pcie(const struct bench *bench, const char *backend);
 bool bench_halo(const struct bench *bench, const char *backend);
+bool bench_scatter(const struct bench *bench, const char *backend);
+bool bench_migrate(const struct bench *bench, const char *backend);
 /** Its @p backend is a list of those to choose from. */
 bool bench_tune(const struct bench *bench, const char *backend);
 bool bench_pgas(const struct bench *bench, const char *backend);

@@ -11,11 +11,12 @@ static const struct command {
     bool (*run)(const struct bench *bench, const char *backend);
     int default_type;
 } commands[] = {
-    {"fft", bench_fft, TYPE_C128},   {"transpose", bench_transpose, TYPE_C128},
-    {"halo", bench_halo, TYPE_F64},  {"tune", bench_tune, TYPE_C128},
-    {"pgas", bench_pgas, NO_GRID},   {"file", bench_file, TYPE_F64},
-    {"info", bench_info, NO_GRID},   {"convolution", bench_convolution, TYPE_C128},
-    {"pcie", bench_pcie, TYPE_C128},
+    {"fft", bench_fft, TYPE_C128},        {"transpose", bench_transpose, TYPE_C128},
+    {"halo", bench_halo, TYPE_F64},       {"tune", bench_tune, TYPE_C128},
+    {"pgas", bench_pgas, NO_GRID},        {"file", bench_file, TYPE_F64},
+    {"info", bench_info, NO_GRID},        {"convolution", bench_convolution, TYPE_C128},
+    {"pcie", bench_pcie, TYPE_C128},      {"scatter", bench_scatter, TYPE_F64},
+    {"migrate", bench_migrate, TYPE_F64},
 };
 
 static const struct command *find_command(const char *name)
@@ -97,7 +98,8 @@ int main(int argc, char **argv)
     bench_open(&bench);
     if (command->default_type != NO_GRID)
         bench_make_grid(&bench, command->default_type);
-    if (command->default_type != NO_GRID && command->run != bench_tune && strcmp(backend, "all") == 0)
+    if (command->default_type != NO_GRID && command->run != bench_tune && command->run != bench_migrate &&
+        strcmp(backend, "all") == 0)
         right = run_on_all_backends(&bench, command);
     else
         right = command->run(&bench, strcmp(backend, "auto") == 0 ? NULL : backend);

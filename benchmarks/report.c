@@ -65,6 +65,8 @@ static void print_json(const struct bench *bench, const penna_plan_info *plan, c
         print_json_number("peer_seconds", result->peer.seconds);
         print_json_number("speedup", result->peer.seconds / result->seconds);
     }
+    if (result->set_up.name)
+        print_json_number("set_up_seconds", result->set_up.seconds);
     printf(", \"verified\": true}\n");
 }
 
@@ -121,6 +123,10 @@ static void print_row(const penna_plan_info *plan, const struct result *result)
         printf("   %.2fx as fast as %s (", result->peer.seconds / result->seconds, result->peer.name);
         print_time(result->peer.seconds, 0);
         printf(")");
+    }
+    if (result->set_up.name) {
+        printf("   %s takes ", result->set_up.name);
+        print_time(result->set_up.seconds, 0);
     }
     printf("\n");
 }

@@ -20,6 +20,7 @@ struct result {
     double error; /* relative, in the 2-norm */
     struct baseline_time limit;
     struct baseline_time peer;
+    struct baseline_time set_up; /* that a solver repeats now and then */
 };
 
 /** @p plan is one of those that were timed, or NULL. */

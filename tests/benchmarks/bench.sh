@@ -42,6 +42,23 @@ expect 0 '"op": "transpose".*"route": "staged".*"wire": "f32".*"verified": true'
 run 2 penna-bench fft --dims 16 --ranks 1x2 --wire f32 --explain "${quick[@]}"
 expect 0 ', f32 on the wire$' '^pgas +verified' 'exchange .* sends 8\.0 KiB as floats to 1 peer, 2 passes'
 
+for ranks in 1x1 1x2 2x2 3x1; do
+    run $((${ranks/x/*})) penna-bench scatter --dims 5x9x8 --ranks "$ranks" --width 2 --backend all --json "${quick[@]}"
+    expect 0 '"op": "scatter".*"backend": "pgas".*"ratio": [0-9].*"set_up_seconds": [0-9].*"verified": true' '"backend": "mpi-p2p".*"verified": true'
+done
+
+run 2 penna-bench scatter --dims 8 --type f32 --arrays plain --explain "${quick[@]}"
+expect 0 '^pgas +verified .* replacing the lists takes' '^  1\. gather .* fused with the next'
+
+run 3 penna-bench migrate --dims 20x19x18 --json "${quick[@]}"
+expect 0 '"op": "migrate".*"seconds": [0-9].*"ratio": [0-9].*"verified": true'
+
+run 4 penna-bench migrate --dims 300x3x1 --ranks 2x2 --type f32 "${quick[@]}"
+expect 0 '^migrate of 300x3x1 f32' ' verified .* one copy of the positions'
+
+run 2 penna-bench migrate --dims 8 --type c64 "${quick[@]}"
+expect 2 'migrate takes --type f32 or f64'
+
 mapping=$([[ $memory == host ]] && echo shm || echo nvlink)
 run 3 penna-bench pgas "${quick[@]}"
 expect 0 "^$mapping +1 +put +4194304 +verified .* us .* GB/s" "^$mapping +1 +get +8 +verified" \
@@ -121,7 +138,7 @@ expect 2 '--type is "", and takes f32'
 run 1 penna-bench transpose --dealias
 expect 2 'only for fft'
 run 1 penna-bench file --explain
-expect 2 'only for fft, convolution, transpose and halo'
+expect 2 'only for fft, convolution, transpose, halo and scatter'
 run 1 penna-bench fft --open
 expect 2 'only for convolution'
 run 1 penna-bench file --wire f32
