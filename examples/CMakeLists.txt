@@ -15,6 +15,8 @@ function(penna_solver name)
 endfunction()
 
 if(CMAKE_CXX_COMPILER)
+    penna_solver(fluid)
     penna_solver(heat)
+    penna_solver(pancake)
     penna_solver(taylor-green)
 endif()

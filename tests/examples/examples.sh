@@ -19,6 +19,23 @@ expect 0 '^the error is .* as it should be$'
 run 3 heat --n 10 --steps 8 --overlap no --memory "$memory"
 expect 0 '^the error is .* as it should be$'
 
+# The error from Zel'dovich's solution is the mesh's: it falls with the cells' size, whatever the ranks.
+for job in '1 32 0\.026056' '6 32 0\.026056' '4 64 0\.009577'; do
+    read -r ranks n error <<<"$job"
+    run "$ranks" pancake --n "$n" --memory "$memory"
+    expect 0 "^the error is $error of the displacement, as it should be$"
+done
+
+run 1 fluid --n 8 --steps 150 --memory "$memory"
+expect 0 '^0\.6 '
+expect_rows 'NR == 1 { first = $2 } abs($2 - first) > 1e-3 { wrong = 1 } END { exit wrong }' "the energy is not conserved"
+alone=$output
+run 6 fluid --n 8 --steps 150 --memory "$memory"
+expect 0 '^0\.6 '
+output=$(paste -d ' ' <(echo "$alone") <(echo "$output"))
+expect_rows 'NF != 6 || abs($2 - $5) > 1e-10 || abs($3 - $6) > 1e-8 { wrong = 1 } END { exit wrong }' \
+    "1 and 6 ranks have different trajectories"
+
 [[ $memory == host ]] || { finish; exit; }
 
 run 2 taylor-green --n 9 --dt 0.3 --until 0.7 --memory host
