@@ -150,8 +150,8 @@ uint64_t fingerprint_plan(const penna_plan *plan)
     add_number(&digest, plan->type);
     if (plan->narrow_wire)
         add_text(&digest, "narrow wire");
-    if (plan->started)
-        add_text(&digest, "buffers of its own");
+    if (plan->started) /* and so has no `own_bytes` */
+        add_number(&digest, (int64_t)plan->jobs[0]->exchange.element << 1 | plan->has_inverse);
     add_number(&digest, plan->fields);
     add_number(&digest, plan->binding.recipe & RECIPE_PLANNED);
     add_number(&digest, plan->kind->has_transforms ? plan->field_bytes : plan->own_bytes);

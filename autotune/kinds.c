@@ -121,6 +121,26 @@ static penna_status plan_pointwise(const struct unbound_plan *unbound, int recip
         unbound->from, operation->type, &operation->pointwise, &options, plan);
 }
 
+static penna_status read_poisson(const penna_operation *given, struct operation *operation,
+                                 struct usage *usage, const char **backend)
+{
+    usage->in_place = given->in_place;
+    usage->recipe = operation->poisson.recipe;
+    usage->tunable_bits = usage->recipe == 0 ? RECIPES - 1 : 0;
+    *backend = operation->poisson.backend;
+    operation->poisson.backend = NULL;
+    return PENNA_OK;
+}
+
+static penna_status plan_poisson(const struct unbound_plan *unbound, int recipe, penna_plan **plan)
+{
+    penna_poisson_options options = unbound->operation->poisson;
+
+    options.backend = plan_unbound;
+    options.recipe = recipe;
+    return penna_plan_poisson(unbound->from, unbound->operation->type, &options, plan);
+}
+
 #define OPTIONS(member, type) \
 #member, #type, sizeof(type), offsetof(penna_operation, member), offsetof(struct operation, member)
 
@@ -137,4 +157,6 @@ const struct operation_kind operation_kinds[OPERATION_KINDS] = {
     [PENNA_OPERATION_CONVOLUTION] = {"convolution", OPTIONS(fft, penna_fft_options), read_pointwise,
                                      model_pointwise_cost, make_spectral_grid, plan_pointwise,
                                      .has_transforms = true, .has_pointwise = true},
+    [PENNA_OPERATION_POISSON] = {"poisson", OPTIONS(poisson, penna_poisson_options), read_poisson,
+                                 model_poisson_cost, .plan = plan_poisson, .has_transforms = true},
 };

@@ -27,7 +27,7 @@ struct operation_kind {
     bool has_pointwise;
 };
 
-enum { OPERATION_KINDS = PENNA_OPERATION_CONVOLUTION + 1 };
+enum { OPERATION_KINDS = PENNA_OPERATION_POISSON + 1 };
 extern const struct operation_kind operation_kinds[OPERATION_KINDS];
 
 #endif

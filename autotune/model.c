@@ -166,6 +166,24 @@ double model_pointwise_cost(const struct estimate *estimate)
            direction_cost(estimate, sets * operation->pointwise.outputs);
 }
 
+/** As if it were solved along the stretched axis, or else the last that the pencils divide, for nothing. */
+double model_poisson_cost(const struct estimate *estimate)
+{
+    const penna_poisson_options *poisson = &estimate->operation->poisson;
+    struct operation transforms = *estimate->operation;
+    const int divided = transforms.pencils[0] == PENNA_Z ? PENNA_Y : PENNA_Z;
+
+    for (int axis = 0; axis < 3; axis++) {
+        const bool is_solved = poisson->coordinates ? axis == poisson->stretched_axis
+                                                    : axis == divided && !poisson->spectral &&
+                                                          poisson->low[axis] != PENNA_SIDE_OPEN;
+
+        transforms.fft.kind[axis] = is_solved ? PENNA_FFT_NONE : PENNA_FFT_FOURIER;
+    }
+    return 2 * direction_cost(
+                   &(struct estimate){estimate->machine, estimate->shape, estimate->dims, &transforms}, 1);
+}
+
 static void estimate_costs(const struct machine_model *machine, const struct workload *workload,
                            struct grid_cost *grid)
 {

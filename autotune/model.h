@@ -30,6 +30,7 @@ double model_transpose_cost(const struct estimate *estimate);
 double model_halo_cost(const struct estimate *estimate);
 double model_fft_cost(const struct estimate *estimate);
 double model_pointwise_cost(const struct estimate *estimate);
+double model_poisson_cost(const struct estimate *estimate);
 
 /** The grids that the rules allow, the most promising first. It fails if there is none. Free the list. */
 penna_status model_list_grids(const struct machine_model *machine, const struct workload *workload,

@@ -120,6 +120,27 @@ static uint64_t digest_newer_options(const struct operation *operation)
     return pgas_digest(parts, sizeof parts);
 }
 
+static uint64_t digest_newer_halo_options(const penna_halo_options *options)
+{
+    const int32_t set[] = {options->components > 1 ? options->components : 0, options->accumulates != 0,
+                           options->walls != NULL};
+
+    return set[0] || set[1] || set[2] ? pgas_digest(set, sizeof set) : 0;
+}
+
+/** Its lengths, lambda and coordinates do not bear on its speed. */
+static uint64_t digest_poisson(const struct operation *operation)
+{
+    penna_poisson_options options = operation->poisson;
+
+    if (operation->kind != PENNA_OPERATION_POISSON)
+        return 0;
+    options.size = options.coordinates != NULL;
+    options.coordinates = NULL;
+    options.lambda = options.lengths[0] = options.lengths[1] = options.lengths[2] = 0;
+    return pgas_digest(&options, offsetof(penna_poisson_options, recipe) + sizeof options.recipe);
+}
+
 /** The structs hold no pointer, and began zeroed, padding included. */
 static uint64_t digest_operation(const struct operation *operation, const struct usage *usage)
 {
@@ -129,7 +150,6 @@ static uint64_t digest_operation(const struct operation *operation, const struct
         .has_output = operation->has_output,
         .fields = (uint64_t)operation->fields,
     };
-    const int32_t halo[] = {operation->halo.components, operation->halo.accumulates};
     struct usage used;
 
     memcpy(&used, usage, sizeof used);
@@ -146,7 +166,7 @@ static uint64_t digest_operation(const struct operation *operation, const struct
     key_options(key.fft, sizeof key.fft, &operation->fft);
     return pgas_digest(&key, sizeof key) ^ pgas_digest(&used, sizeof used) ^ digest_newer_options(operation) ^
            (operation->wire ? pgas_digest(&operation->wire, sizeof operation->wire) : 0) ^
-           (halo[0] > 1 || halo[1] ? pgas_digest(halo, sizeof halo) : 0);
+           digest_newer_halo_options(&operation->halo) ^ digest_poisson(operation);
 }
 
 static penna_status read_operations(const struct platform *platform, const penna_workload *given,

@@ -31,9 +31,10 @@ struct operation {
     penna_plan_options transpose;
     penna_halo_options halo;
     penna_fft_options fft;
-    int fields;                /* in a product or a convolution, the sets */
-    penna_pointwise pointwise; /* whose source is still the caller's */
-    penna_type wire;           /* from the options of its kind */
+    penna_poisson_options poisson; /* whose coordinates are still the caller's */
+    int fields;                    /* in a product or a convolution, the sets */
+    penna_pointwise pointwise;     /* whose source is still the caller's */
+    penna_type wire;               /* from the options of its kind */
 };
 
 struct workload {

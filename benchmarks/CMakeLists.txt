@@ -18,6 +18,7 @@ endif()
 
 add_executable(penna-bench
     atoms.c
+    baseline_penna.c
     bench.c
     check/check.c
     check/exchange.c
@@ -31,6 +32,7 @@ add_executable(penna-bench
     fft.c
     fields.c
     file.c
+    formula.c
     halo.c
     info.c
     main.c
@@ -38,12 +40,14 @@ add_executable(penna-bench
     pcie.c
     pgas.c
     plan.c
+    poisson.c
     prediction.c
     report.c
     scatter.c
     sendrecv.c
     signal.c
     transpose.c
+    tridiagonal.c
     tune.c
     tune_report.c)
 target_include_directories(penna-bench PRIVATE ${PROJECT_SOURCE_DIR})

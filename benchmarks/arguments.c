@@ -19,6 +19,8 @@ const char arguments_usage[] =
     "\n"
     "  fft          one direction of a 3D FFT; f32 and f64 are real to complex\n"
     "  convolution  forward, a product with an array, and backward, in one call\n"
+    "  poisson      a solve that is periodic in x and y, with Neumann walls in a stretched z\n"
+    "  tridiagonal  a solve along z of the X pencils, with shared coefficients\n"
     "  transpose    one X-Y-Z-Y-X cycle\n"
     "  pcie         one X-Y transpose from a GPU's memory into a heap in host memory\n"
     "  halo         one update of the X pencils' halos: periodic, corners included\n"
@@ -33,7 +35,7 @@ const char arguments_usage[] =
     "\n"
     "  --dims 512x512x512               or 512, or 512,256,128 (256 on a GPU, 128 on the host)\n"
     "  --ranks 2x2                      rows and columns (chosen by Penna); for plan, or their product\n"
-    "  --type f32|f64|c64|c128          (c128; f64 for halo, scatter, migrate and file)\n"
+    "  --type f32|f64|c64|c128          (c128 for transforms, transposes and tune; else f64)\n"
     "  --wire f32|f64                   in which numbers go to other ranks (the type's own)\n"
     "  --memory auto|host|cuda          (auto: cuda if every rank has a GPU)\n"
     "  --backend auto|all|NAME          (auto)\n"
@@ -42,8 +44,8 @@ const char arguments_usage[] =
     "  --in-place\n"
     "  --dealias                        keep the modes of the 2/3 rule; the full FFT is then fft's peer\n"
     "  --cosine                         an FFT is a cosine one of type II, and the Fourier one is its peer\n"
-    "  --open                           a convolution's axes are open, not periodic\n"
-    "  --recipe N                       of an FFT or a convolution, as tune gives it\n"
+    "  --open                           all sides are open, for convolution and poisson\n"
+    "  --recipe N                       of fft, convolution or poisson, as tune gives it\n"
     "  --width N                        of a halo, or of scatter's ghosts (1)\n"
     "  --haloed                         pcie's output has a halo of that width\n"
     "  --fields N                       in each call (1)\n"
@@ -199,11 +201,22 @@ static const char *parse_option(const char *name, const char *value, struct argu
     return NULL;
 }
 
+static bool is_among(const char *word, const char *words)
+{
+    const size_t length = strlen(word);
+
+    for (const char *at = words; *at; at += strcspn(at, " "), at += strspn(at, " "))
+        if (strcspn(at, " ") == length && strncmp(at, word, length) == 0)
+            return true;
+    return false;
+}
+
 /** NULL, or why an option does not go with the command. */
 static const char *find_misfit(const struct arguments *arguments)
 {
     const bool fft = strcmp(arguments->command, "fft") == 0;
     const bool convolution = strcmp(arguments->command, "convolution") == 0;
+    const bool poisson = strcmp(arguments->command, "poisson") == 0;
     const bool moves =
         strcmp(arguments->command, "transpose") == 0 || strcmp(arguments->command, "halo") == 0;
     const bool pcie = strcmp(arguments->command, "pcie") == 0;
@@ -221,24 +234,15 @@ static const char *find_misfit(const struct arguments *arguments)
         return "--cosine is only for fft";
     if (arguments->dealias && !fft && !convolution)
         return "--dealias is only for fft and convolution";
-    if (arguments->open && (!convolution || arguments->dealias))
-        return "--open is only for convolution, without --dealias";
-    if (arguments->explain && !fft && !convolution && !moves && strcmp(arguments->command, "scatter") != 0)
-        return "--explain is only for fft, convolution, transpose, halo and scatter";
+    if (arguments->open && ((!convolution && !poisson) || arguments->dealias))
+        return "--open is only for convolution and poisson, without --dealias";
+    if (arguments->explain &&
+        !is_among(arguments->command, "fft convolution poisson tridiagonal transpose halo scatter"))
+        return "--explain is only for fft, convolution, poisson, tridiagonal, transpose, halo and scatter";
     if (arguments->wire >= 0 && !fft && !convolution && !moves && !plan &&
         strcmp(arguments->command, "tune") != 0)
         return "--wire is only for fft, convolution, transpose, halo, tune and plan";
     return NULL;
-}
-
-static bool is_among(const char *word, const char *words)
-{
-    const size_t length = strlen(word);
-
-    for (const char *at = words; *at; at += strcspn(at, " "), at += strspn(at, " "))
-        if (strcspn(at, " ") == length && strncmp(at, word, length) == 0)
-            return true;
-    return false;
 }
 
 /** Notes the option @p name if the command has no use for it. Scripts may pass one all the same, so it is no
@@ -246,15 +250,16 @@ static bool is_among(const char *word, const char *words)
 static void note_if_ignored(const char *name, struct arguments *arguments)
 {
     static const char *const uses[][2] = {
-        {"--dims --ranks --type", "fft convolution transpose pcie halo scatter migrate file tune plan"},
-        {"--layout --fields", "fft convolution transpose pcie halo file tune plan"},
-        {"--backend", "fft convolution transpose pcie halo scatter tune check"},
-        {"--arrays", "fft convolution transpose pcie halo scatter file tune"},
+        {"--dims --ranks --type",
+         "fft convolution poisson tridiagonal transpose pcie halo scatter migrate file tune plan"},
+        {"--layout --fields", "fft convolution tridiagonal transpose pcie halo file tune plan"},
+        {"--backend", "fft convolution poisson tridiagonal transpose pcie halo scatter tune check"},
+        {"--arrays", "fft convolution poisson tridiagonal transpose pcie halo scatter file tune"},
         {"--in-place", "fft convolution transpose tune plan"},
-        {"--recipe", "fft convolution tune"},
+        {"--recipe", "fft convolution poisson tune"},
         {"--width", "pcie halo scatter tune plan"},
-        {"--samples", "fft convolution transpose pcie halo scatter migrate file pgas"},
-        {"--alone", "fft convolution transpose pcie halo scatter migrate file"},
+        {"--samples", "fft convolution poisson tridiagonal transpose pcie halo scatter migrate file pgas"},
+        {"--alone", "fft convolution poisson tridiagonal transpose pcie halo scatter migrate file"},
         {"--folder --serial", "file"},
         {"--link", "plan"},
         {"--deadline", "check"},

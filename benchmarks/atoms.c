@@ -8,8 +8,7 @@ void atoms_create(const struct bench *bench, const penna_layout_info *info, int6
     const double bytes = (double)capacity * 3 * (double)bench->element;
     uint64_t state = (uint64_t)bench->rank;
 
-    if (bench->type != PENNA_F32 && bench->type != PENNA_F64)
-        bench_exit(EXIT_USAGE, "%s takes --type f32 or f64", bench->arguments.command);
+    must_be_real(bench);
     if (!everywhere(bytes < INT_MAX))
         bench_exit(EXIT_USAGE, "%s takes up to 2 GiB of positions on a rank: use smaller --dims",
                    bench->arguments.command);

@@ -16,6 +16,7 @@ struct baseline {
 extern const struct baseline baseline_cufft;
 extern const struct baseline baseline_cufft_convolution; /* multiplies by an array between the two */
 extern const struct baseline baseline_fftw;
+extern const struct baseline baseline_penna;
 
 /** Fills host memory with floats, or doubles, between -1 and 1. */
 static inline void fill_with_noise(void *numbers, size_t bytes, bool single)

@@ -110,6 +110,12 @@ void bench_time(const struct bench *bench, struct timed_run runs[], int count)
     set_up(penna_context_synchronize(bench->context, bench->stream));
 }
 
+void must_be_real(const struct bench *bench)
+{
+    if (bench->type != PENNA_F32 && bench->type != PENNA_F64)
+        bench_exit(EXIT_USAGE, "%s takes --type f32 or f64", bench->arguments.command);
+}
+
 void *must_allocate(size_t count, size_t size)
 {
     void *memory = calloc(count ? count : 1, size);

@@ -80,6 +80,9 @@ bool host_has_room(double bytes);
 /** Collective. Ends the program unless it has. */
 void must_have_room(double bytes);
 
+/** Ends the program unless the type is real. */
+void must_be_real(const struct bench *bench);
+
 /** Zeroed host memory. */
 void *must_allocate(size_t count, size_t size);
 

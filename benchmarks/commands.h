@@ -6,6 +6,8 @@
 
 bool bench_fft(const struct bench *bench, const char *backend);
 bool bench_convolution(const struct bench *bench, const char *backend);
+bool bench_poisson(const struct bench *bench, const char *backend);
+bool bench_tridiagonal(const struct bench *bench, const char *backend);
 bool bench_transpose(const struct bench *bench, const char *backend);
 bool bench_pcie(const struct bench *bench, const char *backend);
 bool bench_halo(const struct bench *bench, const char *backend);

@@ -262,7 +262,8 @@ bool bench_migrate(const struct bench *bench, const char *backend)
                                             0,
                                             ARRAYS,
                                             migration.arrays,
-                                            migration.bytes};
+                                            migration.bytes,
+                                            0};
     migration.spare = machine_allocate((size_t)(migration.atoms.capacity * vector));
     migration.counts = must_allocate(4 * (size_t)migration.ranks, sizeof(int));
     migration.leaving = must_allocate((size_t)room, sizeof *migration.leaving);

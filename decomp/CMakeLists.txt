@@ -95,6 +95,10 @@ target_sources(penna_objects PRIVATE
     io/series.c
     io/store.c
     io/xdmf.c
+    kernels/host.c
+    kernels/host_fold.c
+    kernels/host_lines.c
+    kernels/reference.c
     lists/origins.c
     lists/scatter.c
     lists/steps.c
@@ -113,11 +117,21 @@ target_sources(penna_objects PRIVATE
     plan/halo.c
     plan/patches.c
     plan/plan.c
+    plan/reduction.c
     plan/steps.c
     plan/transpose.c
+    plan/walls.c
     profile/print.c
     profile/profile.c
-    profile/stopwatch.c)
+    profile/stopwatch.c
+    solve/factors.c
+    solve/green.c
+    solve/laplacian.c
+    solve/lines.c
+    solve/poisson.c
+    solve/segments.c
+    solve/separators.c
+    solve/tridiagonal.c)
 
 # These are compiled when a plan is made, so the library holds their text.
 set(embedded
@@ -243,6 +257,8 @@ if(PENNA_HAVE_CUDA)
         fft/cuda/scatter_map.c
         fft/cuda/self_test.c
         fft/cuda/transform.c
+        kernels/cuda.c
+        kernels/cuda_kernels.cu
         profile/cuda.c)
     # The target CUDA::nvrtc would bring the driver's library with it, and Penna must load without that.
     target_link_libraries(penna_objects PUBLIC CUDA::cufft ${CUDA_nvrtc_LIBRARY})

@@ -89,7 +89,9 @@ struct Solver {
         reserve(mesh.extent[0] * mesh.extent[1] * mesh.extent[2]);
         count = capacity;
         machine.loop(count, [=, *this] ANYWHERE(int64_t i) {
-            q[i] = double(mesh.start[2] + i / mesh.extent[0] / mesh.extent[1]) + 0.5;
+            const int64_t plane = mesh.start[2] + i / mesh.extent[0] / mesh.extent[1];
+
+            q[i] = double(plane) + 0.5;
             x[3 * i] = double(mesh.start[0] + i % mesh.extent[0]) + 0.5;
             x[3 * i + 1] = double(mesh.start[1] + i / mesh.extent[0] % mesh.extent[1]) + 0.5;
             x[3 * i + 2] = exact_z(q[i], a);
@@ -108,12 +110,8 @@ struct Solver {
 
             status = penna_migrate(domain, &particles, machine.stream);
             count = particles.count;
-
-            int lacks_room = particles.needed > capacity ? 1 : 0;
-            if (status == PENNA_NO_MEMORY)
-                MPI_Allreduce(MPI_IN_PLACE, &lacks_room, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD);
-            if (lacks_room != 0)
-                reserve(std::max(capacity, particles.needed + particles.needed / 4));
+            if (particles.most_needed > 0)
+                reserve(particles.most_needed + particles.most_needed / 4);
             else
                 check(status);
         }

@@ -24,11 +24,13 @@ penna_add_library(penna_fortran EXPORT_NAME fortran OUTPUT_NAME penna_fortran PK
     particles.f90
     penna.f90
     plans.f90
+    poissons.f90
     products.f90
     reductions.f90
     refusals.f90
     streams.f90
     transposes.f90
+    tridiagonals.f90
     tuning.f90)
 target_include_directories(penna_fortran PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 

@@ -149,8 +149,12 @@ contains
         type(penna_field), intent(in) :: field
         integer(c_int64_t), intent(in) :: layout(4)
 
-        has_shape = layout(4) == ANY_SHAPE
-        if (.not. has_shape) has_shape = c_shape_fits(field%rank, [penna_type_size(field%type), field%extents], layout)
+        if (layout(4) == ANY_LENGTH) then
+            has_shape = item_bytes(field) == layout(1)
+            if (field%rank <= 1) has_shape = .true.
+        else
+            has_shape = c_shape_fits(field%rank, [penna_type_size(field%type), field%extents], layout)
+        end if
     end function
 
     !> Warns if the field has another shape than the layout, and says whether that is an error.
@@ -159,8 +163,8 @@ contains
         character(*), intent(in) :: name
         integer(c_int64_t), intent(in) :: layout(4)
 
-        refused = .false.
-        if (.not. has_shape(field, layout)) &
+        refused = .not. has_shape(field, layout)
+        if (refused .and. layout(4) /= ANY_LENGTH) &
             refused = c_shape_complain(trim(name)//c_null_char, field%rank, [0_c_int64_t, field%extents], layout)
     end function
 

@@ -19,13 +19,14 @@ module penna_halos
         integer(c_int) :: wire = 0 !< PENNA_F32: doubles go to other ranks as floats
         integer(c_int) :: components = 1
         logical :: accumulates = .false.
+        type(c_wall) :: walls(6, PENNA_MAX_FIELDS) = c_wall() !< (side, field)
     end type
 
 contains
 
-    !> The result points at `name`, which is longer by one than a backend's.
+    !> The result points at the options, and at `name`, which is longer by one than a backend's.
     subroutine translate_halo_options(options, c, name)
-        type(penna_halo_options), intent(in), optional :: options
+        type(penna_halo_options), intent(in), optional, target :: options
         type(c_halo_options), intent(out) :: c
         character(*, c_char), intent(out), target :: name
 
@@ -42,13 +43,14 @@ contains
         c%wire = options%wire
         c%components = options%components
         c%accumulates = c_flag(options%accumulates)
+        if (any(options%walls%kind /= PENNA_SIDE_DEFAULT)) c%walls = c_loc(options%walls)
     end subroutine
 
     subroutine penna_plan_halo(layout, type, plan, options, status)
         type(penna_layout), intent(in) :: layout
         integer(c_int), intent(in) :: type
         type(penna_plan), intent(out) :: plan
-        type(penna_halo_options), intent(in), optional :: options
+        type(penna_halo_options), intent(in), optional, target :: options
         integer(c_int), intent(out), optional :: status
         type(c_halo_options) :: c
         character(PENNA_NAME_LENGTH + 1, c_char), target :: name

@@ -6,7 +6,7 @@ module penna_handles
     implicit none
     private
     public :: penna_type_size, released, layout_shape, describe_arrays, fault_against, shape_at
-    public :: describe_cells, describe_length, describe_counts, counts_of
+    public :: describe_cells, describe_length, describe_counts, counts_of, describe_doubles, doubles_of
 
     !> The same type as mpi_f08's, by Fortran's rule for BIND(C) types of one name and the same components.
     type, bind(C), public :: MPI_Comm
@@ -52,8 +52,8 @@ module penna_handles
     !> A third side, which a ready-made convolution may have: the array that it multiplies by.
     integer, parameter, public :: FACTOR = 3
 
-    !> For both of the last two extents of a 1D array that may be longer, and be declared in any shape.
-    integer(c_int64_t), parameter, public :: ANY_SHAPE = -1
+    !> For both of the last two extents of a 1D array of cells, which may be longer.
+    integer(c_int64_t), parameter, public :: ANY_LENGTH = -1
 
 contains
 
@@ -112,15 +112,31 @@ contains
 
         if (.not. c_associated(plan%handle)) return
         plan%types(NEAR_END) = type
-        plan%shapes(:, NEAR_END) = [penna_type_size(type) * max(1, components), 0_c_int64_t, ANY_SHAPE, ANY_SHAPE]
+        plan%shapes(:, NEAR_END) = [penna_type_size(type) * max(1, components), 0_c_int64_t, ANY_LENGTH, ANY_LENGTH]
     end subroutine
 
     pure subroutine describe_length(plan, cells)
         type(penna_plan), intent(inout) :: plan
         integer(c_int64_t), intent(in) :: cells
 
-        plan%shapes(2:, NEAR_END) = [cells, ANY_SHAPE, ANY_SHAPE]
+        plan%shapes(2:, NEAR_END) = [cells, ANY_LENGTH, ANY_LENGTH]
     end subroutine
+
+    !> A plan that has one end notes at the other the extents of the doubles that its calls take or give.
+    pure subroutine describe_doubles(plan, extents)
+        type(penna_plan), intent(inout) :: plan
+        integer(c_int64_t), intent(in) :: extents(3)
+
+        plan%shapes(:, FAR_END) = [c_sizeof(0.0_c_double), extents]
+    end subroutine
+
+    !> They are 0 if they are not known.
+    pure function doubles_of(plan) result(extents)
+        type(penna_plan), intent(in) :: plan
+        integer(c_int64_t) :: extents(3)
+
+        extents = plan%shapes(2:, FAR_END)
+    end function
 
     pure subroutine describe_counts(plan, counts)
         type(penna_plan), intent(inout) :: plan

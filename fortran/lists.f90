@@ -67,7 +67,7 @@ contains
         type(penna_plan), intent(inout) :: plan
         integer(c_int64_t), intent(in) :: owned
         type(penna_list), intent(in), target :: lists(:)
-        integer(c_int64_t), intent(out), optional :: ghosts(size(lists))
+        integer(c_int64_t), intent(inout), optional :: ghosts(size(lists))
         integer(c_int), intent(out), optional :: status
         type(penna_list), target :: from_zero(size(lists))
         type(c_list) :: c(size(lists))
@@ -88,7 +88,7 @@ contains
         counts = 0
         outcome = c_scatter_set_lists(plan%handle, owned, pulses, c, counts)
         if (outcome == PENNA_OK) call describe_length(plan, owned + sum(counts))
-        if (present(ghosts)) ghosts = counts
+        if (present(ghosts) .and. outcome == PENNA_OK) ghosts = counts
         call conclude(outcome, status)
     end subroutine
 
@@ -96,11 +96,12 @@ contains
         type(penna_plan), intent(inout) :: plan
         integer(c_int32_t), intent(in) :: owned
         type(penna_list), intent(in) :: lists(:)
-        integer(c_int32_t), intent(out), optional :: ghosts(size(lists))
+        integer(c_int32_t), intent(inout), optional :: ghosts(size(lists))
         integer(c_int), intent(out), optional :: status
         integer(c_int64_t) :: counts(size(lists))
 
+        counts = -1
         call set_lists_64(plan, int(owned, c_int64_t), lists, counts, status)
-        if (present(ghosts)) ghosts = int(counts, c_int32_t)
+        if (present(ghosts) .and. all(counts >= 0)) ghosts = int(counts, c_int32_t)
     end subroutine
 end module

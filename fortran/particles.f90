@@ -88,11 +88,11 @@ contains
         end do
     end subroutine
 
-    subroutine migrate_64(domain, arrays, count, needed, stream, status)
+    subroutine migrate_64(domain, arrays, count, needed, most_needed, stream, status)
         type(penna_domain), intent(in) :: domain
         type(penna_field), intent(in) :: arrays(:)
         integer(c_int64_t), intent(inout) :: count
-        integer(c_int64_t), intent(out), optional :: needed
+        integer(c_int64_t), intent(out), optional :: needed, most_needed
         integer(PENNA_STREAM_KIND), intent(in), optional :: stream
         integer(c_int), intent(out), optional :: status
         type(array_list), target :: list
@@ -102,21 +102,24 @@ contains
         call conclude(c_migrate(domain%handle, c, c_stream(stream)), status)
         count = c%count
         if (present(needed)) needed = c%needed
+        if (present(most_needed)) most_needed = c%most_needed
     end subroutine
 
-    subroutine migrate_32(domain, arrays, count, needed, stream, status)
+    subroutine migrate_32(domain, arrays, count, needed, most_needed, stream, status)
         type(penna_domain), intent(in) :: domain
         type(penna_field), intent(in) :: arrays(:)
         integer(c_int32_t), intent(inout) :: count
-        integer(c_int32_t), intent(out), optional :: needed
+        integer(c_int32_t), intent(out), optional :: needed, most_needed
         integer(PENNA_STREAM_KIND), intent(in), optional :: stream
         integer(c_int), intent(out), optional :: status
-        integer(c_int64_t) :: wide, wide_needed
+        integer(c_int64_t) :: wide, needs(2)
 
         wide = count
-        call migrate_64(domain, arrays, wide, wide_needed, stream, status)
+        call migrate_64(domain, arrays, wide, needs(1), needs(2), stream, status)
         count = int(wide, c_int32_t)
-        if (present(needed)) needed = int(min(wide_needed, int(huge(count), c_int64_t)), c_int32_t)
+        needs = min(needs, int(huge(count), c_int64_t))
+        if (present(needed)) needed = int(needs(1), c_int32_t)
+        if (present(most_needed)) most_needed = int(needs(2), c_int32_t)
     end subroutine
 
     subroutine list_ghosts_64(domain, arrays, count, cutoff, list, stream, status)

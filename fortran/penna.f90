@@ -25,7 +25,11 @@ module penna
     use penna_ffts, only: penna_fft_options, penna_fft_info, penna_plan_fft, penna_fft_query, penna_fft_layout, &
         penna_fft_wavenumbers, penna_fft_weights
     use penna_products, only: penna_pointwise, penna_pointwise_arguments, penna_plan_product, penna_plan_convolution
-    use penna_c_structs, only: penna_point => c_point
+    use penna_c_structs, only: penna_point => c_point, penna_wall => c_wall
+    use penna_reductions, only: penna_reduction_options, penna_plan_reduction
+    use penna_tridiagonals, only: penna_tridiagonal_options, penna_coefficients, penna_plan_tridiagonal, &
+        penna_tridiagonal_factorise
+    use penna_poissons, only: penna_poisson_options, penna_plan_poisson, penna_poisson_set_lambda, penna_poisson_mean
     use penna_files, only: penna_file_options, penna_file_create, penna_file_open, penna_file_close, &
         penna_file_discard, penna_file_seek, penna_file_write_coordinates
     use penna_datasets, only: penna_dataset_options, penna_dataset_info, penna_file_inspect

@@ -9,7 +9,13 @@ module penna_reductions
     use penna_streams
     implicit none
     private
-    public :: reduce_field
+    public :: reduce_field, penna_plan_reduction, reduce_arrays
+
+    type, public :: penna_reduction_options
+        integer(c_int) :: over = 0 !< a sum such as PENNA_OVER_X + PENNA_OVER_Y; all by default
+        integer(c_int) :: op = PENNA_SUM
+        integer(c_int) :: fields = 1
+    end type
 
 contains
 
@@ -25,5 +31,45 @@ contains
         if (memory%code /= ACCEPTED) memory%count = memory%code
         call conclude(c_allreduce(context%handle, memory%address, memory%count, memory%type, op, &
                                   c_stream(stream)), status)
+    end subroutine
+
+    subroutine penna_plan_reduction(layout, type, plan, options, status)
+        type(penna_layout), intent(in) :: layout
+        integer(c_int), intent(in) :: type
+        type(penna_plan), intent(out) :: plan
+        type(penna_reduction_options), intent(in), optional :: options
+        integer(c_int), intent(out), optional :: status
+        type(c_reduction_options) :: c
+        type(c_layout_info) :: info
+
+        if (present(options)) c = c_reduction_options(over=options%over, op=options%op, fields=options%fields)
+        c%size = c_sizeof(c)
+        call conclude(c_plan_reduction(layout%handle, type, c, plan%handle), status)
+        if (.not. c_associated(plan%handle)) return
+        call describe_arrays(plan, NEAR_END, layout, type)
+        info%size = c_sizeof(info)
+        if (c_layout_query(layout%handle, PENNA_THIS_RANK, info) /= PENNA_OK) return
+        call describe_doubles(plan, merge(1_c_int64_t, info%dims, c%over == 0 .or. btest(c%over, [0, 1, 2])))
+    end subroutine
+
+    subroutine reduce_arrays(plan, arrays, results, stream, status)
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: arrays(:), results
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+        type(c_ptr) :: addresses(PENNA_MAX_FIELDS)
+        type(span) :: memory
+        integer(c_int) :: fields
+
+        fields = list_arrays(plan, NEAR_END, arrays, addresses)
+        memory = span_of(results, "results")
+        if (memory%code == ACCEPTED .and. &
+            (memory%type /= PENNA_F64 .or. memory%count < size(arrays) * product(doubles_of(plan)))) &
+            memory%code = refusal("results", NOT_RESULTS)
+        if (memory%code /= ACCEPTED) then
+            fields = memory%code
+            memory%address = c_null_ptr
+        end if
+        call conclude(c_reduce(plan%handle, fields, addresses, memory%address, c_stream(stream)), status)
     end subroutine
 end module

@@ -15,11 +15,11 @@ module penna_refusals
     enum, bind(C)
         enumerator :: SCATTERED = 1, TOO_SMALL, WRONG_TYPE, UNSIZED, UNPAIRED, NO_AXIS, NO_ORDER, BELOW_ONE
         enumerator :: OUTSIDE, WRONG_LENGTH, NOT_MADE, NO_NUMBER, WRONG_SHAPE, WRONG_COUNT, TOO_MANY, NO_RESULTS
-        enumerator :: UNLIKE_RANKS
+        enumerator :: UNLIKE_RANKS, NOT_RESULTS, NOT_ROWS, NOT_LINES
     end enum
     public :: SCATTERED, TOO_SMALL, WRONG_TYPE, UNSIZED, UNPAIRED, NO_AXIS, NO_ORDER, BELOW_ONE
     public :: OUTSIDE, WRONG_LENGTH, NOT_MADE, NO_NUMBER, WRONG_SHAPE, WRONG_COUNT, TOO_MANY, NO_RESULTS
-    public :: UNLIKE_RANKS
+    public :: UNLIKE_RANKS, NOT_RESULTS, NOT_ROWS, NOT_LINES
     character(*), parameter :: faults(*) = [character(64) :: &
         "is not contiguous", &
         "is smaller than its layout", &
@@ -37,17 +37,22 @@ module penna_refusals
         "does not have as many arrays as the plan was made for", &
         "has more than PENNA_MAX_PARAMETERS entries", &
         "must have a real64 for each that the operation feeds", &
-        "does not have one index, and any three shifts, for each rank"]
+        "does not have one index, and any three shifts, for each rank", &
+        "must have a real64 for each field and each index that is left", &
+        "must have one number for each cell of a whole line", &
+        "must have the shape of this rank's interior, less the axis"]
 
     ! What it is wrong with.
     character(*), parameter :: subjects(*) = [character(16) :: &
         "in", "out", "arrays", "array", "values", "workspace", "axis", "pencil", "from", "to", "order", &
         "index", "cell", "the brick", "x_over_rows", "y_over_rows", "y_over_columns", "z_over_columns", &
-        "value", "parameters", "maxima", "sums", "rows", "start", "first", "lists", "layout"]
+        "value", "parameters", "maxima", "sums", "rows", "start", "first", "lists", "results", "lower", &
+        "diagonal", "upper", "lower_array", "diagonal_array", "upper_array", "shifts", "stretched_axis", "layout"]
 
     ! A code is -197, two digits for the subject, two for the fault, and three for the field. In the size of a
     ! struct it has no sign.
-    character(*), parameter :: mark = " is -197", size_mark = "penna_pointwise_arguments is 197"
+    character(*), parameter :: marks(*) = [character(32) :: &
+        " is -197", "penna_pointwise_arguments is 197", "penna_coefficients is 197"]
     integer(c_int), parameter :: base = 1970000000
 
 contains
@@ -98,14 +103,13 @@ contains
     subroutine explain(message)
         character(:), allocatable, intent(inout) :: message
         character(8) :: subscript
-        integer :: at, digits, subject, fault, field, failure
+        integer :: which, at, digits, subject, fault, field, failure
 
-        at = index(message, mark)
-        digits = at + len(mark)
-        if (at == 0) then
-            at = index(message, size_mark)
-            digits = at + len(size_mark)
-        end if
+        do which = 1, size(marks)
+            at = index(message, trim(marks(which)))
+            digits = at + len_trim(marks(which))
+            if (at > 0) exit
+        end do
         if (at == 0) return
         read (message(digits:), "(2i2, i3)", iostat=failure) subject, fault, field
         if (failure /= 0) return

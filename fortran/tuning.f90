@@ -8,6 +8,7 @@ module penna_tuning
     use penna_handles
     use penna_layouts
     use penna_messages
+    use penna_poissons
     use penna_products
     use penna_refusals
     use penna_transposes
@@ -31,6 +32,7 @@ module penna_tuning
         integer(c_int) :: arrays = PENNA_ARRAYS_HEAP
         logical :: in_place = .false.
         type(penna_pointwise), allocatable :: pointwise
+        type(penna_poisson_options), allocatable :: poisson
     end type
 
     type, public :: penna_candidate
@@ -78,6 +80,7 @@ module penna_tuning
         type(c_halo_options) :: halo
         type(c_fft_options) :: fft
         type(c_pointwise) :: pointwise
+        type(c_poisson_options) :: poisson
         character(:, c_char), allocatable :: source
         character(PENNA_NAME_LENGTH + 1, c_char) :: name
         character(LIST_LENGTH + 1, c_char) :: backends
@@ -92,7 +95,7 @@ module penna_tuning
 contains
 
     subroutine translate_operation(operation, c, parts)
-        type(penna_operation), intent(in) :: operation
+        type(penna_operation), intent(in), target :: operation
         type(c_operation), intent(out) :: c
         type(operation_parts), intent(out), target :: parts
 
@@ -125,6 +128,10 @@ contains
         if (allocated(operation%fft)) then
             call translate_fft_options(operation%fft, parts%fft, parts%name)
             c%fft = c_loc(parts%fft)
+        end if
+        if (allocated(operation%poisson)) then
+            call translate_poisson_options(operation%poisson, parts%poisson, parts%name)
+            c%poisson = c_loc(parts%poisson)
         end if
     end subroutine
 
@@ -180,7 +187,7 @@ contains
     subroutine penna_tune(context, grid, operations, choice, options, report, status)
         type(penna_context), intent(in) :: context
         type(penna_grid_options), intent(in), target :: grid
-        type(penna_operation), intent(in) :: operations(:)
+        type(penna_operation), intent(in), target :: operations(:)
         type(penna_choice), intent(out) :: choice
         type(penna_tune_options), intent(in), optional :: options
         procedure(penna_report), optional :: report

@@ -143,9 +143,9 @@ typedef struct {
 PENNA_API penna_status penna_context_create(MPI_Comm comm, const penna_context_options *options,
                                             penna_context **context);
 
-/** Set-up. Waits for work in flight, then releases the context and every grid, layout, plan, file, array and
- *  registration still made from it, even when it reports a failure. After MPI_Finalize() it only fails.
- *  Takes NULL. */
+/** Set-up. Waits for work in flight, then releases the context and every grid, layout, plan, domain, file,
+ *  array and registration still made from it, even when it reports a failure. After MPI_Finalize() it only
+ *  fails. Takes NULL. */
 PENNA_API penna_status penna_context_destroy(penna_context *context);
 
 /** Query. */
@@ -362,8 +362,8 @@ PENNA_API penna_status penna_plan_destroy(penna_plan *plan);
 PENNA_API penna_status penna_plan_query(const penna_plan *plan, penna_plan_info *info);
 
 /** Local. Lines that tell what this rank does in a call: each step's passes over memory, bytes and peers,
- * what is fused, and what the recipe means. They are for people, and their form may change. The @p text is
- * the plan's, and lasts until this is next called for it. */
+ *  what is fused, and what the recipe means. They are for people, and their form may change. The @p text is
+ *  the plan's, and lasts until this is next called for it. */
 PENNA_API penna_status penna_plan_explain(penna_plan *plan, const char **text);
 
 /** Set-up. Lends @p workspace, of at least `workspace_bytes` and aligned to 256, to a plan that was made
@@ -430,15 +430,41 @@ enum {
     PENNA_Z_HIGH = 32
 };
 
+/** What holds at one side of an array. */
+enum {
+    PENNA_SIDE_DEFAULT = 0, /**< in a halo update, nothing is done; in a Poisson plan, the axis is periodic */
+    PENNA_SIDE_DIRICHLET = 1, /**< the value at the wall is given */
+    PENNA_SIDE_NEUMANN = 2,   /**< the derivative across it is given */
+    PENNA_SIDE_MIRROR = 3,    /**< that derivative is 0 */
+    PENNA_SIDE_OPEN = 4       /**< in a Poisson plan: space goes on, with no sources */
+};
+
+/** Where a wall lies. */
+enum {
+    PENNA_WALL_BETWEEN = 0, /**< midway between the end cell and the first halo cell */
+    PENNA_WALL_ON_END = 1,  /**< on the end cell, whose value is the solver's to keep */
+    PENNA_WALL_ON_HALO =
+        2 /**< on the first halo cell, which gets the value; for PENNA_SIDE_DIRICHLET alone */
+};
+
+/** How a halo update fills the halo beyond an edge. Each halo cell has a mirror image u across the wall, d
+ *  cells away. It gets `2 value - u` at a Dirichlet wall, `u + d value` at a Neumann one, and u at a mirror.
+ *  So a Neumann wall's value is the outward derivative times the spacing. This struct never grows. */
+typedef struct {
+    int32_t kind;  /**< one of PENNA_SIDE_* */
+    int32_t place; /**< one of PENNA_WALL_* */
+    double value;  /**< for every component */
+} penna_wall;
+
 typedef struct {
     size_t size;
     const char *backend;      /**< as in penna_plan_options */
     int32_t fields;           /**< likewise */
     int32_t borrow_workspace; /**< likewise */
-    int32_t periodic[3];      /**< nonzero: the axis wraps around. Beyond other edges, halos are left alone */
-    int32_t stencil;          /**< PENNA_HALO_BOX or PENNA_HALO_STAR */
-    int32_t sides;        /**< those to fill; all by default. An edge or corner needs all that it touches */
-    int32_t reserved;     /**< must be 0 */
+    int32_t periodic[3]; /**< nonzero: the axis wraps around. Beyond other edges, halos are left to `walls` */
+    int32_t stencil;     /**< PENNA_HALO_BOX or PENNA_HALO_STAR */
+    int32_t sides;       /**< those to fill; all by default. An edge or corner needs all that it touches */
+    int32_t reserved;    /**< must be 0 */
     int64_t width_low[3]; /**< cells to fill, from the interior outward; the layout's halo by default */
     int64_t width_high[3];
     penna_type wire;   /**< as in penna_plan_options; accumulation rounds its terms, and sums in doubles */
@@ -448,6 +474,10 @@ typedef struct {
     /** Nonzero: the solver accumulates too, so tuning times both directions. The plan then keeps the cells
      *  that come back in a buffer of its own, on the heap, which penna_halo_accumulate_start() needs. */
     int32_t accumulates;
+    /** NULL, or six for each of the `fields`: at x low, x high, y low and so on. They are copied. The type is
+     *  PENNA_F32 or PENNA_F64, and the plan cannot accumulate. Where walls meet, x's applies first, then y's.
+     *  A started update fills these cells at its finish, from the interior as it is then. */
+    const penna_wall *walls;
 } penna_halo_options;
 
 /** Set-up. Plans to fill the halos of arrays in any @p layout. A halo may be wider than a neighbour, or
@@ -466,7 +496,8 @@ PENNA_API penna_status penna_halo(penna_plan *plan, int fields, void *const arra
 PENNA_API penna_status penna_halo_start(penna_plan *plan, int fields, void *const arrays[],
                                         penna_stream stream);
 
-/** Execution. Waits for the started update; on a GPU, makes @p stream wait for it. */
+/** Execution. Waits for the started update; on a GPU, makes @p stream wait for it. Either of a plan's two
+ *  finishes ends whichever call was started. */
 PENNA_API penna_status penna_halo_finish(penna_plan *plan, penna_stream stream);
 
 /** Execution. The adjoint of penna_halo(): adds each planned halo cell to the cell that it stands for, and
@@ -498,8 +529,9 @@ typedef struct {
     const int32_t *ranks;   /**< that each is sent to or, with `needs`, comes from */
     const int64_t *indices; /**< of each in its sender's array: an own cell, or a ghost of an earlier pulse */
     /** NULL, or three numbers for each entry, as where it crosses a periodic edge. They are added to the
-     *  first three components of the ghost, counting on through the fields if a cell has fewer. The plan's
-     *  type is then PENNA_F32 or PENNA_F64. A forwarded cell gets the sum of its shifts, in one addition. */
+     *  first three components of the ghost, counting on through the fields if a cell has fewer. A call that
+     *  has no component for a shift is refused. The plan's type is PENNA_F32 or PENNA_F64. A forwarded cell
+     *  gets the sum of its shifts, in one addition. */
     const double *shifts;
     /** Zero: the list says what this rank sends, and the pulse's ghosts lie in the order of the senders'
      *  ranks, and then of their lists. Nonzero: it says what this rank needs, and they lie in its order.
@@ -575,11 +607,14 @@ typedef struct {
 typedef struct {
     size_t size;
     int64_t count;
-    int64_t capacity;     /**< particles that each array has room for; fewer than 2^31 */
-    int64_t needed;       /**< set by penna_migrate(): the capacity that this rank needed */
+    int64_t capacity; /**< particles that each array has room for; fewer than 2^31 */
+    /** Set by penna_migrate(): 0, unless some rank lacked room. It is then the capacity that this rank needs,
+     *  which is never below its `count`. */
+    int64_t needed;
     int64_t fields;       /**< arrays, up to PENNA_MAX_FIELDS, and the same on all ranks */
     void *const *arrays;  /**< the positions, and then any attributes, in the context's memory space */
     const int64_t *bytes; /**< of an item of each array; the same on all ranks */
+    int64_t most_needed;  /**< set likewise: the largest `needed` of any rank */
 } penna_particles;
 
 /** Set-up. Positions have the @p type PENNA_F32 or PENNA_F64. The domain outlives the layout. */
@@ -595,15 +630,17 @@ PENNA_API penna_status penna_domain_owner(const penna_domain *domain, const doub
 /** Set-up. Waits for @p stream, moves each particle to the rank that it belongs to, however far, and updates
  *  `count`. Along a periodic axis, positions are first wrapped into the box. Arrivals take the places of
  *  those that left, and then follow the last; places that remain are filled from the end. So the order
- *  changes, but the same way in every run. If this fails, no rank's particles have changed.
- *  @return PENNA_NO_MEMORY if any rank's `capacity` is less than its `needed`, and PENNA_INVALID_ARGUMENT for
- *  a position that is not finite. */
+ *  changes, but the same way in every run. If this fails no rank's particles have changed, unless a GPU or
+ *  the context has failed.
+ *  @return PENNA_NO_MEMORY if any rank lacks room, and PENNA_INVALID_ARGUMENT for a position that is not
+ *  finite. */
 PENNA_API penna_status penna_migrate(penna_domain *domain, penna_particles *particles, penna_stream stream);
 
 /** Set-up. Waits for @p stream, and makes the @p list that sends each particle, and each of its periodic
  *  images, to every rank whose cells are within @p cutoff of it along all three axes. The particles are as
- *  penna_migrate() left them, and only their positions are needed. The list's arrays are the domain's, and
- *  last until this is next called for it. Set its `shifts` to NULL for a plan that is not for positions. */
+ *  penna_migrate() left them, and only their positions are needed. The list's arrays are the domain's: its
+ *  next penna_list_ghosts() ends them, for whichever list. Set `shifts` to NULL for a plan that is not for
+ *  positions. */
 PENNA_API penna_status penna_list_ghosts(penna_domain *domain, const penna_particles *particles,
                                          double cutoff, penna_list *list, penna_stream stream);
 
@@ -618,6 +655,28 @@ enum { PENNA_SUM = 0, PENNA_MIN = 1, PENNA_MAX = 2 };
  *  On a GPU it only enqueues, and can be captured in a graph, unless no transport joins the nodes. */
 PENNA_API penna_status penna_allreduce(penna_context *context, void *values, int64_t count, penna_type type,
                                        int op, penna_stream stream);
+
+/** Axes, to be combined with `|`. */
+enum { PENNA_OVER_X = 1, PENNA_OVER_Y = 2, PENNA_OVER_Z = 4 };
+
+typedef struct {
+    size_t size;
+    int32_t over;     /**< the axes that are reduced, such as `PENNA_OVER_X | PENNA_OVER_Y`; all by default */
+    int32_t op;       /**< PENNA_SUM, PENNA_MIN or PENNA_MAX */
+    int32_t fields;   /**< the most that a call will pass; 1 by default */
+    int32_t reserved; /**< must be 0 */
+} penna_reduction_options;
+
+/** Set-up. Plans to reduce the interior of arrays of PENNA_F32 or PENNA_F64 over some axes. */
+PENNA_API penna_status penna_plan_reduction(const penna_layout *layout, penna_type type,
+                                            const penna_reduction_options *options, penna_plan **plan);
+
+/** Execution, which ends with penna_allreduce() and has its rules. Gives every rank all the @p results, in
+ *  the context's memory space: for each field in turn, a double for each global index along the axes that are
+ *  left, in the layout's memory order. Sums are made in doubles, in an order that depends on the layout
+ *  alone. */
+PENNA_API penna_status penna_reduce(penna_plan *plan, int fields, void *const arrays[], double *results,
+                                    penna_stream stream);
 
 /* ---- FFTs -------------------------------------------------------------------------------------------- */
 
@@ -671,9 +730,9 @@ typedef struct {
     int32_t on_input_ranks; /**< nonzero: a rank whose input is empty gets no work, and no part of a spectrum
                                  that Penna places */
     /** Nonzero: an FFT may use its outputs as a second buffer, and so needs one pencil of workspace for a
-     * field, not two. Every output, either way, is then from penna_alloc() or registered with effect, is
-     * aligned to a complex number, and has `output_bytes` at least. Its halos and padding are overwritten
-     * too. Any work area of cuFFT's comes on top. */
+     *  field, not two. Every output, either way, is then from penna_alloc() or registered with effect, is
+     *  aligned to a complex number, and has `output_bytes` at least. Its halos and padding are overwritten
+     *  too. Any work area of cuFFT's comes on top. */
     int32_t work_in_output;
     /** As in penna_plan_options. The transforms stay in double precision, and each exchange adds an error of
      *  up to 2^-24 of the whole array's 2-norm. What travels is partly transformed: it may be N times larger
@@ -775,7 +834,7 @@ typedef struct {
 /** Set-up. Plans to take spectra backward, apply @p operation on the @p grid, and take its outputs forward,
  *  as the FFT of that @p type and those @p options would, and with that FFT's layout of the spectrum.
  *  `fields` counts sets of inputs and outputs, each treated alike; there are up to PENNA_MAX_FIELDS of
- * either.
+ *  either.
  *  @return PENNA_INVALID_ARGUMENT, with the compiler's message, if the source does not compile. */
 PENNA_API penna_status penna_plan_product(const penna_layout *grid, penna_type type,
                                           const penna_pointwise *operation, const penna_fft_options *options,
@@ -789,7 +848,7 @@ PENNA_API penna_status penna_product(penna_plan *plan, void *const in[], void *c
 
 /** Set-up. As penna_plan_product(), but forward first, with @p operation on the spectrum. That is scaled as
  *  the FFT's would be, and the way back makes up the rest of 1 / N, so `out[0] = in[0]` changes nothing. For
- * a real type, `modes` that drop any should be odd: m/2 has no conjugate, and comes back halved. */
+ *  a real type, `modes` that drop any should be odd: m/2 has no conjugate, and comes back halved. */
 PENNA_API penna_status penna_plan_convolution(const penna_layout *grid, penna_type type,
                                               const penna_pointwise *operation,
                                               const penna_fft_options *options, penna_plan **plan);
@@ -797,6 +856,95 @@ PENNA_API penna_status penna_plan_convolution(const penna_layout *grid, penna_ty
 /** Execution. As penna_product(), from and to arrays in the grid's layout. */
 PENNA_API penna_status penna_convolve(penna_plan *plan, void *const in[], void *const out[],
                                       const penna_pointwise_arguments *arguments, penna_stream stream);
+
+/* ---- Tridiagonal systems ----------------------------------------------------------------------------- */
+
+typedef struct {
+    size_t size;
+    const char *backend; /**< as in penna_plan_options */
+    int32_t fields;      /**< likewise; all have the same coefficients */
+    int32_t cyclic;      /**< nonzero: the first cell of a line and the last are neighbours */
+} penna_tridiagonal_options;
+
+/** Row i of each line is `lower[i] u[i - 1] + (diagonal[i] + shift) u[i] + upper[i] u[i + 1] = f[i]`. Unless
+ *  the plan is cyclic, the first row's lower and the last row's upper are ignored. Each of the three is given
+ *  in one of two ways, the same on all ranks that own cells. */
+typedef struct {
+    size_t size;
+    /** Shared by all lines: `dims[axis]` numbers in host memory. A rank reads those of its own cells. */
+    const double *lower;
+    const double *diagonal;
+    const double *upper;
+    /** In full: an array in the plan's layout and memory space, of real numbers of its precision. */
+    const void *lower_array;
+    const void *diagonal_array;
+    const void *upper_array;
+    /** NULL, or a number in host memory for each line that this rank has cells of, in the layout's memory
+     *  order, with no halos or padding. */
+    const double *shifts;
+} penna_coefficients;
+
+/** Set-up. Plans to solve a tridiagonal system along each line of @p axis, however that is divided. The
+ *  @p type is real or complex, and the coefficients are real. */
+PENNA_API penna_status penna_plan_tridiagonal(const penna_layout *layout, penna_type type, int axis,
+                                              const penna_tridiagonal_options *options, penna_plan **plan);
+
+/** Set-up. Factorises the plan's systems, and keeps nothing of the caller's. No graph that captured the plan
+ *  is launched again. It does not pivot, which is safe if they are diagonally dominant or definite.
+ *  @return PENNA_INVALID_ARGUMENT if a pivot is zero to rounding, or not finite. The old factors then
+ *  stay. */
+PENNA_API penna_status penna_tridiagonal_factorise(penna_plan *plan, const penna_coefficients *coefficients);
+
+/** Execution. Replaces f with u in the interior of each `arrays[i]`, for i < @p fields, which is the same on
+ *  all ranks. The arrays do not overlap, and are aligned to their numbers. */
+PENNA_API penna_status penna_tridiagonal(penna_plan *plan, int fields, void *const arrays[],
+                                         penna_stream stream);
+
+/* ---- Poisson's equation ------------------------------------------------------------------------------ */
+
+/** The problem is `Laplacian(u) - lambda u = f`, in a box whose walls hold u or its derivative at 0. */
+typedef struct {
+    size_t size;
+    const char *backend; /**< as in penna_plan_options */
+    /** One of PENNA_SIDE_* at the low side of each axis, and at the high. An axis is periodic at both or
+     *  neither. If any side is open then all are, and lambda is 0. */
+    int32_t low[3];
+    int32_t high[3];
+    /** Zero: values lie at the centres of cells, so walls are PENNA_WALL_BETWEEN. Nonzero: they lie on nodes,
+     *  and a Neumann wall is PENNA_WALL_ON_END, and a Dirichlet wall PENNA_WALL_ON_HALO. */
+    int32_t on_nodes[3];
+    /** Zero: the Laplacian is that of second-order differences. Nonzero: it is exact for every mode, but
+     *  along a stretched axis. */
+    int32_t spectral;
+    double lengths[3]; /**< from wall to wall, or of a period; by default the spacing is 1 */
+    double lambda;     /**< 0 or more */
+    /** NULL, or the rising positions along `stretched_axis`, in place of its length. They run from wall to
+     *  wall, or over a whole period: the n + 1 faces of its cells, or its nodes with any that the array
+     *  leaves out. */
+    const double *coordinates;
+    int64_t coordinate_count;
+    int32_t stretched_axis;
+    int32_t recipe; /**< as in penna_fft_options; 1 transposes, in place of solving across ranks */
+} penna_poisson_options;
+
+/** Set-up. Plans to solve for arrays of PENNA_F32 or PENNA_F64 in any @p layout. The options are copied. */
+PENNA_API penna_status penna_plan_poisson(const penna_layout *layout, penna_type type,
+                                          const penna_poisson_options *options, penna_plan **plan);
+
+/** Set-up. Changes `lambda`, as an implicit step does with its length. No graph that captured the plan is
+ *  launched again. */
+PENNA_API penna_status penna_poisson_set_lambda(penna_plan *plan, double lambda);
+
+/** Execution. Sets the interior of `out[0]` to u, for the f in `in[0]`; @p fields is 1. They are one array or
+ *  do not overlap, and are aligned to their numbers. Halos and padding are left as they were. With lambda 0,
+ *  and no Dirichlet or open side, there is a solution only if the mean of f is 0. So that mean is taken from
+ *  f, and u gets the mean 0. Both weigh each cell by its volume. */
+PENNA_API penna_status penna_poisson(penna_plan *plan, int fields, void *const in[], void *const out[],
+                                     penna_stream stream);
+
+/** Set-up. Waits for work in flight, and gives every rank the @p mean that the plan's latest call took from
+ *  f, or 0 if it took none. */
+PENNA_API penna_status penna_poisson_mean(penna_plan *plan, double *mean);
 
 /* ---- Files ------------------------------------------------------------------------------------------- */
 
@@ -941,8 +1089,8 @@ PENNA_API penna_status penna_file_read_numbers(penna_file *file, const char *nam
 /** Set-up. Writes rank 0's UTF-8 @p text, of up to 60,000 bytes, as an attribute. */
 PENNA_API penna_status penna_file_write_text(penna_file *file, const char *name, const char *text);
 
-/** Set-up. Reads one on every rank, into @p capacity bytes that must hold its closing NUL too. Sets @p
- * length, if given, to its bytes without that, and does only that if @p text is NULL. */
+/** Set-up. Reads one on every rank, into @p capacity bytes that must hold its closing NUL too. Sets
+ *  @p length, if given, to its bytes without that, and does only that if @p text is NULL. */
 PENNA_API penna_status penna_file_read_text(penna_file *file, const char *name, int64_t capacity, char *text,
                                             int64_t *length);
 
@@ -953,7 +1101,8 @@ enum {
     PENNA_OPERATION_HALO = 1,
     PENNA_OPERATION_FFT = 2,
     PENNA_OPERATION_PRODUCT = 3,
-    PENNA_OPERATION_CONVOLUTION = 4
+    PENNA_OPERATION_CONVOLUTION = 4,
+    PENNA_OPERATION_POISSON = 5
 };
 
 /** Where a solver's arrays come from. */
@@ -966,9 +1115,9 @@ enum {
 /** The most operations that a workload can have. */
 enum { PENNA_MAX_OPERATIONS = 32 };
 
-/** One plan that the solver will make, on the pencils of a grid that is yet to be chosen. Of the three
- *  pointers to plan options, only that of its kind may be set: `fft` for a product or a convolution, which
- *  counts as an FFT in all that follows. A backend that is named there is kept, and so is a recipe other
+/** One plan that the solver will make, on the pencils of a grid that is yet to be chosen. Of the pointers to
+ *  plan options, only that of its kind may be set: `fft` for a product or a convolution. These, and a Poisson
+ *  plan, count as an FFT in all that follows. A backend that is named there is kept, and so is a recipe other
  *  than 0. The `wire` is always as given. */
 typedef struct {
     size_t size;
@@ -987,6 +1136,7 @@ typedef struct {
     int32_t in_place; /**< nonzero: the outputs are the inputs; a transpose's options can say so too */
     /** Required for a product or a convolution, and NULL otherwise. It is compiled, but never called. */
     const penna_pointwise *pointwise;
+    const penna_poisson_options *poisson;
 } penna_operation;
 
 typedef struct {
@@ -1056,7 +1206,7 @@ typedef struct {
     const char *backends[PENNA_MAX_OPERATIONS];
     int32_t recipes[PENNA_MAX_OPERATIONS]; /**< for each FFT's options; 0 for other operations */
     /** A call of each operation, as it counts in `seconds`; 0 if `cached`. A candidate that was timed again
-     * may count with another time than `report` was told. */
+     *  may count with another time than `report` was told. */
     double operation_seconds[PENNA_MAX_OPERATIONS];
 } penna_choice;
 

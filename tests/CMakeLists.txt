@@ -71,13 +71,17 @@ add_executable(penna-tests
     decomp/particles/particles_test.cpp
     decomp/plan/explain_test.cpp
     decomp/plan/halo_test.cpp
+    decomp/plan/reduction_test.cpp
     decomp/plan/transpose_peers_test.cpp
     decomp/plan/transpose_test.cpp
+    decomp/plan/walls_test.cpp
     decomp/plan/wire_test.cpp
     decomp/profile/profile_test.cpp
     decomp/rank_failure_test.cpp
     decomp/resources_test.cpp
     decomp/soak_test.cpp
+    decomp/solve/poisson_test.cpp
+    decomp/solve/tridiagonal_test.cpp
     decomp/step_test.cpp
     decomp/threads_test.cpp
     fuzz_test.cpp

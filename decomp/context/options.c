@@ -1,6 +1,6 @@
 #include "decomp/context/options.h"
 
-#include "pgas/base/agree.h"
+#include "pgas/team.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -101,6 +101,25 @@ penna_status require_type(penna_status status, penna_type type)
                          "type is %d, and must be a PENNA_ type, or PENNA_BYTES(n) for n from 1 to %d", type,
                          MOST_CELL_BYTES);
     return status;
+}
+
+penna_status require_real(penna_status status, penna_type type)
+{
+    if (status == PENNA_OK && type != PENNA_F32 && type != PENNA_F64)
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "type is %d, and must be PENNA_F32 or PENNA_F64", type);
+    return status;
+}
+
+penna_status require_doubles(const struct pgas_team *team, const char *name, const double *values,
+                             int64_t count)
+{
+    pgas_address address = 0;
+
+    if (count > 0 && pgas_team_locate(team, values, (size_t)count * sizeof *values, &address) != PENNA_OK)
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s %s", name, pgas_message());
+    if (count > 0 && (uintptr_t)values % sizeof *values != 0)
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s is not aligned to %zu bytes", name, sizeof *values);
+    return PENNA_OK;
 }
 
 penna_status require_wire(penna_status status, penna_type type, penna_type wire)

@@ -39,7 +39,16 @@ const char *type_name(penna_type type, char name[TYPE_NAME_BYTES]);
 /** Passes a failed @p status on, or else fails unless cells can have @p type. */
 penna_status require_type(penna_status status, penna_type type);
 
-/** Likewise, unless cells of a valid @p type can travel on that @p wire. */
+/** Likewise, unless it is PENNA_F32 or PENNA_F64. */
+penna_status require_real(penna_status status, penna_type type);
+
+struct pgas_team;
+
+/** Fails unless the argument of that @p name can hold so many doubles, in the team's memory space. */
+penna_status require_doubles(const struct pgas_team *team, const char *name, const double *values,
+                             int64_t count);
+
+/** As require_type(), unless cells of a valid @p type can travel on that @p wire. */
 penna_status require_wire(penna_status status, penna_type type, penna_type wire);
 
 /** Whether it is narrower than the numbers of @p type. */

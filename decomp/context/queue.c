@@ -4,7 +4,9 @@ penna_status queue_open(struct queue *queue, struct platform *platform)
 {
     *queue = (struct queue){.platform = platform};
 
-    const penna_status status = platform->team.space->create_event(&queue->eager_event);
+    penna_status status = platform->team.space->create_event(&queue->eager_event);
+    if (status == PENNA_OK)
+        status = platform->team.space->create_event(&queue->finish_event);
     return status == PENNA_OK ? platform->team.space->create_event(&queue->captured_event) : status;
 }
 
@@ -13,7 +15,24 @@ void queue_close(struct queue *queue)
     if (!queue->platform)
         return;
     queue->platform->team.space->destroy_event(queue->eager_event);
+    queue->platform->team.space->destroy_event(queue->finish_event);
     queue->platform->team.space->destroy_event(queue->captured_event);
+}
+
+penna_status queue_enter_finish(struct queue *queue, void *stream)
+{
+    const struct pgas_space *space = queue->platform->team.space;
+
+    return queue->has_finished && space->capture(stream) == queue->finish_capture
+               ? space->wait_event(stream, queue->finish_event)
+               : PENNA_OK;
+}
+
+penna_status queue_leave_finish(struct queue *queue, void *stream)
+{
+    queue->has_finished = true;
+    queue->finish_capture = queue->platform->team.space->capture(stream);
+    return queue->platform->team.space->record(queue->finish_event, stream);
 }
 
 /* CUDA lets a stream that is being captured wait only for events of the same capture. */
@@ -21,7 +40,10 @@ penna_status queue_enter(struct queue *queue, void *stream)
 {
     const struct pgas_space *space = queue->platform->team.space;
     const uint64_t capture = space->capture(stream);
+    const penna_status status = queue_enter_finish(queue, stream);
 
+    if (status != PENNA_OK)
+        return status;
     if (capture == 0)
         return space->wait_event(stream, queue->eager_event);
     queue->ever_captured = true;

@@ -34,6 +34,9 @@ struct queue {
     void *eager_event;    /* after the latest work outside any graph */
     void *captured_event; /* after the latest work in the graph `capture` */
     uint64_t capture;
+    void *finish_event;      /* after the latest local step of a finish, once there has been one, */
+    uint64_t finish_capture; /* which was in this graph, or none */
+    bool has_finished;
     bool is_held; /* one call has entered, and all its exchanges are on its stream, so they need no events */
     bool ever_captured; /* since the workspaces last moved */
 };
@@ -44,6 +47,11 @@ void queue_close(struct queue *queue);
 /** Work on @p stream between these two follows all that the context has enqueued, and precedes the rest. */
 penna_status queue_enter(struct queue *queue, void *stream);
 penna_status queue_leave(struct queue *queue, void *stream);
+
+/** The same, for the step that ends a started call. It does not follow the exchanges that have started since.
+ */
+penna_status queue_enter_finish(struct queue *queue, void *stream);
+penna_status queue_leave_finish(struct queue *queue, void *stream);
 
 /** Queues the job's call, after the work now on @p stream, and takes it as far as it goes without waiting. */
 void queue_push(struct queue *queue, struct job *job, void *stream, bool overlaps);

@@ -5,35 +5,24 @@
 namespace
 {
 
-constexpr unsigned threads = 256;
-
-__device__ int64_t thread_index()
-{
-    return int64_t(blockIdx.x) * blockDim.x + threadIdx.x;
-}
-
-/** A thread for each of so many @p items of each field. */
-dim3 blocks_for(int64_t items, int fields)
-{
-    return {unsigned((items + threads - 1) / threads), unsigned(fields)};
-}
+using pgas::item_of_thread;
 
 __global__ void indexed_copy_kernel(const __grid_constant__ indexed_copy run)
 {
-    if (thread_index() < indexed_copy_units(&run) && (run.call_failed == nullptr || *run.call_failed == 0))
-        indexed_copy_one(&run, blockIdx.y, thread_index());
+    if (item_of_thread() < indexed_copy_units(&run) && !pgas::is_set(run.call_failed))
+        indexed_copy_one(&run, blockIdx.y, item_of_thread());
 }
 
 __global__ void indexed_sums_kernel(const __grid_constant__ indexed_sums run)
 {
-    if (thread_index() < indexed_sums_numbers(&run) && (run.call_failed == nullptr || *run.call_failed == 0))
-        indexed_sum_one(&run, blockIdx.y, thread_index());
+    if (item_of_thread() < indexed_sums_numbers(&run) && !pgas::is_set(run.call_failed))
+        indexed_sum_one(&run, blockIdx.y, item_of_thread());
 }
 
 __global__ void outside_search_kernel(const __grid_constant__ outside_search run)
 {
-    if (thread_index() < run.count && is_outside(&run, thread_index()))
-        run.found[1 + atomicAdd(run.found, 1U)] = uint32_t(thread_index());
+    if (item_of_thread() < run.count && is_outside(&run, item_of_thread()))
+        run.found[1 + atomicAdd(run.found, 1U)] = uint32_t(item_of_thread());
 }
 
 } // namespace
@@ -45,17 +34,15 @@ cudaError_t index_kernels_load()
 
 cudaError_t indexed_copy_launch(const indexed_copy *run, cudaStream_t stream)
 {
-    return pgas::launch(indexed_copy_kernel, blocks_for(indexed_copy_units(run), run->fields), threads, 0,
-                        stream, *run);
+    return pgas::launch_for_each(indexed_copy_kernel, indexed_copy_units(run), run->fields, stream, *run);
 }
 
 cudaError_t indexed_sums_launch(const indexed_sums *run, cudaStream_t stream)
 {
-    return pgas::launch(indexed_sums_kernel, blocks_for(indexed_sums_numbers(run), run->fields), threads, 0,
-                        stream, *run);
+    return pgas::launch_for_each(indexed_sums_kernel, indexed_sums_numbers(run), run->fields, stream, *run);
 }
 
 cudaError_t outside_search_launch(const outside_search *run, cudaStream_t stream)
 {
-    return pgas::launch(outside_search_kernel, blocks_for(run->count, 1), threads, 0, stream, *run);
+    return pgas::launch_for_each(outside_search_kernel, run->count, 1, stream, *run);
 }

@@ -123,7 +123,7 @@ static void copy_share(const void *data, int thread, int64_t share)
         run->table.range_count > 0 ? index_range_of(&run->table, first) : &whole;
 
     (void)thread;
-    for (; first < end; first = range++->end)
+    for (; first<end; first = range->end, range += run->table.range_count> 0)
         for (int field = 0; field < run->fields; field++)
             copy_range(run, range, field, first, min64(end, range->end));
 }

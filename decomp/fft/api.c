@@ -1,12 +1,12 @@
 /* The calls that plan and run FFTs, products and convolutions. */
-#include "decomp/fft/steps.h"
+#include "decomp/fft/api.h"
 
 #include <string.h>
 
 enum { LARGE_FIELD_BYTES = 4 << 20 }; /* on a rank */
 
-/** Unless all is direct stores, large fields are exchanged one by one, overlapping the next's transform. */
-static int fields_at_once(const penna_plan *plan)
+/* Unless all is direct stores, large fields are exchanged one by one, overlapping the next's transform. */
+int fft_fields_at_once(const penna_plan *plan)
 {
     const struct platform *platform = &plan->object.context->platform;
     const int64_t large = platform->settings.ring_size ? platform->settings.ring_size : LARGE_FIELD_BYTES;
@@ -18,7 +18,7 @@ static int fields_at_once(const penna_plan *plan)
                : 1;
 }
 
-static penna_status fuse(penna_plan *plan, bool sizing)
+penna_status fft_bound(penna_plan *plan, bool sizing)
 {
     struct fft_plan *fft = (struct fft_plan *)plan;
     const penna_status status = fft->method->fuse(fft, sizing);
@@ -36,9 +36,8 @@ static penna_status check_call(const penna_plan *plan, const struct arguments *a
                : PENNA_OK;
 }
 
-#define SHARED_MEMBERS                                                                             \
-    .size = sizeof(struct fft_plan), .recipe_bits = RECIPES - 1, .fields_at_once = fields_at_once, \
-    .has_transforms = true, .bound = fuse, .release = fft_plan_release
+#define SHARED_MEMBERS \
+    .size = sizeof(struct fft_plan), .first_bit = FFT_FIRST_BIT, .release = fft_plan_release, FFT_KIND_MEMBERS
 
 static const struct plan_kind fft_kind = {
     .name = "an FFT",
@@ -120,91 +119,96 @@ static penna_status check_output(const struct fft_problem *problem)
     return PENNA_OK;
 }
 
-/** What a caller asks for. */
-struct plan_call {
-    const char *name;
-    const penna_layout *input;
-    penna_type type;
-    const penna_fft_options *options;
-    int middle;
-    const penna_pointwise *operation;
-};
-
 /** The plan takes over the @p pointwise operation. */
-static penna_status build(struct fft_plan *fft, int middle, struct pointwise *pointwise,
+static penna_status build(struct fft_plan *fft, const struct fft_call *call, struct pointwise *pointwise,
                           struct fft_problem *problem, int scaling, const struct plan_request *request)
 {
     penna_context *context = fft->plan.object.context;
 
     fft->spectrum.object = (struct object){.context = context, .serial = ++context->serials};
-    fft->middle = middle;
+    fft->middle = call->middle;
+    fft->middle_steps = call->steps;
     fft->pointwise = *pointwise;
     *pointwise = (struct pointwise){0};
     fft->plan.array_counts[0] = fft->pointwise.sets * fft->pointwise.given.inputs;
     fft->plan.array_counts[1] = fft->pointwise.sets * fft->pointwise.given.outputs;
-    problem->pointwise = middle == NO_MIDDLE ? NULL : &fft->pointwise;
+    problem->pointwise = fft_has_operation(fft) ? &fft->pointwise : NULL;
+    problem->other_order &= !call->steps;
+    problem->for_middle = call->given;
     return pgas_agree(&context->platform.group, fft_plan_build(fft, problem, scaling, request));
 }
 
-static penna_status make_plan(const struct plan_call *call, penna_plan **plan)
+penna_status fft_make_plan(const struct fft_call *call, penna_status status, struct pgas_signature *signature,
+                           penna_plan **plan)
 {
-    const struct plan_kind *kind = call->middle == NO_MIDDLE ? &fft_kind : &pointwise_kinds[call->middle];
-    penna_fft_options known;
+    penna_context *context = call->input->object.context;
+    const struct plan_kind *kind = call->kind;
+    penna_fft_options known = {0};
     struct fft_problem problem = {0};
     struct pointwise pointwise = {0};
-    struct pgas_signature signature;
     penna_plan *made = NULL;
 
-    if (plan)
-        *plan = NULL;
-    if (!call->input)
-        return require(call->input, call->middle == NO_MIDDLE ? "input" : "grid");
-
-    penna_context *context = call->input->object.context;
-    penna_status status = OPTIONS_READ(penna_fft_options, call->options, &known);
-
-    pgas_signature_begin(&signature, call->name);
+    if (status == PENNA_OK)
+        status = OPTIONS_READ(penna_fft_options, call->options, &known);
     if (status == PENNA_OK)
         status = require(plan, "plan");
     if (status == PENNA_OK)
-        status = read_problem(call->input, call->type, &known, &problem, &signature);
+        status = read_problem(call->input, call->type, &known, &problem, signature);
     if (status == PENNA_OK && problem.output)
         status = check_output(&problem);
     if (status == PENNA_OK && call->middle != NO_MIDDLE && problem.work_in_output)
         status = PGAS_FAIL(PENNA_INVALID_ARGUMENT, "work_in_output is for an FFT, not %s", kind->name);
-    if (status == PENNA_OK && call->middle != NO_MIDDLE) {
-        status = pointwise_read(call->operation, &problem, call->middle, &pointwise, &signature);
+    if (status == PENNA_OK && call->middle != NO_MIDDLE && !call->steps) {
+        status = pointwise_read(call->operation, &problem, call->middle, &pointwise, signature);
         problem.fields *=
             status == PENNA_OK ? (int)max64(pointwise.given.inputs, pointwise.given.outputs) : 1;
     }
 
     struct plan_request request = {call->type,  known.backend, problem.fields, known.borrow_workspace != 0,
                                    call->input, known.recipe,  known.wire};
-    status =
-        context_agree(context, plan_begin(context, kind, &request, status, &signature, &made), &signature);
+    status = context_agree(context, plan_begin(context, kind, &request, status, signature, &made), signature);
     if (status == PENNA_OK && problem.input)
-        status = build((struct fft_plan *)made, call->middle, &pointwise, &problem, known.scaling, &request);
+        status = build((struct fft_plan *)made, call, &pointwise, &problem, known.scaling, &request);
     pointwise_release(&context->platform, &pointwise);
     return plan_end(made, &request, status, plan);
+}
+
+static penna_status make_plan(const char *name, const struct fft_call *call, penna_plan **plan)
+{
+    struct pgas_signature signature;
+
+    if (plan)
+        *plan = NULL;
+    if (!call->input)
+        return require(call->input, call->middle == NO_MIDDLE ? "input" : "grid");
+    pgas_signature_begin(&signature, name);
+    return fft_make_plan(call, PENNA_OK, &signature, plan);
 }
 
 penna_status penna_plan_fft(const penna_layout *input, penna_type type, const penna_fft_options *options,
                             penna_plan **plan)
 {
-    return make_plan(&(struct plan_call){__func__, input, type, options, NO_MIDDLE, NULL}, plan);
+    return make_plan(__func__,
+                     &(struct fft_call){&fft_kind, input, type, options, NO_MIDDLE, .operation = NULL}, plan);
 }
 
 penna_status penna_plan_product(const penna_layout *grid, penna_type type, const penna_pointwise *operation,
                                 const penna_fft_options *options, penna_plan **plan)
 {
-    return make_plan(&(struct plan_call){__func__, grid, type, options, PHYSICAL, operation}, plan);
+    return make_plan(
+        __func__,
+        &(struct fft_call){&pointwise_kinds[PHYSICAL], grid, type, options, PHYSICAL, .operation = operation},
+        plan);
 }
 
 penna_status penna_plan_convolution(const penna_layout *grid, penna_type type,
                                     const penna_pointwise *operation, const penna_fft_options *options,
                                     penna_plan **plan)
 {
-    return make_plan(&(struct plan_call){__func__, grid, type, options, SPECTRAL, operation}, plan);
+    return make_plan(
+        __func__,
+        &(struct fft_call){&pointwise_kinds[SPECTRAL], grid, type, options, SPECTRAL, .operation = operation},
+        plan);
 }
 
 penna_status penna_fft_forward(penna_plan *plan, int fields, void *const in[], void *const out[],
@@ -219,23 +223,6 @@ penna_status penna_fft_backward(penna_plan *plan, int fields, void *const in[], 
 {
     return plan_execute(plan, &fft_kind,
                         (struct arguments){__func__, fields, in, out, stream, .direction = BACKWARD});
-}
-
-/** A rank whose call has failed still takes part, with no values, so that the others hear of it. That
- * is no refusal of its own, which would hide the cause from penna_context_synchronize(). */
-static void reduce_over_ranks(penna_plan *plan, double *values, int count, int op, penna_stream stream,
-                              struct pgas_error *error)
-{
-    penna_context *context = plan->object.context;
-    const bool has_failed = error->status != PENNA_OK;
-    const penna_status refused = context->refused.status;
-
-    if (count == 0)
-        return;
-    pgas_error_keep(error,
-                    penna_allreduce(context, has_failed ? NULL : values, count, PENNA_F64, op, stream));
-    if (has_failed)
-        context->refused.status = refused;
 }
 
 static penna_status run_pointwise(penna_plan *plan, int middle, struct arguments arguments,
@@ -255,8 +242,9 @@ static penna_status run_pointwise(penna_plan *plan, int middle, struct arguments
     arguments.pointwise = &known;
     arguments.unreadable = unreadable.status == PENNA_OK ? NULL : &unreadable;
     pgas_error_keep(&error, plan_execute(plan, kind, arguments));
-    reduce_over_ranks(plan, known.maxima, fft->pointwise.given.maxima, PENNA_MAX, arguments.stream, &error);
-    reduce_over_ranks(plan, known.sums, fft->pointwise.given.sums, PENNA_SUM, arguments.stream, &error);
+    plan_reduce_over_ranks(plan, known.maxima, fft->pointwise.given.maxima, PENNA_MAX, arguments.stream,
+                           &error);
+    plan_reduce_over_ranks(plan, known.sums, fft->pointwise.given.sums, PENNA_SUM, arguments.stream, &error);
     return pgas_error_take(&error);
 }
 

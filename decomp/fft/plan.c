@@ -49,11 +49,11 @@ static void set_scales(struct fft_plan *fft, int scaling)
 static penna_status load_programs(struct fft_plan *fft, const struct fft_problem *problem,
                                   const struct stage_list *list, penna_status status)
 {
-    if (!fft->method->describe_passes && fft->middle == NO_MIDDLE)
+    if (!fft->method->describe_passes && !fft_has_operation(fft))
         return status;
     if (status == PENNA_OK && fft->method->describe_passes)
         status = fft->method->describe_passes(fft, problem, list);
-    if (status == PENNA_OK && fft->middle != NO_MIDDLE)
+    if (status == PENNA_OK && fft_has_operation(fft))
         status = pointwise_describe_steps(fft, fft_middle_layout(fft, problem, list).order);
     return programs_load(fft_platform(fft), fft->programs, PROGRAMS, status);
 }
@@ -90,7 +90,7 @@ static penna_status choose_passes(struct fft_plan *fft, struct fft_problem *prob
         status = passes_lay_out(problem, list);
     if (status == PENNA_OK && problem->by_passes) {
         obstacles[CANNOT_TRANSFORM] = !can_choose_passes(fft, problem, list, false);
-        obstacles[CANNOT_FUSE] = fft->middle == NO_MIDDLE || !list->local[fft->middle] ||
+        obstacles[CANNOT_FUSE] = !fft_has_operation(fft) || !list->local[fft->middle] ||
                                  platform->settings.fft_fusion == PGAS_NEVER ||
                                  !can_choose_passes(fft, problem, list, true);
     }
@@ -110,7 +110,7 @@ static penna_status try_passes(struct fft_plan *fft, struct fft_problem *problem
                                struct stage_list *list)
 {
     struct platform *platform = fft_platform(fft);
-    int64_t insists = platform->settings.fft_kernels == PGAS_ALWAYS || fft->middle != NO_MIDDLE;
+    int64_t insists = platform->settings.fft_kernels == PGAS_ALWAYS || fft_has_operation(fft);
     penna_status status = choose_passes(fft, problem, for_tuner, list);
 
     if (status != PENNA_OK || !problem->by_passes)
@@ -170,7 +170,7 @@ static penna_status choose_method(struct fft_plan *fft, struct fft_problem *prob
 /** The line kernel needs only that an array be aligned to its cells, as those of an operation must be. */
 static void set_variants(struct fft_plan *fft, const struct fft_problem *problem)
 {
-    const bool takes_all = problem->by_passes ? fft->method->takes_any_alignment || fft->middle != NO_MIDDLE
+    const bool takes_all = problem->by_passes ? fft->method->takes_any_alignment || fft_has_operation(fft)
                                               : fft->engine->takes_any_view;
 
     fft->plan.alignment = takes_all ? 0 : fft->complex_bytes;
@@ -188,6 +188,11 @@ static penna_status build_steps(struct fft_plan *fft, const struct fft_problem *
         status = box_tree_create(&list->spectrum.tiling, &fft->spectrum.bricks);
     if (status == PENNA_OK)
         status = fft_connect_arrays(fft, problem, list);
+    if (status == PENNA_OK && fft->middle_steps) {
+        const struct layout middle = fft_middle_layout(fft, problem, list);
+
+        status = fft->middle_steps->connect(fft, &middle, problem->for_middle);
+    }
     if (status != PENNA_OK)
         return status;
 
@@ -240,7 +245,7 @@ penna_status fft_plan_build(struct fft_plan *fft, struct fft_problem *problem, i
     status = overlap_cut_exchanges(fft, problem, &list, status);
     if (status == PENNA_OK)
         status = fft->method->prepare(fft, problem, &list);
-    if (status == PENNA_OK && fft->middle != NO_MIDDLE)
+    if (status == PENNA_OK && fft_has_operation(fft))
         status = prepare_operation(fft, problem, &list);
     stage_list_release(&list);
     return status;

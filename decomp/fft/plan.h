@@ -41,6 +41,15 @@ enum { NO_MIDDLE = -1 };
 enum { PROGRAM_OPERATION = 3 * DIRECTIONS, PROGRAM_TOTALS, PROGRAMS };
 
 struct fft_method;
+struct fft_plan;
+struct list_builder;
+
+/** Steps that work on the spectrum in place, where a convolution has its operation. */
+struct middle_steps {
+    /** Local. Adds their exchanges and small buffers, for a spectrum in that @p layout. */
+    penna_status (*connect)(struct fft_plan *fft, const struct layout *layout, const void *given);
+    void (*add)(struct list_builder *builder);
+};
 
 struct fft_plan {
     penna_plan plan;
@@ -62,7 +71,8 @@ struct fft_plan {
     int64_t scratch_bytes;
     struct program programs[PROGRAMS];
 
-    int middle; /* the side that has the operation, or NO_MIDDLE */
+    int middle;                              /* the side that has the operation, or NO_MIDDLE */
+    const struct middle_steps *middle_steps; /* that take its place, or NULL */
     struct pointwise pointwise;
     bool fuses_operation; /* it is in a pass of Penna's own kernels */
     int64_t middle_bytes; /* of this rank's array there, otherwise */
@@ -71,6 +81,11 @@ struct fft_plan {
 static inline struct platform *fft_platform(const struct fft_plan *fft)
 {
     return &fft->plan.object.context->platform;
+}
+
+static inline bool fft_has_operation(const struct fft_plan *fft)
+{
+    return fft->middle != NO_MIDDLE && !fft->middle_steps;
 }
 
 static inline int side_before(int direction)

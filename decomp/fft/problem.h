@@ -19,7 +19,8 @@ struct fft_problem {
     bool on_input_ranks;
     bool work_in_output;
     int fields;                        /* the most in any step */
-    const struct pointwise *pointwise; /* NULL for a plain FFT */
+    const struct pointwise *pointwise; /* NULL if it has no operation */
+    const void *for_middle;            /* what any other steps in the middle are planned from */
     const struct fft_engine *engine;
     bool runs_kernels;     /* the memory space can run compiled ones */
     bool by_passes;        /* Penna's own kernels are to do the transforms, in place of the engine */

@@ -174,7 +174,9 @@ void fft_list_one(struct fft_plan *fft, int index, int variant, bool assumes_fus
         return;
     }
     add_direction(&builder, first, fft->plan.array_counts[0], false);
-    if (fft->middle_bytes > 0)
+    if (fft->middle_steps)
+        fft->middle_steps->add(&builder);
+    else if (fft->middle_bytes > 0)
         add_operation(&builder);
     add_direction(&builder, !first, fft->plan.array_counts[1], true);
     if (pointwise_reductions(&fft->pointwise) > 0)

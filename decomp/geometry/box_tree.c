@@ -10,7 +10,7 @@ struct leaf {
 
 /** Some leaves, and the node that is to be above them. */
 struct subtree {
-    struct leaf *leaves;
+    int first;
     int count;
     int node;
 };
@@ -24,7 +24,7 @@ static int compare_leaves(const void *a, const void *b)
 }
 
 /** Sets the box around the leaves, and returns the axis along which their starts are furthest apart. */
-static int bound(const struct subtree *subtree, struct box *box)
+static int bound(const struct leaf leaves[], int count, struct box *box)
 {
     int64_t widest = -1;
     int best = 0;
@@ -34,7 +34,7 @@ static int bound(const struct subtree *subtree, struct box *box)
         int64_t end = 0;
 
         box->start[axis] = INT64_MAX;
-        for (const struct leaf *leaf = subtree->leaves; leaf < subtree->leaves + subtree->count; leaf++) {
+        for (const struct leaf *leaf = leaves; leaf < leaves + count; leaf++) {
             box->start[axis] = min64(box->start[axis], leaf->box.start[axis]);
             last_start = max64(last_start, leaf->box.start[axis]);
             end = max64(end, leaf->box.start[axis] + leaf->box.extent[axis]);
@@ -47,42 +47,44 @@ static int bound(const struct subtree *subtree, struct box *box)
 }
 
 /** Halves the leaves again and again. A subtree of n leaves has 2n - 1 nodes. */
-static void build(struct subtree whole, struct box_node nodes[])
+static void build(struct leaf all[], struct subtree whole, struct box_node nodes[])
 {
     struct subtree pending[32] = {whole}; /* one for each level */
 
     for (int count = 1; count > 0;) {
         const struct subtree subtree = pending[--count];
         struct box_node *node = &nodes[subtree.node];
-        const int axis = bound(&subtree, &node->box);
+        struct leaf *leaves = all + subtree.first;
+        const int axis = bound(leaves, subtree.count, &node->box);
         const int half = subtree.count / 2;
 
-        node->rank = half ? -1 : subtree.leaves->rank;
+        node->rank = half ? -1 : leaves->rank;
         node->end = subtree.node + 2 * subtree.count - 1;
         if (half == 0)
             continue;
         for (int i = 0; i < subtree.count; i++)
-            subtree.leaves[i].key = subtree.leaves[i].box.start[axis];
-        qsort(subtree.leaves, (size_t)subtree.count, sizeof *subtree.leaves, compare_leaves);
+            leaves[i].key = leaves[i].box.start[axis];
+        qsort(leaves, (size_t)subtree.count, sizeof *leaves, compare_leaves);
         pending[count++] =
-            (struct subtree){subtree.leaves + half, subtree.count - half, subtree.node + 2 * half};
-        pending[count++] = (struct subtree){subtree.leaves, half, subtree.node + 1};
+            (struct subtree){subtree.first + half, subtree.count - half, subtree.node + 2 * half};
+        pending[count++] = (struct subtree){subtree.first, half, subtree.node + 1};
     }
 }
 
 penna_status box_tree_create(const struct tiling *tiling, struct box_tree *tree)
 {
     const int ranks = tiling_ranks(tiling);
-    struct subtree whole = {.leaves = pgas_calloc((size_t)ranks, sizeof(struct leaf))};
+    struct leaf *leaves = pgas_calloc((size_t)ranks, sizeof *leaves);
+    struct subtree whole = {0};
 
-    tree->nodes = whole.leaves ? pgas_calloc(2 * (size_t)ranks, sizeof *tree->nodes) : NULL;
+    tree->nodes = leaves ? pgas_calloc(2 * (size_t)ranks, sizeof *tree->nodes) : NULL;
     for (int rank = 0; rank < ranks && tree->nodes; rank++) {
-        whole.leaves[whole.count] = (struct leaf){.box = tiling_box(tiling, rank), .rank = rank};
-        whole.count += !box_is_empty(&whole.leaves[whole.count].box);
+        leaves[whole.count] = (struct leaf){.box = tiling_box(tiling, rank), .rank = rank};
+        whole.count += !box_is_empty(&leaves[whole.count].box);
     }
     if (tree->nodes)
-        build(whole, tree->nodes);
-    free(whole.leaves);
+        build(leaves, whole, tree->nodes);
+    free(leaves);
     return tree->nodes ? PENNA_OK : PENNA_NO_MEMORY;
 }
 

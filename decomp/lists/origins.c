@@ -155,7 +155,7 @@ penna_status ghosts_add_pulse(struct pgas_group *group, const penna_list *list, 
     penna_status status = pulse.order ? PENNA_OK : PENNA_NO_MEMORY;
 
     for (int64_t i = 0; i < list->count && status == PENNA_OK; i++)
-        status = pgas_pieces_add(&pulse.listed, list->ranks[pulse.order[i]]);
+        status = pgas_pieces_add(&pulse.listed, list->ranks[pulse.order[i]], 1);
     status = pgas_find_senders(group, status, &pulse.listed, &pulse.named);
     status = list->needs ? ask_for_origins(&pulse, status) : send_origins(&pulse, status);
     free(pulse.order);

@@ -12,6 +12,20 @@ static void release_scatter(penna_plan *plan)
     list_tables_release(&plan->object.context->platform, &scatter->tables);
 }
 
+/** A plan for positions that was made with too few components would shift the wrong numbers. */
+static penna_status check_call(const penna_plan *plan, const struct arguments *arguments)
+{
+    const struct scatter_plan *scatter = (const struct scatter_plan *)plan;
+    const int64_t components = (int64_t)plan->jobs[FORWARD]->exchange.element / scatter->unit;
+
+    if (arguments->direction == BACKWARD || plan->binding.trial ||
+        arguments->fields * components >= scatter->tables.shifted_axes)
+        return PENNA_OK;
+    return PGAS_FAIL(
+        PENNA_INVALID_ARGUMENT, "the lists shift %c, and the call has only %d fields of %lld components",
+        axis_name((int)scatter->tables.shifted_axes - 1), arguments->fields, (long long)components);
+}
+
 static const struct plan_kind scatter_kind = {
     .name = "a scatter",
     .label = "scatter",
@@ -20,6 +34,7 @@ static const struct plan_kind scatter_kind = {
     .size = sizeof(struct scatter_plan),
     .has_one_array = true,
     .bound = scatter_list_steps,
+    .check_call = check_call,
     .release = release_scatter,
 };
 
@@ -172,6 +187,20 @@ static penna_status bind_lists(struct scatter_plan *scatter, const struct backen
     return status;
 }
 
+/** A buffer that a graph has captured is kept when it is outgrown. So once that has happened, the claim grows
+ * by a quarter at a time, which bounds their sum. */
+static void keep_workspace(struct scatter_plan *scatter)
+{
+    const struct buffer *buffers = scatter->plan.object.context->workspaces.buffers;
+    const int64_t *needed = scatter->plan.claim.needs.bytes;
+    int64_t *most = scatter->most.needs.bytes;
+
+    for (int kind = 0; kind < WORKSPACE_KINDS; kind++)
+        if (needed[kind] > most[kind])
+            most[kind] =
+                needed[kind] + (buffers[kind].retired ? round_up(needed[kind] / 4, PGAS_ALIGNMENT) : 0);
+}
+
 /** Collective. Leaves in @p tables those that the plan does not have. */
 static penna_status rebind(struct scatter_plan *scatter, struct list_tables *tables)
 {
@@ -183,7 +212,7 @@ static penna_status rebind(struct scatter_plan *scatter, struct list_tables *tab
     swap_tables(scatter, tables);
     pgas_error_keep(&error, bind_lists(scatter, tuned));
     if (error.status == PENNA_OK) {
-        footprint_add(&scatter->most.needs, &plan->claim.needs);
+        keep_workspace(scatter);
         return PENNA_OK;
     }
     swap_tables(scatter, tables);
@@ -230,15 +259,12 @@ penna_status penna_scatter_set_lists(penna_plan *plan, int64_t owned, int pulses
     if (status == PENNA_OK)
         status = make_tables(plan, owned, pulses, known, counts, &tables);
 
-    int64_t cells = tables.owned + tables.returned.count;
-    if (status == PENNA_OK)
-        status = pgas_agree_on_largest(&context->platform.group, PENNA_OK, &cells, 1);
     if (status == PENNA_OK)
         status = rebind((struct scatter_plan *)plan, &tables);
     list_tables_release(&context->platform, &tables);
     if (status != PENNA_OK)
         return status;
-    note_size(plan, cells);
+    note_size(plan, ((struct scatter_plan *)plan)->tables.most_cells);
     if (ghosts)
         memcpy(ghosts, counts, (size_t)pulses * sizeof *counts);
     return PENNA_OK;

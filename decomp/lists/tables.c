@@ -39,7 +39,7 @@ static penna_status pack_ghosts(struct builder *builder)
 
     penna_status status = builder->packed_ghosts ? PENNA_OK : PENNA_NO_MEMORY;
     for (int64_t i = 0; i < ghosts->count && status == PENNA_OK; i++)
-        status = pgas_pieces_add(&builder->pieces[GHOSTS], (int)ranks[builder->packed_ghosts[i]]);
+        status = pgas_pieces_add(&builder->pieces[GHOSTS], (int)ranks[builder->packed_ghosts[i]], 1);
     free(ranks);
     return status;
 }
@@ -279,10 +279,21 @@ static penna_status upload(const struct builder *builder, const struct pgas_team
     return status;
 }
 
+static int count_shifted_axes(const struct ghosts *ghosts)
+{
+    int count = 0;
+
+    for (int64_t i = 0; i < ghosts->count; i++)
+        for (int axis = count; axis < 3; axis++)
+            count = ghosts->origins[i].shift[axis] != 0 ? axis + 1 : count;
+    return count;
+}
+
 penna_status list_tables_create(struct platform *platform, const struct ghosts *ghosts,
                                 struct list_tables *tables)
 {
     struct builder builder = {.group = &platform->group, .ghosts = ghosts};
+    int64_t largest[] = {ghosts->owned + ghosts->count, count_shifted_axes(ghosts)};
     penna_status status = trade_requests(&builder);
 
     tables->owned = ghosts->owned;
@@ -304,7 +315,10 @@ penna_status list_tables_create(struct platform *platform, const struct ghosts *
     free(builder.peers.ranks);
     free(builder.counts);
     pgas_free_traded(builder.group, builder.firsts);
-    return pgas_agree(builder.group, status);
+    status = pgas_agree_on_largest(builder.group, status, largest, PGAS_COUNT(largest));
+    tables->most_cells = largest[0];
+    tables->shifted_axes = largest[1];
+    return status;
 }
 
 void list_tables_release(const struct platform *platform, struct list_tables *tables)

@@ -10,6 +10,8 @@
 /** A ghost's index counts from the first ghost. */
 struct list_tables {
     int64_t owned;
+    int64_t most_cells;   /* of any rank's array */
+    int64_t shifted_axes; /* up to the last that any rank's ghosts are shifted along */
     struct traffic traffic[DIRECTIONS];
     /** `from` has the own cells that are sent, and `to` their ghosts' indices on the peers. */
     struct index_table sent;

@@ -46,9 +46,9 @@ struct region domain_region(const penna_domain *domain, const struct box *cells,
             domain->origin[axis] + (double)cells->start[axis] / domain->cells_per_length[axis] - margin;
         region.high[axis] = domain->origin[axis] + (double)end / domain->cells_per_length[axis] + margin;
         if (is_open && cells->start[axis] == 0)
-            region.low[axis] = -FLT_MAX;
+            region.low[axis] = -(double)FLT_MAX;
         if (is_open && end == domain->dims[axis])
-            region.high[axis] = FLT_MAX;
+            region.high[axis] = (double)FLT_MAX;
     }
     return region;
 }
@@ -147,8 +147,7 @@ static penna_status read_options(const penna_domain_options *given, penna_type t
     if (status == PENNA_OK && options.components == 2)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
                          "components is 2, and a position has three, or one in each of three arrays");
-    if (status == PENNA_OK && type != PENNA_F32 && type != PENNA_F64)
-        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "type is %d, and must be PENNA_F32 or PENNA_F64", type);
+    status = require_real(status, type);
     domain->number = type == PENNA_F32 ? PGAS_FLOAT : PGAS_DOUBLE;
     domain->components = options.components ? options.components : 3;
     pgas_signature_add(signature, "type", "%d", type);

@@ -45,7 +45,7 @@ static penna_status find_leavers(struct migration *migration)
     migration->order = sorted_order(owners, count);
     status = migration->order ? PENNA_OK : PENNA_NO_MEMORY;
     for (int64_t i = 0; i < count && status == PENNA_OK; i++)
-        status = pgas_pieces_add(&migration->sent, (int)owners[migration->order[i]]);
+        status = pgas_pieces_add(&migration->sent, (int)owners[migration->order[i]], 1);
     free(owners);
     return status;
 }
@@ -181,22 +181,42 @@ static penna_status unpack(const struct migration *migration)
     return status == PENNA_OK ? watchdog_wait(migration->platform, migration->stream) : status;
 }
 
-/** Collective. Sets `needed` as soon as it is known. */
-static penna_status migrate(struct migration *migration)
+/** Collective, after a lack of memory. Sets what is needed, if that was a lack of room. */
+static void note_needs(const struct migration *migration, int64_t needed, penna_particles *particles)
+{
+    int64_t largest[] = {needed > migration->particles.capacity, needed};
+    struct pgas_error error = {0};
+
+    pgas_error_keep(&error, PENNA_NO_MEMORY);
+    if (pgas_agree_on_largest(&migration->platform->group, PENNA_OK, largest, PGAS_COUNT(largest)) ==
+            PENNA_OK &&
+        largest[0]) {
+        particles->needed = needed;
+        particles->most_needed = largest[1];
+    }
+    pgas_error_take(&error);
+}
+
+/** Collective. Sets the members of @p particles that are results. */
+static penna_status migrate(struct migration *migration, penna_particles *particles)
 {
     struct pgas_group *group = &migration->platform->group;
     penna_status status =
         pgas_find_senders(group, find_leavers(migration), &migration->sent, &migration->received);
+    const int64_t needed = status == PENNA_OK ? max64(migration->particles.count, new_count(migration)) : 0;
 
-    if (status == PENNA_OK) {
-        migration->particles.needed = new_count(migration);
+    if (status == PENNA_OK)
         status = reserve_buffers(migration);
-    }
     if (status == PENNA_OK)
         status = pack(migration);
-    status = pgas_trade(group, status, &migration->sent, &migration->received, migration->items,
-                        (int)migration->particles.fields);
-    return status == PENNA_OK ? unpack(migration) : status;
+    status = pgas_agree(group, pgas_trade(group, status, &migration->sent, &migration->received,
+                                          migration->items, (int)migration->particles.fields));
+    if (status == PENNA_NO_MEMORY)
+        note_needs(migration, needed, particles);
+    if (status == PENNA_OK)
+        status = pgas_agree(group, unpack(migration));
+    particles->count = status == PENNA_OK ? new_count(migration) : particles->count;
+    return status;
 }
 
 penna_status penna_migrate(penna_domain *domain, penna_particles *particles, penna_stream stream)
@@ -218,12 +238,13 @@ penna_status penna_migrate(penna_domain *domain, penna_particles *particles, pen
             &signature, "bytes", "a list with the digest %llx",
             (unsigned long long)pgas_digest(known->bytes, (size_t)known->fields * sizeof *known->bytes));
     status = context_agree(domain->object.context, status, &signature);
-    if (status != PENNA_OK)
-        return status;
-    migration.particles.needed = 0;
-    status = migrate(&migration);
-    particles->needed = known->needed;
-    particles->count = status == PENNA_OK ? known->needed : known->count;
+
+    penna_particles results = *known;
+    results.needed = results.most_needed = 0;
+    if (status == PENNA_OK)
+        status = migrate(&migration, &results);
+    if (known->size > 0) /* so it could be read */
+        memcpy(particles, &results, (size_t)min64((int64_t)known->size, sizeof results));
     free(migration.order);
     free(migration.received.pieces);
     pgas_free_traded(&migration.platform->group, migration.sent.pieces);

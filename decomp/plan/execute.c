@@ -17,7 +17,12 @@ char *execution_array(const struct execution *execution, int buffer, int field)
         return execution->out_bytes > 0 ? execution->arguments->out[field] : NULL;
 
     char *buffers = plan->buffers ? plan->buffers->memory : execution->workspace;
-    return buffers ? buffers + (buffer * plan->fields + field) * plan->field_bytes : NULL;
+    if (!buffers)
+        return NULL;
+    if (buffer >= BUFFER_SMALL)
+        return buffers + ((buffer - BUFFER_SMALL) * plan->fields + field) * plan->small_field_bytes;
+    return buffers + SMALL_BUFFERS * plan->fields * plan->small_field_bytes +
+           (buffer * plan->fields + field) * plan->field_bytes;
 }
 
 void execution_locate(const struct execution *execution, int buffer, void *arrays[])
@@ -373,6 +378,8 @@ penna_status plan_accumulate(penna_plan *plan, const struct plan_kind *kind, str
 
     if (plan && plan->kind == kind && numbers_in(plan->type, &number) == 0)
         obstacle = "the plan's type is PENNA_BYTES(n), which has no arithmetic";
+    else if (plan && plan->kind == kind && plan->lists[BACKWARD]->count == 0 && plan->backend)
+        obstacle = "the plan has walls";
     else if (plan && plan->kind == kind && arguments.starts && !plan->started)
         obstacle = "the plan was made without accumulates";
     if (obstacle)
@@ -383,13 +390,27 @@ penna_status plan_accumulate(penna_plan *plan, const struct plan_kind *kind, str
     return plan_execute(plan, kind, arguments);
 }
 
+void plan_reduce_over_ranks(penna_plan *plan, double *values, int64_t count, int op, void *stream,
+                            struct pgas_error *error)
+{
+    penna_context *context = plan->object.context;
+    const bool has_failed = error->status != PENNA_OK;
+    const penna_status refused = context->refused.status;
+
+    if (count == 0)
+        return;
+    pgas_error_keep(error,
+                    penna_allreduce(context, has_failed ? NULL : values, count, PENNA_F64, op, stream));
+    if (has_failed)
+        context->refused.status = refused;
+}
+
 penna_status plan_allow_start(penna_plan *plan)
 {
     plan->started = pgas_calloc(1, sizeof *plan->started);
     return plan->started ? PENNA_OK : PENNA_NO_MEMORY;
 }
 
-/** On a GPU the step takes its place in the context's order, so that the plan's next call follows it. */
 static penna_status run_last_step(struct started_call *started, void *stream)
 {
     struct execution *execution = &started->execution;
@@ -397,11 +418,9 @@ static penna_status run_last_step(struct started_call *started, void *stream)
 
     started->arguments.stream = stream;
     execution->step = started->last;
-    if (queue->platform->team.space->asynchronous)
-        queue_drain(queue);
-    record_error(execution, queue_enter(queue, stream));
+    record_error(execution, queue_enter_finish(queue, stream));
     run_local(execution, started->last);
-    record_error(execution, queue_leave(queue, stream));
+    record_error(execution, queue_leave_finish(queue, stream));
     return pgas_error_take(&execution->error);
 }
 

@@ -21,7 +21,8 @@ struct arguments {
     size_t alignment; /* that the arrays need; 0 for none */
     struct observer *observer;                  /* makes it a dry run, of the exchanges alone */
     const penna_pointwise_arguments *pointwise; /* NULL in a trial */
-    const struct pgas_error *unreadable;        /* why those could not be read, or NULL */
+    double *results;                            /* of a reduction, likewise */
+    const struct pgas_error *unreadable;        /* why either is wrong, or NULL */
 };
 
 /** The state of a call that has been validated. */
@@ -73,6 +74,12 @@ penna_status plan_execute(penna_plan *plan, const struct plan_kind *kind, struct
 
 /** The same, for a call that adds copies of cells to their originals, which is the plan's backward list. */
 penna_status plan_accumulate(penna_plan *plan, const struct plan_kind *kind, struct arguments arguments);
+
+/** Ends a call with penna_allreduce(). A rank whose call has met an @p error still takes part, with no
+ * values, so that the others hear of it. That is no refusal of its own, which would hide the cause from
+ *  penna_context_synchronize(). */
+void plan_reduce_over_ranks(penna_plan *plan, double *values, int64_t count, int op, void *stream,
+                            struct pgas_error *error);
 
 /** The whole of a `_finish` call. */
 penna_status plan_finish(penna_plan *plan, const struct plan_kind *kind, void *stream);

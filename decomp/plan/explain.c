@@ -18,7 +18,7 @@ static void print_bytes(FILE *file, int64_t bytes)
 
 static const char *buffer_name(const penna_plan *plan, int buffer)
 {
-    static const char *const names[] = {"in", "out", "buffer 0", "buffer 1"};
+    static const char *const names[] = {"in", "out", "buffer 0", "buffer 1", "small 0", "small 1"};
 
     if (buffer == 1 && plan->works_in_output)
         return "out";
@@ -139,10 +139,8 @@ static void print_plan(FILE *file, const penna_plan *plan)
                     ? ", because of the 512 in the recipe"
                     : "");
     if (plan->kind->recipe_bits)
-        fprintf(file, "recipe %d: the axes in the buffers have the %s\n", plan->binding.recipe,
-                plan->binding.recipe & RECIPE_OTHER_ORDER
-                    ? "other order, because of the 1 in it"
-                    : "usual order (adding 1 gives the other, if there is one)");
+        fprintf(file, "recipe %d: %s\n", plan->binding.recipe,
+                plan->kind->first_bit[plan->binding.recipe & RECIPE_OTHER_ORDER]);
     for (int direction = 0; direction < DIRECTIONS; direction++) {
         if (plan->lists[direction][0].count > 0)
             print_steps(file, plan, direction, 0);

@@ -1,6 +1,7 @@
 #include "decomp/geometry/halo.h"
 #include "decomp/plan/execute.h"
 #include "decomp/plan/patches.h"
+#include "decomp/plan/walls.h"
 #include "pgas/memory/room.h"
 
 /* Each image of the array that a halo reaches is a box at least, so planning takes time in proportion. */
@@ -10,11 +11,13 @@ enum { MOST_IMAGES = 1 << 18 };
 struct halo_plan {
     penna_plan plan;
     struct patches patches;
+    struct wall_table walls;
 };
 
 static void release_halo(penna_plan *plan)
 {
     patches_release(&((struct halo_plan *)plan)->patches, plan->object.context->platform.team.space);
+    walls_release(&((struct halo_plan *)plan)->walls, plan->object.context->platform.team.space);
 }
 
 static const struct plan_kind halo_kind = {
@@ -139,7 +142,8 @@ static penna_status check_array(const penna_plan *plan)
 }
 
 /** Local. */
-static penna_status list_boxes(struct halo_plan *made, const struct halo *halo, size_t element)
+static penna_status list_boxes(struct halo_plan *made, const struct halo *halo, size_t element,
+                               bool has_walls)
 {
     const int rank = made->plan.object.context->platform.group.rank;
     enum pgas_number number = PGAS_DOUBLE;
@@ -155,8 +159,9 @@ static penna_status list_boxes(struct halo_plan *made, const struct halo *halo, 
     if (status != PENNA_OK)
         return status;
     steps_add(made->plan.lists[FORWARD], (struct step){.job = update, .from = BUFFER_OUT, .to = BUFFER_OUT});
-    return numbers_in(made->plan.type, &number) > 0 ? plan_accumulation(made, halo, &update->exchange, number)
-                                                    : PENNA_OK;
+    return !has_walls && numbers_in(made->plan.type, &number) > 0
+               ? plan_accumulation(made, halo, &update->exchange, number)
+               : PENNA_OK;
 }
 
 static penna_status allow_started_accumulation(penna_plan *plan)
@@ -200,7 +205,9 @@ penna_status penna_plan_halo(const penna_layout *layout, penna_type type, const 
     if (status == PENNA_OK && known.accumulates)
         status = allow_started_accumulation(made);
     if (status == PENNA_OK)
-        status = list_boxes((struct halo_plan *)made, &halo, element);
+        status = list_boxes((struct halo_plan *)made, &halo, element, known.walls);
+    if (status == PENNA_OK)
+        status = walls_plan(made, &halo, &known, &signature, &((struct halo_plan *)made)->walls);
     return plan_end(made, &request, context_agree(context, status, &signature), plan);
 }
 

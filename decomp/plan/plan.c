@@ -168,7 +168,8 @@ int64_t plan_buffer_bytes(const penna_plan *plan)
         for (const struct step_list *list = plan->lists[direction];
              list <= &plan->lists[direction][plan->variants]; list++)
             buffers = max64(buffers, steps_total(list->steps, list->count).buffers);
-    return (plan->works_in_output ? min64(buffers, 1) : buffers) * plan->fields * plan->field_bytes;
+    buffers = plan->works_in_output ? min64(buffers, 1) : buffers;
+    return plan->fields * (SMALL_BUFFERS * plan->small_field_bytes + buffers * plan->field_bytes);
 }
 
 static penna_status add_to_profile(penna_plan *plan)
@@ -234,6 +235,19 @@ penna_status plan_check_kind(const penna_plan *plan, const struct plan_kind *kin
     if (plan->kind != kind)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "plan is for %s, not %s", plan->kind->name, kind->name);
     return PENNA_OK;
+}
+
+penna_status plan_begin_change(const penna_plan *plan, const char *call, penna_status status,
+                               const char *setting)
+{
+    struct pgas_signature signature;
+
+    pgas_signature_begin(&signature, call);
+    pgas_signature_add(&signature, "plan", "number %lld", (long long)plan->object.serial);
+    if (setting)
+        pgas_signature_add(&signature, NULL, "%s", setting);
+    status = context_agree(plan->object.context, status, &signature);
+    return status == PENNA_OK ? context_quiesce(plan->object.context) : status;
 }
 
 penna_status plan_check_bound(const penna_plan *plan)

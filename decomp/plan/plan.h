@@ -9,7 +9,7 @@ struct arguments;
 struct started_call;
 
 /** Kinds of plan that a workload cannot name. Keys of the tuning cache hold these numbers. */
-enum { OPERATION_SCATTER = 64 };
+enum { OPERATION_SCATTER = 64, OPERATION_TRIDIAGONAL, OPERATION_REDUCTION };
 
 struct plan_kind {
     const char *name;                   /* in a sentence: "a transpose" */
@@ -21,6 +21,7 @@ struct plan_kind {
     bool has_inverse;                   /* which a solver runs as often, so the tuner times both directions */
     bool has_transforms;                /* so its struct is a `struct fft_plan` */
     int recipe_bits;                    /* that mean something to it */
+    const char *first_bit[2];           /* what a recipe means without its bit 1, and with it */
     /** How many fields each call of an exchange takes with the plan's backend. NULL if all. */
     int (*fields_at_once)(const penna_plan *plan);
     /** Local. Lists the steps again, once the exchanges have a backend. It may change `own_bytes`,
@@ -68,7 +69,9 @@ struct penna_plan {
     struct binding binding;
     struct pgas_error unfused; /* PENNA_UNSUPPORTED, and why, if `bound` has failed to fuse a step here */
 
-    /* The workspace holds each field of each buffer, the steps' scratch, and then the exchanges' staging. */
+    /* The workspace holds each field of each small buffer and of each other, the steps' scratch, and then the
+     * exchanges' staging. */
+    int64_t small_field_bytes;
     int64_t field_bytes;
     int64_t own_bytes; /* before the staging */
     int64_t workspace_bytes;
@@ -144,6 +147,11 @@ penna_status plan_end(penna_plan *plan, const struct plan_request *request, penn
 
 /** As pgas_team_locate(), but 0 for a registered array if any rank that could store to it does not map it. */
 penna_status plan_locate(const penna_plan *plan, const void *array, size_t bytes, pgas_address *address);
+
+/** Collective. Begins a set-up @p call on a plan: agrees on @p status, the plan, and any @p setting that the
+ * call gives it, and waits for all work in flight. */
+penna_status plan_begin_change(const penna_plan *plan, const char *call, penna_status status,
+                               const char *setting);
 
 /** Fails, on all ranks alike, if the plan has no backend. */
 penna_status plan_check_bound(const penna_plan *plan);

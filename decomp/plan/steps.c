@@ -19,7 +19,8 @@ struct step_totals steps_total(const struct step steps[], int count)
     struct step_totals totals = {0};
 
     for (const struct step *step = steps; step < steps + count; step++) {
-        totals.buffers = (int)max64(totals.buffers, 1 + max64(step->from, step->to));
+        for (int end = 0, buffer = step->from; end < 2; end++, buffer = step->to)
+            totals.buffers = (int)max64(totals.buffers, buffer < BUFFER_SMALL ? 1 + buffer : 0);
         totals.fused_bits |= step->join == STEP_FUSED ? step->recipe_bit : 0;
         if (!step->job)
             continue;

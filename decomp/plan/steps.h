@@ -9,8 +9,9 @@
 /* An FFT between bricks has four exchanges each way, and a product goes both ways in one list. */
 enum { MOST_EXCHANGES = 8, MOST_STEPS = 20 };
 
-/** The caller's arrays. Buffers from 0 on lie in the workspace. */
-enum { BUFFER_IN = -2, BUFFER_OUT = -1 };
+/** The caller's arrays. Buffers from 0 on lie in the workspace: two for arrays, and then two small ones, for
+ * a few numbers of each line. */
+enum { BUFFER_IN = -2, BUFFER_OUT = -1, BUFFER_SMALL = 2, SMALL_BUFFERS = 2 };
 
 /** Backward is an FFT's inverse, and a halo's accumulation. */
 enum { FORWARD, BACKWARD, DIRECTIONS };
@@ -87,7 +88,7 @@ static inline void steps_add(struct step_list *list, struct step step)
 /** What some steps add up to, on this rank. */
 struct step_totals {
     int exchanges;
-    int buffers;          /* of the workspace */
+    int buffers;          /* of the workspace, but for the small ones */
     int fused_bits;       /* of a recipe, which would each undo a fusion, or chunks */
     int32_t peers;        /* summed over the exchanges, */
     int32_t remote_peers; /* of which so many are on other nodes */

@@ -9,6 +9,7 @@ struct memory_space {
     /** Maps the peers' heaps, and has the allocator in its `space`. NULL if this space was not built. */
     const struct pgas_transport *transport;
     const struct copy_engine *const *copy_engines; /* the fastest first, and NULL at the end */
+    const struct local_kernels *kernels;           /* for walls, reductions and tridiagonal systems */
     const struct fft_method *own_fft;              /* Penna's own kernels */
     const struct fft_engine *fft;                  /* FFTW or cuFFT */
     const struct compiler *compiler;               /* for code that is made when planning */

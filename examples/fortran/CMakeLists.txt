@@ -1,4 +1,4 @@
-foreach(name first-steps heat poisson)
+foreach(name first-steps heat poisson cavity)
     add_executable(fortran-${name} ${name}.f90)
     target_link_libraries(fortran-${name} PRIVATE penna::fortran)
     penna_warn(fortran-${name})

@@ -362,6 +362,23 @@ integer(c_int) function c_allreduce(context, values, count, type, op, stream) bi
     integer(c_intptr_t), value :: stream
 end function
 
+integer(c_int) function c_plan_reduction(layout, type, options, plan) bind(C, name="penna_plan_reduction")
+    import
+    type(c_ptr), value :: layout
+    integer(c_int32_t), value :: type
+    type(c_reduction_options), intent(in) :: options
+    type(c_ptr), intent(inout) :: plan
+end function
+
+integer(c_int) function c_reduce(plan, fields, arrays, results, stream) bind(C, name="penna_reduce")
+    import
+    type(c_ptr), value :: plan
+    integer(c_int), value :: fields
+    type(c_ptr), intent(in) :: arrays(*)
+    type(c_ptr), value :: results
+    integer(c_intptr_t), value :: stream
+end function
+
 integer(c_int) function c_plan_fft(input, type, options, plan) bind(C, name="penna_plan_fft")
     import
     type(c_ptr), value :: input
@@ -448,6 +465,58 @@ integer(c_int) function c_convolve(plan, in, out, arguments, stream) bind(C, nam
     type(c_ptr), intent(in) :: out(*)
     type(c_pointwise_arguments), intent(in) :: arguments
     integer(c_intptr_t), value :: stream
+end function
+
+integer(c_int) function c_plan_tridiagonal(layout, type, axis, options, plan) bind(C, name="penna_plan_tridiagonal")
+    import
+    type(c_ptr), value :: layout
+    integer(c_int32_t), value :: type
+    integer(c_int), value :: axis
+    type(c_tridiagonal_options), intent(in) :: options
+    type(c_ptr), intent(inout) :: plan
+end function
+
+integer(c_int) function c_tridiagonal_factorise(plan, coefficients) bind(C, name="penna_tridiagonal_factorise")
+    import
+    type(c_ptr), value :: plan
+    type(c_coefficients), intent(in) :: coefficients
+end function
+
+integer(c_int) function c_tridiagonal(plan, fields, arrays, stream) bind(C, name="penna_tridiagonal")
+    import
+    type(c_ptr), value :: plan
+    integer(c_int), value :: fields
+    type(c_ptr), intent(in) :: arrays(*)
+    integer(c_intptr_t), value :: stream
+end function
+
+integer(c_int) function c_plan_poisson(layout, type, options, plan) bind(C, name="penna_plan_poisson")
+    import
+    type(c_ptr), value :: layout
+    integer(c_int32_t), value :: type
+    type(c_poisson_options), intent(in) :: options
+    type(c_ptr), intent(inout) :: plan
+end function
+
+integer(c_int) function c_poisson_set_lambda(plan, lambda) bind(C, name="penna_poisson_set_lambda")
+    import
+    type(c_ptr), value :: plan
+    real(c_double), value :: lambda
+end function
+
+integer(c_int) function c_poisson(plan, fields, in, out, stream) bind(C, name="penna_poisson")
+    import
+    type(c_ptr), value :: plan
+    integer(c_int), value :: fields
+    type(c_ptr), intent(in) :: in(*)
+    type(c_ptr), intent(in) :: out(*)
+    integer(c_intptr_t), value :: stream
+end function
+
+integer(c_int) function c_poisson_mean(plan, mean) bind(C, name="penna_poisson_mean")
+    import
+    type(c_ptr), value :: plan
+    real(c_double), intent(inout) :: mean
 end function
 
 integer(c_int) function c_file_create(context, path, options, file) bind(C, name="penna_file_create")

@@ -118,6 +118,12 @@ module penna_c_structs
         integer(c_int32_t) :: reserved3 = 0
     end type
 
+    type, bind(C) :: c_wall
+        integer(c_int32_t) :: kind = 0
+        integer(c_int32_t) :: place = 0
+        real(c_double) :: value = 0
+    end type
+
     type, bind(C) :: c_halo_options
         integer(c_size_t) :: size = 0
         type(c_ptr) :: backend = c_null_ptr
@@ -133,6 +139,7 @@ module penna_c_structs
         integer(c_int32_t) :: reserved2 = 0
         integer(c_int32_t) :: components = 0
         integer(c_int32_t) :: accumulates = 0
+        type(c_ptr) :: walls = c_null_ptr
     end type
 
     type, bind(C) :: c_list
@@ -168,6 +175,15 @@ module penna_c_structs
         integer(c_int64_t) :: fields = 0
         type(c_ptr) :: arrays = c_null_ptr
         type(c_ptr) :: bytes = c_null_ptr
+        integer(c_int64_t) :: most_needed = 0
+    end type
+
+    type, bind(C) :: c_reduction_options
+        integer(c_size_t) :: size = 0
+        integer(c_int32_t) :: over = 0
+        integer(c_int32_t) :: op = 0
+        integer(c_int32_t) :: fields = 0
+        integer(c_int32_t) :: reserved = 0
     end type
 
     type, bind(C) :: c_fft_options
@@ -218,6 +234,39 @@ module penna_c_structs
         type(c_ptr) :: arrays(PENNA_MAX_PARAMETERS) = c_null_ptr
         type(c_ptr) :: maxima = c_null_ptr
         type(c_ptr) :: sums = c_null_ptr
+    end type
+
+    type, bind(C) :: c_tridiagonal_options
+        integer(c_size_t) :: size = 0
+        type(c_ptr) :: backend = c_null_ptr
+        integer(c_int32_t) :: fields = 0
+        integer(c_int32_t) :: cyclic = 0
+    end type
+
+    type, bind(C) :: c_coefficients
+        integer(c_size_t) :: size = 0
+        type(c_ptr) :: lower = c_null_ptr
+        type(c_ptr) :: diagonal = c_null_ptr
+        type(c_ptr) :: upper = c_null_ptr
+        type(c_ptr) :: lower_array = c_null_ptr
+        type(c_ptr) :: diagonal_array = c_null_ptr
+        type(c_ptr) :: upper_array = c_null_ptr
+        type(c_ptr) :: shifts = c_null_ptr
+    end type
+
+    type, bind(C) :: c_poisson_options
+        integer(c_size_t) :: size = 0
+        type(c_ptr) :: backend = c_null_ptr
+        integer(c_int32_t) :: low(3) = 0
+        integer(c_int32_t) :: high(3) = 0
+        integer(c_int32_t) :: on_nodes(3) = 0
+        integer(c_int32_t) :: spectral = 0
+        real(c_double) :: lengths(3) = 0
+        real(c_double) :: lambda = 0
+        type(c_ptr) :: coordinates = c_null_ptr
+        integer(c_int64_t) :: coordinate_count = 0
+        integer(c_int32_t) :: stretched_axis = 0
+        integer(c_int32_t) :: recipe = 0
     end type
 
     type, bind(C) :: c_file_options
@@ -273,6 +322,7 @@ module penna_c_structs
         integer(c_int32_t) :: arrays = 0
         integer(c_int32_t) :: in_place = 0
         type(c_ptr) :: pointwise = c_null_ptr
+        type(c_ptr) :: poisson = c_null_ptr
     end type
 
     type, bind(C) :: c_workload

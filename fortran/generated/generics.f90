@@ -232,6 +232,18 @@ module penna_generics
         module procedure penna_scatter_accumulate_finish_on_queue
     end interface
 
+    public :: penna_reduce
+    interface penna_reduce
+        module procedure reduce_arrays
+        module procedure reduce_arrays_f32_f64
+        module procedure reduce_arrays_f64
+        module procedure reduce_arrays_list_f64
+        module procedure reduce_arrays_on_queue
+        module procedure reduce_arrays_f32_f64_on_queue
+        module procedure reduce_arrays_f64_on_queue
+        module procedure reduce_arrays_list_f64_on_queue
+    end interface
+
     public :: penna_fft_forward
     interface penna_fft_forward
         module procedure run_fft_forward
@@ -326,6 +338,30 @@ module penna_generics
         module procedure run_convolve_c128_on_queue
         module procedure run_convolve_list_c128_on_queue
         module procedure run_convolve_c128_list_on_queue
+    end interface
+
+    public :: penna_tridiagonal
+    interface penna_tridiagonal
+        module procedure run_tridiagonal
+        module procedure run_tridiagonal_f32
+        module procedure run_tridiagonal_f64
+        module procedure run_tridiagonal_c64
+        module procedure run_tridiagonal_c128
+        module procedure run_tridiagonal_on_queue
+        module procedure run_tridiagonal_f32_on_queue
+        module procedure run_tridiagonal_f64_on_queue
+        module procedure run_tridiagonal_c64_on_queue
+        module procedure run_tridiagonal_c128_on_queue
+    end interface
+
+    public :: penna_poisson
+    interface penna_poisson
+        module procedure run_poisson
+        module procedure run_poisson_f32
+        module procedure run_poisson_f64
+        module procedure run_poisson_on_queue
+        module procedure run_poisson_f32_on_queue
+        module procedure run_poisson_f64_on_queue
     end interface
 
     public :: penna_allreduce
@@ -2055,6 +2091,86 @@ contains
         call penna_scatter_accumulate_finish(plan, penna_acc_stream(stream), status)
     end subroutine
 
+    subroutine reduce_arrays_f32_f64(plan, array, results, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(in), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        real(c_double), intent(inout), target :: results(..)
+        !dir$ ignore_tkr (d) results
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call reduce_arrays(plan, [penna_field(array)], penna_field(results), stream, status)
+    end subroutine
+
+    subroutine reduce_arrays_f64(plan, array, results, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(in), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        real(c_double), intent(inout), target :: results(..)
+        !dir$ ignore_tkr (d) results
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call reduce_arrays(plan, [penna_field(array)], penna_field(results), stream, status)
+    end subroutine
+
+    subroutine reduce_arrays_list_f64(plan, arrays, results, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: arrays(:)
+        real(c_double), intent(inout), target :: results(..)
+        !dir$ ignore_tkr (d) results
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call reduce_arrays(plan, arrays, penna_field(results), stream, status)
+    end subroutine
+
+    subroutine reduce_arrays_on_queue(plan, arrays, results, stream, status)
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: arrays(:)
+        type(penna_field), intent(in) :: results
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call reduce_arrays(plan, arrays, results, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine reduce_arrays_f32_f64_on_queue(plan, array, results, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(in), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        real(c_double), intent(inout), target :: results(..)
+        !dir$ ignore_tkr (d) results
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call reduce_arrays(plan, [penna_field(array)], penna_field(results), penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine reduce_arrays_f64_on_queue(plan, array, results, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(in), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        real(c_double), intent(inout), target :: results(..)
+        !dir$ ignore_tkr (d) results
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call reduce_arrays(plan, [penna_field(array)], penna_field(results), penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine reduce_arrays_list_f64_on_queue(plan, arrays, results, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: arrays(:)
+        real(c_double), intent(inout), target :: results(..)
+        !dir$ ignore_tkr (d) results
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call reduce_arrays(plan, arrays, penna_field(results), penna_acc_stream(stream), status)
+    end subroutine
+
     subroutine run_fft_forward(plan, in, out, stream, status)
         type(penna_plan), intent(in) :: plan
         type(penna_field), intent(in) :: in(:)
@@ -3033,6 +3149,179 @@ contains
         integer(c_int), intent(out), optional :: status
 
         call run_convolve(plan, [penna_field(in)], out, arguments, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_tridiagonal(plan, arrays, stream, status)
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: arrays(:)
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+        type(c_ptr) :: arrays_at(PENNA_MAX_FIELDS)
+        integer(c_int) :: fields
+
+        fields = list_arrays(plan, NEAR_END, arrays, arrays_at)
+        call conclude(c_tridiagonal(plan%handle, fields, arrays_at, c_stream(stream)), status)
+    end subroutine
+
+    subroutine run_tridiagonal_f32(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_tridiagonal(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_tridiagonal_f64(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_tridiagonal(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_tridiagonal_c64(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_tridiagonal(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_tridiagonal_c128(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_tridiagonal(plan, [penna_field(array)], stream, status)
+    end subroutine
+
+    subroutine run_tridiagonal_on_queue(plan, arrays, stream, status)
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: arrays(:)
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_tridiagonal(plan, arrays, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_tridiagonal_f32_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_tridiagonal(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_tridiagonal_f64_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_tridiagonal(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_tridiagonal_c64_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_float), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_tridiagonal(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_tridiagonal_c128_on_queue(plan, array, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        complex(c_double), intent(inout), target :: array(..)
+        !dir$ ignore_tkr (d) array
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_tridiagonal(plan, [penna_field(array)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_poisson(plan, in, out, stream, status)
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: in(:)
+        type(penna_field), intent(in) :: out(:)
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+        type(c_ptr) :: in_at(PENNA_MAX_FIELDS)
+        type(c_ptr) :: out_at(PENNA_MAX_FIELDS)
+        integer(c_int) :: fields
+
+        fields = list_both_ends(plan, NEAR_END, in, out, in_at, out_at)
+        call conclude(c_poisson(plan%handle, fields, in_at, out_at, c_stream(stream)), status)
+    end subroutine
+
+    subroutine run_poisson_f32(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        real(c_float), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_poisson(plan, [penna_field(in)], [penna_field(out)], stream, status)
+    end subroutine
+
+    subroutine run_poisson_f64(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        real(c_double), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(PENNA_STREAM_KIND), intent(in), optional :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_poisson(plan, [penna_field(in)], [penna_field(out)], stream, status)
+    end subroutine
+
+    subroutine run_poisson_on_queue(plan, in, out, stream, status)
+        type(penna_plan), intent(in) :: plan
+        type(penna_field), intent(in) :: in(:)
+        type(penna_field), intent(in) :: out(:)
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_poisson(plan, in, out, penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_poisson_f32_on_queue(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_float), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        real(c_float), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_poisson(plan, [penna_field(in)], [penna_field(out)], penna_acc_stream(stream), status)
+    end subroutine
+
+    subroutine run_poisson_f64_on_queue(plan, in, out, stream, status) bind(C, name="")
+        type(penna_plan), intent(in) :: plan
+        real(c_double), intent(in), target :: in(..)
+        !dir$ ignore_tkr (d) in
+        real(c_double), intent(inout), target :: out(..)
+        !dir$ ignore_tkr (d) out
+        integer(c_int32_t), intent(in) :: stream
+        integer(c_int), intent(out), optional :: status
+
+        call run_poisson(plan, [penna_field(in)], [penna_field(out)], penna_acc_stream(stream), status)
     end subroutine
 
     subroutine reduce_field_f32(context, values, op, stream, status) bind(C, name="")

@@ -14,12 +14,18 @@ static penna_status append(struct pgas_pieces *pieces, struct pgas_piece piece)
     return PENNA_OK;
 }
 
-penna_status pgas_pieces_add(struct pgas_pieces *pieces, int rank)
+penna_status pgas_pieces_add(struct pgas_pieces *pieces, int rank, int64_t count)
 {
-    if (pieces->count == 0 || pieces->pieces[pieces->count - 1].rank != rank)
-        return append(pieces, (struct pgas_piece){rank, 1});
-    pieces->pieces[pieces->count - 1].count++;
-    pieces->items++;
+    struct pgas_piece *last = pieces->count > 0 && pieces->pieces[pieces->count - 1].rank == rank
+                                  ? &pieces->pieces[pieces->count - 1]
+                                  : NULL;
+
+    if (count > INT32_MAX - (last ? last->count : 0))
+        return PGAS_FAIL(PENNA_UNSUPPORTED, "rank %d would get 2^31 items or more in one message", rank);
+    if (!last)
+        return count > 0 ? append(pieces, (struct pgas_piece){rank, (int)count}) : PENNA_OK;
+    last->count += (int)count;
+    pieces->items += count;
     return PENNA_OK;
 }
 
@@ -62,7 +68,7 @@ static int compare_ranks(const void *a, const void *b)
     return ((const struct pgas_piece *)a)->rank - ((const struct pgas_piece *)b)->rank;
 }
 
-/* The nonblocking consensus of Hoefler, Siebert and Lumsdaine (2010): a synchronous send ends once it is
+/* The nonblocking consensus algorithm (NBX): a synchronous send ends once it is
  * matched, so after a barrier that each rank enters when all its own have, no count is still on its way. */
 penna_status pgas_trade_counts(struct pgas_group *group, penna_status status, const struct pgas_pieces *sent,
                                struct pgas_pieces *received)

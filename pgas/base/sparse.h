@@ -18,8 +18,8 @@ struct pgas_pieces {
     int64_t items;
 };
 
-/** Adds an item for a @p rank that is no lower than the last. */
-penna_status pgas_pieces_add(struct pgas_pieces *pieces, int rank);
+/** Adds so many items, which may be none, for a @p rank that is no lower than the last. */
+penna_status pgas_pieces_add(struct pgas_pieces *pieces, int rank, int64_t count);
 
 penna_status pgas_trade_counts(struct pgas_group *group, penna_status status, const struct pgas_pieces *sent,
                                struct pgas_pieces *received);

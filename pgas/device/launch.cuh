@@ -4,6 +4,7 @@
 
 #include "pgas/device/predecessor.cuh"
 
+#include <cstdint>
 #include <cuda_runtime.h>
 #include <initializer_list>
 
@@ -43,6 +44,28 @@ template <typename... Parameters, typename... Arguments>
 cudaError_t launch(void (*kernel)(Parameters...), const Arguments &...arguments)
 {
     return launch(false, kernel, arguments...);
+}
+
+/** Launches a thread for each of so many @p items, of each field. `blockIdx.y` is the field. */
+template <typename Run>
+cudaError_t launch_for_each(void (*kernel)(Run), int64_t items, int fields, cudaStream_t stream,
+                            const Run &run)
+{
+    constexpr unsigned threads = 256;
+
+    return launch(kernel, dim3(unsigned((items + threads - 1) / threads), unsigned(fields)), threads, 0,
+                  stream, run);
+}
+
+/** In such a kernel. The last block's may be beyond the items. */
+__device__ inline int64_t item_of_thread()
+{
+    return int64_t(blockIdx.x) * blockDim.x + threadIdx.x;
+}
+
+__device__ inline bool is_set(const uint64_t *flag)
+{
+    return flag != nullptr && *flag != 0;
 }
 
 /** Loads kernels ahead of their first launch. */

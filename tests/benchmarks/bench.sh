@@ -33,6 +33,15 @@ expect 0 '"op": "convolution".*"open": true.*"seconds": [0-9].*"ratio": [0-9].*"
 run 2 penna-bench convolution --dims 12x10x7 --type c64 --dealias --alone --explain "${quick[@]}"
 expect 0 '^convolution of 12x10x7 c64 .*, dealiased$' '^pgas +verified .* GFLOP/s$' 'forward, and backward'
 
+run 4 penna-bench poisson --dims 9x6x11 --ranks 2x2 --json "${quick[@]}"
+expect 0 '"op": "poisson".*"seconds": [0-9].*"ratio": [0-9].*"peer": "by transposes".*"verified": true'
+
+run 2 penna-bench poisson --dims 12x10x7 --type f32 --open --explain "${quick[@]}"
+expect 0 '^poisson of 12x10x7 f32 .*, open$' '^pgas +verified .* two plain FFTs' 'forward, and backward'
+
+run 3 penna-bench tridiagonal --dims 5x6x7 --ranks 1x3 --fields 2 "${quick[@]}"
+expect 0 '^pgas +verified .* the time of one copy'
+
 run 4 penna-bench halo --dims 8x11x8 --ranks 4x1 --width 3 --fields 2 --backend all --json "${quick[@]}"
 expect 0 '"op": "halo".*"backend": "pgas".*"width": 3.*"verified": true' '"backend": "mpi-alltoall".*"verified": true'
 
@@ -138,7 +147,7 @@ expect 2 '--type is "", and takes f32'
 run 1 penna-bench transpose --dealias
 expect 2 'only for fft'
 run 1 penna-bench file --explain
-expect 2 'only for fft, convolution, transpose, halo and scatter'
+expect 2 'only for fft, convolution, poisson, tridiagonal, transpose, halo and scatter'
 run 1 penna-bench fft --open
 expect 2 'only for convolution'
 run 1 penna-bench file --wire f32

@@ -26,6 +26,7 @@ add_executable(penna-fortran-tests
     misuse_test.f90
     objects_test.f90
     product_test.f90
+    solve_test.f90
     transpose_test.f90
     tuning_test.f90)
 target_link_libraries(penna-fortran-tests PRIVATE penna::fortran)
@@ -40,7 +41,8 @@ endif()
 
 set(program $<TARGET_FILE:penna-fortran-tests>)
 foreach(ranks 1 3 4)
-    penna_test(fortran.${ranks}-ranks host ${mpirun} ${ranks} ${program} objects transposes halos lists misuse pointers)
+    penna_test(fortran.${ranks}-ranks host ${mpirun} ${ranks} ${program}
+               objects transposes halos lists solves misuse pointers)
     penna_test(fortran.ffts.${ranks}-ranks host ${mpirun} ${ranks} ${program} ffts)
     penna_test(fortran.products.${ranks}-ranks host ${mpirun} ${ranks} ${program} products)
 endforeach()
@@ -85,7 +87,7 @@ endif()
 
 if(PENNA_BUILD_PROGRAMS)
     foreach(ranks 1 4)
-        foreach(example first-steps heat poisson)
+        foreach(example first-steps heat poisson cavity)
             penna_test(fortran.${example}.${ranks}-ranks host ${mpirun} ${ranks} $<TARGET_FILE:fortran-${example}>)
         endforeach()
     endforeach()

@@ -71,7 +71,7 @@ write_fortran() {
         case $struct.$member in
         *.size | *.reserved*) ;; # which users do not see
         workload.* | particles.* | tune_options.report | tune_options.data) ;; # which are arguments
-        list.count) ;; # which is its arrays' size
+        list.count | poisson_options.coordinate_count) ;; # which are arrays' sizes
         *) echo "if (rank(own_$struct%$member) < 0) stop" ;;
         esac
     done <members

@@ -19,7 +19,7 @@ contains
         type(penna_context), intent(in) :: context
         type(penna_plan) :: plan
         type(penna_list) :: lists(2)
-        real(real64), target :: x(3, 9), short(3, 3)
+        real(real64), target :: x(3, 9), short(3, 3), turned(9, 3)
         integer :: ghosts(2), status, i
 
         lists(1) = penna_list([modulo(me + 1, ranks)], [2_int64], reshape([0d0, 0d0, 0.5d0], [3, 1]))
@@ -42,6 +42,8 @@ contains
 
         call penna_scatter(plan, short, status=status)
         call check_failure(status, PENNA_INVALID_ARGUMENT, "array is smaller than its layout")
+        call penna_scatter(plan, turned, status=status)
+        call check_failure(status, PENNA_INVALID_ARGUMENT, "array does not have the shape of its layout")
         call penna_context_synchronize(context, status=status)
         if (me == ranks - 1) lists(2)%indices = [4]
         call penna_scatter_set_lists(plan, 2, lists, status=status)
@@ -61,7 +63,7 @@ contains
         type(penna_list) :: list
         real(real64), target :: x(3, 2 * ranks)
         integer(int32), target :: tags(2 * ranks)
-        integer :: count, needed, owner, status
+        integer :: count, needed, most_needed, owner, status
 
         call penna_layout_brick(context, [1, 1, ranks], [1, 1, me + 1], [1, 1, 1], layout)
         call penna_domain_create(layout, PENNA_F64, domain, penna_domain_options(periodic=[.false., .false., .true.]))
@@ -83,9 +85,10 @@ contains
         call penna_migrate(domain, [penna_field(x(:2, :)), penna_field(tags)], count, status=status)
         call check_failure(status, PENNA_INVALID_ARGUMENT, "arrays(1) is not contiguous")
         x(3, :2) = 0.5d0
-        call penna_migrate(domain, [penna_field(x), penna_field(tags(:2))], count, needed, status=status)
+        call penna_migrate(domain, [penna_field(x), penna_field(tags(:2))], count, needed, most_needed, status=status)
         call check((status == PENNA_OK) .eqv. (ranks == 1), "the shortest array is the capacity")
-        call check(count == 2 .and. needed == merge(2 * ranks, 0, me == 0), "the room that is needed is given")
+        call check(count == 2 .and. most_needed == merge(2 * ranks, 0, ranks > 1), "the most room that is needed is given")
+        call check(needed == min(most_needed, merge(2 * ranks, 2, me == 0)), "so is this rank's")
         call penna_domain_destroy(domain)
     end subroutine
 

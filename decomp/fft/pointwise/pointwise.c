@@ -163,19 +163,6 @@ void pointwise_arguments(const struct pointwise *pointwise, const penna_pointwis
     memcpy(arguments->arrays, given->arrays, sizeof arguments->arrays);
 }
 
-static penna_status check_results(const struct platform *platform, const char *name, const double *results,
-                                  int count)
-{
-    pgas_address address = 0;
-
-    if (count > 0 &&
-        pgas_team_locate(&platform->team, results, (size_t)count * sizeof *results, &address) != PENNA_OK)
-        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s %s", name, pgas_message());
-    if (count > 0 && (uintptr_t)results % sizeof *results != 0)
-        return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s is not aligned to %zu bytes", name, sizeof *results);
-    return PENNA_OK;
-}
-
 /* Only a ready-made operation tells how large an array must be. */
 penna_status pointwise_check_call(const struct platform *platform, const struct pointwise *pointwise,
                                   const penna_pointwise_arguments *given)
@@ -191,8 +178,10 @@ penna_status pointwise_check_call(const struct platform *platform, const struct 
             return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "arrays[%d] %s", i, pgas_message());
     }
 
-    const penna_status status = check_results(platform, "maxima", given->maxima, pointwise->given.maxima);
-    return status == PENNA_OK ? check_results(platform, "sums", given->sums, pointwise->given.sums) : status;
+    const penna_status status =
+        require_doubles(&platform->team, "maxima", given->maxima, pointwise->given.maxima);
+    return status == PENNA_OK ? require_doubles(&platform->team, "sums", given->sums, pointwise->given.sums)
+                              : status;
 }
 
 void pointwise_release(const struct platform *platform, struct pointwise *pointwise)

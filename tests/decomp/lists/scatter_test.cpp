@@ -29,17 +29,17 @@ struct Pulses {
     std::vector<std::vector<int64_t>> counts; // of ghosts, likewise
     std::vector<std::vector<Source>> sources; // by rank and ghost
 
-    Pulses(Dice &dice, int ranks, int most, bool shifted) : owned(ranks), sources(ranks)
+    Pulses(Dice &dice, int ranks, int most, int shifted_axes) : owned(ranks), sources(ranks)
     {
         for (int64_t &count : owned)
             count = dice.one_in(5) ? 0 : dice.roll(1, most);
         for (int pulse = dice.roll(0, 7) / 2; pulse >= 0; pulse--)
-            add_pulse(dice, most, shifted);
+            add_pulse(dice, most, shifted_axes);
     }
 
     int64_t cells(int rank) const { return owned[rank] + int64_t(sources[rank].size()); }
 
-    void add_pulse(Dice &dice, int most, bool shifted)
+    void add_pulse(Dice &dice, int most, int shifted_axes)
     {
         const int ranks = int(owned.size());
         const bool is_needs = dice.one_in(2);
@@ -54,7 +54,7 @@ struct Pulses {
 
             for (int i = 0, peer = 0, count = dice.one_in(4) ? 0 : dice.roll(1, most); i < count; i++) {
                 peer = i % run == 0 ? dice.roll(0, ranks - 1) : peer;
-                for (int axis = 0; axis < 3 && shifted && i % run == 0; axis++)
+                for (int axis = 0; axis < std::min(3, shifted_axes) && i % run == 0; axis++)
                     shift[axis] = dice.one_in(2) ? 0 : dice.roll(-4, 4) * 0.5;
                 const int sender = is_needs ? peer : rank;
                 if (cells(sender) == 0)
@@ -64,7 +64,7 @@ struct Pulses {
                 list.shifts.insert(list.shifts.end(), shift.begin(), shift.end());
                 made[is_needs ? rank : peer].push_back({sender, list.indices.back(), shift});
             }
-            list.shifts.resize(shifted ? list.shifts.size() : 0);
+            list.shifts.resize(shifted_axes > 0 ? list.shifts.size() : 0);
         }
         counts.emplace_back();
         for (int rank = 0; rank < ranks; rank++) {
@@ -247,7 +247,8 @@ protected:
         for (int turn = 0; turn < 2; turn++) {
             const Case test = {plan, dice.roll(1, fields),
                                components * int(penna_type_size(type) / sizeof(Number))};
-            const Pulses pulses(dice, ranks, most, type == PENNA_F32 || type == PENNA_F64);
+            const Pulses pulses(dice, ranks, most,
+                                type == PENNA_F32 || type == PENNA_F64 ? test.fields * components : 0);
             const int starters = dice.roll(0, 255);
 
             set(plan, pulses);
@@ -324,7 +325,7 @@ TEST_P(Scatter, AccumulationIsTheAdjoint)
     for (int seed = 0; seed < case_count(10); seed++) {
         Dice dice(seed + 500);
         Dice own(seed * ranks + rank);
-        const Pulses pulses(dice, ranks, 80, false);
+        const Pulses pulses(dice, ranks, 80, 0);
         std::array<std::vector<int64_t>, 2> vectors;
         std::array<int64_t, 2> products{};
 
@@ -348,7 +349,7 @@ TEST_P(Scatter, AccumulationIsTheAdjoint)
 TEST_P(Scatter, PlansInFlightKeepTheirCellsWhileOthersUseTheWorkspace)
 {
     Dice dice(7);
-    const Pulses pulses(dice, ranks, 300, true);
+    const Pulses pulses(dice, ranks, 300, 1);
     const std::array<Case, 2> tests = {{{scatter(PENNA_F64), 1, 1}, {scatter(PENNA_F64), 1, 1}}};
     const penna_layout *layout = pencil(grid({12, 12, 12}, squarest()), PENNA_X, with_halo({2, 2, 2}));
     penna_plan *other = halo(layout, PENNA_I64, halo_options());
@@ -375,7 +376,7 @@ TEST_P(Scatter, PlansInFlightKeepTheirCellsWhileOthersUseTheWorkspace)
 TEST_P(Scatter, ItCanBeReplayed)
 {
     Dice dice(11);
-    const Pulses pulses(dice, ranks, 200, true);
+    const Pulses pulses(dice, ranks, 200, 3);
     const Case test = {scatter(PENNA_F32, scatter_options(2, 3)), 2, 3};
 
     set(test.plan, pulses);
@@ -495,6 +496,43 @@ LABELLED_TEST_P(Scatter, AWrongCallTouchesNoArrayAndThePlanGoesOn, "refusal")
     expect_ring(plan, 30);
 }
 
+TEST_P(Scatter, ACallWithNoComponentForAShiftIsRefused)
+{
+    const int32_t peer = 0;
+    const int64_t index = 0;
+    const std::array<double, 3> shift = {0, 0, 1};
+    const penna_list list = {sizeof list, rank == 0 ? 1 : 0, &peer, &index, shift.data(), 1};
+    penna_plan *plan = scatter(PENNA_F64);
+    const Array array(*this, Kind::plain, 48);
+    void *const data = array.data();
+
+    OK(penna_scatter_set_lists(plan, 1, 1, &list, nullptr));
+    EXPECT_FAILS(penna_scatter(plan, 1, &data, streams[0]), PENNA_INVALID_ARGUMENT, "the lists shift z");
+    EXPECT_ALL_FAIL(penna_context_synchronize(context, streams[0]), PENNA_INVALID_ARGUMENT,
+                    "only 1 fields of 1");
+    EXPECT_TRUE(same_bytes(array.read(), Bytes(48, poison)));
+}
+
+TEST_P(Scatter, TheTuningCacheTellsCellsOfDifferentSizesApart)
+{
+    const Folder folder;
+    const std::string cache = folder / "tuning";
+    auto options = sized<penna_tune_options>();
+    auto choice = sized<penna_choice>();
+
+    options.cache = cache.c_str();
+    options.trials = 1;
+    options.backends = GetParam().backend.c_str();
+    for (const auto &[components, cached] : {std::pair(1, 0), std::pair(5, 0), std::pair(1, 1)}) {
+        penna_plan *plan = scatter(PENNA_F64, scatter_options(1, components));
+
+        set_ring(plan, 50);
+        OK(penna_plan_tune(plan, PENNA_ARRAYS_HEAP, &options, &choice));
+        EXPECT_EQ(choice.cached, cached);
+        OK(penna_plan_destroy(plan));
+    }
+}
+
 TEST_P(Scatter, ListsBeyondTheHeapLimitLeaveTheOldOnes)
 {
     reopen({sizeof(penna_context_options), 0, 0, 1 << 20});
@@ -511,7 +549,7 @@ TEST_P(Scatter, ListsBeyondTheHeapLimitLeaveTheOldOnes)
 LABELLED_TEST_P(Scatter, AnyAllocationMayFailOnOneRank, "leak-check")
 {
     Dice dice(5);
-    const Pulses pulses(dice, ranks, 20, true);
+    const Pulses pulses(dice, ranks, 20, 1);
     const std::vector<penna_list> lists = pulses.of(rank);
     penna_plan *plan = scatter(PENNA_F64);
     int failures = 0;

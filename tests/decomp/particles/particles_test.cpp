@@ -247,7 +247,7 @@ protected:
                 own[int64_t(i)] = positions[i];
         swarm.write(own);
         OK(penna_migrate(swarm.domain, &swarm.particles, streams[0]));
-        EXPECT_EQ(swarm.particles.needed, swarm.particles.count);
+        EXPECT_EQ(swarm.particles.most_needed, 0);
         expect_migrated(swarm, positions);
 
         const auto settled = swarm.read();
@@ -320,12 +320,13 @@ TEST_P(Particles, TooLittleRoomGivesTheCountNeededAndLosesNone)
     swarm.particles.capacity = 3 * ranks - 1;
     EXPECT_ALL_FAIL(penna_migrate(swarm.domain, &swarm.particles, streams[0]), PENNA_NO_MEMORY,
                     "must be at least " + std::to_string(3 * ranks));
-    EXPECT_EQ(swarm.particles.needed, rank == ranks - 1 ? 3 * ranks : 0);
+    EXPECT_EQ(swarm.particles.needed, rank == ranks - 1 ? 3 * ranks : 3);
+    EXPECT_EQ(swarm.particles.most_needed, 3 * ranks);
     EXPECT_EQ(swarm.read(), before);
 
-    swarm.particles.capacity = std::max(swarm.particles.count, swarm.particles.needed);
+    swarm.particles.capacity = swarm.particles.needed;
     OK(penna_migrate(swarm.domain, &swarm.particles, streams[0]));
-    EXPECT_EQ(swarm.particles.count, swarm.particles.needed);
+    EXPECT_EQ(swarm.particles.most_needed, 0);
     EXPECT_EQ(int(swarm.read().size()), rank == ranks - 1 ? 3 * ranks : 0);
 }
 
@@ -428,6 +429,7 @@ LABELLED_TEST_P(Particles, AnyAllocationMayFailOnOneRankAndLosesNone, "leak-chec
             EXPECT_ALL_FAIL(status, PENNA_NO_MEMORY, "out of host memory");
         }
         EXPECT_EQ(swarm.read() == before, failed != 0);
+        EXPECT_EQ(swarm.particles.most_needed, 0);
         OK(penna_domain_destroy(swarm.domain));
     }
     EXPECT_GT(failures, 4);

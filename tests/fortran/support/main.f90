@@ -9,6 +9,7 @@ program tests
     use misuse_test
     use objects_test
     use product_test
+    use solve_test
     use transpose_test
     use tuning_test
     implicit none
@@ -36,6 +37,8 @@ program tests
             call test_halos(context)
         case ("lists")
             call test_lists(context)
+        case ("solves")
+            call test_solves(context)
         case ("ffts")
             call test_ffts(context)
         case ("products")
