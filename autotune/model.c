@@ -172,11 +172,12 @@ double model_poisson_cost(const struct estimate *estimate)
     const penna_poisson_options *poisson = &estimate->operation->poisson;
     struct operation transforms = *estimate->operation;
     const int divided = transforms.pencils[0] == PENNA_Z ? PENNA_Y : PENNA_Z;
+    const bool is_stretched = poisson->coordinates[0] || poisson->coordinates[1] || poisson->coordinates[2];
 
     for (int axis = 0; axis < 3; axis++) {
-        const bool is_solved = poisson->coordinates ? axis == poisson->stretched_axis
-                                                    : axis == divided && !poisson->spectral &&
-                                                          poisson->low[axis] != PENNA_SIDE_OPEN;
+        const bool is_solved =
+            is_stretched ? poisson->coordinates[axis] != NULL
+                         : axis == divided && !poisson->spectral && poisson->low[axis] != PENNA_SIDE_OPEN;
 
         transforms.fft.kind[axis] = is_solved ? PENNA_FFT_NONE : PENNA_FFT_FOURIER;
     }

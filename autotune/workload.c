@@ -135,8 +135,8 @@ static uint64_t digest_poisson(const struct operation *operation)
 
     if (operation->kind != PENNA_OPERATION_POISSON)
         return 0;
-    options.size = options.coordinates != NULL;
-    options.coordinates = NULL;
+    options.size = 0;
+    options.coordinates[0] = options.coordinates[1] = options.coordinates[2] = NULL;
     options.lambda = options.lengths[0] = options.lengths[1] = options.lengths[2] = 0;
     return pgas_digest(&options, offsetof(penna_poisson_options, recipe) + sizeof options.recipe);
 }

@@ -105,9 +105,8 @@ static penna_status plan_solver(struct solver *solver, const char *backend, int6
             options.low[axis] = options.high[axis] = PENNA_SIDE_OPEN;
     } else {
         options.low[PENNA_Z] = options.high[PENNA_Z] = PENNA_SIDE_NEUMANN;
-        options.coordinates = problem->faces;
-        options.coordinate_count = problem->info.dims[PENNA_Z] + 1;
-        options.stretched_axis = PENNA_Z;
+        options.coordinates[PENNA_Z] = problem->faces;
+        options.coordinate_counts[PENNA_Z] = problem->info.dims[PENNA_Z] + 1;
     }
     return penna_plan_poisson(problem->layout, problem->bench->type, &options, &solver->plan);
 }

@@ -16,8 +16,7 @@ module penna_poissons
         logical :: spectral = .false.
         real(c_double) :: lengths(3) = 0
         real(c_double) :: lambda = 0
-        real(c_double), allocatable :: coordinates(:)
-        integer(c_int) :: stretched_axis = 0 !< which `coordinates` needs
+        real(c_double), allocatable :: x_coordinates(:), y_coordinates(:), z_coordinates(:)
         integer(c_int) :: recipe = 0
     end type
 
@@ -39,11 +38,18 @@ contains
         c%lengths = options%lengths
         c%lambda = options%lambda
         c%recipe = options%recipe
-        if (.not. allocated(options%coordinates)) return
-        c%coordinate_count = size(options%coordinates, kind=c_int64_t)
-        c%coordinates = c_loc(name) ! for an empty list, which is refused unread
-        if (c%coordinate_count > 0) c%coordinates = c_loc(options%coordinates)
-        c%stretched_axis = c_axis(options%stretched_axis, "stretched_axis")
+        if (allocated(options%x_coordinates)) call stretch(1, options%x_coordinates)
+        if (allocated(options%y_coordinates)) call stretch(2, options%y_coordinates)
+        if (allocated(options%z_coordinates)) call stretch(3, options%z_coordinates)
+    contains
+        subroutine stretch(axis, coordinates)
+            integer, intent(in) :: axis
+            real(c_double), intent(in), target :: coordinates(:)
+
+            c%coordinate_counts(axis) = size(coordinates, kind=c_int64_t)
+            c%coordinates(axis) = c_loc(name) ! for an empty list, which is refused unread
+            if (size(coordinates) > 0) c%coordinates(axis) = c_loc(coordinates)
+        end subroutine
     end subroutine
 
     subroutine penna_plan_poisson(layout, type, plan, options, status)

@@ -47,7 +47,7 @@ module penna_refusals
         "in", "out", "arrays", "array", "values", "workspace", "axis", "pencil", "from", "to", "order", &
         "index", "cell", "the brick", "x_over_rows", "y_over_rows", "y_over_columns", "z_over_columns", &
         "value", "parameters", "maxima", "sums", "rows", "start", "first", "lists", "results", "lower", &
-        "diagonal", "upper", "lower_array", "diagonal_array", "upper_array", "shifts", "stretched_axis", "layout"]
+        "diagonal", "upper", "lower_array", "diagonal_array", "upper_array", "shifts", "layout"]
 
     ! A code is -197, two digits for the subject, two for the fault, and three for the field. In the size of a
     ! struct it has no sign.

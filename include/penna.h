@@ -914,17 +914,17 @@ typedef struct {
      *  and a Neumann wall is PENNA_WALL_ON_END, and a Dirichlet wall PENNA_WALL_ON_HALO. */
     int32_t on_nodes[3];
     /** Zero: the Laplacian is that of second-order differences. Nonzero: it is exact for every mode, but
-     *  along a stretched axis. */
+     *  along a stretched axis; with open sides, the cells must then be cubes. */
     int32_t spectral;
     double lengths[3]; /**< from wall to wall, or of a period; by default the spacing is 1 */
-    double lambda;     /**< 0 or more */
-    /** NULL, or the rising positions along `stretched_axis`, in place of its length. They run from wall to
-     *  wall, or over a whole period: the n + 1 faces of its cells, or its nodes with any that the array
-     *  leaves out. */
-    const double *coordinates;
-    int64_t coordinate_count;
-    int32_t stretched_axis;
-    int32_t recipe; /**< as in penna_fft_options; 1 transposes, in place of solving across ranks */
+    double lambda;     /**< 0, or more; one that is lost in the rounding of 1 / spacing^2 may be refused */
+    /** For one axis at most, which is then *stretched*: the rising positions along it, in place of its
+     * length. They run from wall to wall, or over a whole period: the n + 1 faces of its cells, or its nodes
+     * with any that the array leaves out. */
+    const double *coordinates[3];
+    int64_t coordinate_counts[3];
+    int32_t recipe;   /**< as in penna_fft_options; 1 transposes, in place of solving across ranks */
+    int32_t reserved; /**< must be 0 */
 } penna_poisson_options;
 
 /** Set-up. Plans to solve for arrays of PENNA_F32 or PENNA_F64 in any @p layout. The options are copied. */

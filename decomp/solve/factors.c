@@ -21,6 +21,7 @@ struct factoriser {
     const struct line_systems *systems;
     int sharing;
     bool has_singular; /* this rank has rows of that line */
+    double rounding;   /* the relative error of a coefficient */
     struct offsets offsets;
     char *image;
     struct coupling *couplings; /* where the segments' ends lie */
@@ -97,6 +98,7 @@ static penna_status factorise_segment(const struct factoriser *factoriser, int s
     const bool is_singular = factoriser->has_singular && place[LINE_FAST] == 0 && place[LINE_SLOW] == 0;
     double upper = 0;  /* of the row before, over its pivot */
     double spike = -1; /* what the separator before takes from that row's value */
+    double upper_error = 0;
 
     *coupling = (struct coupling){.first_by_own = 1};
     for (place[LINE_ROW] = solver->starts[segment]; place[LINE_ROW] <= last; place[LINE_ROW]++) {
@@ -107,12 +109,13 @@ static penna_status factorise_segment(const struct factoriser *factoriser, int s
         coupling->lower = flushed(-row[LOWER] * spike);
         coupling->diagonal = row[DIAGONAL] - row[LOWER] * upper;
         coupling->upper = row[UPPER];
-        coupling->scale = fabs(row[DIAGONAL]) + fabs(row[LOWER] * upper);
+        coupling->diagonal_error =
+            factoriser->rounding * fabs(row[DIAGONAL]) + fabs(row[LOWER]) * upper_error;
 
         const bool has_pivot = !is_separator && !(is_singular && place[LINE_ROW] == last);
         if (!isfinite(row[LOWER] + row[DIAGONAL] + row[UPPER]) ||
             (has_pivot &&
-             is_zero_pivot(coupling->diagonal, coupling->scale, solver->length, solver->table.is_float)))
+             is_zero_pivot(coupling->diagonal, coupling->diagonal_error, solver->table.is_float)))
             return refuse_row(solver, place, row);
 
         const double inverse = has_pivot ? 1 / coupling->diagonal : 0;
@@ -121,7 +124,13 @@ static penna_status factorise_segment(const struct factoriser *factoriser, int s
             break;
         spike = coupling->lower * inverse;
         upper = row[UPPER] * inverse;
-        coupling->first_by_before -= flushed(coupling->first_by_own * spike);
+
+        const double relative_error = factoriser->rounding + coupling->diagonal_error * fabs(inverse);
+        const double gain = flushed(coupling->first_by_own * spike);
+        upper_error = fabs(upper) * relative_error;
+        coupling->first_error += fabs(gain) * (2 * coupling->relative_error + relative_error);
+        coupling->relative_error += relative_error;
+        coupling->first_by_before -= gain;
         coupling->first_by_own = flushed(-coupling->first_by_own * upper);
     }
     return PENNA_OK;
@@ -161,6 +170,10 @@ static penna_status begin(struct factoriser *factoriser, const struct platform *
                           : !systems->shared[DIAGONAL] || systems->shifts || systems->singular
                               ? FACTORS_OWN_PIVOTS
                               : FACTORS_SHARED;
+    factoriser->rounding =
+        table->is_float && !(systems->shared[LOWER] && systems->shared[DIAGONAL] && systems->shared[UPPER])
+            ? (double)FLT_EPSILON / 2
+            : 2 * DBL_EPSILON;
     factoriser->offsets = offsets_of(table, factoriser->sharing);
 
     const penna_status status =

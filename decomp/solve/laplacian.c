@@ -43,30 +43,29 @@ static penna_status read_axis(const penna_poisson_options *options, int number, 
     return PENNA_OK;
 }
 
-static penna_status read_coordinates(const penna_poisson_options *options, struct laplacian *laplacian,
-                                     struct pgas_signature *signature)
+static penna_status read_coordinates(const penna_poisson_options *options, int axis,
+                                     struct laplacian *laplacian, struct pgas_signature *signature)
 {
-    const penna_status status =
-        require_range(PENNA_OK, "stretched_axis", options->stretched_axis, PENNA_X, PENNA_Z);
-    const double *coordinates = options->coordinates;
+    const double *coordinates = options->coordinates[axis];
+    const int64_t given = coordinates ? options->coordinate_counts[axis] : 0;
+    const int64_t count = intervals(&laplacian->axes[axis]) + 1;
 
-    if (status != PENNA_OK)
-        return status;
-
-    const int64_t count = intervals(&laplacian->axes[options->stretched_axis]) + 1;
-    if (options->coordinate_count != count)
-        return PGAS_FAIL(
-            PENNA_INVALID_ARGUMENT, "there are %lld coordinates, and %c needs %lld from end to end",
-            (long long)options->coordinate_count, axis_name(options->stretched_axis), (long long)count);
+    if (laplacian->coordinates)
+        return PGAS_FAIL(PENNA_UNSUPPORTED,
+                         "%c and %c both have coordinates, and only one axis can be stretched",
+                         axis_name(laplacian->line_axis), axis_name(axis));
+    if (given != count)
+        return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
+                         "there are %lld coordinates, and %c needs %lld from end to end", (long long)given,
+                         axis_name(axis), (long long)count);
     for (int64_t i = 0; i < count; i++)
         if (!isfinite(coordinates[i]) || (i > 0 && coordinates[i] <= coordinates[i - 1]))
             return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
-                             "coordinates[%lld] is %g, and its %lld numbers must be finite, and rise",
-                             (long long)i, coordinates[i], (long long)count);
-    pgas_signature_add(signature, "coordinates", "a list along %c with the digest %llx",
-                       axis_name(options->stretched_axis),
+                             "a coordinate along %c is %g, and all %lld must be finite, and rise",
+                             axis_name(axis), coordinates[i], (long long)count);
+    pgas_signature_add(signature, "coordinates", "a list along %c with the digest %llx", axis_name(axis),
                        (unsigned long long)pgas_digest(coordinates, (size_t)count * sizeof *coordinates));
-    laplacian->line_axis = options->stretched_axis;
+    laplacian->line_axis = axis;
     laplacian->coordinates = coordinates;
     return PENNA_OK;
 }
@@ -91,13 +90,21 @@ static penna_status check_open(const struct laplacian *laplacian)
             return PGAS_FAIL(PENNA_UNSUPPORTED,
                              "if any side is open then all six must be, and no axis stretched; a convolution "
                              "plan can take the Green's function of another case");
+
+    const double h[] = {axis_spacing(&laplacian->axes[0]), axis_spacing(&laplacian->axes[1]),
+                        axis_spacing(&laplacian->axes[2])};
+    /* Its Green's function has one highest wavenumber for all directions. */
+    if (laplacian->is_spectral && fmax(h[0], fmax(h[1], h[2])) > 1.001 * fmin(h[0], fmin(h[1], h[2])))
+        return PGAS_FAIL(PENNA_UNSUPPORTED,
+                         "with open sides, spectral needs cells that are cubes, and these are %g by %g by %g",
+                         h[0], h[1], h[2]);
     return PENNA_OK;
 }
 
 penna_status laplacian_read(const penna_poisson_options *options, const struct layout *layout,
                             struct laplacian *laplacian, struct pgas_signature *signature)
 {
-    penna_status status = PENNA_OK;
+    penna_status status = require_range(PENNA_OK, "reserved", options->reserved, 0, 0);
 
     *laplacian = (struct laplacian){.is_spectral = options->spectral != 0, .line_axis = -1};
     for (int number = 0; number < 3 && status == PENNA_OK; number++) {
@@ -112,9 +119,10 @@ penna_status laplacian_read(const penna_poisson_options *options, const struct l
     }
     pgas_signature_add(signature, "spectral", "%d", laplacian->is_spectral);
     pgas_signature_add(signature, "lambda", "%.17g", options->lambda);
-    if (status == PENNA_OK && options->coordinates)
-        status = read_coordinates(options, laplacian, signature);
-    else
+    for (int axis = 0; axis < 3 && status == PENNA_OK; axis++)
+        if (options->coordinates[axis] || options->coordinate_counts[axis])
+            status = read_coordinates(options, axis, laplacian, signature);
+    if (!laplacian->coordinates)
         pgas_signature_add(signature, "coordinates", "NULL");
     if (status == PENNA_OK && laplacian->is_open)
         status = check_open(laplacian);

@@ -10,8 +10,9 @@ struct poisson_plan {
     struct fft_plan fft;
     struct laplacian laplacian; /* without its coordinates */
     double lambda;
-    void *mean;  /* a double in the memory space, which a rank with the first mode sets */
-    void *green; /* with open sides, likewise */
+    void *mean;     /* a double in the memory space, which a rank with the first mode sets */
+    void *green;    /* with open sides, likewise */
+    bool took_mean; /* in the latest call */
 
     /* With a line axis. */
     struct line_solver solver;
@@ -159,8 +160,6 @@ static penna_status set_lambda(struct poisson_plan *poisson, double lambda, penn
 
     if (poisson->laplacian.line_axis >= 0)
         status = factorise(poisson, lambda, status);
-    if (status == PENNA_OK)
-        status = pgas_transfer(&platform->team.device, poisson->mean, NULL, sizeof(double));
     status = pgas_agree(&platform->group, status);
     poisson->lambda = status == PENNA_OK ? lambda : poisson->lambda;
     return status;
@@ -174,6 +173,9 @@ static penna_status complete(struct poisson_plan *poisson, const struct laplacia
 
     poisson->laplacian = *laplacian;
     poisson->laplacian.coordinates = NULL;
+    if (status == PENNA_OK)
+        status =
+            pgas_transfer(&fft_platform(&poisson->fft)->team.device, poisson->mean, NULL, sizeof(double));
     if (status == PENNA_OK && laplacian->line_axis >= 0) {
         poisson->coefficients = pgas_calloc((size_t)poisson->solver.length, COEFFICIENTS * sizeof(double));
         poisson->singular = pgas_calloc((size_t)poisson->solver.length, sizeof *poisson->singular);
@@ -246,8 +248,9 @@ penna_status penna_poisson(penna_plan *plan, int fields, void *const in[], void 
     struct arguments arguments = {__func__, fields, in, out, stream, .pointwise = &operation};
 
     if (plan && plan->kind == kind_of(plan)) {
-        const struct poisson_plan *poisson = (const struct poisson_plan *)plan;
+        struct poisson_plan *poisson = (struct poisson_plan *)plan;
 
+        poisson->took_mean = poisson->lambda == 0 && laplacian_is_singular(&poisson->laplacian);
         operation.parameters[0] = poisson->lambda;
         operation.arrays[0] = poisson->green ? poisson->green : poisson->mean;
         arguments.alignment = penna_type_size(plan->type);
@@ -271,7 +274,8 @@ penna_status penna_poisson_mean(penna_plan *plan, double *mean)
         return status;
 
     const struct box modes = layout_own_array(&poisson->fft.spectrum).interior;
-    if (!box_is_empty(&modes) && modes.start[0] == 0 && modes.start[1] == 0 && modes.start[2] == 0)
+    if (poisson->took_mean && !box_is_empty(&modes) && modes.start[0] == 0 && modes.start[1] == 0 &&
+        modes.start[2] == 0)
         status = pgas_transfer(&platform->team.device, &own, poisson->mean, sizeof own);
     status = pgas_agree(&platform->group, status);
     if (status == PENNA_OK)

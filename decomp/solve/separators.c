@@ -71,8 +71,9 @@ static bool factorise_line(const struct line_solver *solver, const struct coupli
     const int64_t factor = solver->table.all_segments * lines;
     const int64_t last = factor - lines;
     double upper = 0;
-    double border = -1; /* the first row's lower is the last separator's factor */
-
+    double border = -1;        /* the first row's lower is the last separator's factor */
+    double relative_error = 0; /* of the pivot before */
+    double border_error = 0;   /* relative too */
     for (int64_t at = 0; at <= last; at += lines) {
         const struct coupling *own = &couplings[at];
         const struct coupling *next = &couplings[at == last ? 0 : at + lines];
@@ -89,13 +90,18 @@ static bool factorise_line(const struct line_solver *solver, const struct coupli
 
         const double pivot = own->diagonal + terms[0] + terms[1] + terms[2];
         const bool has_pivot = !(is_singular && at == last);
-        if (has_pivot && is_zero_pivot(pivot, own->scale + fabs(terms[0]) + fabs(terms[1]) + fabs(terms[2]),
-                                       solver->length, false))
+        const double before_error = at == last && solver->is_cyclic ? border_error : relative_error;
+        const double error = own->diagonal_error + fabs(own->upper) * next->first_error +
+                             fabs(terms[1]) * (before_error + 2 * own->relative_error) +
+                             fabs(terms[2]) * (before_error + 2 * next->relative_error);
+        if (has_pivot && is_zero_pivot(pivot, error, false))
             return false;
 
         const double inverse = has_pivot ? 1 / pivot : 0;
         border = flushed(((at == last - lines ? to_next : 0) - own->lower * border) * inverse);
         upper = to_next * inverse;
+        relative_error = error * fabs(inverse);
+        border_error += relative_error + own->relative_error;
         join[JOIN_NEXT * factor + at] = own->upper;
         join[JOIN_LOWER * factor + at] = own->lower;
         join[JOIN_INVERSE * factor + at] = inverse;

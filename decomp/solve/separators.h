@@ -13,18 +13,20 @@ struct coupling {
     double lower;
     double diagonal;
     double upper;
-    double scale; /* of the terms that the diagonal is the sum of */
     /* What its first value gains from the separator before, and from its own. */
     double first_by_before;
     double first_by_own;
+
+    /* To first order, the most that the rounding of the coefficients can change these by. */
+    double diagonal_error;
+    double first_error;    /* of first_by_before */
+    double relative_error; /* of the product of the interior's pivots, and so of lower and first_by_own */
 };
 
-/** Whether a pivot is no more than the rounding errors of a line of that @p length, or has no finite
- *  inverse. */
-static inline bool is_zero_pivot(double pivot, double scale, int64_t length, bool is_float)
+/** Whether a pivot could be 0 but for rounding, or has no finite inverse. */
+static inline bool is_zero_pivot(double pivot, double error, bool is_float)
 {
-    return !(fabs(pivot) > 4 * DBL_EPSILON * (double)length * scale &&
-             fabs(pivot) > (is_float ? (double)FLT_MIN : DBL_MIN));
+    return !(fabs(pivot) > error && fabs(pivot) > (is_float ? (double)FLT_MIN : DBL_MIN));
 }
 
 static inline bool has_first_line(const struct box *box, const int axes[3])

@@ -45,7 +45,7 @@ contains
         call penna_grid_create(context, penna_grid_options(dims=n), grid)
         call penna_layout_pencil(grid, PENNA_X, pencils, penna_layout_options(halo_low=1, halo_high=1))
         call penna_plan_poisson(pencils, PENNA_F64, solver, penna_poisson_options( &
-                                low=sides, high=sides, lengths=1, coordinates=faces, stretched_axis=PENNA_Z))
+                                low=sides, high=sides, lengths=1, z_coordinates=faces))
         call penna_alloc(context, pencils, p, global=.true.)
         call penna_alloc(context, pencils, exact, global=.true.)
         call penna_layout_query(pencils, own)

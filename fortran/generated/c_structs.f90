@@ -263,10 +263,10 @@ module penna_c_structs
         integer(c_int32_t) :: spectral = 0
         real(c_double) :: lengths(3) = 0
         real(c_double) :: lambda = 0
-        type(c_ptr) :: coordinates = c_null_ptr
-        integer(c_int64_t) :: coordinate_count = 0
-        integer(c_int32_t) :: stretched_axis = 0
+        type(c_ptr) :: coordinates(3) = c_null_ptr
+        integer(c_int64_t) :: coordinate_counts(3) = 0
         integer(c_int32_t) :: recipe = 0
+        integer(c_int32_t) :: reserved = 0
     end type
 
     type, bind(C) :: c_file_options

@@ -71,7 +71,8 @@ write_fortran() {
         case $struct.$member in
         *.size | *.reserved*) ;; # which users do not see
         workload.* | particles.* | tune_options.report | tune_options.data) ;; # which are arguments
-        list.count | poisson_options.coordinate_count) ;; # which are arrays' sizes
+        list.count | poisson_options.coordinate_counts) ;; # which are arrays' sizes
+        poisson_options.coordinates) ;; # which has a member for each axis
         *) echo "if (rank(own_$struct%$member) < 0) stop" ;;
         esac
     done <members

@@ -124,8 +124,7 @@ contains
 
         options%low(3) = PENNA_SIDE_NEUMANN
         options%high(3) = PENNA_SIDE_NEUMANN
-        options%coordinates = [(k**2, k=0, n(3))]
-        options%stretched_axis = PENNA_Z
+        options%z_coordinates = [(k**2, k=0, n(3))]
         call penna_plan_poisson(layout, PENNA_F64, plan, options)
         allocate (f, u, source=numbered(layout))
         f = 6
@@ -141,12 +140,11 @@ contains
         call penna_tune(context, penna_grid_options(dims=n), [operation], choice, penna_tune_options(trials=1))
         call check(product(choice%ranks) == ranks .and. choice%backends(1) /= "", "a Poisson operation is tuned")
 
-        options%coordinates = options%coordinates(2:)
+        options%z_coordinates = options%z_coordinates(2:)
         call penna_plan_poisson(layout, PENNA_F64, plan, options, status)
         call check_failure(status, PENNA_INVALID_ARGUMENT, "there are 7 coordinates, and z needs 8 from end to end")
-        options%stretched_axis = 0
+        options%x_coordinates = [(k, k=0, n(1))]
         call penna_plan_poisson(layout, PENNA_F64, plan, options, status)
-        call check_failure(status, PENNA_INVALID_ARGUMENT, &
-                           "stretched_axis must be PENNA_X, PENNA_Y or PENNA_Z, which are 1, 2 and 3")
+        call check_failure(status, PENNA_UNSUPPORTED, "x and z both have coordinates")
     end subroutine
 end module

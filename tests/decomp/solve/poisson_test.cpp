@@ -98,10 +98,10 @@ struct PoissonBox {
             options.on_nodes[axis] = int(axes[axis].on_nodes);
             options.lengths[axis] = axis == stretched ? 0 : axes[axis].length;
         }
-        options.coordinates = stretched < 0 ? nullptr : axes[stretched].coordinates.data();
-        options.coordinate_count =
-            stretched < 0 ? 0 : static_cast<int64_t>(axes[stretched].coordinates.size());
-        options.stretched_axis = std::max(0, stretched);
+        if (stretched >= 0) {
+            options.coordinates[stretched] = axes[stretched].coordinates.data();
+            options.coordinate_counts[stretched] = static_cast<int64_t>(axes[stretched].coordinates.size());
+        }
     }
 
     PoissonBox(const PoissonBox &) = delete;
@@ -332,8 +332,12 @@ TEST_P(Poisson, ASpectralPlanReportsTheMeanToo)
         box.options.spectral = 1;
         penna_plan *plan = plan_for(layout, PENNA_F64, box.options);
         EXPECT_NEAR(box.mean(solve(plan, layout, false, f)), 0, 1e-16);
+        OK(penna_poisson_set_lambda(plan, 1));
         OK(penna_poisson_mean(plan, &mean));
         EXPECT_NEAR(mean, box.mean(f), 1e-15);
+        solve(plan, layout, false, f);
+        OK(penna_poisson_mean(plan, &mean));
+        EXPECT_EQ(mean, 0);
     }
 }
 
@@ -341,8 +345,8 @@ LABELLED_TEST_P(Poisson, AGaussiansOpenPotentialIsTheExactOne, "large")
 {
     if (!is_pgas())
         GTEST_SKIP() << "one backend stands for all";
-    EXPECT_LT(open_error({40, 45, 42}, PENNA_F64, true), 1e-12);
-    EXPECT_LT(open_error({40, 45, 42}, PENNA_F32, true), 2e-6);
+    EXPECT_LT(open_error({40, 44, 42}, PENNA_F64, true), 1e-12);
+    EXPECT_LT(open_error({40, 44, 42}, PENNA_F32, true), 2e-6);
     EXPECT_NEAR(
         std::log2(open_error({32, 48, 40}, PENNA_F64, false) / open_error({64, 96, 80}, PENNA_F64, false)), 2,
         0.2);
@@ -408,6 +412,13 @@ LABELLED_TEST_P(Poisson, WrongOptionsAreNamedOnEveryRank, "misuse")
     };
     penna_plan *plan = nullptr;
 
+    const double rising[] = {0, 1, 2, 3, 4};
+    penna_poisson_options oblong = {sizeof oblong};
+
+    std::fill_n(oblong.low, 3, PENNA_SIDE_OPEN);
+    std::fill_n(oblong.high, 3, PENNA_SIDE_OPEN);
+    oblong.spectral = 1;
+    oblong.lengths[0] = 8;
     falling.back() = 0;
     EXPECT_ALL_FAIL(penna_plan_poisson(layout, PENNA_C64, nullptr, &plan), PENNA_INVALID_ARGUMENT,
                     "PENNA_F32 or PENNA_F64");
@@ -417,11 +428,14 @@ LABELLED_TEST_P(Poisson, WrongOptionsAreNamedOnEveryRank, "misuse")
     EXPECT_ALL_FAIL(make([](auto &o) { o.high[2] = PENNA_SIDE_OPEN; }), PENNA_UNSUPPORTED, "all six");
     EXPECT_ALL_FAIL(make([](auto &o) { o.lambda = -1; }), PENNA_INVALID_ARGUMENT, "lambda is -1");
     EXPECT_ALL_FAIL(make([](auto &o) { o.lengths[0] = NAN; }), PENNA_INVALID_ARGUMENT, "lengths[0] is");
-    EXPECT_ALL_FAIL(make([](auto &o) { o.stretched_axis = 3; }), PENNA_INVALID_ARGUMENT,
-                    "stretched_axis is 3");
-    EXPECT_ALL_FAIL(make([](auto &o) { o.coordinate_count--; }), PENNA_INVALID_ARGUMENT,
+    EXPECT_ALL_FAIL(make([&](auto &o) { o.coordinates[0] = rising, o.coordinate_counts[0] = 5; }),
+                    PENNA_UNSUPPORTED, "x and z both have coordinates");
+    EXPECT_ALL_FAIL(make([](auto &o) { o.coordinates[2] = nullptr; }), PENNA_INVALID_ARGUMENT,
+                    "there are 0 coordinates");
+    EXPECT_ALL_FAIL(penna_plan_poisson(layout, PENNA_F64, &oblong, &plan), PENNA_UNSUPPORTED, "cubes");
+    EXPECT_ALL_FAIL(make([](auto &o) { o.coordinate_counts[2]--; }), PENNA_INVALID_ARGUMENT,
                     "coordinates, and z needs");
-    EXPECT_ALL_FAIL(make([&](auto &o) { o.coordinates = falling.data(); }), PENNA_INVALID_ARGUMENT,
+    EXPECT_ALL_FAIL(make([&](auto &o) { o.coordinates[2] = falling.data(); }), PENNA_INVALID_ARGUMENT,
                     "must be finite, and rise");
     plan = plan_for(layout, PENNA_F64, box.options);
     EXPECT_ALL_FAIL(penna_poisson_set_lambda(plan, NAN), PENNA_INVALID_ARGUMENT, "lambda is");

@@ -244,6 +244,40 @@ LABELLED_TEST_P(Tridiagonal, AZeroPivotIsAnErrorOnEveryRankAndTheOldFactorsStay,
     }
 }
 
+LABELLED_TEST_P(Tridiagonal, AStretchedNeumannLaplacianIsSingularInBothPrecisions, "misuse")
+{
+    constexpr int64_t n = 64;
+    const penna_layout *layout = pencil(grid({1, 1, n}, {1, ranks}), PENNA_X);
+    const penna_layout_info info = info_of(layout);
+
+    for (const int variant : {0, 1, 2, 3}) {
+        const bool cyclic = variant % 2 == 1;
+        const auto width = [&](int64_t i) { return std::pow(variant < 2 ? 1.13 : 0.89, (i + n) % n); };
+        const auto conductance = [&](int64_t i) {
+            return !cyclic && i % n == 0 ? 0 : 2 / (width(i - 1) + width(i));
+        };
+        std::vector<double> rows[3];
+
+        for (int64_t i = 0; i < n; i++) {
+            rows[0].push_back(conductance(i) / width(i));
+            rows[2].push_back(conductance(i + 1) / width(i));
+            rows[1].push_back(-rows[0][i] - rows[2][i]);
+        }
+        penna_coefficients given = {sizeof given, rows[0].data(), rows[1].data(), rows[2].data()};
+        EXPECT_ALL_FAIL(penna_tridiagonal_factorise(plan_for(layout, PENNA_F64, PENNA_Z, cyclic), &given),
+                        PENNA_INVALID_ARGUMENT, "the pivot is zero");
+        if (on_gpu())
+            continue;
+
+        const auto own = rows[1].begin() + info.start[2];
+        const std::vector<float> diagonal(own, own + info.extent[2]);
+        given.diagonal = nullptr;
+        given.diagonal_array = diagonal.data();
+        EXPECT_ALL_FAIL(penna_tridiagonal_factorise(plan_for(layout, PENNA_F32, PENNA_Z, cyclic), &given),
+                        PENNA_INVALID_ARGUMENT, "the pivot is zero");
+    }
+}
+
 LABELLED_TEST_P(Tridiagonal, WrongArgumentsAreNamedOnEveryRank, "misuse")
 {
     const Index dims = {3, 2, 2 * ranks};
