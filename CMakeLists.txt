@@ -8,6 +8,7 @@ project(penna VERSION ${version} LANGUAGES C
 
 option(PENNA_BUILD_TESTS "Build the tests, if GoogleTest is found" ${PROJECT_IS_TOP_LEVEL})
 option(PENNA_BUILD_PROGRAMS "Build penna-bench and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(PENNA_PYTHON "Build the Python package, as pip does" OFF)
 option(PENNA_STRICT "Make the compiler's strict warnings on the library errors" OFF)
 option(PENNA_INSTALL "Install Penna" ${PROJECT_IS_TOP_LEVEL})
 
@@ -48,6 +49,9 @@ endif()
 add_subdirectory(support)
 add_subdirectory(compat)
 include(Archives)
+if(PENNA_PYTHON)
+    add_subdirectory(python)
+endif()
 
 add_subdirectory(benchmarks)
 if(PENNA_BUILD_PROGRAMS)

@@ -116,6 +116,11 @@ penna_note(OpenMP ${PENNA_HAVE_OPENMP} "${openmp_runtime}" "a rank takes one thr
 include(HDF5)
 include(Fortran)
 
+if(PENNA_PYTHON)
+    find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+    penna_note(Python TRUE "${Python_VERSION}, from ${Python_EXECUTABLE}" "")
+endif()
+
 if(PENNA_BUILD_TESTS)
     if(CMAKE_CXX_COMPILER)
         find_package(GTest QUIET)

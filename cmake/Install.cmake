@@ -114,4 +114,5 @@ if(TARGET penna-bench)
     install(TARGETS penna-bench)
 endif()
 install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples TYPE DOC
+        PATTERN __pycache__ EXCLUDE)

@@ -20,3 +20,7 @@ if(CMAKE_CXX_COMPILER)
     penna_solver(pancake)
     penna_solver(taylor-green)
 endif()
+
+add_executable(tutorial tutorial/tutorial.c)
+target_link_libraries(tutorial PRIVATE penna m)
+penna_warn(tutorial)

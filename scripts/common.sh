@@ -101,6 +101,29 @@ need_arm_packages() {
     need googletest test -d /usr/src/googletest
 }
 
+# The linters, and what the tests of the Python package, the plots and the files use, in build/tools. Debian 12 has
+# no ruff, its NumPy is too old, and its matplotlib has no types.
+tools=$root/build/tools
+install_tools() {
+    local wanted=('ruff==0.14.*' 'mypy==1.18.*' 'matplotlib>=3.8,<3.11' 'h5py==3.*' 'vtk==9.*' 'mkdocs==1.6.*'
+        'pygments==2.*' 'numpy>=2.1,<2.5' 'mpi4py==4.*' 'scipy==1.*' 'pytest>=8,<10' 'scikit-build-core>=0.11,<2'
+        'pip>=23.1')
+
+    need python3-venv python3 -c 'import ensurepip'
+    need python3-dev have_header "$(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h"
+    install_missing
+    grep -qsxF "${wanted[*]}" "$tools/installed" || {
+        say "Installing Python's packages in build/tools" &&
+            python3 -m venv --clear "$tools" &&
+            "$tools/bin/pip" install --quiet --disable-pip-version-check "${wanted[@]}" &&
+            echo "${wanted[*]}" >"$tools/installed"
+    }
+}
+
+# The options that build the Python package for the Python in build/tools.
+# shellcheck disable=SC2034 # the scripts use it
+with_python=(-DPENNA_PYTHON=ON -DPython_EXECUTABLE="$tools/bin/python")
+
 have_gpu() {
     have nvidia-smi && nvidia-smi -L 2>/dev/null | grep -q '^GPU'
 }

@@ -156,7 +156,7 @@ set(long_tests
     host.fft-errors host.3-ranks host.6-ranks host.128-ranks host.plans host.soak host.rank-failure.mpi-pipelined host.rank-failure.mpi-alltoall
     ucx.4-ranks ofi.tcp.4-ranks ofi.tcp.rank-failure ofi.sockets.3-ranks ofi.sockets.4-ranks ofi.sockets.rank-failure
     ucx.32-ranks verbs.3-ranks verbs.check verbs.rank-failure install.from-source
-    install.one-mpi ucx.check.faults)
+    install.one-mpi install.pip ucx.check.faults)
 
 # A test that needs a GPU, or an FFT library, says so when there is none.
 function(penna_test name label)
@@ -256,4 +256,5 @@ add_subdirectory(docs)
 add_subdirectory(fortran)
 add_subdirectory(install)
 add_subdirectory(model)
+add_subdirectory(python)
 add_subdirectory(threads)

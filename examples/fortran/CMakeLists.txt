@@ -3,3 +3,7 @@ foreach(name first-steps heat poisson cavity)
     target_link_libraries(fortran-${name} PRIVATE penna::fortran)
     penna_warn(fortran-${name})
 endforeach()
+
+add_executable(fortran-tutorial ../tutorial/tutorial.f90)
+target_link_libraries(fortran-tutorial PRIVATE penna::fortran)
+penna_warn(fortran-tutorial)

@@ -272,7 +272,7 @@ void pgas_window_close(struct pgas_windows *windows, int number)
     if (windows->observer.closing)
         windows->observer.closing(windows->observer.owner, number);
     for (int local_rank = 0; local_rank < windows->node->local_size; local_rank++) {
-        if (windows->keep_mapped && local_rank == windows->node->local_rank)
+        if ((windows->keep_mapped || window->kept) && local_rank == windows->node->local_rank)
             bases[local_rank] = NULL;
         if (bases[local_rank] && window->pinned)
             windows->transport->space->release(PGAS_ON_HOST, bases[local_rank]);

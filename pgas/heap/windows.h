@@ -8,6 +8,7 @@
 struct pgas_window {
     bool used;
     bool pinned; /* host memory beside a GPU's heap, which no peer maps */
+    bool kept;   /* this rank's part stays mapped when the window closes, for its user to unmap */
     char *base;  /* this rank's part */
     size_t bytes;
     size_t least_block;          /* that the heap places in it */

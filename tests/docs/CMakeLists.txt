@@ -15,3 +15,16 @@ target_compile_options(penna-fragments-c PRIVATE -Wall -Wno-unused -Werror)
 if(PENNA_HAVE_MPI_FORTRAN)
     penna_fragments(fortran f90 penna::fortran)
 endif()
+
+# The tutorial's are the parts of whole programs, which are run.
+set(tutorial ${CMAKE_CURRENT_SOURCE_DIR}/tutorial.sh ${mpirun} --)
+if(PENNA_BUILD_PROGRAMS)
+    penna_test(tutorial.c host ${tutorial} $<TARGET_FILE:tutorial>)
+endif()
+if(PENNA_BUILD_PROGRAMS AND PENNA_HAVE_MPI_FORTRAN)
+    penna_test(tutorial.fortran host ${tutorial} $<TARGET_FILE:fortran-tutorial>)
+endif()
+if(PENNA_PYTHON)
+    penna_test(tutorial.python host ${CMAKE_COMMAND} -E env PYTHONPATH=${PROJECT_BINARY_DIR}/python ${tutorial}
+               ${Python_EXECUTABLE} -B ${PROJECT_SOURCE_DIR}/examples/tutorial/tutorial.py)
+endif()

@@ -66,7 +66,8 @@ write_fortran() {
         echo "print '(a, 1x, i0)', '$struct', c_sizeof(raw_$struct)"
     done
     while read -r struct member; do
-        echo "print '(a, 2(1x, i0))', '$struct.$member', transfer(c_loc(raw_$struct%$member), 0_c_intptr_t) - &"
+        echo "print '(a, 2(1x, i0))', '$struct.$member', &"
+        echo "    transfer(c_loc(raw_$struct%$member), 0_c_intptr_t) - &"
         echo "    transfer(c_loc(raw_$struct), 0_c_intptr_t), c_sizeof(raw_$struct%$member)"
         case $struct.$member in
         *.size | *.reserved*) ;; # which users do not see

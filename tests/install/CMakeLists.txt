@@ -26,10 +26,13 @@ set(settings
 if(PENNA_HAVE_MPI_FORTRAN)
     list(APPEND settings FC=${CMAKE_Fortran_COMPILER} FFLAGS=${CMAKE_Fortran_FLAGS} MPIFC=${MPI_Fortran_COMPILER})
 endif()
+if(PENNA_PYTHON)
+    list(APPEND settings PYTHON=${Python_EXECUTABLE})
+endif()
 
-foreach(script find-package pkg-config cudecomp-folder packages from-source one-mpi)
+foreach(script find-package pkg-config cudecomp-folder packages from-source one-mpi pip manual)
     penna_test(install.${script} install ${CMAKE_COMMAND} -E env ${settings} ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sh
                ${mpirun})
 endforeach()
 set_tests_properties(install.find-package install.pkg-config install.cudecomp-folder install.packages install.one-mpi
-                     PROPERTIES RESOURCE_LOCK manifest)
+                     install.manual PROPERTIES RESOURCE_LOCK manifest)

@@ -40,6 +40,18 @@ install_and_move() {
     mv first/place prefix
 }
 
+# snapshot_into FOLDER: a repository whose branch "snapshot" is the tree as it stands, which need not be one itself.
+snapshot_into() {
+    local git=(git -c user.name=test -c user.email= -c commit.gpgsign=false -c core.hooksPath=/dev/null
+        -C "$SOURCE" --git-dir="$work/$1" --work-tree=.)
+
+    quietly git init --bare "$1"
+    echo "/${BUILD#"$SOURCE"/}/" >>"$1/info/exclude"
+    quietly "${git[@]}" add --all
+    quietly "${git[@]}" commit --message snapshot
+    quietly "${git[@]}" branch snapshot
+}
+
 # build FOLDER [CMAKE_OPTION...]
 build() {
     local folder=$1

@@ -4,15 +4,7 @@
 source "$(dirname "$0")/common.sh"
 
 need_tool git
-
-# A repository of the tree as it stands, which need not be one itself.
-quietly git init --bare penna.git
-echo "/${BUILD#"$SOURCE"/}/" >>penna.git/info/exclude
-snapshot=(git -c user.name=test -c user.email= -c commit.gpgsign=false -c core.hooksPath=/dev/null
-    -C "$SOURCE" --git-dir="$work/penna.git" --work-tree=.)
-quietly "${snapshot[@]}" add --all
-quietly "${snapshot[@]}" commit --message snapshot
-quietly "${snapshot[@]}" branch snapshot
+snapshot_into penna.git
 
 # Both ways share one build folder, and it is unoptimised and without CUDA, so the library is compiled once, quickly.
 build parent -DLANGUAGES="C;CXX${MPIFC:+;Fortran}" -DCOMPONENTS="$COMPONENTS" -DGIT_URL="file://$work/penna.git" \

@@ -1,0 +1,23 @@
+"""The exceptions."""
+
+
+class Error(Exception):
+    """What Penna raises. The message names the cause, and the rank that met it."""
+
+    _team: object = None  # all of whose ranks have raised it
+
+
+class ArgumentError(Error, ValueError):
+    """An argument or a setting is wrong, or the ranks disagree on one. Nothing has changed."""
+
+
+class NoMemoryError(Error, MemoryError):
+    """Memory, or the heap's limit, has run out."""
+
+
+class UnsupportedError(Error):
+    """This build or this machine cannot do it."""
+
+
+class TimedOutError(Error, TimeoutError):
+    """A rank stayed silent beyond the deadline. The context can then only be closed."""
