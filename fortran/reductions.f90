@@ -12,7 +12,7 @@ module penna_reductions
     public :: reduce_field, penna_plan_reduction, reduce_arrays
 
     type, public :: penna_reduction_options
-        integer(c_int) :: over = 0 !< a sum such as PENNA_OVER_X + PENNA_OVER_Y; all by default
+        logical :: over(3) = .true. !< for each axis, since a mask could be confused with PENNA_Z
         integer(c_int) :: op = PENNA_SUM
         integer(c_int) :: fields = 1
     end type
@@ -42,7 +42,11 @@ contains
         type(c_reduction_options) :: c
         type(c_layout_info) :: info
 
-        if (present(options)) c = c_reduction_options(over=options%over, op=options%op, fields=options%fields)
+        if (present(options)) then
+            c = c_reduction_options(op=options%op, fields=options%fields)
+            c%over = sum([PENNA_OVER_X, PENNA_OVER_Y, PENNA_OVER_Z], mask=options%over)
+            if (c%over == 0) c%over = -1 ! which is refused, where 0 would mean all
+        end if
         c%size = c_sizeof(c)
         call conclude(c_plan_reduction(layout%handle, type, c, plan%handle), status)
         if (.not. c_associated(plan%handle)) return

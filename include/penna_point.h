@@ -43,6 +43,9 @@ typedef void penna_point_function(const penna_point *point, const void *in, void
  *          out[0] = in[0] * in[1];
  *          point->maxima[0] = fabs(in[0]);
  *      )
+ *
+ *  The operation feeds no maxima or sums until those members are set, as here by
+ *  `penna_pointwise operation = advect(); operation.maxima = 1;`.
  */
 #define PENNA_POINTWISE(name, type, inputs, outputs, ...)                                        \
     static void name##_at_point(const penna_point *point, const void *penna_in, void *penna_out) \

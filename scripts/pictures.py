@@ -90,7 +90,12 @@ def halos() -> str:
         is_own = 0 <= i < 6 and 0 <= j < 4
         x, y = 440 + cell * i + 6 * ((i > 5) - (i < 0)), 140 - cell * j - 6 * ((j > 3) - (j < 0))
         shapes.append(rectangle(x, y, cell, cell, owner(i, j), 1 if is_own else 0.55))
-    shapes += [label(500, 125, "interior"), label(337, 112, "halo update"), label(337, 132, "&#8594;")]
+    shapes += [
+        rectangle(468, 109, 64, 22, "white"),
+        label(500, 125, "interior"),
+        label(337, 112, "halo update"),
+        label(337, 132, "&#8594;"),
+    ]
     shapes += [
         label(600, 112, "the halo has copies of", "start"),
         label(600, 130, "its neighbours' cells", "start"),

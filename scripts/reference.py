@@ -57,8 +57,8 @@ def of_c() -> str:
         (ROOT / "include" / name).read_text(encoding="utf-8") for name in ("penna.h", "penna_point.h")
     )
     parts = [
-        NOTICE,
         "# Reference for C and Fortran",
+        NOTICE,
         "This is `penna.h`. [Fortran](fortran.md) has the same names and contracts.",
         prose(main[3 : main.index("*/")]).partition("\n\n")[2],
         *c_items(main),
@@ -124,8 +124,8 @@ def of_python() -> str:
         ast.literal_eval(node.value) for node in modules["__init__"].body if isinstance(node, ast.Assign)
     )
     parts = [
-        NOTICE,
         "# Reference for Python",
+        NOTICE,
         "This is the package `penna`. [Python](python.md) introduces it.",
         (ast.get_docstring(modules["__init__"]) or "").partition("\n\n")[2],
         *(item for name in public for item in class_items(name, classes, public)),

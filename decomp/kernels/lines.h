@@ -143,6 +143,8 @@ SPECIALISED_ANYWHERE double flushed(double product)
     return __builtin_fabs(product) < 1e-200 ? 0 : product;
 }
 
+/* NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult): it cannot relate the bounds of the loops */
+
 /** The first end is the interior's first value, if both separators were 0. The second is the separator's
  *  right-hand side, less the part of the interior's last value. @p carried has room for five numbers a
  *  line. */
@@ -245,6 +247,8 @@ SPECIALISED_ANYWHERE void finish_tile(const struct line_run *run, struct line_fo
         }
     }
 }
+
+/* NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult) */
 
 /** Solves for one real @p part of a line's separators: first as if the last were 0, and then for that one. */
 PGAS_ANYWHERE void join_part(const struct line_run *run, int field, int64_t line, int part)

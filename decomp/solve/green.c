@@ -19,7 +19,7 @@ static double sine_integral(double x)
         return sum;
     }
 
-    double complex b = CMPLX(1, x);
+    double complex b = 1 + x * (double complex)I;
     double complex c = 1 / DBL_MIN;
     double complex d = 1 / b;
     double complex fraction = d;
@@ -31,7 +31,7 @@ static double sine_integral(double x)
         change = c * d;
         fraction *= change;
     }
-    return M_PI / 2 + cimag(fraction * CMPLX(cos(x), -sin(x)));
+    return M_PI / 2 + cimag(fraction * cexp(-x * (double complex)I));
 }
 
 /** 1 / r without the wavenumbers that the coarsest axis cannot hold. */

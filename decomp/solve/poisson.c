@@ -55,7 +55,7 @@ static const struct plan_kind *kind_of(const penna_plan *plan)
     const double *k = point->k;                                                            \
     const double divisor = k[0] * k[0] + k[1] * k[1] + k[2] * k[2] + point->parameters[0]; \
     const penna_real factor = divisor > 0 ? (penna_real)(-1 / divisor) : 0;                \
-    for (int part = 0; part < parts; part++)                                               \
+    for (int part = 0; part < (parts); part++)                                             \
         ((penna_real *)out)[part] = factor * ((const penna_real *)in)[part];               \
     if (divisor == 0)                                                                      \
         *(double *)point->arrays[0] = (double)*(const penna_real *)in;

@@ -159,7 +159,8 @@ contains
         real(real64), allocatable :: plane(:, :, :)
 
         allocate (plane(n, n, 2))
-        call penna_plan_reduction(pencils, PENNA_F64, sum_over_z, penna_reduction_options(PENNA_OVER_Z, fields=2))
+        call penna_plan_reduction(pencils, PENNA_F64, sum_over_z, &
+                                  penna_reduction_options(over=[.false., .false., .true.], fields=2))
         call penna_reduce(sum_over_z, [penna_field(u), penna_field(v)], plane)
         distance = max(maxval(abs(interpolated([0.0_real64, plane(n / 2, :, 1), 1.0_real64], ghia_y) - ghia_u)), &
                        maxval(abs(interpolated([0.0_real64, plane(:, n / 2, 2), 0.0_real64], ghia_x) - ghia_v)))

@@ -4,8 +4,8 @@ These rules hold for every call.
 
 - All ranks make it, in the same order, unless it says that it is local. Reading an attribute is local.
 - Axes are in NumPy's order, with the fastest last.
-- An array is NumPy's, CuPy's or PyTorch's, and is contiguous. It is never copied. On a GPU, a call is
-  ordered on its library's current stream.
+- An array is NumPy's, CuPy's or PyTorch's, and is contiguous. Plans use it where it lies. On a GPU, a call
+  is ordered on its library's current stream.
 - Transposes, halos and FFTs take several fields at once, as a list of arrays or a stack along leading axes.
 - Without `out`, a result is a new array of the input's library, whose halo is zero.
 - An `Error` is raised on every rank.
@@ -16,7 +16,7 @@ and `A` are arrays of any of the three libraries.
 """
 
 from ._context import Context
-from ._errors import ArgumentError, Error, NoMemoryError, TimedOutError, UnsupportedError
+from ._errors import ArgumentError, Error, ExternalError, NoMemoryError, TimedOutError, UnsupportedError
 from ._exchanges import Halo, Transpose, Wall
 from ._fft import FFT
 from ._files import File
@@ -50,6 +50,7 @@ __all__ = [  # noqa: RUF022, since the reference has them in this order
     "ArgumentError",
     "NoMemoryError",
     "UnsupportedError",
+    "ExternalError",
     "TimedOutError",
 ]
 

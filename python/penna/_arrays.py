@@ -49,6 +49,9 @@ class Library:
     def detach(self, array: Array) -> Array:
         return array
 
+    def contiguous(self, array: Array) -> Array:
+        return self.module.asarray(array, order="C")
+
     def empty(self, shape: Shape, dtype: np.dtype[Any], device: int) -> Array:
         return self.module.empty(shape, dtype)
 
@@ -76,6 +79,7 @@ class PyTorch(Library):
     def __init__(self) -> None:
         super().__init__()
         self._note_write = self.module.autograd.graph.increment_version
+        self._unpack_dual = self.module.autograd.forward_ad.unpack_dual
         self._to_dlpack = self.module.utils.dlpack.to_dlpack
 
     def export(self, array: Array, writes: bool) -> object:
@@ -83,6 +87,8 @@ class PyTorch(Library):
             raise ValueError("it is a lazy conjugate or negative: use resolve_conj() or resolve_neg()")
         if array.requires_grad and self.module.is_grad_enabled():
             raise ValueError("it requires a gradient, which cannot pass through it here: use detach()")
+        if self._unpack_dual(array).tangent is not None:
+            raise ValueError("it has a tangent, and derivatives pass through Penna only in reverse mode")
         if writes:
             self._note_write(array)
         return self._to_dlpack(array)
@@ -92,6 +98,9 @@ class PyTorch(Library):
 
     def detach(self, array: Array) -> Array:
         return array.detach()
+
+    def contiguous(self, array: Array) -> Array:
+        return array.detach().contiguous()
 
     def empty(self, shape: Shape, dtype: np.dtype[Any], device: int) -> Array:
         where = "cpu" if device == HOST else device

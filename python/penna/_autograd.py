@@ -20,6 +20,8 @@ class _Linear(torch.autograd.Function):  # type: ignore[misc]
 
     @staticmethod
     def backward(node: Any, gradient: Array) -> tuple[Array, None, None, None]:
+        if gradient._is_zerotensor():  # which has no memory
+            gradient = torch.zeros(gradient.shape, dtype=gradient.dtype, device=gradient.device)
         gradient = gradient.resolve_conj().resolve_neg().contiguous()
         return node.adjoint(gradient.clone() if node.in_place else gradient), None, None, None
 

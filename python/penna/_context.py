@@ -91,6 +91,7 @@ class Context:
     ) -> None:
         if self._team.is_shared(error):  # otherwise it would wait for the others, with the error unseen
             self.close()
+        self._team.is_exiting = isinstance(error, SystemExit)
 
     def close(self) -> None:
         """Waits for work in flight, and releases every layout, plan and file. Arrays stay valid."""

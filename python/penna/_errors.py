@@ -4,7 +4,7 @@
 class Error(Exception):
     """What Penna raises. The message names the cause, and the rank that met it."""
 
-    _team: object = None  # all of whose ranks have raised it
+    _team = 0  # the id of the team, all of whose ranks have raised it
 
 
 class ArgumentError(Error, ValueError):
@@ -17,6 +17,10 @@ class NoMemoryError(Error, MemoryError):
 
 class UnsupportedError(Error):
     """This build or this machine cannot do it."""
+
+
+class ExternalError(Error, OSError):
+    """MPI, CUDA, another library, the network or the system has failed, as for a file that is missing."""
 
 
 class TimedOutError(Error, TimeoutError):

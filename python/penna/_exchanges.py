@@ -27,7 +27,7 @@ class Transpose(Plan):
     division among the ranks changes. `backend` and `explain` are of the forward direction."""
 
     def __init__(
-        self, source: Layout, target: Layout, dtype: DType, backend: str | None, wire: DType
+        self, source: Layout, target: Layout, dtype: DType, fields: int, backend: str | None, wire: DType
     ) -> None:
         team = source._team
         with team.agreeing("transpose"):
@@ -35,6 +35,7 @@ class Transpose(Plan):
                 raise ValueError("to must be an axis, or a layout of the same context and shape")
             dtype = take.dtype_of(dtype)
             members = {"backend": take.optional_text("backend", backend), "wire": take.wire_type(wire)}
+            members["fields"] = take.integer("fields", fields, 1)
         self.source, self.target = source, target
         self._near, self._far = source._fields(dtype), target._fields(dtype)
         function, cell = c.penna_plan_transpose, take.cell_type(dtype)
@@ -98,7 +99,14 @@ class Halo(InPlacePlan):
     """Fills the halos of a layout's arrays, in place."""
 
     def __init__(
-        self, layout: Layout, dtype: DType, stencil: str, walls: Any, backend: str | None, wire: DType
+        self,
+        layout: Layout,
+        dtype: DType,
+        stencil: str,
+        walls: Any,
+        fields: int,
+        backend: str | None,
+        wire: DType,
     ) -> None:
         with layout._team.agreeing("halo"):
             dtype = take.dtype_of(dtype)
@@ -108,6 +116,7 @@ class Halo(InPlacePlan):
             options = struct(
                 h.halo_options,
                 backend=take.optional_text("backend", backend),
+                fields=take.integer("fields", fields, 1),
                 periodic=layout._periodic_flags(),
                 stencil=take.choice("stencil", stencil, _STENCILS),
                 wire=take.wire_type(wire),

@@ -69,41 +69,54 @@ class Transforms:
             open=take.per_axis("open", self.open, axes, take.flag, 0),
             wire=take.wire_type(self.wire),
         )
-        if take.is_sequence(self.dealias):
-            modes = take.per_axis("dealias", self.dealias, axes, _modes, 0)
-            options.modes = modes
-        elif self.dealias in ("2/3", 2 / 3, True):
-            for axis, cells in enumerate(reversed(layout.global_shape)):
-                length = cells * (1 + options.open[axis])
-                options.modes[axis] = 0 if kinds[axis] in _BATCHES else (length - 1) // 3 * 2 + 1
-        elif self.dealias not in (None, False):
-            raise ValueError(f"dealias is {self.dealias!r}, and must be True, or each axis's number of modes")
+        kept = take.per_axis("dealias", self.dealias, axes, _modes, None)
+        for axis, modes in enumerate(kept[:axes]):
+            length = layout.global_shape[-1 - axis] * (1 + options.open[axis])
+            by_rule = 0 if kinds[axis] in _BATCHES else (length - 1) // 3 * 2 + 1
+            options.modes[axis] = by_rule if modes is None else modes
         return options
 
 
-def _modes(name: str, value: Any) -> int:
-    return 0 if value is None else take.integer(name, value, 1, 2**62)
+def _modes(name: str, value: Any) -> int | None:
+    """None for the 2/3 rule, and 0 for all."""
+    if value is None or isinstance(value, bool | np.bool_):
+        return None if value else 0
+    if value in ("2/3", 2 / 3):
+        return None
+    if name == "dealias":  # where 1 might be meant as True
+        raise ValueError(f"dealias is {value!r}, and must be True, False, or have an item for each axis")
+    return take.integer(name, value, 1, 2**62)
 
 
 class Spectral(Plan):
-    """A plan that has a spectrum. `spectrum` is its layout, and `spectrum_dtype` its type."""
+    """A plan that has a spectrum."""
 
     def __init__(self, layout: Layout, dtype: np.dtype[Any], function: Any, *more: Any, options: Any) -> None:
         super().__init__(layout._team, function, layout._handle, take.NUMBERS[dtype], *more, options=options)
         info, pointer = struct(h.fft_info), ctypes.c_void_p()
         check(c.penna_fft_query(self._pointer(), ctypes.byref(info)))
         check(c.penna_fft_layout(self._pointer(), ctypes.byref(pointer)))
-        self.spectrum: Layout = layout._sibling(Handle(pointer.value or 0, keeps=self._handle))
-        self.spectrum_dtype = take.DTYPES[info.spectrum_type]
+        self._spectrum = layout._sibling(Handle(pointer.value or 0, keeps=self._handle))
+        self._spectrum_dtype = take.DTYPES[info.spectrum_type]
         self._layout, self._normalisation = layout, float(info.normalisation)
         self._cells, self._modes = layout._fields(dtype), self.spectrum._fields(self.spectrum_dtype)
 
-    @functools.cached_property
+    @property
+    def spectrum(self) -> Layout:
+        """The layout of the spectrum, which has no halo."""
+        return self._spectrum
+
+    @property
+    def spectrum_dtype(self) -> np.dtype[Any]:
+        """The type of the spectrum: complex, unless the array is real and no axis is Fourier."""
+        return self._spectrum_dtype
+
+    @property
     def wavenumbers(self) -> tuple[NDArray[np.float64], ...]:
         """For each axis, the wavenumbers of this rank's modes, as NumPy arrays that broadcast together.
 
         They are those of `n * fftfreq(n)`, or of `rfftfreq` along the halved axis. Along an axis that is not
-        Fourier, they are the global indices.
+        Fourier, they are the global indices. In a box of length L, multiply them by 2 pi / L.
         """
         found = self._along_axes(c.penna_fft_wavenumbers, "i8")
         fourier = [axis for axis in range(len(found)) if self._kind(axis) == h.FFT_FOURIER]
@@ -112,7 +125,7 @@ class Spectral(Plan):
             found[axis][2 * found[axis] == length] *= -1
         return tuple(each.astype("f8") for each in found)
 
-    @functools.cached_property
+    @property
     def weights(self) -> NDArray[np.float64]:
         """2 for a mode that also stands for its conjugate, and otherwise 1, to weigh a sum over the spectrum.
         It broadcasts to this rank's modes."""
@@ -135,11 +148,12 @@ class Spectral(Plan):
 class FFT(Spectral):
     """Both directions of a transform. Inputs are left as they were."""
 
-    def __init__(self, layout: Layout, dtype: DType, transforms: Transforms) -> None:
+    def __init__(self, layout: Layout, dtype: DType, transforms: Transforms, fields: int) -> None:
         with layout._team.agreeing("fft"):
             dtype = take.dtype_of(dtype)
             take.number_type(dtype, "fc")
             options = transforms.options(layout)
+            options.fields = take.integer("fields", fields, 1)
         super().__init__(layout, dtype, c.penna_plan_fft, options=options)
 
     def forward(self, array: A, out: A | None = None) -> A:

@@ -41,10 +41,8 @@ def _complete(part: Part, shape: Shape) -> list[Any]:
     return [*given[:place], slice(None), *missing, *given[place + 1 :]]
 
 
-def _select_stored(options: h.dataset_options, part: Part, shape: Shape, axes: int) -> None:
+def _select_stored(options: h.dataset_options, part: Part, shape: Shape) -> None:
     """Integers before the slices choose along outer axes, and those after along inner ones."""
-    if axes == 2 and shape[:1] == (1,) and isinstance(part, tuple) and len(part) == len(shape) - 1 == 2:
-        shape = shape[1:]  # Penna stores a 2D array with three axes
     given = _complete(part, shape)
     sliced = [i for i, index in enumerate(given) if isinstance(index, slice)]
     if not 1 <= len(sliced) <= 3 or sliced[-1] - sliced[0] >= len(sliced):
@@ -101,7 +99,8 @@ class File:
         `stored="f4"` writes doubles as floats.
         """
         with self._team.agreeing("write"):
-            array, dtype = self._check(layout)._detach(array)
+            array = library_of(array).detach(array)
+            dtype = self._check(layout)._dtype_of(array)
             options = struct(h.dataset_options, stored=_stored(stored))
             if part is not None:
                 _select(options, _complete(part, layout.global_shape), layout.global_shape)
@@ -124,8 +123,8 @@ class File:
         """Reads a dataset into the interior of `out`, or of a new array, which is by default of its own type.
 
         `part` indexes the dataset as it is stored, such as `numpy.s_[-1, :, :, :]` for the last time of
-        four axes. `convert` allows a conversion that may lose digits. A raw file needs `dtype` or `out`, and
-        `stored` if it has the other precision.
+        four axes. Penna stores a 2D array as (1, ny, nx). `convert` allows a conversion that may lose
+        digits. A raw file needs `dtype` or `out`, and `stored` if it has the other precision.
         """
         info = self._inspect(name, needed=not self._is_raw)
         with self._team.agreeing("read"):
@@ -133,7 +132,7 @@ class File:
             if part is not None:
                 if self._is_raw:
                     raise ValueError("a raw file's fields are read whole")
-                _select_stored(options, part, tuple(info.shape[: info.axes]), len(self._check(layout).shape))
+                _select_stored(options, part, tuple(info.shape[: info.axes]))
             if out is not None and dtype is None:
                 dtype = describe("out", out, self._team.device, True)[2]
             fields = self._check(layout)._fields(self._dtype(dtype, info))
@@ -149,9 +148,11 @@ class File:
         return tuple(info.shape[: info.axes])
 
     def write_rows(self, name: str, rows: Array, *, stored: DType = None) -> None:
-        """Writes each rank's array of one axis, which may be empty, in the order of rank."""
+        """Writes each rank's array of one axis, in the order of rank. It may be empty, or a column such as
+        `positions[:, 0]`."""
         with self._team.agreeing("write_rows"):
-            address, shape, dtype = describe("rows", library_of(rows).detach(rows), self._team.device, False)
+            rows = library_of(rows).contiguous(rows)
+            address, shape, dtype = describe("rows", rows, self._team.device, False)
             if len(shape) != 1:
                 raise ValueError(f"rows has the shape {shape}, and may have only one axis")
             options = struct(h.dataset_options, stored=_stored(stored))
@@ -159,12 +160,24 @@ class File:
         self._call(c.penna_file_write_rows, *arguments, ctypes.byref(options))
 
     def read_rows(
-        self, name: str, rows: slice | None = None, dtype: DType = None, *, library: str | None = None
+        self,
+        name: str,
+        rows: slice | None = None,
+        dtype: DType = None,
+        *,
+        column: int | None = None,
+        library: str | None = None,
     ) -> Array:
-        """Reads any range of rows on each rank; by default, an even share. A raw file needs both given."""
+        """Reads any range of rows on each rank; by default, an even share. A raw file needs `rows` and
+        `dtype`, and another tool's dataset of two axes needs a `column`."""
         team, info = self._team, self._inspect(name, needed=not self._is_raw)
         with team.agreeing("read_rows"):
-            total = 2**62 if self._is_raw else math.prod(info.shape[: info.axes])
+            options, shape = struct(h.dataset_options), info.shape[: info.axes]
+            if column is not None:
+                options.inner_axes, options.index[0] = 1, range(shape.pop())[column]
+            elif sum(length > 1 for length in shape) > 1:
+                raise ValueError(f"the dataset has the shape {tuple(shape)}: give column")
+            total = 2**62 if self._is_raw else math.prod(shape)
             if self._is_raw and (rows is None or rows.stop is None or min(rows.start or 0, rows.stop) < 0):
                 raise ValueError("a raw file needs rows, with their stop")
             share = slice(total * team.rank // team.size, total * (team.rank + 1) // team.size)
@@ -175,7 +188,7 @@ class File:
             out = team.library(library).empty((len(wanted),), dtype, team.device)
             address = describe("rows", out, team.device, False)[0]
             arguments = self._named(name), take.number_type(dtype), wanted.start, len(wanted), address
-        self._call(c.penna_file_read_rows, *arguments, None)
+        self._call(c.penna_file_read_rows, *arguments, ctypes.byref(options))
         return out
 
     def write_attribute(self, name: str, value: Any) -> None:
@@ -194,7 +207,7 @@ class File:
                 arguments = self._named(name), take.number_type(numbers.dtype), *count, numbers.ctypes.data
         self._call(function, *arguments)
 
-    def read_attribute(self, name: str, dtype: DType = float, *, count: int | None = None) -> Any:
+    def read_attribute(self, name: str, dtype: DType, *, count: int | None = None) -> Any:
         """Reads an attribute on every rank: a string if `dtype` is `str`, a number if there is one, and
         otherwise a NumPy array. With `count` it is an array of so many; a raw file needs that for one."""
         with self._team.agreeing("read_attribute"):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ctypes
-import functools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeVar
@@ -82,7 +81,7 @@ class Layout:
         parts = ", ".join(f"{own.start}:{own.stop}" for own in self.slices)
         return f"<Layout of {self.global_shape}: rank {self._team.rank} has [{parts}]>"
 
-    @functools.cached_property
+    @property
     def indices(self) -> tuple[NDArray[np.int64], ...]:
         """For each axis, the global indices of this rank's interior. These NumPy arrays broadcast."""
         return np.ix_(*(np.arange(own.start, own.stop) for own in self.slices))
@@ -128,7 +127,7 @@ class Layout:
     def gather(self, array: Array, root: int = 0) -> Array | None:
         """The whole of an array, or of a stack, on the rank `root`. The others get None."""
         with self._team.agreeing("gather"):
-            array, dtype = self._detach(array)
+            dtype = self._dtype_of(array)
             root = take.integer("root", root, 0, self._team.size - 1)
         is_root = root == self._team.rank
         whole = Fields(tuple(n * is_root for n in self.global_shape), dtype, self._team.device)
@@ -158,14 +157,21 @@ class Layout:
     # ---- Plans
 
     def transpose(
-        self, to: Layout | int, dtype: DType = "f8", *, backend: str | None = None, wire: DType = None
+        self,
+        to: Layout | int,
+        dtype: DType = "f8",
+        *,
+        fields: int = 1,
+        backend: str | None = None,
+        wire: DType = None,
     ) -> Transpose:
         """Plans to move arrays to another layout, or to the pencils that are whole along the axis `to`.
 
-        In every plan, `backend` names how cells travel, and `wire="f4"` sends doubles as floats.
+        In every plan, `backend` names how cells travel, and `wire="f4"` sends doubles as floats. `fields` is
+        the most that a call will take; with the context's `check_calls`, a call with more plans again.
         """
         target = self.along(to) if isinstance(to, int | np.integer) else to
-        return self._tuned(Transpose(self, target, dtype, backend, wire), backend)
+        return self._tuned(Transpose(self, target, dtype, fields, backend, wire), backend)
 
     def halo(
         self,
@@ -173,6 +179,7 @@ class Layout:
         *,
         stencil: str = "box",
         walls: PerSide[Wall | str | None] = None,
+        fields: int = 1,
         backend: str | None = None,
         wire: DType = None,
     ) -> Halo:
@@ -181,7 +188,7 @@ class Layout:
         Beyond an edge that is not periodic they are left alone, unless `walls` has a `Wall`, or its kind, for
         that side. It is one for all such sides, or has one or a pair for each axis.
         """
-        return self._tuned(Halo(self, dtype, stencil, walls, backend, wire), backend)
+        return self._tuned(Halo(self, dtype, stencil, walls, fields, backend, wire), backend)
 
     def fft(
         self,
@@ -191,6 +198,7 @@ class Layout:
         kinds: PerAxis[str | None] = "fft",
         norm: str | None = "backward",
         open: PerAxis[bool] = False,
+        fields: int = 1,
         backend: str | None = None,
         wire: DType = None,
     ) -> FFT:
@@ -198,12 +206,13 @@ class Layout:
 
         | Option | Is |
         |---|---|
-        | `dealias` | True for the 2/3 rule, or the number of modes that each axis keeps |
+        | `dealias` | True for the 2/3 rule; or for each axis that, False, or the number of modes that it keeps |
         | `kinds` | "fft", "dct1" to "dct4", "dst1" to "dst4", None for no transform, or "whole" for none along an axis that the spectrum must have whole |
         | `norm` | "backward", "ortho" or "forward", as in `numpy.fft` |
         | `open` | whether a Fourier axis is followed by as many zeros as it has cells |
         """  # noqa: E501
-        return self._tuned(FFT(self, dtype, Transforms(dealias, kinds, norm, open, backend, wire)), backend)
+        transforms = Transforms(dealias, kinds, norm, open, backend, wire)
+        return self._tuned(FFT(self, dtype, transforms, fields), backend)
 
     def product(
         self,
@@ -281,7 +290,8 @@ class Layout:
     def domain(
         self, dtype: DType = "f8", *, lengths: PerAxis[float | None] = None, origin: PerAxis[float] = 0.0
     ) -> Domain:
-        """A box for particles whose positions have that type. Without `lengths`, a cell has the size 1."""
+        """A box for particles whose positions have that type. Without `lengths`, a cell has the size 1. The
+        layout has three axes, and particles wrap around those that are `periodic` in it."""
         return Domain(self, dtype, lengths, origin)
 
     # ---- For this package
@@ -309,10 +319,8 @@ class Layout:
             plan.tune()
         return plan
 
-    def _detach(self, array: Array) -> tuple[Array, np.dtype[Any]]:
-        """For a call that no gradient passes through."""
-        array = library_of(array).detach(array)
-        return array, describe("the array", array, self._team.device, False)[2]
+    def _dtype_of(self, array: Array) -> np.dtype[Any]:
+        return describe("the array", array, self._team.device, False)[2]
 
     def _has_plan(self, key: str) -> bool:
         self._team.agree(key)
@@ -321,7 +329,7 @@ class Layout:
     def _reduce(self, name: str, op: int, array: Array, axis: Axes) -> Array:
         team, axes = self._team, len(self.shape)
         with team.agreeing(name):
-            array, dtype = self._detach(array)
+            dtype = self._dtype_of(array)
             number, address = (
                 take.number_type(dtype, "f"),
                 self._fields(dtype).address("the array", array, False),

@@ -7,7 +7,7 @@ from mpi4py import MPI
 
 from . import _header as h
 from . import _native
-from ._errors import ArgumentError, Error, NoMemoryError, TimedOutError, UnsupportedError
+from ._errors import ArgumentError, Error, ExternalError, NoMemoryError, TimedOutError, UnsupportedError
 
 Struct = TypeVar("Struct", bound=ctypes.Structure)
 
@@ -17,6 +17,7 @@ _ERRORS = {
     h.BUSY: ArgumentError,
     h.NO_MEMORY: NoMemoryError,
     h.UNSUPPORTED: UnsupportedError,
+    h.SYSTEM_ERROR: ExternalError,
     h.TIMED_OUT: TimedOutError,
 }
 

@@ -110,9 +110,11 @@ def _translate(given: IndexList, lists: Any, index: int) -> object:
     if (
         ranks.ndim != 1
         or indices.shape != ranks.shape
-        or not (shifts is None or shifts.size == 3 * ranks.size)
+        or not (shifts is None or shifts.shape == (ranks.size, 3) or shifts.size == ranks.size == 0)
     ):
-        raise ValueError("a list must have one rank, one index and, if any, three shifts for each entry")
+        raise ValueError(
+            "a list must have one rank, one index and, if any, a row of three shifts for each entry"
+        )
     lists[index] = struct(
         h.list,
         count=ranks.size,
@@ -174,9 +176,13 @@ class Domain:
         self._team.check(self._migrate(particles, count, positions))
         return int(particles.count)
 
-    def list_ghosts(self, positions: Array, cutoff: float) -> IndexList:
+    def list_ghosts(self, positions: Array, cutoff: float, *, shifts: bool = True) -> IndexList:
         """The list that sends each particle, and each periodic image, to every rank whose cells are within
-        the cut-off of it along all axes. The positions are as `migrate` left them."""
+        the cut-off of it along all axes. The positions are as `migrate` left them.
+
+        Its shifts turn a position into its image's. For any other array, such as velocities, say
+        `shifts=False`.
+        """
         found = struct(h.list)
         with self._team.agreeing("list_ghosts"):
             particles = self._describe([positions], writes=False)
@@ -184,9 +190,11 @@ class Domain:
             arguments = ctypes.byref(particles), take.real("cutoff", cutoff), ctypes.byref(found)
         stream = self._team.stream(library_of(positions))
         self._team.check(c.penna_list_ghosts(self._handle.pointer, *arguments, stream))
-        shifts = _copy(found.shifts, 3 * found.count, "f8").reshape(-1, 3) if found.shifts else None
+        images = (
+            _copy(found.shifts, 3 * found.count, "f8").reshape(-1, 3) if shifts and found.shifts else None
+        )
         return IndexList(
-            _copy(found.ranks, found.count, "i4"), _copy(found.indices, found.count, "i8"), shifts
+            _copy(found.ranks, found.count, "i4"), _copy(found.indices, found.count, "i8"), images
         )
 
     def _describe(self, arrays: Sequence[Array], writes: bool) -> h.particles:

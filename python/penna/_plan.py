@@ -86,7 +86,10 @@ class Plan:
         return self._team.create(self._function, *arguments, options, destroy=c.penna_plan_destroy)
 
     def _grow(self, fields: int) -> None:
-        """Collective. Plans again, for more fields in a call."""
+        """Collective. Plans again, for more fields in a call. Without `check_calls`, a rank that refuses the
+        call would not join in, so the call is left to say how many fields it takes."""
+        if not self._team.checks_calls:
+            return
         self._team.agree(f"a call on {fields} fields")
         if self._handle in self._team.in_flight:
             raise ArgumentError("the plan has been started, and not finished")

@@ -132,7 +132,7 @@ class Pointwise(Spectral):
         for i, value in enumerate(parameters):
             made.parameters[i] = take.real("a parameter", value)
         for i, array in enumerate(arrays):
-            made.arrays[i] = describe(f"arrays[{i}]", array, device, not self._operation.ready_made)[0]
+            made.arrays[i] = describe(f"arrays[{i}]", array, device, False)[0]
         if self._operation.ready_made in (h.MULTIPLY, h.MULTIPLY_REAL):
             self._check_factor(arrays)
         for name in ("maxima", "sums"):

@@ -38,6 +38,7 @@ class Team:
         info = self.info()
         self.rank: int = info.rank
         self.size: int = info.ranks
+        self.is_exiting = False  # this rank has left the `with` block by sys.exit()
         self.in_flight: dict[Handle, list[Array]] = {}  # the arrays of each plan that has been started
         self.unclosed: dict[int, str] = {}  # the paths of files that are being written
         self._owned: list[tuple[weakref.ref[Handle], Callable[[], int]]] = []
@@ -65,7 +66,7 @@ class Team:
         """For a call that gives every rank the same status."""
         if status:
             error = failure(status)
-            error._team = self
+            error._team = id(self)
             raise error
 
     def refuse(self, call: str, cause: Exception) -> NoReturn:
@@ -73,7 +74,7 @@ class Team:
         status = h.NO_MEMORY if isinstance(cause, MemoryError) else h.INVALID_ARGUMENT
         message = f"{call}: {cause}".replace("\0", " ").encode(errors="replace").decode()
         error = failure(_native.agree(self.context(), call, status, message))
-        error._team = self
+        error._team = id(self)
         raise error from None
 
     @contextlib.contextmanager
@@ -136,7 +137,7 @@ class Team:
         """Whether all ranks can be taken to leave a `with` block, if this one leaves it by that exception."""
         if isinstance(error, SystemExit):
             return not error.code
-        return error is None or (isinstance(error, Error) and error._team is self)
+        return error is None or (isinstance(error, Error) and error._team == id(self))
 
     def call_failed(self, status: int, arrays: object) -> Error:
         """The exception of an execution call."""
@@ -145,7 +146,7 @@ class Team:
             _never_freed.append(arrays)
         elif self.checks_calls and status in (h.INVALID_ARGUMENT, h.MISMATCH, h.BUSY):
             _native.forget_failure(self.pointer)
-            error._team = self
+            error._team = id(self)
         return error
 
     def _collect(self) -> None:
@@ -167,7 +168,7 @@ def _end_the_job() -> None:
     for path in (path for team in _open if team.rank == 0 for path in team.unclosed.values()):
         print(f"penna: warning: {path} was never closed, and so was not written", file=sys.stderr)
     has_died = hasattr(sys, "last_value") and not hasattr(sys, "ps1")
-    if has_died and any(team.size > 1 for team in _open) and not MPI.Is_finalized():
+    if any(team.size > 1 and (has_died or team.is_exiting) for team in _open) and not MPI.Is_finalized():
         sys.stdout.flush()
         sys.stderr.flush()
         MPI.COMM_WORLD.Abort(1)

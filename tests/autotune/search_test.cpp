@@ -431,7 +431,7 @@ protected:
     operation &add(int kind, int from, int to)
     {
         load->usages[load->count].weight = 1;
-        return load->operations[load->count++] = {kind, PENNA_F64, {from, to}, {}, false, {}, {}, {}, 1};
+        return load->operations[load->count++] = {kind, PENNA_F64, {from, to}, {}, false, {}, {}, {}, {}, 1};
     }
 
     double least_cost() const

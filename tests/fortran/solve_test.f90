@@ -56,7 +56,7 @@ contains
         call check(same(largest, 70506d0), "a maximum goes to a scalar")
 
         call penna_plan_reduction(layout, PENNA_F64, plan, &
-                                  penna_reduction_options(over=PENNA_OVER_X + PENNA_OVER_Y, fields=2))
+                                  penna_reduction_options(over=[.true., .true., .false.], fields=2))
         call penna_reduce(plan, [penna_field(u), penna_field(v)], profiles)
         expected = [(30 * (303.5d0 + 10000 * k), k=1, n(3))]
         call check(all(same(profiles(:, 1), expected) .and. same(profiles(:, 2), 2 * expected)), "sums over planes")

@@ -29,6 +29,10 @@ import penna
 with penna.Context() as context:
     mesh = context.pencils((4, 4, 4))
     mesh.fft().forward(mesh.zeros() + 1 // context.rank)'
+expect fails 'bad input' 2 -c '
+import penna, sys
+with penna.Context() as context:
+    context.comm.Barrier() if context.rank == 0 else sys.exit("bad input")'
 expect succeeds 'u.bin was never closed' 2 -c 'import penna; penna.Context().open("u.bin", "w", raw=True)'
 
 mkdir mpi4py

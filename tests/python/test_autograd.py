@@ -74,11 +74,16 @@ def test_transposes_and_halos(context):
 def test_no_gradient_is_dropped_or_spoilt_without_an_error(context):
     mesh = context.pencils((4, 4, 4), halo=1)
     u = torch.ones(mesh.shape, dtype=torch.float64, device=DEVICE, requires_grad=True)
-    for call in (mesh.poisson().solve, mesh.halo(walls="mirror").update):
+    for call in (mesh.poisson().solve, mesh.halo(walls="mirror").update, mesh.sum, mesh.gather):
         with pytest.raises(penna.ArgumentError, match="requires a gradient"):
             call(u + 0)
     with pytest.raises(penna.ArgumentError, match="lazy conjugate"):
         mesh.fft(torch.complex128).forward((u.detach() * 1j).conj())
+
+    with torch.autograd.forward_ad.dual_level(), pytest.raises(penna.ArgumentError, match="tangent"):
+        mesh.fft().forward(torch.autograd.forward_ad.make_dual(u.detach(), u.detach()))
+    mesh.transpose(0).forward(u).sgn().sum().backward()
+    assert not u.grad.any()
 
     factor = torch.ones_like(u)
     loss = (u * factor).sum()

@@ -1,4 +1,5 @@
 import gc
+import pickle
 import re
 
 import numpy as np
@@ -30,6 +31,7 @@ def test_one_ranks_wrong_layout_is_every_ranks_error(context, options, words):
     with raises(words) as caught:
         context.pencils(**{"shape": SHAPE, **(options if context.rank == context.size - 1 else {})})
     assert str(caught.value).startswith(f"on rank {context.size - 1}: pencils: ")
+    assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value)
 
 
 @pytest.mark.parametrize(
@@ -94,6 +96,12 @@ def test_without_check_calls_all_ranks_hear_at_synchronize(usual):
         assert not is_wrong or "has the shape (3,)" in message
         with raises("on rank 0"):
             context.synchronize()
+        with raises("float32" if is_wrong else "fields"):
+            halo.update(usual(np.zeros((3, *mesh.shape), "f4" if is_wrong else "f8")))
+        with raises("on rank 0"):
+            context.synchronize()
+        mesh.halo(fields=3).update(mesh.zeros(fields=3))
+        context.synchronize()
 
 
 def test_a_wrong_context(context):

@@ -30,6 +30,8 @@ def test_wavenumbers_have_numpys_signs_and_weights_make_parseval_hold(context, u
     shape = (6, 7, 8)
     mesh = context.pencils(shape)
     fft, whole = mesh.fft(dtype, norm="ortho"), random_array(1, shape, dtype)
+    for array in (*fft.wavenumbers, fft.weights, *fft.spectrum.indices):
+        array *= 2  # which must change no later answer
     for axis, n in enumerate(shape):
         known = (np.fft.rfftfreq if axis == 2 and dtype == "f8" else np.fft.fftfreq)(n, 1 / n)
         assert np.allclose(fft.wavenumbers[axis].ravel(), known[fft.spectrum.slices[axis]])
@@ -38,7 +40,8 @@ def test_wavenumbers_have_numpys_signs_and_weights_make_parseval_hold(context, u
 
 
 @pytest.mark.parametrize(
-    ("dealias", "kept"), [(True, (7, 7, 5)), ("2/3", (7, 7, 5)), ((4, None, 9), (4, 10, 9))]
+    ("dealias", "kept"),
+    [(True, (7, 7, 5)), ("2/3", (7, 7, 5)), ((4, None, 9), (4, 10, 9)), ((False, True, True), (12, 7, 5))],
 )
 def test_dealiasing_keeps_the_low_wavenumbers(context, usual, dealias, kept):
     mesh, whole = context.pencils((12, 10, 9)), random_array(2, (12, 10, 9))

@@ -23,6 +23,7 @@ def test_particles_that_all_start_on_one_rank_reach_their_owners_and_have_their_
     assert sorted(on_host(tags)) == list(np.flatnonzero(((wrapped >= low) & (wrapped < high)).all(axis=1)))
     arrays.expect(positions, wrapped[on_host(tags)], 1e-14)
 
+    assert domain.list_ghosts(positions, 0.7, shifts=False).shifts is None
     scatter = context.scatter(components=3)
     ghosts = scatter.set_lists(len(positions), domain.list_ghosts(positions, 0.7))
     found = on_host(scatter.update(arrays(np.pad(on_host(positions), [(0, ghosts), (0, 0)]))))
@@ -51,5 +52,7 @@ def test_index_lists_there_and_back(context, arrays):
     scatter.finish()
     arrays.expect(values[3:], [10 * after + 2] * 2)
     arrays.expect(scatter.accumulate(values)[2:], [3 * (10 * context.rank + 2), 0, 0])
+    with pytest.raises(penna.ArgumentError, match="a row of three shifts"):
+        context.scatter(components=3).set_lists(3, penna.IndexList([0, 0], [1, 2], np.zeros((3, 2))))
     with pytest.raises(penna.ArgumentError, match=r"must be \(5,\) or longer"):
         scatter.update(values[:4])

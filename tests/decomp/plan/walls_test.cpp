@@ -10,6 +10,7 @@ class Walls : public Fixture
 {
 protected:
     /** The value that a cell gets from the walls of the axes up to @p axis, if it gets any. */
+    // NOLINTNEXTLINE(misc-no-recursion): once for each axis
     static std::optional<double> expected_at(const GlobalArray &whole, const penna_halo_options &options,
                                              const penna_wall walls[], Index cell, int part,
                                              int axis = 2) // NOLINT(misc-no-recursion)
