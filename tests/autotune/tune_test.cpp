@@ -397,7 +397,7 @@ TEST_P(Tune, BadInputOnOneRankFailsOnAll)
         {[&] { operations.clear(); }, "count is 0"},
         {[&] { operations[0].size = 0; }, "operations[0]: the size of a penna_operation is 0"},
         {[&] { add(0, PENNA_F32, 0, 0).size -= 8; }, "operations[1]: size is"},
-        {[&] { operations[0].kind = 5; }, "operations[0]: kind is 5"},
+        {[&] { operations[0].kind = 99; }, "operations[0]: kind is 99"},
         {[&] { operations[0].pointwise = &product; }, "pointwise is set, and the kind is transpose"},
         {[&] { add(PENNA_OPERATION_PRODUCT, PENNA_F64, 0, 0); }, "operations[1]: pointwise is NULL"},
         {[&] { add(PENNA_OPERATION_CONVOLUTION, PENNA_F64, 0, 0).halo = &wraps; }, "the kind is convolution"},
