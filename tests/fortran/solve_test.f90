@@ -145,6 +145,6 @@ contains
         call check_failure(status, PENNA_INVALID_ARGUMENT, "there are 7 coordinates, and z needs 8 from end to end")
         options%x_coordinates = [(k, k=0, n(1))]
         call penna_plan_poisson(layout, PENNA_F64, plan, options, status)
-        call check_failure(status, PENNA_UNSUPPORTED, "x and z both have coordinates")
+        call check_failure(status, PENNA_UNSUPPORTED, "x and z both have coordinates, and only one axis can be stretched")
     end subroutine
 end module

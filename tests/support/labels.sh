@@ -31,7 +31,8 @@ refuses() {
 }
 
 chooses '-host/*:cuda/*' --labels=unit
-chooses 'host/Halo.*/mpi_p2p:host/Transpose.*/mpi_p2p:host/Wire.*/mpi_p2p' --labels=host,decomp,plan,backend=mpi-p2p
+chooses 'host/Halo.*/mpi_p2p:host/Transpose.*/mpi_p2p:host/Walls.*/mpi_p2p:host/Wire.*/mpi_p2p' \
+    --labels=host,decomp,plan,backend=mpi-p2p
 chooses 'host/Halo.*:host/Step.*-*.Large*' --labels=host,halo+step,-large
 chooses 'host/Soak.*:cuda/Rma.*' --labels=host,soak --labels=cuda,rma,internode
 chooses 'host/Halo.*/pgas-*.Random*' --labels=host,halo '--gtest_filter=*/pgas-*.Random*'
