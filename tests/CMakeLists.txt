@@ -102,7 +102,7 @@ add_executable(penna-tests
     pgas/transports/isolation_test.cpp
     pgas/transports/unordered_test.cpp)
 target_link_libraries(penna-tests PRIVATE penna-test-support penna_objects penna-bench-arguments)
-target_link_options(penna-tests PRIVATE LINKER:--wrap=pwrite)
+target_link_options(penna-tests PRIVATE LINKER:--wrap=pwrite,--wrap=recvmsg)
 set_target_properties(penna-test-support penna-tests PROPERTIES UNITY_BUILD ON)
 set_source_files_properties(benchmarks/check_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 set_source_files_properties(decomp/fft/callback_test.cpp decomp/backends/nccl_test.cpp

@@ -116,11 +116,16 @@ static bool read_connection(struct receiver *receiver)
     const struct pgas_node *node = receiver->node;
     struct packet packet;
     int descriptor = -1;
+    ssize_t bytes = 0;
 
-    init_packet(&packet);
     if (!is_same_user(receiver->connection))
         return true;
-    if (recvmsg(receiver->connection, &packet.message, MSG_CMSG_CLOEXEC | MSG_DONTWAIT) < 0)
+    /* If the sender sends and closes during a read, Linux reports the end with the message still queued. */
+    for (int reads = 0; reads < 2 && bytes == 0; reads++) {
+        init_packet(&packet);
+        bytes = recvmsg(receiver->connection, &packet.message, MSG_CMSG_CLOEXEC | MSG_DONTWAIT);
+    }
+    if (bytes < 0)
         return errno != EAGAIN || receiver->all_sent;
 
     const struct cmsghdr *header = CMSG_FIRSTHDR(&packet.message);

@@ -12,6 +12,24 @@ extern "C" {
 #include <sys/un.h>
 #include <unistd.h>
 
+/** If it is set, every other read reports the end of its connection. */
+static bool ends_come_early = false;
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker's names
+extern "C" ssize_t __real_recvmsg(int connection, msghdr *message, int flags);
+
+extern "C" ssize_t __wrap_recvmsg(int connection, msghdr *message, int flags)
+{
+    static bool is_end = false;
+
+    is_end = ends_come_early && !is_end;
+    if (!is_end)
+        return __real_recvmsg(connection, message, flags);
+    message->msg_controllen = 0;
+    return 0;
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
 namespace
 {
 
@@ -78,6 +96,17 @@ protected:
         return taken;
     }
 };
+
+TEST_P(Isolation, AnEndThatIsReportedBeforeItsMessageLosesNoDescriptor)
+{
+    void *array = nullptr;
+
+    ends_come_early = true;
+    const penna_status status = penna_alloc(context, size_t{8} << 20, &array);
+    ends_come_early = false;
+    OK(status);
+    OK(penna_free(context, array));
+}
 
 TEST_P(Isolation, AnotherJobsDescriptorIsNotTaken)
 {
