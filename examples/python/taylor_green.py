@@ -26,37 +26,47 @@ CROSS = """
         out[c] = in[(c + 1) % 3] * in[3 + (c + 2) % 3] - in[(c + 2) % 3] * in[3 + (c + 1) % 3];
 """
 
+
+@(xp.fuse() if options.device == "cuda" else lambda function: function)  # which makes it one kernel
+def advance(to_stage: float, to_total: float, *components: Any) -> None:
+    """Adds the stage's slope to the total, and makes the next stage: a velocity v, and its curl."""
+    k, force, start, total, v, curl = (components[i : i + 3] for i in range(0, 18, 3))
+    k2 = k[0] * k[0] + k[1] * k[1] + k[2] * k[2]
+    along = (k[0] * force[0] + k[1] * force[1] + k[2] * force[2]) * (1 / xp.maximum(k2, 1))
+    for c in range(3):
+        slope = force[c] - along * k[c] - viscosity * k2 * v[c]
+        v[c][...], total[c][...] = start[c] + to_stage * slope, total[c] + to_total * slope
+    for c in range(3):
+        curl[c][...] = 1j * (k[c - 2] * v[c - 1] - k[c - 1] * v[c - 2])
+
+
 with penna.Context(device=options.device) as context:
     mesh = context.pencils((n, n, n))
     fft = mesh.fft("f8", dealias=True, norm="forward")
     cross = mesh.product(penna.Operation(CROSS, inputs=6, outputs=3), "f8", dealias=True, norm="forward")
-    k = xp.asarray(np.stack(np.broadcast_arrays(*fft.wavenumbers[::-1])))  # kx, ky and kz
-    k2 = (k * k).sum(axis=0)
-    ik, k_over_k2, damping = 1j * k, k / xp.maximum(k2, 1), viscosity * k2
-    stage = fft.spectrum.empty("c16", fields=6)  # a velocity, and its curl
-
-    def slope(u: Any) -> Any:
-        stage[:3] = u
-        for c in range(3):
-            stage[3 + c] = ik[c - 2] * u[c - 1] - ik[c - 1] * u[c - 2]
-        force = cross(stage)
-        return force - k_over_k2 * (k * force).sum(axis=0) - damping * u
-
+    k, weights = [xp.asarray(axis) for axis in fft.wavenumbers[::-1]], xp.asarray(fft.weights)
     z, y, x = (xp.asarray(2 * np.pi / n * index) for index in mesh.indices)
     vortex = mesh.zeros("f8", fields=3)
     vortex[0], vortex[1] = xp.sin(x) * xp.cos(y) * xp.cos(z), -xp.cos(x) * xp.sin(y) * xp.cos(z)
-    u, began = fft.forward(vortex), time.perf_counter()
+    u = fft.forward(vortex)
+    total, force, stage = u.copy(), fft.spectrum.zeros("c16", fields=3), fft.spectrum.zeros("c16", fields=6)
+    advance(0.0, 0.0, *k, *force, *u, *total, *stage)
 
+    def report(t: float) -> None:
+        spectrum = weights * (abs(u) ** 2).sum(axis=0) / 2
+        energy = fft.spectrum.sum(spectrum)
+        dissipation = fft.spectrum.sum(2 * viscosity * sum(axis * axis for axis in k) * spectrum)
+        if context.rank == 0:
+            print(f"{t:g} {float(energy):.12f} {float(dissipation):.12f}")
+
+    report(0)
+    began = time.perf_counter()
     for step in range(1, options.steps + 1):
-        total = rate = slope(u)
-        for fraction, weight in ((0.5, 2), (0.5, 2), (1.0, 1)):
-            rate = slope(u + fraction * dt * rate)
-            total += weight * rate
-        u += dt / 6 * total
+        for to_stage, to_total, start in ((2, 6, u), (2, 3, u), (1, 3, u), (6, 6, total)):
+            cross(stage, out=force)
+            advance(dt / to_stage, dt / to_total, *k, *force, *start, *total, *stage)
+        u[...] = total
         if step % 10 == 0 or step == options.steps:
-            spectrum = xp.asarray(fft.weights) * (abs(u) ** 2).sum(axis=0) / 2
-            energy, dissipation = fft.spectrum.sum(spectrum), fft.spectrum.sum(2 * damping * spectrum)
-            if context.rank == 0:
-                print(f"{step * dt:g} {float(energy):.12f} {float(dissipation):.12f}")
+            report(step * dt)
     if context.rank == 0:
         print(f"# {1e3 * (time.perf_counter() - began) / options.steps:.3g} ms a step")

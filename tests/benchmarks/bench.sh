@@ -37,7 +37,7 @@ run 4 penna-bench poisson --dims 9x6x11 --ranks 2x2 --json "${quick[@]}"
 expect 0 '"op": "poisson".*"seconds": [0-9].*"ratio": [0-9].*"peer": "by transposes".*"verified": true'
 
 run 2 penna-bench poisson --dims 12x10x7 --type f32 --open --explain "${quick[@]}"
-expect 0 '^poisson of 12x10x7 f32 .*, open$' '^pgas +verified .* two plain FFTs' 'forward, and backward'
+expect 0 '^poisson of 12x10x7 f32 .*, open$' '^pgas +verified .* (two plain FFTs|cuFFT)' 'forward, and backward'
 
 run 3 penna-bench tridiagonal --dims 5x6x7 --ranks 1x3 --fields 2 "${quick[@]}"
 expect 0 '^pgas +verified .* the time of one copy'

@@ -535,9 +535,9 @@ TEST_P(Scatter, TheTuningCacheTellsCellsOfDifferentSizesApart)
 
 TEST_P(Scatter, ListsBeyondTheHeapLimitLeaveTheOldOnes)
 {
-    reopen({sizeof(penna_context_options), 0, 0, 1 << 20});
+    reopen({sizeof(penna_context_options), 0, 0, 1 << 22});
     penna_plan *plan = scatter(PENNA_F64);
-    const std::vector<int32_t> peers(200000);
+    const std::vector<int32_t> peers(800000);
     const std::vector<int64_t> indices(peers.size());
     const penna_list list = {sizeof list, int64_t(peers.size()), peers.data(), indices.data(), nullptr, 1};
 

@@ -103,6 +103,8 @@ LABELLED_TEST_P(Gpu, AHaloUpdateIsOneLaunch, "internode")
 {
     if (!is_pgas())
         GTEST_SKIP() << "this backend packs and unpacks apart";
+    const Setting levels("PENNA_TWO_LEVELS", "never"); /* which are three exchanges */
+    reopen({sizeof(penna_context_options)});
     const penna_layout *layout = pencil(grid({12, 12, 12}, squarest()), PENNA_X, with_halo({1, 1, 1}));
     penna_plan *plan = halo(layout, PENNA_F64, halo_options(2));
 
