@@ -22,4 +22,4 @@ static penna_status solve_lines(const struct line_run *run, void *stream)
     return pgas_cuda(lines_kernel_launch(run, stream), "launching a tridiagonal solve");
 }
 
-const struct local_kernels local_kernels_cuda = {load, fill_walls, fold, solve_lines};
+const struct local_kernels local_kernels_cuda = {load, fill_walls, fold, solve_lines, true};

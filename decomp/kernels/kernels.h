@@ -13,6 +13,7 @@ struct local_kernels {
     penna_status (*fill_walls)(const struct wall_run *run, void *stream);
     penna_status (*fold)(const struct fold_run *run, void *stream);
     penna_status (*solve_lines)(const struct line_run *run, void *stream);
+    bool keeps_checkpoints; /* see line_sweeps.h */
 };
 
 struct platform;

@@ -76,17 +76,10 @@ struct line_run {
     enum line_task task;
     int fields;
     int threads;
-    const uint64_t *call_failed; /* if set and nonzero, nothing is done */
+    const uint64_t *call_failed;   /* if set and nonzero, nothing is done */
+    int64_t checkpoint_offsets[2]; /* bytes from a field's ends, for line_sweeps.h */
     void *ends[PENNA_MAX_FIELDS];
     void *arrays[PENNA_MAX_FIELDS];
-};
-
-/** The members of a table that decide the shape of the loops, so that a caller can give them as constants. */
-struct line_form {
-    bool is_float;
-    int parts;
-    int sharing;
-    bool is_contiguous; /* neighbouring lines are neighbours in memory */
 };
 
 /** Neighbouring lines of one segment, which are worked on side by side. */
@@ -97,38 +90,6 @@ struct line_tile {
     int64_t slow;
     int64_t count;
 };
-
-/** One row of a tile. Line i of it is number `at + i * step` of each. */
-struct tile_row {
-    int64_t at;
-    int64_t step;
-    int64_t factor_at;
-    int64_t factor_step;
-    int64_t row;
-};
-
-SPECIALISED_ANYWHERE struct tile_row tile_row(const struct line_table *table, struct line_form form,
-                                              struct line_tile tile, int64_t row)
-{
-    struct tile_row found;
-
-    found.at = form.parts * (table->first + tile.fast * table->stride[LINE_FAST] +
-                             tile.slow * table->stride[LINE_SLOW] + row * table->stride[LINE_ROW]);
-    found.step = form.parts * (form.is_contiguous ? 1 : table->stride[LINE_FAST]);
-    found.factor_at = tile.fast * table->factor_stride[LINE_FAST] +
-                      tile.slow * table->factor_stride[LINE_SLOW] + row * table->factor_stride[LINE_ROW];
-    found.factor_step = form.is_contiguous ? 1 : table->factor_stride[LINE_FAST];
-    found.row = row;
-    return found;
-}
-
-/** One of the @p factors, which differ from line to line at the @p sharing given and above. */
-SPECIALISED_ANYWHERE double factor_of(const void *factors, int sharing, struct line_form form,
-                                      struct tile_row row, int64_t line)
-{
-    return number_at(factors, form.is_float,
-                     form.sharing >= sharing ? row.factor_at + line * row.factor_step : row.row);
-}
 
 /** The number at which one @p end of a tile's first line lies. */
 SPECIALISED_ANYWHERE int64_t tile_end(const struct line_table *table, struct line_tile tile, int end)
@@ -142,113 +103,6 @@ SPECIALISED_ANYWHERE double flushed(double product)
 {
     return __builtin_fabs(product) < 1e-200 ? 0 : product;
 }
-
-/* NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult): it cannot relate the bounds of the loops */
-
-/** The first end is the interior's first value, if both separators were 0. The second is the separator's
- *  right-hand side, less the part of the interior's last value. @p carried has room for five numbers a
- *  line. */
-SPECIALISED_ANYWHERE void reduce_tile(const struct line_run *run, struct line_form form,
-                                      struct line_tile tile, double *__restrict carried)
-{
-    const struct line_table table = run->table;
-    const void *array = run->arrays[tile.field];
-    const int64_t separator = table.starts[tile.segment + 1] - 1;
-    double *__restrict eliminated = carried;
-    double *__restrict first = carried + 2 * tile.count;
-    double *__restrict products = carried + 4 * tile.count; /* of the rows so far, in the first value */
-
-    for (int64_t i = 0; i < 5 * tile.count; i++)
-        carried[i] = i < 4 * tile.count ? 0 : 1;
-    for (int64_t r = table.starts[tile.segment]; r < separator; r++) {
-        const struct tile_row row = tile_row(&table, form, tile, r);
-
-        for (int64_t i = 0; i < tile.count; i++) {
-            const double lower = factor_of(table.lower, FACTORS_OWN, form, row, i);
-            const double inverse = factor_of(table.inverse, FACTORS_OWN_PIVOTS, form, row, i);
-
-            for (int part = 0; part < form.parts; part++) {
-                const int64_t at = form.parts * i + part;
-
-                eliminated[at] =
-                    (number_at(array, form.is_float, row.at + i * row.step + part) - lower * eliminated[at]) *
-                    inverse;
-                first[at] += products[i] * eliminated[at];
-            }
-            products[i] = flushed(-products[i] * inverse * factor_of(table.upper, FACTORS_OWN, form, row, i));
-        }
-    }
-
-    const struct tile_row row = tile_row(&table, form, tile, separator);
-    for (int64_t at = 0; at < form.parts * tile.count; at++) {
-        const int64_t i = at / form.parts;
-        const double given = number_at(array, form.is_float, row.at + i * row.step + at % form.parts);
-
-        set_number(run->ends[tile.field], form.is_float, tile_end(&table, tile, 0) + at, first[at]);
-        set_number(run->ends[tile.field], form.is_float, tile_end(&table, tile, 1) + at,
-                   given - factor_of(table.lower, FACTORS_OWN, form, row, i) * eliminated[at]);
-    }
-}
-
-SPECIALISED_ANYWHERE void load_ends(const struct line_run *run, struct line_form form, struct line_tile tile,
-                                    int end, double *__restrict carried)
-{
-    for (int64_t at = 0; at < form.parts * tile.count; at++)
-        carried[at] = run->table.has_separators ? number_at(run->ends[tile.field], form.is_float,
-                                                            tile_end(&run->table, tile, end) + at)
-                                                : 0;
-}
-
-/** The ends are now the values of the separator before the segment, and of its own. */
-SPECIALISED_ANYWHERE void finish_tile(const struct line_run *run, struct line_form form,
-                                      struct line_tile tile, double *__restrict carried)
-{
-    const struct line_table table = run->table;
-    void *__restrict array = run->arrays[tile.field];
-    const int64_t first = table.starts[tile.segment];
-    const int64_t end = table.starts[tile.segment + 1] - table.has_separators;
-
-    load_ends(run, form, tile, 0, carried);
-    for (int64_t r = first; r < end; r++) {
-        const struct tile_row row = tile_row(&table, form, tile, r);
-
-        for (int64_t i = 0; i < tile.count; i++) {
-            const double lower = factor_of(table.lower, FACTORS_OWN, form, row, i);
-            const double inverse = factor_of(table.inverse, FACTORS_OWN_PIVOTS, form, row, i);
-
-            for (int part = 0; part < form.parts; part++) {
-                double *value = &carried[form.parts * i + part];
-
-                *value = (number_at(array, form.is_float, row.at + i * row.step + part) - lower * *value) *
-                         inverse;
-                set_number(array, form.is_float, row.at + i * row.step + part, *value);
-            }
-        }
-    }
-    load_ends(run, form, tile, 1, carried);
-
-    const struct tile_row separator = tile_row(&table, form, tile, end);
-    for (int64_t at = 0; at < form.parts * tile.count && table.has_separators; at++)
-        set_number(array, form.is_float, separator.at + at / form.parts * separator.step + at % form.parts,
-                   carried[at]);
-    for (int64_t r = end - 1; r >= first; r--) {
-        const struct tile_row row = tile_row(&table, form, tile, r);
-
-        for (int64_t i = 0; i < tile.count; i++) {
-            const double upper = factor_of(table.upper, FACTORS_OWN, form, row, i) *
-                                 factor_of(table.inverse, FACTORS_OWN_PIVOTS, form, row, i);
-
-            for (int part = 0; part < form.parts; part++) {
-                double *value = &carried[form.parts * i + part];
-
-                *value = number_at(array, form.is_float, row.at + i * row.step + part) - upper * *value;
-                set_number(array, form.is_float, row.at + i * row.step + part, *value);
-            }
-        }
-    }
-}
-
-/* NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult) */
 
 /** Solves for one real @p part of a line's separators: first as if the last were 0, and then for that one. */
 PGAS_ANYWHERE void join_part(const struct line_run *run, int field, int64_t line, int part)
@@ -316,21 +170,20 @@ PGAS_ANYWHERE int64_t extra_at(const struct line_table *table, int segment, int 
     return table->parts * (2 * table->segments * lines + 2 * segment + which);
 }
 
-PGAS_ANYWHERE void weigh_segment(const struct line_run *run, int field, int segment)
+/** The two extras' @p sums over every so many rows of a segment, from the @p first. */
+PGAS_ANYWHERE void weigh_rows(const struct line_run *run, int field, int segment, int first, int every,
+                              double sums[2])
 {
     const struct line_table *table = &run->table;
-    double mean = 0;
-    double solution_mean = 0;
 
-    for (int64_t row = table->starts[segment]; row < table->starts[segment + 1]; row++) {
+    sums[0] = sums[1] = 0;
+    for (int64_t row = table->starts[segment] + first; row < table->starts[segment + 1]; row += every) {
         const double given = number_at(run->arrays[field], table->is_float,
                                        table->parts * (table->first + row * table->stride[LINE_ROW]));
 
-        mean += table->singular[row].weight * given;
-        solution_mean += table->singular[row].share * given;
+        sums[0] += table->singular[row].weight * given;
+        sums[1] += table->singular[row].share * given;
     }
-    set_number(run->ends[field], table->is_float, extra_at(table, segment, 0), mean);
-    set_number(run->ends[field], table->is_float, extra_at(table, segment, 1), solution_mean);
 }
 
 PGAS_ANYWHERE void correct_row(const struct line_run *run, int field, int64_t row)
@@ -347,30 +200,10 @@ PGAS_ANYWHERE void correct_row(const struct line_run *run, int field, int64_t ro
         *table->mean = mean;
 }
 
-/** The threads that a kernel has for each field. */
+/** The threads that JOIN or CORRECT has for each field. */
 PGAS_ANYWHERE int64_t line_threads(const struct line_run *run)
 {
-    const struct line_table *table = &run->table;
-
-    if (run->task == LINES_WEIGH || run->task == LINES_CORRECT)
-        return run->task == LINES_WEIGH ? table->segments : table->extent[LINE_ROW];
-    return run->task == LINES_JOIN ? table->parts * table->joined_lines
-                                   : table->extent[LINE_FAST] * table->extent[LINE_SLOW] * table->segments;
-}
-
-SPECIALISED_ANYWHERE void sweep_one_line(const struct line_run *run, int field, int64_t index, int parts)
-{
-    const struct line_table *table = &run->table;
-    const int64_t slow = index / table->extent[LINE_FAST];
-    const struct line_form form = {table->is_float, parts, table->sharing, false};
-    const struct line_tile tile = {field, (int)(slow / table->extent[LINE_SLOW]),
-                                   index % table->extent[LINE_FAST], slow % table->extent[LINE_SLOW], 1};
-    double carried[5];
-
-    if (run->task == LINES_REDUCE)
-        reduce_tile(run, form, tile, carried);
-    else
-        finish_tile(run, form, tile, carried);
+    return run->task == LINES_JOIN ? run->table.parts * run->table.joined_lines : run->table.extent[LINE_ROW];
 }
 
 /** The work of one of them. */
@@ -380,14 +213,8 @@ PGAS_ANYWHERE void line_task_one(const struct line_run *run, int field, int64_t 
         join_extras(run, field);
     if (run->task == LINES_JOIN)
         join_part(run, field, index / run->table.parts, (int)(index % run->table.parts));
-    else if (run->task == LINES_WEIGH)
-        weigh_segment(run, field, (int)index);
-    else if (run->task == LINES_CORRECT)
-        correct_row(run, field, index);
-    else if (run->table.parts == 1)
-        sweep_one_line(run, field, index, 1);
     else
-        sweep_one_line(run, field, index, 2);
+        correct_row(run, field, index);
 }
 
 #endif

@@ -2,6 +2,7 @@
  */
 #include "decomp/backends/backend.h"
 #include "decomp/kernels/host.h"
+#include "decomp/kernels/line_sweeps.h"
 
 extern const struct copy_engine copy_engine_reference;
 
@@ -25,16 +26,17 @@ static penna_status fold(const struct fold_run *run, void *stream)
 
 static penna_status solve_lines(const struct line_run *run, void *stream)
 {
-    (void)stream;
+    if (run->task != LINES_REDUCE && run->task != LINES_FINISH)
+        return host_solve_lines(run, stream);
     for (int field = 0; field < run->fields; field++)
-        for (int64_t i = line_threads(run) - 1; i >= 0; i--)
-            line_task_one(run, field, i);
+        for (int64_t i = sweep_threads(&run->table) - 1; i >= 0; i--)
+            sweep_one(run, run->task, run->table.is_float, run->table.sharing, field, i);
     return PENNA_OK;
 }
 
 const struct local_kernels *local_kernels_of(const struct platform *platform)
 {
-    static const struct local_kernels reference = {host_load_nothing, fill_walls, fold, solve_lines};
+    static const struct local_kernels reference = {host_load_nothing, fill_walls, fold, solve_lines, true};
 
     return platform->copy == &copy_engine_reference ? &reference : platform->memory->kernels;
 }

@@ -1,5 +1,6 @@
 #include "decomp/solve/lines.h"
 
+#include "decomp/kernels/line_sweeps.h"
 #include "decomp/solve/segments.h"
 
 #include <stdlib.h>
@@ -76,8 +77,11 @@ penna_status line_solver_connect(struct line_solver *solver, penna_plan *plan,
                                   &solver->jobs[returns]->exchange.traffic);
     }
     segments_release(&segments);
-    plan->small_field_bytes =
+    solver->end_bytes =
         round_up(max64(solver->end_cells[0], solver->end_cells[1]) * (int64_t)element, PGAS_ALIGNMENT);
+    plan->small_field_bytes = solver->end_bytes;
+    if (local_kernels_of(platform)->keeps_checkpoints)
+        plan->small_field_bytes += round_up(checkpoint_bytes(&solver->table), PGAS_ALIGNMENT);
     return status == PENNA_OK ? local_kernels_of(platform)->load() : status;
 }
 
@@ -96,6 +100,9 @@ static penna_status run_task(const struct step *step, const struct execution *ex
     run.fields = execution->field_count;
     run.threads = platform->team.device.threads;
     run.call_failed = after ? after->prepared.call_failed : NULL;
+    run.checkpoint_offsets[0] = solver->end_bytes;
+    run.checkpoint_offsets[1] =
+        solver->end_bytes + execution->plan->fields * execution->plan->small_field_bytes;
     execution_locate(execution, task == LINES_JOIN ? JOINED : MADE, run.ends);
     execution_locate(execution, step->to == MADE ? step->from : step->to, run.arrays);
     return local_kernels_of(platform)->solve_lines(&run, execution->arguments->stream);

@@ -15,6 +15,7 @@ struct line_solver {
     int64_t *starts;      /* the host's copy of the table's */
     struct job *jobs[2];  /* that take the ends to be joined, and back; NULL without separators */
     int64_t end_cells[2]; /* in each small buffer, with the extras */
+    int64_t end_bytes;    /* in either, after which come any checkpoints */
     struct line_table table;
     void *factors; /* behind the table; NULL until there are any */
 };

@@ -156,6 +156,20 @@ protected:
         }
     }
 
+    void check_wide_and_long() const
+    {
+        Dice dice(1);
+
+        for (const Index dims : {Index{600, 5, 40}, Index{3, 4, 5000}}) {
+            const penna_layout *layout = pencil(grid(dims, {1, ranks}), PENNA_X);
+            const Systems systems(dice, dims, PENNA_Z);
+            penna_plan *plan = plan_for(layout, PENNA_C128, PENNA_Z, systems.cyclic);
+
+            OK(factorise(plan, info_of(layout), false, systems));
+            expect_solved(plan, info_of(layout), PENNA_C128, systems, dice);
+        }
+    }
+
     /** Second differences with Neumann ends, or cyclic ones, have the constants as their null space. */
     static Systems singular(Dice &dice, Index dims, bool cyclic)
     {
@@ -187,23 +201,16 @@ TEST_P(Tridiagonal, TheGpusArithmeticGivesTheSameOnTheHost)
     const Setting engine("PENNA_HOST_COPY", "reference");
 
     reopen();
-    check_random_cases(1000, case_count(40), 14);
+    check_random_cases(1000, case_count(40), 24);
+    check_wide_and_long();
 }
 
 LABELLED_TEST_P(Tridiagonal, WideAndLongArraysAreSharedAmongThreads, "large")
 {
     const Setting threads("PENNA_THREADS", "3");
-    Dice dice(1);
 
     reopen();
-    for (const Index dims : {Index{600, 5, 40}, Index{3, 4, 5000}}) {
-        const penna_layout *layout = pencil(grid(dims, {1, ranks}), PENNA_X);
-        const Systems systems(dice, dims, PENNA_Z);
-        penna_plan *plan = plan_for(layout, PENNA_C128, PENNA_Z, systems.cyclic);
-
-        OK(factorise(plan, info_of(layout), false, systems));
-        expect_solved(plan, info_of(layout), PENNA_C128, systems, dice);
-    }
+    check_wide_and_long();
 }
 
 TEST_P(Tridiagonal, OnlyAFewNumbersOfEachLineTravel)
