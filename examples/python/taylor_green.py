@@ -27,7 +27,6 @@ CROSS = """
 """
 
 
-@(xp.fuse() if options.device == "cuda" else lambda function: function)  # which makes it one kernel
 def advance(to_stage: float, to_total: float, *components: Any) -> None:
     """Adds the stage's slope to the total, and makes the next stage: a velocity v, and its curl."""
     k, force, start, total, v, curl = (components[i : i + 3] for i in range(0, 18, 3))
@@ -39,6 +38,9 @@ def advance(to_stage: float, to_total: float, *components: Any) -> None:
     for c in range(3):
         curl[c][...] = 1j * (k[c - 2] * v[c - 1] - k[c - 1] * v[c - 2])
 
+
+if options.device == "cuda":
+    advance = xp.fuse()(advance)  # which makes it one kernel
 
 with penna.Context(device=options.device) as context:
     mesh = context.pencils((n, n, n))

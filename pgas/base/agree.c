@@ -87,7 +87,7 @@ static penna_status reduce_status(struct pgas_group *group, penna_status status,
         return pgas_error_take(&error);
 
     int64_t words[] = {error.status == PENNA_OK ? group->size : group->rank, digest, -digest};
-    status = pgas_mpi_allreduce(group, group->comm, words, 3, MPI_INT64_T, MPI_MIN);
+    status = pgas_mpi_least(group, words, 3);
     if (status != PENNA_OK)
         return status;
     if (words[0] < group->size)

@@ -61,6 +61,32 @@ penna_status pgas_mpi_allreduce(struct pgas_group *group, MPI_Comm comm, void *v
     return status;
 }
 
+/* By dissemination, which takes half the time of MPI_Iallreduce. With check_calls, every call makes one. */
+penna_status pgas_mpi_least(struct pgas_group *group, int64_t values[], int count)
+{
+    int64_t *const sent = group->scratch;
+    int64_t *const received = sent + count;
+    penna_status status = check_usable(group);
+
+    for (int64_t distance = 1; distance < group->size && status == PENNA_OK; distance *= 2) {
+        const int above = (int)((group->rank + distance) % group->size);
+        const int below = (int)((group->rank + group->size - distance) % group->size);
+        MPI_Request requests[2] = {MPI_REQUEST_NULL, MPI_REQUEST_NULL};
+
+        memcpy(sent, values, (size_t)count * sizeof *values);
+
+        int result = MPI_Isend(sent, count, MPI_INT64_T, above, PGAS_TAG_LEAST, group->comm, &requests[0]);
+        if (result == MPI_SUCCESS)
+            result =
+                MPI_Irecv(received, count, MPI_INT64_T, below, PGAS_TAG_LEAST, group->comm, &requests[1]);
+        status = result == MPI_SUCCESS ? pgas_mpi_waitall(group, 2, requests)
+                                       : pgas_mpi(result, "sending to a peer");
+        for (int i = 0; i < count && status == PENNA_OK; i++)
+            values[i] = received[i] < values[i] ? received[i] : values[i];
+    }
+    return status;
+}
+
 /** Collective. All ranks of @p comm fail if one cannot. */
 static penna_status widen_scratch(struct pgas_group *group, MPI_Comm comm, size_t bytes)
 {

@@ -23,4 +23,7 @@ penna_status pgas_mpi_barrier(struct pgas_group *group, MPI_Comm comm);
  *  collective before that the others have left would complete that one, and then wait here for ever. */
 penna_status pgas_mpi_split(struct pgas_group *group, int colour, int key, MPI_Comm *part);
 
+/** Replaces each of a few @p values with the least on any rank of the group. */
+penna_status pgas_mpi_least(struct pgas_group *group, int64_t values[], int count);
+
 #endif

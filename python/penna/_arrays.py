@@ -79,7 +79,7 @@ class PyTorch(Library):
     def __init__(self) -> None:
         super().__init__()
         self._note_write = self.module.autograd.graph.increment_version
-        self._unpack_dual = self.module.autograd.forward_ad.unpack_dual
+        self._forward_ad = self.module.autograd.forward_ad
         self._to_dlpack = self.module.utils.dlpack.to_dlpack
 
     def export(self, array: Array, writes: bool) -> object:
@@ -87,14 +87,14 @@ class PyTorch(Library):
             raise ValueError("it is a lazy conjugate or negative: use resolve_conj() or resolve_neg()")
         if array.requires_grad and self.module.is_grad_enabled():
             raise ValueError("it requires a gradient, which cannot pass through it here: use detach()")
-        if self._unpack_dual(array).tangent is not None:
+        if self._forward_ad._current_level >= 0 and self._forward_ad.unpack_dual(array).tangent is not None:
             raise ValueError("it has a tangent, and derivatives pass through Penna only in reverse mode")
         if writes:
             self._note_write(array)
         return self._to_dlpack(array)
 
     def stream(self, device: int) -> int:
-        return int(self.module.cuda.current_stream(device).cuda_stream)
+        return int(self.module._C._cuda_getCurrentRawStream(device))  # current_stream() takes microseconds
 
     def detach(self, array: Array) -> Array:
         return array.detach()
@@ -138,6 +138,16 @@ def _library_of(kind: type) -> Library:
 def library_of(arrays: Any) -> Library:
     """That of an array, or of a list's first."""
     return _library_of(type(arrays[0] if isinstance(arrays, (list, tuple)) and arrays else arrays))
+
+
+def stream_of(device: int, first: Any, second: Any) -> int:
+    """The current stream of a call's arrays on a GPU."""
+    if type(first) is type(second) and (library := _known.get(type(first))):
+        return library.stream(device)
+    library = library_of(first)
+    if any(library_of(array) is not library for array in listed(first) + listed(second)):
+        raise ValueError("on a GPU, a call's arrays are of one library, whose stream it takes")
+    return library.stream(device)
 
 
 def listed(arrays: Any) -> list[Array]:

@@ -8,7 +8,7 @@ from typing import Any, NoReturn, TypeVar, cast
 from . import _header as h
 from . import _native
 from ._arguments import choice, optional_text, positive
-from ._arrays import HOST, Fields, library_of, listed
+from ._arrays import HOST, Fields, library_of, listed, stream_of
 from ._errors import ArgumentError
 from ._library import c, check, struct
 from ._team import Handle, Team
@@ -39,7 +39,6 @@ class Plan:
         """Collective, after an agreement. The C function takes the arguments, and then the options."""
         self._team, self._function, self._arguments, self._options = team, function, arguments, options
         self._fields: int = max(1, getattr(options, "fields", 1))
-        self._is_on_gpu = team.device != HOST
         self._handle = self._create()
 
     @property
@@ -97,12 +96,6 @@ class Plan:
         self._handle = self._create()
         self._fields = fields
 
-    def _stream(self, first: Any, *others: Any) -> int:
-        library = library_of(first)
-        if any(library_of(array) is not library for each in (first, *others) for array in listed(each)):
-            raise ValueError("on a GPU, a call's arrays are of one library, whose stream it takes")
-        return library.stream(self._team.device)
-
     def _refuse(self, call: str, cause: Exception, refusal: Callable[[int], int]) -> NoReturn:
         """Tells the other ranks. `refusal` makes the C call with no arrays, which tells this rank's peers."""
         if self._team.checks_calls:
@@ -122,7 +115,7 @@ class Plan:
             fields = len(inputs)
             if len(outputs) != fields:
                 raise ValueError(f"the input has {fields} fields, and out {len(outputs)}")
-            stream = self._stream(array, out) if self._is_on_gpu else 0
+            stream = 0 if source.device == HOST else stream_of(source.device, array, out)
         except Exception as error:
             self._refuse(call, error, lambda plan: function(plan, 0, None, None, None))
         if fields > self._fields:
@@ -141,7 +134,7 @@ class InPlacePlan(Plan):
     def _in_place(self, call: str, function: Any, array: A) -> A:
         try:
             addresses = self._arrays.addresses("the array", array, True)
-            stream = self._stream(array) if self._is_on_gpu else 0
+            stream = 0 if self._team.device == HOST else stream_of(self._team.device, array, array)
         except Exception as error:
             self._refuse(call, error, lambda plan: function(plan, 0, None, None))
         if len(addresses) > self._fields:

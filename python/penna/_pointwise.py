@@ -12,7 +12,7 @@ import numpy as np
 from . import _arguments as take
 from . import _header as h
 from ._arguments import DType
-from ._arrays import Array, Fields, Library, describe, library_of, listed
+from ._arrays import HOST, Array, Fields, Library, describe, library_of, listed, stream_of
 from ._fft import Spectral, Transforms
 from ._library import c, struct
 
@@ -112,7 +112,8 @@ class Pointwise(Spectral):
                     f"and the call {len(inputs)} and {len(outputs)}"
                 )
             given = self._call_arguments(library, parameters, listed(arrays))
-            stream = self._stream(array, out, arrays) if self._is_on_gpu else 0
+            device = self._team.device
+            stream = 0 if device == HOST else stream_of(device, array, [*listed(out), *listed(arrays)])
         except Exception as error:
             self._refuse(self._name, error, lambda plan: self._run(plan, None, None, None, None))
         if status := self._run(self._pointer(), take.pointers(inputs), take.pointers(outputs), given, stream):

@@ -65,17 +65,13 @@ class Team:
     def check(self, status: int) -> None:
         """For a call that gives every rank the same status."""
         if status:
-            error = failure(status)
-            error._team = id(self)
-            raise error
+            raise self._shared(status)
 
     def refuse(self, call: str, cause: Exception) -> NoReturn:
         """Takes the place of the agreement with which the other ranks begin their call."""
         status = h.NO_MEMORY if isinstance(cause, MemoryError) else h.INVALID_ARGUMENT
         message = f"{call}: {cause}".replace("\0", " ").encode(errors="replace").decode()
-        error = failure(_native.agree(self.context(), call, status, message))
-        error._team = id(self)
-        raise error from None
+        raise self._shared(_native.agree(self.context(), call, status, message)) from None
 
     @contextlib.contextmanager
     def agreeing(self, call: str) -> Iterator[None]:
@@ -147,6 +143,11 @@ class Team:
         elif self.checks_calls and status in (h.INVALID_ARGUMENT, h.MISMATCH, h.BUSY):
             _native.forget_failure(self.pointer)
             error._team = id(self)
+        return error
+
+    def _shared(self, status: int) -> Error:
+        error = failure(status)
+        error._team = id(self)
         return error
 
     def _collect(self) -> None:

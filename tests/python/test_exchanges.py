@@ -1,7 +1,7 @@
 import numpy as np
 import penna
 import pytest
-from conftest import random_array
+from conftest import DEVICE, random_array
 
 
 def with_halo(layout, padded):
@@ -86,3 +86,19 @@ def test_tridiagonal_systems(context, arrays):
     plan = mesh.tridiagonal(0, cyclic=True)
     plan.factorise(-1, diagonal, arrays.part(mesh, upper), shifts=shifts[(slice(None), *mesh.slices[1:])])
     arrays.expect_part(mesh, plan.solve_in_place(arrays.part(mesh, f)), u, 1e-14)
+
+
+def test_a_call_follows_the_current_stream(context, arrays):
+    if DEVICE != "cuda":
+        pytest.skip("the host has no streams")
+    cuda, whole = arrays.module.cuda, random_array(9, (6, 5, 4))
+    mesh = context.pencils(whole.shape)
+    transpose = mesh.transpose(0)
+    given, late, busy = arrays.part(mesh, whole), arrays.part(mesh, 0 * whole), arrays(np.zeros(1 << 25))
+    context.synchronize()
+    stream = cuda.Stream() if arrays.name == "torch" else cuda.Stream(non_blocking=True)
+    with cuda.stream(stream) if arrays.name == "torch" else stream:
+        for _ in range(100):
+            busy += 1
+        late += given
+        arrays.expect_part(transpose.target, transpose.forward(late), whole)

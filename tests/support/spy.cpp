@@ -1,5 +1,7 @@
 #include "tests/support/spy.h"
 
+#include "tests/support/internal.h"
+
 #include <mpi.h>
 
 namespace
@@ -16,6 +18,24 @@ void saw(const void *buffer)
 bool may_join()
 {
     return spy == nullptr || !spy->on_collective || spy->on_collective();
+}
+
+bool may_reduce()
+{
+    if (spy != nullptr && spy->on_agreement)
+        spy->on_agreement();
+    return may_join();
+}
+
+/** The first message of pgas_mpi_least() goes to the next rank. */
+bool begins_agreement(int target, int tag, MPI_Comm comm)
+{
+    int rank = 0;
+    int ranks = 0;
+
+    MPI_Comm_rank(comm, &rank);
+    MPI_Comm_size(comm, &ranks);
+    return tag == PGAS_TAG_LEAST && target == (rank + 1) % ranks;
 }
 
 } // namespace
@@ -35,6 +55,8 @@ int MPI_Isend(const void *buffer, int count, MPI_Datatype type, int rank, int ta
               MPI_Request *request)
 {
     saw(buffer);
+    if (begins_agreement(rank, tag, comm) && !may_reduce())
+        return MPI_ERR_OTHER;
     return PMPI_Isend(buffer, count, type, rank, tag, comm, request);
 }
 
@@ -67,9 +89,7 @@ int MPI_Iallreduce(const void *from, void *to, int count, MPI_Datatype type, MPI
                    MPI_Request *request)
 {
     saw(to);
-    if (spy != nullptr && spy->on_agreement)
-        spy->on_agreement();
-    return may_join() ? PMPI_Iallreduce(from, to, count, type, op, comm, request) : MPI_ERR_OTHER;
+    return may_reduce() ? PMPI_Iallreduce(from, to, count, type, op, comm, request) : MPI_ERR_OTHER;
 }
 
 int MPI_Ibcast(void *buffer, int count, MPI_Datatype type, int root, MPI_Comm comm, MPI_Request *request)
