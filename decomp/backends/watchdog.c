@@ -134,6 +134,14 @@ void watchdog_leave(struct attachment *attachment)
     pthread_mutex_unlock(&attachment->lock);
 }
 
+penna_status watchdog_report(struct attachment *attachment, penna_status status)
+{
+    pthread_mutex_lock(&attachment->lock);
+    note_failure(attachment, status);
+    pthread_mutex_unlock(&attachment->lock);
+    return status;
+}
+
 void watchdog_abort(struct attachment *attachment, penna_status status)
 {
     pthread_mutex_lock(&attachment->lock);

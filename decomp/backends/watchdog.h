@@ -47,6 +47,10 @@ bool watchdog_stop(struct attachment *attachment, bool failed);
 penna_status watchdog_enter(struct attachment *attachment);
 void watchdog_leave(struct attachment *attachment);
 
+/** A call of the library has returned @p status. A failure, which the peers would wait on, fails the group
+ * now, with this thread's message, and the library is aborted soon after. Returns @p status. */
+penna_status watchdog_report(struct attachment *attachment, penna_status status);
+
 /** Aborts the library for the failure @p status, with this thread's message. Does not wait. */
 void watchdog_abort(struct attachment *attachment, penna_status status);
 

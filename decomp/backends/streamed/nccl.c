@@ -56,7 +56,7 @@ static penna_status post_group(const struct exchange *exchange, const struct str
     }
 
     const ncclResult_t ended = nccl.ncclGroupEnd();
-    return nccl_check(result == ncclSuccess ? ended : result, "a group of ncclSend and ncclRecv");
+    return nccl_check(result == ncclSuccess ? ended : result, "NCCL's group of sends and receives");
 }
 
 static penna_status make_words(const struct exchange *exchange, struct nccl_state *state,
@@ -123,7 +123,7 @@ static penna_status post_all_to_all(const struct exchange *exchange, const struc
     return nccl_check(nccl_extras.all_to_all(buffer + out->offset, buffer + in->offset,
                                              (size_t)(out->field_bytes * exchange->fields), ncclUint8,
                                              nccl_communicator(exchange->platform), streamed->stream),
-                      "ncclAlltoAll");
+                      "NCCL's all-to-all");
 }
 
 static penna_status nccl_transfer(const struct call *call, struct streamed *streamed, int round)
@@ -138,7 +138,8 @@ static penna_status nccl_transfer(const struct call *call, struct streamed *stre
     status = (streamed->ops->pads_self ? post_all_to_all : post_group)(exchange, streamed, call->fields,
                                                                        round, call->messages);
     watchdog_leave(nccl_attachment(exchange->platform));
-    if (status == PENNA_OK && round == streamed->messages.rounds - 1)
+    if (watchdog_report(nccl_attachment(exchange->platform), status) == PENNA_OK &&
+        round == streamed->messages.rounds - 1)
         status = nccl_progress(exchange->platform, false, streamed->stream);
     return status == PENNA_OK && round == 0
                ? streamed_sync(call, streamed, HANDSHAKE_COMPARE, round, streamed->stream)

@@ -118,6 +118,18 @@ TEST_F(Watchdog, AnErrorOfTheLibrarysNeedsNoDeadline)
     EXPECT_FAILS(pgas_group_health(&group), PENNA_SYSTEM_ERROR, "a peer has gone");
 }
 
+TEST_F(Watchdog, ACallThatFailsHasFailedTheGroupWhenItReturns)
+{
+    start(0);
+    OK(watchdog_report(&library, PENNA_OK));
+    OK(pgas_group_health(&group));
+    EXPECT_FAILS(watchdog_report(&library, PGAS_FAIL(PENNA_SYSTEM_ERROR, "a send was refused")),
+                 PENNA_SYSTEM_ERROR, "a send was refused");
+    EXPECT_FAILS(pgas_group_health(&group), PENNA_SYSTEM_ERROR, "a send was refused");
+    EXPECT_FAILS(watchdog_enter(&library), PENNA_SYSTEM_ERROR, "a send was refused");
+    EXPECT_TRUE(kernel_ends());
+}
+
 TEST_F(Watchdog, AFailureElsewhereEndsTheKernelAndKeepsItsCause)
 {
     start(0);
