@@ -46,6 +46,7 @@ add_executable(penna-bench
     scatter.c
     sendrecv.c
     signal.c
+    stencil.c
     transpose.c
     tridiagonal.c
     tune.c
@@ -61,7 +62,7 @@ target_compile_definitions(penna-bench PRIVATE _GNU_SOURCE
 penna_warn(penna-bench)
 
 if(PENNA_HAVE_CUDA)
-    target_sources(penna-bench PRIVATE multiply_kernel.cu pgas_kernel.cu baseline_cufft.c)
+    target_sources(penna-bench PRIVATE multiply_kernel.cu pgas_kernel.cu stencil_kernel.cu baseline_cufft.c)
     target_link_libraries(penna-bench PRIVATE CUDA::cudart_static CUDA::cufft)
 endif()
 if(PENNA_HAVE_HDF5)

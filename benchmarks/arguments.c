@@ -24,6 +24,7 @@ const char arguments_usage[] =
     "  transpose    one X-Y-Z-Y-X cycle\n"
     "  pcie         one X-Y transpose from a GPU's memory into a heap in host memory\n"
     "  halo         one update of the X pencils' halos: periodic, corners included\n"
+    "  stencil      a seven-point step on a GPU, with that update inside its kernel\n"
     "  scatter      the ghosts of atoms, one in each cell, by index lists in two forwarding pulses\n"
     "  migrate      moving the one in a hundred of such particles that has left its rank\n"
     "  file         writing an HDF5 file, until it is on the disk\n"
@@ -251,15 +252,16 @@ static void note_if_ignored(const char *name, struct arguments *arguments)
 {
     static const char *const uses[][2] = {
         {"--dims --ranks --type",
-         "fft convolution poisson tridiagonal transpose pcie halo scatter migrate file tune plan"},
+         "fft convolution poisson tridiagonal transpose pcie halo stencil scatter migrate file tune plan"},
         {"--layout --fields", "fft convolution tridiagonal transpose pcie halo file tune plan"},
-        {"--backend", "fft convolution poisson tridiagonal transpose pcie halo scatter tune check"},
-        {"--arrays", "fft convolution poisson tridiagonal transpose pcie halo scatter file tune"},
+        {"--backend", "fft convolution poisson tridiagonal transpose pcie halo stencil scatter tune check"},
+        {"--arrays", "fft convolution poisson tridiagonal transpose pcie halo stencil scatter file tune"},
         {"--in-place", "fft convolution transpose tune plan"},
         {"--recipe", "fft convolution poisson tune"},
         {"--width", "pcie halo scatter tune plan"},
-        {"--samples", "fft convolution poisson tridiagonal transpose pcie halo scatter migrate file pgas"},
-        {"--alone", "fft convolution poisson tridiagonal transpose pcie halo scatter migrate file"},
+        {"--samples",
+         "fft convolution poisson tridiagonal transpose pcie halo stencil scatter migrate file pgas"},
+        {"--alone", "fft convolution poisson tridiagonal transpose pcie halo stencil scatter migrate file"},
         {"--folder --serial", "file"},
         {"--link", "plan"},
         {"--deadline", "check"},

@@ -11,6 +11,7 @@ bool bench_tridiagonal(const struct bench *bench, const char *backend);
 bool bench_transpose(const struct bench *bench, const char *backend);
 bool bench_pcie(const struct bench *bench, const char *backend);
 bool bench_halo(const struct bench *bench, const char *backend);
+bool bench_stencil(const struct bench *bench, const char *backend);
 bool bench_scatter(const struct bench *bench, const char *backend);
 bool bench_migrate(const struct bench *bench, const char *backend);
 /** Its @p backend is a list of those to choose from. */

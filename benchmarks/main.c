@@ -11,19 +11,13 @@ static const struct command {
     bool (*run)(const struct bench *bench, const char *backend);
     int default_type;
 } commands[] = {
-    {"fft", bench_fft, TYPE_C128},
-    {"transpose", bench_transpose, TYPE_C128},
-    {"halo", bench_halo, TYPE_F64},
-    {"tune", bench_tune, TYPE_C128},
-    {"pgas", bench_pgas, NO_GRID},
-    {"file", bench_file, TYPE_F64},
-    {"info", bench_info, NO_GRID},
-    {"convolution", bench_convolution, TYPE_C128},
-    {"pcie", bench_pcie, TYPE_C128},
-    {"scatter", bench_scatter, TYPE_F64},
-    {"migrate", bench_migrate, TYPE_F64},
-    {"poisson", bench_poisson, TYPE_F64},
-    {"tridiagonal", bench_tridiagonal, TYPE_F64},
+    {"fft", bench_fft, TYPE_C128},        {"transpose", bench_transpose, TYPE_C128},
+    {"halo", bench_halo, TYPE_F64},       {"tune", bench_tune, TYPE_C128},
+    {"pgas", bench_pgas, NO_GRID},        {"file", bench_file, TYPE_F64},
+    {"info", bench_info, NO_GRID},        {"convolution", bench_convolution, TYPE_C128},
+    {"pcie", bench_pcie, TYPE_C128},      {"stencil", bench_stencil, TYPE_F64},
+    {"scatter", bench_scatter, TYPE_F64}, {"migrate", bench_migrate, TYPE_F64},
+    {"poisson", bench_poisson, TYPE_F64}, {"tridiagonal", bench_tridiagonal, TYPE_F64},
 };
 
 static const struct command *find_command(const char *name)

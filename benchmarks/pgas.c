@@ -70,8 +70,7 @@ static void run_fetch_adds(struct trial *trial, int repeats)
     for (int i = 0; i < repeats && is_root(trial); i++) {
         uint64_t old = 0;
 
-        or_abort(pgas_atomic_op(trial->team, trial->peer, trial->word,
-                                (struct pgas_atomic){PGAS_FETCH_ADD, 1, 0}, &old));
+        or_abort(pgas_fetch_add(trial->team, trial->peer, trial->word, 1, &old));
         trial->miscounted |= old != trial->done + (uint64_t)i;
     }
 }

@@ -38,8 +38,11 @@ endfunction()
 # pgas/, decomp/ and autotune/ add their sources to penna_objects, which the tests link directly, so that they can
 # reach what libpenna hides.
 include(AddLibrary)
+include(DeviceHeader)
 penna_add_library(penna EXPORT_NAME penna OUTPUT_NAME penna PKG_CONFIG penna DESCRIPTION "${PROJECT_DESCRIPTION}"
-                  EXPORTS penna_* HEADERS include/penna.h include/penna_point.h)
+                  EXPORTS penna_*
+                  HEADERS include/penna.h include/penna_point.h include/penna_device.h include/penna_device.cuh
+                          ${penna_device_detail})
 set_target_properties(penna_objects PROPERTIES C_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)
 target_include_directories(penna_objects PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(penna_objects PRIVATE $<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE>)

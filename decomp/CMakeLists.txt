@@ -18,6 +18,7 @@ target_sources(penna_objects PRIVATE
     backends/pgas/short_rows.c
     backends/pgas/two_levels.c
     backends/refusal.c
+    backends/solver_kernel.c
     backends/survey.c
     backends/watchdog.c
     compile/cc.c
@@ -32,6 +33,7 @@ target_sources(penna_objects PRIVATE
     context/layout.c
     context/options.c
     context/queue.c
+    context/window.c
     context/workspace.c
     copy/box.c
     copy/engine.c
@@ -106,6 +108,7 @@ target_sources(penna_objects PRIVATE
     particles/border.c
     particles/domain.c
     particles/ghosts.c
+    particles/host.c
     particles/migrate.c
     plan/validate.c
     platform/paths.c
@@ -132,6 +135,9 @@ target_sources(penna_objects PRIVATE
     solve/segments.c
     solve/separators.c
     solve/tridiagonal.c)
+
+set_source_files_properties(backends/solver_kernel.c context/window.c TARGET_DIRECTORY penna_objects PROPERTIES
+    COMPILE_DEFINITIONS "KERNEL_LAYOUT=${penna_kernel_layout};WINDOW_LAYOUT=${penna_window_layout}")
 
 # These are compiled when a plan is made, so the library holds their text.
 set(embedded
@@ -164,7 +170,6 @@ set(embedded
     decomp/fft/pointwise/reduce.cuh
     decomp/fft/pointwise/totals.cu
     include/penna_point.h
-    pgas/device/operations.h
     pgas/device/predecessor.cuh
     pgas/device/rma.cuh
     pgas/device/view.h
@@ -239,6 +244,7 @@ if(PENNA_HAVE_CUDA)
     target_sources(penna_objects PRIVATE
         backends/pgas/cuda.c
         backends/pgas/kernel.cu
+        backends/pgas/scatter_kernel.cu
         backends/pgas/small_kernel.cu
         backends/streamed/dma.c
         backends/streamed/handshake.cu
@@ -259,6 +265,8 @@ if(PENNA_HAVE_CUDA)
         fft/cuda/transform.c
         kernels/cuda.c
         kernels/cuda_kernels.cu
+        particles/cuda.c
+        particles/cuda_kernels.cu
         profile/cuda.c)
     # The target CUDA::nvrtc would bring the driver's library with it, and Penna must load without that.
     target_link_libraries(penna_objects PUBLIC CUDA::cufft ${CUDA_nvrtc_LIBRARY})

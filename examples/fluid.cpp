@@ -1,13 +1,17 @@
 /* A Lennard-Jones fluid in a periodic box, by velocity Verlet, with the force shifted to end at the cut-off.
  *
  * Every few steps the atoms migrate, and the ghosts and neighbour lists are made again. Each step starts the
- * scatter of positions, adds the forces between the rank's own atoms, finishes it, and adds the ghosts'
- * forces. It prints the time, the energy of an atom, and a sum over all positions that tells trajectories
- * apart. */
+ * scatter of positions, adds the forces between the rank's own atoms, waits for the ghosts, and adds their
+ * forces. On a GPU all of that is one kernel. It prints the time, the energy of an atom, and a sum over all
+ * positions that tells trajectories apart. */
 #include "solver.h"
 
 #include <algorithm>
 #include <array>
+
+#ifdef __CUDACC__
+#include <penna_device.cuh>
+#endif
 
 constexpr double cutoff = 2.5;
 constexpr double skin = 0.5; // is more than two atoms close in on each other between searches
@@ -135,12 +139,14 @@ struct Solver {
         neighbours = machine.upload(found.atoms);
     }
 
-    /** Adds the forces of atom @p i's own neighbours, or of its @p ghost ones. */
+    /** Sets atom @p i's force to that of its own neighbours, or adds that of its @p ghost ones. */
     ANYWHERE void add_forces(int64_t i, int ghost) const
     {
         const double at_cutoff = 1 / (cutoff * cutoff * cutoff * cutoff * cutoff * cutoff);
         const double last_force = 24 * at_cutoff * (2 * at_cutoff - 1) / cutoff;
 
+        if (ghost == 0)
+            f[4 * i] = f[4 * i + 1] = f[4 * i + 2] = f[4 * i + 3] = 0;
         for (int64_t at = starts[2 * i + ghost]; at < starts[2 * i + ghost + 1]; at++) {
             const double *other = &x[3 * neighbours[at]];
             const double apart[] = {x[3 * i] - other[0], x[3 * i + 1] - other[1], x[3 * i + 2] - other[2]};
@@ -157,18 +163,7 @@ struct Solver {
         }
     }
 
-    void find_forces() const
-    {
-        void *const positions[] = {x};
-
-        check(penna_scatter_start(scatter, 1, positions, machine.stream));
-        machine.loop(count, [*this] ANYWHERE(int64_t i) {
-            f[4 * i] = f[4 * i + 1] = f[4 * i + 2] = f[4 * i + 3] = 0;
-            add_forces(i, 0);
-        });
-        check(penna_scatter_finish(scatter, machine.stream));
-        machine.loop(count, [*this] ANYWHERE(int64_t i) { add_forces(i, 1); });
-    }
+    void find_forces() const;
 
     /** Half a step of the velocities, and then a @p drift of the positions for so long. */
     void kick(double drift) const
@@ -197,6 +192,41 @@ struct Solver {
             std::printf("%g %.12f %.12f\n", t, sums[0] / atoms, sums[1]);
     }
 };
+
+#ifdef __CUDACC__
+__global__ void force_kernel(const __grid_constant__ penna::Exchange exchange, const Solver solver)
+{
+    const penna::Started scatter = exchange.start();
+
+    if (!scatter)
+        return;
+    for (int64_t i = scatter.thread(); i < solver.count; i += scatter.threads())
+        solver.add_forces(i, 0);
+    if (!scatter.wait())
+        return;
+    for (int64_t i = scatter.thread(); i < solver.count; i += scatter.threads())
+        solver.add_forces(i, 1);
+}
+#endif
+
+void Solver::find_forces() const
+{
+    void *const positions[] = {x};
+
+#ifdef __CUDACC__
+    if (machine.gpu) {
+        const penna::Launch launch = {cudaStream_t(machine.stream), 256, count / 256 + 1};
+
+        return check(launch.scatter(scatter, 1, positions, force_kernel, *this));
+    }
+#endif
+    check(penna_scatter_start(scatter, 1, positions, nullptr));
+    for (int64_t i = 0; i < count; i++)
+        add_forces(i, 0);
+    check(penna_scatter_finish(scatter, nullptr));
+    for (int64_t i = 0; i < count; i++)
+        add_forces(i, 1);
+}
 
 int main(int argc, char **argv)
 {

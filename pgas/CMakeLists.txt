@@ -22,7 +22,6 @@ target_sources(penna_objects PRIVATE
     network/port.c
     network/probe.c
     network/proxy.c
-    rma/collectives.c
     rma/merge.c
     rma/path.c
     rma/reduce.c

@@ -109,7 +109,8 @@ set_source_files_properties(decomp/fft/callback_test.cpp decomp/backends/nccl_te
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(PENNA_HAVE_CUDA)
     target_sources(penna-tests PRIVATE
-                   decomp/fft/callback_test.cpp decomp/plan/gpu_test.cu pgas/device/thread_groups_test.cu)
+                   decomp/fft/callback_test.cpp decomp/plan/gpu_test.cu decomp/plan/solver_kernel_test.cu decomp/context/window_test.cu
+                   pgas/device/gpu_heap_test.cpp)
     target_link_options(penna-test-support PUBLIC
                         LINKER:--wrap=cudaMalloc,--wrap=cudaHostAlloc,--wrap=cudaFree,--wrap=cudaFreeHost)
 endif()

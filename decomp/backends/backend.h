@@ -3,6 +3,7 @@
 #define DECOMP_BACKENDS_BACKEND_H
 
 #include "decomp/backends/findings.h"
+#include "decomp/backends/kernel_work.h"
 #include "decomp/copy/engine.h"
 #include "decomp/platform/settings.h"
 #include "decomp/platform/space.h"
@@ -96,6 +97,7 @@ struct prepared {
     int64_t staging_bytes;
     int64_t message_bytes;
     bool takes_producer;
+    bool takes_kernel_work;
     bool has_short_rows;  /* which are packed, wherever the outputs lie */
     int aggregated_ranks; /* whose pieces go in one message to a node, if the exchange has two levels */
     const uint64_t *call_failed; /* where the host cannot tell: nonzero on the GPU after a call that failed */
@@ -120,6 +122,8 @@ struct call {
     const uint64_t
         *earlier_failed;       /* in the memory space: if set and nonzero by then, `pgas` aborts the call */
     struct producer *producer; /* in place of `in`, if the exchange takes one */
+    const struct kernel_work *work; /* for its kernel to do too, if it takes that; or NULL */
+    const penna_kernel *kernel;     /* the solver's, which is then to be that kernel; or NULL */
 
     /* The backend sets these. */
     int route;         /* PENNA_ROUTE_*: whether the data went directly, through staging or in messages */

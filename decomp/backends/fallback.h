@@ -10,6 +10,7 @@ enum {
     WARNED_OF_HOST_MEMORY = DRAWBACK_TCP + 1,
     WARNED_OF_FFT_LIBRARY,
     WARNED_OF_UNFUSED_STEP,
+    WARNED_OF_KERNEL_LAYOUT,
     WARNED_OF_FAILURE /* and on, one for each backend */
 };
 

@@ -255,7 +255,7 @@ penna_status penna_layout_owner(const penna_layout *layout, const int64_t cell[3
     for (int axis = 0; axis < 3 && status == PENNA_OK; axis++)
         status = require_range(status, names[axis], cell[axis], 0, layout->layout.tiling.dims[axis] - 1);
     if (status == PENNA_OK)
-        *rank = layout->bricks.nodes ? box_tree_owner(&layout->bricks, cell)
+        *rank = layout->bricks.nodes ? box_nodes_owner(layout->bricks.nodes, cell)
                                      : tiling_owner(&layout->layout.tiling, cell);
     return status;
 }

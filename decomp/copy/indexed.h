@@ -81,7 +81,7 @@ struct index_kernels {
     penna_status (*find_outside)(const struct outside_search *run, void *stream);
 };
 
-/** The range that holds an @p entry, in a table that has any. */
+/** The range that holds an @p entry, or NULL if the table has none. */
 PGAS_ANYWHERE const struct index_range *index_range_of(const struct index_table *table, int64_t entry)
 {
     int64_t low = 0;
@@ -94,7 +94,7 @@ PGAS_ANYWHERE const struct index_range *index_range_of(const struct index_table 
         else
             high = middle;
     }
-    return &table->ranges[low];
+    return table->range_count > 0 ? &table->ranges[low] : NULL;
 }
 
 /** Of a field. */
@@ -103,33 +103,49 @@ PGAS_ANYWHERE int64_t indexed_copy_units(const struct indexed_copy *run)
     return run->table.count * (run->cell_bytes / run->unit);
 }
 
-PGAS_ANYWHERE void indexed_copy_one(const struct indexed_copy *run, int field, int64_t index)
+/** One access, of the `units` that copy an entry's cell. */
+struct indexed_unit {
+    int64_t entry;
+    int64_t within;
+    int64_t units;
+    int bytes;
+    int field;
+};
+
+/** @p range is the entry's. A NULL @p target gets nothing. */
+PGAS_ANYWHERE void copy_indexed_unit(const struct index_table *table, const struct index_range *range,
+                                     struct indexed_unit unit, const void *source, void *target)
 {
-    const struct index_table *table = &run->table;
-    const int64_t units = run->cell_bytes / run->unit;
-    const int64_t entry = index / units;
-    const int64_t axis = field * units + index % units;
-    const struct index_range *range = table->range_count > 0 ? index_range_of(table, entry) : NULL;
+    const int64_t axis = unit.field * unit.units + unit.within;
     const bool is_shifted = range && range->is_shifted && axis < 3;
-    const int64_t from = (table->from ? table->from[entry] : entry) * units + index % units;
+    const int64_t from = (table->from ? table->from[unit.entry] : unit.entry) * unit.units + unit.within;
     const int64_t to =
-        ((table->to ? table->to[entry] : entry) + (range ? range->offset : 0)) * units + index % units;
-    const void *source = run->from[field];
-    void *target =
-        range && run->peer_arrays ? run->peer_arrays[field * run->links + range->link] : run->to[field];
+        ((table->to ? table->to[unit.entry] : unit.entry) + (range ? range->offset : 0)) * unit.units +
+        unit.within;
 
     if (!target)
         return;
-    if (is_shifted && run->unit == sizeof(double))
+    if (is_shifted && unit.bytes == sizeof(double))
         ((double *)target)[to] = ((const double *)source)[from] + range->shift[axis];
     else if (is_shifted)
         ((float *)target)[to] = ((const float *)source)[from] + (float)range->shift[axis];
-    else if (run->unit == sizeof(uint64_t))
+    else if (unit.bytes == sizeof(uint64_t))
         ((uint64_t *)target)[to] = ((const uint64_t *)source)[from];
-    else if (run->unit == sizeof(uint32_t))
+    else if (unit.bytes == sizeof(uint32_t))
         ((uint32_t *)target)[to] = ((const uint32_t *)source)[from];
     else
         ((char *)target)[to] = ((const char *)source)[from];
+}
+
+PGAS_ANYWHERE void indexed_copy_one(const struct indexed_copy *run, int field, int64_t index)
+{
+    const int64_t units = run->cell_bytes / run->unit;
+    const struct indexed_unit unit = {index / units, index % units, units, run->unit, field};
+    const struct index_range *range = index_range_of(&run->table, unit.entry);
+
+    copy_indexed_unit(&run->table, range, unit, run->from[field],
+                      range && run->peer_arrays ? run->peer_arrays[field * run->links + range->link]
+                                                : run->to[field]);
 }
 
 /** Of a field: those that get a sum, and then those that become zero. */

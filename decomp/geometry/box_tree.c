@@ -109,11 +109,3 @@ const struct box_node *box_tree_next(const struct box_tree *tree, const struct b
     }
     return NULL;
 }
-
-int box_tree_owner(const struct box_tree *tree, const int64_t cell[3])
-{
-    const struct box_node *leaf =
-        box_tree_next(tree, &(struct box){{cell[0], cell[1], cell[2]}, {1, 1, 1}}, NULL);
-
-    return leaf ? leaf->rank : -1;
-}

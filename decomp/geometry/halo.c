@@ -110,6 +110,22 @@ penna_status traffic_of_halo(const struct halo *halo, int rank, struct traffic *
     return traffic_with_neighbours(halo, list_update, rank, traffic);
 }
 
+unsigned halo_sides_of(const struct halo *halo, int rank, const struct move_list *moves)
+{
+    const struct array array = layout_array(halo->layout, rank);
+    unsigned sides = 0;
+
+    for (size_t i = 0; i < moves->count; i++) {
+        for (int axis = 0; axis < 3; axis++) {
+            const int64_t first = moves->moves[i].to.offset / array.view.stride[axis] % array.shape[axis] -
+                                  halo->layout->halo_low[axis];
+
+            sides |= (first < 0 ? 1U : first >= array.interior.extent[axis] ? 2U : 0U) << 2 * axis;
+        }
+    }
+    return sides;
+}
+
 /** Where @p sender's moves lie in the buffer depends on all the others that @p receiver gets. */
 static penna_status list_reverse(const void *operation, int sender, int receiver, struct move_list *list)
 {

@@ -19,6 +19,7 @@ struct ghosts {
     int64_t owned;
     int64_t count;
     struct origin *origins;
+    int64_t counts[PENNA_MAX_PULSES]; /* of each pulse */
 };
 
 /** Local. Checks all of a list that does not depend on other ranks or pulses. */

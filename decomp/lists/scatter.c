@@ -35,6 +35,7 @@ static const struct plan_kind scatter_kind = {
     .has_one_array = true,
     .bound = scatter_list_steps,
     .check_call = check_call,
+    .describe_work = scatter_describe_work,
     .release = release_scatter,
 };
 
@@ -163,7 +164,7 @@ static penna_status make_tables(const penna_plan *plan, int64_t owned, int pulse
         const int64_t before = ghosts.count;
 
         status = ghosts_add_pulse(&platform->group, &lists[i], &ghosts);
-        counts[i] = ghosts.count - before;
+        counts[i] = ghosts.counts[i] = ghosts.count - before;
         if (status != PENNA_OK)
             pgas_describe("lists[%d]: %s", i, pgas_message());
     }
@@ -270,21 +271,30 @@ penna_status penna_scatter_set_lists(penna_plan *plan, int64_t owned, int pulses
     return PENNA_OK;
 }
 
-static penna_status scatter(penna_plan *plan, struct arguments arguments)
+static struct arguments arguments_of(const penna_plan *plan, const char *call, int fields,
+                                     void *const arrays[], penna_stream stream, bool starts)
 {
-    if (plan && plan->kind == &scatter_kind)
-        arguments.alignment = (size_t)((const struct scatter_plan *)plan)->unit;
-    return plan_execute(plan, &scatter_kind, arguments);
+    const int unit = plan && plan->kind == &scatter_kind ? ((const struct scatter_plan *)plan)->unit : 0;
+
+    return (struct arguments){
+        call, fields, NULL, arrays, stream, .starts = starts, .alignment = (size_t)unit};
 }
 
 penna_status penna_scatter(penna_plan *plan, int fields, void *const arrays[], penna_stream stream)
 {
-    return scatter(plan, (struct arguments){__func__, fields, NULL, arrays, stream, .starts = false});
+    return plan_execute(plan, &scatter_kind, arguments_of(plan, __func__, fields, arrays, stream, false));
+}
+
+penna_status penna_scatter_launch(penna_plan *plan, int fields, void *const arrays[],
+                                  const penna_kernel *kernel, penna_stream stream)
+{
+    return plan_launch(plan, &scatter_kind, arguments_of(plan, __func__, fields, arrays, stream, false),
+                       kernel);
 }
 
 penna_status penna_scatter_start(penna_plan *plan, int fields, void *const arrays[], penna_stream stream)
 {
-    return scatter(plan, (struct arguments){__func__, fields, NULL, arrays, stream, .starts = true});
+    return plan_execute(plan, &scatter_kind, arguments_of(plan, __func__, fields, arrays, stream, true));
 }
 
 penna_status penna_scatter_finish(penna_plan *plan, penna_stream stream)

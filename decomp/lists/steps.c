@@ -39,19 +39,33 @@ static const struct index_kernels *kernels_of(const struct execution *execution)
     return execution->plan->object.context->platform.copy->indexed;
 }
 
-/** If it is fused, it stores each cell where the peer wants it, and otherwise packs them. */
+/** If it is fused, a gather stores each cell where the peer wants it, and otherwise packs them. */
+static struct index_table gather_table(const struct step *step, const struct list_tables *tables)
+{
+    struct index_table table = step->direction == FORWARD ? tables->sent : tables->returned;
+
+    if (step->join != STEP_FUSED) {
+        table.to = NULL;
+        table.range_count = step->direction == FORWARD ? table.range_count : 0;
+    }
+    return table;
+}
+
+static struct index_table unpack_table(const struct step *step, const struct list_tables *tables)
+{
+    const bool is_in_order = tables->arrives_in_order || step[-2].join == STEP_FUSED;
+
+    return (struct index_table){.to = is_in_order ? NULL : tables->returned.from,
+                                .count = tables->returned.count};
+}
+
 static penna_status run_gather(const struct step *step, const struct execution *execution)
 {
-    const struct list_tables *tables = tables_of(execution->plan);
     struct indexed_copy run;
 
-    describe_copy(execution, step->direction == FORWARD ? tables->sent : tables->returned, &run);
+    describe_copy(execution, gather_table(step, tables_of(execution->plan)), &run);
     if (run.table.count == 0)
         return PENNA_OK;
-    if (step->join != STEP_FUSED) {
-        run.table.to = NULL;
-        run.table.range_count = step->direction == FORWARD ? run.table.range_count : 0;
-    }
     if (step->direction == FORWARD)
         execution_locate(execution, BUFFER_OUT, run.from);
     else
@@ -62,14 +76,9 @@ static penna_status run_gather(const struct step *step, const struct execution *
 
 static penna_status run_unpack(const struct step *step, const struct execution *execution)
 {
-    const struct list_tables *tables = tables_of(execution->plan);
-    const bool is_in_order = tables->arrives_in_order || step[-2].join == STEP_FUSED;
     struct indexed_copy run;
 
-    describe_copy(execution,
-                  (struct index_table){.to = is_in_order ? NULL : tables->returned.from,
-                                       .count = tables->returned.count},
-                  &run);
+    describe_copy(execution, unpack_table(step, tables_of(execution->plan)), &run);
     run.peer_arrays = NULL;
     run.call_failed = step[-1].job->prepared.call_failed;
     execution_locate(execution, step->from, run.from);
@@ -154,4 +163,31 @@ penna_status scatter_list_steps(penna_plan *plan, bool sizing)
             list_backward(plan, variant);
     }
     return PENNA_OK;
+}
+
+/* A large scatter is faster in kernels of its own, which take the whole GPU. */
+bool scatter_describe_work(const struct execution *execution, const struct step_list *list,
+                           struct kernel_work *work)
+{
+    enum { MOST_UNITS_ALONE = 1 << 17, MOST_UNITS = 1 << 30 };
+    const struct scatter_plan *scatter = (const struct scatter_plan *)execution->plan;
+    const struct list_tables *tables = &scatter->tables;
+    const int64_t bytes = cell_bytes(&scatter->plan);
+    const int64_t units =
+        max64(tables->sent.count, tables->returned.count) * execution->fields * (bytes / scatter->unit);
+
+    if (execution->fields > MOST_INDEXED_FIELDS ||
+        units > (execution->arguments->kernel ? MOST_UNITS : MOST_UNITS_ALONE))
+        return false;
+    work->parts = tables->pulses;
+    work->indexed = (struct indexed_work){.gather = gather_table(list->steps, tables),
+                                          .is_fused = list->steps->join == STEP_FUSED,
+                                          .unit = scatter->unit,
+                                          .cell_bytes = bytes,
+                                          .ghost_offset = tables->owned * bytes};
+    if (list->count > 2)
+        work->indexed.unpack = unpack_table(&list->steps[2], tables);
+    for (int field = 0; field < execution->fields; field++)
+        work->indexed.arrays[field] = execution_array(execution, BUFFER_OUT, field);
+    return true;
 }

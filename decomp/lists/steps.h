@@ -16,7 +16,9 @@ struct scatter_plan {
     struct claim most;           /* that any of its lists has needed, so that the workspace seldom moves */
 };
 
-/** The `bound` of its kind. */
+/** The `bound` of its kind, and its `describe_work`. */
 penna_status scatter_list_steps(penna_plan *plan, bool sizing);
+bool scatter_describe_work(const struct execution *execution, const struct step_list *list,
+                           struct kernel_work *work);
 
 #endif

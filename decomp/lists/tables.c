@@ -279,6 +279,23 @@ static penna_status upload(const struct builder *builder, const struct pgas_team
     return status;
 }
 
+static void note_pulses(const struct builder *builder, struct link_parts *parts)
+{
+    const struct ghosts *ghosts = builder->ghosts;
+
+    for (size_t link = 0; link < builder->peers.count && link < LINKS_WITH_PARTS; link++) {
+        const uint32_t *packed = builder->packed_ghosts + builder->firsts[link][GHOSTS]; /* these rise */
+        int64_t end = ghosts->counts[0];
+        int pulse = 0;
+
+        for (int64_t i = 0; i < builder->counts[link][GHOSTS]; i++) {
+            while (packed[i] >= end)
+                end += ghosts->counts[++pulse];
+            parts->of[link] |= UINT32_C(1) << pulse;
+        }
+    }
+}
+
 static int count_shifted_axes(const struct ghosts *ghosts)
 {
     int count = 0;
@@ -306,8 +323,10 @@ penna_status list_tables_create(struct platform *platform, const struct ghosts *
         status = make_traffic(&builder, SENT, &tables->traffic[FORWARD]);
     if (status == PENNA_OK)
         status = make_traffic(&builder, GHOSTS, &tables->traffic[BACKWARD]);
-    if (status == PENNA_OK)
+    if (status == PENNA_OK) {
+        note_pulses(&builder, &tables->pulses);
         status = upload(&builder, &platform->team, tables);
+    }
     free(builder.packed_ghosts);
     free(builder.pieces[SENT].pieces);
     pgas_free_traded(builder.group, builder.pieces[GHOSTS].pieces);

@@ -19,6 +19,7 @@ struct list_tables {
     struct index_table returned;
     bool arrives_in_order; /* the ghosts are packed as they lie */
     struct term_table sums;
+    struct link_parts pulses;
     void *memory; /* behind all those, in the memory space */
 };
 

@@ -8,7 +8,7 @@
 
 static int64_t position_bytes(const penna_domain *domain)
 {
-    return domain->components * (int64_t)pgas_number_bytes(domain->number);
+    return domain->division.components * (int64_t)pgas_number_bytes(domain->division.number);
 }
 
 static penna_status check_array(const penna_domain *domain, const penna_particles *particles, int field)
@@ -30,9 +30,9 @@ static penna_status check_array(const penna_domain *domain, const penna_particle
     if (pgas_team_locate(&domain->object.context->platform.team, particles->arrays[field],
                          (size_t)(particles->capacity * bytes), &address) != PENNA_OK)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "arrays[%d] %s", field, pgas_message());
-    if (has_positions && start % pgas_number_bytes(domain->number) != 0)
+    if (has_positions && start % pgas_number_bytes(domain->division.number) != 0)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "arrays[%d] is not aligned to %zu bytes", field,
-                         pgas_number_bytes(domain->number));
+                         pgas_number_bytes(domain->division.number));
     for (int other = 0; other < field; other++) {
         const uintptr_t others = (uintptr_t)particles->arrays[other];
 
@@ -63,13 +63,17 @@ penna_status particles_read(const penna_domain *domain, const penna_particles *g
     for (int field = 0; field < (all ? particles->fields : position_arrays(domain)) && status == PENNA_OK;
          field++)
         status = check_array(domain, particles, field);
+    for (int64_t field = 0, sum = 0; all && field < particles->fields && status == PENNA_OK; field++)
+        if ((sum += particles->bytes[field]) > INT32_MAX / 2)
+            return PGAS_FAIL(PENNA_UNSUPPORTED, "a particle has 2^30 bytes or more");
     if (status == PENNA_OK && team->space->capture(stream))
         return PGAS_FAIL(PENNA_UNSUPPORTED, "it waits for the stream, and so cannot be captured in a graph");
     return status;
 }
 
-penna_status copy_items(const penna_domain *domain, struct index_table table, int64_t bytes, void *from,
-                        void *to, void *stream)
+/** Copies items of so many @p bytes by a @p table, in the order of @p stream. */
+static penna_status copy_items(const penna_domain *domain, struct index_table table, int64_t bytes,
+                               void *from, void *to, void *stream)
 {
     const struct platform *platform = &domain->object.context->platform;
     const uintptr_t bits = (uintptr_t)bytes | (uintptr_t)from | (uintptr_t)to;
@@ -89,23 +93,23 @@ penna_status copy_items(const penna_domain *domain, struct index_table table, in
 }
 
 /** The tolerance is more than the bounds can move in being rounded to the positions' type. */
-static struct outside_search describe_search(const penna_domain *domain, const penna_particles *particles,
-                                             double margin)
+struct outside_search border_search(const penna_domain *domain, const penna_particles *particles,
+                                    double margin)
 {
     const struct region inner = domain_region(domain, &domain->own, -margin - domain_tolerance(domain));
-    const bool is_float = domain->number == PGAS_FLOAT;
+    const bool is_float = domain->division.number == PGAS_FLOAT;
     struct outside_search search = {
-        .stride = domain->components,
+        .stride = domain->division.components,
         .count = particles->count,
-        .number = domain->number,
+        .number = domain->division.number,
         .threads = domain->object.context->platform.team.device.threads,
     };
 
     for (int axis = 0; axis < 3; axis++) {
         search.coordinates[axis] =
-            domain->components == 1
+            domain->division.components == 1
                 ? particles->arrays[axis]
-                : (char *)particles->arrays[0] + (size_t)axis * pgas_number_bytes(domain->number);
+                : (char *)particles->arrays[0] + (size_t)axis * pgas_number_bytes(domain->division.number);
         search.low[axis] = is_float ? (double)(float)inner.low[axis] : inner.low[axis];
         search.high[axis] = is_float ? (double)(float)inner.high[axis] : inner.high[axis];
         search.high[axis] = box_is_empty(&domain->own) ? search.low[axis] : search.high[axis];
@@ -118,7 +122,7 @@ static penna_status search(penna_domain *domain, const penna_particles *particle
                            void *stream, uint32_t *count)
 {
     struct platform *platform = &domain->object.context->platform;
-    struct outside_search run = describe_search(domain, particles, margin);
+    struct outside_search run = border_search(domain, particles, margin);
 
     run.found = domain_reserve(domain, SCRATCH_FOUND, (1 + particles->count) * (int64_t)sizeof *run.found);
 
@@ -153,7 +157,7 @@ static penna_status fetch_positions(const penna_domain *domain, const penna_part
                                     void *stream, struct border *border)
 {
     const struct index_table table = {.from = border->indices, .count = border->count};
-    const int64_t axis_stride = domain->components == 1 ? border->count : 1;
+    const int64_t axis_stride = domain->division.components == 1 ? border->count : 1;
     penna_status status = PENNA_OK;
 
     for (int field = 0; field < position_arrays(domain) && status == PENNA_OK; field++)
@@ -163,10 +167,11 @@ static penna_status fetch_positions(const penna_domain *domain, const penna_part
         status = watchdog_wait(&domain->object.context->platform, stream);
     for (int64_t i = 0; i < border->count && status == PENNA_OK; i++) {
         for (int axis = 0; axis < 3; axis++) {
-            const int64_t at = i * domain->components + axis * axis_stride;
+            const int64_t at = i * domain->division.components + axis * axis_stride;
 
-            border->positions[i][axis] = domain->number == PGAS_FLOAT ? (double)((const float *)spare)[at]
-                                                                      : ((const double *)spare)[at];
+            border->positions[i][axis] = domain->division.number == PGAS_FLOAT
+                                             ? (double)((const float *)spare)[at]
+                                             : ((const double *)spare)[at];
             if (!isfinite(border->positions[i][axis]))
                 return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "particle[%u] has %c = %g, which is not finite",
                                  border->indices[i], axis_name(axis), border->positions[i][axis]);

@@ -15,7 +15,7 @@ struct border {
 /** The arrays that hold positions. */
 static inline int position_arrays(const penna_domain *domain)
 {
-    return domain->components == 1 ? 3 : 1;
+    return domain->division.components == 1 ? 3 : 1;
 }
 
 /** Local. Copies and checks the @p given particles: all their arrays, or only those of their positions. */
@@ -27,8 +27,8 @@ penna_status particles_read(const penna_domain *domain, const penna_particles *g
 penna_status border_find(penna_domain *domain, const penna_particles *particles, double margin, void *stream,
                          struct border *border);
 
-/** Local. Copies items of so many @p bytes by a @p table, in the order of @p stream. */
-penna_status copy_items(const penna_domain *domain, struct index_table table, int64_t bytes, void *from,
-                        void *to, void *stream);
+/** The search for those, but for where it puts them. */
+struct outside_search border_search(const penna_domain *domain, const penna_particles *particles,
+                                    double margin);
 
 #endif

@@ -1,12 +1,14 @@
 #include "decomp/particles/domain.h"
 
+#include "decomp/particles/leavers.h"
+
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
 static enum pgas_placement placement_of(int scratch)
 {
-    return scratch == SCRATCH_FOUND ? PGAS_IN_SPACE : PGAS_ON_HOST;
+    return scratch < SCRATCH_BORDER ? PGAS_IN_SPACE : PGAS_ON_HOST;
 }
 
 static void release_scratch(penna_domain *domain, int scratch)
@@ -40,14 +42,15 @@ struct region domain_region(const penna_domain *domain, const struct box *cells,
 
     for (int axis = 0; axis < 3; axis++) {
         const int64_t end = cells->start[axis] + cells->extent[axis];
-        const bool is_open = !domain->periodic[axis];
+        const bool is_open = !domain->division.periodic[axis];
 
-        region.low[axis] =
-            domain->origin[axis] + (double)cells->start[axis] / domain->cells_per_length[axis] - margin;
-        region.high[axis] = domain->origin[axis] + (double)end / domain->cells_per_length[axis] + margin;
+        region.low[axis] = domain->division.origin[axis] +
+                           (double)cells->start[axis] / domain->division.cells_per_length[axis] - margin;
+        region.high[axis] =
+            domain->division.origin[axis] + (double)end / domain->division.cells_per_length[axis] + margin;
         if (is_open && cells->start[axis] == 0)
             region.low[axis] = -(double)FLT_MAX;
-        if (is_open && end == domain->dims[axis])
+        if (is_open && end == domain->division.dims[axis])
             region.high[axis] = (double)FLT_MAX;
     }
     return region;
@@ -58,50 +61,8 @@ double domain_tolerance(const penna_domain *domain)
     double largest = 0;
 
     for (int axis = 0; axis < 3; axis++)
-        largest = fmax(largest, fabs(domain->origin[axis]) + domain->lengths[axis]);
-    return 8 * largest * (domain->number == PGAS_FLOAT ? (double)FLT_EPSILON : DBL_EPSILON);
-}
-
-/** The least number of the domain's type that is not below @p x. */
-static double rounded_up(const penna_domain *domain, double x)
-{
-    if (domain->number != PGAS_FLOAT)
-        return x;
-    return (double)((double)(float)x < x ? nextafterf((float)x, FLT_MAX) : (float)x);
-}
-
-bool domain_wrap(const penna_domain *domain, double position[3])
-{
-    bool changed = false;
-
-    for (int axis = 0; axis < 3; axis++) {
-        const double low = domain->origin[axis];
-        const double high = low + domain->lengths[axis];
-        double x = position[axis];
-
-        if (!domain->periodic[axis] || (x >= low && x < high))
-            continue;
-        x -= floor((x - low) / domain->lengths[axis]) * domain->lengths[axis];
-        x = domain->number == PGAS_FLOAT ? (double)(float)fmin(fmax(x, low), high) : x;
-        /* Rounding can leave it just outside, at either end, and both are next to the origin. */
-        position[axis] = x >= low && x < high ? x : rounded_up(domain, low);
-        changed = true;
-    }
-    return changed;
-}
-
-int domain_owner(const penna_domain *domain, const double position[3])
-{
-    int64_t cell[3];
-
-    for (int axis = 0; axis < 3; axis++) {
-        const double place = (position[axis] - domain->origin[axis]) * domain->cells_per_length[axis];
-
-        cell[axis] = place < 0                            ? 0
-                     : place < (double)domain->dims[axis] ? (int64_t)place
-                                                          : domain->dims[axis] - 1;
-    }
-    return box_tree_owner(&domain->owners, cell);
+        largest = fmax(largest, fabs(domain->division.origin[axis]) + domain->division.lengths[axis]);
+    return 8 * largest * (domain->division.number == PGAS_FLOAT ? (double)FLT_EPSILON : DBL_EPSILON);
 }
 
 static void release_domain(struct object *object)
@@ -110,6 +71,7 @@ static void release_domain(struct object *object)
 
     for (int scratch = 0; scratch < SCRATCHES; scratch++)
         release_scratch(domain, scratch);
+    pgas_heap_free(&object->context->platform.team.heap, domain->records);
     box_tree_release(&domain->owners);
     free(domain);
 }
@@ -117,7 +79,8 @@ static void release_domain(struct object *object)
 static penna_status read_axis(const penna_domain_options *options, int axis, penna_domain *domain)
 {
     const double origin = options->origin[axis];
-    const double length = options->lengths[axis] == 0 ? (double)domain->dims[axis] : options->lengths[axis];
+    const double length =
+        options->lengths[axis] == 0 ? (double)domain->division.dims[axis] : options->lengths[axis];
 
     /* So that every bound is a float, and the wrapping of no position overflows. */
     if (!isfinite(origin) || fabs(origin) > 1e30)
@@ -126,13 +89,13 @@ static penna_status read_axis(const penna_domain_options *options, int axis, pen
     if (!isfinite(length) || length < 1e-30 || length > 1e30)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "lengths[%d] is %g, and must be from 1e-30 to 1e30", axis,
                          length);
-    if (rounded_up(domain, origin) >= origin + length)
+    if (division_round_up(&domain->division, origin) >= origin + length)
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
                          "lengths[%d] is %g, which is lost in rounding beside the origin", axis, length);
-    domain->origin[axis] = origin;
-    domain->lengths[axis] = length;
-    domain->cells_per_length[axis] = (double)domain->dims[axis] / length;
-    domain->periodic[axis] = options->periodic[axis] != 0;
+    domain->division.origin[axis] = origin;
+    domain->division.lengths[axis] = length;
+    domain->division.cells_per_length[axis] = (double)domain->division.dims[axis] / length;
+    domain->division.periodic[axis] = options->periodic[axis] != 0;
     return PENNA_OK;
 }
 
@@ -148,15 +111,15 @@ static penna_status read_options(const penna_domain_options *given, penna_type t
         return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
                          "components is 2, and a position has three, or one in each of three arrays");
     status = require_real(status, type);
-    domain->number = type == PENNA_F32 ? PGAS_FLOAT : PGAS_DOUBLE;
-    domain->components = options.components ? options.components : 3;
+    domain->division.number = type == PENNA_F32 ? PGAS_FLOAT : PGAS_DOUBLE;
+    domain->division.components = options.components ? options.components : 3;
     pgas_signature_add(signature, "type", "%d", type);
-    pgas_signature_add(signature, "components", "%d", domain->components);
+    pgas_signature_add(signature, "components", "%d", domain->division.components);
     for (int axis = 0; axis < 3 && status == PENNA_OK; axis++) {
         status = read_axis(&options, axis, domain);
         pgas_signature_add(signature, NULL, "%c is %s from %.17g, of length %.17g", axis_name(axis),
-                           domain->periodic[axis] ? "periodic" : "not periodic", domain->origin[axis],
-                           domain->lengths[axis]);
+                           domain->division.periodic[axis] ? "periodic" : "not periodic",
+                           domain->division.origin[axis], domain->division.lengths[axis]);
     }
     return status;
 }
@@ -181,7 +144,7 @@ penna_status penna_domain_create(const penna_layout *layout, penna_type type,
     pgas_signature_add(&signature, "layout", "layout number %lld", (long long)layout->object.serial);
     if (made)
         *made = (penna_domain){.object = {.context = context, .release = release_domain},
-                               .dims = {tiling->dims[0], tiling->dims[1], tiling->dims[2]},
+                               .division.dims = {tiling->dims[0], tiling->dims[1], tiling->dims[2]},
                                .own = tiling_box(tiling, context->platform.group.rank)};
     if (status == PENNA_OK)
         status = read_options(options, type, made, &signature);
@@ -190,6 +153,8 @@ penna_status penna_domain_create(const penna_layout *layout, penna_type type,
     context->platform.team.space->activate(&context->platform.team.device);
     if (status == PENNA_OK && kernels->load)
         status = kernels->load();
+    if (status == PENNA_OK && context->platform.memory->particles->load)
+        status = context->platform.memory->particles->load(made);
     status = context_agree(context, status, &signature);
     if (status == PENNA_OK) {
         object_adopt(&made->object);
@@ -207,17 +172,18 @@ penna_status penna_domain_destroy(penna_domain *domain)
 
 penna_status penna_domain_owner(const penna_domain *domain, const double position[3], int *rank)
 {
-    double wrapped[3];
+    double rounded[3];
+    bool must_wrap = false;
 
     if (!domain || !position || !rank)
         return require(NULL, !domain ? "domain" : !position ? "position" : "rank");
     for (int axis = 0; axis < 3; axis++) {
         if (!isfinite(position[axis]) ||
-            (domain->number == PGAS_FLOAT && fabs(position[axis]) > (double)FLT_MAX))
+            (domain->division.number == PGAS_FLOAT && fabs(position[axis]) > (double)FLT_MAX))
             return PGAS_FAIL(PENNA_INVALID_ARGUMENT, "position[%d] is not finite in the domain's type", axis);
-        wrapped[axis] = domain->number == PGAS_FLOAT ? (double)(float)position[axis] : position[axis];
+        rounded[axis] =
+            domain->division.number == PGAS_FLOAT ? (double)(float)position[axis] : position[axis];
     }
-    domain_wrap(domain, wrapped);
-    *rank = domain_owner(domain, wrapped);
+    *rank = division_owner(&domain->division, domain->owners.nodes, rounded, &must_wrap);
     return PENNA_OK;
 }

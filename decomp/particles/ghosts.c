@@ -29,8 +29,9 @@ static penna_status add_neighbours(const penna_domain *domain, double cutoff, co
     struct box reached;
 
     for (int axis = 0; axis < 3; axis++) {
-        neighbour.shift[axis] = (double)image[axis] * domain->lengths[axis];
-        reached.start[axis] = domain->own.start[axis] + image[axis] * domain->dims[axis] - reach[axis];
+        neighbour.shift[axis] = (double)image[axis] * domain->division.lengths[axis];
+        reached.start[axis] =
+            domain->own.start[axis] + image[axis] * domain->division.dims[axis] - reach[axis];
         reached.extent[axis] = domain->own.extent[axis] + 2 * reach[axis];
     }
     for (const struct box_node *leaf = NULL; (leaf = box_tree_next(&domain->owners, &reached, leaf));) {
@@ -66,16 +67,18 @@ static penna_status find_neighbours(const penna_domain *domain, double cutoff, s
     penna_status status = PENNA_OK;
 
     for (int axis = 0; axis < 3; axis++) {
-        const double dims = (double)domain->dims[axis];
-        const double cells = ceil((cutoff + 2 * domain_tolerance(domain)) * domain->cells_per_length[axis]);
+        const double dims = (double)domain->division.dims[axis];
+        const double cells =
+            ceil((cutoff + 2 * domain_tolerance(domain)) * domain->division.cells_per_length[axis]);
 
-        images *= domain->periodic[axis] ? 1 + 2 * ceil(cells / dims) : 1;
+        images *= domain->division.periodic[axis] ? 1 + 2 * ceil(cells / dims) : 1;
         if (images > MOST_IMAGES)
             return PGAS_FAIL(PENNA_UNSUPPORTED,
                              "cutoff is %g, which reaches more than %d periodic images of the box", cutoff,
                              MOST_IMAGES);
-        reach[axis] = (int64_t)(domain->periodic[axis] ? cells : fmin(cells, dims));
-        most[axis] = domain->periodic[axis] ? divide_up(reach[axis], domain->dims[axis]) : 0;
+        reach[axis] = (int64_t)(domain->division.periodic[axis] ? cells : fmin(cells, dims));
+        most[axis] =
+            domain->division.periodic[axis] ? divide_up(reach[axis], domain->division.dims[axis]) : 0;
     }
     for (int64_t i = 0; i < (int64_t)images && status == PENNA_OK; i++) {
         const int64_t width[] = {1 + 2 * most[0], 1 + 2 * most[1]};
@@ -93,10 +96,11 @@ static penna_status find_neighbours(const penna_domain *domain, double cutoff, s
 static penna_status check_owned(const penna_domain *domain, const struct border *border)
 {
     for (int64_t i = 0; i < border->count; i++) {
-        double position[] = {border->positions[i][0], border->positions[i][1], border->positions[i][2]};
+        bool must_wrap = false;
+        const int owner =
+            division_owner(&domain->division, domain->owners.nodes, border->positions[i], &must_wrap);
 
-        if (domain_wrap(domain, position) ||
-            domain_owner(domain, position) != domain->object.context->platform.group.rank)
+        if (must_wrap || owner != domain->object.context->platform.group.rank)
             return PGAS_FAIL(PENNA_INVALID_ARGUMENT,
                              "particle[%u] lies outside this rank's cells: call penna_migrate() first",
                              border->indices[i]);

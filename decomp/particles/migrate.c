@@ -1,12 +1,17 @@
-/* Moving particles to their owners. Nothing is written to the solver's arrays until all ranks are known to
- * have room, and every particle has arrived in a buffer. */
+/* Moving particles to their owners. Senders pack records on the heap, where mapped peers take them from, and
+ * the others go by MPI. Nothing is written to the solver's arrays until all ranks are known to have room, and
+ * every particle is in a buffer. */
 #include "decomp/backends/watchdog.h"
-#include "decomp/geometry/sort.h"
 #include "decomp/particles/border.h"
-#include "pgas/base/sparse.h"
+#include "decomp/particles/leavers.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+/* Every rank takes as much of the heap as the one that sends most, so above these all records go by MPI. */
+enum { MOST_HOST_HEAP_BYTES = 8 << 20, MOST_GPU_HEAP_BYTES = 256 << 20 };
+
+enum { SENT, RECEIVED, ENDS };
 
 struct migration {
     penna_domain *domain;
@@ -14,170 +19,163 @@ struct migration {
     penna_particles particles;
     void *stream;
 
-    struct border leavers; /* with wrapped positions. One that is only wrapped is sent to its own rank */
-    uint32_t *order;       /* of those, by their owners */
-    struct pgas_pieces sent;
-    struct pgas_pieces received;
-    struct pgas_items items[PENNA_MAX_FIELDS]; /* the buffers of each array */
-    uint32_t *tables[2];                       /* for copies by index */
+    struct leavers leavers;
+    struct pgas_pieces arrivals;
+    int64_t record_bytes;
+    bool uses_heap;
+    struct pgas_pieces by_mpi[ENDS]; /* those of the leavers and the arrivals, */
+    char *buffers[ENDS];             /* and their records */
 };
-
-/** Local. Drops the border's particles that stay as they are, and sorts the others. */
-static penna_status find_leavers(struct migration *migration)
-{
-    struct border *border = &migration->leavers;
-    penna_status status = border_find(migration->domain, &migration->particles, 0, migration->stream, border);
-    uint32_t *owners = status == PENNA_OK ? pgas_calloc((size_t)border->count, sizeof *owners) : NULL;
-    int64_t count = 0;
-
-    if (!owners)
-        return status == PENNA_OK ? PENNA_NO_MEMORY : status;
-    for (int64_t i = 0; i < border->count; i++) {
-        const bool is_wrapped = domain_wrap(migration->domain, border->positions[i]);
-        const int owner = domain_owner(migration->domain, border->positions[i]);
-
-        owners[count] = (uint32_t)owner;
-        border->indices[count] = border->indices[i];
-        memmove(border->positions[count], border->positions[i], sizeof *border->positions);
-        count += is_wrapped || owner != migration->platform->group.rank;
-    }
-    border->count = count;
-    migration->order = sorted_order(owners, count);
-    status = migration->order ? PENNA_OK : PENNA_NO_MEMORY;
-    for (int64_t i = 0; i < count && status == PENNA_OK; i++)
-        status = pgas_pieces_add(&migration->sent, (int)owners[migration->order[i]], 1);
-    free(owners);
-    return status;
-}
 
 static int64_t new_count(const struct migration *migration)
 {
-    return migration->particles.count - migration->sent.items + migration->received.items;
+    return migration->particles.count - migration->leavers.owners.items + migration->arrivals.items;
 }
 
-/** Of the buffers for so many items of each array. */
-static int64_t buffer_bytes(const penna_particles *particles, int fields, int64_t count)
+static const struct pgas_pieces *pieces_of(const struct migration *migration, int end)
 {
-    int64_t bytes = 0;
-
-    for (int field = 0; field < fields; field++)
-        bytes += round_up(count * particles->bytes[field], PGAS_ALIGNMENT);
-    return bytes;
+    return end == SENT ? &migration->leavers.owners : &migration->arrivals;
 }
 
-/** Local. */
-static penna_status reserve_buffers(struct migration *migration)
+/** Collective. A heap with a limit is left to the plans, and one that cannot grow is no error. */
+static penna_status reserve_heap(struct migration *migration, penna_status status)
 {
-    const penna_particles *particles = &migration->particles;
-    const int fields = (int)particles->fields;
-    const int64_t sent = migration->sent.items;
-    const int64_t received = migration->received.items;
-    const int64_t sent_bytes = buffer_bytes(particles, fields, sent);
+    penna_domain *domain = migration->domain;
+    struct pgas_team *team = &migration->platform->team;
+    const int64_t most = team->space->asynchronous ? MOST_GPU_HEAP_BYTES : MOST_HOST_HEAP_BYTES;
+    int64_t bytes =
+        team->heap.limit > 0 ? INT64_MAX : migration->leavers.owners.items * migration->record_bytes;
 
-    if (new_count(migration) > particles->capacity)
-        return PGAS_FAIL(PENNA_NO_MEMORY,
-                         "capacity is %lld, and must be at least %lld; no particle has moved",
-                         (long long)particles->capacity, (long long)new_count(migration));
-
-    char *from = domain_reserve(migration->domain, SCRATCH_SENT,
-                                sent_bytes + 2 * max64(sent, received) * (int64_t)sizeof(uint32_t));
-    char *to = domain_reserve(migration->domain, SCRATCH_RECEIVED, buffer_bytes(particles, fields, received));
-    if (!from || !to)
-        return PENNA_NO_MEMORY;
-    for (int field = 0; field < fields; field++)
-        migration->items[field] =
-            (struct pgas_items){from + buffer_bytes(particles, field, sent),
-                                to + buffer_bytes(particles, field, received), particles->bytes[field]};
-    migration->tables[0] = (uint32_t *)(from + sent_bytes);
-    migration->tables[1] = migration->tables[0] + max64(sent, received);
-    return PENNA_OK;
-}
-
-static void pack_wrapped_positions(const struct migration *migration)
-{
-    const penna_domain *domain = migration->domain;
-
-    for (int axis = 0; axis < 3; axis++) {
-        void *packed = migration->items[domain->components == 1 ? axis : 0].from;
-        int64_t at = domain->components == 1 ? 0 : axis;
-
-        for (int64_t i = 0; i < migration->sent.items && domain->periodic[axis];
-             i++, at += domain->components) {
-            const double x = migration->leavers.positions[migration->order[i]][axis];
-
-            if (domain->number == PGAS_FLOAT)
-                ((float *)packed)[at] = (float)x;
-            else
-                ((double *)packed)[at] = x;
-        }
+    status = pgas_agree_on_largest(team->group, status, &bytes, 1);
+    if (status == PENNA_OK && bytes <= most &&
+        bytes > (domain->records ? (int64_t)domain->records->bytes : 0)) {
+        status = context_quiesce(domain->object.context);
+        if (status != PENNA_OK)
+            return status;
+        pgas_heap_free(&team->heap, domain->records);
+        domain->records = NULL;
+        status = pgas_heap_allocate(&team->heap, PENNA_OK, (size_t)min64(most, bytes + bytes / 4),
+                                    &domain->records);
+        status = status == PENNA_NO_MEMORY ? PENNA_OK : status;
     }
-}
-
-/** Local. */
-static penna_status pack(struct migration *migration)
-{
-    const struct index_table table = {.from = migration->tables[0], .count = migration->sent.items};
-    penna_status status = PENNA_OK;
-
-    for (int64_t i = 0; i < table.count; i++)
-        migration->tables[0][i] = migration->leavers.indices[migration->order[i]];
-    for (int field = 0; field < migration->particles.fields && status == PENNA_OK; field++)
-        status =
-            copy_items(migration->domain, table, migration->items[field].bytes,
-                       migration->particles.arrays[field], migration->items[field].from, migration->stream);
-    if (status == PENNA_OK)
-        status = watchdog_wait(migration->platform, migration->stream);
-    if (status == PENNA_OK)
-        pack_wrapped_positions(migration);
+    migration->uses_heap = domain->records && bytes <= (int64_t)domain->records->bytes;
     return status;
 }
 
-/** Where each arrival goes. */
-static struct index_table list_places(const struct migration *migration)
+static bool is_on_heap(const struct migration *migration, const struct pgas_piece *piece)
 {
-    const struct border *leavers = &migration->leavers;
-
-    for (int64_t i = 0; i < migration->received.items; i++)
-        migration->tables[0][i] = i < leavers->count
-                                      ? leavers->indices[i]
-                                      : (uint32_t)(migration->particles.count + i - leavers->count);
-    return (struct index_table){.to = migration->tables[0], .count = migration->received.items};
+    return migration->uses_heap && pgas_local_rank(&migration->platform->team.node, piece->rank) >= 0;
 }
 
-/** The particles that lie beyond the new count, and the places within it that no arrival takes. These are as
- *  many, and their lists lie after that of the arrivals' places. */
-static struct index_table list_fillers(const struct migration *migration)
+/** Local. */
+static penna_status reserve_for_mpi(struct migration *migration, int end)
 {
-    const struct border *leavers = &migration->leavers;
-    const int64_t arrivals = migration->received.items;
-    uint32_t *from = migration->tables[1];
-    int64_t last_leaver = leavers->count - 1;
-    int64_t count = 0;
+    const struct pgas_pieces *all = pieces_of(migration, end);
+    struct pgas_pieces *by_mpi = &migration->by_mpi[end];
+    penna_status status = PENNA_OK;
 
-    for (int64_t index = migration->particles.count - 1; index >= new_count(migration); index--) {
-        if (last_leaver >= arrivals && leavers->indices[last_leaver] == index)
-            last_leaver--;
-        else
-            from[count++] = (uint32_t)index;
+    for (size_t i = 0; i < all->count && status == PENNA_OK; i++)
+        if (!is_on_heap(migration, &all->pieces[i]))
+            status = pgas_pieces_add(by_mpi, all->pieces[i].rank, all->pieces[i].count);
+    if (status != PENNA_OK || by_mpi->items == 0)
+        return status;
+    migration->buffers[end] = domain_reserve(migration->domain, end == SENT ? SCRATCH_SENT : SCRATCH_RECEIVED,
+                                             by_mpi->items * migration->record_bytes);
+    return migration->buffers[end] ? PENNA_OK : PENNA_NO_MEMORY;
+}
+
+/** The records of a piece. Those @p by_mpi so far come before them in that buffer. */
+static uint64_t *records_of(const struct migration *migration, int end, const struct pgas_piece *piece,
+                            int64_t *by_mpi)
+{
+    const struct pgas_team *team = &migration->platform->team;
+
+    if (!is_on_heap(migration, piece)) {
+        *by_mpi += piece->count;
+        return (uint64_t *)(migration->buffers[end] + (*by_mpi - piece->count) * migration->record_bytes);
     }
-    return (struct index_table){from, count > 0 ? leavers->indices + arrivals : NULL, count, NULL, 0};
+
+    const int sender = end == SENT ? team->node.local_rank : pgas_local_rank(&team->node, piece->rank);
+    return (uint64_t *)(pgas_window_resolve(&team->windows, sender, migration->domain->records->address) +
+                        piece->first * migration->record_bytes);
+}
+
+static void describe_records(const struct migration *migration, int end, struct record_run *run)
+{
+    const penna_particles *particles = &migration->particles;
+
+    *run = (struct record_run){
+        .division = migration->domain->division,
+        .packs = end == SENT,
+        .threads = migration->platform->team.device.threads,
+        .leavers = end == SENT ? migration->leavers.packed : migration->leavers.rising,
+        .leaver_count = migration->leavers.owners.items,
+        .arrivals = migration->arrivals.items,
+        .particles = particles->count,
+        .fields = (int)particles->fields,
+        .words = words_of_item(migration->record_bytes),
+    };
+    for (int field = 0; field < run->fields; field++) {
+        run->bytes[field] = (int32_t)particles->bytes[field];
+        run->arrays[field] = particles->arrays[field];
+    }
+}
+
+/** Local. Packs the leavers, or unpacks the arrivals and fills the other places, in the order of the stream.
+ */
+static penna_status copy_records(const struct migration *migration, int end)
+{
+    const struct pgas_pieces *all = pieces_of(migration, end);
+    struct record_run run;
+    penna_status status = PENNA_OK;
+    int64_t by_mpi = 0;
+
+    describe_records(migration, end, &run);
+    for (size_t next = 0; run.end < max64(all->items, run.leaver_count) && status == PENNA_OK;) {
+        run.first = run.end;
+        for (int i = 0; i < MOST_RECORD_PIECES && next < all->count; i++, next++) {
+            run.end += all->pieces[next].count;
+            run.pieces[i] =
+                (struct record_piece){run.end, records_of(migration, end, &all->pieces[next], &by_mpi)};
+        }
+        run.end = next == all->count ? max64(run.end, run.leaver_count) : run.end;
+        status = migration->platform->memory->particles->copy_records(&run, migration->stream);
+    }
+    return status;
+}
+
+/** Collective. The records are packed while the ranks learn who sends to them. */
+static penna_status send_off(struct migration *migration)
+{
+    penna_status status = reserve_heap(
+        migration, migration->platform->memory->particles->find_leavers(
+                       migration->domain, &migration->particles, migration->stream, &migration->leavers));
+    struct pgas_error error = {0};
+
+    if (status == PENNA_OK)
+        status = reserve_for_mpi(migration, SENT);
+    if (status == PENNA_OK)
+        status = copy_records(migration, SENT);
+    pgas_error_keep(&error, pgas_find_senders(&migration->platform->group, status, &migration->leavers.owners,
+                                              &migration->arrivals));
+    pgas_error_keep(&error, watchdog_wait(migration->platform, migration->stream));
+    return pgas_error_take(&error);
+}
+
+/** Local. */
+static penna_status check_room(const struct migration *migration)
+{
+    if (new_count(migration) <= migration->particles.capacity)
+        return PENNA_OK;
+    return PGAS_FAIL(PENNA_NO_MEMORY, "capacity is %lld, and must be at least %lld; no particle has moved",
+                     (long long)migration->particles.capacity, (long long)new_count(migration));
 }
 
 /** Local. */
 static penna_status unpack(const struct migration *migration)
 {
-    const struct index_table places = list_places(migration);
-    const struct index_table fillers = list_fillers(migration);
-    penna_status status = PENNA_OK;
+    const penna_status status = copy_records(migration, RECEIVED);
 
-    for (int field = 0; field < migration->particles.fields && status == PENNA_OK; field++) {
-        const struct pgas_items *items = &migration->items[field];
-        void *array = migration->particles.arrays[field];
-
-        status = copy_items(migration->domain, places, items->bytes, items->to, array, migration->stream);
-        if (status == PENNA_OK)
-            status = copy_items(migration->domain, fillers, items->bytes, array, array, migration->stream);
-    }
     return status == PENNA_OK ? watchdog_wait(migration->platform, migration->stream) : status;
 }
 
@@ -201,16 +199,23 @@ static void note_needs(const struct migration *migration, int64_t needed, penna_
 static penna_status migrate(struct migration *migration, penna_particles *particles)
 {
     struct pgas_group *group = &migration->platform->group;
-    penna_status status =
-        pgas_find_senders(group, find_leavers(migration), &migration->sent, &migration->received);
+
+    for (int field = 0; field < migration->particles.fields; field++)
+        migration->record_bytes +=
+            words_of_item(migration->particles.bytes[field]) * (int64_t)sizeof(uint64_t);
+
+    penna_status status = send_off(migration);
     const int64_t needed = status == PENNA_OK ? max64(migration->particles.count, new_count(migration)) : 0;
 
     if (status == PENNA_OK)
-        status = reserve_buffers(migration);
+        status = check_room(migration);
     if (status == PENNA_OK)
-        status = pack(migration);
-    status = pgas_agree(group, pgas_trade(group, status, &migration->sent, &migration->received,
-                                          migration->items, (int)migration->particles.fields));
+        status = reserve_for_mpi(migration, RECEIVED);
+    status = pgas_agree(
+        group, pgas_trade(group, status, &migration->by_mpi[SENT], &migration->by_mpi[RECEIVED],
+                          &(struct pgas_items){migration->buffers[SENT], migration->buffers[RECEIVED],
+                                               migration->record_bytes},
+                          1));
     if (status == PENNA_NO_MEMORY)
         note_needs(migration, needed, particles);
     if (status == PENNA_OK)
@@ -245,8 +250,9 @@ penna_status penna_migrate(penna_domain *domain, penna_particles *particles, pen
         status = migrate(&migration, &results);
     if (known->size > 0) /* so it could be read */
         memcpy(particles, &results, (size_t)min64((int64_t)known->size, sizeof results));
-    free(migration.order);
-    free(migration.received.pieces);
-    pgas_free_traded(&migration.platform->group, migration.sent.pieces);
+    free(migration.arrivals.pieces);
+    free(migration.by_mpi[SENT].pieces);
+    free(migration.by_mpi[RECEIVED].pieces);
+    pgas_free_traded(&migration.platform->group, migration.leavers.owners.pieces);
     return status;
 }

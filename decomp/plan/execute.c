@@ -1,3 +1,4 @@
+#include "decomp/backends/solver_kernel.h"
 #include "decomp/plan/validate.h"
 
 static const struct rows all_rows = {.end = 1, .parts = 1};
@@ -111,6 +112,8 @@ static void fill_call(const struct execution *execution, const struct step *step
     call->fields = execution->field_count;
     call->in_place = step->job->exchange.in_place && execution->variant & CALL_IN_PLACE;
     call->is_empty = false;
+    call->work = execution->work;
+    call->kernel = execution->work ? execution->arguments->kernel : NULL;
     call->peer_accessible =
         (step->to != BUFFER_OUT || execution->peer_accessible) && !exchange_narrows(&step->job->exchange);
     call->staging = workspace ? workspace + plan->own_bytes : NULL;
@@ -342,6 +345,48 @@ static void run_steps(struct execution *execution, const struct step_list *list)
         record_error(execution, queue_leave(queue, execution->arguments->stream));
 }
 
+/** A kernel that cannot make the exchange itself follows it. */
+static void launch_after(struct execution *execution, const struct job *job)
+{
+    const struct arguments *arguments = execution->arguments;
+    penna_kernel_launch launch =
+        solver_kernel_grid(job->exchange.platform, arguments->kernel, 0, arguments->stream);
+
+    launch.failed = job->prepared.call_failed;
+    record_error(execution, solver_kernel_launch(arguments->kernel, &launch));
+    /* So that no later call changes that word while the kernel reads it. */
+    record_error(execution, queue_leave(&execution->plan->object.context->queue, arguments->stream));
+}
+
+/** Runs the list as one kernel, if the plan's kind and its exchange can. */
+static void run_call(struct execution *execution, const struct step_list *list)
+{
+    penna_plan *plan = execution->plan;
+    const struct arguments *arguments = execution->arguments;
+
+    if (!plan->kind->describe_work || arguments->direction != FORWARD || arguments->observer ||
+        execution->fields == 0) {
+        run_steps(execution, list);
+        return;
+    }
+
+    const struct step *exchange = list->steps->job ? list->steps : list->steps + 1;
+    const struct job *job = exchange->job;
+    struct kernel_work work = {0};
+
+    if (job->prepared.takes_kernel_work && plan->kind->describe_work(execution, list, &work) &&
+        (!arguments->kernel || solver_kernel_can_exchange(job->exchange.platform, arguments->kernel))) {
+        execution->work = &work;
+        plan->route = PENNA_ROUTE_DIRECT;
+        run_step(execution, exchange);
+        execution->work = NULL;
+        return;
+    }
+    run_steps(execution, list);
+    if (arguments->kernel && execution->fields > 0)
+        launch_after(execution, job);
+}
+
 penna_status plan_execute(penna_plan *plan, const struct plan_kind *kind, struct arguments arguments)
 {
     struct execution execution;
@@ -351,6 +396,7 @@ penna_status plan_execute(penna_plan *plan, const struct plan_kind *kind, struct
     execution.producer.produce = produce;
     execution.plan = plan;
     execution.rows = all_rows;
+    execution.work = NULL;
     execution.arguments = &arguments;
     const penna_status status = execution_validate(&execution, kind);
     if (status != PENNA_OK)
@@ -361,7 +407,7 @@ penna_status plan_execute(penna_plan *plan, const struct plan_kind *kind, struct
         record->fields += execution.fields;
         stopwatch_start(&record->calls, arguments.stream);
     }
-    (arguments.starts ? start_steps : run_steps)(
+    (arguments.starts ? start_steps : run_call)(
         &execution, &plan->lists[arguments.direction][execution.variant & plan->variants]);
     if (record) {
         stopwatch_stop(&record->calls, arguments.stream);
@@ -387,6 +433,20 @@ penna_status plan_accumulate(penna_plan *plan, const struct plan_kind *kind, str
                                 PGAS_FAIL(PENNA_INVALID_ARGUMENT, "%s: %s", arguments.call, obstacle));
     arguments.direction = BACKWARD;
     arguments.alignment = pgas_number_bytes(number);
+    return plan_execute(plan, kind, arguments);
+}
+
+penna_status plan_launch(penna_plan *plan, const struct plan_kind *kind, struct arguments arguments,
+                         const penna_kernel *kernel)
+{
+    struct pgas_error error = {0};
+    penna_kernel known;
+
+    pgas_error_keep(&error, kernel ? OPTIONS_READ(penna_kernel, kernel, &known) : require(kernel, "kernel"));
+    if (plan && error.status == PENNA_OK)
+        pgas_error_keep(&error, solver_kernel_check(&plan->object.context->platform, &known));
+    arguments.kernel = &known;
+    arguments.unreadable = error.status != PENNA_OK ? &error : NULL;
     return plan_execute(plan, kind, arguments);
 }
 

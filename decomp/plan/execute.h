@@ -22,7 +22,8 @@ struct arguments {
     struct observer *observer;                  /* makes it a dry run, of the exchanges alone */
     const penna_pointwise_arguments *pointwise; /* NULL in a trial */
     double *results;                            /* of a reduction, likewise */
-    const struct pgas_error *unreadable;        /* why either is wrong, or NULL */
+    const penna_kernel *kernel;                 /* the solver's, which is to wait for the exchange; or NULL */
+    const struct pgas_error *unreadable;        /* why any of these three is wrong, or NULL */
 };
 
 /** The state of a call that has been validated. */
@@ -49,6 +50,7 @@ struct execution {
     int field_count;
     struct rows rows;                 /* that it works on: all, unless it is joined to chunks */
     struct peer_outputs peer_outputs; /* if an exchange runs it; otherwise zero */
+    const struct kernel_work *work;   /* if the exchange's kernel does all the steps; otherwise NULL */
 };
 
 /** A call that has been started, and whose list has local steps. Its plan's kind has one array. */
@@ -74,6 +76,10 @@ penna_status plan_execute(penna_plan *plan, const struct plan_kind *kind, struct
 
 /** The same, for a call that adds copies of cells to their originals, which is the plan's backward list. */
 penna_status plan_accumulate(penna_plan *plan, const struct plan_kind *kind, struct arguments arguments);
+
+/** The same, for a call that launches a @p kernel of the solver's. */
+penna_status plan_launch(penna_plan *plan, const struct plan_kind *kind, struct arguments arguments,
+                         const penna_kernel *kernel);
 
 /** Ends a call with penna_allreduce(). A rank whose call has met an @p error still takes part, with no
  * values, so that the others hear of it. That is no refusal of its own, which would hide the cause from

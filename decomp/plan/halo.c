@@ -12,12 +12,21 @@ struct halo_plan {
     penna_plan plan;
     struct patches patches;
     struct wall_table walls;
+    struct link_parts sides;
 };
 
 static void release_halo(penna_plan *plan)
 {
     patches_release(&((struct halo_plan *)plan)->patches, plan->object.context->platform.team.space);
     walls_release(&((struct halo_plan *)plan)->walls, plan->object.context->platform.team.space);
+}
+
+/** Walls are a step of their own, which the solver's kernel must follow. */
+static bool describe_work(const struct execution *execution, const struct step_list *list,
+                          struct kernel_work *work)
+{
+    work->parts = ((const struct halo_plan *)execution->plan)->sides;
+    return execution->arguments->kernel && list->count == 1;
 }
 
 static const struct plan_kind halo_kind = {
@@ -27,6 +36,7 @@ static const struct plan_kind halo_kind = {
     .operation = PENNA_OPERATION_HALO,
     .size = sizeof(struct halo_plan),
     .has_one_array = true,
+    .describe_work = describe_work,
     .release = release_halo,
 };
 
@@ -158,6 +168,8 @@ static penna_status list_boxes(struct halo_plan *made, const struct halo *halo, 
         status = traffic_of_halo(halo, rank, &update->exchange.traffic);
     if (status != PENNA_OK)
         return status;
+    for (int i = 0; i < min64(update->exchange.traffic.count, LINKS_WITH_PARTS); i++)
+        made->sides.of[i] = halo_sides_of(halo, rank, &update->exchange.traffic.links[i].receives);
     steps_add(made->plan.lists[FORWARD], (struct step){.job = update, .from = BUFFER_OUT, .to = BUFFER_OUT});
     return !has_walls && numbers_in(made->plan.type, &number) > 0
                ? plan_accumulation(made, halo, &update->exchange, number)
@@ -215,6 +227,13 @@ penna_status penna_halo(penna_plan *plan, int fields, void *const arrays[], penn
 {
     return plan_execute(plan, &halo_kind,
                         (struct arguments){__func__, fields, NULL, arrays, stream, .starts = false});
+}
+
+penna_status penna_halo_launch(penna_plan *plan, int fields, void *const arrays[], const penna_kernel *kernel,
+                               penna_stream stream)
+{
+    return plan_launch(plan, &halo_kind,
+                       (struct arguments){__func__, fields, NULL, arrays, stream, .starts = false}, kernel);
 }
 
 penna_status penna_halo_start(penna_plan *plan, int fields, void *const arrays[], penna_stream stream)

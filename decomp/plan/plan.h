@@ -6,6 +6,7 @@
 #include "decomp/plan/steps.h"
 
 struct arguments;
+struct execution;
 struct started_call;
 
 /** Kinds of plan that a workload cannot name. Keys of the tuning cache hold these numbers. */
@@ -29,6 +30,10 @@ struct plan_kind {
     penna_status (*bound)(penna_plan *plan, bool sizing);
     /** Local. Checks what a call has besides its arrays. May be NULL. */
     penna_status (*check_call)(const penna_plan *plan, const struct arguments *arguments);
+    /** Local. Says whether the exchange's kernel can do the whole of a forward @p list, and fills the zeroed
+     *  @p work if so. May be NULL. */
+    bool (*describe_work)(const struct execution *execution, const struct step_list *list,
+                          struct kernel_work *work);
     /** Releases the rest of that struct, which may be half made. May be NULL. */
     void (*release)(penna_plan *plan);
 };

@@ -10,11 +10,12 @@ struct memory_space {
     const struct pgas_transport *transport;
     const struct copy_engine *const *copy_engines; /* the fastest first, and NULL at the end */
     const struct local_kernels *kernels;           /* for walls, reductions and tridiagonal systems */
-    const struct fft_method *own_fft;              /* Penna's own kernels */
-    const struct fft_engine *fft;                  /* FFTW or cuFFT */
-    const struct compiler *compiler;               /* for code that is made when planning */
-    const struct clock *clock;                     /* times calls for the profile */
-    const struct checker *checker;                 /* fills and verifies arrays for the tuner */
+    const struct particle_kernels *particles;
+    const struct fft_method *own_fft; /* Penna's own kernels */
+    const struct fft_engine *fft;     /* FFTW or cuFFT */
+    const struct compiler *compiler;  /* for code that is made when planning */
+    const struct clock *clock;        /* times calls for the profile */
+    const struct checker *checker;    /* fills and verifies arrays for the tuner */
 };
 
 /** By their PENNA_MEMORY_* numbers. */

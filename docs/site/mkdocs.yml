@@ -14,6 +14,6 @@ nav:
   - README.md
   - Learning: [docs/tutorial.md, docs/index.md, docs/guide.md, examples/README.md]
   - Languages: [docs/install.md, docs/fortran.md, docs/python.md, docs/from-cudecomp.md, docs/from-2decomp.md]
-  - Topics: [docs/products.md, docs/poisson.md, docs/particles.md, docs/files.md, docs/autotuning.md]
+  - Topics: [docs/products.md, docs/poisson.md, docs/particles.md, docs/kernels.md, docs/files.md, docs/autotuning.md]
   - Running: [docs/clusters.md, docs/check.md, docs/settings.md, docs/reliability.md, docs/performance.md]
   - Reference: [docs/reference-c.md, docs/reference-python.md, docs/architecture.md]

@@ -18,7 +18,7 @@ static inline bool pgas_failure_names_a_rank(uint64_t failure)
 }
 
 /** The tags of messages on a group's communicator. */
-enum { PGAS_TAG_SET_UP = 1, PGAS_TAG_REDUCTION, PGAS_TAG_EXCHANGE, PGAS_TAG_COUNT };
+enum { PGAS_TAG_SET_UP = 1, PGAS_TAG_REDUCTION, PGAS_TAG_EXCHANGE, PGAS_TAG_COUNT, PGAS_TAG_LEAST };
 
 /** The ranks of a communicator, with their deadline and failure state. A team adds a heap to it. */
 struct pgas_group {

@@ -23,7 +23,7 @@ penna_status pgas_pieces_add(struct pgas_pieces *pieces, int rank, int64_t count
     if (count > INT32_MAX - (last ? last->count : 0))
         return PGAS_FAIL(PENNA_UNSUPPORTED, "rank %d would get 2^31 items or more in one message", rank);
     if (!last)
-        return count > 0 ? append(pieces, (struct pgas_piece){rank, (int)count}) : PENNA_OK;
+        return count > 0 ? append(pieces, (struct pgas_piece){rank, (int)count, pieces->items}) : PENNA_OK;
     last->count += (int)count;
     pieces->items += count;
     return PENNA_OK;
@@ -52,10 +52,11 @@ static void receive_counts(void *own)
     int has_come = 0;
 
     while (MPI_Iprobe(MPI_ANY_SOURCE, PGAS_TAG_COUNT, comm, &has_come, &arrival) == MPI_SUCCESS && has_come) {
-        struct pgas_piece piece = {.rank = arrival.MPI_SOURCE};
-        const int result =
-            MPI_Recv(&piece.count, 1, MPI_INT, piece.rank, PGAS_TAG_COUNT, comm, MPI_STATUS_IGNORE);
+        struct pgas_piece piece = {0};
+        const int result = MPI_Recv(&piece, sizeof piece, MPI_BYTE, arrival.MPI_SOURCE, PGAS_TAG_COUNT, comm,
+                                    MPI_STATUS_IGNORE);
 
+        piece.rank = arrival.MPI_SOURCE;
         pgas_error_keep(&listener->error, result == MPI_SUCCESS ? append(listener->received, piece)
                                                                 : pgas_mpi(result, "MPI_Recv"));
     }
@@ -78,8 +79,8 @@ penna_status pgas_trade_counts(struct pgas_group *group, penna_status status, co
 
     status = pgas_agree(group, status == PENNA_OK && !requests ? PENNA_NO_MEMORY : status);
     for (size_t i = 0; i < sent->count && status == PENNA_OK; i++)
-        status = pgas_mpi(MPI_Issend(&sent->pieces[i].count, 1, MPI_INT, sent->pieces[i].rank, PGAS_TAG_COUNT,
-                                     group->comm, &requests[i]),
+        status = pgas_mpi(MPI_Issend(&sent->pieces[i], sizeof *sent->pieces, MPI_BYTE, sent->pieces[i].rank,
+                                     PGAS_TAG_COUNT, group->comm, &requests[i]),
                           "MPI_Issend");
     group->progress = receive_counts;
     group->owner = &listener;

@@ -7,7 +7,8 @@
 
 struct pgas_piece {
     int rank;
-    int count; /* of items; never 0 */
+    int count;     /* of items; never 0 */
+    int64_t first; /* of the items in the sender's buffer */
 };
 
 /** How a buffer's items divide among peers, in the order of rank. Start it zeroed, and free `pieces`. */

@@ -10,14 +10,6 @@
 namespace
 {
 
-__global__ void put_kernel(const __grid_constant__ pgas_view view, int local_rank, pgas_address target,
-                           const void *source, size_t bytes)
-{
-    if (!pgas::failed(view))
-        pgas::copy_bytes(pgas_resolve(&view, local_rank, target), source, bytes,
-                         size_t(blockIdx.x) * blockDim.x + threadIdx.x, size_t(gridDim.x) * blockDim.x);
-}
-
 __global__ void signal_kernel(const __grid_constant__ pgas_view view, int local_rank, pgas_address flag,
                               uint64_t value)
 {
@@ -32,35 +24,31 @@ __global__ void wait_kernel(const __grid_constant__ pgas_view view, pgas_address
 }
 
 __global__ void copy_kernel(const __grid_constant__ pgas_view view, void *target, const void *source,
-                            const __grid_constant__ pgas_box box)
+                            size_t bytes)
 {
     if (!pgas::failed(view))
-        pgas::copy_box(target, source, box, size_t(blockIdx.x) * blockDim.x + threadIdx.x,
-                       size_t(gridDim.x) * blockDim.x);
+        pgas::copy_bytes(target, source, bytes, size_t(blockIdx.x) * blockDim.x + threadIdx.x,
+                         size_t(gridDim.x) * blockDim.x);
 }
 
-__global__ void atomic_kernel(const __grid_constant__ pgas_view view, uint64_t *word, pgas_atomic atomic,
-                              uint64_t *old)
+__global__ void fetch_add_kernel(const __grid_constant__ pgas_view view, uint64_t *word, uint64_t value,
+                                 uint64_t *old)
 {
-    if (pgas::failed(view))
-        return;
-
-    const uint64_t found = pgas::apply(word, atomic);
-    if (old != nullptr)
-        *old = found;
+    if (!pgas::failed(view))
+        *old = pgas::word(*word).fetch_add(value, cuda::memory_order_acq_rel);
 }
 
 __global__ void remote_kernel(const __grid_constant__ pgas_view view,
                               const __grid_constant__ pgas_remote_call call)
 {
-    const pgas::remote_group<pgas::whole_block> group = {{}, view, call.wr.rank, call.wr.lane};
+    const pgas::remote_group<pgas::whole_block> group = {view, call.wr.rank, call.wr.lane};
 
-    if (!group.sync_and(threadIdx.x != 0 || !pgas::failed(view)))
+    if (__syncthreads_or(threadIdx.x == 0 && pgas::failed(view)))
         return;
     if (call.wr.kind == PGAS_WR_PUT)
-        group.put(call.wr.remote, call.source, call.box);
+        group.put(call.wr.remote, call.source, call.wr.bytes);
     else if (call.wr.kind == PGAS_WR_GET)
-        group.get(call.target, call.wr.remote, call.box);
+        group.get(call.target, call.wr.remote, call.wr.bytes);
     else if (threadIdx.x == 0)
         pgas::submit(view, call.wr, static_cast<uint64_t *>(call.target));
 }
@@ -75,18 +63,8 @@ __global__ void reduce_kernel(const __grid_constant__ pgas_view view,
 
 cudaError_t pgas_kernels_load(void)
 {
-    return pgas::load(put_kernel, signal_kernel, wait_kernel, copy_kernel, atomic_kernel, remote_kernel,
+    return pgas::load(signal_kernel, wait_kernel, copy_kernel, fetch_add_kernel, remote_kernel,
                       reduce_kernel);
-}
-
-cudaError_t pgas_launch_put(const pgas_view *view, int local_rank, pgas_address target, const void *source,
-                            size_t bytes, cudaStream_t stream)
-{
-    constexpr unsigned threads = 256;
-    const size_t blocks = std::min<size_t>(bytes / (threads * sizeof(uint4)) + 1, 4096);
-
-    return pgas::launch(put_kernel, unsigned(blocks), threads, 0, stream, *view, local_rank, target, source,
-                        bytes);
 }
 
 cudaError_t pgas_launch_signal(const pgas_view *view, int local_rank, pgas_address flag, uint64_t value,
@@ -101,25 +79,24 @@ cudaError_t pgas_launch_wait(const pgas_view *view, pgas_address flag, uint64_t 
     return pgas::launch(wait_kernel, 1, 1, 0, stream, *view, flag, value, rank);
 }
 
-cudaError_t pgas_launch_copy(const pgas_view *view, void *target, const void *source, const pgas_box *box,
+cudaError_t pgas_launch_copy(const pgas_view *view, void *target, const void *source, size_t bytes,
                              cudaStream_t stream)
 {
     constexpr unsigned threads = 256;
-    const size_t blocks =
-        std::min<size_t>(box->run * pgas_box_rows(box) / (threads * sizeof(uint4)) + 1, 4096);
+    const size_t blocks = std::min<size_t>(bytes / (threads * sizeof(uint4)) + 1, 4096);
 
-    return pgas::launch(copy_kernel, unsigned(blocks), threads, 0, stream, *view, target, source, *box);
+    return pgas::launch(copy_kernel, unsigned(blocks), threads, 0, stream, *view, target, source, bytes);
 }
 
-cudaError_t pgas_launch_atomic(const pgas_view *view, uint64_t *word, pgas_atomic atomic, uint64_t *old,
-                               cudaStream_t stream)
+cudaError_t pgas_launch_fetch_add(const pgas_view *view, uint64_t *word, uint64_t value, uint64_t *old,
+                                  cudaStream_t stream)
 {
-    return pgas::launch(atomic_kernel, 1, 1, 0, stream, *view, word, atomic, old);
+    return pgas::launch(fetch_add_kernel, 1, 1, 0, stream, *view, word, value, old);
 }
 
 cudaError_t pgas_launch_remote(const pgas_view *view, const pgas_remote_call *call, cudaStream_t stream)
 {
-    return pgas::launch(remote_kernel, 1, call->box.run > 1024 ? 512 : 32, 0, stream, *view, *call);
+    return pgas::launch(remote_kernel, 1, call->wr.bytes > 1024 ? 512 : 32, 0, stream, *view, *call);
 }
 
 cudaError_t pgas_launch_reduce(const pgas_view *view, const pgas_reduction *reduction, cudaStream_t stream)

@@ -43,7 +43,7 @@ cudaError_t launch(bool early, void (*kernel)(Parameters...), dim3 blocks, unsig
 template <typename... Parameters, typename... Arguments>
 cudaError_t launch(void (*kernel)(Parameters...), const Arguments &...arguments)
 {
-    return launch(false, kernel, arguments...);
+    return pgas::launch(false, kernel, arguments...);
 }
 
 /** Launches a thread for each of so many @p items, of each field. `blockIdx.y` is the field. */
@@ -53,8 +53,8 @@ cudaError_t launch_for_each(void (*kernel)(Run), int64_t items, int fields, cuda
 {
     constexpr unsigned threads = 256;
 
-    return launch(kernel, dim3(unsigned((items + threads - 1) / threads), unsigned(fields)), threads, 0,
-                  stream, run);
+    return pgas::launch(kernel, dim3(unsigned((items + threads - 1) / threads), unsigned(fields)), threads, 0,
+                        stream, run);
 }
 
 /** In such a kernel. The last block's may be beyond the items. */

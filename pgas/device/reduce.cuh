@@ -17,11 +17,14 @@ __device__ inline bool send_chunk(const pgas_view &view, const pgas_step &step, 
     const size_t bytes = offsetof(pgas_chunk, values) + (value_bytes + 15) / 16 * 16;
 
     if (step.local_rank < 0) {
-        const remote_group<whole_block> peer = {{}, view, step.rank, 0};
+        const remote_group<whole_block> peer = {view, step.rank, 0};
 
-        return peer.put(chunk, &own, pgas_box_of_bytes(bytes)) && peer.signal(flag, epoch);
+        return peer.put(chunk, &own, bytes) && peer.signal(flag, epoch);
     }
-    by_block::put_signal(view, step.local_rank, chunk, &own, bytes, flag, epoch);
+    char *const target = pgas_resolve(&view, step.local_rank, chunk);
+    put<whole_block>(target, &own, bytes);
+    if (threadIdx.x == 0)
+        signal(reinterpret_cast<uint64_t *>(target + (flag - chunk)), epoch);
     return true;
 }
 
@@ -41,7 +44,7 @@ __device__ inline bool reduce_chunk(const pgas_view &view, const pgas_reduction 
             return false;
         if (step->merge == PGAS_SEND_ONLY)
             continue;
-        if (!by_block::wait(view, &mine.epoch, epoch, step->rank))
+        if (!wait<whole_block>(view, &mine.epoch, epoch, step->rank))
             return false;
         for (size_t at = threadIdx.x * size; at < bytes; at += blockDim.x * size)
             pgas_merge_one(&reduction, step->merge, &own, &arrived, at);

@@ -1,7 +1,7 @@
 /* The calls of thread_group.cuh to a remote rank, one that the network reaches, as requests to the proxy.
  *
  * The peer's side is in a block from pgas_heap_allocate_for_network(). The local side is anywhere, since it
- * is copied through the slots' inline buffers. A signal or an atomic follows what this group has put on its
+ * is copied through the slots' inline buffers. A signal follows what this group has put on its
  * lane. Each call returns false if a wait has timed out. */
 #ifndef PGAS_DEVICE_REMOTE_CUH
 #define PGAS_DEVICE_REMOTE_CUH
@@ -60,61 +60,44 @@ __device__ __noinline__ inline bool submit(const pgas_view &view, const pgas_wor
 }
 
 template <typename Threads>
-struct remote_group : Threads {
+struct remote_group {
     const pgas_view &view;
     int rank;
     int lane;
 
     /** The source may change as soon as this returns. */
-    __device__ bool put(pgas_address target, const void *source, const pgas_box &box) const
+    __device__ bool put(pgas_address target, const void *source, size_t bytes) const
     {
-        return for_each_chunk(box, [&](size_t to, size_t from, size_t bytes) {
-            return transfer({PGAS_WR_PUT, rank, lane, target + to, 0, bytes, {}}, nullptr,
-                            static_cast<const char *>(source) + from);
-        });
+        for (size_t done = 0; done < bytes; done += PGAS_INLINE_BYTES)
+            if (!transfer(request(PGAS_WR_PUT, target + done, bytes - done), nullptr,
+                          static_cast<const char *>(source) + done))
+                return false;
+        return true;
     }
 
-    __device__ bool get(void *target, pgas_address source, const pgas_box &box) const
+    __device__ bool get(void *target, pgas_address source, size_t bytes) const
     {
-        return for_each_chunk(box, [&](size_t to, size_t from, size_t bytes) {
-            return transfer({PGAS_WR_GET, rank, lane, source + from, 0, bytes, {}},
-                            static_cast<char *>(target) + to, nullptr);
-        });
+        for (size_t done = 0; done < bytes; done += PGAS_INLINE_BYTES)
+            if (!transfer(request(PGAS_WR_GET, source + done, bytes - done),
+                          static_cast<char *>(target) + done, nullptr))
+                return false;
+        return true;
     }
 
     __device__ bool signal(pgas_address flag, uint64_t value) const
     {
-        return run({PGAS_WR_SIGNAL, rank, lane, flag, 0, 0, {PGAS_SWAP, value, 0}}, nullptr);
+        Threads::sync_and(true);
+        return Threads::sync_and(!is_leader() ||
+                                 submit(view, {PGAS_WR_SIGNAL, rank, lane, flag, 0, 0, value}));
     }
-
-    /** One atomic for the whole group. Thread 0 stores the @p old value, unless that is NULL. */
-    __device__ bool atomic(pgas_address target, pgas_atomic atomic, uint64_t *old) const
-    {
-        return run({PGAS_WR_ATOMIC, rank, lane, target, 0, 0, atomic}, old);
-    }
-
-    /** Waits until all that is on the lane has taken effect. */
-    __device__ bool quiet() const { return run({PGAS_WR_QUIET, rank, lane, 0, 0, 0, {}}, nullptr); }
 
 private:
     __device__ static bool is_leader() { return Threads::thread_rank() == 0; }
 
-    __device__ bool run(const pgas_work_request &wr, uint64_t *result) const
+    /** For as many of the bytes that are @p left as an inline buffer holds. */
+    __device__ pgas_work_request request(pgas_wr_kind kind, pgas_address remote, size_t left) const
     {
-        Threads::sync_and(true);
-        return Threads::sync_and(!is_leader() || submit(view, wr, result));
-    }
-
-    template <typename Transfer>
-    __device__ static bool for_each_chunk(const pgas_box &box, Transfer transfer)
-    {
-        for (size_t row = 0; row < pgas_box_rows(&box); row++)
-            for (size_t done = 0; done < box.run; done += PGAS_INLINE_BYTES)
-                if (!transfer(pgas_row_offset(&box, box.target_strides, row) + done,
-                              pgas_row_offset(&box, box.source_strides, row) + done,
-                              min(box.run - done, size_t(PGAS_INLINE_BYTES))))
-                    return false;
-        return true;
+        return {kind, rank, lane, remote, 0, min(left, size_t(PGAS_INLINE_BYTES)), 0};
     }
 
     __device__ static void copy(void *target, const void *source, size_t bytes)

@@ -5,13 +5,15 @@
 #ifndef PGAS_DEVICE_WORK_QUEUE_H
 #define PGAS_DEVICE_WORK_QUEUE_H
 
-#include "pgas/device/operations.h"
+#include "pgas/device/view.h"
+
+#include <stddef.h>
 
 enum pgas_wr_kind {
     PGAS_WR_PUT,
-    PGAS_WR_GET,       /* into the slot's inline buffer */
-    PGAS_WR_SIGNAL,    /* of the atomic's value */
-    PGAS_WR_ATOMIC,    /* the old value comes back in the inline buffer */
+    PGAS_WR_GET, /* into the slot's inline buffer */
+    PGAS_WR_SIGNAL,
+    PGAS_WR_FETCH_ADD, /* the old value comes back in the inline buffer */
     PGAS_WR_WAIT_SENT, /* completes once the lane's signals have been sent, and so the puts before them */
     PGAS_WR_QUIET      /* completes once everything on the lane has taken effect */
 };
@@ -23,7 +25,7 @@ struct pgas_work_request {
     pgas_address remote;
     pgas_address source; /* of a put, on the heap; 0 for the inline buffer */
     uint64_t bytes;
-    struct pgas_atomic atomic;
+    uint64_t value; /* of a signal or a fetch-add */
 };
 
 enum { PGAS_SLOTS = 64, PGAS_INLINE_BYTES = 16 << 10 };
@@ -38,12 +40,11 @@ struct pgas_slot {
     uint64_t data[PGAS_INLINE_BYTES / sizeof(uint64_t)]; /* the inline buffer */
 };
 
-/** A whole call that the host enqueues as a kernel. The box of a put or get may take many requests. */
+/** A whole call that the host enqueues as a kernel. A put or get may take many requests. */
 struct pgas_remote_call {
     struct pgas_work_request wr;
-    void *target; /* on this rank: of a get, or of an atomic's old value */
+    void *target; /* on this rank: of a get, or of a fetch-add's old value */
     const void *source;
-    struct pgas_box box;
 };
 
 struct pgas_work_queue {
@@ -62,8 +63,6 @@ PGAS_ANYWHERE uint64_t pgas_state_word(uint64_t seq, enum pgas_slot_state state)
 /** Whether the kernel waits for the request to complete, and then frees the slot itself. */
 PGAS_ANYWHERE bool pgas_is_blocking(const struct pgas_work_request *wr)
 {
-    if (wr->kind == PGAS_WR_ATOMIC)
-        return wr->atomic.kind != PGAS_ADD;
     return wr->kind != PGAS_WR_PUT && wr->kind != PGAS_WR_SIGNAL;
 }
 

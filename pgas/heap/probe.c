@@ -39,9 +39,8 @@ static penna_status store_pattern(const struct trial *trial, struct slot *target
     struct slot *own = slots_of(trial, node->local_rank);
     uint64_t *failure = own[node->local_size].words;
     const struct pgas_view view = {.failure = failure, .host_failure = failure};
-    const struct pgas_box box = pgas_box_of_bytes(sizeof *own);
 
-    return trial->windows.transport->copy(&view, target, &own[node->local_rank], &box,
+    return trial->windows.transport->copy(&view, target, &own[node->local_rank], sizeof *own,
                                           trial->windows.device->set_up_stream);
 }
 

@@ -111,11 +111,11 @@ void pgas_network_signal(struct pgas_network *network, struct pgas_peer *peer, i
     check(network, peer->rank, network->ops->signal(peer->lanes[lane], target_of(peer, lane, flag), value));
 }
 
-penna_status pgas_network_atomic(struct pgas_network *network, struct pgas_peer *peer, int lane,
-                                 pgas_address word, struct pgas_atomic atomic, struct pgas_local old)
+penna_status pgas_network_fetch_add(struct pgas_network *network, struct pgas_peer *peer, int lane,
+                                    pgas_address word, uint64_t value, struct pgas_local old)
 {
-    const penna_status status = network->ops->atomic(peer->lanes[lane], target_of(peer, lane, word), atomic,
-                                                     (uint64_t *)old.memory, old.region);
+    const penna_status status = network->ops->fetch_add(peer->lanes[lane], target_of(peer, lane, word), value,
+                                                        (uint64_t *)old.memory, old.region);
 
     if (status != PENNA_UNSUPPORTED)
         check(network, peer->rank, status);

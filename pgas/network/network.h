@@ -151,8 +151,8 @@ void pgas_network_signal(struct pgas_network *network, struct pgas_peer *peer, i
 
 /** Follows earlier work on the lane, as a signal does. @p old may be written until the lane is idle.
  *  PENNA_UNSUPPORTED, which does not fail the group, if the lane has no atomics. */
-penna_status pgas_network_atomic(struct pgas_network *network, struct pgas_peer *peer, int lane,
-                                 pgas_address word, struct pgas_atomic atomic, struct pgas_local old);
+penna_status pgas_network_fetch_add(struct pgas_network *network, struct pgas_peer *peer, int lane,
+                                    pgas_address word, uint64_t value, struct pgas_local old);
 
 /** Does not wait: the lane is next idle only once everything on it has arrived. */
 void pgas_network_flush(struct pgas_network *network, struct pgas_peer *peer, int lane);

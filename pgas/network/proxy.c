@@ -21,21 +21,13 @@ static struct pgas_local inline_buffer(const struct pgas_proxy *proxy, const str
                               proxy->address + (size_t)((const char *)slot->data - (char *)proxy->queue));
 }
 
-/** Where the transport has no swap, compare-and-swap is retried, with `expected` guessing the old value. */
-static bool swaps_by_comparing(const struct pgas_proxy *proxy, const struct pgas_work_request *wr)
-{
-    return wr->kind == PGAS_WR_ATOMIC && wr->atomic.kind == PGAS_SWAP && !proxy->network->ops->has_swap;
-}
-
-static void send_atomic(const struct pgas_proxy *proxy, struct pgas_peer *peer, const struct pgas_slot *slot)
+static void send_fetch_add(const struct pgas_proxy *proxy, struct pgas_peer *peer,
+                           const struct pgas_slot *slot)
 {
     const struct pgas_work_request *wr = &slot->wr;
-    struct pgas_atomic atomic = wr->atomic;
 
-    if (swaps_by_comparing(proxy, wr))
-        atomic.kind = PGAS_COMPARE_SWAP;
-    if (pgas_network_atomic(proxy->network, peer, wr->lane, wr->remote, atomic, inline_buffer(proxy, slot)) ==
-        PENNA_UNSUPPORTED)
+    if (pgas_network_fetch_add(proxy->network, peer, wr->lane, wr->remote, wr->value,
+                               inline_buffer(proxy, slot)) == PENNA_UNSUPPORTED)
         pgas_group_fail_with(proxy->network->windows->group, PENNA_UNSUPPORTED, PGAS_UNKNOWN_RANK);
 }
 
@@ -60,10 +52,10 @@ static void send(const struct pgas_proxy *proxy, struct pgas_peer *peer, const s
         pgas_network_get(network, peer, wr->lane, inline_buffer(proxy, slot), wr->remote, wr->bytes);
         break;
     case PGAS_WR_SIGNAL:
-        pgas_network_signal(network, peer, wr->lane, wr->remote, wr->atomic.value);
+        pgas_network_signal(network, peer, wr->lane, wr->remote, wr->value);
         break;
-    case PGAS_WR_ATOMIC:
-        send_atomic(proxy, peer, slot);
+    case PGAS_WR_FETCH_ADD:
+        send_fetch_add(proxy, peer, slot);
         return;
     case PGAS_WR_WAIT_SENT:
         return;
@@ -117,7 +109,7 @@ static bool send_next(struct pgas_proxy *proxy)
 static bool retire_next(struct pgas_proxy *proxy)
 {
     struct pgas_slot *slot = slot_of(proxy, proxy->retired);
-    struct pgas_work_request *wr = &slot->wr;
+    const struct pgas_work_request *wr = &slot->wr;
 
     if (proxy->retired == proxy->sent)
         return false;
@@ -125,11 +117,6 @@ static bool retire_next(struct pgas_proxy *proxy)
     struct pgas_peer *peer = pgas_network_peer(proxy->network, wr->rank);
     if (!retires_at_once(wr) && !pgas_network_is_idle(proxy->network, peer, wr->lane))
         return false;
-    if (swaps_by_comparing(proxy, wr) && slot->data[0] != wr->atomic.expected) {
-        wr->atomic.expected = slot->data[0];
-        send_atomic(proxy, peer, slot);
-        return false;
-    }
     __atomic_store_n(&slot->state,
                      pgas_is_blocking(wr) ? pgas_state_word(proxy->retired, PGAS_SLOT_COMPLETE)
                                           : pgas_state_word(proxy->retired + PGAS_SLOTS, PGAS_SLOT_FREE),

@@ -3,7 +3,7 @@
 #define PGAS_TRANSPORTS_NET_TRANSPORT_H
 
 #include "pgas/base/settings.h"
-#include "pgas/device/operations.h"
+#include "pgas/device/view.h"
 #include "pgas/memory/space.h"
 #include "pgas/transports/adapters.h"
 
@@ -28,7 +28,6 @@ struct pgas_target {
 struct pgas_net_ops {
     const char *name;
     const char *not_auto; /* why "auto" never takes it, or NULL */
-    bool has_swap;        /* `atomic` takes PGAS_SWAP too */
 
     /** Adds the ports that the settings allow, or fails if there is none. NULL if it chooses for itself. */
     penna_status (*list_ports)(const struct pgas_settings *settings, const struct pgas_device *device,
@@ -63,9 +62,9 @@ struct pgas_net_ops {
     penna_status (*get)(struct pgas_lane *lane, struct pgas_target source, void *into, void *region,
                         size_t bytes);
     /** Follows what went before it, as a signal does. @p old lies in @p region, and may be written until the
-     * lane is idle, even for PGAS_ADD. PENNA_UNSUPPORTED, with nothing done, if either end has no atomics. */
-    penna_status (*atomic)(struct pgas_lane *lane, struct pgas_target target, struct pgas_atomic atomic,
-                           uint64_t *old, void *region);
+     * lane is idle. PENNA_UNSUPPORTED, with nothing done, if either end has no atomics. */
+    penna_status (*fetch_add)(struct pgas_lane *lane, struct pgas_target target, uint64_t value,
+                              uint64_t *old, void *region);
     penna_status (*signal)(struct pgas_lane *lane, struct pgas_target target, uint64_t value);
     /** Does not wait: the lane is next idle only once everything on it has arrived. */
     penna_status (*flush)(struct pgas_lane *lane);

@@ -215,12 +215,6 @@ static penna_status nvlink_load(const struct pgas_device *device)
                      device->architecture);
 }
 
-static penna_status nvlink_put(const struct pgas_view *view, int local_rank, pgas_address target,
-                               const void *source, size_t bytes, void *stream)
-{
-    return pgas_cuda(pgas_launch_put(view, local_rank, target, source, bytes, stream), "launching a put");
-}
-
 static penna_status nvlink_signal(const struct pgas_view *view, int local_rank, pgas_address flag,
                                   uint64_t value, void *stream)
 {
@@ -234,16 +228,16 @@ static penna_status nvlink_wait(struct pgas_group *group, const struct pgas_view
     return pgas_cuda(pgas_launch_wait(view, flag, value, rank, stream), "launching a wait");
 }
 
-static penna_status nvlink_copy(const struct pgas_view *view, void *target, const void *source,
-                                const struct pgas_box *box, void *stream)
+static penna_status nvlink_copy(const struct pgas_view *view, void *target, const void *source, size_t bytes,
+                                void *stream)
 {
-    return pgas_cuda(pgas_launch_copy(view, target, source, box, stream), "launching a copy");
+    return pgas_cuda(pgas_launch_copy(view, target, source, bytes, stream), "launching a copy");
 }
 
-static penna_status nvlink_atomic(const struct pgas_view *view, uint64_t *word, struct pgas_atomic atomic,
-                                  uint64_t *old, void *stream)
+static penna_status nvlink_fetch_add(const struct pgas_view *view, uint64_t *word, uint64_t value,
+                                     uint64_t *old, void *stream)
 {
-    return pgas_cuda(pgas_launch_atomic(view, word, atomic, old, stream), "launching an atomic");
+    return pgas_cuda(pgas_launch_fetch_add(view, word, value, old, stream), "launching an atomic");
 }
 
 static penna_status nvlink_call_remote(const struct pgas_view *view, const struct pgas_remote_call *call,
@@ -274,11 +268,10 @@ const struct pgas_transport pgas_transport_nvlink = {
     .export_array = nvlink_export_array,
     .import_allocation = nvlink_import_allocation,
     .close_allocation = nvlink_close_allocation,
-    .put = nvlink_put,
     .signal = nvlink_signal,
     .wait = nvlink_wait,
     .copy = nvlink_copy,
-    .atomic = nvlink_atomic,
+    .fetch_add = nvlink_fetch_add,
     .call_remote = nvlink_call_remote,
     .reduce = nvlink_reduce,
 };

@@ -110,9 +110,7 @@ static bool has_atomics(const struct ofi_endpoint *endpoint)
     size_t count = 0;
 
     return (endpoint->info->caps & FI_ATOMIC) &&
-           fi_fetch_atomicvalid(endpoint->ep, FI_UINT64, FI_SUM, &count) == 0 &&
-           fi_fetch_atomicvalid(endpoint->ep, FI_UINT64, FI_ATOMIC_WRITE, &count) == 0 &&
-           fi_compare_atomicvalid(endpoint->ep, FI_UINT64, FI_CSWAP, &count) == 0;
+           fi_fetch_atomicvalid(endpoint->ep, FI_UINT64, FI_SUM, &count) == 0;
 }
 
 static bool wants_hmem(const struct pgas_settings *settings, const struct pgas_device *device)
@@ -331,7 +329,6 @@ static penna_status ofi_unpack_key(struct pgas_lane *lane, const void *packed, v
 
 const struct pgas_net_ops pgas_net_ofi = {
     .name = "ofi",
-    .has_swap = true,
     .list_ports = ofi_list_ports,
     .open = ofi_open,
     .close = ofi_close,
@@ -347,7 +344,7 @@ const struct pgas_net_ops pgas_net_ofi = {
     .drop_key = free,
     .put = ofi_put,
     .get = ofi_get,
-    .atomic = ofi_atomic,
+    .fetch_add = ofi_fetch_add,
     .signal = ofi_signal,
     .flush = ofi_flush,
     .is_idle = ofi_is_idle,

@@ -22,7 +22,7 @@ static ssize_t post_rma(const struct ofi_lane *lane, const struct ofi_work *work
                         size_t bytes)
 {
     const bool signals = work->kind == OFI_SIGNAL;
-    const struct iovec local = {signals ? &request->atomic.value : (void *)work->local, bytes};
+    const struct iovec local = {signals ? &request->value : (void *)work->local, bytes};
     void *descriptor = signals ? fi_mr_desc(lane->endpoint->requests_region) : work->descriptor;
     const struct fi_rma_iov remote = {work->remote, bytes, work->key};
     const struct fi_msg_rma message = {&local, &descriptor, 1, lane->peer, &remote, 1, &request->context, 0};
@@ -30,17 +30,11 @@ static ssize_t post_rma(const struct ofi_lane *lane, const struct ofi_work *work
     return (work->kind == OFI_GET ? fi_readmsg : fi_writemsg)(lane->endpoint->ep, &message, flags);
 }
 
-/** Even an add fetches, so that its completion shows that it has taken effect. */
 static ssize_t post_atomic(const struct ofi_lane *lane, const struct ofi_work *work,
                            struct ofi_request *request)
 {
-    static const enum fi_op ops[] = {[PGAS_ADD] = FI_SUM,
-                                     [PGAS_FETCH_ADD] = FI_SUM,
-                                     [PGAS_SWAP] = FI_ATOMIC_WRITE,
-                                     [PGAS_COMPARE_SWAP] = FI_CSWAP};
     struct fid_ep *ep = lane->endpoint->ep;
-    const struct fi_ioc operand = {&request->atomic.value, 1};
-    const struct fi_ioc expected = {&request->atomic.expected, 1};
+    const struct fi_ioc operand = {&request->value, 1};
     struct fi_ioc result = {(void *)work->local, 1};
     void *operands_descriptor = fi_mr_desc(lane->endpoint->requests_region);
     void *result_descriptor = work->descriptor;
@@ -53,14 +47,11 @@ static ssize_t post_atomic(const struct ofi_lane *lane, const struct ofi_work *w
         .rma_iov = &remote,
         .rma_iov_count = 1,
         .datatype = FI_UINT64,
-        .op = ops[work->atomic.kind],
+        .op = FI_SUM,
         .context = &request->context,
     };
 
-    if (message.op != FI_CSWAP)
-        return fi_fetch_atomicmsg(ep, &message, &result, &result_descriptor, 1, flags);
-    return fi_compare_atomicmsg(ep, &message, &expected, &operands_descriptor, 1, &result, &result_descriptor,
-                                1, flags);
+    return fi_fetch_atomicmsg(ep, &message, &result, &result_descriptor, 1, flags);
 }
 
 /** Posts as much of the work as a message holds. Returns 0, or libfabric's error. */
@@ -72,7 +63,7 @@ static ssize_t post_message(struct ofi_lane *lane, struct ofi_work *work)
     if (!request)
         return -FI_EAGAIN;
     request->kind = work->kind;
-    request->atomic = work->atomic;
+    request->value = work->value;
 
     const ssize_t result =
         work->kind == OFI_ATOMIC ? post_atomic(lane, work, request) : post_rma(lane, work, request, bytes);
@@ -214,14 +205,14 @@ penna_status ofi_get(struct pgas_lane *lane, struct pgas_target source, void *in
     return enqueue(lane, work_on(OFI_GET, source, into, region, bytes));
 }
 
-penna_status ofi_atomic(struct pgas_lane *lane, struct pgas_target target, struct pgas_atomic atomic,
-                        uint64_t *old, void *region)
+penna_status ofi_fetch_add(struct pgas_lane *lane, struct pgas_target target, uint64_t value, uint64_t *old,
+                           void *region)
 {
     struct ofi_work work = work_on(OFI_ATOMIC, target, old, region, sizeof *old);
 
     if (!((struct ofi_lane *)lane)->has_atomics)
         return PGAS_FAIL(PENNA_UNSUPPORTED, "this rank's provider or rank %d's has no atomics", lane->rank);
-    work.atomic = atomic;
+    work.value = value;
     return enqueue(lane, work);
 }
 
@@ -236,7 +227,7 @@ penna_status ofi_signal(struct pgas_lane *base, struct pgas_target target, uint6
     if (lane->queued != lane->posted && last->kind == OFI_SIGNAL && last->key == work.key &&
         last->remote == work.remote)
         lane->queued--;
-    work.atomic.value = value;
+    work.value = value;
     return enqueue(base, work);
 }
 

@@ -24,8 +24,8 @@ struct ofi_work {
     uint64_t key;
     uintptr_t local; /* a put's source, or where a get or an atomic leaves its result */
     void *descriptor;
-    size_t bytes;              /* that are left */
-    struct pgas_atomic atomic; /* only its value, for a signal */
+    size_t bytes;   /* that are left */
+    uint64_t value; /* of a signal or a fetch-add */
 };
 
 /** An operation that the provider has. Its operands lie here, in registered memory, so none is injected. */
@@ -34,7 +34,7 @@ struct ofi_request {
     struct ofi_request *next_free;
     struct ofi_lane *lane; /* NULL once that is disconnected */
     enum ofi_kind kind;
-    struct pgas_atomic atomic;
+    uint64_t value;
 };
 
 struct ofi_lane {
@@ -84,8 +84,8 @@ penna_status ofi_put(struct pgas_lane *lane, struct pgas_target target, const vo
                      size_t bytes);
 penna_status ofi_get(struct pgas_lane *lane, struct pgas_target source, void *into, void *region,
                      size_t bytes);
-penna_status ofi_atomic(struct pgas_lane *lane, struct pgas_target target, struct pgas_atomic atomic,
-                        uint64_t *old, void *region);
+penna_status ofi_fetch_add(struct pgas_lane *lane, struct pgas_target target, uint64_t value, uint64_t *old,
+                           void *region);
 penna_status ofi_signal(struct pgas_lane *base, struct pgas_target target, uint64_t value);
 penna_status ofi_flush(struct pgas_lane *lane);
 bool ofi_is_idle(const struct pgas_lane *base);

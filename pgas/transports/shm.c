@@ -122,14 +122,6 @@ static penna_status shm_create(const struct pgas_device *device, size_t bytes, i
     return status == PENNA_OK ? reserve(*descriptor, bytes) : status;
 }
 
-static penna_status shm_put(const struct pgas_view *view, int local_rank, pgas_address target,
-                            const void *source, size_t bytes, void *stream)
-{
-    (void)stream;
-    memcpy(pgas_resolve(view, local_rank, target), source, bytes);
-    return PENNA_OK;
-}
-
 static penna_status shm_signal(const struct pgas_view *view, int local_rank, pgas_address flag,
                                uint64_t value, void *stream)
 {
@@ -138,33 +130,22 @@ static penna_status shm_signal(const struct pgas_view *view, int local_rank, pga
     return PENNA_OK;
 }
 
-static penna_status shm_copy(const struct pgas_view *view, void *target, const void *source,
-                             const struct pgas_box *box, void *stream)
+static penna_status shm_copy(const struct pgas_view *view, void *target, const void *source, size_t bytes,
+                             void *stream)
 {
     (void)view;
     (void)stream;
-    for (size_t row = 0; row < pgas_box_rows(box); row++)
-        memcpy((char *)target + pgas_row_offset(box, box->target_strides, row),
-               (const char *)source + pgas_row_offset(box, box->source_strides, row), box->run);
+    memcpy(target, source, bytes);
     return PENNA_OK;
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): it does not see the built-ins write
-static penna_status shm_atomic(const struct pgas_view *view, uint64_t *word, struct pgas_atomic atomic,
-                               uint64_t *old, void *stream)
+static penna_status shm_fetch_add(const struct pgas_view *view, uint64_t *word, uint64_t value, uint64_t *old,
+                                  void *stream)
 {
-    uint64_t found = atomic.expected;
-
     (void)view;
     (void)stream;
-    if (atomic.kind == PGAS_COMPARE_SWAP)
-        __atomic_compare_exchange_n(word, &found, atomic.value, false, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
-    else if (atomic.kind == PGAS_SWAP)
-        found = __atomic_exchange_n(word, atomic.value, __ATOMIC_ACQ_REL);
-    else
-        found = __atomic_fetch_add(word, atomic.value, __ATOMIC_ACQ_REL);
-    if (old)
-        *old = found;
+    *old = __atomic_fetch_add(word, value, __ATOMIC_ACQ_REL);
     return PENNA_OK;
 }
 
@@ -188,9 +169,8 @@ const struct pgas_transport pgas_transport_shm = {
     .create = shm_create,
     .map = shm_map,
     .unmap = shm_unmap,
-    .put = shm_put,
     .signal = shm_signal,
     .wait = shm_wait,
     .copy = shm_copy,
-    .atomic = shm_atomic,
+    .fetch_add = shm_fetch_add,
 };

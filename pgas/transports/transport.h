@@ -44,17 +44,15 @@ struct pgas_transport {
     void (*close_allocation)(char *start);
 
     /** In the order of @p stream, where the space has streams. See pgas/rma/rma.h. */
-    penna_status (*put)(const struct pgas_view *view, int local_rank, pgas_address target, const void *source,
-                        size_t bytes, void *stream);
     penna_status (*signal)(const struct pgas_view *view, int local_rank, pgas_address flag, uint64_t value,
                            void *stream);
     penna_status (*wait)(struct pgas_group *group, const struct pgas_view *view, pgas_address flag,
                          uint64_t value, int rank, void *stream);
-    /** These take pointers that are mapped here. @p old may be NULL. */
-    penna_status (*copy)(const struct pgas_view *view, void *target, const void *source,
-                         const struct pgas_box *box, void *stream);
-    penna_status (*atomic)(const struct pgas_view *view, uint64_t *word, struct pgas_atomic atomic,
-                           uint64_t *old, void *stream);
+    /** These take pointers that are mapped here. */
+    penna_status (*copy)(const struct pgas_view *view, void *target, const void *source, size_t bytes,
+                         void *stream);
+    penna_status (*fetch_add)(const struct pgas_view *view, uint64_t *word, uint64_t value, uint64_t *old,
+                              void *stream);
     /** Launches a kernel that posts the call to the proxy's work queue. NULL in host memory. */
     penna_status (*call_remote)(const struct pgas_view *view, const struct pgas_remote_call *call,
                                 void *stream);

@@ -308,7 +308,6 @@ static void ucx_drop_key(void *key)
 const struct pgas_net_ops pgas_net_ucx = {
     .name = "ucx",
     .not_auto = "it would take TCP where MPI may have a faster network",
-    .has_swap = true,
     .open = ucx_open,
     .close = ucx_close,
     .progress = ucx_progress,
@@ -322,7 +321,7 @@ const struct pgas_net_ops pgas_net_ucx = {
     .drop_key = ucx_drop_key,
     .put = ucx_put,
     .get = ucx_get,
-    .atomic = ucx_atomic,
+    .fetch_add = ucx_fetch_add,
     .signal = ucx_signal,
     .flush = ucx_flush,
     .is_idle = ucx_is_idle,

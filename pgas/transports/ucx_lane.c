@@ -12,35 +12,25 @@ penna_status ucx_failure(const struct ucx_lane *lane, ucs_status_t status)
                      ucx.ucs_status_string(status));
 }
 
-static ucs_status_ptr_t start_atomic(struct ucx_lane *lane, const struct ucx_task *task)
+static ucs_status_ptr_t start_atomic(const struct ucx_lane *lane, const struct ucx_task *task)
 {
-    const struct pgas_atomic *atomic = &task->atomic;
     const ucp_request_param_t options = {
-        .op_attr_mask =
-            UCP_OP_ATTR_FIELD_DATATYPE | (atomic->kind == PGAS_ADD ? 0 : UCP_OP_ATTR_FIELD_REPLY_BUFFER),
-        .datatype = ucp_dt_make_contig(sizeof atomic->value),
+        .op_attr_mask = UCP_OP_ATTR_FIELD_DATATYPE | UCP_OP_ATTR_FIELD_REPLY_BUFFER,
+        .datatype = ucp_dt_make_contig(sizeof task->value),
         .reply_buffer = task->old,
     };
-    const uint64_t *operand = &atomic->value;
-    ucp_atomic_op_t opcode = atomic->kind == PGAS_SWAP ? UCP_ATOMIC_OP_SWAP : UCP_ATOMIC_OP_ADD;
 
-    if (atomic->kind == PGAS_COMPARE_SWAP) { /* UCP takes the new value from where it leaves the old */
-        opcode = UCP_ATOMIC_OP_CSWAP;
-        operand = &atomic->expected;
-        *task->old = atomic->value;
-    }
-    lane->unflushed |= atomic->kind == PGAS_ADD; /* the others complete with their result */
-    return ucx.ucp_atomic_op_nbx(lane->endpoint, opcode, operand, 1, task->target.address, task->target.key,
-                                 &options);
+    return ucx.ucp_atomic_op_nbx(lane->endpoint, UCP_ATOMIC_OP_ADD, &task->value, 1, task->target.address,
+                                 task->target.key, &options);
 }
 
 static ucs_status_ptr_t start_signal(struct ucx_lane *lane, const struct ucx_task *task)
 {
     if (lane->uses_am)
-        return ucx_messages_signal(&lane->messages, task->target.address, task->atomic.value);
+        return ucx_messages_signal(&lane->messages, task->target.address, task->value);
     lane->unflushed = true;
-    return ucx.ucp_put_nbx(lane->endpoint, &task->atomic.value, sizeof task->atomic.value,
-                           task->target.address, task->target.key, &no_options);
+    return ucx.ucp_put_nbx(lane->endpoint, &task->value, sizeof task->value, task->target.address,
+                           task->target.key, &no_options);
 }
 
 static ucs_status_ptr_t start_fragment(struct ucx_lane *lane, struct ucx_task *task)
@@ -140,15 +130,14 @@ static penna_status enqueue(struct pgas_lane *base, struct ucx_task task)
 
 penna_status ucx_signal(struct pgas_lane *base, struct pgas_target target, uint64_t value)
 {
-    return enqueue(base, (struct ucx_task){.kind = UCX_SIGNAL, .target = target, .atomic.value = value});
+    return enqueue(base, (struct ucx_task){.kind = UCX_SIGNAL, .target = target, .value = value});
 }
 
-penna_status ucx_atomic(struct pgas_lane *base, struct pgas_target target, struct pgas_atomic atomic,
-                        uint64_t *old, void *region)
+penna_status ucx_fetch_add(struct pgas_lane *base, struct pgas_target target, uint64_t value, uint64_t *old,
+                           void *region)
 {
     (void)region;
-    return enqueue(base,
-                   (struct ucx_task){.kind = UCX_ATOMIC, .target = target, .atomic = atomic, .old = old});
+    return enqueue(base, (struct ucx_task){.kind = UCX_ATOMIC, .target = target, .value = value, .old = old});
 }
 
 penna_status ucx_flush(struct pgas_lane *base)

@@ -11,7 +11,7 @@ enum { UCX_QUEUE_LENGTH = 64 }; /* it has room while under a quarter is taken */
 struct ucx_task {
     enum { UCX_PUT, UCX_SIGNAL, UCX_ATOMIC, UCX_FLUSH } kind;
     struct pgas_target target;
-    struct pgas_atomic atomic; /* only its value, for a signal */
+    uint64_t value; /* of a signal or a fetch-add */
     uint64_t *old;
     const char *source;
     size_t bytes; /* that a put has yet to send */
@@ -46,8 +46,8 @@ penna_status ucx_put(struct pgas_lane *base, struct pgas_target target, const vo
                      size_t bytes);
 penna_status ucx_get(struct pgas_lane *base, struct pgas_target source, void *into, void *region,
                      size_t bytes);
-penna_status ucx_atomic(struct pgas_lane *base, struct pgas_target target, struct pgas_atomic atomic,
-                        uint64_t *old, void *region);
+penna_status ucx_fetch_add(struct pgas_lane *base, struct pgas_target target, uint64_t value, uint64_t *old,
+                           void *region);
 penna_status ucx_signal(struct pgas_lane *base, struct pgas_target target, uint64_t value);
 penna_status ucx_flush(struct pgas_lane *base);
 bool ucx_is_idle(const struct pgas_lane *base);

@@ -4,7 +4,7 @@
 
 static bool is_atomic(enum ibv_wr_opcode opcode)
 {
-    return opcode == IBV_WR_ATOMIC_FETCH_AND_ADD || opcode == IBV_WR_ATOMIC_CMP_AND_SWP;
+    return opcode == IBV_WR_ATOMIC_FETCH_AND_ADD;
 }
 
 static const char *name_of(enum ibv_wr_opcode opcode)
@@ -29,7 +29,6 @@ static int post_message(const struct lane *lane, const struct work *work, uint32
     const uint32_t key = rkey_of(work);
     const bool fenced =
         is_atomic(lane->last) || (lane->last == IBV_WR_RDMA_READ && work->opcode != lane->last);
-    const bool adds = work->opcode == IBV_WR_ATOMIC_FETCH_AND_ADD;
     struct ibv_sge part = {work->local ? work->local : (uintptr_t)&work->value, bytes, work->local_key};
     struct ibv_send_wr request = {
         .wr_id = work->opcode, /* a completion that has failed does not say */
@@ -42,8 +41,8 @@ static int post_message(const struct lane *lane, const struct work *work, uint32
     struct ibv_send_wr *refused = NULL;
 
     if (is_atomic(work->opcode)) {
-        request.wr.atomic.compare_add = adds ? work->value : work->expected;
-        request.wr.atomic.swap = adds ? 0 : work->value;
+        request.wr.atomic.compare_add = work->value;
+        request.wr.atomic.swap = 0;
         request.wr.atomic.remote_addr = work->target.address;
         request.wr.atomic.rkey = key;
     }
@@ -131,15 +130,14 @@ penna_status verbs_get(struct pgas_lane *lane, struct pgas_target source, void *
                    ((const struct region *)region)->ordered);
 }
 
-penna_status verbs_atomic(struct pgas_lane *lane, struct pgas_target target, struct pgas_atomic atomic,
-                          uint64_t *old, void *region)
+penna_status verbs_fetch_add(struct pgas_lane *lane, struct pgas_target target, uint64_t value, uint64_t *old,
+                             void *region)
 {
     const struct work work = {
-        .opcode = atomic.kind == PGAS_COMPARE_SWAP ? IBV_WR_ATOMIC_CMP_AND_SWP : IBV_WR_ATOMIC_FETCH_AND_ADD,
+        .opcode = IBV_WR_ATOMIC_FETCH_AND_ADD,
         .target = target,
         .bytes = sizeof *old,
-        .value = atomic.value,
-        .expected = atomic.expected,
+        .value = value,
     };
 
     if (!((struct lane *)lane)->has_atomics)

@@ -35,7 +35,6 @@ struct work {
     uintptr_t local; /* 0 for a signal */
     size_t bytes;    /* that are left */
     uint64_t value;
-    uint64_t expected;
 };
 
 struct lane {
@@ -72,8 +71,8 @@ penna_status verbs_put(struct pgas_lane *lane, struct pgas_target target, const 
                        size_t bytes);
 penna_status verbs_get(struct pgas_lane *lane, struct pgas_target source, void *into, void *region,
                        size_t bytes);
-penna_status verbs_atomic(struct pgas_lane *lane, struct pgas_target target, struct pgas_atomic atomic,
-                          uint64_t *old, void *region);
+penna_status verbs_fetch_add(struct pgas_lane *lane, struct pgas_target target, uint64_t value, uint64_t *old,
+                             void *region);
 penna_status verbs_signal(struct pgas_lane *lane, struct pgas_target target, uint64_t value);
 penna_status verbs_flush(struct pgas_lane *lane);
 bool verbs_is_idle(const struct pgas_lane *base);

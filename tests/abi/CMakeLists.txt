@@ -16,6 +16,7 @@ foreach(library ${libraries})
     endif()
 endforeach()
 
+list(FILTER headers EXCLUDE REGEX "\\.cuh$") # C++ templates, with no symbols of their own
 list(JOIN MPI_C_INCLUDE_DIRS " -I" mpi_includes)
 set(check ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/check.py
           ${CMAKE_CURRENT_SOURCE_DIR}/soname-${PROJECT_VERSION_MAJOR}.txt --headers ${headers} --libraries ${files}

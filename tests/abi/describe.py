@@ -99,7 +99,7 @@ def declared(headers, compiler):
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder, "facts.c")
         source.write_text("\n".join([*lines, "}\n"]))
-        run(*compiler, source, "-o", source.with_suffix(""))
+        run(*compiler, f"-I{headers[0].parent}", source, "-o", source.with_suffix(""))
         return parse(run(source.with_suffix("")))
 
 

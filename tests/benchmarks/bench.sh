@@ -68,6 +68,13 @@ expect 0 '^migrate of 300x3x1 f32' ' verified .* one copy of the positions'
 run 2 penna-bench migrate --dims 8 --type c64 "${quick[@]}"
 expect 2 'migrate takes --type f32 or f64'
 
+run 4 penna-bench stencil --dims 9x6x11 --ranks 2x2 "${quick[@]}"
+if [[ $memory == host ]]; then
+    expect 2 'stencil needs a GPU'
+else
+    expect 0 '^pgas +verified .* the stencil alone'
+fi
+
 mapping=$([[ $memory == host ]] && echo shm || echo nvlink)
 run 3 penna-bench pgas "${quick[@]}"
 expect 0 "^$mapping +1 +put +4194304 +verified .* us .* GB/s" "^$mapping +1 +get +8 +verified" \

@@ -1,4 +1,4 @@
-# The C and Fortran fragments of the documents are compiled, though not run.
+# The C, CUDA and Fortran fragments of the documents are compiled, though not run.
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 
 function(penna_fragments language suffix library)
@@ -12,6 +12,9 @@ endfunction()
 
 penna_fragments(c c penna::penna)
 target_compile_options(penna-fragments-c PRIVATE -Wall -Wno-unused -Werror)
+if(PENNA_HAVE_CUDA)
+    penna_fragments(cuda cu penna::penna)
+endif()
 if(PENNA_HAVE_MPI_FORTRAN)
     penna_fragments(fortran f90 penna::fortran)
 endif()

@@ -126,26 +126,6 @@ TEST_P(Pgas, ASignalNeverOvertakesItsPut)
     }
 }
 
-TEST_P(Pgas, AStreamPassesDataAroundTheRingWithoutTheHost)
-{
-    const size_t bytes = 4096;
-    const int hops = 3 * ranks + 1;
-    char *slots = zeroed(bytes * size_t(hops + 1));
-    auto *flag = reinterpret_cast<uint64_t *>(zeroed(sizeof(uint64_t)));
-    const Array source(*this, Kind::plain, bytes);
-
-    source.write(pattern(bytes, rank));
-    OK(pgas_put(team(), rank, slots, source.data(), bytes));
-    for (int hop = 1; hop <= hops; hop++) {
-        char *slot = slots + bytes * size_t(hop);
-
-        OK(pgas_put_signal_on_stream(team(), next(), slot, slot - bytes, bytes, flag, hop, streams[0]));
-        OK(pgas_wait_on_stream(team(), previous(), flag, hop, streams[0]));
-    }
-    OK(penna_context_synchronize(context, streams[0]));
-    EXPECT_EQ(fetch(slots + bytes * size_t(hops), bytes), pattern(bytes, previous()));
-}
-
 TEST_P(Pgas, APutMustStayWithinABlock)
 {
     char *block = zeroed(256);

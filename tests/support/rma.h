@@ -4,14 +4,14 @@
 #include "tests/support/shapes.h"
 
 extern "C" {
-#include "pgas/rma/collectives.h"
+#include "pgas/rma/remote.h"
 }
+
+#include <numeric>
 
 class Rma : public Fixture
 {
 protected:
-    pgas_collectives collectives{};
-
     void SetUp() override
     {
         Fixture::SetUp();
@@ -25,13 +25,14 @@ protected:
 
         std::iota(all.begin(), all.end(), 0);
         OK(pgas_connect(team(), all.data(), all.size()));
-        OK(pgas_collectives_open(&collectives, team()));
     }
 
     pgas_team *team() const { return &context->platform.team; }
     int above(int distance) const { return (rank + distance) % ranks; }
     int below(int distance) const { return above(ranks - distance % ranks); }
-    void barrier() { OK(pgas_barrier(&collectives)); }
+
+    /** Returns once every rank has called it, and all that they have sent has arrived. */
+    void barrier() const { OK(context_quiesce(context)); }
 
     template <typename T = char>
     T *zeroed(size_t count) const
@@ -55,17 +56,16 @@ protected:
         OK(pgas_transfer(&device, memory, values.data(), values.size()));
     }
 
-    uint64_t apply(int owner, uint64_t *word, pgas_atomic_kind kind, uint64_t value,
-                   uint64_t expected = 0) const
+    uint64_t fetch_add(int owner, uint64_t *word, uint64_t value) const
     {
         uint64_t old = 0;
 
-        OK(pgas_atomic_op(team(), owner, word, {kind, value, expected}, &old));
+        OK(pgas_fetch_add(team(), owner, word, value, &old));
         return old;
     }
 
     /** Collective. All the ranks' @p values, in rising order. */
-    std::vector<uint64_t> gathered(const std::vector<uint64_t> &values)
+    std::vector<uint64_t> gathered(const std::vector<uint64_t> &values) const
     {
         std::vector<uint64_t> all(values.size() * size_t(ranks));
 
@@ -76,33 +76,38 @@ protected:
         return all;
     }
 
-    /** Puts the box to the rank @p distance up and gets it from there, in arrays of @p bytes. */
-    void exchange_box(const pgas_box &box, size_t bytes, Kind kind, int distance, size_t misalignment = 0)
+    /** Puts so many @p bytes to the rank @p distance up, and gets as many from there. */
+    void put_and_get(size_t bytes, Kind kind, int distance) const
     {
         const Array source(*this, Kind::reachable, bytes);
-        const Array target(*this, Kind::reachable, bytes, misalignment);
+        const Array target(*this, Kind::reachable, bytes);
         const Array own(*this, kind, bytes);
 
         source.write(pattern(bytes, rank));
         own.write(pattern(bytes, ranks + rank));
         barrier();
-        OK(pgas_put_box(team(), above(distance), target.data(), own.data(), &box));
-        own.write({});
-        OK(pgas_get_box(team(), above(distance), own.data(), source.data(), &box));
-        EXPECT_TRUE(same_bytes(own.read(), placed(box, pattern(bytes, above(distance)))));
+        OK(pgas_put(team(), above(distance), target.data(), own.data(), bytes));
+        OK(pgas_get(team(), above(distance), own.data(), source.data(), bytes));
+        EXPECT_TRUE(same_bytes(own.read(), pattern(bytes, above(distance))));
         barrier();
-        EXPECT_TRUE(same_bytes(target.read(), placed(box, pattern(bytes, ranks + below(distance)))));
+        EXPECT_TRUE(same_bytes(target.read(), pattern(bytes, ranks + below(distance))));
     }
 
-    /** A poisoned array, after the box has been copied to it from @p source. */
-    static Bytes placed(const pgas_box &box, const Bytes &source)
+    /** As pgas_put_signal(), but over a network it takes that @p lane, and only posts them, as an exchange
+     * does. */
+    void post(int peer, int lane, void *target, const void *source, size_t bytes, uint64_t *flag,
+              uint64_t value) const
     {
-        Bytes target(source.size(), poison);
+        pgas_rma_path data{};
+        pgas_rma_path signal{};
 
-        for (size_t plane = 0; plane < box.counts[1]; plane++)
-            for (size_t row = 0; row < box.counts[0]; row++)
-                std::copy_n(&source[plane * box.source_strides[1] + row * box.source_strides[0]], box.run,
-                            &target[plane * box.target_strides[1] + row * box.target_strides[0]]);
-        return target;
+        OK(pgas_path_to_bytes(team(), peer, target, bytes, &data));
+        OK(pgas_path_to_word(team(), peer, flag, false, &signal));
+        if (data.peer == nullptr)
+            return OK(pgas_put_signal(team(), peer, target, source, bytes, flag, value));
+        data.lane = signal.lane = lane;
+        if (bytes > 0)
+            OK(pgas_remote_of(&data)->put(&data, source, bytes));
+        OK(pgas_remote_of(&signal)->signal(&signal, value));
     }
 };

@@ -134,8 +134,8 @@ ssize_t hold(fid_ep *ep, const fi_msg_rma *given, uint64_t flags)
 }
 
 /** It is sent at once, and so overtakes all that is held. */
-ssize_t apply(fid_ep *ep, const fi_msg_atomic *given, const fi_ioc *expected, void **expected_descriptor,
-              size_t /*count*/, fi_ioc *old, void **old_descriptor, size_t /*count*/, uint64_t flags)
+ssize_t apply(fid_ep *ep, const fi_msg_atomic *given, fi_ioc *old, void **old_descriptor, size_t /*count*/,
+              uint64_t flags)
 {
     fi_msg_atomic message = *given;
     fi_rma_ioc remote = *given->rma_iov;
@@ -145,10 +145,7 @@ ssize_t apply(fid_ep *ep, const fi_msg_atomic *given, const fi_ioc *expected, vo
     remote.addr = accept(given->context, flags, remote.addr, remote.key);
     message.rma_iov = &remote;
     message.desc = nullptr;
-    if (expected == nullptr)
-        return real<fi_ops_atomic>.readwritemsg(ep, &message, old, nullptr, 1, flags);
-    check_local(expected->addr, 8, *expected_descriptor);
-    return real<fi_ops_atomic>.compwritemsg(ep, &message, expected, nullptr, 1, old, nullptr, 1, flags);
+    return real<fi_ops_atomic>.readwritemsg(ep, &message, old, nullptr, 1, flags);
 }
 
 ssize_t read_queue(fid_cq *cq, void *entries, size_t count)
@@ -206,15 +203,8 @@ int open_endpoint(fid_domain *domain, fi_info *info, fid_ep **ep, void *context)
     fi_ops_rma &rma = patch((*ep)->rma);
     rma.writemsg = hold<true>;
     rma.readmsg = hold<false>;
-    if (provider->has_atomics) {
-        fi_ops_atomic &atomics = patch((*ep)->atomic);
-
-        atomics.compwritemsg = apply;
-        atomics.readwritemsg = [](fid_ep *own, const fi_msg_atomic *message, fi_ioc *old, void **descriptor,
-                                  size_t count, uint64_t flags) {
-            return apply(own, message, nullptr, nullptr, 0, old, descriptor, count, flags);
-        };
-    }
+    if (provider->has_atomics)
+        patch((*ep)->atomic).readwritemsg = apply;
     patch((*ep)->ops).setopt = [](fid * /*ep*/, int /*level*/, int option, const void *value,
                                   size_t /*bytes*/) {
         EXPECT_TRUE(option == cuda_api_permitted && !*static_cast<const bool *>(value));

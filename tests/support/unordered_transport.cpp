@@ -122,9 +122,9 @@ penna_status get(pgas_lane *lane, pgas_target source, void *into, void *region, 
     return hold(lane, Role::transfer, [=] { return real->get(lane, source, into, region, bytes); });
 }
 
-penna_status atomic(pgas_lane *lane, pgas_target target, pgas_atomic operation, uint64_t *old, void *region)
+penna_status fetch_add(pgas_lane *lane, pgas_target target, uint64_t value, uint64_t *old, void *region)
 {
-    return hold(lane, Role::signal, [=] { return real->atomic(lane, target, operation, old, region); });
+    return hold(lane, Role::signal, [=] { return real->fetch_add(lane, target, value, old, region); });
 }
 
 penna_status raise_flag(pgas_lane *lane, pgas_target target, uint64_t value)
@@ -182,7 +182,7 @@ penna_status __wrap_pgas_network_open(pgas_network *network, pgas_windows *windo
     unordered.disconnect = disconnect;
     unordered.put = put;
     unordered.get = get;
-    unordered.atomic = atomic;
+    unordered.fetch_add = fetch_add;
     unordered.signal = raise_flag;
     unordered.flush = flush;
     unordered.is_idle = is_idle;

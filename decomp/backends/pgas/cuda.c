@@ -1,13 +1,15 @@
 /* The "pgas" backend on a GPU: it chooses the kernel and its grid, and only ever enqueues. */
 #include "decomp/copy/cuda.h"
-#include "decomp/backends/pgas/kernel.h"
 #include "decomp/backends/pgas/schedule.h"
+#include "decomp/backends/pgas/whole_exchange.h"
+#include "decomp/backends/solver_kernel.h"
 #include "pgas/memory/cuda_calls.h"
 
 #include <string.h>
 
 enum {
     MOST_UNITS_OF_A_THREAD = 16, /* beyond that, tiles are faster than a list */
+    UNITS_BESIDE_SOLVER = 4,     /* for each thread of an exchange inside the solver's kernel */
     OVERLAPPED_FRACTION = 4      /* overlapping the solver, an exchange takes its share of SMs over this */
 };
 
@@ -76,6 +78,8 @@ static penna_status make_launch(const struct exchange *exchange, struct cuda_sta
                            "loading the exchange kernel");
     if (status == PENNA_OK)
         status = pgas_cuda(small_kernel_load(tiled), "loading the exchange kernel");
+    if (status == PENNA_OK)
+        status = pgas_cuda(scatter_kernel_load(), "loading the exchange kernel");
     return status == PENNA_OK ? make_state(exchange, state) : status;
 }
 
@@ -84,6 +88,7 @@ static penna_status cuda_prepare(const struct exchange *exchange, struct prepare
     struct cuda_state *state = prepared->state;
     penna_status status = schedule_create(&state->schedule, exchange, prepared, CUDA_RING_BYTES, PENNA_OK);
 
+    prepared->takes_kernel_work = !exchange_narrows(exchange);
     if (status != PENNA_OK || prepared->sizing)
         return status;
     status = pgas_agree(&exchange->platform->group, make_launch(exchange, state));
@@ -91,12 +96,10 @@ static penna_status cuda_prepare(const struct exchange *exchange, struct prepare
     return status;
 }
 
-/** The most blocks that a call may have. They must all run at once, beside those of the other ranks on this
- *  GPU, and a rank that waits must leave whole multiprocessors to the kernels that it is waiting for. */
+/** Penna's own blocks each take a whole multiprocessor. */
 static int64_t most_blocks(const struct call *call)
 {
-    const struct pgas_team *team = &call->exchange->platform->team;
-    const int share = team->device.multiprocessors / team->node.device_ranks;
+    const int share = solver_kernel_most_blocks(call->exchange->platform, 1);
 
     return max64(1, call->overlaps ? share / OVERLAPPED_FRACTION : share);
 }
@@ -154,9 +157,34 @@ static int small_blocks(const struct call *call, const struct unit_list *listed)
     return units <= blocks * SMALL_THREADS * MOST_UNITS_OF_A_THREAD ? (int)blocks : 0;
 }
 
-static penna_status cuda_begin(void *own, struct call *call)
+static penna_status run_whole_exchange(const struct cuda_state *state, const struct call *call)
 {
-    struct cuda_state *state = own;
+    const struct copy_list *copies = &state->schedule.copies;
+    const struct indexed_work *indexed = &call->work->indexed;
+    struct whole_exchange whole = {state->launch, *call->work,
+                                   .unit = ((const struct tile_list *)copies->compiled)->unit};
+    int64_t units = indexed->unit ? max64(indexed->gather.count, indexed->unpack.count) *
+                                        indexed->cell_bytes / indexed->unit
+                                  : 0;
+
+    for (size_t i = 0; i < copies->section_count && !indexed->is_fused; i++)
+        units = max64(units, copies->sections[i].bytes / min64(whole.unit, sizeof(double)));
+    units = max64(1, units * call->fields);
+    if (!call->kernel) {
+        whole.blocks = (uint32_t)min64(most_blocks(call), divide_up(units, SCATTER_THREADS));
+        return pgas_cuda(scatter_kernel_launch(&whole, call->stream), "launching an exchange");
+    }
+
+    penna_kernel_launch launch = solver_kernel_grid(call->exchange->platform, call->kernel,
+                                                    divide_up(units, UNITS_BESIDE_SOLVER), call->stream);
+    whole.blocks = (uint32_t)launch.exchange_blocks;
+    whole.solver_blocks = (uint32_t)launch.blocks;
+    launch.exchange = &whole;
+    return solver_kernel_launch(call->kernel, &launch);
+}
+
+static penna_status launch_call(struct cuda_state *state, struct call *call)
+{
     struct exchange_launch *arguments = &state->launch;
     const size_t fields = (size_t)call->fields;
     const struct tile_list *tiled = state->schedule.copies.compiled;
@@ -177,6 +205,8 @@ static penna_status cuda_begin(void *own, struct call *call)
     memcpy(arguments->in, call->in, fields * sizeof *call->in);
     memcpy(arguments->out, call->out, fields * sizeof *call->out);
     memcpy(arguments->targets, call->targets, fields * sizeof *call->targets);
+    if (call->work && call->fields > 0)
+        return run_whole_exchange(state, call);
     if (call->producer && call->fields > 0)
         return run_producer(arguments, call);
 
@@ -191,6 +221,21 @@ static penna_status cuda_begin(void *own, struct call *call)
     const int64_t groups = min64(MOST_GROUPS, divide_up(tiles, blocks));
     return pgas_cuda(exchange_kernel_launch(tiled, arguments, (int)blocks, (int)groups, call->stream),
                      "launching an exchange");
+}
+
+/** If the solver's kernel cannot be launched, the call is refused, so that the peers do not wait for it. */
+static penna_status cuda_begin(void *state, struct call *call)
+{
+    const penna_status status = launch_call(state, call);
+
+    if (status == PENNA_OK || !call->kernel || call->fields == 0)
+        return status;
+
+    struct pgas_error error = {0};
+    pgas_error_keep(&error, status);
+    call->fields = 0;
+    launch_call(state, call);
+    return pgas_error_take(&error);
 }
 
 static void cuda_release(const struct exchange *exchange, void *own)

@@ -38,10 +38,12 @@ struct handshake {
     uint64_t epoch;
     bool same_targets; /* as in the last call; valid in block 0 only */
     block_state &shared;
+    unsigned blocks; /* that take part, which are the first */
 
-    __device__ handshake(const Launch &launch, block_state &shared, bool takes_place = true)
+    __device__ handshake(const Launch &launch, block_state &shared, bool takes_place = true,
+                         unsigned blocks = gridDim.x)
         : launch(launch), epoch(takes_place ? launch.state->epoch + 1 : 0),
-          same_targets(takes_place && launch.state->version == launch.version), shared(shared)
+          same_targets(takes_place && launch.state->version == launch.version), shared(shared), blocks(blocks)
     {
     }
 
@@ -158,7 +160,7 @@ struct handshake {
             cuda::atomic_ref<uint32_t, cuda::thread_scope_device> blocks_done(
                 launch.state->blocks_done[phase]);
 
-            last = blocks_done.fetch_add(1, cuda::memory_order_acq_rel) == gridDim.x - 1;
+            last = blocks_done.fetch_add(1, cuda::memory_order_acq_rel) == blocks - 1;
             if (last)
                 blocks_done.store(0, cuda::memory_order_relaxed);
         }

@@ -14,19 +14,14 @@ namespace
 
 /* Work for remote peers is posted to the proxy's queue, by one thread for each link, and kept out of line. */
 
-__device__ __noinline__ void signal_remote(const pgas_view &view, const channel &peer, size_t offset,
-                                           uint64_t value)
+__device__ __noinline__ inline void signal_remote(const pgas_view &view, const channel &peer, size_t offset,
+                                                  uint64_t value)
 {
-    pgas::submit(view, {PGAS_WR_SIGNAL,
-                        peer.rank,
-                        lane_of(offset),
-                        peer.outbox_address + offset,
-                        0,
-                        0,
-                        {PGAS_SWAP, value, 0}});
+    pgas::submit(view,
+                 {PGAS_WR_SIGNAL, peer.rank, lane_of(offset), peer.outbox_address + offset, 0, 0, value});
 }
 
-__device__ __noinline__ void put_round(const exchange_launch &launch, int link, int round)
+__device__ __noinline__ inline void put_round(const exchange_launch &launch, int link, int round)
 {
     const channel &peer = launch.channels[link];
     const remote_link &remote = launch.remote[link];
@@ -35,20 +30,15 @@ __device__ __noinline__ void put_round(const exchange_launch &launch, int link, 
     for (int field = 0; field < launch.fields && bytes > 0; field++) {
         const uint64_t slot = ring_offset(&remote, field, round, launch.rounds);
 
-        pgas::submit(launch.view, {PGAS_WR_PUT,
-                                   peer.rank,
-                                   DATA_LANE,
-                                   *mailbox_targets(peer.inbox) + slot,
-                                   launch.messages_address + remote.offset + slot,
-                                   bytes,
-                                   {}});
+        pgas::submit(launch.view, {PGAS_WR_PUT, peer.rank, DATA_LANE, *mailbox_targets(peer.inbox) + slot,
+                                   launch.messages_address + remote.offset + slot, bytes, 0});
     }
 }
 
 /** The last rounds get no credit, so their puts must be sent before the next call packs over them. */
-__device__ __noinline__ bool await_sent(const pgas_view &view, const channel &peer)
+__device__ __noinline__ inline bool await_sent(const pgas_view &view, const channel &peer)
 {
-    return pgas::submit(view, {PGAS_WR_WAIT_SENT, peer.rank, DATA_LANE, 0, 0, 0, {}});
+    return pgas::submit(view, {PGAS_WR_WAIT_SENT, peer.rank, DATA_LANE, 0, 0, 0, 0});
 }
 
 /** How a handshake reaches the peers that this rank does not map. */

@@ -46,7 +46,7 @@ TEST(BoxTree, ItFindsTheOwnersThatASearchOfAllRanksFinds)
             std::sort(found.begin(), found.end());
             OK(tiling_find_owners(&tiles, &region, &expected));
             EXPECT_EQ(found, std::vector(expected.ranks, expected.ranks + expected.count));
-            EXPECT_EQ(box_tree_owner(&tree, region.start), tiling_owner(&tiles, region.start));
+            EXPECT_EQ(box_nodes_owner(tree.nodes, region.start), tiling_owner(&tiles, region.start));
             free(expected.ranks);
         }
         box_tree_release(&tree);

@@ -306,6 +306,34 @@ LABELLED_TEST_P(Particles, ManyAreSharedAmongThreads, "large")
     check_random_cases(2000, 4, 200000);
 }
 
+TEST_P(Particles, TheyGoByMpiToOtherNodesAndIfTheHeapHasALimit)
+{
+    reopen({sizeof(penna_context_options), 0, 0, int64_t(1) << 30});
+    check_random_cases(3000, case_count(10), 300);
+
+    const Setting nodes("PENNA_NODE_SIZE", "2");
+    const Setting none("PENNA_TRANSPORT", "none");
+    reopen();
+    check_random_cases(3100, case_count(10), 9000);
+}
+
+/* With 128 ranks, that is more pieces than one copy of records takes. */
+LABELLED_TEST_P(Particles, EveryRankMaySendToAll, "128-ranks")
+{
+    std::vector<Position> positions(size_t(ranks) * size_t(ranks));
+    Swarm<double> swarm(*this, slabs(), unit_box(), ranks);
+    std::map<int64_t, Position> own;
+
+    for (int i = 0; i < ranks * ranks; i++) {
+        positions[i] = {0.5, 0.5, (i % ranks + 0.5) / ranks};
+        if (i / ranks == rank)
+            own[i] = positions[i];
+    }
+    swarm.write(own);
+    OK(penna_migrate(swarm.domain, &swarm.particles, streams[0]));
+    expect_migrated(swarm, positions);
+}
+
 TEST_P(Particles, TooLittleRoomGivesTheCountNeededAndLosesNone)
 {
     if (ranks == 1)
@@ -425,10 +453,13 @@ LABELLED_TEST_P(Particles, AnyAllocationMayFailOnOneRankAndLosesNone, "leak-chec
         const penna_status status = penna_migrate(swarm.domain, &swarm.particles, streams[0]);
         failed = int(allocation_failed());
         MPI_Allreduce(MPI_IN_PLACE, &failed, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD);
-        if (failed != 0) {
+        if (failed == 0) {
+            EXPECT_EQ(status, PENNA_OK);
+        } else if (status != PENNA_OK) { // if only the heap could not grow, MPI takes the records
             EXPECT_ALL_FAIL(status, PENNA_NO_MEMORY, "out of host memory");
         }
-        EXPECT_EQ(swarm.read() == before, failed != 0);
+        EXPECT_EQ(swarm.read() == before, status != PENNA_OK);
+        EXPECT_EQ(swarm.particles.count, 3);
         EXPECT_EQ(swarm.particles.most_needed, 0);
         OK(penna_domain_destroy(swarm.domain));
     }

@@ -145,8 +145,8 @@ TEST_P(Lanes, AnAtomicNeverOvertakesAPut)
         return;
     std::fill_n(out->memory, bytes, 1);
     pgas_network_put(network, peer, 0, in->address, pgas_network_local(network, out->address), bytes);
-    OK(pgas_network_atomic(network, peer, 0, flag->address, {PGAS_ADD, 1, 0},
-                           pgas_network_local(network, PGAS_PROBE_TARGET)));
+    OK(pgas_network_fetch_add(network, peer, 0, flag->address, 1,
+                              pgas_network_local(network, PGAS_PROBE_TARGET)));
     await(flag, 1);
     EXPECT_EQ(size_t(std::count(in->memory, in->memory + bytes, 1)), bytes);
 }

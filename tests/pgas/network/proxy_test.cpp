@@ -64,11 +64,11 @@ protected:
         __atomic_store_n(&slot.state, pgas_state_word(seq + PGAS_SLOTS, PGAS_SLOT_FREE), __ATOMIC_RELEASE);
     }
 
-    uint64_t apply(int owner, size_t word, pgas_atomic atomic)
+    uint64_t fetch_add(int owner, size_t word, uint64_t value)
     {
         uint64_t old = 0;
 
-        run({PGAS_WR_ATOMIC, owner, 0, block->address + 8 * word, 0, sizeof old, atomic}, &old);
+        run({PGAS_WR_FETCH_ADD, owner, 0, block->address + 8 * word, 0, sizeof old, value}, &old);
         return old;
     }
 
@@ -91,41 +91,39 @@ TEST_P(Proxy, ASignalFollowsThePutsBeforeIt)
     for (size_t at = 0; at < sent.size(); at += piece) {
         const pgas_address source = at / piece % 3 == 0 ? block->address + outbox + at : 0;
 
-        run({PGAS_WR_PUT, next, 1, block->address + room + at, source, piece, {}},
+        run({PGAS_WR_PUT, next, 1, block->address + room + at, source, piece, 0},
             source == 0 ? &sent[at] : nullptr);
     }
-    run({PGAS_WR_SIGNAL, next, 1, block->address, 0, 0, {PGAS_SWAP, 7, 0}});
+    run({PGAS_WR_SIGNAL, next, 1, block->address, 0, 0, 7});
     await(words(), 7);
     EXPECT_TRUE(same_bytes(Bytes(block->memory + room, block->memory + room + sent.size()), expected));
 
     Bytes got(PGAS_INLINE_BYTES);
-    run({PGAS_WR_QUIET, next, 1, 0, 0, 0, {}});
-    run({PGAS_WR_GET, next, 0, block->address + room, 0, got.size(), {}}, got.data());
+    run({PGAS_WR_QUIET, next, 1, 0, 0, 0, 0});
+    run({PGAS_WR_GET, next, 0, block->address + room, 0, got.size(), 0}, got.data());
     EXPECT_TRUE(std::equal(got.begin(), got.end(), sent.begin()));
 }
 
 TEST_P(Proxy, AtomicsAreAnsweredWithTheOldValue)
 {
-    EXPECT_EQ(apply(next, 1, {PGAS_FETCH_ADD, 5, 0}), 0U);
-    EXPECT_EQ(apply(next, 1, {PGAS_SWAP, 9, 0}), 5U);
-    EXPECT_EQ(apply(next, 1, {PGAS_COMPARE_SWAP, 1, 8}), 9U);
-    EXPECT_EQ(apply(next, 1, {PGAS_COMPARE_SWAP, 2, 9}), 9U);
+    EXPECT_EQ(fetch_add(next, 1, 5), 0U);
+    EXPECT_EQ(fetch_add(next, 1, 9), 5U);
     for (int i = 0; i < 2 * PGAS_SLOTS; i++)
-        apply(0, 0, {PGAS_ADD, 1, 0});
+        fetch_add(0, 0, 1);
     OK(context_quiesce(context));
     EXPECT_EQ(words()[0], uint64_t(rank == 0 ? 2 * PGAS_SLOTS * ranks : 0));
-    EXPECT_EQ(words()[1], 2U);
+    EXPECT_EQ(words()[1], 14U);
 }
 
 LABELLED_TEST_P(Proxy, TheHeapGrowsAndShrinksWhileWorkRequestsAreOnTheirWay, "heap-growth")
 {
     for (uint64_t turn = 1; turn <= uint64_t(case_count(10)); turn++) {
-        run({PGAS_WR_PUT, next, 0, block->address + room, block->address + (2 << 20), 1 << 20, {}});
-        run({PGAS_WR_SIGNAL, next, 0, block->address, 0, 0, {PGAS_SWAP, turn, 0}});
+        run({PGAS_WR_PUT, next, 0, block->address + room, block->address + (2 << 20), 1 << 20, 0});
+        run({PGAS_WR_SIGNAL, next, 0, block->address, 0, 0, turn});
 
         const Array other(*this, Kind::heap, 3 << 20);
         await(words(), turn);
-        run({PGAS_WR_WAIT_SENT, next, 0, 0, 0, 0, {}});
+        run({PGAS_WR_WAIT_SENT, next, 0, 0, 0, 0, 0});
     }
     EXPECT_EQ(penna_context_status(context), PENNA_OK);
 }
@@ -146,7 +144,7 @@ TEST_P(Proxy, AKernelCanTellThatItRuns)
 TEST_P(Proxy, AWorkRequestToNowhereFailsTheContext)
 {
     if (rank == 0) {
-        run({PGAS_WR_SIGNAL, next, 0, pgas_window_address(100, 0), 0, 0, {}});
+        run({PGAS_WR_SIGNAL, next, 0, pgas_window_address(100, 0), 0, 0, 0});
         EXPECT_THROW(await(words(), 1), std::runtime_error);
     }
     MPI_Barrier(MPI_COMM_WORLD);

@@ -45,11 +45,8 @@ protected:
         auto *flag = zeroed<uint64_t>(1);
 
         for (int turn = 1; turn <= 10; turn++) {
-            const bool adds = turn % 2 == 0 && provider->has_atomics;
-
             store(out, pattern(bytes, rank + turn));
-            OK((adds ? pgas_put_signal_add : pgas_put_signal)(team(), above(1), in, out, bytes, flag,
-                                                              adds ? 1 : turn));
+            OK(pgas_put_signal(team(), above(1), in, out, bytes, flag, turn));
             OK(pgas_wait(team(), below(1), flag, turn));
             EXPECT_TRUE(same_bytes(fetch(in, bytes), pattern(bytes, below(1) + turn)));
             barrier();
@@ -77,12 +74,11 @@ TEST_P(Ofi, EachModeIsHonoured)
         check_signals();
         EXPECT_GT(provider->reordered, 100);
         EXPECT_EQ(pgas_network_peer(&team()->network, above(1))->lanes[0]->largest_message, 1000U);
-        exchange_box(pgas_box_of_bytes(5001), 5001, Kind::plain, 1);
+        put_and_get(5001, Kind::plain, 1);
 
         auto *word = zeroed<uint64_t>(1);
-        EXPECT_EQ(apply(above(1), word, PGAS_SWAP, 5), 0U);
-        EXPECT_EQ(apply(above(1), word, PGAS_COMPARE_SWAP, 7, 5), 5U);
-        EXPECT_EQ(apply(above(1), word, PGAS_FETCH_ADD, 1), 7U);
+        EXPECT_EQ(fetch_add(above(1), word, 7), 0U);
+        EXPECT_EQ(fetch_add(above(1), word, 1), 7U);
         check_plans();
     }
 }
@@ -98,11 +94,13 @@ TEST_P(Ofi, AModeThatPennaLacksIsAnError)
 
 TEST_P(Ofi, PlansNeedNoAtomics)
 {
+    uint64_t old = 0;
+
     provider->has_atomics = false;
     reconnect();
     EXPECT_NE(std::string(row().detail).find("no atomics"), std::string::npos);
-    EXPECT_FAILS(pgas_atomic_op(team(), above(1), zeroed<uint64_t>(1), {PGAS_SWAP, 1, 0}, nullptr),
-                 PENNA_UNSUPPORTED, "has no atomics");
+    EXPECT_FAILS(pgas_fetch_add(team(), above(1), zeroed<uint64_t>(1), 1, &old), PENNA_UNSUPPORTED,
+                 "has no atomics");
     check_signals();
     check_plans();
 }

@@ -32,12 +32,11 @@ protected:
 
         for (int epoch = 1; epoch <= epochs; epoch++) {
             for (int i = 0; i < chunks; i++) {
-                const pgas_box box = pgas_box_of_bytes(is_empty(epoch, i) ? 0 : chunk);
                 const int lane = (epoch + i) % PGAS_LANES;
 
                 store(out + i * chunk, filling(epoch, i));
-                OK(pgas_put_on_lane(team(), above(1), lane, in + i * chunk, out + i * chunk, &box));
-                OK(pgas_signal_on_lane(team(), above(1), lane, &flags[i], epoch));
+                post(above(1), lane, in + i * chunk, out + i * chunk, is_empty(epoch, i) ? 0 : chunk,
+                     &flags[i], epoch);
             }
             for (int i = 0; i < chunks; i++) {
                 OK(pgas_wait(team(), below(1), &flags[i], epoch));
