@@ -143,6 +143,7 @@ SPECIALISED_ANYWHERE void load_chunk(const struct swept_line *line, int64_t row,
     load_rows(line, line->inverse, chunk, chunk->inverses);
 }
 
+// NOLINTBEGIN(clang-analyzer-core.UndefinedBinaryOperatorResult): load_rows() sets every row
 /** From the @p value before the chunk. Returns its last. */
 SPECIALISED_ANYWHERE double sweep_forward(const struct swept_line *line, struct chunk_of_rows *chunk,
                                           double value)
@@ -199,6 +200,8 @@ SPECIALISED_ANYWHERE void eliminate_chunk(const struct swept_line *line, int64_t
     so_far->gain = flushed(so_far->gain);
     so_far->product = flushed(so_far->product);
 }
+
+// NOLINTEND(clang-analyzer-core.UndefinedBinaryOperatorResult)
 
 SPECIALISED_ANYWHERE void reduce_line(const struct swept_line *line)
 {

@@ -66,7 +66,7 @@ static penna_status find_leavers(penna_domain *domain, const penna_particles *pa
         .rank = domain->object.context->platform.group.rank,
         .chunks = (uint32_t)divide_up(particles->count, CHUNK_PARTICLES),
     };
-    penna_status status = search.chunks > 0 ? count_leavers(domain, &search, stream) : PENNA_OK;
+    penna_status status = search.chunks == 0 ? PENNA_OK : count_leavers(domain, &search, stream);
 
     if (status == PENNA_OK && (search.chunks == 0 || search.host_table->has_failed))
         return leavers_find_on_host(domain, particles, stream, leavers);
